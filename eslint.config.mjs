@@ -1,0 +1,54 @@
+import js from '@eslint/js';
+import lit from 'eslint-plugin-lit';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+/** What each folder of `src` may import from the others. */
+const layers = {
+  model: [],
+  project: ['model'],
+  store: ['model', 'project'],
+  transport: ['model'],
+  inspector: ['model', 'project', 'store', 'transport'],
+  components: ['model', 'inspector'],
+  node: ['model', 'project', 'transport'],
+};
+
+const importDirections = Object.entries(layers).map(([layer, allowed]) => {
+  const forbidden = Object.keys(layers).filter((other) => other !== layer && !allowed.includes(other));
+  const patterns = [`^(\\.\\./)+((${forbidden.join('|')})/|index\\.js)`];
+  if (layer !== 'node') patterns.push('^node:');
+  if (layer !== 'components') patterns.push('^(lit$|lit/|@lit|codemirror|@codemirror)');
+  const regex = patterns.join('|');
+  const message = `src/${layer} may import only from: ${[layer, ...allowed].join(', ')}. See docs/architecture.md.`;
+  return {
+    files: [`src/${layer}/**`],
+    rules: {
+      'no-restricted-imports': ['error', { patterns: [{ regex, message }] }],
+      // The rule above does not see `import()`.
+      'no-restricted-syntax': [
+        'error',
+        { selector: `ImportExpression[source.value=/${regex.replaceAll('/', '\\x2f')}/]`, message },
+      ],
+    },
+  };
+});
+
+export default ts.config(
+  { ignores: ['**/dist', '**/node_modules'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }] } },
+  { files: ['test/browser/**'], languageOptions: { globals: globals.mocha } },
+  { files: ['src/components/**'], ...lit.configs['flat/recommended'] },
+  {
+    files: ['src/**/*.ts', 'demo/**/*.ts', 'vscode/**/*.ts'],
+    languageOptions: { parserOptions: { project: ['tsconfig.browser.json', 'tsconfig.node.json'] } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-floating-promises': 'error',
+    },
+  },
+  importDirections,
+);

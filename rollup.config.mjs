@@ -1,0 +1,58 @@
+import commonjs from '@rollup/plugin-commonjs';
+import json from '@rollup/plugin-json';
+import { nodeResolve } from '@rollup/plugin-node-resolve';
+import terser from '@rollup/plugin-terser';
+import { isAbsolute } from 'node:path';
+import esbuild from 'rollup-plugin-esbuild';
+
+const typescript = () => esbuild({ target: 'es2022', tsconfig: 'tsconfig.json', sourceMap: false });
+const isPackage = (id, importer) => importer !== undefined && !id.startsWith('.') && !isAbsolute(id);
+
+/** A warning about our own code, or an import that does not resolve, fails the build. */
+function onwarn({ code, message, id, ids = [id] }) {
+  const isOthers = ids.every((file) => file?.includes('node_modules'));
+  if (code === 'UNRESOLVED_IMPORT' || !isOthers) throw new Error(message);
+}
+
+const builds = {
+  lib: {
+    input: ['src/index.ts', 'src/records.ts'],
+    external: isPackage,
+    output: { dir: 'dist/lib', preserveModules: true, preserveModulesRoot: 'src' },
+    plugins: [typescript()],
+  },
+  browser: {
+    input: { 'mcp-inspector-elements': 'src/index.ts', 'open-page': 'src/open-page.ts' },
+    preserveEntrySignatures: 'allow-extension',
+    output: { dir: 'dist/browser', chunkFileNames: '[name]-[hash].js' },
+    // Without `browser`, the MCP client brings a validator that a strict CSP blocks.
+    plugins: [
+      typescript(),
+      nodeResolve({ browser: true }),
+      commonjs(),
+      terser({ ecma: 2022, format: { comments: false } }),
+    ],
+  },
+  cli: {
+    input: 'src/node/cli.ts',
+    external: isPackage,
+    output: {
+      dir: 'dist/node',
+      chunkFileNames: '[name].js',
+      banner: ({ isEntry }) => (isEntry ? '#!/usr/bin/env node' : ''),
+    },
+    plugins: [typescript()],
+  },
+  // Bundled, so that users do not install the 1.x SDK and its HTTP stack.
+  sample: {
+    input: 'demo/sample-server/stdio.ts',
+    external: ['zod', /^zod\//, '@cfworker/json-schema'],
+    output: { file: 'dist/node/sample-server.js' },
+    plugins: [typescript(), nodeResolve({ preferBuiltins: true }), commonjs(), json()],
+  },
+};
+
+// `rollup -c --environment ONLY:cli` builds one of them.
+export default Object.entries(builds)
+  .filter(([name]) => (process.env.ONLY ?? name) === name)
+  .map(([, build]) => ({ ...build, onwarn }));
