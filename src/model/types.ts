@@ -1,0 +1,157 @@
+export type JsonObject = Record<string, unknown>;
+
+export interface ToolAnnotations {
+  title?: string;
+  readOnlyHint?: boolean;
+  destructiveHint?: boolean;
+  idempotentHint?: boolean;
+  openWorldHint?: boolean;
+}
+
+/** A tool as its server listed it. Only `name` is checked, so a faulty tool can still be shown. */
+export interface Tool {
+  name: string;
+  title?: string;
+  description?: string;
+  inputSchema?: JsonObject;
+  outputSchema?: JsonObject;
+  annotations?: ToolAnnotations;
+  _meta?: JsonObject;
+}
+
+export const STATUSES = ['queued', 'running', 'completed', 'failed', 'cancelled'] as const;
+export type CallStatus = (typeof STATUSES)[number];
+
+export const FAILURES = ['tool-error', 'protocol-error', 'invalid-output', 'timeout', 'connection-lost'] as const;
+export type Failure = (typeof FAILURES)[number];
+
+export type Rating = 'good' | 'bad';
+
+/** A JSON-RPC error, or, without `code`, our own account of what went wrong. */
+export interface CallError {
+  code?: number;
+  message: string;
+  data?: unknown;
+}
+
+/** How a call ended. */
+export interface Outcome {
+  status: CallStatus;
+  failure?: Failure;
+  /** The whole result as it came off the wire. */
+  result?: unknown;
+  error?: CallError;
+}
+
+/** One connection between a client and a server. Times are epoch milliseconds, here and below. */
+export interface Session {
+  id: string;
+  /** `live` sessions belong to a tab; the others are reported by a host or by a traffic log. */
+  source: 'live' | 'import' | 'tap';
+  clientName?: string;
+  server: string;
+  startedAt: number;
+  endedAt: number | null;
+  /** The last sign of life, which becomes the end of a session that crashed. */
+  seenAt: number;
+  calls: number;
+  tokens: number;
+}
+
+/** One execution, without its input and result, so that lists stay light. */
+export interface Call {
+  id: string;
+  /** The record's id, when this call is a rerun. A first call's own id is its record's id. */
+  rerunOf?: string;
+  /** Absent for a call that came from the records file. */
+  sessionId?: string;
+  /** Empty when a records file did not name it. */
+  server: string;
+  toolName: string;
+  annotations?: ToolAnnotations;
+  startedAt: number;
+  durationMs: number;
+  status: CallStatus;
+  failure?: Failure;
+  tokens: number;
+  /** The length of the body's texts. */
+  size: number;
+  inputPreview: string;
+  outputPreview: string;
+}
+
+/** A call's input and outcome as JSON text, which keeps every digit. */
+export interface Body {
+  id: string;
+  input: string;
+  result?: string;
+  error?: string;
+}
+
+export interface CallWithBody {
+  call: Call;
+  body: Body;
+}
+
+export interface ReviewFields {
+  rating: Rating | null;
+  comment: string;
+  /** Sorts flagged records; see `ranking.ts`. */
+  rank: string;
+}
+
+/** What the user said about a record. Each field has its own change time, so each merges alone. */
+export interface Review extends ReviewFields {
+  id: string;
+  server: string;
+  toolName: string;
+  createdAt: number;
+  changedAt: Record<keyof ReviewFields, number>;
+}
+
+/** A record without bodies: enough for a row. `latest` is `first` until there is a rerun. */
+export interface RecordSummary {
+  id: string;
+  first: Call;
+  latest: Call;
+  review?: Review;
+}
+
+/** One run of a record, as users and agents see it. */
+export interface RecordRun {
+  /** The result's content blocks. */
+  output: unknown[];
+  structuredContent?: unknown;
+  /** Any other keys of the result, such as `_meta`. */
+  resultExtras?: JsonObject;
+  /** True for every failed call, whatever its `failure`. */
+  isError: boolean;
+  status: CallStatus;
+  failure?: Failure;
+  error?: CallError;
+  annotations?: ToolAnnotations;
+  durationMs: number;
+  tokens: number;
+}
+
+/** A first call, its latest run and its review. Times are ISO strings. */
+export interface InspectorRecord extends RecordRun {
+  id: string;
+  server: string;
+  toolName: string;
+  /** The arguments, as JSON text. */
+  input: string;
+  createdAt: string;
+  /** When the latest rerun started; null until there is one. */
+  lastRunAt: string | null;
+  /** The id of the latest rerun's call. */
+  runId?: string;
+  /** The first run, once a rerun has taken its place above. */
+  first?: RecordRun;
+  rating: Rating | null;
+  comment: string;
+  /** 1 is the highest among one tool's flagged records on one server; 0 when not flagged. */
+  priority: number;
+  rank: string;
+  changedAt: Record<keyof ReviewFields, string>;
+}

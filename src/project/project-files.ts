@@ -1,0 +1,37 @@
+export interface FileStat {
+  size: number;
+  /** Epoch milliseconds. */
+  modifiedAt: number;
+}
+
+/** A project folder. Paths are relative to its root and use forward slashes. */
+export interface ProjectFiles {
+  /** The file's text, or undefined when it does not exist. */
+  read(path: string): Promise<string | null | undefined>;
+  /** Replaces the file in one step, and creates its folders. */
+  write(path: string, text: string): Promise<void>;
+  /** The names of a folder's entries; none when it does not exist. */
+  list(path: string): Promise<string[]>;
+  /** Removes a file. A missing one is no error. */
+  remove(path: string): Promise<void>;
+  /** Tells folders apart, so that a store is never synced into another project by accident. */
+  readonly id?: string;
+  /** What the user calls the folder. */
+  readonly name?: string;
+  /** Optional: lets a watcher skip files that have not changed. */
+  stat?(path: string): Promise<FileStat | undefined>;
+  /** Optional: at most `length` bytes from `offset`, so that a growing log is not read again. */
+  readBytes?(path: string, offset: number, length: number): Promise<Uint8Array | undefined>;
+}
+
+/** Decodes a file as Windows tools may have saved it: UTF-8 or UTF-16, with or without a byte-order mark. */
+export function decodeText(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder('utf-16le').decode(bytes);
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder('utf-16be').decode(bytes);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder('windows-1252').decode(bytes); // What older Windows editors call "ANSI".
+  }
+}

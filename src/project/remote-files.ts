@@ -1,0 +1,22 @@
+import type { FileRequest, Launch } from '../model/bridge-protocol.js';
+import type { FileStat, ProjectFiles } from './project-files.js';
+
+/** `ProjectFiles` for a page whose host (the bridge, an editor) holds the folder. */
+export function remoteFiles(
+  project: Launch['project'],
+  send: (request: FileRequest) => Promise<unknown>,
+): ProjectFiles {
+  const ask = async <T>(request: FileRequest): Promise<T | undefined> => ((await send(request)) ?? undefined) as T;
+  return {
+    ...project,
+    read: (path) => ask<string>({ op: 'read', path }),
+    write: (path, text) => ask<void>({ op: 'write', path, text }),
+    list: async (path) => (await ask<string[]>({ op: 'list', path })) ?? [],
+    remove: (path) => ask<void>({ op: 'remove', path }),
+    stat: (path) => ask<FileStat>({ op: 'stat', path }),
+    async readBytes(path, offset, length) {
+      const base64 = await ask<string>({ op: 'readBytes', path, offset, length });
+      return base64 === undefined ? undefined : Uint8Array.from(atob(base64), (char) => char.charCodeAt(0));
+    },
+  };
+}
