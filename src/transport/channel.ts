@@ -1,0 +1,33 @@
+/**
+ * How a page reaches a server that a host (the bridge, an editor) runs or calls for it. Frames are plain JSON.
+ * None of them names a command or a URL: the host decided those when it was launched.
+ */
+export type PageFrame =
+  | { type: 'stdin'; line: string }
+  | { type: 'fetch'; id: number; method: string; headers: [string, string][]; body?: string }
+  | { type: 'abort'; id: number };
+
+export type HostFrame =
+  | { type: 'stdout'; line: string }
+  | { type: 'stderr'; line: string }
+  | { type: 'head'; id: number; status: number; headers: [string, string][] }
+  | { type: 'chunk'; id: number; text: string }
+  | { type: 'end'; id: number; error?: string }
+  /** The last frame. `unreachable` means that the server never ran, or that the host is gone. */
+  | { type: 'closed'; reason: string; unreachable?: boolean; permanent?: boolean };
+
+export interface Channel {
+  send(frame: PageFrame): void;
+  /** Resolves once the server is stopped, where the carrier can tell. */
+  close(): void | Promise<void>;
+}
+
+export type OpenChannel = (onFrame: (frame: HostFrame) => void) => Channel;
+
+/** A server behind a host. Opening a `stdio` channel starts a fresh process. */
+export interface HostedServer {
+  kind: 'stdio' | 'http';
+  /** The command or address, for display. */
+  label: string;
+  open: OpenChannel;
+}

@@ -1,0 +1,89 @@
+import type { JsonObject } from '../model/types.js';
+import type { HostedServer } from './channel.js';
+
+/** What the transports of both SDK lines have in common. */
+export interface HostTransport {
+  start(): Promise<void>;
+  // Methods, and `never` below, keep both lines' message types assignable.
+  send(message: object, options?: object): Promise<void>;
+  close(): Promise<void>;
+  onmessage?: (message: never, extra?: never) => void;
+  onerror?: (error: Error) => void;
+  onclose?: () => void;
+}
+
+/** How to reach a server: give `url` or `transport`. */
+export interface ServerTarget {
+  /** Defaults to the name that the server reports. */
+  name?: string;
+  /** A Streamable HTTP endpoint. */
+  url?: string | URL;
+  /** Sent with every request to `url`, and never stored. */
+  headers?: Record<string, string>;
+  /** Makes a new SDK transport for each connection. */
+  transport?: () => HostTransport | Promise<HostTransport>;
+  /** @internal */
+  hosted?: HostedServer;
+}
+
+/** One line of a connection's log. */
+export type Traffic =
+  { kind: 'sent' | 'received'; message: JsonObject } | { kind: 'stderr' | 'noise' | 'error'; text: string };
+
+export interface ServerInfo {
+  name?: string;
+  title?: string;
+  version?: string;
+  protocolVersion?: string;
+  capabilities: JsonObject;
+  instructions?: string;
+}
+
+export interface Progress {
+  progress: number;
+  total?: number;
+  message?: string;
+}
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  /** How long the server may stay silent. Progress restarts the wait. */
+  timeoutMs?: number;
+  onProgress?: (progress: Progress) => void;
+}
+
+/** A question from the server to the user: `elicitation/create`, `sampling/createMessage` or `roots/list`. */
+export interface ServerRequest {
+  method: string;
+  params: JsonObject;
+  /** Aborts when the answer is no longer wanted. */
+  signal: AbortSignal;
+}
+
+export interface ConnectionHooks {
+  onTraffic?: (traffic: Traffic) => void;
+  onNotification?: (method: string, params: JsonObject) => void;
+  /** Without it, the client declares no elicitation, sampling or roots. */
+  onRequest?: (request: ServerRequest) => Promise<JsonObject>;
+  /** The connection ended by itself. */
+  onLost?: (reason: string) => void;
+  /** Gives up on connecting. */
+  signal?: AbortSignal;
+}
+
+export const LIST_METHODS = {
+  tools: 'tools/list',
+  prompts: 'prompts/list',
+  resources: 'resources/list',
+  resourceTemplates: 'resources/templates/list',
+} as const;
+
+export type ListKind = keyof typeof LIST_METHODS;
+
+export interface Listing<T = JsonObject> {
+  items: T[];
+  /** What was wrong with the server's pages. The good items are listed all the same. */
+  faults: string[];
+  /** How long the server says that the list stays fresh. */
+  ttlMs?: number;
+}
