@@ -1,0 +1,9 @@
+import { RECORDS_PATH } from '../../model/records-file.js';
+import { queryRecords, recordsTool } from '../../model/records-query.js';
+import type { ProjectFiles } from '../../project/project-files.js';
+import type { AgentTool } from './agent-server.js';
+
+/** Reads the file on every call, so the agent sees what the user flagged a moment ago. */
+export function recordsAgentTool(files: ProjectFiles): AgentTool {
+  return { definition: recordsTool, run: async (input) => queryRecords(await files.read(RECORDS_PATH), input) };
+}

@@ -1,0 +1,56 @@
+import type { IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { type WebSocket, WebSocketServer } from 'ws';
+import { SOCKET_PROTOCOL } from '../../model/bridge-protocol.js';
+import { messageOf } from '../../model/errors.js';
+import type { Channel, HostedServer, HostFrame, PageFrame } from '../../transport/channel.js';
+import { MAX_MESSAGE_BYTES } from '../servers/stdio-channel.js';
+
+/**
+ * Carries each channel on a WebSocket: a server lives as long as its socket, and, unlike streamed responses,
+ * sockets do not use up the six connections that a browser shares among all tabs of one origin.
+ */
+export class ServerSockets {
+  private readonly channels = new Set<Channel>();
+  private readonly sockets = new WebSocketServer({
+    noServer: true,
+    maxPayload: MAX_MESSAGE_BYTES,
+    // Naming our protocol keeps the token, which is offered beside it, out of the response.
+    handleProtocols: () => SOCKET_PROTOCOL,
+  });
+
+  accept(request: IncomingMessage, stream: Duplex, head: Buffer, server: HostedServer): void {
+    this.sockets.handleUpgrade(request, stream, head, (socket) => this.carry(socket, server));
+  }
+
+  async close(): Promise<void> {
+    const closing = [...this.channels].map((channel) => channel.close());
+    for (const socket of this.sockets.clients) socket.terminate();
+    await Promise.all(closing);
+  }
+
+  private carry(socket: WebSocket, server: HostedServer): void {
+    const send = (frame: HostFrame): void => {
+      socket.send(JSON.stringify(frame));
+      if (frame.type === 'closed') socket.close();
+    };
+    const fail = (error: unknown): void =>
+      send({ type: 'closed', reason: `The bridge failed: ${messageOf(error)}`, unreachable: true, permanent: true });
+    socket.on('error', fail);
+    let channel: Channel;
+    try {
+      channel = server.open(send);
+    } catch (error) {
+      return fail(error);
+    }
+    this.channels.add(channel);
+    socket.on('message', (data) => {
+      try {
+        channel.send(JSON.parse(String(data)) as PageFrame);
+      } catch (error) {
+        fail(error);
+      }
+    });
+    socket.on('close', () => void Promise.resolve(channel.close()).finally(() => this.channels.delete(channel)));
+  }
+}

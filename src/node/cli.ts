@@ -1,0 +1,71 @@
+import { messageOf } from '../model/errors.js';
+import { PRODUCT } from '../model/product.js';
+import { UsageError } from './usage.js';
+
+interface Command {
+  usage: string;
+  summary: string;
+  /** Loaded on use, so that one command does not wait for another's libraries. */
+  load(): Promise<{ run(args: string[]): Promise<number> }>;
+}
+
+const COMMANDS: Record<string, Command> = {
+  open: {
+    usage: '[--port N] [--no-open] [SERVER]',
+    summary: 'Serve the panel on loopback, bridged to the servers and the project folder',
+    load: () => import('./commands/open.js'),
+  },
+  agent: {
+    usage: '[--allow-destructive] [SERVER]',
+    summary: "Serve the inspector's tools to a coding agent, as an MCP server on stdio",
+    load: () => import('./commands/agent.js'),
+  },
+  records: {
+    usage: '[--file F] [--tool T] [--rating bad|good|all] [--limit N] [--no-body]',
+    summary: 'Print what inspector_records returns, as JSON',
+    load: () => import('./commands/records.js'),
+  },
+  test: {
+    usage: '[ID…] [--junit FILE] [SERVER]',
+    summary: 'Run saved tests; exit 1 on a failure, 2 on bad usage',
+    load: () => import('./commands/test.js'),
+  },
+  tap: {
+    usage: 'SERVER',
+    summary: 'Stand between a real client and its server, and log the calls',
+    load: () => import('./commands/tap.js'),
+  },
+};
+
+const HELP = `Usage: ${PRODUCT.name} COMMAND [--root DIR] [OPTIONS]
+
+${Object.entries(COMMANDS)
+  .map(([name, { usage, summary }]) => `  ${name} ${usage}\n      ${summary}`)
+  .join('\n')}
+
+SERVER is one of:
+  [--name NAME] URL
+  [--name NAME] -- COMMAND ARGS…
+  --config FILE
+
+The project root is --root, else MCP_INSPECTOR_PROJECT_ROOT, else the working directory.`;
+
+async function main(words: string[]): Promise<number> {
+  const [name = '', ...args] = words;
+  const own = words.slice(0, words.includes('--') ? words.indexOf('--') : undefined);
+  const wantsHelp = name === 'help' || own.includes('--help') || own.includes('-h');
+  if (wantsHelp || name === '--version') {
+    console.log(wantsHelp ? HELP : PRODUCT.version);
+    return 0;
+  }
+  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  if (!command) throw new UsageError(`${name ? `Unknown command "${name}"` : 'No command was given'}.\n\n${HELP}`);
+  return (await command.load()).run(args);
+}
+
+try {
+  process.exitCode = await main(process.argv.slice(2));
+} catch (error) {
+  console.error(`${PRODUCT.name}: ${messageOf(error)}`);
+  process.exitCode = error instanceof UsageError ? 2 : 1;
+}

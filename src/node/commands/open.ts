@@ -1,0 +1,34 @@
+import { fileURLToPath } from 'node:url';
+import { launchBridge, portFor } from '../bridge/launch.js';
+import { panelSite } from '../bridge/panel-site.js';
+import { namedServers, SERVER_OPTIONS } from '../servers/server-options.js';
+import { parseCommandLine, projectFiles, ROOT_OPTION, wholeNumber } from '../usage.js';
+
+/** A path beside the built command, which is `dist/node/`. */
+const built = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+export async function run(args: string[]): Promise<number> {
+  const line = parseCommandLine(args, {
+    ...ROOT_OPTION,
+    ...SERVER_OPTIONS,
+    port: { type: 'string' },
+    'no-open': { type: 'boolean' },
+  });
+  const port = wholeNumber('--port', line.values.port, 65_535);
+  const files = projectFiles(line.values.root);
+  const servers = await namedServers(line, files.root);
+  if (!servers.length) {
+    console.error('No server was named, so the sample is used. Try your own with: open -- node server.js');
+    servers.push({ command: process.execPath, args: [built('sample-server.js')] });
+  }
+  const site = await panelSite(built('../browser'), files.id);
+  await launchBridge({
+    files,
+    servers,
+    site,
+    port,
+    usualPort: portFor(files.id),
+    openInBrowser: !line.values['no-open'],
+  });
+  return 0;
+}

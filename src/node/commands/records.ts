@@ -1,0 +1,34 @@
+import { stringifyJson } from '../../model/json.js';
+import { RECORDS_PATH } from '../../model/records-file.js';
+import { queryRecords, recordsTool } from '../../model/records-query.js';
+import { readText } from '../node-files.js';
+import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError, wholeNumber } from '../usage.js';
+
+export async function run(args: string[]): Promise<number> {
+  const {
+    values,
+    positionals,
+    command = [],
+  } = parseCommandLine(args, {
+    ...ROOT_OPTION,
+    file: { type: 'string' },
+    tool: { type: 'string' },
+    rating: { type: 'string', default: 'bad' },
+    limit: { type: 'string' },
+    'no-body': { type: 'boolean' },
+  });
+  const [stray] = [...positionals, ...command];
+  if (stray !== undefined) throw new UsageError(`Unexpected "${stray}". Name a records file with --file.`);
+  const ratings = recordsTool.inputSchema.properties.rating.enum;
+  const rating = ratings.find((known) => known === values.rating);
+  if (!rating) throw new UsageError(`--rating takes ${ratings.join(', ')}, not "${values.rating}".`);
+  const query = {
+    toolName: values.tool,
+    rating,
+    includeBody: !values['no-body'],
+    limit: wholeNumber('--limit', values.limit),
+  };
+  const text = await (values.file ? readText(values.file) : projectFiles(values.root).read(RECORDS_PATH));
+  console.log(stringifyJson(queryRecords(text, query, values.file), 2));
+  return 0;
+}

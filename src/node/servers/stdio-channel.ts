@@ -1,0 +1,76 @@
+import spawn from 'cross-spawn';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { formatSize } from '../../model/format.js';
+import type { Channel, HostFrame } from '../../transport/channel.js';
+import { LineSplitter } from './lines.js';
+import { adopt, killTree, OWN_GROUP } from './process-tree.js';
+import { redactorFor, type StdioConfig } from './server-config.js';
+
+export const MAX_MESSAGE_BYTES = 100_000_000;
+const MAX_STDERR_LINE_BYTES = 64_000;
+const GRACE_MS = 500;
+
+/** Starts a fresh process for the server. Closing the channel stops it. */
+export function openStdioChannel(config: StdioConfig, onFrame: (frame: HostFrame) => void): Channel {
+  const { command, args, cwd, env } = config;
+  const redact = redactorFor(config);
+  const options = { cwd, env: { ...process.env, ...env }, ...OWN_GROUP };
+  const child = spawn(command, args, options) as ChildProcessWithoutNullStreams;
+  adopt(child);
+
+  let ending: Extract<HostFrame, { type: 'closed' }> | undefined;
+  // Protocol lines are evidence and stay as they are.
+  const stdout = new LineSplitter((line) =>
+    onFrame({ type: 'stdout', line: line.includes('"jsonrpc"') ? line : redact(line) }),
+  );
+  const stderr = new LineSplitter((line) => onFrame({ type: 'stderr', line: redact(line) }));
+  child.stdout.on('data', (chunk: Buffer) => {
+    if (ending) return;
+    stdout.push(chunk);
+    if (stdout.buffered <= MAX_MESSAGE_BYTES) return;
+    ending = {
+      type: 'closed',
+      reason: `The server sent a message over the limit of ${formatSize(MAX_MESSAGE_BYTES)}.`,
+    };
+    killTree(child, 'SIGKILL');
+  });
+  child.stderr.on('data', (chunk: Buffer) => {
+    stderr.push(chunk);
+    if (stderr.buffered > MAX_STDERR_LINE_BYTES) stderr.flush();
+  });
+  child.stdin.on('error', (error) => onFrame({ type: 'stderr', line: `Cannot write to the server: ${error.message}` }));
+  child.on('error', (error: NodeJS.ErrnoException) => {
+    const cause = error.code === 'ENOENT' ? 'the command or its working folder was not found' : error.message;
+    ending = { type: 'closed', reason: `Cannot start "${command}": ${cause}.`, unreachable: true, permanent: true };
+  });
+
+  const closed = new Promise<void>((resolve) => {
+    child.once('close', (code, signal) => {
+      if (!ending) stdout.flush();
+      stderr.flush();
+      const reason = signal ? `The server was stopped by ${signal}.` : `The server exited with code ${code}.`;
+      onFrame(ending ?? { type: 'closed', reason });
+      resolve();
+    });
+  });
+
+  return {
+    send(frame) {
+      if (frame.type === 'stdin' && child.stdin.writable) child.stdin.write(`${frame.line}\n`);
+    },
+    async close() {
+      // The protocol's order: close stdin, then ask, then insist.
+      child.stdin.end();
+      const ask = setTimeout(() => killTree(child, 'SIGTERM'), GRACE_MS);
+      const insist = setTimeout(() => {
+        killTree(child, 'SIGKILL');
+        // A descendant that left the group may still hold the pipes open.
+        child.stdout.destroy();
+        child.stderr.destroy();
+      }, GRACE_MS * 3);
+      await closed;
+      clearTimeout(ask);
+      clearTimeout(insist);
+    },
+  };
+}
