@@ -6,6 +6,7 @@ export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>
 interface OpenRequest {
   respond(response: Response): void;
   fail(error: unknown): void;
+  release(): void;
   body?: ReadableStreamDefaultController<Uint8Array>;
 }
 
@@ -15,11 +16,13 @@ const BODILESS = [204, 205, 304];
 export function channelFetch(open: OpenChannel, events: LinkEvents): { fetch: Fetch; close(): void | Promise<void> } {
   const requests = new Map<number, OpenRequest>();
   const encoder = new TextEncoder();
+  const signIns: (() => void)[] = [];
   let nextId = 0;
 
   const end = (id: number, error?: unknown): void => {
     const request = requests.get(id);
     requests.delete(id);
+    request?.release();
     if (!error) return request?.body?.close();
     request?.fail(error);
     request?.body?.error(error);
@@ -31,7 +34,11 @@ export function channelFetch(open: OpenChannel, events: LinkEvents): { fetch: Fe
 
   const channel = open((frame) => {
     if (frame.type === 'closed') return events.lost(frame.reason, frame);
-    if (frame.type === 'stderr') return events.traffic({ kind: 'stderr', text: frame.line });
+    if (frame.type === 'stderr') {
+      if (frame.waiting) void events.waitForUser(() => new Promise<void>((resume) => signIns.push(resume)));
+      else if (frame.waiting === false) signIns.pop()?.();
+      return events.traffic({ kind: 'stderr', text: frame.line });
+    }
     if (frame.type === 'stdout') return;
     const request = requests.get(frame.id);
     if (!request) return;
@@ -50,8 +57,10 @@ export function channelFetch(open: OpenChannel, events: LinkEvents): { fetch: Fe
     new Promise((respond, fail) => {
       signal?.throwIfAborted();
       const id = nextId++;
-      requests.set(id, { respond, fail });
-      signal?.addEventListener('abort', () => abort(id, signal.reason), { once: true });
+      const onAbort = (): void => abort(id, signal?.reason);
+      // One signal serves a whole connection, so a listener left on it would keep every request alive.
+      requests.set(id, { respond, fail, release: () => signal?.removeEventListener('abort', onAbort) });
+      signal?.addEventListener('abort', onAbort);
       channel.send({ type: 'fetch', id, method, headers: [...new Headers(headers)], body: body as string | undefined });
     });
 

@@ -9,7 +9,8 @@ export type PageFrame =
 
 export type HostFrame =
   | { type: 'stdout'; line: string }
-  | { type: 'stderr'; line: string }
+  /** A line for the log. `waiting` says that a sign-in began or ended; nothing times out in between. */
+  | { type: 'stderr'; line: string; waiting?: boolean }
   | { type: 'head'; id: number; status: number; headers: [string, string][] }
   | { type: 'chunk'; id: number; text: string }
   | { type: 'end'; id: number; error?: string }

@@ -1,17 +1,22 @@
-import { Client, type Transport } from '@modelcontextprotocol/client';
+import { Client, LOG_LEVEL_META_KEY, type Transport } from '@modelcontextprotocol/client';
 import { ConnectionError, messageOf } from '../model/errors.js';
 import { isObject } from '../model/json.js';
 import { outcomeOfReply, readRpcError } from '../model/outcome.js';
 import { PRODUCT } from '../model/product.js';
 import type { JsonObject, Outcome, Tool } from '../model/types.js';
-import { connectFailure } from './failures.js';
+import { Clocks, LONGEST_TIMER_MS } from './deadline.js';
+import { connectFailure, RpcError } from './failures.js';
+import { type Approach, Handshake, HANDSHAKE_TIMEOUT_MS } from './handshake.js';
 import { hostedHttpLink, httpLink } from './http-link.js';
 import type { Link, LinkEvents } from './link.js';
 import { listAll } from './listing.js';
 import { checkOutput } from './output-check.js';
 import { paramHeaders } from './param-headers.js';
-import { Requests } from './requests.js';
+import { acceptQuestions, type Ask, offerRequiredUrls } from './questions.js';
+import { type Answer, Requests } from './requests.js';
 import { stdioLink } from './stdio-link.js';
+import { Subscriptions, type Unsubscribe } from './subscriptions.js';
+import { transportLink } from './transport-link.js';
 import {
   type ConnectionHooks,
   LIST_METHODS,
@@ -23,33 +28,29 @@ import {
 } from './types.js';
 import { Wire } from './wire.js';
 
-const HANDSHAKE_TIMEOUT_MS = 60_000;
-/** Some older stdio servers ignore a method that they do not know. */
-const STDIO_PROBE_TIMEOUT_MS = 5000;
+export { RpcError };
+
 const METHOD_NOT_FOUND = -32601;
-const QUESTIONS = ['elicitation/create', 'sampling/createMessage', 'roots/list'] as const;
+/** For requests that a server answers without doing any work. */
+const SHORT_WAIT = { timeoutMs: 10_000 };
 
-/** The server answered a request with a JSON-RPC error. */
-export class RpcError extends ConnectionError {
-  constructor(
-    readonly code: number | undefined,
-    message: string,
-  ) {
-    super('invalid-response', message);
-  }
-}
-
-async function openLink({ hosted, transport, url, headers = {} }: ServerTarget, events: LinkEvents): Promise<Link> {
-  if (hosted) return hosted.kind === 'stdio' ? stdioLink(hosted.open, events) : hostedHttpLink(hosted, events);
-  if (transport) return { transport: (await transport()) as Transport, redact: (text) => text };
-  return httpLink(String(url), headers, events);
+async function openLink(target: ServerTarget, sse: boolean, events: LinkEvents): Promise<Link> {
+  const { hosted, transport } = target;
+  if (hosted) return hosted.kind === 'stdio' ? stdioLink(hosted.open, events) : hostedHttpLink(hosted, sse, events);
+  return transport ? transportLink((await transport()) as Transport, events) : httpLink(target, sse, events);
 }
 
 /** A live connection to one server, in either protocol era. Loading this module loads the MCP client. */
 export class Connection {
+  private readonly clocks = new Clocks();
+  /** Aborts, with a `ConnectionError`, when the connection ends for any reason. */
+  private readonly life = new AbortController();
   private readonly client: Client;
+  private readonly handshake: Handshake;
   private readonly wire: Wire;
   private readonly requests: Requests;
+  private readonly subscriptions: Subscriptions;
+  private readonly ask?: Ask;
   private link?: Link;
   private connected = false;
   private closing?: Promise<void>;
@@ -57,53 +58,43 @@ export class Connection {
 
   /** Connects, or throws a `ConnectionError`. */
   static async open(target: ServerTarget, hooks: ConnectionHooks = {}): Promise<Connection> {
-    const first = new Connection(hooks, 'auto', target);
-    try {
-      return await first.connect(target);
-    } catch (error) {
-      // Some older servers exit or fail on the version probe, and a 1.x transport cannot carry it.
-      const mayBeOlder = error instanceof ConnectionError && error.kind !== 'unreachable' && !first.sentInitialize;
-      if (!mayBeOlder || hooks.signal?.aborted) throw error;
-      return new Connection(hooks, 'legacy', target).connect(target);
+    const hasUrl = target.hosted ? target.hosted.kind === 'http' : !target.transport;
+    let approach: Approach | undefined = 'probe';
+    let failure: ConnectionError | undefined;
+    while (approach) {
+      const attempt: Connection = new Connection(hooks, approach);
+      try {
+        return await attempt.connect(target);
+      } catch (error) {
+        if (!(error instanceof ConnectionError)) throw error;
+        // HTTP+SSE is a guess, so its failure counts only if the server turned out to speak it.
+        if (approach !== 'sse' || attempt.link?.spokeSse?.() || hooks.signal?.aborted) failure = error;
+        approach = attempt.handshake.next(error, hasUrl);
+      }
     }
+    throw failure;
   }
-
-  private sentInitialize = false;
 
   private constructor(
     private readonly hooks: ConnectionHooks,
-    mode: 'auto' | 'legacy',
-    target: ServerTarget,
+    approach: Approach,
   ) {
-    const changed = (list: string): { autoRefresh: false; debounceMs: 0; onChanged(): void } => ({
-      autoRefresh: false,
-      debounceMs: 0,
-      onChanged: () => hooks.onNotification?.(`notifications/${list}/list_changed`, {}),
+    const { onTraffic, onNotification, onRequest, handshakeTimeoutMs = HANDSHAKE_TIMEOUT_MS } = hooks;
+    this.client = new Client(PRODUCT, { versionNegotiation: { mode: approach.endsWith('probe') ? 'auto' : 'legacy' } });
+    this.client.fallbackNotificationHandler = async ({ method, params }) => onNotification?.(method, params ?? {});
+    this.handshake = new Handshake(approach, this.clocks, handshakeTimeoutMs, (error) => this.lose(error));
+    this.wire = new Wire(
+      (traffic) => onTraffic?.(traffic),
+      (method, skip) => this.handshake.follow(method, skip),
+    );
+    this.requests = new Requests(this.client, this.wire, this.clocks, (text) => this.redact(text));
+    this.subscriptions = new Subscriptions(this.client, this.life.signal, {
+      request: (method, params) => this.request(method, params),
+      notify: (method, params) => onNotification?.(method, params),
+      failed: (error) => this.lose(this.explain(error)),
     });
-    const overHttp = target.url !== undefined || target.hosted?.kind === 'http';
-    this.client = new Client(PRODUCT, {
-      capabilities: hooks.onRequest ? { elicitation: { form: {}, url: {} }, sampling: {}, roots: {} } : {},
-      versionNegotiation: { mode, probe: overHttp ? {} : { timeoutMs: STDIO_PROBE_TIMEOUT_MS } },
-      listChanged: hooks.onNotification && {
-        tools: changed('tools'),
-        prompts: changed('prompts'),
-        resources: changed('resources'),
-      },
-    });
-    this.wire = new Wire((traffic) => {
-      if (traffic.kind === 'sent' && traffic.message.method === 'initialize') this.sentInitialize = true;
-      hooks.onTraffic?.(traffic);
-    });
-    this.requests = new Requests(this.client, this.wire, (text) => this.redact(text));
-    this.client.fallbackNotificationHandler = async ({ method, params }) =>
-      hooks.onNotification?.(method, params ?? {});
-    const { onRequest } = hooks;
-    if (!onRequest) return;
-    for (const method of QUESTIONS) {
-      this.client.setRequestHandler(method, ({ params = {} }, { mcpReq: { signal } }) => {
-        return this.requests.whileAsking(() => onRequest({ method, params, signal })) as never;
-      });
-    }
+    this.ask = onRequest && ((question) => this.clocks.waitForUser(() => onRequest(question)));
+    if (this.ask) acceptQuestions(this.client, this.ask);
   }
 
   get info(): ServerInfo {
@@ -125,26 +116,24 @@ export class Connection {
 
   /** Calls a tool once, never again. Resolves however the call ends. */
   async callTool(tool: Tool, args: JsonObject, options: RequestOptions = {}): Promise<Outcome> {
-    const headers = this.client.getProtocolEra() === 'modern' ? paramHeaders(tool.inputSchema, args) : undefined;
-    const answer = await this.requests.send('tools/call', { name: tool.name, arguments: args }, options, headers);
+    const headers = this.isModern ? paramHeaders(tool.inputSchema, args) : undefined;
+    const answer = await this.send('tools/call', { name: tool.name, arguments: args }, options, headers);
     return 'outcome' in answer ? answer.outcome : checkOutput(outcomeOfReply(answer.reply), tool);
   }
 
   /** Any other request. Resolves with the unvalidated result, or throws a `ConnectionError`. */
   async request(method: string, params: JsonObject = {}, options: RequestOptions = {}): Promise<JsonObject> {
-    const answer = await this.requests.send(method, params, options);
+    const answer = await this.send(method, params, options);
     if ('outcome' in answer) {
       const { failure, error } = answer.outcome;
       options.signal?.throwIfAborted();
-      throw new ConnectionError(
-        failure === 'protocol-error' ? 'invalid-response' : 'unreachable',
-        error?.message ?? '',
-      );
+      if (failure === 'protocol-error') throw new RpcError(error?.code, error?.message ?? '');
+      throw new ConnectionError('unreachable', error?.message ?? '');
     }
     const { result, error } = answer.reply;
     if (error !== undefined && error !== null) {
       const { code, message } = readRpcError(error);
-      throw new RpcError(code, this.redact(`The server answered ${method} with error ${code}: ${message}`));
+      throw new RpcError(code, `The server answered ${method} with error ${code ?? '(no code)'}: ${message}`);
     }
     if (isObject(result)) return result;
     throw new ConnectionError('invalid-response', `The server's result for ${method} is not an object.`);
@@ -161,56 +150,126 @@ export class Connection {
     }
   }
 
+  /** Updates reach `onNotification` as `notifications/resources/updated`, until the returned function is called. */
+  subscribeResource(uri: string): Promise<Unsubscribe> {
+    return this.subscriptions.followResource(uri).catch((error: unknown) => {
+      if (error instanceof ConnectionError) throw error;
+      throw new ConnectionError('invalid-response', `Cannot follow this resource: ${this.redact(messageOf(error))}`);
+    });
+  }
+
+  /** One round trip, in milliseconds. Throws a `ConnectionError` when the server does not answer. */
+  async ping(): Promise<number> {
+    const start = performance.now();
+    // 2026-07-28 has no ping. A server that knows neither method has answered all the same.
+    await this.request(this.isModern ? 'server/discover' : 'ping', {}, SHORT_WAIT).catch((error: unknown) => {
+      if (!(error instanceof RpcError && error.code === METHOD_NOT_FOUND)) throw error;
+    });
+    return performance.now() - start;
+  }
+
   close(): Promise<void> {
     return (this.closing ??= Promise.resolve().then(async () => {
-      this.requests.failAll(this.loss?.message ?? 'The connection was closed before the server answered.');
+      const reason = this.loss?.message ?? 'The connection was closed before the server answered.';
+      this.life.abort(this.loss ?? new ConnectionError('unreachable', reason));
+      this.requests.failAll(reason);
       if (this.connected && !this.loss) await this.link?.farewell?.();
       await this.link?.transport.close();
       await this.link?.release?.();
     }));
   }
 
+  private get isModern(): boolean {
+    return this.client.getProtocolEra() === 'modern';
+  }
+
+  private get wantsLogs(): boolean {
+    return Boolean(this.hooks.onTraffic && this.info.capabilities.logging);
+  }
+
+  private async send(
+    method: string,
+    params: JsonObject,
+    options: RequestOptions,
+    headers?: Record<string, string>,
+  ): Promise<Answer> {
+    // On 2026-07-28 each request asks for its own log messages.
+    const logs = this.isModern &&
+      this.wantsLogs && { _meta: { [LOG_LEVEL_META_KEY]: 'debug', ...(params._meta ?? {}) } };
+    const answer = await this.requests.send(method, { ...params, ...logs }, options, headers);
+    if (this.ask && 'reply' in answer && answer.reply.error) {
+      const signal = AbortSignal.any([this.life.signal, options.signal ?? this.life.signal]);
+      await offerRequiredUrls(answer.reply, this.ask, signal).catch((error: unknown) => this.report(error));
+    }
+    return answer;
+  }
+
   private async connect(target: ServerTarget): Promise<this> {
     const { signal } = this.hooks;
-    const abandon = (): void => this.lose('Connecting was cancelled.', { unreachable: true, permanent: true });
+    const abandon = (): void => this.lose(new ConnectionError('unreachable', 'Connecting was cancelled.', false));
+    const ended = new Promise((resolve) => this.life.signal.addEventListener('abort', resolve));
     signal?.addEventListener('abort', abandon);
     try {
-      this.link = await openLink(target, {
-        text: (text) => this.wire.sawText(text),
-        traffic: (traffic) => this.hooks.onTraffic?.(traffic),
-        lost: (reason, how) => this.lose(reason, how),
-      });
-      signal?.throwIfAborted();
-      const transport = this.wire.wrap(this.link.transport, {
-        error: (error) => this.report(error),
-        closed: () => this.connected && this.lose('The connection closed.'),
-      });
-      await this.client.connect(transport, { timeout: HANDSHAKE_TIMEOUT_MS });
+      if (signal?.aborted) abandon();
+      // The SDK does not notice every ending, and a host's factory may never return.
+      else await Promise.race([this.shakeHands(target), ended]);
       if (this.loss) throw this.loss;
       this.connected = true;
       return this;
     } catch (error) {
+      this.handshake.end(error);
       const diagnosis = this.link?.diagnose?.();
-      await this.close();
-      if (diagnosis) throw new ConnectionError('handshake-failed', diagnosis);
-      throw this.loss ?? connectFailure(error, (text) => this.redact(text));
+      const failure = diagnosis
+        ? new ConnectionError('handshake-failed', diagnosis)
+        : (this.loss ?? this.explain(error));
+      await this.close().catch((closeError: unknown) => this.report(closeError));
+      throw failure;
     } finally {
       signal?.removeEventListener('abort', abandon);
     }
   }
 
-  private lose(reason: string, { unreachable = false, permanent = false } = {}): void {
+  private async shakeHands(target: ServerTarget): Promise<void> {
+    this.link = await openLink(target, this.handshake.approach === 'sse', {
+      text: (text) => this.wire.sawText(text),
+      traffic: (traffic) => this.hooks.onTraffic?.(traffic),
+      waitForUser: (action) => this.clocks.waitForUser(action),
+      lost: (reason, { unreachable, permanent } = {}) =>
+        this.lose(
+          new ConnectionError(unreachable ? 'unreachable' : 'handshake-failed', reason, !!unreachable && !permanent),
+        ),
+    });
+    if (this.closing) return this.link.transport.close();
+    let shook = false;
+    const transport = this.wire.wrap(this.link.transport, {
+      error: (error) => this.report(error),
+      closed: () => shook && this.lose(new ConnectionError('unreachable', 'The connection closed.')),
+    });
+    await this.client.connect(transport, { timeout: LONGEST_TIMER_MS });
+    shook = true;
+    this.handshake.end();
+    // A server is usable without either of these, so a refusal is only logged.
+    const extras = [
+      this.hooks.onNotification && this.subscriptions.followLists(),
+      !this.isModern && this.wantsLogs && this.request('logging/setLevel', { level: 'debug' }, SHORT_WAIT),
+    ];
+    for (const extra of await Promise.allSettled(extras)) if (extra.status === 'rejected') this.report(extra.reason);
+  }
+
+  private explain(error: unknown): ConnectionError {
+    return connectFailure(error, (text) => this.redact(text));
+  }
+
+  private lose(error: ConnectionError): void {
     if (this.closing) return;
-    this.loss = new ConnectionError(
-      unreachable ? 'unreachable' : 'handshake-failed',
-      reason,
-      unreachable && !permanent,
-    );
-    this.close().catch((error: unknown) => this.report(error));
-    if (this.connected) this.hooks.onLost?.(reason);
+    this.loss = error;
+    this.close().catch((closeError: unknown) => this.report(closeError));
+    if (this.connected) this.hooks.onLost?.(error.message);
   }
 
   private report(error: unknown): void {
+    // Closing aborts the open streams, which is no fault.
+    if (this.closing && error instanceof Error && error.name === 'AbortError') return;
     this.hooks.onTraffic?.({ kind: 'error', text: this.redact(messageOf(error)) });
   }
 }

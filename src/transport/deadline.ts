@@ -3,8 +3,8 @@ const OVERALL_FACTOR = 10;
 const OVERALL_FLOOR_MS = 600_000;
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** A request's clock. Progress restarts it, and it stands still while the user is asked something. */
-export class Deadline {
+/** One wait, with an overall limit that restarts do not move. */
+class Deadline {
   private timer?: ReturnType<typeof setTimeout>;
   private readonly overallMs: number;
   private remainingMs: number;
@@ -31,5 +31,44 @@ export class Deadline {
     clearTimeout(this.timer);
     if (this.runningSince !== undefined) this.remainingMs -= Date.now() - this.runningSince;
     this.runningSince = undefined;
+  }
+}
+
+export interface Clock {
+  /** Starts the wait anew, as progress does. */
+  restart(): void;
+  stop(): void;
+}
+
+/** A connection's clocks. All stand still while the user is busy: older revisions do not say which call is asking. */
+export class Clocks {
+  private readonly running = new Set<Deadline>();
+  private holds = 0;
+
+  start(timeoutMs: number, expire: (message: string) => void): Clock {
+    const stop = (): void => {
+      deadline.pause();
+      this.running.delete(deadline);
+    };
+    const restart = (): void => {
+      if (!this.holds && this.running.has(deadline)) deadline.restart();
+    };
+    const deadline = new Deadline(timeoutMs, (message) => {
+      stop();
+      expire(message);
+    });
+    this.running.add(deadline);
+    restart();
+    return { restart, stop };
+  }
+
+  async waitForUser<T>(action: () => T | Promise<T>): Promise<T> {
+    this.holds++;
+    for (const deadline of this.running) deadline.pause();
+    try {
+      return await action();
+    } finally {
+      if (--this.holds === 0) for (const deadline of this.running) deadline.restart();
+    }
   }
 }

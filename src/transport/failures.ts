@@ -1,4 +1,4 @@
-import { SdkError, SdkErrorCode, SdkHttpError } from '@modelcontextprotocol/client';
+import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError, UnauthorizedError } from '@modelcontextprotocol/client';
 import { ConnectionError, messageOf } from '../model/errors.js';
 import { oneLine } from '../model/format.js';
 import { isObject, jsonInText } from '../model/json.js';
@@ -6,14 +6,35 @@ import { failed, readRpcError } from '../model/outcome.js';
 import type { Redact } from '../model/redact.js';
 import type { Outcome } from '../model/types.js';
 
+export const NOT_JSON_RPC = "The server's reply is not valid JSON-RPC.";
+const NEEDS_SIGN_IN = 'The server needs a sign-in. Finish it, then try again.';
+
+/** The server answered a request with a JSON-RPC error. */
+export class RpcError extends ConnectionError {
+  constructor(
+    readonly code: number | undefined,
+    message: string,
+  ) {
+    super('invalid-response', message);
+  }
+}
+
 function causeOfType<T>(error: unknown, type: abstract new (...args: never[]) => T): T | undefined {
   if (error instanceof type) return error;
   return error instanceof Error ? causeOfType(error.cause, type) : undefined;
 }
 
+export function httpStatusOf(error: unknown): number | undefined {
+  return error instanceof UnauthorizedError ? 401 : causeOfType(error, SdkHttpError)?.status;
+}
+
 const bodyOf = (error: SdkHttpError, redact: Redact): string => redact(String(error.data.text ?? ''));
 
 function describeHttp(error: SdkHttpError, redact: Redact): string {
+  // A page is told neither a redirect's status nor its target.
+  if (error.status === 0 || (error.status >= 300 && error.status < 400)) {
+    return 'The server answered with a redirect, which is not followed. Use its final URL; a trailing slash may differ.';
+  }
   const body = oneLine(bodyOf(error, redact), 500);
   return `The server answered HTTP ${error.status}${body ? `: ${body}` : '.'}`;
 }
@@ -32,9 +53,17 @@ export function connectFailure(error: unknown, redact: Redact): ConnectionError 
     const isDown = [502, 503, 504].includes(error.status);
     return new ConnectionError(isDown ? 'unreachable' : 'handshake-failed', describeHttp(error, redact));
   }
-  const cause = redact(oneLine(messageOf(error), 500));
+  if (error instanceof UnauthorizedError) return new ConnectionError('handshake-failed', NEEDS_SIGN_IN);
+  const cause = oneLine(redact(messageOf(error)), 500);
+  if (error instanceof ProtocolError) {
+    return new ConnectionError(
+      'handshake-failed',
+      `The server refused the handshake with error ${error.code}: ${cause}`,
+    );
+  }
   if (isUnreadable(error)) return new ConnectionError('invalid-response', `The server's reply is not MCP. ${cause}`);
-  return new ConnectionError(error instanceof TypeError ? 'unreachable' : 'handshake-failed', cause);
+  if (causeOfType(error, TypeError)) return new ConnectionError('unreachable', `Cannot reach the server: ${cause}`);
+  return new ConnectionError('handshake-failed', cause);
 }
 
 /** The outcome of a request that got no reply. */
@@ -44,9 +73,10 @@ export function sendFailure(error: unknown, redact: Redact): Outcome {
     const rpc = isObject(body) && isObject(body.error) ? readRpcError(body.error) : undefined;
     return { status: 'failed', failure: 'protocol-error', error: { ...rpc, message: describeHttp(error, redact) } };
   }
-  const message = redact(oneLine(messageOf(error), 500));
-  if (isUnreadable(error)) return failed('protocol-error', `The server's reply is not valid JSON-RPC. ${message}`);
+  if (error instanceof UnauthorizedError) return failed('protocol-error', NEEDS_SIGN_IN);
+  const message = oneLine(redact(messageOf(error)), 600);
+  if (isUnreadable(error)) return failed('protocol-error', `${NOT_JSON_RPC} ${message}`);
   const closed = error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed;
-  const lost = closed || error instanceof TypeError || causeOfType(error, ConnectionError);
+  const lost = closed || error instanceof TypeError || causeOfType(error, ConnectionError)?.kind === 'unreachable';
   return failed(lost ? 'connection-lost' : 'protocol-error', message);
 }

@@ -1,75 +1,32 @@
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { createParser } from 'eventsource-parser';
-import { ConnectionError, messageOf } from '../model/errors.js';
-import { restoreNumbers } from '../model/json.js';
+import { SSEClientTransport, SseError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { publicUrl, redactor, urlSecrets } from '../model/redact.js';
-import { channelFetch, type Fetch } from './channel-fetch.js';
+import { guardProvider } from './auth-provider.js';
+import { channelFetch } from './channel-fetch.js';
 import type { HostedServer } from './channel.js';
 import { splitCredentials } from './credentials.js';
+import { type HttpRoute, HttpWatch } from './http-watch.js';
 import type { Link, LinkEvents } from './link.js';
+import type { ServerTarget } from './types.js';
 
-const IN_PAGE = 'document' in globalThis;
 const FAREWELL_MS = 1000;
 
-/** Shows each message's text to `onText` just before the SDK parses it. */
-async function watchBody(response: Response, onText: (text: string) => void): Promise<Response> {
-  const type = response.headers.get('content-type') ?? '';
-  if (!response.ok || !response.body || response.status === 204) return response;
-  if (type.includes('application/json')) {
-    const text = await response.text();
-    onText(text);
-    return new Response(text, response);
+function link(route: HttpRoute, events: LinkEvents, provider?: ServerTarget['authProvider']): Link {
+  const { url, redact } = route;
+  const watch = new HttpWatch(route, events);
+  const options = { fetch: watch.fetch.bind(watch), authProvider: provider && guardProvider(provider, events) };
+  if (route.sse) {
+    const transport = new SSEClientTransport(url, options);
+    // Left alone, the stream would reconnect into a new session that has had no handshake.
+    transport.onerror = (error) => {
+      if (error instanceof SseError && watch.sawEndpoint) events.lost("The server's event stream ended.");
+    };
+    return { transport, redact, spokeSse: () => watch.sawEndpoint };
   }
-  if (!type.includes('text/event-stream')) return response;
-  const decoder = new TextDecoder();
-  const parser = createParser({ onEvent: ({ data }) => onText(data) });
-  const watcher = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      parser.feed(decoder.decode(chunk, { stream: true }));
-      controller.enqueue(chunk);
-    },
-  });
-  return new Response(response.body.pipeThrough(watcher), response);
-}
-
-function describeNetworkError(error: unknown, address: string, direct: boolean): string {
-  const cause = error instanceof Error && error.cause ? messageOf(error.cause) : messageOf(error);
-  const advice = direct && IN_PAGE ? ' Check that it is running, and that its CORS headers allow this page.' : '';
-  return `Cannot reach ${address}: ${cause}.${advice}`;
-}
-
-function link(
-  url: URL,
-  headers: Headers,
-  send: Fetch,
-  events: LinkEvents,
-  hosted?: HostedServer,
-): Omit<Link, 'redact'> {
-  let sessionHidden = false;
-  const fetch: Fetch = async (target, init = {}) => {
-    const body = typeof init.body === 'string' ? restoreNumbers(init.body) : init.body;
-    const response = await send(target, { ...init, body }).catch((error: unknown) => {
-      if (init.signal?.aborted) throw error;
-      const message = describeNetworkError(error, hosted?.label ?? publicUrl(url.href), !hosted);
-      // In a page the SDK reads a TypeError on its probe as CORS, and goes on to the older handshake.
-      const unreachable = new ConnectionError('unreachable', message);
-      throw error instanceof TypeError ? new TypeError(message, { cause: unreachable }) : unreachable;
-    });
-    const sent = new Headers(init.headers);
-    if (response.status === 404 && init.method === 'POST' && sent.has('mcp-session-id')) {
-      events.lost('The server no longer knows this session (HTTP 404).');
-    }
-    const afterHandshake = sent.has('mcp-protocol-version') && !sent.has('mcp-method');
-    sessionHidden = response.status === 400 && afterHandshake && !sent.has('mcp-session-id');
-    return watchBody(response, events.text);
-  };
-  const transport = new StreamableHTTPClientTransport(url, { fetch, requestInit: { headers } });
+  const transport = new StreamableHTTPClientTransport(url, options);
   return {
     transport,
-    diagnose: () =>
-      sessionHidden && IN_PAGE && !hosted
-        ? 'The server wants a session id that this page cannot read. Add the CORS header "Access-Control-Expose-Headers: Mcp-Session-Id" to its responses.'
-        : undefined,
+    redact,
+    diagnose: () => watch.diagnosis,
     async farewell() {
       // A failure reaches the log through `onerror`, and the connection closes either way.
       const patience = AbortSignal.timeout(FAREWELL_MS);
@@ -81,19 +38,29 @@ function link(
   };
 }
 
-export function httpLink(address: string, given: Record<string, string>, events: LinkEvents): Link {
-  const { url, headers } = splitCredentials(address, given);
-  const redact = redactor([...headers.values(), ...urlSecrets(address)]);
-  return { ...link(url, headers, (target, init) => fetch(target, init), events), redact };
+export function httpLink(target: ServerTarget, sse: boolean, events: LinkEvents): Link {
+  const address = String(target.url);
+  const { url, headers } = splitCredentials(address, target.headers ?? {});
+  const secrets = new Set([...headers.values(), ...urlSecrets(address)]);
+  const route: HttpRoute = {
+    url,
+    sse,
+    label: publicUrl(address),
+    inPage: 'document' in globalThis,
+    headers,
+    redact: (text) => redactor([...secrets])(text),
+    send(to, init) {
+      secrets.add(new Headers(init?.headers).get('authorization') ?? '');
+      return fetch(to, init);
+    },
+  };
+  return link(route, events, target.authProvider);
 }
 
-export function hostedHttpLink(hosted: HostedServer, events: LinkEvents): Link {
-  const tunnel = channelFetch(hosted.open, events);
-  // The SDK needs some URL. It is never requested: the host knows the real one.
-  const standIn = new URL('http://hosted.invalid/');
-  return {
-    ...link(standIn, new Headers(), tunnel.fetch, events, hosted),
-    redact: (text) => text,
-    release: tunnel.close,
-  };
+export function hostedHttpLink({ open, label }: HostedServer, sse: boolean, events: LinkEvents): Link {
+  const tunnel = channelFetch(open, events);
+  // The SDK needs some URL. It is never requested: the host knows the real one, and hides its own secrets.
+  const url = new URL('http://hosted.invalid/');
+  const route: HttpRoute = { url, sse, label, send: tunnel.fetch, redact: (text) => text };
+  return { ...link(route, events), release: tunnel.close };
 }

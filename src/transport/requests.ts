@@ -2,9 +2,9 @@ import type { Client, StandardSchemaV1 } from '@modelcontextprotocol/client';
 import { failed, type Reply } from '../model/outcome.js';
 import type { Redact } from '../model/redact.js';
 import type { JsonObject, Outcome } from '../model/types.js';
-import { Deadline, LONGEST_TIMER_MS } from './deadline.js';
+import { type Clocks, LONGEST_TIMER_MS } from './deadline.js';
 import { sendFailure } from './failures.js';
-import type { RequestOptions } from './types.js';
+import type { Progress, RequestOptions } from './types.js';
 import { EXCHANGE, type Exchange, type Wire } from './wire.js';
 
 export const DEFAULT_TIMEOUT_MS = 60_000;
@@ -18,22 +18,25 @@ export type Answer = { reply: Reply } | { outcome: Outcome };
 
 /** The requests in flight on one connection. Each one ends, whatever the server does. */
 export class Requests {
-  private readonly open = new Map<Deadline, (outcome: Outcome) => void>();
-  private questions = 0;
+  private readonly open = new Set<Exchange>();
+  private ending?: Outcome;
 
   constructor(
     private readonly client: Client,
     private readonly wire: Wire,
+    private readonly clocks: Clocks,
     private readonly redact: Redact,
   ) {}
 
   send(method: string, params: JsonObject, options: RequestOptions, headers?: Record<string, string>): Promise<Answer> {
     const { signal, timeoutMs = DEFAULT_TIMEOUT_MS, onProgress } = options;
     return new Promise((resolve) => {
+      if (signal?.aborted) return resolve({ outcome: { status: 'cancelled' } });
+      if (this.ending) return resolve({ outcome: this.ending });
       const sdkRequest = new AbortController();
       const settle = (answer: Answer): void => {
-        deadline.pause();
-        this.open.delete(deadline);
+        clock.stop();
+        this.open.delete(exchange);
         this.wire.forget(exchange);
         signal?.removeEventListener('abort', cancel);
         resolve(answer);
@@ -43,47 +46,35 @@ export class Requests {
         sdkRequest.abort(outcome.error?.message ?? 'Cancelled by the user');
       };
       const cancel = (): void => giveUp({ status: 'cancelled' });
-      const deadline = new Deadline(timeoutMs, (message) => giveUp(failed('timeout', message)));
+      const progress = (report: Progress): void => {
+        clock.restart();
+        onProgress?.(report);
+      };
+      const clock = this.clocks.start(timeoutMs, (message) => giveUp(failed('timeout', message)));
+      const isCall = method === 'tools/call';
       const exchange: Exchange = {
         headers,
-        exact: method === 'tools/call',
+        exact: isCall,
+        progress: isCall || onProgress ? progress : undefined,
         reply: (reply) => settle({ reply }),
-        streamEnded: () => giveUp(failed('connection-lost', 'The server closed the response stream without a result.')),
+        fail: giveUp,
       };
-      if (signal?.aborted) return cancel();
       signal?.addEventListener('abort', cancel);
-      this.open.set(deadline, (outcome) => settle({ outcome }));
-      const restart = (): void => void (this.questions || deadline.restart());
-      restart();
+      this.open.add(exchange);
       this.client
         .request({ method, params: { ...params, [EXCHANGE]: exchange } }, anyResult, {
           signal: sdkRequest.signal,
           timeout: LONGEST_TIMER_MS,
-          onprogress: exchange.exact
-            ? (progress) => {
-                if (this.open.has(deadline)) restart();
-                onProgress?.(progress);
-              }
-            : undefined,
         })
         .catch((error: unknown) => {
-          if (this.open.has(deadline)) settle({ outcome: sendFailure(error, this.redact) });
+          if (this.open.has(exchange)) settle({ outcome: sendFailure(error, this.redact) });
         });
     });
   }
 
-  /** Stops every clock while the user answers: older revisions do not say which call a question belongs to. */
-  async whileAsking<T>(ask: () => Promise<T>): Promise<T> {
-    this.questions++;
-    for (const deadline of this.open.keys()) deadline.pause();
-    try {
-      return await ask();
-    } finally {
-      if (--this.questions === 0) for (const deadline of this.open.keys()) deadline.restart();
-    }
-  }
-
+  /** Ends the open requests, and any later ones, with the reason why the connection is gone. */
   failAll(reason: string): void {
-    for (const fail of [...this.open.values()]) fail(failed('connection-lost', reason));
+    this.ending = failed('connection-lost', reason);
+    for (const exchange of [...this.open]) exchange.fail(this.ending);
   }
 }

@@ -5,11 +5,11 @@ import type { Link, LinkEvents } from './link.js';
 
 const STDERR_LINES = 25;
 
+const isMessage = (value: unknown): boolean =>
+  isObject(value) && ('jsonrpc' in value || ('id' in value && ('result' in value || 'error' in value)));
+
 /** JSON-RPC over the lines of a hosted process. Unlike the SDK's transport, it reports stdout noise. */
 class LineTransport implements Transport {
-  // The SDK takes a transport with these two keys for stdio, where a silent probe means an older server.
-  readonly stderr = null;
-  readonly pid = null;
   onmessage?: Transport['onmessage'];
   onclose?: () => void;
   private channel?: Channel;
@@ -50,13 +50,18 @@ class LineTransport implements Transport {
 
   private receiveLine(line: string): void {
     const message = jsonInText(line);
-    if (
-      isObject(message) &&
-      ('jsonrpc' in message || ('id' in message && ('result' in message || 'error' in message)))
-    ) {
-      this.events.text(line);
-      this.onmessage?.(JSON.parse(line) as JSONRPCMessage);
-    } else if (line.trim()) this.events.traffic({ kind: 'noise', text: line });
+    // A print with no line end puts noise in front of the next message.
+    const start = message ? 0 : line.search(/\{\s*"(jsonrpc|id|result|error|method)"\s*:/);
+    if (start > 0 && line.includes('"jsonrpc"', start)) {
+      this.noise(line.slice(0, start));
+      this.receiveLine(line.slice(start));
+    } else if (isMessage(message)) {
+      if (!this.events.text(line)) this.onmessage?.(JSON.parse(line) as JSONRPCMessage);
+    } else if (message || !this.events.text(line)) this.noise(line);
+  }
+
+  private noise(text: string): void {
+    if (text.trim()) this.events.traffic({ kind: 'noise', text });
   }
 }
 

@@ -1,3 +1,4 @@
+import type { AuthProvider, OAuthClientProvider } from '@modelcontextprotocol/client';
 import type { JsonObject } from '../model/types.js';
 import type { HostedServer } from './channel.js';
 
@@ -16,10 +17,12 @@ export interface HostTransport {
 export interface ServerTarget {
   /** Defaults to the name that the server reports. */
   name?: string;
-  /** A Streamable HTTP endpoint. */
+  /** A Streamable HTTP endpoint, or an older HTTP+SSE one. */
   url?: string | URL;
   /** Sent with every request to `url`, and never stored. */
   headers?: Record<string, string>;
+  /** Supplies the tokens for `url`: the SDK's OAuth provider, or just `{ token, onUnauthorized }`. */
+  authProvider?: AuthProvider | OAuthClientProvider;
   /** Makes a new SDK transport for each connection. */
   transport?: () => HostTransport | Promise<HostTransport>;
   /** @internal */
@@ -69,6 +72,8 @@ export interface ConnectionHooks {
   onLost?: (reason: string) => void;
   /** Gives up on connecting. */
   signal?: AbortSignal;
+  /** How long the server may take to start and shake hands: 60 s unless given. */
+  handshakeTimeoutMs?: number;
 }
 
 export const LIST_METHODS = {
