@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { launchBridge, portFor } from '../bridge/launch.js';
 import { panelSite } from '../bridge/panel-site.js';
+import { projectServers } from '../servers/project-servers.js';
 import { namedServers, SERVER_OPTIONS } from '../servers/server-options.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, wholeNumber } from '../usage.js';
 
@@ -17,8 +18,9 @@ export async function run(args: string[]): Promise<number> {
   const port = wholeNumber('--port', line.values.port, 65_535);
   const files = projectFiles(line.values.root);
   const servers = await namedServers(line, files.root);
+  if (!servers.length) servers.push(...(await projectServers(files.root)));
   if (!servers.length) {
-    console.error('No server was named, so the sample is used. Try your own with: open -- node server.js');
+    console.error('No server was named or found, so the sample is used. Try your own with: open -- node server.js');
     servers.push({ command: process.execPath, args: [built('sample-server.js')] });
   }
   const site = await panelSite(built('../browser'), files.id);

@@ -1,34 +1,13 @@
-import { type CommandLine, UsageError } from '../usage.js';
+import type { CommandLine } from '../usage.js';
 import { readConfig } from './config-file.js';
 import type { ServerConfig } from './server-config.js';
+import { readServerWords, type SERVER_OPTIONS } from './server-words.js';
 
-/** The flags of SERVER: `[--name NAME] URL`, `[--name NAME] -- COMMAND ARGS…`, or `--config FILE`. */
-export const SERVER_OPTIONS = { name: { type: 'string' }, config: { type: 'string' } } as const;
-
-export const isUrl = (word: string): boolean => /^https?:\/\//i.test(word);
+export { isUrl, SERVER_OPTIONS } from './server-words.js';
 
 /** The servers that the command line names; none when it names none. Every positional must be a URL. */
 export async function namedServers(line: CommandLine<typeof SERVER_OPTIONS>, root: string): Promise<ServerConfig[]> {
-  const { values, positionals, command } = line;
-  const { name, config } = values;
-  const [url] = positionals;
-  const stray = positionals.find((word) => !isUrl(word));
-  if (stray !== undefined) {
-    throw new UsageError(
-      `"${stray}" is not an http(s) URL. To run a command, put it after "--", as in: -- node server.js`,
-    );
-  }
-  const given = positionals.length + Number(command !== undefined) + Number(config !== undefined);
-  if (given > 1) throw new UsageError('Name one server: a URL, or "-- COMMAND". For several, use --config FILE alone.');
-  if (name !== undefined && url === undefined && !command)
-    throw new UsageError('--name goes with a URL or "-- COMMAND".');
-  if (config !== undefined) return readConfig(config, root);
-  if (url !== undefined) {
-    if (!URL.canParse(url)) throw new UsageError('The server URL is not valid.');
-    return [{ name, url }];
-  }
-  if (!command) return [];
-  const [program, ...args] = command;
-  if (!program) throw new UsageError('"--" must be followed by the command that starts the server.');
-  return [{ name, command: program, args }];
+  const named = readServerWords(line);
+  if (!named) return [];
+  return 'file' in named ? readConfig(named.file, root, { only: named.name }) : [named];
 }
