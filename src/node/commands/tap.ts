@@ -1,3 +1,31 @@
-export function run(_args: string[]): Promise<number> {
-  return Promise.reject(new Error('The tap command is not implemented.'));
+import { setTimeout as sleep } from 'node:timers/promises';
+import { keyOfTap } from '../servers/project-servers.js';
+import { describeServer } from '../servers/server-config.js';
+import { namedServers, SERVER_OPTIONS } from '../servers/server-options.js';
+import { exitAs } from '../tap/ending.js';
+import { LogWriter } from '../tap/log-writer.js';
+import { Recorder } from '../tap/recorder.js';
+import { relayStdio } from '../tap/stdio-relay.js';
+import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
+
+/** A disk that hangs must not keep the agent waiting for our exit. */
+const LAST_WRITE_MS = 5000;
+
+export async function run(args: string[]): Promise<number> {
+  const line = parseCommandLine(args, { ...ROOT_OPTION, ...SERVER_OPTIONS });
+  const files = projectFiles(line.values.root);
+  const servers = await namedServers(line, files.root);
+  const [server] = servers;
+  if (!server) throw new UsageError('tap needs a server: a URL, "-- COMMAND", or --config FILE.');
+  if (servers.length > 1) {
+    const names = servers.map(({ name }) => name).join(', ');
+    throw new UsageError(`tap stands in front of one server. Pick one with --name: ${names}.`);
+  }
+  const name = (await keyOfTap(files.root, args)) ?? server.name;
+  const recorder = new Recorder(new LogWriter(files), { name, label: describeServer(server).label });
+  const ending = await ('url' in server
+    ? (await import('../tap/http-relay.js')).relayHttp(server, recorder)
+    : relayStdio(server, recorder));
+  await Promise.race([recorder.close(ending.reason), sleep(LAST_WRITE_MS)]);
+  return exitAs(ending);
 }

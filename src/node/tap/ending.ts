@@ -1,0 +1,29 @@
+import { constants } from 'node:os';
+
+/** How a relay ended, which is how the tap ends. */
+export interface Ending {
+  code: number;
+  signal?: NodeJS.Signals;
+  /** For the calls that were still running. */
+  reason: string;
+}
+
+export const STOP_SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
+export const endedBy = (signal: NodeJS.Signals, reason: string): Ending => ({
+  code: 128 + constants.signals[signal],
+  signal,
+  reason,
+});
+
+/** Ends this process as the server ended, once the agent has taken all its output. */
+export async function exitAs({ code, signal }: Ending): Promise<never> {
+  for (const name of STOP_SIGNALS) process.removeAllListeners(name);
+  await new Promise((resolve) => process.stdout.write('', resolve));
+  if (signal) {
+    // Removing a signal's last listener restores its default action, also where Node had set another.
+    if (signal !== 'SIGKILL') process.on(signal, () => {}).removeAllListeners(signal);
+    process.kill(process.pid, signal);
+  }
+  process.exit(code);
+}

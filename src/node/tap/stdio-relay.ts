@@ -1,0 +1,70 @@
+import spawn from 'cross-spawn';
+import type { ChildProcessByStdio } from 'node:child_process';
+import type { Readable, Writable } from 'node:stream';
+import type { StdioConfig } from '../servers/server-config.js';
+import { endedBy, type Ending, STOP_SIGNALS } from './ending.js';
+import type { Recorder } from './recorder.js';
+import { warnOnce } from './warn.js';
+
+const SIGNALS: NodeJS.Signals[] =
+  process.platform === 'win32' ? STOP_SIGNALS : [...STOP_SIGNALS, 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'];
+const QUIET_MS = 250;
+
+/** A process that the server left behind may hold its stdout open. It is waited for only while it writes. */
+function closeWhenQuiet(stdout: Readable): void {
+  let isQuiet = false;
+  stdout.on('data', () => (isQuiet = false));
+  setInterval(() => {
+    if (isQuiet && !stdout.isPaused()) stdout.destroy();
+    isQuiet = !stdout.isPaused();
+  }, QUIET_MS).unref();
+}
+
+/** Runs the server as if the agent had: the same bytes, stderr, signals and process group. */
+export function relayStdio({ command, args, cwd, env }: StdioConfig, recorder: Recorder): Promise<Ending> {
+  const child = spawn(command, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: ['pipe', 'pipe', 'inherit'],
+    windowsHide: true,
+  }) as ChildProcessByStdio<Writable, Readable, null>;
+
+  // Listeners run in order, so each chunk is passed on before it is queued for the log.
+  process.stdin.pipe(child.stdin);
+  child.stdout.pipe(process.stdout, { end: false });
+  process.stdin.on('data', (chunk: Buffer) => recorder.fromClient(chunk));
+  child.stdout.on('data', (chunk: Buffer) => recorder.fromServer(chunk));
+
+  // A pipe that breaks on one side is closed on the other, so each party finds out as it would without us.
+  child.stdin.on('error', () => process.stdin.destroy());
+  process.stdin.on('error', () => child.stdin.end());
+  process.stdout.on('error', () => child.stdout.destroy());
+
+  for (const signal of SIGNALS) {
+    process.on(signal, () => {
+      child.kill(signal);
+      // SIGKILL may be next.
+      void recorder.flush();
+    });
+  }
+
+  return new Promise((resolve) => {
+    child.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.syscall === 'kill') return warnOnce(`Cannot signal the server: ${error.message}`);
+      const isMissing = error.code === 'ENOENT';
+      const cause = isMissing ? 'the command or its working folder was not found' : error.message;
+      const reason = `Cannot start "${command}": ${cause}.`;
+      warnOnce(reason);
+      // The codes that shells use.
+      resolve({ code: isMissing ? 127 : 126, reason });
+    });
+    child.once('exit', () => closeWhenQuiet(child.stdout));
+    child.once('close', (code, signal) =>
+      resolve(
+        signal
+          ? endedBy(signal, `The server was stopped by ${signal}.`)
+          : { code: code ?? 1, reason: `The server exited with code ${code}.` },
+      ),
+    );
+  });
+}
