@@ -1,0 +1,83 @@
+import { oneLine } from '../format.js';
+import { isObject, stringifyJson } from '../json.js';
+
+/** The results of earlier steps, by their `as` names. */
+export type Scope = ReadonlyMap<string, unknown>;
+
+interface Reference {
+  source: string;
+  name: string;
+  keys: string[];
+}
+
+const TOKEN = /\$\$\{|\$\{[^}]*\}?/g;
+const REFERENCE = /^\$\{\s*([^\s.[\]{}]+)((?:\.[^.[\]{}]+|\[\d+\])*)\}$/;
+const LITERAL_HINT = 'For a literal "${", write "$${"';
+
+function readReference(source: string): Reference {
+  const [, name, path = ''] = REFERENCE.exec(source) ?? [];
+  if (name === undefined) {
+    throw new Error(`${oneLine(source, 60)} is not a reference such as \${name.structuredContent.id}. ${LITERAL_HINT}`);
+  }
+  return { source, name, keys: path.trimEnd().match(/[^.[\]]+/g) ?? [] };
+}
+
+/** Throws unless each reference in `text` is well formed and starts with one of `names`. */
+export function checkReferences(text: string, names: ReadonlySet<string>): void {
+  for (const token of text.match(TOKEN) ?? []) {
+    if (token === '$${') continue;
+    const { source, name } = readReference(token);
+    if (!names.has(name)) throw new Error(`${source} needs an earlier step with "as": "${name}". ${LITERAL_HINT}`);
+  }
+}
+
+function describe(value: unknown): string {
+  if (Array.isArray(value)) return `its length is ${value.length}`;
+  if (isObject(value)) return `its keys are: ${oneLine(Object.keys(value).join(', '), 200) || 'none'}`;
+  return `it is ${oneLine(stringifyJson(value), 60)}`;
+}
+
+function lookUp(token: string, scope: Scope): unknown {
+  const { source, name, keys } = readReference(token);
+  let value = scope.get(name);
+  let path = name;
+  for (const key of keys) {
+    // Own keys only, so that "constructor" and "__proto__" lead nowhere.
+    if (!(isObject(value) || Array.isArray(value)) || !Object.hasOwn(value, key)) {
+      throw new Error(`Cannot fill in ${source}: ${path} has no "${key}"; ${describe(value)}`);
+    }
+    value = (value as Record<string, unknown>)[key];
+    path += `.${key}`;
+  }
+  return value;
+}
+
+/** Replaces each reference in one pass, so that a server's text is never read as a reference. */
+export function replaceReferences(text: string, replace: (token: string) => string): string {
+  return text.replace(TOKEN, (token) => (token === '$${' ? '${' : replace(token)));
+}
+
+/** Fills references in as text. `quote` prepares each value for its place. */
+export function fillText(text: string, scope: Scope, quote = (value: string): string => value): string {
+  return replaceReferences(text, (token) => {
+    const value = lookUp(token, scope);
+    return quote(typeof value === 'string' ? value : stringifyJson(value));
+  });
+}
+
+function mapStrings(value: unknown, change: (text: string) => unknown): unknown {
+  if (typeof value === 'string') return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
+}
+
+/** Fills references in throughout a value. A string that is only one reference keeps that value's type. */
+export function fillValue<T extends object>(value: T, scope: Scope): T {
+  return mapStrings(value, (text) => (REFERENCE.test(text) ? lookUp(text, scope) : fillText(text, scope))) as T;
+}
+
+/** The value, written so that filling it in gives it back unchanged. */
+export function escapeReferences<T>(value: T): T {
+  return mapStrings(value, (text) => text.replaceAll('${', () => '$${')) as T;
+}

@@ -1,0 +1,132 @@
+import { visit } from 'jsonc-parser';
+import { messageOf } from '../errors.js';
+import { aBoolean, aName, anArray, anObject, aString, Fields, type Kind } from '../fields.js';
+import { JsonSyntaxError, parseJsonFile } from '../json-syntax.js';
+import { isObject, stringifyJson } from '../json.js';
+import { checkReferences, replaceReferences } from './references.js';
+import { checkVersion, StrictFields } from './strict-fields.js';
+import type { CallStep, Expectation, SavedTest, Test } from './types.js';
+
+const TEST_FORMAT_VERSION = 1;
+export const MAX_STEPS = 1000;
+const MAX_DEPTH = 100;
+const MAX_FILE_LENGTH = 5_000_000;
+const MAX_MS = 86_400_000;
+
+const TEST_KEYS = ['$schema', 'version', 'name', 'server', 'timeoutMs', 'steps'];
+const CALL_KEYS = ['tool', 'input', 'as', 'expect'];
+const EXPECT_KEYS = ['isError', 'equals', 'contains', 'matches', 'structured', 'maxMs'];
+
+const aDuration: Kind<number> = {
+  expected: `a number of milliseconds from 1 to ${MAX_MS}`,
+  read: (value) => (typeof value === 'number' && value >= 1 && value <= MAX_MS ? value : undefined),
+};
+
+const aResultName: Kind<string> = {
+  expected: 'a name without spaces, dots or brackets',
+  read: (value) => (typeof value === 'string' && /^[^\s.[\]{}]+$/.test(value) ? value : undefined),
+};
+
+export const aTestName: Kind<string> = {
+  expected: 'a string that is not empty',
+  read: (value) => (typeof value === 'string' && value.trim()) || undefined,
+};
+
+function at(path: string, check: () => unknown): void {
+  try {
+    check();
+  } catch (cause) {
+    throw new TypeError(`${path}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+function checkValue(value: unknown, path: string, names: ReadonlySet<string>, depth = 0): void {
+  if (depth > MAX_DEPTH) throw new TypeError(`${path.slice(0, 60)}… is nested more than ${MAX_DEPTH} levels deep`);
+  if (typeof value === 'string') at(path, () => checkReferences(value, names));
+  else if (Array.isArray(value)) value.forEach((item, i) => checkValue(item, `${path}[${i}]`, names, depth + 1));
+  else if (isObject(value)) {
+    for (const [key, item] of Object.entries(value)) checkValue(item, `${path}.${key}`, names, depth + 1);
+  }
+}
+
+function readExpectation(value: unknown, path: string, names: ReadonlySet<string>): Expectation {
+  const fields = new StrictFields(value, path, EXPECT_KEYS);
+  fields.optional('isError', aBoolean);
+  fields.optional('equals', aString);
+  // Empty, these two would hold for every output.
+  fields.optional('contains', aName);
+  const pattern = fields.optional('matches', aName);
+  fields.optional('structured', anObject);
+  fields.optional('maxMs', aDuration);
+  checkValue(fields.raw, path, names);
+  if (pattern) at(fields.pathOf('matches'), () => new RegExp(replaceReferences(pattern, () => '(?:)')));
+  return fields.raw;
+}
+
+/** Adds the step's `as` to `names`. */
+function readStep(value: unknown, path: string, names: Set<string>): Test['steps'][number] {
+  if (isObject(value) && 'run_test' in value) {
+    return { run_test: new StrictFields(value, path, ['run_test']).required('run_test', aName) };
+  }
+  const fields = new StrictFields(value, path, [...CALL_KEYS, 'run_test']);
+  const step: CallStep = { tool: fields.required('tool', aName) };
+  const input = fields.optional('input', anObject);
+  const name = fields.optional('as', aResultName);
+  const expect = fields.optional('expect', anObject);
+  checkValue(input, fields.pathOf('input'), names);
+  if (input) step.input = input;
+  if (name) step.as = name;
+  if (expect) step.expect = readExpectation(expect, fields.pathOf('expect'), names);
+  if (name) names.add(name);
+  return step;
+}
+
+/** Checks a test. Errors name the place, starting from `path`. */
+export function readTest(value: unknown, path = ''): Test {
+  checkVersion(new Fields(value, path), TEST_FORMAT_VERSION);
+  const fields = new StrictFields(value, path, TEST_KEYS);
+  fields.optional('$schema', aString);
+  fields.optional('name', aTestName);
+  const server = fields.optional('server', aName);
+  const timeoutMs = fields.optional('timeoutMs', aDuration);
+  const steps = fields.required('steps', anArray);
+  if (!steps.length || steps.length > MAX_STEPS) {
+    throw new TypeError(`${fields.pathOf('steps')} must hold 1 to ${MAX_STEPS} steps, but it holds ${steps.length}`);
+  }
+  const names = new Set<string>();
+  return {
+    ...(server && { server }),
+    ...(timeoutMs && { timeoutMs }),
+    steps: steps.map((step, index) => readStep(step, `${fields.pathOf('steps')}[${index}]`, names)),
+  };
+}
+
+function checkLength(text: string): string {
+  if (text.length <= MAX_FILE_LENGTH) return text;
+  throw new RangeError(`A test may hold ${MAX_FILE_LENGTH} characters, and this one holds ${text.length}`);
+}
+
+/** JSON keeps the last of two equal keys, which would drop an expectation without a word. */
+function refuseRepeatedKeys(text: string): void {
+  const open: Set<string>[] = [];
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, offset, length) {
+      if (open.at(-1)?.has(key)) throw new JsonSyntaxError(`The key "${key}" is given twice`, text, offset, length);
+      open.at(-1)?.add(key);
+    },
+  });
+}
+
+/** A test from the text of a file or an editor, with its name if it has one. */
+export function parseTest(text: string, path = ''): { name?: string; test: Test } {
+  const value = parseJsonFile(checkLength(text));
+  const test = readTest(value, path);
+  refuseRepeatedKeys(text);
+  return { name: new Fields(value, path).optional('name', aTestName), test };
+}
+
+export function serializeTest({ name, test }: Omit<SavedTest, 'id'>): string {
+  return checkLength(`${stringifyJson({ version: TEST_FORMAT_VERSION, name, ...test }, 2)}\n`);
+}
