@@ -1,3 +1,99 @@
-export function run(_args: string[]): Promise<number> {
-  return Promise.reject(new Error('The test command is not implemented.'));
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { messageOf } from '../../model/errors.js';
+import { plural } from '../../model/format.js';
+import type { SavedTest, StepResult } from '../../model/saved-tests/types.js';
+import { TESTS_FOLDER } from '../../project/paths.js';
+import { junitXml } from '../saved-tests/junit.js';
+import { nodeLibrary } from '../saved-tests/node-library.js';
+import { countOf, explain, indent, printable, stepLine, type Verdict, verdictLine } from '../saved-tests/report.js';
+import { runAfresh, type TestProject } from '../saved-tests/run-afresh.js';
+import { stopSignal } from '../saved-tests/stop-signal.js';
+import { projectServers } from '../servers/project-servers.js';
+import { isUrl, namedServers, SERVER_OPTIONS } from '../servers/server-options.js';
+import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
+
+const print = (text: string): void => console.log(printable(text));
+
+function cannotRun(id: string, message: string): Verdict {
+  return { id, name: id, status: 'error', message, duration_ms: 0, steps: [] };
+}
+
+/** A word is an id, or a test's file as a shell completes it. */
+function chooseTests(words: string[], ids: string[]): string[] {
+  const chosen = words.map((word) => {
+    const id = [word, word.replace(/^.*[/\\]|\.json$/g, '')].find((candidate) => ids.includes(candidate));
+    if (id !== undefined) return id;
+    throw new UsageError(
+      `Test not found: ${word}. The tests are: ${ids.join(', ')}. A server's command goes after "--".`,
+    );
+  });
+  return words.length ? [...new Set(chosen)] : ids;
+}
+
+async function runAndStore(id: string, project: TestProject, signal: AbortSignal): Promise<Verdict> {
+  let saved: SavedTest;
+  try {
+    saved = await project.library.get(id);
+  } catch (error) {
+    return cannotRun(id, messageOf(error));
+  }
+  const onStep = (result: StepResult): void => print(indent(stepLine(result), 2));
+  const run = await runAfresh(saved, project, { signal, onStep });
+  // A read-only checkout must not change the verdict.
+  await project.library.addRun(id, run).catch((error: unknown) => {
+    console.error(printable(`The run of ${id} was not stored: ${messageOf(error)}`));
+  });
+  return { ...run, id, name: saved.name };
+}
+
+async function runAll(ids: string[], project: TestProject): Promise<Verdict[]> {
+  const signal = stopSignal();
+  const verdicts: Verdict[] = [];
+  for (const id of ids) {
+    print(`[${verdicts.length + 1}/${ids.length}] ${id}`);
+    const verdict = await runAndStore(id, project, signal);
+    verdicts.push(verdict);
+    print(
+      verdict.status === 'passed' ? verdictLine(verdict) : `${verdictLine(verdict)}\n${indent(explain(verdict), 6)}`,
+    );
+  }
+  const [passed, failed, errors] = [
+    countOf(verdicts, 'passed'),
+    countOf(verdicts, 'failed'),
+    countOf(verdicts, 'error'),
+  ];
+  print(`\n${plural(ids.length, 'test')}: ${passed} passed, ${failed} failed, ${plural(errors, 'error')}`);
+  return verdicts;
+}
+
+async function writeJunit(file: string | undefined, verdicts: Verdict[]): Promise<void> {
+  if (file === undefined) return;
+  await mkdir(dirname(file), { recursive: true });
+  await writeFile(file, junitXml(verdicts));
+}
+
+export async function run(args: string[]): Promise<number> {
+  const line = parseCommandLine(args, { ...ROOT_OPTION, ...SERVER_OPTIONS, junit: { type: 'string' } });
+  const { values, positionals } = line;
+  const files = projectFiles(values.root);
+  const library = nodeLibrary(files);
+  const named = await namedServers({ ...line, positionals: positionals.filter(isUrl) }, files.root);
+  const ids = await library.ids();
+  if (!ids.length) {
+    const message = `No tests were found in ${join(files.root, TESTS_FOLDER)}.`;
+    await writeJunit(values.junit, [cannotRun('no-tests', message)]);
+    throw new Error(message);
+  }
+  const chosen = chooseTests(
+    positionals.filter((word) => !isUrl(word)),
+    ids,
+  );
+  const servers = named.length || values.config !== undefined ? named : await projectServers(files.root);
+  if (!servers.length) {
+    throw new UsageError('No server was named or found in an MCP config. Name one, as in: test -- node server.js');
+  }
+  const verdicts = await runAll(chosen, { library, servers });
+  await writeJunit(values.junit, verdicts);
+  return countOf(verdicts, 'passed') === verdicts.length ? 0 : 1;
 }

@@ -1,0 +1,32 @@
+import type { Fields } from '../../model/fields.js';
+import { StrictFields } from '../../model/saved-tests/strict-fields.js';
+import { parseTest, readTest } from '../../model/saved-tests/test-format.js';
+import type { Test } from '../../model/saved-tests/types.js';
+import type { JsonObject, Tool } from '../../model/types.js';
+import type { AgentTool } from './agent-server.js';
+
+interface ToolSpec extends Pick<Tool, 'name' | 'title' | 'description' | 'annotations'> {
+  properties: Record<string, JsonObject>;
+  required?: string[];
+}
+
+/** A tool that refuses arguments which its schema does not list. */
+export function defineTool(
+  { properties, required, ...definition }: ToolSpec,
+  run: (input: Fields, signal: AbortSignal) => Promise<unknown>,
+): AgentTool {
+  return {
+    definition: { ...definition, inputSchema: { type: 'object', properties, required, additionalProperties: false } },
+    run(input, signal) {
+      // Some models send null for an argument that they mean to leave out.
+      const given = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
+      return run(new StrictFields(given, '', Object.keys(properties)), signal);
+    },
+  };
+}
+
+/** The `test` argument: an object, or its JSON text. */
+export function testArgument(input: Fields): Test {
+  const { test } = input.raw;
+  return typeof test === 'string' ? parseTest(test, 'test').test : readTest(test, 'test');
+}

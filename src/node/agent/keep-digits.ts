@@ -1,0 +1,28 @@
+import { Transform } from 'node:stream';
+import { formatSize } from '../../model/format.js';
+import { isObject, jsonInText, stringifyJson } from '../../model/json.js';
+import { LineSplitter } from '../servers/lines.js';
+
+// Just under the SDK's own limit, past which it stops answering but leaves the process running.
+const MAX_REQUEST_BYTES = 10_000_000;
+
+function withTestAsText(line: string): string {
+  const message = /\d[\d.]{15}/.test(line) ? jsonInText(line) : undefined;
+  const input = isObject(message) && isObject(message.params) ? message.params.arguments : undefined;
+  if (!isObject(input) || !isObject(input.test)) return line;
+  input.test = stringifyJson(input.test);
+  return stringifyJson(message);
+}
+
+/** Filters the client's messages. The SDK would round a 64-bit id in a `test` argument, so it gets that as JSON text. */
+export function keepDigits(): Transform {
+  const lines = new LineSplitter((line) => stream.push(`${withTestAsText(line)}\n`));
+  const stream: Transform = new Transform({
+    transform(chunk: Buffer, _encoding, done): void {
+      lines.push(chunk);
+      const tooLong = lines.buffered > MAX_REQUEST_BYTES;
+      done(tooLong ? new Error(`The client sent a message over the limit of ${formatSize(MAX_REQUEST_BYTES)}.`) : null);
+    },
+  });
+  return stream;
+}

@@ -1,0 +1,31 @@
+import { type RunOptions, runTest, type TestHost } from '../../model/saved-tests/runner.js';
+import type { Test, TestRun } from '../../model/saved-tests/types.js';
+import type { TestLibrary } from '../../project/test-library.js';
+import type { ServerConfig } from '../servers/server-config.js';
+import { matchInVm } from './match-in-vm.js';
+import { RunServers } from './run-servers.js';
+
+export interface TestProject {
+  library: TestLibrary;
+  /** The only servers that a test can reach. */
+  servers: ServerConfig[];
+}
+
+/** Runs a test on new connections, so that a stdio server runs its code as it is now. It settles once they are closed. */
+export async function runAfresh(
+  root: { id?: string; test: Test },
+  { library, servers }: TestProject,
+  options: RunOptions & { signal: AbortSignal },
+): Promise<TestRun> {
+  const connections = new RunServers(servers, options.signal);
+  const host: TestHost = {
+    openServer: (name) => connections.open(name),
+    loadTest: async (id) => (await library.get(id)).test,
+    matcher: matchInVm,
+  };
+  try {
+    return await runTest(root, host, options);
+  } finally {
+    await connections.close();
+  }
+}
