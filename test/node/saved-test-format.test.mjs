@@ -9,6 +9,7 @@ import { proposeTest } from '../../src/model/saved-tests/proposal.ts';
 import { escapeReferences, fillValue } from '../../src/model/saved-tests/references.ts';
 import { slugOf } from '../../src/model/saved-tests/slug.ts';
 import { parseTest, readTest } from '../../src/model/saved-tests/test-format.ts';
+import { versionOf } from '../../src/model/saved-tests/versions.ts';
 import { schemaProblems } from '../../src/model/schema-validation.ts';
 import { matchInVm } from '../../src/node/saved-tests/match-in-vm.ts';
 import { isInspectorFile } from '../../src/project/paths.ts';
@@ -45,6 +46,13 @@ test('a faulty test is refused with the place and the cause', () => {
   }
   const twice = '{"steps":[{"tool":"a","expect":{"contains":"x",\n"contains":"y"}}]}';
   assert.throws(() => parseTest(twice), /"contains" is given twice \(line 2/);
+  assert.throws(() => parseTest('\n'), /The test is empty/);
+  assert.throws(() => parseTest('```json\n{}\n```'), /Markdown code fence/);
+});
+
+test("sorting a test's keys does not change its version", () => {
+  assert.equal(versionOf(expecting({ equals: 'a', maxMs: 5 })), versionOf(expecting({ maxMs: 5, equals: 'a' })));
+  assert.notEqual(versionOf(expecting({ equals: 'a' })), versionOf(expecting({ equals: 'b' })));
 });
 
 test('the JSON Schema and the validator agree on every change to a full test', () => {

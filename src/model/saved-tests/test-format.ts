@@ -121,6 +121,8 @@ function refuseRepeatedKeys(text: string): void {
 
 /** A test from the text of a file or an editor, with its name if it has one. */
 export function parseTest(text: string, path = ''): { name?: string; test: Test } {
+  if (!text.trim()) throw new TypeError('The test is empty. The smallest one is {"steps": [{"tool": "name"}]}');
+  if (/^\s*```/.test(text)) throw new TypeError('The test is inside a Markdown code fence. Remove the ``` lines');
   const value = parseJsonFile(checkLength(text));
   const test = readTest(value, path);
   refuseRepeatedKeys(text);

@@ -1,4 +1,4 @@
-import { stringifyJson } from '../json.js';
+import { isObject, stringifyJson } from '../json.js';
 import type { Test, TestRun } from './types.js';
 
 /** Noted for a nested test that was missing or broken, so that its repair makes the run stale. */
@@ -13,9 +13,16 @@ export function fingerprint(text: string): string {
   return hash.toString(16).padStart(16, '0');
 }
 
-/** Changes with what a test does, but not with its name, layout or comments. Stored runs depend on this rule. */
+function sortKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(sortKeys);
+  if (!isObject(value)) return value;
+  const keys = Object.keys(value).sort();
+  return Object.fromEntries(keys.map((key) => [key, sortKeys(value[key])]));
+}
+
+/** Changes with what a test does, not with its name, layout, key order or comments. Stored runs depend on this rule. */
 export const versionOf = ({ server, timeoutMs, steps }: Test): string =>
-  fingerprint(stringifyJson({ server, timeoutMs, steps }));
+  fingerprint(stringifyJson(sortKeys({ server, timeoutMs, steps })));
 
 /** Whether a test that took part in the run has changed, broken or gone since. */
 export function isStale({ testVersions }: TestRun, currentVersions: ReadonlyMap<string, string>): boolean {
