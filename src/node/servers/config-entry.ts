@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { parseEnv } from 'node:util';
 import { aBoolean, aName, anArray, aString, expect, type Fields, type Kind } from '../../model/fields.js';
 import { ExactNumber, isObject } from '../../model/json.js';
 import { readText } from '../node-files.js';
 import type { Variables } from './config-variables.js';
+import { parseEnvFile } from './env-file.js';
 import type { HttpConfig, ServerConfig, StdioConfig } from './server-config.js';
 import { isUrl } from './server-words.js';
 
@@ -91,7 +91,7 @@ export class ConfigEntry {
     const file = resolve(this.variables.folder, await this.text(written, 'envFile'));
     const text = await readText(file);
     if (text === undefined) throw new Error(`${this.fields.pathOf('envFile')} names ${file}, which does not exist`);
-    return parseEnv(text.replace(/\r\n?/g, '\n').replace(/^[ \t]*(#.*)?$\n?/gm, '')) as Record<string, string>;
+    return parseEnvFile(text);
   }
 
   /** `env` or `headers`. Its values are secrets, so no error quotes them. */

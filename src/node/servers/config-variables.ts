@@ -16,6 +16,7 @@ const VARIABLE = /\$\{(\/|[A-Za-z_]\w*)(?::([^}]*))?\}/g;
 /** Fills in the `${…}` of VS Code, Cursor and Claude Code. An input is asked for once. */
 export class Variables {
   private readonly answers = new Map<string, string | undefined>();
+  private readonly unset = new Set<string>();
 
   constructor(
     /** The project that the config belongs to. */
@@ -50,8 +51,14 @@ export class Variables {
     if (name === 'workspaceFolder' && argument === basename(folder)) return folder;
     if (name !== 'env')
       throw new Error(`${use}, which only the editor can fill in. Write the value, or use \${env:NAME}`);
-    if (host.env[argument] === undefined) host.warn(`${use}, which is not set, so it is empty.`);
-    return host.env[argument] ?? '';
+    return host.env[argument] ?? this.leaveEmpty(argument, use);
+  }
+
+  /** As VS Code does, but not silently. */
+  private leaveEmpty(name: string, use: string): string {
+    if (!this.unset.has(name)) this.host.warn(`${use}, which is not set, so it is empty.`);
+    this.unset.add(name);
+    return '';
   }
 
   private builtIn(name: string): string | undefined {

@@ -15,8 +15,8 @@ async function eachServer(
   visit: (server: ListedServer) => Promise<void>,
 ): Promise<void> {
   for (const path of PROJECT_CONFIGS) {
-    const skip = (what: string, error: unknown): void =>
-      host.warn(`Skipped ${what}: ${messageOf(error).replace(/\.$/, '')}.`);
+    const skip = (what: string, error: unknown): undefined =>
+      void host.warn(`Skipped ${what}: ${messageOf(error).replace(/\.$/, '')}.`);
     const listed = await listConfig(join(root, path), root, host).catch((error: unknown) => skip(path, error));
     for (const server of listed ?? []) {
       await visit(server).catch((error: unknown) => skip(`"${server.name}" in ${path}`, error));
