@@ -3,7 +3,6 @@ import { keyOfTap } from '../servers/project-servers.js';
 import { describeServer } from '../servers/server-config.js';
 import { namedServers, SERVER_OPTIONS } from '../servers/server-options.js';
 import { exitAs } from '../tap/ending.js';
-import { LogWriter } from '../tap/log-writer.js';
 import { Recorder } from '../tap/recorder.js';
 import { relayStdio } from '../tap/stdio-relay.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
@@ -22,7 +21,8 @@ export async function run(args: string[]): Promise<number> {
     throw new UsageError(`tap stands in front of one server. Pick one with --name: ${names}.`);
   }
   const name = (await keyOfTap(files.root, args)) ?? server.name;
-  const recorder = new Recorder(new LogWriter(files), { name, label: describeServer(server).label });
+  const { label } = describeServer(server);
+  const recorder = await Recorder.start({ root: files.root, name, label, startedAt: Date.now() });
   const ending = await ('url' in server
     ? (await import('../tap/http-relay.js')).relayHttp(server, recorder)
     : relayStdio(server, recorder));

@@ -137,7 +137,7 @@ class HttpRelay {
     // In valid JSON, a line break is only ever white space.
     const line = Buffer.from(`${text.trim().replace(/[\r\n]+/g, ' ')}\n`);
     process.stdout.write(line);
-    this.recorder.fromServer(line);
+    this.recorder.passed('server', line);
   }
 
   private fail(key: string, message: string, refusal?: HttpStatusError): void {
@@ -147,7 +147,7 @@ class HttpRelay {
     // The server's own JSON-RPC error says more than ours, and version negotiation depends on its code.
     const [body] = refusal && !refusal.isSessionLost ? messagesOf(jsonInText(this.redact(refusal.body))) : [];
     const given = body?.jsonrpc && isObject(body.error) ? body.error : undefined;
-    if (!given) this.recorder.failed(request.message, Object.assign(new Error(message), { status: refusal?.status }));
+    if (!given) this.recorder.failed(key, message, refusal?.status);
     const error = given ?? { code: INTERNAL_ERROR, message };
     this.fromServer(stringifyJson({ jsonrpc: '2.0', id: request.message.id, error }));
   }
@@ -178,7 +178,7 @@ export async function relayHttp(config: HttpConfig, recorder: Recorder): Promise
   const agentLeft = (): void => end({ code: 0, reason: 'The agent disconnected before the server replied.' });
   const lines = new LineSplitter((line) => {
     relay.fromAgent(line);
-    recorder.fromClient(Buffer.from(`${line}\n`));
+    recorder.passed('client', Buffer.from(`${line}\n`));
   });
   process.stdin.on('data', (chunk: Buffer) => lines.push(chunk));
   process.stdin.on('end', () => {
@@ -192,7 +192,7 @@ export async function relayHttp(config: HttpConfig, recorder: Recorder): Promise
     process.on(signal, () => end(endedBy(signal, `The tap was stopped by ${signal}.`)));
 
   const ending = await ended;
-  void recorder.flush();
+  recorder.flush();
   await relay.close();
   return ending;
 }

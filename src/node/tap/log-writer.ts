@@ -21,8 +21,7 @@ import type { NodeFiles } from '../node-files.js';
 import { pruneLogs } from './prune-logs.js';
 import { warnOnce } from './warn.js';
 
-/** What may wait in memory for a disk that is slow, full or read-only. */
-const MAX_BACKLOG_BYTES = 2 * MAX_LINE_BYTES;
+/** What may wait in memory for a disk that is full or read-only. */
 const MAX_RETRIED_BYTES = 1_000_000;
 /** Without O_CREAT, so that a log which someone removed is noticed. */
 const APPEND = { flag: constants.O_WRONLY | constants.O_APPEND };
@@ -65,17 +64,16 @@ export class LogWriter {
   }
 
   add(call: LoggedCall, end: CallEnd): void {
-    if (this.pendingBytes > MAX_BACKLOG_BYTES)
-      return warnOnce('The disk cannot keep up, so some calls are not logged.');
     const line = callLine(call, end);
     this.pending.set(call.id, { call, status: end.status, line });
     this.pendingBytes += line.length;
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     clearInterval(this.heartbeat);
     this.endedAt = Date.now();
-    return this.flush();
+    await this.flush();
+    this.session = undefined;
   }
 
   private async write(): Promise<void> {

@@ -1,124 +1,72 @@
+import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../model/errors.js';
-import { formatSize } from '../../model/format.js';
-import { jsonInText } from '../../model/json.js';
-import type { JsonObject } from '../../model/types.js';
-import { MAX_LINE_BYTES } from '../../project/traffic-log.js';
-import { CallTracker, type Identity } from '../../transport/call-tracker.js';
-import { LineSplitter } from '../servers/lines.js';
-import type { LogWriter } from './log-writer.js';
+import type { ThreadData, ThreadReport } from './recorder-thread.js';
+import type { Delivery, Step } from './session-log.js';
 import { warnOnce } from './warn.js';
 
-/** Traffic is only queued as it passes, and read this much later, in bulk. */
+/** Traffic is only queued as it passes, and handed over this much later, in bulk. */
 const DELAY_MS = 50;
+/** What may wait in memory for a slow disk. */
+const MAX_BACKLOG_BYTES = 300_000_000;
 
-/** Turns a byte stream into messages. Other lines are the server's noise, and none of our business. */
-function messageReader(onMessage: (message: JsonObject) => void): { push(chunk: Buffer): void; flush(): void } {
-  const onLine = (line: string): void => {
-    const message = jsonInText(line);
-    if (message) onMessage(message as JsonObject);
-  };
-  let lines = new LineSplitter(onLine);
-  return {
-    flush: () => lines.flush(),
-    push(chunk) {
-      lines.push(chunk);
-      if (lines.buffered <= MAX_LINE_BYTES) return;
-      warnOnce(`A message over ${formatSize(MAX_LINE_BYTES)} was passed on, but not logged.`);
-      lines = new LineSplitter(onLine);
-    },
-  };
-}
-
-/** Logs the calls in traffic that was already passed on. Nothing that goes wrong here reaches the agent. */
+/** Hands the traffic to a thread that logs it, so that neither parsing nor any fault there holds up the agent. */
 export class Recorder {
-  private queue: [time: number, step: () => void][] = [];
+  private steps: Step[] = [];
+  private chunks: Buffer[] = [];
   private timer?: NodeJS.Timeout;
-  /** When the traffic that is being read passed. */
-  private time = Date.now();
-  private readonly startedAt = Date.now();
-  private who: Identity = {};
-  private described?: Identity;
-  /** Some clients start a server once only to ask for its versions. That is no session. */
-  private isPastProbe = false;
-  private hasCalls = false;
+  private backlog = 0;
+  private readonly finished: Promise<unknown>;
 
-  private readonly tracker = new CallTracker(
-    {
-      identified: (who) => (this.who = who),
-      started: (call) => {
-        this.hasCalls = true;
-        this.log.add(call, { status: 'running' });
-      },
-      ended: (call, outcome, durationMs) => this.log.add(call, { ...outcome, durationMs }),
-    },
-    () => this.time,
-  );
-  private readonly client = messageReader((message) => {
-    this.isPastProbe ||= message.method !== 'server/discover';
-    this.tracker.fromClient(message);
-  });
-  private readonly server = messageReader((message) => this.tracker.fromServer(message));
-
-  /** `label` stands in for a server that has no `name` and reports none. */
-  constructor(
-    private readonly log: LogWriter,
-    private readonly names: { name?: string; label: string },
-  ) {}
-
-  fromClient(chunk: Buffer): void {
-    this.later(() => this.client.push(chunk));
+  static async start(data: ThreadData): Promise<Recorder> {
+    const { THREAD_URL } = await import('./recorder-thread.js');
+    // With its own `stdout` and `stderr`, the thread cannot write into the agent's streams.
+    return new Recorder(new Worker(THREAD_URL, { workerData: data, stdout: true, stderr: true }));
   }
 
-  fromServer(chunk: Buffer): void {
-    this.later(() => this.server.push(chunk));
-  }
-
-  /** A request will get no reply from the server. */
-  failed(request: JsonObject, error: Error): void {
-    this.later(() => this.tracker.sendFailed(request, error));
-  }
-
-  flush(): Promise<void> {
-    this.readQueue();
-    this.describe(this.hasCalls || (this.names.name ?? this.who.serverName) !== undefined);
-    return this.log.flush();
-  }
-
-  /** `reason` is what the calls that are still running end with. */
-  close(reason: string): Promise<void> {
-    this.later(() => {
-      this.server.flush();
-      this.tracker.closed(reason);
+  private constructor(private readonly thread: Worker) {
+    thread.on('error', (error) => warnOnce(`Logging has stopped (${messageOf(error)}). Calls still reach the server.`));
+    this.finished = new Promise((resolve) => {
+      thread.on('exit', resolve).on('message', (report: ThreadReport) => {
+        if ('warning' in report) return warnOnce(report.warning);
+        this.backlog -= report.taken;
+        if (report.isLast) resolve(undefined);
+      });
     });
-    this.readQueue();
-    this.describe(true);
-    return this.log.close();
   }
 
-  private later(step: () => void): void {
-    this.queue.push([Date.now(), step]);
-    this.timer ??= setTimeout(() => void this.flush(), DELAY_MS);
+  passed(kind: 'client' | 'server', chunk: Buffer): void {
+    if (this.backlog > MAX_BACKLOG_BYTES) return warnOnce('Logging cannot keep up, so some calls are left out.');
+    this.backlog += chunk.length;
+    this.chunks.push(chunk);
+    this.queue({ time: Date.now(), kind, length: chunk.length });
   }
 
-  private readQueue(): void {
-    const { queue } = this;
+  /** The request with this id, as JSON text, will get no reply. `status` is the HTTP status that refused it. */
+  failed(id: string, message: string, status?: number): void {
+    this.queue({ time: Date.now(), kind: 'failed', id, message, status });
+  }
+
+  flush(): void {
+    const { steps, chunks } = this;
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.queue = [];
-    for (const [time, step] of queue) {
-      this.time = time;
-      try {
-        step();
-      } catch (error) {
-        warnOnce(`A message was passed on, but not logged: ${messageOf(error)}`);
-      }
-    }
+    this.steps = [];
+    this.chunks = [];
+    // Outside Node's shared pool, so that it can be moved and need not be copied again.
+    const bytes = Buffer.allocUnsafeSlow(chunks.reduce((size, chunk) => size + chunk.length, 0));
+    chunks.reduce((offset, chunk) => offset + chunk.copy(bytes, offset), 0);
+    this.thread.postMessage({ steps, bytes } satisfies Delivery, [bytes.buffer]);
   }
 
-  private describe(isDue: boolean): void {
-    const { who, names, startedAt } = this;
-    if (!isDue || !this.isPastProbe || who === this.described) return;
-    this.described = who;
-    this.log.describe({ clientName: who.clientName, server: names.name ?? who.serverName ?? names.label, startedAt });
+  /** Resolves when the log is complete. `reason` is what the calls that are still running end with. */
+  async close(reason: string): Promise<void> {
+    this.queue({ time: Date.now(), kind: 'closed', reason });
+    this.flush();
+    await this.finished;
+  }
+
+  private queue(step: Step): void {
+    this.steps.push(step);
+    this.timer ??= setTimeout(() => this.flush(), DELAY_MS);
   }
 }

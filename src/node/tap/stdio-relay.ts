@@ -32,8 +32,8 @@ export function relayStdio({ command, args, cwd, env }: StdioConfig, recorder: R
   // Listeners run in order, so each chunk is passed on before it is queued for the log.
   process.stdin.pipe(child.stdin);
   child.stdout.pipe(process.stdout, { end: false });
-  process.stdin.on('data', (chunk: Buffer) => recorder.fromClient(chunk));
-  child.stdout.on('data', (chunk: Buffer) => recorder.fromServer(chunk));
+  process.stdin.on('data', (chunk: Buffer) => recorder.passed('client', chunk));
+  child.stdout.on('data', (chunk: Buffer) => recorder.passed('server', chunk));
 
   // A pipe that breaks on one side is closed on the other, so each party finds out as it would without us.
   child.stdin.on('error', () => process.stdin.destroy());
@@ -44,7 +44,7 @@ export function relayStdio({ command, args, cwd, env }: StdioConfig, recorder: R
     process.on(signal, () => {
       child.kill(signal);
       // SIGKILL may be next.
-      void recorder.flush();
+      recorder.flush();
     });
   }
 

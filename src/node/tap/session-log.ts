@@ -1,0 +1,120 @@
+import { messageOf } from '../../model/errors.js';
+import { formatSize } from '../../model/format.js';
+import { jsonInText, parseJson } from '../../model/json.js';
+import type { JsonObject } from '../../model/types.js';
+import { MAX_LINE_BYTES } from '../../project/traffic-log.js';
+import { CallTracker, type Identity } from '../../transport/call-tracker.js';
+import { LineSplitter } from '../servers/lines.js';
+import type { LogWriter } from './log-writer.js';
+import { warnOnce } from './warn.js';
+
+export interface SessionFacts {
+  name?: string;
+  /** Stands in for a server that has no `name` and reports none. */
+  label: string;
+  startedAt: number;
+}
+
+/** Something that passed the tap. Its bytes are the next `length` of the delivery. */
+export type Step = { time: number } & (
+  | { kind: 'client' | 'server'; length: number }
+  /** The request with this id, as JSON text, will get no reply from the server. */
+  | { kind: 'failed'; id: string; message: string; status?: number }
+  /** `reason` is what the calls that are still running end with. */
+  | { kind: 'closed'; reason: string }
+);
+
+export interface Delivery {
+  steps: Step[];
+  bytes: Uint8Array;
+}
+
+/** Turns a byte stream into messages. Other lines are the server's noise, and none of our business. */
+function messageReader(onMessage: (message: JsonObject) => void): { push(chunk: Buffer): void; flush(): void } {
+  const onLine = (line: string): void => {
+    try {
+      const message = jsonInText(line);
+      if (message) onMessage(message as JsonObject);
+    } catch (error) {
+      warnOnce(`A message was passed on, but not logged: ${messageOf(error)}`);
+    }
+  };
+  let lines = new LineSplitter(onLine);
+  return {
+    flush: () => lines.flush(),
+    push(chunk) {
+      lines.push(chunk);
+      if (lines.buffered <= MAX_LINE_BYTES) return;
+      warnOnce(`A message over ${formatSize(MAX_LINE_BYTES)} was passed on, but not logged.`);
+      lines = new LineSplitter(onLine);
+    },
+  };
+}
+
+/** Finds the session and its calls in traffic that was already passed on, and logs them. */
+export class SessionLog {
+  /** When the traffic that is being read passed. */
+  private time = 0;
+  private who: Identity = {};
+  private described?: Identity;
+  /** Some clients start a server once only to ask for its versions. That is no session. */
+  private isPastProbe = false;
+  private hasCalls = false;
+
+  private readonly tracker = new CallTracker(
+    {
+      identified: (who) => (this.who = who),
+      started: (call) => {
+        this.hasCalls = true;
+        this.writer.add(call, { status: 'running' });
+      },
+      ended: (call, outcome, durationMs) => this.writer.add(call, { ...outcome, durationMs }),
+    },
+    () => this.time,
+  );
+  private readonly readers = {
+    client: messageReader((message) => {
+      this.isPastProbe ||= message.method !== 'server/discover';
+      this.tracker.fromClient(message);
+    }),
+    server: messageReader((message) => this.tracker.fromServer(message)),
+  };
+
+  constructor(
+    private readonly writer: LogWriter,
+    private readonly facts: SessionFacts,
+  ) {}
+
+  /** Resolves once the delivery is written, or writing has failed. */
+  take({ steps, bytes }: Delivery): Promise<void> {
+    let offset = bytes.byteOffset;
+    for (const step of steps) {
+      this.time = step.time;
+      if (step.kind === 'closed') return this.close(step.reason);
+      if (step.kind === 'failed') {
+        const error = Object.assign(new Error(step.message), { status: step.status });
+        this.tracker.sendFailed({ id: parseJson(step.id), method: 'tools/call' }, error);
+      } else {
+        this.readers[step.kind].push(Buffer.from(bytes.buffer, offset, step.length));
+        offset += step.length;
+      }
+    }
+    if (this.hasCalls || (this.facts.name ?? this.who.serverName) !== undefined) this.describe();
+    return this.writer.flush();
+  }
+
+  private close(reason: string): Promise<void> {
+    this.readers.server.flush();
+    this.tracker.closed(reason);
+    this.describe();
+    return this.writer.close();
+  }
+
+  private describe(): void {
+    const { who } = this;
+    const { name, label, startedAt } = this.facts;
+    if (!this.isPastProbe || who === this.described) return;
+    this.described = who;
+    this.writer.describe({ clientName: who.clientName, server: name ?? who.serverName ?? label, startedAt });
+  }
+}
