@@ -1,10 +1,10 @@
 export type Unsubscribe = () => void;
 
-export interface Subscribable<T = unknown> {
-  subscribe(listener: (value: T) => void): Unsubscribe;
+export interface Subscribable {
+  subscribe(listener: () => void): Unsubscribe;
 }
 
-export class Emitter<T = void> implements Subscribable<T> {
+export class Emitter<T = void> {
   private readonly listeners = new Set<(value: T) => void>();
 
   subscribe(listener: (value: T) => void): Unsubscribe {

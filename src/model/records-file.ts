@@ -5,9 +5,11 @@ import { parseJsonFile } from './json-syntax.js';
 import { stringifyJson } from './json.js';
 import { readRpcError } from './outcome.js';
 import { compare, isRank, priorities, rankForPriority } from './ranking.js';
+import { RECORDS_PATH } from './records-path.js';
 import { FAILURES, type InspectorRecord, type JsonObject, type RecordRun, STATUSES } from './types.js';
 
-export const RECORDS_PATH = '.vscode/inspector-records.json';
+export { RECORDS_PATH };
+
 const VERSION = 1;
 
 export interface RecordsFile {

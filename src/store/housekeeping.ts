@@ -1,0 +1,51 @@
+import { coalesce } from '../model/coalesce.js';
+import type { Database } from './database.js';
+import { eraseDue } from './deletions.js';
+import { HEARTBEAT_MS, sessionLock } from './live-session.js';
+import { applyRetention, type Retention } from './retention.js';
+import { allSessions, closeAbandoned } from './sessions.js';
+
+const SETTLE_MS = 500;
+/** Browsers slow a hidden tab's timers to one a minute, so a few missed heartbeats prove nothing. */
+const SILENCE_MS = HEARTBEAT_MS * 5;
+
+/** The store's background work, which any open tab does: final deletions, crashed sessions and retention. */
+export function keepHouse(db: Database, retention: () => Retention, report: (error: unknown) => void): void {
+  let eraseTimer: ReturnType<typeof setTimeout> | undefined;
+  const erase = coalesce(async () => {
+    const next = await db.write((ledger) => eraseDue(ledger, Date.now()));
+    clearTimeout(eraseTimer);
+    if (next !== undefined) eraseTimer = setTimeout(() => void erase().catch(report), next - Date.now());
+  });
+
+  const watched = new Set<string>();
+  async function closeWhenAbandoned(id: string): Promise<void> {
+    watched.add(id);
+    const since = Date.now();
+    await db.exclusively(sessionLock(id), () => {
+      // A lock that was free at once was dropped at some unknown earlier time.
+      const endedAt = Date.now() - since > 1000 ? Date.now() : undefined;
+      return db.write((ledger) => closeAbandoned(ledger, id, endedAt));
+    });
+    watched.delete(id);
+  }
+
+  const tidy = coalesce(async () => {
+    for (const { id, source, endedAt, seenAt } of await db.read(allSessions)) {
+      if (source !== 'live' || endedAt !== null || watched.has(id)) continue;
+      if ('locks' in navigator || Date.now() - seenAt > SILENCE_MS) closeWhenAbandoned(id).catch(report);
+    }
+    await db.exclusively('retention', () => applyRetention(db, retention()));
+  });
+
+  let tidyTimer: ReturnType<typeof setTimeout> | undefined;
+  db.changes.subscribe((change) => {
+    if (change.deletions) erase().catch(report);
+    tidyTimer ??= setTimeout(() => {
+      tidyTimer = undefined;
+      tidy().catch(report);
+    }, SETTLE_MS);
+  });
+  if (!('locks' in navigator)) setInterval(() => void tidy().catch(report), HEARTBEAT_MS);
+  erase().then(tidy).catch(report);
+}
