@@ -1,0 +1,52 @@
+import { Emitter, Watched } from '../model/emitter.js';
+import { messageOf } from '../model/errors.js';
+import type { TelemetryEvent } from '../model/telemetry.js';
+import { type CountTokens, estimateTokens } from '../model/tokens.js';
+import { Database } from '../store/database.js';
+import { keepHouse } from '../store/housekeeping.js';
+import { DEFAULT_OPTIONS, type InspectorOptions } from './options.js';
+import { TrafficLog } from './traffic-log.js';
+
+/** What every use case of one inspector shares. */
+export class Core {
+  readonly options: InspectorOptions = { ...DEFAULT_OPTIONS };
+  /** A tool's Unrated section begins here. */
+  readonly openedAt = Math.floor(performance.timeOrigin);
+  /** The last failure of background work, which has no caller to throw to. */
+  readonly problem = new Watched<string | undefined>(undefined);
+  readonly telemetry = new Emitter<TelemetryEvent>();
+  readonly log = new TrafficLog();
+  /** The database came into use. */
+  readonly opened = new Emitter();
+  private database?: Database;
+
+  constructor(readonly store: string) {}
+
+  /** Opened on first use. */
+  get db(): Database {
+    if (this.database) return this.database;
+    this.database = new Database(this.store, this.report);
+    keepHouse(this.database, () => this.options, this.report);
+    this.opened.emit();
+    return this.database;
+  }
+
+  /** The host's counter if it gave one. A faulty counter costs the count, never the call. */
+  readonly countTokens: CountTokens = (text) => {
+    const { countTokens } = this.options;
+    try {
+      const count = (countTokens ?? estimateTokens)(text);
+      if (Number.isFinite(count)) return count;
+      throw new TypeError(`countTokens returned ${String(count)}, which is not a number.`);
+    } catch (error) {
+      this.report(error);
+      return estimateTokens(text);
+    }
+  };
+
+  readonly report = (error: unknown): void => {
+    const message = messageOf(error);
+    if (message !== this.problem.value) console.error('[mcp-inspector]', error);
+    this.problem.value = message;
+  };
+}

@@ -1,0 +1,127 @@
+import type { ImportedCall } from '../model/imported-call.js';
+import type { RunTrigger } from '../model/telemetry.js';
+import type { InspectorRecord, Rating, Tool } from '../model/types.js';
+import type { HostTransport, ServerInfo, ServerTarget } from '../transport/types.js';
+import { Core } from './core.js';
+import { observe } from './observe.js';
+import { checkOptions, type InspectorOptions } from './options.js';
+import { Reviewing } from './reviewing.js';
+import { Runs } from './runs.js';
+import { Servers } from './servers.js';
+import { Sync, type SyncTarget } from './sync.js';
+import { Workbench } from './workbench.js';
+
+export interface CallOptions {
+  /** Aborting cancels the call. */
+  signal?: AbortSignal;
+  /** Overrides the inspector's `timeoutMs` for this call. */
+  timeoutMs?: number;
+}
+
+export interface ToolCall extends CallOptions {
+  /** May be left out when there is only one server. */
+  server?: string;
+  tool: string;
+  /** JSON text or an object. */
+  input?: string | object;
+  /** @internal */
+  trigger?: RunTrigger;
+}
+
+export interface ImportResult {
+  imported: number;
+  /** Calls whose ids were seen before. */
+  skipped: number;
+  /** The entries that were left out, and why. */
+  errors: { index: number; id?: string; message: string }[];
+}
+
+/** Servers, calls and reviews over one store. Every tag that uses it shows what it does. */
+export class Inspector {
+  /** @internal */ readonly core: Core;
+  /** @internal */ readonly servers: Servers;
+  /** @internal */ readonly runs = new Runs();
+  /** @internal */ readonly reviewing: Reviewing;
+  /** @internal */ readonly workbench: Workbench;
+  /** @internal */ readonly sync: Sync;
+
+  /** @internal */
+  constructor(store: string) {
+    this.core = new Core(store);
+    this.servers = new Servers(this.core);
+    this.reviewing = new Reviewing(this.core, this.runs);
+    this.workbench = new Workbench(store);
+    this.sync = new Sync(this.core);
+    // A folder that was linked on an earlier visit syncs whether or not the page shows `<mcp-sync>`.
+    this.core.opened.subscribe(() => this.sync.start());
+  }
+
+  /**
+   * Connects to a server, in place of any with the same name. Rejects with a `ConnectionError` if the first attempt
+   * fails; an unreachable server is then tried again in the background. `name` in the result is the one to use here.
+   */
+  async connect(target: ServerTarget): Promise<ServerInfo & { name: string }> {
+    const server = this.servers.add(target);
+    const { connection } = await server.ready();
+    return { ...connection.info, name: server.name };
+  }
+
+  /** Closes a server's connection and session, and forgets the server. Its history stays. */
+  async disconnect(server?: string): Promise<void> {
+    await this.servers.remove(this.servers.require(server));
+  }
+
+  /** Every page of a server's tools, from the cache while that is fresh. */
+  async listTools(server?: string): Promise<Tool[]> {
+    const found = this.servers.require(server);
+    await found.ready();
+    return [...(await found.tools.get())];
+  }
+
+  /** Resolves with the record however the call ends. Rejects only when nothing could be sent. */
+  async callTool(call: ToolCall): Promise<InspectorRecord> {
+    return (await import('./execute.js')).callTool(this, call, call.trigger ?? 'api');
+  }
+
+  /** Sends a record's input again. Its rating, comment and first output stay. Settles as `callTool` does. */
+  async rerun(id: string, options: CallOptions = {}): Promise<InspectorRecord> {
+    return (await import('./execute.js')).rerun(this, id, options);
+  }
+
+  /** `bad` flags a record, `good` archives it, and null takes the rating back. A comment left out stays as it is. */
+  rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord> {
+    return this.reviewing.rate(id, rating, comment);
+  }
+
+  /**
+   * Keeps the records file of a project folder in step with the store. Resolves after the first sync.
+   * A store belongs to one folder: another is refused, unless `replace` is set.
+   */
+  syncTo(target: SyncTarget, { replace = false }: { replace?: boolean } = {}): Promise<void> {
+    return this.sync.link(target, replace);
+  }
+
+  /** Wraps the transport of a host's own client, and records its calls. `server` defaults to the name it reports. */
+  observe<T extends HostTransport>(transport: T, { server }: { server?: string } = {}): T {
+    return observe(this.core, transport, server);
+  }
+
+  /** Adds calls from a host's own history. Known ids are skipped; a bad entry is named, and the rest are kept. */
+  async importCalls(calls: ImportedCall[]): Promise<ImportResult> {
+    return (await import('./import-export.js')).importCalls(this.core, calls);
+  }
+}
+
+// On the global object, so that two copies of the package on one page share their inspectors.
+const REGISTRY = Symbol.for('mcp-inspector-elements.inspectors');
+
+/** The one inspector of a store. Tags with no provider above them use the store called "default". */
+export function getInspector(store = 'default', options: Partial<InspectorOptions> = {}): Inspector {
+  if (typeof store !== 'string' || !store) throw new TypeError('A store name must be a string that is not empty.');
+  checkOptions(options);
+  const inspectors = ((globalThis as { [REGISTRY]?: Map<string, Inspector> })[REGISTRY] ??= new Map());
+  const inspector: Inspector = inspectors.get(store) ?? new Inspector(store);
+  inspectors.set(store, inspector);
+  Object.assign(inspector.core.options, options);
+  return inspector;
+}

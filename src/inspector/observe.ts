@@ -1,0 +1,73 @@
+import { buildCall, type CallEnd } from '../model/call.js';
+import type { CallWithBody } from '../model/types.js';
+import { LiveSession } from '../store/live-session.js';
+import { CallTracker, type TrackedCall } from '../transport/call-tracker.js';
+import { intercept } from '../transport/intercept.js';
+import type { HostTransport } from '../transport/types.js';
+import type { Core } from './core.js';
+
+/** A busy client's calls share a transaction, and a quick call is written once rather than twice. */
+const GATHER_MS = 100;
+
+/** Records the calls on a host's transport. Nothing that goes wrong here reaches the host's client. */
+export function observe<T extends HostTransport>(core: Core, transport: T, givenName: string | undefined): T {
+  const identity = { server: givenName ?? '', clientName: undefined as string | undefined };
+  const unsaved = new Map<string, CallWithBody>();
+  let session: LiveSession | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  const currentSession = (): LiveSession => (session ??= new LiveSession(core.db, identity, core.report));
+  const save = (): void => {
+    clearTimeout(timer);
+    timer = undefined;
+    if (unsaved.size) session?.save([...unsaved.values()]).catch(core.report);
+    unsaved.clear();
+  };
+  const record = (call: TrackedCall, end: CallEnd): void => {
+    const start = { ...call, server: identity.server, sessionId: currentSession().id };
+    unsaved.set(call.id, buildCall(start, end, core.countTokens));
+    timer ??= setTimeout(save, GATHER_MS);
+  };
+  const tracker = new CallTracker({
+    identified({ clientName, serverName = '' }) {
+      Object.assign(identity, { clientName, server: givenName ?? serverName });
+      currentSession().identify(identity);
+    },
+    started: (call) => record(call, { status: 'running' }),
+    ended: (call, outcome, durationMs) => record(call, { ...outcome, durationMs }),
+  });
+  const safely = (step: () => void): void => {
+    try {
+      step();
+    } catch (error) {
+      core.report(error);
+    }
+  };
+
+  return intercept(transport, {
+    async send(message, options) {
+      safely(() => {
+        tracker.fromClient(message);
+        const { requestSignal } = (options ?? {}) as { requestSignal?: AbortSignal };
+        requestSignal?.addEventListener('abort', () => safely(() => tracker.cancelled(message)));
+      });
+      try {
+        await transport.send(message, options);
+      } catch (error) {
+        safely(() => tracker.sendFailed(message, error));
+        throw error;
+      }
+    },
+    receive(message, extra, deliver) {
+      safely(() => tracker.fromServer(message));
+      deliver(message, extra);
+    },
+    closed: () =>
+      safely(() => {
+        tracker.closed();
+        save();
+        void session?.end();
+        session = undefined;
+      }),
+  });
+}

@@ -1,0 +1,33 @@
+type Area = 'localStorage' | 'sessionStorage';
+
+/** Small view state in web storage. Where the browser denies that, it lasts until the page closes. */
+export class SavedState {
+  private readonly unsaved = new Map<string, string | undefined>();
+
+  constructor(
+    private readonly area: Area,
+    private readonly prefix: string,
+  ) {}
+
+  get(key: string): string | undefined {
+    if (this.unsaved.has(key)) return this.unsaved.get(key);
+    try {
+      return globalThis[this.area].getItem(`${this.prefix}:${key}`) ?? undefined;
+    } catch {
+      return undefined; // Denied storage holds nothing.
+    }
+  }
+
+  /** Says whether the value will survive a reload. */
+  set(key: string, value: string | undefined): boolean {
+    try {
+      if (value === undefined) globalThis[this.area].removeItem(`${this.prefix}:${key}`);
+      else globalThis[this.area].setItem(`${this.prefix}:${key}`, value);
+      this.unsaved.delete(key);
+      return true;
+    } catch {
+      this.unsaved.set(key, value);
+      return false;
+    }
+  }
+}

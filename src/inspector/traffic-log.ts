@@ -1,0 +1,71 @@
+import { Emitter } from '../model/emitter.js';
+import { head } from '../model/format.js';
+import { newId } from '../model/ids.js';
+import { isObject, stringifyJson } from '../model/json.js';
+import type { Traffic } from '../transport/types.js';
+
+const MAX_ENTRIES = 2000;
+const MAX_TEXT = 20_000;
+
+export interface LogEntry {
+  /** Also the correlation id that an error banner shows. */
+  id: string;
+  time: number;
+  server: string;
+  /** `log` is a server's `notifications/message`; `noise` is stdout that is not JSON-RPC. */
+  kind: Traffic['kind'] | 'log';
+  /** The method and id of a message, or a log message's level. */
+  title: string;
+  /** At most `MAX_TEXT` characters of it. */
+  text: string;
+  /** The length before it was cut. */
+  size: number;
+  isError: boolean;
+}
+
+function describe(traffic: Traffic): Pick<LogEntry, 'kind' | 'title' | 'text' | 'isError'> {
+  if ('text' in traffic)
+    return { kind: traffic.kind, title: '', text: traffic.text, isError: traffic.kind === 'error' };
+  const { method, id, params, error, result } = traffic.message;
+  const text = stringifyJson(traffic.message);
+  if (method === 'notifications/message' && isObject(params)) {
+    const title = String(params.level);
+    return { kind: 'log', title, text, isError: /error|critical|alert|emergency/.test(title) };
+  }
+  const title = [method ?? (error ? 'error' : 'result'), id === undefined ? '' : `#${String(id)}`].join(' ').trim();
+  return { kind: traffic.kind, title, text, isError: Boolean(error || (isObject(result) && result.isError)) };
+}
+
+/** The latest traffic of every connection. It lives in memory only. */
+export class TrafficLog extends Emitter {
+  /** Oldest first. */
+  entries: LogEntry[] = [];
+  /** How many older entries made room. */
+  dropped = 0;
+
+  add(server: string, traffic: Traffic, redact: (text: string) => string = (text) => text): LogEntry {
+    const { text, ...described } = describe(traffic);
+    // A slice keeps its whole parent string alive; a clone does not.
+    const kept = text.length > MAX_TEXT ? structuredClone(head(text, MAX_TEXT)) : text;
+    const entry = {
+      ...described,
+      id: newId().slice(-8),
+      time: Date.now(),
+      server,
+      text: redact(kept),
+      size: text.length,
+    };
+    if (this.entries.push(entry) > MAX_ENTRIES) {
+      this.entries.shift();
+      this.dropped++;
+    }
+    this.emit();
+    return entry;
+  }
+
+  clear(): void {
+    this.entries = [];
+    this.dropped = 0;
+    this.emit();
+  }
+}
