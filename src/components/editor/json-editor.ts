@@ -1,0 +1,102 @@
+import { closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { json } from '@codemirror/lang-json';
+import { bracketMatching, indentOnInput } from '@codemirror/language';
+import { type Diagnostic, forceLinting, linter } from '@codemirror/lint';
+import { Prec } from '@codemirror/state';
+import { keymap } from '@codemirror/view';
+import { EditorView, minimalSetup } from 'codemirror';
+import { css, LitElement, type PropertyValues } from 'lit';
+import { property } from 'lit/decorators.js';
+import { JsonSyntaxError, parseArguments } from '../../model/json-syntax.js';
+import { baseStyles } from '../shared/base.styles.js';
+import { define } from '../shared/define.js';
+import { tell } from '../shared/events.js';
+import { theme } from './theme.js';
+
+function syntaxDiagnostics({ state: { doc } }: EditorView): Diagnostic[] {
+  try {
+    parseArguments(doc.toString());
+    return [];
+  } catch (error) {
+    if (!(error instanceof JsonSyntaxError)) throw error;
+    // An error at the very end marks the last character, since an empty range is easy to miss.
+    const from = Math.max(0, Math.min(error.offset, doc.length - 1));
+    return [
+      { from, to: Math.min(from + Math.max(error.length, 1), doc.length), severity: 'error', message: error.reason },
+    ];
+  }
+}
+
+/** CodeMirror for one JSON object. Private. It tells its parent `edit`, with the text. */
+export class JsonEditor extends LitElement {
+  static override styles = [
+    baseStyles,
+    css`
+      :host {
+        display: flex;
+        flex-direction: column;
+        min-height: 0;
+      }
+    `,
+  ];
+
+  @property() value = '';
+  /** The text box's accessible name. */
+  @property() label = '';
+  private view?: EditorView;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.requestUpdate();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.view?.destroy();
+    this.view = undefined;
+  }
+
+  /** Marks a syntax error now, and puts the caret on it. */
+  reveal(offset: number): void {
+    if (!this.view) return;
+    forceLinting(this.view);
+    this.view.dispatch({ selection: { anchor: Math.min(offset, this.view.state.doc.length) }, scrollIntoView: true });
+    this.view.focus();
+  }
+
+  protected override updated(changed: PropertyValues): void {
+    if (!this.isConnected) return;
+    const view = (this.view ??= this.createView());
+    if (changed.has('value') && this.value !== view.state.doc.toString()) {
+      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: this.value } });
+    }
+  }
+
+  private createView(): EditorView {
+    return new EditorView({
+      doc: this.value,
+      parent: this.renderRoot,
+      root: this.renderRoot as ShadowRoot,
+      extensions: [
+        // The default would add a line. The key bubbles on, to whoever runs the JSON.
+        Prec.highest(keymap.of(['Ctrl-Enter', 'Meta-Enter'].map((key) => ({ key, run: () => true })))),
+        keymap.of(closeBracketsKeymap),
+        minimalSetup,
+        json(),
+        closeBrackets(),
+        bracketMatching(),
+        indentOnInput(),
+        linter(syntaxDiagnostics, { delay: 300 }),
+        theme,
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ 'aria-label': this.label, tabindex: '0' }),
+        EditorView.updateListener.of(({ docChanged, state }) => {
+          if (docChanged && state.doc.toString() !== this.value)
+            tell(this, 'edit', (this.value = state.doc.toString()));
+        }),
+      ],
+    });
+  }
+}
+
+define('mcp-json-editor', JsonEditor);

@@ -1,0 +1,32 @@
+import { coalesce } from '../../model/coalesce.js';
+import type { Review } from '../../model/types.js';
+
+/** What the user has typed, until the store has caught up. Without it a slow save would eat keystrokes. */
+export class CommentDraft {
+  private text?: string;
+  /** When the text was saved; Infinity while it is not. */
+  private savedAt = Infinity;
+
+  constructor(private readonly store: (text: string) => Promise<void>) {}
+
+  /** The text to show, given the stored review. */
+  over(review: Review | undefined): string {
+    const stored = review?.comment ?? '';
+    const isSaved = this.savedAt !== Infinity;
+    if (isSaved && (stored === this.text || (review?.changedAt.comment ?? 0) > this.savedAt)) this.text = undefined;
+    return this.text ?? stored;
+  }
+
+  type(text: string): Promise<void> {
+    this.text = text;
+    this.savedAt = Infinity;
+    return this.save();
+  }
+
+  private readonly save = coalesce(async () => {
+    const { text } = this;
+    if (text === undefined) return;
+    await this.store(text);
+    if (text === this.text) this.savedAt = Date.now() + 1;
+  });
+}

@@ -1,0 +1,65 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
+import type { CallFilter } from '../../model/call-filter.js';
+import { formatTime, statusLabel } from '../../model/format.js';
+import { HINT_LABELS } from '../../model/hints.js';
+import { type Session, STATUSES } from '../../model/types.js';
+import { valueOf } from '../shared/events.js';
+
+type Option = [value: string, label: string];
+type Facet = Exclude<keyof CallFilter, 'search'>;
+
+export interface FilterBar {
+  filter: CallFilter;
+  sessions: Session[];
+  servers: string[];
+  tools: string[];
+  change(part: CallFilter): void;
+  clear(): void;
+}
+
+const RATINGS: Option[] = [
+  ['bad', 'Flagged'],
+  ['good', 'Archived'],
+  ['unrated', 'Unrated'],
+];
+
+const named = (names: string[]): Option[] => names.map((name) => [name, name]);
+
+function sessionOption({ id, clientName, server, startedAt }: Session): Option {
+  return [id, [clientName || 'Unknown', server, formatTime(startedAt)].filter(Boolean).join(' · ')];
+}
+
+export function filterBar({ filter, sessions, servers, tools, change, clear }: FilterBar): TemplateResult {
+  const select = (facet: Facet, all: string, options: Option[]): TemplateResult => {
+    const current = filter[facet] ?? '';
+    // A filter stays visible even when nothing has its value any more.
+    const listed =
+      !current || options.some(([value]) => value === current) ? options : [...named([current]), ...options];
+    return html`<select
+      aria-label="Filter by ${facet}"
+      class=${current ? 'set' : ''}
+      @change=${(event: Event) => change({ [facet]: valueOf(event) || undefined })}
+    >
+      ${[['', all], ...listed].map(([value, label]) => html`<option value=${value} .selected=${live(value === current)}>${label}</option>`)}
+    </select>`;
+  };
+  return html`<div class="bar filters">
+    <input
+      type="search"
+      aria-label="Search calls"
+      placeholder="Search arguments, results and comments"
+      .value=${live(filter.search ?? '')}
+      @input=${(event: Event) => change({ search: valueOf(event) })}
+    />
+    ${select('session', 'All sessions', sessions.map(sessionOption))} ${select('server', 'All servers', named(servers))}
+    ${select('tool', 'All tools', named(tools))}
+    ${select(
+      'status',
+      'Any status',
+      STATUSES.map((status) => [status, statusLabel({ status })]),
+    )}
+    ${select('rating', 'Any rating', RATINGS)} ${select('hint', 'Any hint', Object.entries(HINT_LABELS))}
+    ${Object.values(filter).some(Boolean) ? html`<button class="quiet" @click=${clear}>Clear filters</button>` : nothing}
+  </div>`;
+}

@@ -1,0 +1,84 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
+import type { Undoable } from '../../inspector/reviewing.js';
+import type { Subscribable } from '../../model/emitter.js';
+import { plural } from '../../model/format.js';
+import { baseStyles } from '../shared/base.styles.js';
+import { Chunk } from '../shared/chunk.js';
+import { define } from '../shared/define.js';
+import { InspectorElement } from '../shared/inspector-element.js';
+import { banner, empty } from '../shared/notices.js';
+import { storeProblem } from '../shared/store-problem.js';
+import { Tooltips } from '../shared/tooltips.js';
+import { historyStyles } from './history.styles.js';
+
+const sections = new Chunk('history', () => import('./tool-sections.js'));
+const allCalls = new Chunk('history', () => import('./all-calls.js'));
+
+/**
+ * With `tool`, that tool's records as Flagged, Unrated and Archived. Without, every call, with filters.
+ *
+ * @tag mcp-history
+ * @csspart row - One record or call.
+ */
+export class McpHistory extends InspectorElement {
+  static override styles = [
+    baseStyles,
+    historyStyles,
+    css`
+      :host {
+        display: flex;
+        flex-direction: column;
+        container-type: inline-size;
+      }
+    `,
+  ];
+
+  /** A tool's name. Present but empty, it follows the selected tool. */
+  @property() tool?: string | null;
+  /** Without `tool`: shows one session's calls, in place of the filter that the tags share. */
+  @property() session?: string | null;
+
+  constructor() {
+    super();
+    new Tooltips(this);
+  }
+
+  protected override sources(): Subscribable[] {
+    const { core, reviewing, workbench } = this.inspector;
+    return [core.problem, reviewing.undoable, workbench.tool];
+  }
+
+  protected override render(): TemplateResult {
+    const { undoable } = this.inspector.reviewing;
+    return html`${storeProblem(this.inspector, this)} ${this.renderProblem()} ${this.renderList()}
+      <div class="undo">${undoable.value.map((deletion) => this.renderUndo(deletion))}</div>`;
+  }
+
+  private renderList(): unknown {
+    if (typeof this.tool !== 'string') {
+      return allCalls.render(this, () => html`<mcp-all-calls .session=${this.session || undefined}></mcp-all-calls>`);
+    }
+    const choice = this.tool ? { name: this.tool, server: undefined } : this.inspector.workbench.tool.value;
+    if (!choice) return empty('Pick a tool to see its history.');
+    return sections.render(
+      this,
+      () => html`<mcp-tool-sections .toolName=${choice.name} .server=${choice.server}></mcp-tool-sections>`,
+    );
+  }
+
+  private renderUndo(deletion: Undoable): unknown {
+    // Every history on the page hears of the deletion, but only the one where it was made offers the undo.
+    if (deletion.origin !== this.renderRoot) return nothing;
+    const undo = (): void => this.attempt(() => this.inspector.reviewing.undo(deletion));
+    return banner('info', html`Deleted ${plural(deletion.ids.length, 'record')}. <button @click=${undo}>Undo</button>`);
+  }
+}
+
+define('mcp-history', McpHistory);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcp-history': McpHistory;
+  }
+}

@@ -1,0 +1,146 @@
+import { Task } from '@lit/task';
+import { html, nothing, type TemplateResult } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { live } from 'lit/directives/live.js';
+import { outputText } from '../../model/content.js';
+import type { Subscribable } from '../../model/emitter.js';
+import { messageOf } from '../../model/errors.js';
+import { statusLabel } from '../../model/format.js';
+import type { CallWithBody, Rating, RecordSummary } from '../../model/types.js';
+import '../result/input.js';
+import '../result/result.js';
+import { define } from '../shared/define.js';
+import { valueOf } from '../shared/events.js';
+import { copyText } from '../shared/files.js';
+import { icon } from '../shared/icons.js';
+import { InspectorElement } from '../shared/inspector-element.js';
+import { banner, question } from '../shared/notices.js';
+import { CommentDraft } from './comment-draft.js';
+
+const COPIED_MS = 1500;
+
+/** An open row: input and output, the review, and what can be done with the record. Private. */
+export class RecordDetail extends InspectorElement {
+  @property({ attribute: false }) record!: RecordSummary;
+  @state() private isAsking = false;
+  @state() private isCopied = false;
+
+  private readonly comment = new CommentDraft((text) => this.inspector.reviewing.comment(this.record.id, text));
+  private readonly bodies = new Task(this, {
+    // Not the record itself: a new comment must not load the bodies again.
+    args: () => [this.record.latest.id, this.record.latest.status, this.record.first.status],
+    task: async (): Promise<[first: CallWithBody, latest: CallWithBody]> => {
+      const { first, latest } = this.record;
+      const firstRun = await this.inspector.reviewing.load(first);
+      return [firstRun, latest.id === first.id ? firstRun : await this.inspector.reviewing.load(latest)];
+    },
+  });
+
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  protected override sources(): Subscribable[] {
+    return [this.inspector.servers, this.inspector.runs];
+  }
+
+  protected override render(): TemplateResult {
+    const { review, first } = this.record;
+    const warning = `${first.toolName} may delete or overwrite things: its server does not say that it is safe. Run it again?`;
+    return html`${this.renderBodies()} ${this.renderProblem()}
+      ${this.isAsking ? question(warning, 'Run anyway', (confirmed) => this.answer(confirmed)) : nothing}
+      <div class="review">
+        <div class="buttons">${this.renderRating('good')}${this.renderRating('bad')}</div>
+        <textarea
+          rows="1"
+          aria-label="Comment"
+          placeholder="Comment: what should it have said?"
+          .value=${live(this.comment.over(review))}
+          @input=${(event: Event) => this.attempt(() => this.comment.type(valueOf(event)))}
+        ></textarea>
+        <div class="buttons">
+          ${this.renderRerun()}
+          <button @click=${this.copy}>${icon(this.isCopied ? 'check' : 'copy')} Copy</button>
+          <button @click=${this.delete}>${icon('trash')} Delete</button>
+        </div>
+        <span class="unseen" role="status">${this.isCopied ? 'Copied' : ''}</span>
+      </div>`;
+  }
+
+  private renderBodies(): unknown {
+    const { value, error } = this.bodies;
+    if (error) return banner('error', messageOf(error));
+    if (!value) return nothing;
+    const [first, latest] = value;
+    return html`<div class="bodies">
+      <mcp-input .text=${first.body.input} .server=${first.call.server}></mcp-input>
+      <mcp-result .run=${first} heading=${first === latest ? 'Output' : 'First output'}></mcp-result>
+      ${first === latest ? nothing : html`<mcp-result .run=${latest} heading="Latest output"></mcp-result>`}
+    </div>`;
+  }
+
+  private renderRating(rating: Rating): TemplateResult {
+    const isSet = this.record.review?.rating === rating;
+    const toggle = (): void => this.attempt(() => this.inspector.rate(this.record.id, isSet ? null : rating));
+    return html`<button class="rate-${rating}" aria-pressed=${isSet} @click=${toggle}>
+      ${rating === 'good' ? html`${icon('check')} Good` : html`${icon('flag')} Bad`}
+    </button>`;
+  }
+
+  private renderRerun(): TemplateResult {
+    const { id, first } = this.record;
+    const { servers, runs } = this.inspector;
+    let obstacle: string | undefined;
+    if (runs.active.some(({ recordId }) => recordId === id)) obstacle = 'It is running now.';
+    else if (!servers.find(first.server, first.toolName)) obstacle = `Connect ${first.server || 'its server'} first.`;
+    const onClick = (): void => {
+      if (obstacle) return;
+      if (servers.isRisky(this.record.latest)) this.isAsking = true;
+      else this.rerun();
+    };
+    // `aria-disabled` keeps the button focusable, so the reason can be read.
+    return html`<button
+      class="rerun"
+      aria-disabled=${Boolean(obstacle)}
+      data-tip=${obstacle ?? nothing}
+      aria-description=${obstacle ?? nothing}
+      @click=${onClick}
+    >
+      ${icon('rerun')} Rerun
+    </button>`;
+  }
+
+  private answer(confirmed: boolean): void {
+    this.isAsking = false;
+    this.querySelector<HTMLElement>('button.rerun')?.focus();
+    if (confirmed) this.rerun();
+  }
+
+  private rerun(): void {
+    const { id, first } = this.record;
+    const { servers, workbench, reviewing } = this.inspector;
+    this.attempt(async () => {
+      const server = servers.require(first.server, first.toolName);
+      workbench.load({ server: server.name, name: first.toolName }, (await reviewing.load(first)).body.input);
+      await this.inspector.rerun(id);
+    });
+  }
+
+  private copy(): void {
+    this.attempt(async () => {
+      const record = await this.inspector.reviewing.record(this.record.id, this.record.latest);
+      const output = record.isError ? `Output (${statusLabel(record)})` : 'Output';
+      const comment = this.comment.over(this.record.review);
+      const parts = [`Tool: ${record.toolName}`, `Input:\n${record.input}`, `${output}:\n${outputText(record)}`];
+      await copyText([...parts, ...(comment ? [`Comment:\n${comment}`] : [])].join('\n\n'));
+      this.isCopied = true;
+      setTimeout(() => (this.isCopied = false), COPIED_MS);
+    });
+  }
+
+  private delete(): void {
+    this.attempt(() => this.inspector.reviewing.delete([this.record.id], this.getRootNode()));
+  }
+}
+
+define('mcp-record-detail', RecordDetail);

@@ -1,0 +1,86 @@
+import { html, LitElement, nothing, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
+import { formatDuration, formatTime, formatTokens, iso } from '../../model/format.js';
+import { hasEnded } from '../../model/outcome.js';
+import type { RecordSummary } from '../../model/types.js';
+import '../annotation-badges/annotation-badges.js';
+import { Chunk } from '../shared/chunk.js';
+import { define } from '../shared/define.js';
+import { tell } from '../shared/events.js';
+import { icon, type IconName } from '../shared/icons.js';
+import { statusDot } from '../shared/status-dot.js';
+
+const detail = new Chunk('record', () => import('./record-detail.js'));
+
+function sign(name: IconName, label: string, tone = '', text: unknown = nothing): TemplateResult {
+  return html`<span class="sign ${tone}" role="img" aria-label=${label} data-tip=${label}>${icon(name)}${text}</span>`;
+}
+
+/** One line of history, and its detail when it is open. Private. It tells its parent `toggled`. */
+export class RecordRow extends LitElement {
+  @property({ attribute: false }) record?: RecordSummary;
+  /** Set for a flagged row in a tool's history, which can be reordered. */
+  @property({ attribute: false }) priority?: number;
+  @property({ attribute: false }) open = false;
+
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.part.add('row');
+    this.role = 'listitem';
+  }
+
+  protected override render(): TemplateResult {
+    const { record, open, priority } = this;
+    if (!record) return html`<div class="line"></div>`;
+    const { latest: call, review } = record;
+    const time = formatTime(call.startedAt);
+    const said = review?.rating && review.comment;
+    const state = { bad: 'flagged', good: 'archived', none: 'not rated' }[review?.rating ?? 'none'];
+    return html`<div class="line ${open ? 'open' : ''}" @click=${this.onClick}>
+        ${priority ? this.renderHandle(priority) : nothing}
+        <button class="toggle" aria-expanded=${open} aria-description="${call.inputPreview} gave ${call.outputPreview}">
+          ${icon('chevron')}${statusDot(call)}
+          <span class="name mono clip">${call.toolName}</span>
+          <span class="unseen">at ${time}, ${state}</span>
+        </button>
+        <span class="previews">
+          <span class="preview mono clip">${call.inputPreview}</span>
+          <span class="preview clip ${said ? 'said' : `mono ${call.status}`}">${said || call.outputPreview}</span>
+        </span>
+        <span class="signs">
+          ${call.rerunOf ? sign('rerun', `Rerun; first run ${formatTime(record.first.startedAt)}`) : nothing}
+          ${review?.rating === 'good' ? sign('check', 'Rated good', 'good') : nothing}
+          ${review?.rating === 'bad' ? sign('flag', `Rated bad${priority ? `, priority ${priority}` : ''}`, 'bad', priority) : nothing}
+        </span>
+        <mcp-annotation-badges compact .annotations=${call.annotations}></mcp-annotation-badges>
+        <span class="figure tokens" data-tip="Tokens, estimated">${formatTokens(call.tokens)}</span>
+        <span class="figure">${hasEnded(call) ? formatDuration(call.durationMs) : '…'}</span>
+        <time class="figure" datetime=${iso(call.startedAt)}>${time}</time>
+      </div>
+      ${open ? detail.render(this, () => html`<mcp-record-detail .record=${record}></mcp-record-detail>`) : nothing}`;
+  }
+
+  private renderHandle(priority: number): TemplateResult {
+    const help = 'Drag to reorder, or press the up and down arrows';
+    return html`<button
+      class="handle quiet square"
+      aria-label="Reorder, priority ${priority}"
+      aria-description=${help}
+      data-tip=${help}
+    >
+      ${icon('grip')}
+    </button>`;
+  }
+
+  private onClick({ target }: MouseEvent): void {
+    if ((target as Element).closest('.handle')) return;
+    this.open = !this.open;
+    tell(this, 'toggled');
+  }
+}
+
+define('mcp-record-row', RecordRow);

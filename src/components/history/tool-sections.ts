@@ -1,0 +1,152 @@
+import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { ToolHistory } from '../../inspector/tool-history.js';
+import type { Subscribable } from '../../model/emitter.js';
+import type { RecordSummary } from '../../model/types.js';
+import { moveFocus } from '../shared/arrow-keys.js';
+import { define } from '../shared/define.js';
+import { icon } from '../shared/icons.js';
+import { InspectorElement } from '../shared/inspector-element.js';
+import { banner, empty } from '../shared/notices.js';
+import { dragRow } from './drag.js';
+import { keepFocus } from './keep-focus.js';
+import './record-row.js';
+import type { RecordRow } from './record-row.js';
+
+const SECTIONS = {
+  flagged: { title: 'Flagged', whenEmpty: 'Open a row and mark it Bad to flag it for your agent.' },
+  unrated: { title: 'Unrated', whenEmpty: 'Calls that you make now appear here.' },
+  archived: { title: 'Archived', whenEmpty: 'Rows marked Good are kept here.' },
+} as const;
+type Section = keyof typeof SECTIONS;
+
+const PAGE = 100;
+const FIRST_LIMITS: Record<Section, number> = { flagged: PAGE, unrated: PAGE, archived: 0 };
+const STOPS = '.fold, .toggle';
+
+/** One tool's Flagged, Unrated and Archived. Private. */
+export class ToolSections extends InspectorElement {
+  @property() toolName = '';
+  @property() server?: string;
+  /** How many rows each section shows; 0 while it is folded. */
+  @state() private limits = FIRST_LIMITS;
+  @state() private announcement = '';
+  private history?: ToolHistory;
+  /** A record keeps its element when it changes section, and with it its open state and a half-typed comment. */
+  private readonly rows = new Map<string, RecordRow>();
+
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  protected override sources(): (Subscribable | undefined)[] {
+    return [this.history];
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    const { core } = this.inspector;
+    if (changed.has('toolName') || changed.has('server') || this.history?.core !== core) {
+      this.history = new ToolHistory(core, this.toolName, this.server);
+      this.limits = FIRST_LIMITS;
+    }
+    for (const id of this.rows.keys()) if (!this.history.has(id)) this.rows.delete(id);
+  }
+
+  protected override update(changed: PropertyValues): void {
+    keepFocus(this, STOPS, () => super.update(changed));
+  }
+
+  protected override render(): TemplateResult {
+    const { history } = this;
+    if (history?.error) return banner('error', `Cannot read the history. ${history.error}`);
+    if (!history?.isLoaded) return html`<p class="empty loading">Loading the history…</p>`;
+    return html`${this.renderProblem()}
+      <div @keydown=${this.onKey} @pointerdown=${this.onPointerDown}>
+        ${(Object.keys(SECTIONS) as Section[]).map((section) => this.renderSection(section, history[section]))}
+      </div>
+      <p class="unseen" role="status">${this.announcement}</p>`;
+  }
+
+  private renderSection(section: Section, records: RecordSummary[]): TemplateResult {
+    const { title, whenEmpty } = SECTIONS[section];
+    const limit = this.limits[section];
+    const show = (count: number): void => void (this.limits = { ...this.limits, [section]: count });
+    const shown = records.slice(0, limit);
+    return html`<section aria-label=${title}>
+      <div class="bar heading">
+        <h3 class="grow">
+          <button class="fold" aria-expanded=${limit > 0} @click=${() => show(limit ? 0 : PAGE)}>
+            ${icon('chevron')} ${title} <span class="count">${records.length}</span>
+          </button>
+        </h3>
+        ${
+          records.length
+            ? html`<button class="quiet" aria-label="Clear ${title}" @click=${() => this.clear(section)}>Clear</button>`
+            : nothing
+        }
+      </div>
+      <div role=${shown.length ? 'list' : nothing}>
+        ${repeat(
+          shown,
+          ({ id }) => id,
+          (record) => this.rowFor(record),
+        )}
+      </div>
+      ${limit && !records.length ? empty(whenEmpty) : nothing}
+      ${
+        limit && records.length > limit
+          ? empty(
+              html`<button @click=${() => show(limit + PAGE)}>Show more</button> ${records.length - limit} not shown`,
+            )
+          : nothing
+      }
+    </section>`;
+  }
+
+  private rowFor(record: RecordSummary): RecordRow {
+    const row = this.rows.get(record.id) ?? (document.createElement('mcp-record-row') as RecordRow);
+    this.rows.set(record.id, row);
+    return Object.assign(row, { record, priority: this.history?.priorities.get(record.id) });
+  }
+
+  private clear(section: Section): void {
+    const { history } = this;
+    if (!history) return;
+    this.attempt(async () => {
+      const ids = section === 'unrated' ? await history.unratedIds() : history[section].map(({ id }) => id);
+      await this.inspector.reviewing.delete(ids, this.getRootNode());
+    });
+  }
+
+  private flaggedRows(): RecordRow[] {
+    return [...this.querySelectorAll<RecordRow>('mcp-record-row')].filter(({ priority }) => priority);
+  }
+
+  private moveTo(row: RecordRow, index: number): void {
+    const id = row.record?.id;
+    const others = this.history?.flagged.filter((record) => record.id !== id) ?? [];
+    if (!id || index < 0 || index > others.length) return;
+    this.attempt(async () => {
+      await this.inspector.reviewing.move(id, others[index]?.id);
+      this.announcement = `Moved to position ${index + 1} of ${others.length + 1}`;
+    });
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    const target = event.target as HTMLElement;
+    const row = target.closest<RecordRow>('mcp-record-row');
+    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    const isReordering = target.matches('.handle') || (event.altKey && target.matches('.toggle'));
+    if (!row?.priority || !step || !isReordering) return moveFocus(event, this.querySelectorAll<HTMLElement>(STOPS));
+    event.preventDefault();
+    this.moveTo(row, this.flaggedRows().indexOf(row) + step);
+  }
+
+  private onPointerDown(event: PointerEvent): void {
+    const row = (event.target as Element).closest('.handle')?.closest<RecordRow>('mcp-record-row');
+    if (row && event.button === 0) dragRow(event, row, this.flaggedRows(), (index) => this.moveTo(row, index));
+  }
+}
+
+define('mcp-tool-sections', ToolSections);

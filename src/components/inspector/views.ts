@@ -1,0 +1,15 @@
+import { html, type TemplateResult } from 'lit';
+
+/** The panel's tabs, in order. */
+export const VIEWS = {
+  Tools: () => html`<mcp-tools><mcp-history tool exportparts="row"></mcp-history></mcp-tools>`,
+  History: () => html`<mcp-history exportparts="row"></mcp-history>`,
+  Sessions: () => html`<mcp-sessions-table></mcp-sessions-table>`,
+  Tests: () => html`<mcp-tests></mcp-tests>`,
+  Prompts: () => html`<mcp-prompts></mcp-prompts>`,
+  Resources: () => html`<mcp-resources></mcp-resources>`,
+  Log: () => html`<mcp-log></mcp-log>`,
+  Servers: () => html`<mcp-servers></mcp-servers>`,
+} satisfies Record<string, () => TemplateResult>;
+
+export type View = keyof typeof VIEWS;

@@ -1,0 +1,87 @@
+import { css } from 'lit';
+
+export const sessionsTableStyles = css`
+  :host {
+    container-type: inline-size;
+  }
+  table {
+    width: 100%;
+    border-collapse: collapse;
+    font-size: var(--_small);
+    font-variant-numeric: tabular-nums;
+    white-space: nowrap;
+  }
+  tr {
+    height: 28px;
+    border-bottom: var(--_line);
+  }
+  th,
+  td {
+    padding: 0 10px;
+    text-align: start;
+  }
+  th {
+    background: var(--_surface);
+    font-weight: 600;
+  }
+  tbody tr {
+    cursor: pointer;
+  }
+  tbody tr:hover {
+    background: var(--_hover);
+  }
+  tbody tr[aria-current] {
+    background: var(--_selected);
+    box-shadow: inset 2px 0 var(--_accent);
+  }
+  .clip {
+    width: 30%;
+    max-width: 0;
+  }
+  .client {
+    font-weight: 600;
+  }
+  .number {
+    text-align: end;
+  }
+  .active {
+    color: var(--_success);
+  }
+  .active .dot {
+    border: 4px solid;
+  }
+  /* Two lines to a session, so that no column is lost in a sidebar. */
+  @container (width < 560px) {
+    thead {
+      position: absolute;
+      clip-path: inset(50%);
+      width: 1px;
+      overflow: hidden;
+    }
+    table,
+    tbody {
+      display: block;
+    }
+    tbody tr {
+      display: flex;
+      flex-wrap: wrap;
+      gap: 0 10px;
+      height: auto;
+      padding: 4px 10px;
+    }
+    td {
+      padding: 0;
+    }
+    td:first-child {
+      width: 56px;
+    }
+    .clip {
+      width: calc(50% - 38px);
+      max-width: none;
+    }
+    [data-unit]::after {
+      content: ' ' attr(data-unit);
+      color: var(--_muted);
+    }
+  }
+`;

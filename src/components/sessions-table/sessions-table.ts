@@ -1,0 +1,135 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { SessionList } from '../../inspector/session-list.js';
+import type { Subscribable } from '../../model/emitter.js';
+import { formatSpan, formatTime, formatTokens, iso } from '../../model/format.js';
+import type { Session } from '../../model/types.js';
+import { moveFocus } from '../shared/arrow-keys.js';
+import { baseStyles } from '../shared/base.styles.js';
+import { define } from '../shared/define.js';
+import { fire, tell } from '../shared/events.js';
+import { InspectorElement } from '../shared/inspector-element.js';
+import { banner, empty } from '../shared/notices.js';
+import { sessionsTableStyles } from './sessions-table.styles.js';
+
+const DEFAULT_LIMIT = 10;
+const REFRESH_MS = 30_000;
+
+/** Ticks while the page is visible, and when it becomes so. */
+const clock: Subscribable = {
+  subscribe(listener) {
+    const tick = (): void => void (document.hidden || listener());
+    const timer = setInterval(tick, REFRESH_MS);
+    document.addEventListener('visibilitychange', tick);
+    return () => {
+      clearInterval(timer);
+      document.removeEventListener('visibilitychange', tick);
+    };
+  },
+};
+
+/**
+ * The latest sessions. Picking one filters every `<mcp-history>` that lists all calls.
+ *
+ * @tag mcp-sessions-table
+ * @csspart session - One session's row.
+ * @fires {InspectorEventMap['mcp-session-select']} mcp-session-select - A row was picked. Cancel it to route by yourself.
+ */
+export class McpSessionsTable extends InspectorElement {
+  static override styles = [baseStyles, sessionsTableStyles];
+
+  /** How many sessions to show. */
+  @property({ type: Number }) limit = DEFAULT_LIMIT;
+  @state() private notice?: string;
+  private list!: SessionList;
+
+  protected override sources(): (Subscribable | undefined)[] {
+    const hasActive = this.list.sessions.some(({ endedAt }) => endedAt === null);
+    return [this.list, this.inspector.workbench.session, hasActive ? clock : undefined];
+  }
+
+  protected override willUpdate(): void {
+    if (this.list?.core !== this.inspector.core) this.list = new SessionList(this.inspector.core);
+  }
+
+  protected override render(): TemplateResult {
+    const { sessions, isLoaded, error } = this.list;
+    if (error) return banner('error', `Cannot read the sessions. ${error}`);
+    if (!isLoaded) return html`<p class="empty loading">Loading sessions…</p>`;
+    const limit = this.limit !== null && this.limit >= 0 ? this.limit : DEFAULT_LIMIT;
+    return html`${this.renderProblem()}
+    ${this.notice ? banner('warning', this.notice, () => (this.notice = undefined)) : nothing}
+    ${
+      sessions.length
+        ? this.renderTable(sessions.slice(0, limit))
+        : empty('No sessions yet. Connect a server, or let an agent work through tap.')
+    }`;
+  }
+
+  private renderTable(sessions: Session[]): TemplateResult {
+    const onKey = (event: KeyboardEvent): void =>
+      moveFocus(event, this.renderRoot.querySelectorAll<HTMLElement>('tbody tr'));
+    return html`<table aria-label="Sessions">
+      <thead>
+        <tr>
+          ${['Status', 'Client', 'Server', 'Started'].map((name) => html`<th scope="col">${name}</th>`)}
+          ${['Duration', 'Calls', 'Tokens'].map((name) => html`<th scope="col" class="number">${name}</th>`)}
+        </tr>
+      </thead>
+      <tbody @keydown=${onKey}>
+        ${repeat(
+          sessions,
+          ({ id }) => id,
+          (session) => this.renderRow(session),
+        )}
+      </tbody>
+    </table>`;
+  }
+
+  private renderRow(session: Session): TemplateResult {
+    const { id, clientName, server, startedAt, endedAt, calls, tokens } = session;
+    const onKey = (event: KeyboardEvent): void => {
+      if (event.key !== 'Enter' && event.key !== ' ') return;
+      event.preventDefault();
+      this.select(session);
+    };
+    return html`<tr
+      part="session"
+      tabindex="0"
+      aria-description="Press Enter to show this session's calls"
+      aria-current=${id === this.inspector.workbench.session.value ? 'true' : nothing}
+      @click=${() => this.select(session)}
+      @keydown=${onKey}
+    >
+      <td class=${endedAt === null ? 'active' : 'muted'}>
+        <span class="dot"></span> ${endedAt === null ? 'Active' : 'Closed'}
+      </td>
+      <td class="client clip">${clientName || 'Unknown'}</td>
+      <td class="server clip">${server}</td>
+      <td class="muted"><time datetime=${iso(startedAt)}>${formatTime(startedAt)}</time></td>
+      <td class="number">${formatSpan((endedAt ?? Date.now()) - startedAt)}</td>
+      <td class="number" data-unit=${calls === 1 ? 'call' : 'calls'}>${calls.toLocaleString()}</td>
+      <td class="number" data-unit="tokens">${formatTokens(tokens)}</td>
+    </tr>`;
+  }
+
+  private select(session: Session): void {
+    this.attempt(async () => {
+      const exists = await this.list.exists(session.id);
+      this.notice = exists ? undefined : 'That session no longer exists. It may have been pruned.';
+      if (!exists) return this.list.reload();
+      if (!fire(this, 'mcp-session-select', { sessionId: session.id, session }, true)) return;
+      this.inspector.workbench.session.value = session.id;
+      tell(this, 'session-shown');
+    });
+  }
+}
+
+define('mcp-sessions-table', McpSessionsTable);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcp-sessions-table': McpSessionsTable;
+  }
+}

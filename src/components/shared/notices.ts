@@ -1,0 +1,35 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { ref } from 'lit/directives/ref.js';
+import { icon, iconButton } from './icons.js';
+
+/** An inline message. Errors interrupt a screen reader; the others wait their turn. */
+export function banner(tone: 'error' | 'warning' | 'info', content: unknown, dismiss?: () => void): TemplateResult {
+  return html`<div class="banner ${tone}" role=${tone === 'error' ? 'alert' : 'status'}>
+    ${icon(tone === 'info' ? 'info' : 'warning')}
+    <div class="grow">${content}</div>
+    ${dismiss ? iconButton('close', 'Dismiss', dismiss) : nothing}
+  </div>`;
+}
+
+/** An empty state. It should say what to do next. */
+export function empty(content: unknown): TemplateResult {
+  return html`<p class="empty">${content}</p>`;
+}
+
+/**
+ * A question in the page's flow, since `confirm()` does not work in a VS Code webview.
+ * The safe answer takes the focus, and Escape gives it.
+ */
+export function question(text: unknown, yes: string, answer: (confirmed: boolean) => void): TemplateResult {
+  const onKey = (event: KeyboardEvent): void => void (event.key === 'Escape' && answer(false));
+  return html`<div class="banner warning" role="alertdialog" aria-labelledby="question" @keydown=${onKey}>
+    ${icon('warning')}
+    <div class="grow" id="question">${text}</div>
+    <button class="danger" @click=${() => answer(true)}>${yes}</button>
+    <button ${ref(focusOnce)} @click=${() => answer(false)}>Cancel</button>
+  </div>`;
+}
+
+function focusOnce(element: Element | undefined): void {
+  queueMicrotask(() => (element as HTMLElement | undefined)?.focus());
+}

@@ -1,0 +1,208 @@
+import { virtualize, virtualizerRef, type VirtualizerHostElement } from '@lit-labs/virtualizer/virtualize.js';
+import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { property, query, state } from 'lit/decorators.js';
+import { indexAfterKey } from './arrow-keys.js';
+import { baseStyles } from './base.styles.js';
+import { define } from './define.js';
+import { tell, valueOf } from './events.js';
+import { hintStyles } from '../annotation-badges/hint-badge.js';
+import { empty } from './notices.js';
+import { Tooltips } from './tooltips.js';
+
+export interface PickItem<T = unknown> {
+  key: string;
+  title: string;
+  /** A second, quieter line. */
+  detail: string;
+  /** Shown on hover and focus, and searched too. */
+  help: string;
+  /** Icons at the end of the first line. They must not take the focus. */
+  marks?: () => unknown;
+  value: T;
+}
+
+/**
+ * A searchable, virtualised list to pick one item from. Private.
+ * It tells its parent `pick`, with the item's value, and `filter`, with the items that are left.
+ */
+export class PickList extends LitElement {
+  static override styles = [
+    baseStyles,
+    hintStyles,
+    css`
+      :host {
+        display: flex;
+        flex-direction: column;
+        min-height: 0;
+      }
+      input {
+        width: 0;
+      }
+      [role='listbox'] {
+        flex: 1;
+        min-height: 42px !important;
+        outline: none;
+      }
+      [role='option'] {
+        width: 100%;
+        height: 42px;
+        padding: 3px 8px 3px 10px;
+        cursor: pointer;
+      }
+      [role='option']:hover {
+        background: var(--_hover);
+      }
+      [aria-selected='true'] {
+        background: var(--_selected) !important;
+        box-shadow: inset 2px 0 var(--_accent);
+      }
+      :focus-visible > .active {
+        outline: 2px solid var(--_accent);
+        outline-offset: -2px;
+      }
+      .first {
+        display: flex;
+        align-items: center;
+        gap: 3px;
+      }
+      .mono {
+        font-size: calc(var(--_size) - 2px);
+      }
+      @media (forced-colors: active) {
+        [aria-selected='true'] {
+          border-left: 4px solid Highlight;
+        }
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) items: PickItem[] = [];
+  /** The key of the picked item. */
+  @property() selected?: string;
+  /** What the items are, in the plural: "tools". */
+  @property() label = '';
+
+  @state() private search = '';
+  @state() private active = 0;
+  @query('[role=listbox]') private readonly listbox?: VirtualizerHostElement;
+  private shown: PickItem[] = [];
+  private readonly tooltips = new Tooltips(this);
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (changed.has('items') || changed.has('search')) {
+      const words = this.search.toLowerCase().split(/\s+/).filter(Boolean);
+      const named = ({ title, detail }: PickItem): string => `${title} ${detail}`.toLowerCase();
+      const holdsAll = (text: string): boolean => words.every((word) => text.includes(word));
+      // Matches by name come first, so that Enter takes the likeliest.
+      this.shown = words.length
+        ? [
+            ...this.items.filter((item) => holdsAll(named(item))),
+            ...this.items.filter(
+              (item) => !holdsAll(named(item)) && holdsAll(`${named(item)} ${item.help.toLowerCase()}`),
+            ),
+          ]
+        : this.items;
+      tell(this, 'filter', this.shown);
+    }
+    if (changed.has('search')) this.active = 0;
+    else if (changed.has('selected') || this.active >= this.shown.length) {
+      this.active = Math.max(
+        0,
+        this.shown.findIndex(({ key }) => key === this.selected),
+      );
+    }
+  }
+
+  protected override render(): TemplateResult {
+    return html`<div class="bar">
+        <input
+          type="search"
+          class="grow"
+          aria-label="Search ${this.label}"
+          placeholder="Search ${this.label}"
+          @input=${(event: Event) => (this.search = valueOf(event))}
+          @keydown=${this.onSearchKey}
+        />
+        <slot name="actions"></slot>
+      </div>
+      <slot></slot>
+      ${this.shown.length ? this.renderList() : this.items.length ? empty(`No ${this.label} match this search.`) : nothing}`;
+  }
+
+  private renderList(): TemplateResult {
+    const renderItem = (item: PickItem, index: number): TemplateResult => this.renderItem(item, index);
+    return html`<div
+      role="listbox"
+      tabindex="0"
+      aria-label=${this.label}
+      aria-activedescendant=${this.isActiveRendered ? `item-${this.active}` : nothing}
+      @keydown=${this.onListKey}
+      @focus=${this.showHelp}
+      @rangeChanged=${({ first, last }: { first: number; last: number }) => (this.range = [first, last])}
+    >
+      ${virtualize({ items: this.shown, renderItem, keyFunction: (item: PickItem) => item?.key, scroller: true })}
+    </div>`;
+  }
+
+  @state() private range: [first: number, last: number] = [0, -1];
+
+  private get isActiveRendered(): boolean {
+    return this.active >= this.range[0] && this.active <= this.range[1];
+  }
+
+  private renderItem(item: PickItem | undefined, index: number): TemplateResult {
+    // The virtualizer may ask for its old range once more after the list has shrunk.
+    if (!item) return html``;
+    return html`<div
+      role="option"
+      id="item-${index}"
+      class=${index === this.active ? 'active' : ''}
+      aria-selected=${item.key === this.selected}
+      aria-posinset=${index + 1}
+      aria-setsize=${this.shown.length}
+      aria-description=${item.help}
+      data-tip=${item.help}
+      data-tip-beside
+      @click=${() => this.pick(index)}
+    >
+      <div class="first"><span class="clip grow">${item.title}</span>${item.marks?.()}</div>
+      <div class="clip mono muted">${item.detail}</div>
+    </div>`;
+  }
+
+  private pick(index: number): void {
+    const item = this.shown[index];
+    if (!item) return;
+    this.active = index;
+    this.tooltips.show(undefined);
+    tell(this, 'pick', item.value);
+  }
+
+  private onSearchKey(event: KeyboardEvent): void {
+    if (event.key === 'Enter') this.pick(0);
+    else if (event.key === 'ArrowDown') this.listbox?.focus();
+    else return;
+    event.preventDefault();
+  }
+
+  private onListKey(event: KeyboardEvent): void {
+    const next = indexAfterKey(event, this.active, this.shown.length);
+    if (event.key === 'Enter' || event.key === ' ') this.pick(this.active);
+    else if (next === undefined) return;
+    else {
+      this.active = next;
+      this.listbox?.[virtualizerRef]?.element(next)?.scrollIntoView({ block: 'nearest' });
+      this.showHelp();
+    }
+    event.preventDefault();
+  }
+
+  private showHelp(): void {
+    requestAnimationFrame(() => {
+      const item = this.renderRoot.querySelector<HTMLElement>(':focus-visible > .active');
+      if (item) this.tooltips.show(item, 400);
+    });
+  }
+}
+
+define('mcp-pick-list', PickList);

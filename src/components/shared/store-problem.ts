@@ -1,0 +1,15 @@
+import { nothing } from 'lit';
+import type { Inspector } from '../../inspector/inspector.js';
+import { banner } from './notices.js';
+
+/** The panel shows alerts once, above its views, so the tags inside it leave them out. */
+export function isInPanel(element: Element): boolean {
+  return (element.getRootNode() as Partial<ShadowRoot>).host?.localName === 'mcp-panel';
+}
+
+/** The last failure of background work. */
+export function storeProblem({ core: { problem } }: Inspector, element: Element): unknown {
+  return problem.value && !isInPanel(element)
+    ? banner('error', problem.value, () => (problem.value = undefined))
+    : nothing;
+}

@@ -1,0 +1,198 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { state } from 'lit/decorators.js';
+import type { SyncState } from '../../inspector/sync-loop.js';
+import { OtherProjectError } from '../../inspector/sync.js';
+import type { Subscribable } from '../../model/emitter.js';
+import { plural } from '../../model/format.js';
+import { RECORDS_PATH } from '../../model/records-path.js';
+import { baseStyles } from '../shared/base.styles.js';
+import { define } from '../shared/define.js';
+import { download, pickJsonFile } from '../shared/files.js';
+import { icon } from '../shared/icons.js';
+import { InspectorElement } from '../shared/inspector-element.js';
+import { banner, question } from '../shared/notices.js';
+import type { DotKind } from '../shared/status-dot.js';
+import { Tooltips } from '../shared/tooltips.js';
+
+interface PickerWindow {
+  showDirectoryPicker?(options: { id: string; mode: 'readwrite' }): Promise<FileSystemDirectoryHandle>;
+}
+
+interface DroppedItem {
+  getAsFileSystemHandle?(): Promise<FileSystemHandle | null>;
+}
+
+const DOTS: Record<SyncState['status'], DotKind> = {
+  unlinked: 'idle',
+  syncing: 'busy',
+  synced: 'ok',
+  'needs-permission': 'cancelled',
+  failed: 'failed',
+};
+const ADVICE_SEEN = 'gitignore-advice';
+
+function describe({ status, folder, records = 0, error }: SyncState): string {
+  const file = `${folder}/${RECORDS_PATH}`;
+  if (status === 'unlinked') return 'Not linked to a project, so your agent cannot see what you flag.';
+  if (status === 'needs-permission') return `Needs permission to edit "${folder}".`;
+  if (status === 'failed') return `Sync failed. ${error}`;
+  if (status === 'syncing') return `Syncing to ${file}…`;
+  return records ? `Synced ${plural(records, 'record')} to ${file}` : `Synced. Rated records will go to ${file}`;
+}
+
+/** The body of `<mcp-sync>`. Private. */
+export class SyncView extends InspectorElement {
+  static override styles = [
+    baseStyles,
+    css`
+      .bar {
+        border: 0;
+      }
+      .status {
+        flex: 1 1 200px;
+        min-width: 0;
+        color: var(--_muted);
+        overflow-wrap: anywhere;
+      }
+      .status.failed {
+        color: var(--_error);
+      }
+      .over {
+        outline: 2px dashed var(--_accent);
+        outline-offset: -2px;
+      }
+    `,
+  ];
+
+  @state() private hasPicker = 'showDirectoryPicker' in window;
+  @state() private isDragOver = false;
+  @state() private offer?: { handle: FileSystemDirectoryHandle; bound: string };
+  @state() private notice?: string;
+  @state() private restoreSeen?: number;
+
+  constructor() {
+    super();
+    new Tooltips(this);
+    this.addEventListener('dragover', (event) => {
+      event.preventDefault();
+      this.isDragOver = true;
+    });
+    this.addEventListener('dragleave', () => (this.isDragOver = false));
+    this.addEventListener('drop', (event) => this.onDrop(event));
+  }
+
+  protected override sources(): Subscribable[] {
+    return [this.inspector.sync];
+  }
+
+  protected override willUpdate(): void {
+    this.inspector.sync.start();
+  }
+
+  protected override render(): TemplateResult {
+    const sync = this.inspector.sync.value;
+    return html`${this.renderProblem()} ${this.renderOffer()} ${this.renderNotices(sync)}
+      <div class="bar ${this.isDragOver ? 'over' : ''}">
+        <span class="dot ${DOTS[sync.status]}"></span>
+        <span class="status ${sync.status}" role=${sync.status === 'failed' ? 'alert' : nothing}
+          >${describe(sync)}</span
+        >
+        ${this.renderActions(sync)}
+      </div>`;
+  }
+
+  private renderActions({ status, isPicked }: SyncState): TemplateResult {
+    const { sync } = this.inspector;
+    const button = (label: unknown, action: () => unknown, kind = 'quiet', tip?: string): TemplateResult =>
+      html`<button class=${kind} data-tip=${tip ?? nothing} @click=${() => this.attempt(action)}>${label}</button>`;
+    const isWorking = status === 'synced' || status === 'syncing';
+    return html`${status === 'needs-permission' ? button('Grant permission', () => sync.retry(), 'primary') : nothing}
+    ${status === 'failed' ? button('Try again', () => sync.retry(), '') : nothing}
+    ${
+      this.hasPicker && status === 'unlinked'
+        ? button(html`${icon('folder')} Link folder`, () => this.pick(), '', 'Pick the project folder, or drop it here')
+        : nothing
+    }
+    ${isPicked ? button('Unlink', () => sync.unlink()) : nothing}
+    ${
+      isWorking
+        ? nothing
+        : html`${button('Download', () => this.download(), 'quiet', `Save the rated records. Your agent reads them from ${RECORDS_PATH}`)}
+          ${button('Import', async () => this.import(await pickJsonFile()), 'quiet', 'Merge a records file into this browser')}`
+    }`;
+  }
+
+  private renderOffer(): unknown {
+    if (!this.offer) return nothing;
+    const { handle, bound } = this.offer;
+    const text = `These records belong to "${bound}". Linking "${handle.name}" copies them into that folder too.`;
+    return question(text, 'Link anyway', (confirmed) => {
+      this.offer = undefined;
+      if (confirmed) this.attempt(() => this.link(handle, true));
+    });
+  }
+
+  private renderNotices({ records, restoredAt }: SyncState): TemplateResult {
+    const { saved } = this.inspector.workbench;
+    const dismissAdvice = (): void => {
+      saved.set(ADVICE_SEEN, 'seen');
+      this.requestUpdate();
+    };
+    const advice = `${RECORDS_PATH} holds the output of the calls that you rate. It may belong in .gitignore.`;
+    const restored = 'The records file was deleted or emptied, so it was written again from this browser.';
+    return html`${records && !saved.get(ADVICE_SEEN) ? banner('info', advice, dismissAdvice) : nothing}
+    ${restoredAt && restoredAt !== this.restoreSeen ? banner('warning', restored, () => (this.restoreSeen = restoredAt)) : nothing}
+    ${this.notice ? banner('info', this.notice, () => (this.notice = undefined)) : nothing}`;
+  }
+
+  private async pick(): Promise<void> {
+    try {
+      const handle = await (window as PickerWindow).showDirectoryPicker?.({ id: 'mcp-project', mode: 'readwrite' });
+      if (handle) await this.link(handle);
+    } catch (cause) {
+      if ((cause as Error).name !== 'SecurityError') throw cause;
+      this.hasPicker = false;
+      throw new Error('This page is not allowed to open folders. Use Download and Import instead.', { cause });
+    }
+  }
+
+  private async link(handle: FileSystemDirectoryHandle, replace = false): Promise<void> {
+    const { sync } = this.inspector;
+    try {
+      await sync.link(handle, replace);
+    } catch (error) {
+      if (error instanceof OtherProjectError) this.offer = { handle, bound: error.bound };
+      // The status line shows a failed sync already.
+      else if (sync.value.error !== (error as Error).message) throw error;
+    }
+  }
+
+  private onDrop(event: DragEvent): void {
+    event.preventDefault();
+    this.isDragOver = false;
+    // Both must be asked for before the event ends.
+    const item = event.dataTransfer?.items[0];
+    const dropped = (item as DroppedItem | undefined)?.getAsFileSystemHandle?.();
+    const file = item?.webkitGetAsEntry()?.isDirectory ? undefined : item?.getAsFile();
+    this.attempt(async () => {
+      const handle = await dropped;
+      if (handle?.kind === 'directory') return this.link(handle as FileSystemDirectoryHandle);
+      if (file) return this.import(file);
+      throw new Error(
+        dropped
+          ? 'Drop the project folder, or a records file.'
+          : 'This browser cannot link a folder. Use Download and Import.',
+      );
+    });
+  }
+
+  private async download(): Promise<void> {
+    download('inspector-records.json', await this.inspector.sync.exportText());
+  }
+
+  private async import(file: File | undefined): Promise<void> {
+    if (file) this.notice = `Merged ${plural(await this.inspector.sync.importFile(file), 'record')} from ${file.name}.`;
+  }
+}
+
+define('mcp-sync-view', SyncView);

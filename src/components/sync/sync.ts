@@ -1,0 +1,28 @@
+import { html, type TemplateResult } from 'lit';
+import { baseStyles } from '../shared/base.styles.js';
+import { Chunk } from '../shared/chunk.js';
+import { define } from '../shared/define.js';
+import { InspectorElement } from '../shared/inspector-element.js';
+
+const view = new Chunk('sync status', () => import('./sync-view.js'));
+
+/**
+ * Links a project folder, by picker or drop, and shows whether the records file is up to date.
+ *
+ * @tag mcp-sync
+ */
+export class McpSync extends InspectorElement {
+  static override styles = baseStyles;
+
+  protected override render(): TemplateResult {
+    return html`${view.render(this, () => html`<mcp-sync-view></mcp-sync-view>`)}`;
+  }
+}
+
+define('mcp-sync', McpSync);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcp-sync': McpSync;
+  }
+}

@@ -1,0 +1,52 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { repeat } from 'lit/directives/repeat.js';
+import type { Run } from '../../inspector/runs.js';
+import { dot } from '../shared/status-dot.js';
+
+function runView({ status, progress, tool, cancel }: Run): TemplateResult {
+  const label = status === 'queued' ? 'Queued' : 'Running';
+  const total = progress?.total && progress.total > 0 ? progress.total : undefined;
+  return html`<li>
+    <span aria-hidden="true">${dot(status === 'queued' ? 'idle' : 'busy', label)}</span>
+    <span class="clip">${label} <code>${tool.name}</code></span>
+    <progress
+      aria-label="Progress of ${tool.name}"
+      max=${total ?? nothing}
+      value=${total ? (progress?.progress ?? 0) : nothing}
+    ></progress>
+    <span class="clip grow muted"
+      >${progress?.message ?? (progress && [progress.progress, total].filter((n) => n !== undefined).join(' of '))}</span
+    >
+    <button @click=${cancel}>Cancel</button>
+  </li>`;
+}
+
+/** The calls in flight, each with its progress and Cancel. */
+export function runList(runs: Run[]): unknown {
+  if (!runs.length) return nothing;
+  return html`<ul class="runs loading" aria-label="Calls in flight">
+    ${repeat(runs, ({ callId }) => callId, runView)}
+  </ul>`;
+}
+
+export const runListStyles = css`
+  .runs {
+    flex: none;
+    max-height: 120px;
+    overflow: auto;
+    background: var(--_bg);
+    font-size: var(--_small);
+  }
+  .runs li {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    padding: 3px 8px;
+    border-top: var(--_line);
+  }
+  progress {
+    flex: 0 1 100px;
+    min-width: 30px;
+    accent-color: var(--_accent);
+  }
+`;

@@ -1,0 +1,54 @@
+import { html, nothing } from 'lit';
+import type { Server } from '../../inspector/server.js';
+import { displayName, oneLine } from '../../model/format.js';
+import { declaredHints, HINT_LABELS } from '../../model/hints.js';
+import { toolFaults } from '../../model/tool-faults.js';
+import type { Tool } from '../../model/types.js';
+import { hintBadge } from '../annotation-badges/hint-badge.js';
+import { icon } from '../shared/icons.js';
+import type { PickItem } from '../shared/pick-list.js';
+import { documentationUrl } from '../tool-card/tool-card.js';
+
+export interface ServerTool {
+  server: Server;
+  tool: Tool;
+}
+
+const HELP_LENGTH = 400;
+
+function itemOf(server: Server, tool: Tool, copy: number, namesServer: boolean): PickItem<ServerTool> {
+  const hints = declaredHints(tool.annotations);
+  const title = displayName(tool);
+  const description = typeof tool.description === 'string' ? tool.description : '';
+  return {
+    key: JSON.stringify([server.name, tool.name, copy]),
+    title,
+    detail: [namesServer && server.name, title === tool.name ? oneLine(description, 60) : tool.name]
+      .filter(Boolean)
+      .join(' · '),
+    get help(): string {
+      const hintLine = `Hints: ${hints.map((hint) => HINT_LABELS[hint]).join(', ') || 'none declared'}`;
+      const lines = [oneLine(description, HELP_LENGTH), `Server: ${server.name}`, hintLine, documentationUrl(tool)];
+      return lines.filter(Boolean).join('\n');
+    },
+    marks: () =>
+      html`${
+        toolFaults(tool, server.tools.value.items).length
+          ? html`<span class="badge mark faulty" role="img" aria-label="Faulty definition">${icon('info')}</span>`
+          : nothing
+      }${hints.map((hint) => hintBadge(hint, 'mark'))}`,
+    value: { server, tool },
+  };
+}
+
+/** Every server's tools as list items. Two tools with one name both get one. */
+export function toolItems(servers: Server[]): PickItem<ServerTool>[] {
+  return servers.flatMap((server) => {
+    const copies = new Map<string, number>();
+    return server.tools.value.items.map((tool) => {
+      const copy = copies.get(tool.name) ?? 0;
+      copies.set(tool.name, copy + 1);
+      return itemOf(server, tool, copy, servers.length > 1);
+    });
+  });
+}

@@ -1,0 +1,158 @@
+import { css, html, type TemplateResult } from 'lit';
+import { property, query } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import { live } from 'lit/directives/live.js';
+import { type Choice, keyOf } from '../../inspector/workbench.js';
+import type { Subscribable } from '../../model/emitter.js';
+import { exampleArguments } from '../../model/example-arguments.js';
+import { formatDuration, statusLabel } from '../../model/format.js';
+import type { Tool } from '../../model/types.js';
+import '../result/result.js';
+import { baseStyles } from '../shared/base.styles.js';
+import { define } from '../shared/define.js';
+import { icon } from '../shared/icons.js';
+import { InspectorElement } from '../shared/inspector-element.js';
+import './arguments.js';
+import type { Arguments } from './arguments.js';
+import { runList, runListStyles } from './run-list.js';
+
+const SHORTCUT = /Mac|iP/.test(globalThis.navigator?.platform ?? '') ? '⌘ Enter' : 'Ctrl+Enter';
+
+/** One tool's arguments and latest result, side by side. Private. */
+export class ToolRunner extends InspectorElement {
+  static override styles = [
+    baseStyles,
+    runListStyles,
+    css`
+      :host {
+        container-type: inline-size;
+      }
+      .panes {
+        display: grid;
+        grid-template: minmax(0, 1fr) / minmax(0, 2fr) minmax(0, 3fr);
+        height: clamp(220px, 34vh, 480px);
+        min-height: 140px;
+        overflow: hidden;
+        border-block: var(--_line);
+        resize: vertical;
+      }
+      .pane {
+        display: flex;
+        flex-direction: column;
+        min-height: 0;
+      }
+      .pane + .pane {
+        border-left: var(--_line);
+      }
+      mcp-arguments,
+      mcp-result {
+        flex: 1;
+      }
+      .actions {
+        flex-wrap: nowrap;
+        border-top: var(--_line);
+        border-bottom: 0;
+        white-space: nowrap;
+      }
+      input {
+        width: 58px;
+        padding-right: 2px;
+      }
+      @container (width < 640px) {
+        .panes {
+          grid-template: minmax(200px, auto) minmax(80px, auto) / minmax(0, 1fr);
+          height: auto;
+          resize: none;
+        }
+        .pane {
+          max-height: 340px;
+        }
+        .pane + .pane {
+          border-top: var(--_line);
+          border-left: 0;
+        }
+      }
+    `,
+  ];
+
+  @property() server = '';
+  @property({ attribute: false }) tool: Tool = { name: '' };
+  @query('mcp-arguments') private readonly arguments?: Arguments;
+
+  private get choice(): Choice {
+    return { server: this.server, name: this.tool.name };
+  }
+
+  protected override sources(): Subscribable[] {
+    return [this.inspector.runs, this.inspector.workbench.draftLoaded];
+  }
+
+  protected override render(): TemplateResult {
+    const { choice, tool } = this;
+    const { runs, workbench, core } = this.inspector;
+    const text = workbench.draft(choice) ?? exampleArguments(tool.inputSchema);
+    const onEdit = ({ detail }: CustomEvent<string>): void => workbench.saveDraft(choice, detail);
+    return html`<div class="panes">
+        <div class="pane" @keydown=${this.onKey}>
+          ${keyed(keyOf(choice), html`<mcp-arguments .text=${live(text)} .schema=${tool.inputSchema} @edit=${onEdit}></mcp-arguments>`)}
+          ${this.renderProblem()}
+          <div class="bar actions">
+            <button class="primary" aria-keyshortcuts="Control+Enter Meta+Enter" @click=${() => this.execute('button')}>
+              ${icon('play')} Execute
+            </button>
+            <span class="muted clip grow">${SHORTCUT}</span>
+            <label class="muted">
+              Timeout
+              <input
+                type="number"
+                min="0.1"
+                step="any"
+                aria-label="Timeout in seconds"
+                .value=${String(core.options.timeoutMs / 1000)}
+                @change=${this.onTimeout}
+              />
+              s
+            </label>
+          </div>
+        </div>
+        <div class="pane">
+          <mcp-result
+            heading="Result"
+            placeholder="Execute the tool to see its result here."
+            .run=${runs.latestOf(choice)?.result}
+          ></mcp-result>
+          ${runList(runs.active)}
+        </div>
+      </div>
+      <p class="unseen" role="status">${this.announcement()}</p>`;
+  }
+
+  private announcement(): string {
+    const run = this.inspector.runs.lastChanged;
+    const call = run?.result?.call;
+    if (call) return `${call.toolName}: ${statusLabel(call)} after ${formatDuration(call.durationMs)}`;
+    return run && run.status !== 'ended' ? `${run.tool.name}: ${run.status}` : '';
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    if (!event.repeat) this.execute('keyboard');
+  }
+
+  private onTimeout({ target }: Event): void {
+    const field = target as HTMLInputElement;
+    const { options } = this.inspector.core;
+    if (field.reportValidity() && field.valueAsNumber > 0) options.timeoutMs = field.valueAsNumber * 1000;
+    else field.value = String(options.timeoutMs / 1000);
+  }
+
+  private execute(trigger: 'button' | 'keyboard'): void {
+    const { server, tool, arguments: editor } = this;
+    this.attempt(
+      () => editor?.check() && this.inspector.callTool({ server, tool: tool.name, input: editor.text, trigger }),
+    );
+  }
+}
+
+define('mcp-tool-runner', ToolRunner);

@@ -1,0 +1,36 @@
+import { html, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
+import { baseStyles } from '../shared/base.styles.js';
+import { Chunk } from '../shared/chunk.js';
+import { define } from '../shared/define.js';
+import { InspectorElement } from '../shared/inspector-element.js';
+import { paneStyles } from '../shared/pane.styles.js';
+import { isInPanel } from '../shared/store-problem.js';
+
+const view = new Chunk('tool list', () => import('./tools-view.js'));
+
+/**
+ * The tool list, and the selected tool's card, arguments and latest result.
+ *
+ * @tag mcp-tools
+ * @slot - Shown under the arguments and the result. The panel puts the tool's history here.
+ * @fires {InspectorEventMap['mcp-tool-select']} mcp-tool-select - The user picked a tool.
+ */
+export class McpTools extends InspectorElement {
+  static override styles = [baseStyles, paneStyles];
+
+  /** The name of the tool to select. */
+  @property() tool?: string;
+
+  protected override render(): TemplateResult {
+    return html`${view.render(this, () => html`<mcp-tools-view .wanted=${this.tool} .showsAlerts=${!isInPanel(this)}><slot></slot></mcp-tools-view>`)}`;
+  }
+}
+
+define('mcp-tools', McpTools);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcp-tools': McpTools;
+  }
+}

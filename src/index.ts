@@ -1,0 +1,26 @@
+// Providers come first, so that tags already in the page find them when they upgrade.
+export { McpProvider } from './components/provider/provider.js';
+export { McpInspector } from './components/inspector/inspector.js';
+
+export { McpAnnotationBadges } from './components/annotation-badges/annotation-badges.js';
+export { McpHistory } from './components/history/history.js';
+export { McpLog } from './components/log/log.js';
+export { McpPrompts } from './components/prompts/prompts.js';
+export { McpResources } from './components/resources/resources.js';
+export { McpServers } from './components/servers/servers.js';
+export { McpSessionsTable } from './components/sessions-table/sessions-table.js';
+export { McpSync } from './components/sync/sync.js';
+export { McpTests } from './components/tests/tests.js';
+export { McpToolCard } from './components/tool-card/tool-card.js';
+export { McpTools } from './components/tools/tools.js';
+
+export { getInspector } from './inspector/inspector.js';
+
+export type { InspectorEventMap } from './components/shared/events.js';
+export type { CallOptions, ImportResult, Inspector, ToolCall } from './inspector/inspector.js';
+export type { InspectorOptions } from './inspector/options.js';
+export type { ImportedCall } from './model/imported-call.js';
+export type { TelemetryEvent } from './model/telemetry.js';
+export type { InspectorRecord, Rating, Session, Tool, ToolAnnotations } from './model/types.js';
+export type { ProjectFiles } from './project/project-files.js';
+export type { ServerTarget } from './transport/types.js';
