@@ -1,0 +1,92 @@
+// Helpers for the tests that drive the built package through Playwright.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after } from 'node:test';
+import { chromium } from 'playwright-core';
+import { CHROME_ARGS, chromePath } from '../../scripts/browser.mjs';
+import { eventually, inRepo, tempFolder } from './cli.mjs';
+
+const launchOptions = () => ({ executablePath: chromePath(), args: CHROME_ARGS });
+const VIEWPORT = { width: 1440, height: 900 };
+
+let shared;
+after(async () => (await shared)?.close());
+
+/** Fails the test if any page of the context throws. */
+function watch(t, context) {
+  const errors = [];
+  context.on('weberror', (error) => errors.push(error.error().stack));
+  context.setDefaultTimeout(30_000);
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(errors, []);
+  });
+  return context;
+}
+
+/** A browser profile with nothing in it. */
+export async function newProfile(t, options = {}) {
+  const browser = await (shared ??= chromium.launch(launchOptions()));
+  return watch(t, await browser.newContext({ viewport: VIEWPORT, ...options }));
+}
+
+/** A profile on disk, which outlives its browser. `settings` are Chromium's default content settings. */
+export async function diskProfile(t, folder = undefined, settings = {}) {
+  const preferences = JSON.stringify({ profile: { default_content_setting_values: settings } });
+  const path = folder ?? tempFolder({ 'Default/Preferences': preferences });
+  const context = await chromium.launchPersistentContext(path, { ...launchOptions(), viewport: VIEWPORT });
+  return Object.assign(watch(t, context), { folder: path });
+}
+
+export async function visit(profile, url) {
+  const page = await profile.newPage();
+  await page.goto(url);
+  return page;
+}
+
+export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+export const section = (page, name) => page.getByRole('region', { name, exact: true });
+export const rows = (scope) => scope.locator('[part=row]:visible');
+export const showView = (page, name) => page.getByRole('tab', { name, exact: true }).click();
+
+export async function pickTool(page, name) {
+  await page.getByRole('searchbox', { name: 'Search tools' }).fill(name);
+  await page.getByRole('searchbox', { name: 'Search tools' }).press('ArrowDown');
+  await page.getByRole('option').first().waitFor();
+  await page.getByRole('searchbox', { name: 'Search tools' }).press('Enter');
+  await page.locator('mcp-tool-card header code').getByText(name, { exact: true }).first().waitFor();
+}
+
+/** Runs the selected tool from the editor, and returns its row once it has ended. */
+export async function execute(page, input) {
+  const unrated = section(page, 'Unrated');
+  await unrated.waitFor();
+  const before = await rows(unrated).count();
+  await page
+    .getByRole('textbox', { name: 'Arguments' })
+    .fill(typeof input === 'string' ? input : JSON.stringify(input));
+  await button(page, 'Execute').click();
+  await eventually(async () => assert.equal(await rows(unrated).count(), before + 1));
+  await rows(unrated).first().locator('.toggle .dot:not(.busy)').waitFor();
+  return rows(unrated).first();
+}
+
+/** Opens a row, marks it Bad and types a comment. */
+export async function flag(page, row, comment) {
+  await row.locator('.toggle').click();
+  await row.getByRole('textbox', { name: 'Comment' }).pressSequentially(comment);
+  await button(row, 'Bad').click();
+}
+
+export const recordsIn = (root) =>
+  Object.values(JSON.parse(readFileSync(join(root, '.vscode/inspector-records.json'), 'utf8')).records).flat();
+
+/** What axe-core finds on the page, as readable lines. */
+export async function violations(page) {
+  await page.evaluate(readFileSync(inRepo('node_modules/axe-core/axe.min.js'), 'utf8'));
+  const results = await page.evaluate(() => window.axe.run());
+  return results.violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html.slice(0, 160)} ${node.failureSummary}`),
+  );
+}
