@@ -1,5 +1,6 @@
-import { type Schema, type SchemaDraft, Validator } from '@cfworker/json-schema';
-import { roundNumbers } from './json.js';
+import { dereference, format, type Schema, type SchemaDraft, validate } from '@cfworker/json-schema';
+import { isObject, roundNumbers, stringifyJson } from './json.js';
+import { loadLinearEngine, PatternTester } from './patterns.js';
 import type { JsonObject } from './types.js';
 
 export interface SchemaProblem {
@@ -16,16 +17,79 @@ function draftOf({ $schema }: JsonObject): SchemaDraft {
 }
 
 // These only announce the errors nested in them.
-const CONTAINERS = ['properties', 'items', 'prefixItems', '$ref', 'allOf', 'false'];
+const CONTAINERS = ['properties', 'items', 'prefixItems', '$ref', 'allOf', 'false', 'patternProperties'];
 
-/** Where `value` breaks `schema`. Throws when the schema itself is unusable; a remote `$ref` is never fetched. */
+/** A schema whose `$ref`s fan out can take exponential time on a tiny value, so visits to subschemas are counted. */
+const BASE_VISITS = 200_000;
+const VISITS_PER_CHARACTER = 20;
+
+/** The validator runs `pattern` itself, but it lets us define a `format`. Returns the name to remove afterwards. */
+function movePatternToFormat(schema: Schema, pattern: string, tester: PatternTester): string {
+  const name = `/${pattern}/`;
+  const test = tester.compile(pattern);
+  format[name] = (text) => test(text) ?? true;
+  schema.allOf = [...(schema.allOf ?? []), { format: name }];
+  delete schema.pattern;
+  return name;
+}
+
+/** Replaces each of `patternProperties` with a plain list of the value's keys that it matches. */
+function spellOutKeys(patterns: JsonObject, keys: string[], tester: PatternTester): Schema['patternProperties'] {
+  const entries = Object.entries(patterns).map(([pattern, schema], index) => {
+    const matches = keys.map(tester.compile(pattern));
+    const names = keys.filter((_key, at) => matches[at] ?? true).map((key) => key.replace(/[$(-+.?[-^{-}]/g, '\\$&'));
+    // The first choice matches nothing, and keeps two equal lists apart.
+    return [`^(?:${[`[]${index}`, ...names].join('|')})$`, matches.includes(undefined) || schema];
+  });
+  return Object.fromEntries(entries) as Schema['patternProperties'];
+}
+
+function check(given: JsonObject, value: unknown, tester: PatternTester): SchemaProblem[] {
+  const json = stringifyJson(value);
+  const keys = new Set<string>();
+  const plain: unknown = JSON.parse(json, (key, item: unknown) => (keys.add(key), item));
+  // Both the validator and the lines below write into the schema.
+  const root = roundNumbers(given) as Schema;
+  const lookup = dereference(root);
+  const formats: string[] = [];
+  let visitsLeft = BASE_VISITS + json.length * VISITS_PER_CHARACTER;
+  try {
+    for (const schema of new Set(Object.values(lookup))) {
+      if (typeof schema === 'boolean') continue;
+      const { pattern, patternProperties, format: named } = schema;
+      if (typeof pattern === 'string') formats.push(movePatternToFormat(schema, pattern, tester));
+      if (isObject(patternProperties)) schema.patternProperties = spellOutKeys(patternProperties, [...keys], tester);
+      // The validator reads this keyword once per visit.
+      Object.defineProperty(schema, 'format', {
+        get() {
+          if (--visitsLeft < 0) throw new Error('It takes too many steps to check.');
+          // `url` is no standard format, and the validator's expression for it backtracks.
+          return named === 'url' ? undefined : named;
+        },
+      });
+    }
+    const { errors } = validate(plain, root, draftOf(given), lookup, false);
+    const causes = errors.filter(({ keyword }) => !CONTAINERS.includes(keyword));
+    return (causes.length ? causes : errors).map(({ instanceLocation, error }) => ({
+      pointer: decodeURI(instanceLocation.slice(1)),
+      message: error.replace(/match format "(\/.*\/)"\.$/s, 'match the pattern $1.'),
+    }));
+  } finally {
+    for (const name of formats) delete format[name];
+  }
+}
+
+/**
+ * Where `value` breaks `schema`. Throws when the schema itself is unusable; a remote `$ref` is never fetched.
+ * A pattern that might backtrack for long is left unchecked.
+ */
 export function schemaProblems(schema: JsonObject, value: unknown): SchemaProblem[] {
-  // The validator writes into the schema that it is given.
-  const validator = new Validator(structuredClone(schema) as Schema, draftOf(schema), false);
-  const { errors } = validator.validate(roundNumbers(value));
-  const causes = errors.filter(({ keyword }) => !CONTAINERS.includes(keyword));
-  return (causes.length ? causes : errors).map(({ instanceLocation, error }) => ({
-    pointer: decodeURI(instanceLocation.slice(1)),
-    message: error,
-  }));
+  return check(schema, value, new PatternTester());
+}
+
+/** `schemaProblems`, which also checks such patterns, in a linear-time engine that it loads when it meets one. */
+export async function allSchemaProblems(schema: JsonObject, value: unknown): Promise<SchemaProblem[]> {
+  const tester = new PatternTester();
+  const problems = check(schema, value, tester);
+  return tester.skipped ? check(schema, value, new PatternTester(await loadLinearEngine())) : problems;
 }

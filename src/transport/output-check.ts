@@ -2,13 +2,13 @@ import { outputOf } from '../model/content.js';
 import { messageOf } from '../model/errors.js';
 import { isObject } from '../model/json.js';
 import { failed } from '../model/outcome.js';
-import { schemaProblems } from '../model/schema-validation.js';
+import { allSchemaProblems } from '../model/schema-validation.js';
 import type { Outcome, Tool } from '../model/types.js';
 
 const SHOWN_PROBLEMS = 5;
 
 /** Holds a completed call against its tool's `outputSchema`. The output is kept either way. */
-export function checkOutput(outcome: Outcome, { outputSchema }: Tool): Outcome {
+export async function checkOutput(outcome: Outcome, { outputSchema }: Tool): Promise<Outcome> {
   if (outcome.status !== 'completed' || !isObject(outputSchema)) return outcome;
   const invalid = (message: string): Outcome => failed('invalid-output', message, outcome.result);
   const { structuredContent } = outputOf(outcome.result);
@@ -16,7 +16,7 @@ export function checkOutput(outcome: Outcome, { outputSchema }: Tool): Outcome {
     return invalid('The tool declares an outputSchema, but the server returned no structuredContent.');
   }
   try {
-    const problems = schemaProblems(outputSchema, structuredContent).slice(0, SHOWN_PROBLEMS);
+    const problems = (await allSchemaProblems(outputSchema, structuredContent)).slice(0, SHOWN_PROBLEMS);
     if (!problems.length) return outcome;
     const lines = problems.map(({ pointer, message }) => `structuredContent${pointer}: ${message}`);
     return invalid(`The server's output does not match the tool's outputSchema.\n${lines.join('\n')}`);
