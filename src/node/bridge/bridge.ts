@@ -6,6 +6,7 @@ import { json } from 'node:stream/consumers';
 import { BRIDGE_ROUTES, type Launch } from '../../model/bridge-protocol.js';
 import { messageOf } from '../../model/errors.js';
 import { answerFileRequest, RefusedError } from '../file-requests.js';
+import type { SignInHost } from '../oauth/sign-in.js';
 import type { NodeFiles } from '../node-files.js';
 import { hostServer } from '../servers/host-server.js';
 import { describeServer, type ServerConfig } from '../servers/server-config.js';
@@ -18,6 +19,8 @@ export interface BridgeOptions {
   servers: ServerConfig[];
   site: Site;
   port: number;
+  /** Without it, a server that needs a sign-in fails to connect. */
+  signIn?: SignInHost;
 }
 
 export interface Bridge {
@@ -47,10 +50,12 @@ const plain = (body: string): Asset => ({ type: 'text/plain; charset=utf-8', bod
 const asJson = (value: unknown): Asset => ({ type: 'application/json', body: JSON.stringify(value ?? null) });
 
 /** Serves a site on loopback and lends it, and only it, the named servers and the inspector's files. */
-export async function startBridge({ files, servers, site, port }: BridgeOptions): Promise<Bridge> {
+export async function startBridge({ files, servers, site, port, signIn }: BridgeOptions): Promise<Bridge> {
   const token = randomBytes(24).toString('base64url');
   const launch: Launch = { project: { id: files.id, name: files.name }, servers: servers.map(describeServer) };
-  const hosted = new Map(servers.map((config, index) => [`${BRIDGE_ROUTES.server}/${index}`, hostServer(config)]));
+  const hosted = new Map(
+    servers.map((config, index) => [`${BRIDGE_ROUTES.server}/${index}`, hostServer(config, signIn)]),
+  );
   const sockets = new ServerSockets();
 
   async function route(request: IncomingMessage): Promise<[status: number, Asset]> {

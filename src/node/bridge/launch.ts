@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import openBrowser from 'open';
 import { messageOf } from '../../model/errors.js';
+import type { SignInHost } from '../oauth/sign-in.js';
 import { type Bridge, type BridgeOptions, startBridge } from './bridge.js';
 
 // Above the ports that browsers refuse, and below the ones that systems hand out by themselves.
@@ -39,17 +40,25 @@ async function listen({ usualPort, port, ...options }: LaunchOptions): Promise<B
   }
 }
 
+async function show(url: string): Promise<void> {
+  const explain = (error: unknown): void =>
+    console.error(`Cannot open a browser (${messageOf(error)}). Open the URL above yourself.`);
+  await openBrowser(url).then((opener) => opener.on('error', explain), explain);
+}
+
 /** Runs a bridge until the process is told to stop. Only the URL goes to stdout. */
 export async function launchBridge(options: LaunchOptions): Promise<void> {
-  const bridge = await listen(options);
+  const signIn: SignInHost = {
+    async openBrowser(url) {
+      console.error(`A server needs you to sign in: ${url}`);
+      if (options.openInBrowser) await show(url);
+    },
+  };
+  const bridge = await listen({ signIn, ...options });
   const stopped = new Promise((resolve) => ['SIGINT', 'SIGTERM', 'SIGHUP'].map((name) => process.on(name, resolve)));
   console.log(bridge.url);
   console.error(`Syncing records into ${options.files.root}. Press Ctrl+C to stop.`);
-  if (options.openInBrowser) {
-    const explain = (error: unknown): void =>
-      console.error(`Cannot open a browser (${messageOf(error)}). Open the URL above yourself.`);
-    await openBrowser(bridge.url).then((opener) => opener.on('error', explain), explain);
-  }
+  if (options.openInBrowser) await show(bridge.url);
   await stopped;
   await bridge.close();
 }

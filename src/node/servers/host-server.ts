@@ -1,14 +1,16 @@
 import type { HostedServer } from '../../transport/channel.js';
+import { SignIn, type SignInHost } from '../oauth/sign-in.js';
 import { openHttpChannel } from './http-channel.js';
 import { describeServer, type ServerConfig } from './server-config.js';
 import { openStdioChannel } from './stdio-channel.js';
 
-/** A configured server as `Connection.open({ hosted })` takes it, here or on the far side of a bridge. */
-export function hostServer(config: ServerConfig): HostedServer {
+/**
+ * A configured server as `Connection.open({ hosted })` takes it, here or on the far side of a bridge.
+ * Its channels share one sign-in. With no `signInHost`, a server that needs one is refused at once.
+ */
+export function hostServer(config: ServerConfig, signInHost?: SignInHost): HostedServer {
   const { kind, label } = describeServer(config);
-  return {
-    kind,
-    label,
-    open: (onFrame) => ('url' in config ? openHttpChannel(config, onFrame) : openStdioChannel(config, onFrame)),
-  };
+  if (!('url' in config)) return { kind, label, open: (onFrame) => openStdioChannel(config, onFrame) };
+  const signIn = signInHost && new SignIn(config, signInHost);
+  return { kind, label, open: (onFrame) => openHttpChannel(config, onFrame, signIn) };
 }

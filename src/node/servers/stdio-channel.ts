@@ -1,12 +1,14 @@
 import spawn from 'cross-spawn';
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { formatSize } from '../../model/format.js';
 import type { Channel, HostFrame } from '../../transport/channel.js';
+import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../../transport/limits.js';
+import { redactMessage } from '../../transport/redact-message.js';
 import { LineSplitter } from './lines.js';
 import { adopt, killTree, OWN_GROUP } from './process-tree.js';
 import { redactorFor, type StdioConfig } from './server-config.js';
 
-export const MAX_MESSAGE_BYTES = 100_000_000;
+export { MAX_MESSAGE_BYTES };
+
 const MAX_STDERR_LINE_BYTES = 64_000;
 const GRACE_MS = 500;
 
@@ -19,19 +21,13 @@ export function openStdioChannel(config: StdioConfig, onFrame: (frame: HostFrame
   adopt(child);
 
   let ending: Extract<HostFrame, { type: 'closed' }> | undefined;
-  // Protocol lines are evidence and stay as they are.
-  const stdout = new LineSplitter((line) =>
-    onFrame({ type: 'stdout', line: line.includes('"jsonrpc"') ? line : redact(line) }),
-  );
+  const stdout = new LineSplitter((line) => onFrame({ type: 'stdout', line: redactMessage(line, redact) }));
   const stderr = new LineSplitter((line) => onFrame({ type: 'stderr', line: redact(line) }));
   child.stdout.on('data', (chunk: Buffer) => {
     if (ending) return;
     stdout.push(chunk);
     if (stdout.buffered <= MAX_MESSAGE_BYTES) return;
-    ending = {
-      type: 'closed',
-      reason: `The server sent a message over the limit of ${formatSize(MAX_MESSAGE_BYTES)}.`,
-    };
+    ending = { type: 'closed', reason: TOO_LARGE };
     killTree(child, 'SIGKILL');
   });
   child.stderr.on('data', (chunk: Buffer) => {
@@ -42,6 +38,12 @@ export function openStdioChannel(config: StdioConfig, onFrame: (frame: HostFrame
   child.on('error', (error: NodeJS.ErrnoException) => {
     const cause = error.code === 'ENOENT' ? 'the command or its working folder was not found' : error.message;
     ending = { type: 'closed', reason: `Cannot start "${command}": ${cause}.`, unreachable: true, permanent: true };
+  });
+
+  // A descendant that left the process group may hold the pipes open long after the server is gone.
+  child.once('exit', () => {
+    const drain = setTimeout(() => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy()), GRACE_MS * 4);
+    child.once('close', () => clearTimeout(drain));
   });
 
   const closed = new Promise<void>((resolve) => {
@@ -62,12 +64,7 @@ export function openStdioChannel(config: StdioConfig, onFrame: (frame: HostFrame
       // The protocol's order: close stdin, then ask, then insist.
       child.stdin.end();
       const ask = setTimeout(() => killTree(child, 'SIGTERM'), GRACE_MS);
-      const insist = setTimeout(() => {
-        killTree(child, 'SIGKILL');
-        // A descendant that left the group may still hold the pipes open.
-        child.stdout.destroy();
-        child.stderr.destroy();
-      }, GRACE_MS * 3);
+      const insist = setTimeout(() => killTree(child, 'SIGKILL'), GRACE_MS * 3);
       await closed;
       clearTimeout(ask);
       clearTimeout(insist);

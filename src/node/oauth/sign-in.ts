@@ -1,0 +1,85 @@
+import type { HttpConfig } from '../servers/server-config.js';
+import { GrantStore, type TokenStorage } from './grant-store.js';
+
+/** What a host with a user in front of it lends to a sign-in. */
+export interface SignInHost {
+  /** Shows an http(s) address to the user. The browser must run on this machine, or reach its loopback. */
+  openBrowser(url: string): PromiseLike<unknown>;
+  /** Without it, tokens last as long as the process. */
+  storage?: TokenStorage;
+}
+
+interface Attempt {
+  done: Promise<void>;
+  controller: AbortController;
+  waiting: number;
+}
+
+const SIGN_IN_MINUTES = 10;
+
+export function asksForSignIn({ status, headers }: Response): boolean {
+  return status === 401 || (status === 403 && /insufficient_scope/.test(headers.get('www-authenticate') ?? ''));
+}
+
+/** One server's OAuth tokens. Requests that are refused together share one refresh, or one browser tab. */
+export class SignIn {
+  private readonly grants: GrantStore;
+  private attempt?: Attempt;
+
+  constructor(
+    private readonly config: HttpConfig,
+    private readonly host: SignInHost,
+  ) {
+    this.grants = new GrantStore(config.url, host.storage);
+  }
+
+  get secrets(): string[] {
+    return [...this.grants.secrets];
+  }
+
+  async accessToken(): Promise<string | undefined> {
+    return (await this.grants.read()).tokens?.access_token;
+  }
+
+  /** Replaces the token that `challenge` refused. The attempt is given up when nobody waits for it any more. */
+  async renew(challenge: Response, refused: string | undefined, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
+    if (!this.attempt || this.attempt.controller.signal.aborted) this.attempt = this.begin(challenge, refused);
+    const { attempt } = this;
+    const leave = (): void => {
+      if (--attempt.waiting === 0) attempt.controller.abort(new Error('It was cancelled.'));
+    };
+    attempt.waiting++;
+    signal.addEventListener('abort', leave);
+    try {
+      await attempt.done;
+    } finally {
+      signal.removeEventListener('abort', leave);
+    }
+  }
+
+  private begin(challenge: Response, refused: string | undefined): Attempt {
+    const { config, grants, host } = this;
+    const controller = new AbortController();
+    const late = new Error(`It was not finished within ${SIGN_IN_MINUTES} minutes.`);
+    const timer = setTimeout(() => controller.abort(late), SIGN_IN_MINUTES * 60_000);
+    const run = async (): Promise<void> => {
+      if ((await this.accessToken()) !== refused) return;
+      // Loaded on use, so that a host with no such server does not wait for the SDK.
+      const { authorize } = await import('./authorize.js');
+      controller.signal.throwIfAborted();
+      await authorize({
+        config,
+        grants,
+        challenge,
+        openBrowser: (url) => host.openBrowser(url),
+        signal: controller.signal,
+      });
+    };
+    const done = run().finally(() => {
+      clearTimeout(timer);
+      controller.abort();
+    });
+    return { done, controller, waiting: 0 };
+  }
+}
