@@ -1,7 +1,7 @@
 import { Client, LOG_LEVEL_META_KEY, type Transport } from '@modelcontextprotocol/client';
 import { ConnectionError, messageOf } from '../model/errors.js';
 import { isObject } from '../model/json.js';
-import { outcomeOfReply, readRpcError } from '../model/outcome.js';
+import { failed, outcomeOfReply, readRpcError } from '../model/outcome.js';
 import { PRODUCT } from '../model/product.js';
 import type { JsonObject, Outcome, Tool } from '../model/types.js';
 import { Clocks, LONGEST_TIMER_MS } from './deadline.js';
@@ -11,8 +11,8 @@ import { hostedHttpLink, httpLink } from './http-link.js';
 import type { Link, LinkEvents } from './link.js';
 import { listAll } from './listing.js';
 import { checkOutput } from './output-check.js';
-import { paramHeaders } from './param-headers.js';
-import { acceptQuestions, type Ask, offerRequiredUrls } from './questions.js';
+import { paramHeaderFault, paramHeaders } from './param-headers.js';
+import { acceptQuestions, type Ask, offerRequiredUrls, patiently } from './questions.js';
 import { type Answer, Requests } from './requests.js';
 import { stdioLink } from './stdio-link.js';
 import { Subscriptions, type Unsubscribe } from './subscriptions.js';
@@ -68,7 +68,8 @@ export class Connection {
       } catch (error) {
         if (!(error instanceof ConnectionError)) throw error;
         // HTTP+SSE is a guess, so its failure counts only if the server turned out to speak it.
-        if (approach !== 'sse' || attempt.link?.spokeSse?.() || hooks.signal?.aborted) failure = error;
+        if (approach !== 'sse' || attempt.link?.spokeSse?.() || (attempt.loss && !attempt.handshake.timedOut))
+          failure = error;
         approach = attempt.handshake.next(error, hasUrl);
       }
     }
@@ -93,7 +94,7 @@ export class Connection {
       notify: (method, params) => onNotification?.(method, params),
       failed: (error) => this.lose(this.explain(error)),
     });
-    this.ask = onRequest && ((question) => this.clocks.waitForUser(() => onRequest(question)));
+    this.ask = onRequest && patiently(onRequest, this.clocks, this.requests);
     if (this.ask) acceptQuestions(this.client, this.ask);
   }
 
@@ -116,7 +117,10 @@ export class Connection {
 
   /** Calls a tool once, never again. Resolves however the call ends. */
   async callTool(tool: Tool, args: JsonObject, options: RequestOptions = {}): Promise<Outcome> {
-    const headers = this.isModern ? paramHeaders(tool.inputSchema, args) : undefined;
+    const hasHeaders = this.isModern && this.link?.transport.hasPerRequestStream;
+    const fault = hasHeaders && paramHeaderFault(tool.inputSchema);
+    if (fault) return failed('protocol-error', `Nothing was sent, since the server's inputSchema is faulty: ${fault}.`);
+    const headers = hasHeaders ? paramHeaders(tool.inputSchema, args) : undefined;
     const answer = await this.send('tools/call', { name: tool.name, arguments: args }, options, headers);
     return 'outcome' in answer ? answer.outcome : checkOutput(outcomeOfReply(answer.reply), tool);
   }

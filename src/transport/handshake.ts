@@ -15,17 +15,20 @@ export type Approach = 'probe' | 'patient-probe' | 'initialize' | 'sse';
 export const HANDSHAKE_TIMEOUT_MS = 60_000;
 /** Some older servers ignore a method that they do not know. */
 const PROBE_TIMEOUT_MS = 5000;
+/** A server of another kind may open a stream too, and never announce an endpoint on it. */
+const SSE_ENDPOINT_TIMEOUT_MS = 10_000;
 const UNSUPPORTED_VERSION = -32022;
 const NOT_STREAMABLE = [400, 404, 405];
 
 /** Follows one attempt to connect, to tell what is worth trying when it fails. */
 export class Handshake {
+  timedOut = false;
   private readonly clock: Clock;
+  /** Runs until `initialize` is sent. */
   private probeClock?: Clock;
   private probeSkipped = false;
   private initialize?: 'sent' | 'answered';
   private wasOnlySlow = false;
-  private timedOut = false;
   private ended = false;
   private status?: number;
 
@@ -35,10 +38,12 @@ export class Handshake {
     private readonly timeoutMs: number,
     private readonly abort: (error: ConnectionError) => void,
   ) {
-    this.clock = clocks.start(timeoutMs, (message) => {
+    const expire = (message: string): void => {
       this.timedOut = true;
       abort(new ConnectionError('handshake-failed', message));
-    });
+    };
+    this.clock = clocks.start(timeoutMs, expire);
+    if (approach === 'sse') this.probeClock = clocks.start(SSE_ENDPOINT_TIMEOUT_MS, expire);
   }
 
   /** See `Follow`. */
@@ -57,6 +62,9 @@ export class Handshake {
   /** The approach to try after this one failed with `error`, if any. */
   next(error: ConnectionError, hasUrl: boolean): Approach | undefined {
     if (this.wasOnlySlow) return 'patient-probe';
+    // An HTTP+SSE server need not allow a POST to its stream's URL, and in a page that looks like no server at all.
+    const mayBeCors = error.kind === 'unreachable' && error.transient && this.initialize === 'sent' && !this.status;
+    if (mayBeCors && hasUrl && this.approach === 'probe') return 'sse';
     const isRefused = this.status === 401 || this.status === 403;
     if (error.kind === 'unreachable' || isRefused || this.timedOut || this.initialize === 'answered') return undefined;
     if (this.approach === 'sse') return undefined;

@@ -39,6 +39,7 @@ export class HttpWatch {
   /** Why the handshake failed, when the last response tells more than the SDK's error. */
   diagnosis?: string;
   private hadStream = false;
+  private blockedProbe?: string;
 
   constructor(
     private readonly route: HttpRoute,
@@ -57,6 +58,7 @@ export class HttpWatch {
     const response = await this.route.send(target, { ...init, headers, body }).catch((error: unknown) => {
       if (signal?.aborted) throw error;
       const unreachable = new ConnectionError('unreachable', this.describeNetworkError(error, headers));
+      if (message?.method === 'server/discover') this.blockedProbe = unreachable.message;
       if (method === 'GET' && this.hadStream) this.events.lost(unreachable.message, { unreachable: true });
       // In a page the SDK reads a TypeError on its probe as CORS, and goes on to the older handshake.
       throw error instanceof TypeError ? new TypeError(unreachable.message, { cause: unreachable }) : unreachable;
@@ -67,18 +69,20 @@ export class HttpWatch {
       return this.watchStream(response, response.body);
     }
 
-    const raw = await readBody(response);
+    const raw = await readBody(response).catch((error: unknown) => {
+      if (signal?.aborted || error instanceof ConnectionError) throw error;
+      throw new ConnectionError('unreachable', `The server's response broke off: ${messageOf(error)}.`);
+    });
     const text = response.ok ? redactMessage(raw, this.route.redact) : this.route.redact(raw);
     if (method === 'POST' || this.hadStream) this.checkSession(response.status, text, headers, method);
-    if (response.ok && !this.route.sse && message?.method && 'id' in message) {
-      if (holdsReply(text, message.id)) this.events.text(text);
-      else {
-        const content = oneLine(text, 300) || 'the body is empty.';
-        const fault = `The server answered HTTP ${response.status} with no JSON-RPC reply to ${message.method}: ${content}`;
-        throw new ConnectionError('invalid-response', fault);
-      }
-    }
-    return new Response(text || null, response);
+    const owesReply = response.ok && !this.route.sse && message?.method && 'id' in message;
+    if (!owesReply) return new Response(text || null, response);
+    const reply = this.events.text(text);
+    // Not the server's status: after a 202 the SDK would leave the body unread, and wait.
+    if (holdsReply(reply, message.id)) return new Response(reply, { headers: response.headers });
+    const content = oneLine(text, 300) || 'the body is empty.';
+    const fault = `The server answered HTTP ${response.status} with no JSON-RPC reply to ${message.method}: ${content}`;
+    throw new ConnectionError('invalid-response', fault);
   }
 
   /** Shows each message's text to the link just before the SDK parses it. */
@@ -86,9 +90,7 @@ export class HttpWatch {
     const watch = (data: string, event: string): string => {
       this.sawEndpoint ||= event === 'endpoint';
       if (event !== 'message') return data;
-      const text = redactMessage(data, this.route.redact);
-      this.events.text(text);
-      return text;
+      return this.events.text(redactMessage(data, this.route.redact));
     };
     const events = rewriteEvents(body, watch, () => this.events.lost(TOO_LARGE));
     return new Response(events.pipeThrough(new TextEncoderStream()), response);
@@ -103,7 +105,9 @@ export class HttpWatch {
     if (hasSession && isForgotten && method !== 'DELETE') this.events.lost(SESSION_FORGOTTEN);
     const afterHandshake = sent.has('mcp-protocol-version') && !sent.has('mcp-method');
     const isHidden = this.route.inPage && status === 400 && afterHandshake && !hasSession;
-    this.diagnosis = isHidden ? SESSION_HIDDEN : undefined;
+    const wantsNewer =
+      this.blockedProbe && body.includes('-32022') && `The server speaks only a newer revision. ${this.blockedProbe}`;
+    this.diagnosis = isHidden ? SESSION_HIDDEN : wantsNewer || undefined;
   }
 
   private describeNetworkError(error: unknown, sent: Headers): string {

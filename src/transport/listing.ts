@@ -20,6 +20,7 @@ export async function listAll(
   const method = LIST_METHODS[kind];
   const listing: Listing = { items: [], faults: [] };
   const cursors = new Set<string>();
+  const pages: unknown[] = [];
   let cursor: string | undefined;
   try {
     do {
@@ -28,7 +29,13 @@ export async function listAll(
       if (!Array.isArray(items)) {
         throw new ConnectionError('invalid-response', `The server's reply to ${method} has no "${kind}" array.`);
       }
-      for (const item of items) {
+      const { nextCursor } = page;
+      const repeats = typeof nextCursor === 'string' && cursors.has(nextCursor);
+      // A server that ends its list with an empty cursor starts over when it is given one.
+      const isEcho = repeats && pages.some((earlier) => stringifyJson(earlier) === stringifyJson(items));
+      if (isEcho && cursor === '') break;
+      pages.push(items);
+      for (const item of isEcho ? [] : items) {
         if (isObject(item) && typeof item[KEYS[kind]] === 'string') listing.items.push(item);
         else
           listing.faults.push(
@@ -37,14 +44,14 @@ export async function listAll(
       }
       if (typeof page.ttlMs === 'number') listing.ttlMs = Math.min(page.ttlMs, listing.ttlMs ?? Infinity);
       // An empty string is a cursor like any other.
-      cursor = typeof page.nextCursor === 'string' ? page.nextCursor : undefined;
-      if (cursor === undefined) break;
-      if (cursors.has(cursor))
-        throw new Error(`The server repeated the cursor ${JSON.stringify(oneLine(cursor, 40))}.`);
+      if (nextCursor === undefined || nextCursor === null) break;
+      if (typeof nextCursor !== 'string') throw new Error('The server sent a "nextCursor" that is not a string.');
+      cursor = nextCursor;
+      if (repeats) throw new Error(`The server repeated the cursor ${JSON.stringify(oneLine(cursor, 40))}.`);
       if (cursors.add(cursor).size >= MAX_PAGES) throw new Error(`The limit is ${MAX_PAGES} pages.`);
     } while (cursor !== undefined);
   } catch (error) {
-    if (!cursors.size) throw error;
+    if (!pages.length) throw error;
     listing.faults.push(`The list may be incomplete. ${messageOf(error)}`);
   }
   return listing;

@@ -20,6 +20,7 @@ export type Answer = { reply: Reply } | { outcome: Outcome };
 export class Requests {
   private readonly open = new Set<Exchange>();
   private ending?: Outcome;
+  private interest = new AbortController();
 
   constructor(
     private readonly client: Client,
@@ -43,6 +44,7 @@ export class Requests {
       };
       const giveUp = (outcome: Outcome): void => {
         settle({ outcome });
+        if (!this.open.size) this.abandonQuestions();
         sdkRequest.abort(outcome.error?.message ?? 'Cancelled by the user');
       };
       const cancel = (): void => giveUp({ status: 'cancelled' });
@@ -72,9 +74,19 @@ export class Requests {
     });
   }
 
+  /** Aborts when the last open request is given up. Older servers seldom withdraw that request's questions. */
+  get abandoned(): AbortSignal {
+    return this.interest.signal;
+  }
+
   /** Ends the open requests, and any later ones, with the reason why the connection is gone. */
   failAll(reason: string): void {
     this.ending = failed('connection-lost', reason);
     for (const exchange of [...this.open]) exchange.fail(this.ending);
+  }
+
+  private abandonQuestions(): void {
+    this.interest.abort();
+    this.interest = new AbortController();
   }
 }

@@ -55,9 +55,11 @@ class LineTransport implements Transport {
     if (start > 0 && line.includes('"jsonrpc"', start)) {
       this.noise(line.slice(0, start));
       this.receiveLine(line.slice(start));
-    } else if (isMessage(message)) {
-      if (!this.events.text(line)) this.onmessage?.(JSON.parse(line) as JSONRPCMessage);
-    } else if (message || !this.events.text(line)) this.noise(line);
+      return;
+    }
+    const text = message && !isMessage(message) ? line : this.events.text(line);
+    if (text !== line || isMessage(message)) this.onmessage?.(JSON.parse(text) as JSONRPCMessage);
+    else this.noise(line);
   }
 
   private noise(text: string): void {

@@ -1,6 +1,6 @@
 import { isJSONRPCResponse, type JSONRPCMessage, type Transport } from '@modelcontextprotocol/client';
 import { oneLine } from '../model/format.js';
-import { isObject, jsonInText } from '../model/json.js';
+import { isObject, jsonInText, stringifyJson } from '../model/json.js';
 import { asksForInput, failed, type Reply } from '../model/outcome.js';
 import type { JsonObject, Outcome } from '../model/types.js';
 import { NOT_JSON_RPC } from './failures.js';
@@ -30,13 +30,28 @@ export type Follow = (method: unknown, skip: () => void) => Exchange | undefined
 interface Leg {
   id: unknown;
   exchange: Exchange;
-  unparsed?: JsonObject;
+  /** The reply behind a stand-in, or its text if it is not JSON. */
+  kept?: JsonObject | string;
   /** Nobody waits for the reply, though a late one is still passed on. */
   skipped?: boolean;
 }
 
 export const isReply = (message: JsonObject): boolean =>
   !('method' in message) && ('id' in message || 'error' in message);
+
+const isForSdk = (reply: JsonObject, { id, exchange }: Leg): boolean =>
+  (exchange.shared || asksForInput(reply)) && reply.id === id && isJSONRPCResponse(reply);
+
+const TAKEN = 'Taken from the wire';
+/** An error is the one reply that the SDK accepts for every method. */
+const standIn = (id: unknown): object => ({ jsonrpc: '2.0', id, error: { code: 0, message: TAKEN } });
+
+/** The id in a reply that is cut short or holds `NaN`. Only one at either end is the envelope's own. */
+function idOfBrokenReply(text: string): string {
+  if (!/^\s*\{/.test(text) || !text.includes('"jsonrpc"') || !/"(result|error)"\s*:/.test(text)) return '';
+  const first = /^\s*\{(?:\s*"jsonrpc"\s*:\s*"2.0"\s*,)?\s*"id"\s*:\s*"?([\w-]+)/.exec(text);
+  return (first ?? /"id"\s*:\s*"?([\w-]+)[^{}]*\}\s*$/.exec(text.slice(-100)))?.[1] ?? '';
+}
 
 /**
  * Takes replies from the wire. The SDK rejects a whole list for one malformed tool and a whole result for one
@@ -62,17 +77,15 @@ export class Wire {
     }));
   }
 
-  /** See `LinkEvents.text`. */
-  sawText(text: string): boolean {
-    if (!this.legs.size) return false;
+  /** See `LinkEvents.text`. A reply that we keep is swapped for a stand-in, which keeps its place in the order. */
+  sawText(text: string): string {
+    if (!this.legs.size) return text;
     const message = jsonInText(text);
-    if (!isObject(message)) return !message && this.failUnreadable(text);
-    const leg = this.legOf(message);
-    if (!leg) return false;
-    // The SDK's HTTP transport would drop a malformed reply and leave the call waiting.
-    if (!isJSONRPCResponse(message)) return this.take(message);
-    if (leg.exchange.exact) leg.unparsed = message;
-    return false;
+    const leg = isObject(message) ? this.legOf(message) : this.legs.get(idOfBrokenReply(text));
+    if (!leg) return text;
+    if (isObject(message) && isForSdk(message, leg)) return text;
+    leg.kept = !isObject(message) ? text : leg.exchange.exact ? message : (JSON.parse(text) as JsonObject);
+    return JSON.stringify(standIn(leg.id));
   }
 
   forget(exchange: Exchange): void {
@@ -113,38 +126,36 @@ export class Wire {
     return open.length === 1 ? open[0] : undefined;
   }
 
-  /** Ends the request that a broken reply was meant for, such as one that is cut short or holds `NaN`. */
-  private failUnreadable(text: string): boolean {
-    if (!/^\s*\{/.test(text) || !text.includes('"jsonrpc"') || !/"(result|error)"\s*:/.test(text)) return false;
-    // Only an id at either end is the envelope's own.
-    const first = /^\s*\{(?:\s*"jsonrpc"\s*:\s*"2.0"\s*,)?\s*"id"\s*:\s*"?([\w-]+)/.exec(text);
-    const id = (first ?? /"id"\s*:\s*"?([\w-]+)[^{}]*\}\s*$/.exec(text.slice(-100)))?.[1] ?? '';
-    const leg = this.legs.get(id);
-    if (!leg) return false;
-    this.legs.delete(id);
-    this.onTraffic({ kind: 'noise', text });
-    leg.exchange.fail(failed('protocol-error', `The server's reply is not valid JSON: ${oneLine(text, 500)}`));
-    return true;
-  }
-
   /** Logs a message, and says whether it was ours to keep. */
   private take(parsed: JsonObject): boolean {
     const leg = this.legOf(parsed);
-    const message = leg?.unparsed ?? parsed;
+    if (!leg) {
+      if (isObject(parsed.error) && parsed.error.message === TAKEN) return true;
+      this.log(parsed);
+      return this.takeProgress(parsed);
+    }
+    const { id, exchange, kept: message = parsed } = leg;
+    this.legs.delete(String(id));
+    if (typeof message === 'string') {
+      this.onTraffic({ kind: 'noise', text: message });
+      exchange.fail(failed('protocol-error', `The server's reply is not valid JSON: ${oneLine(message, 500)}`));
+    } else if (this.log(message) && exchange.exact) exchange.fail(failed('invalid-output', TOO_DEEP, message.result));
+    else if (isForSdk(message, leg)) {
+      if (exchange.shared) exchange.reply(message);
+      return false;
+    } else if (exchange.shared) {
+      exchange.fail(failed('protocol-error', `${NOT_JSON_RPC} ${oneLine(stringifyJson(message), 500)}`));
+    } else exchange.reply(message);
+    this.release(id);
+    return true;
+  }
+
+  /** Says whether the message had to be cut. */
+  private log(message: JsonObject): boolean {
     const wasCut = cutDeepValues(message);
     this.onTraffic({ kind: 'received', message });
     if (wasCut) this.onTraffic({ kind: 'error', text: TOO_DEEP });
-    if (!leg) return this.takeProgress(message);
-    const { id, exchange } = leg;
-    this.legs.delete(String(id));
-    const suitsSdk = isJSONRPCResponse(parsed) && parsed.id === id;
-    if (suitsSdk && asksForInput(message)) return false;
-    if (wasCut && exchange.exact) exchange.fail(failed('invalid-output', TOO_DEEP, message.result));
-    else if (suitsSdk || !exchange.shared) exchange.reply(message);
-    else exchange.fail(failed('protocol-error', `${NOT_JSON_RPC} ${oneLine(JSON.stringify(parsed), 500)}`));
-    if (suitsSdk && exchange.shared) return false;
-    this.release(id);
-    return true;
+    return wasCut;
   }
 
   /** The SDK hands progress over a moment late, which loses the last report, and adds reports of its own. */
@@ -160,9 +171,8 @@ export class Wire {
     return true;
   }
 
-  /** Ends the SDK's wait for an id. An error is the one reply that it accepts for every method. */
+  /** Ends the SDK's wait for an id. */
   private release(id: unknown): void {
-    const reply = { jsonrpc: '2.0', id, error: { code: 0, message: 'Taken from the wire' } };
-    this.transport?.onmessage?.(reply as JSONRPCMessage);
+    this.transport?.onmessage?.(standIn(id) as JSONRPCMessage);
   }
 }

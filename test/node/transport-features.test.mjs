@@ -31,6 +31,7 @@ const ROUTES = [
   ['an HTTP+SSE server by URL', OLDER, direct(serveSse)],
   ['a hosted 1.x HTTP server', OLDER, hosted(serveSdk1)],
   ['a hosted HTTP server of only 2026-07-28', NEWER, hosted(serveModernOnly)],
+  ['a hosted HTTP+SSE server', OLDER, hosted(serveSse)],
   ['a hosted 1.x stdio server', OLDER, hostedStdio('sdk1')],
   ['a hosted stdio server of only 2026-07-28', NEWER, hostedStdio('modern-only')],
   ["a 1.x server over a host's 1.x HTTP transport", OLDER, overHttp(Http1, serveSdk1)],
