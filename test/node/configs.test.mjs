@@ -88,6 +88,19 @@ test('an input is asked for once, unless the environment answers it', async () =
   assert.deepEqual([servers[1].env, asked], [{ KEY: 'secret' }, [['api-key', 'Key', true]]]);
 });
 
+test('a registered OAuth client is read as Claude Code and Cursor write it', async () => {
+  const url = 'http://localhost/mcp';
+  const mcpServers = {
+    claude: { url, oauth: { clientId: 'one', callbackPort: 8080 } },
+    cursor: { url, auth: { CLIENT_ID: 'two', CLIENT_SECRET: '${env:SECRET}', scopes: ['read'] } },
+  };
+  const { servers } = await read({ mcpServers }, { env: { SECRET: 'hidden' } });
+  assert.deepEqual(JSON.parse(JSON.stringify(servers.map(({ oauth }) => oauth))), [
+    { clientId: 'one', callbackPort: 8080 },
+    { clientId: 'two', clientSecret: 'hidden' },
+  ]);
+});
+
 test('envFile is read as people save it, and env wins over it', async () => {
   const files = {
     '.env':

@@ -6,10 +6,11 @@ import { ExactNumber, isObject } from '../../model/json.js';
 import { readText } from '../node-files.js';
 import type { Variables } from './config-variables.js';
 import { parseEnvFile } from './env-file.js';
-import type { HttpConfig, ServerConfig, StdioConfig } from './server-config.js';
+import type { HttpConfig, OAuthConfig, ServerConfig, StdioConfig } from './server-config.js';
 import { isUrl } from './server-words.js';
 
 const URL_KEYS = ['url', 'serverUrl', 'httpUrl'];
+const OAUTH_KEYS = ['clientId', 'clientSecret', 'clientMetadataUrl', 'callbackPort', 'CLIENT_ID', 'CLIENT_SECRET'];
 /** `"D:\new\tool.js"` is valid JSON, but holds a line feed and a tab. */
 const MANGLED_WINDOWS_PATH = /(^|=)([A-Za-z]:|\.{1,2})[\b\f\n\r\t]/;
 
@@ -82,7 +83,27 @@ export class ConfigEntry {
     const url = (await this.text(this.fields.required(key, aName), key)).trim();
     // The value is not quoted, since it may hold a key.
     if (!isUrl(url) || !URL.canParse(url)) throw new Error(`${this.fields.pathOf(key)} is not a valid http(s) URL`);
-    return { name: this.name, url, headers: await this.table('headers') };
+    const server = { name: this.name, url, headers: await this.table('headers') };
+    const oauth = await this.oauth();
+    return { ...server, ...(oauth && { oauth }) };
+  }
+
+  /** A registered OAuth client: `oauth` in VS Code and Claude Code, `auth` in Cursor. */
+  private async oauth(): Promise<OAuthConfig | undefined> {
+    const { oauth, auth } = this.fields.raw;
+    if (!isObject(oauth) && !isObject(auth)) return undefined;
+    const key = isObject(oauth) ? 'oauth' : 'auth';
+    const given = await this.table(key, OAUTH_KEYS);
+    const port = given.callbackPort;
+    if (port !== undefined && !(/^\d+$/.test(port) && Number(port) <= 65_535)) {
+      throw new Error(`${this.fields.pathOf(key)}.callbackPort must be a port number`);
+    }
+    return {
+      clientId: given.clientId ?? given.CLIENT_ID,
+      clientSecret: given.clientSecret ?? given.CLIENT_SECRET,
+      clientMetadataUrl: given.clientMetadataUrl,
+      callbackPort: port === undefined ? undefined : Number(port),
+    };
   }
 
   private async envFile(): Promise<Record<string, string>> {
@@ -94,13 +115,13 @@ export class ConfigEntry {
     return parseEnvFile(text);
   }
 
-  /** `env` or `headers`. Its values are secrets, so no error quotes them. */
-  private async table(key: string): Promise<Record<string, string>> {
+  /** Names and values, or `only` some of them. The values may be secrets, so no error quotes them. */
+  private async table(key: string, only?: string[]): Promise<Record<string, string>> {
     const table = this.fields.raw[key] ?? {};
     if (!isObject(table)) throw new Error(`${this.fields.pathOf(key)} must be an object of names and values`);
     const entries: [string, string][] = [];
     for (const [name, value] of Object.entries(table)) {
-      if (value === null) continue;
+      if (value === null || (only && !only.includes(name))) continue;
       const word = aWord.read(value);
       if (word === undefined) throw new Error(`${this.fields.pathOf(key)}.${name} must be a string`);
       entries.push([name, await this.expand(word, `${key}.${name}`)]);
