@@ -233,6 +233,16 @@ describe('tap in front of a stdio server', { concurrency: 2 }, () => {
     assert.ok(process.kill(Number(stdout)), 'It is still there to be stopped.');
   });
 
+  test('a secret that an error quotes reaches the agent, but not the log', async () => {
+    const root = tempFolder();
+    const reply = '{"jsonrpc":"2.0","id":1,"error":{"code":1,"message":"Bad key CANARY-42"}}';
+    const server = node('-e', `process.stdin.once('data', () => console.log('${reply}'))`);
+    const child = spawn(process.execPath, tapLine(root, server), { env: { ...process.env, SHOP_KEY: 'CANARY-42' } });
+    child.stdin.end(request(1, 'sum'));
+    assert.equal(String((await finish(child)).stdout), `${reply}\n`);
+    assert.equal(logs(root)[0].calls[0].error.message, 'Bad key [hidden]');
+  });
+
   test('a command that does not exist is named', async (t) => {
     const { code, stderr } = await finish(startTap(t, tempFolder(), ['--', 'no-such-command-here']));
     assert.deepEqual([code, /Cannot start "no-such-command-here"/.test(stderr)], [127, true]);

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { keyOfTap } from '../servers/project-servers.js';
-import { describeServer } from '../servers/server-config.js';
 import { namedServers, SERVER_OPTIONS } from '../servers/server-options.js';
 import { exitAs } from '../tap/ending.js';
 import { Recorder } from '../tap/recorder.js';
@@ -21,8 +20,7 @@ export async function run(args: string[]): Promise<number> {
     throw new UsageError(`tap stands in front of one server. Pick one with --name: ${names}.`);
   }
   const name = (await keyOfTap(files.root, args)) ?? server.name;
-  const { label } = describeServer(server);
-  const recorder = await Recorder.start({ root: files.root, name, label, startedAt: Date.now() });
+  const recorder = await Recorder.start({ root: files.root, server: { ...server, name }, startedAt: Date.now() });
   const ending = await ('url' in server
     ? (await import('../tap/http-relay.js')).relayHttp(server, recorder)
     : relayStdio(server, recorder));

@@ -16,6 +16,7 @@ import { warnOnce } from './warn.js';
 const INTERNAL_ERROR = -32603;
 /** How long replies are waited for once the agent has closed our input. */
 const LAST_REPLIES_MS = 10_000;
+const NO_SIGN_IN = 'The tap cannot sign in. Give it a valid token in an "Authorization" header, through --config.';
 const INITIALIZED = { jsonrpc: '2.0', method: 'notifications/initialized' };
 
 interface OpenRequest {
@@ -167,7 +168,8 @@ class HttpRelay {
     if (error.isSessionLost)
       return 'The server no longer knew the session (HTTP 404). A new one is being opened; try again.';
     const body = oneLine(this.redact(error.body), 500);
-    return `${error.message}${body ? `: ${body}` : '.'}`;
+    const advice = error.status === 401 ? ` ${NO_SIGN_IN}` : '';
+    return `${error.message}${body ? `: ${body}` : '.'}${advice}`;
   }
 }
 

@@ -1,17 +1,20 @@
 import { messageOf } from '../../model/errors.js';
 import { formatSize } from '../../model/format.js';
 import { jsonInText, parseJson } from '../../model/json.js';
+import { type Redact, redactor } from '../../model/redact.js';
 import type { JsonObject } from '../../model/types.js';
 import { MAX_LINE_BYTES } from '../../project/traffic-log.js';
 import { CallTracker, type Identity } from '../../transport/call-tracker.js';
+import { redactMessage } from '../../transport/redact-message.js';
 import { LineSplitter } from '../servers/lines.js';
+import { describeServer, redactorFor, type ServerConfig } from '../servers/server-config.js';
 import type { LogWriter } from './log-writer.js';
 import { warnOnce } from './warn.js';
 
+const SECRET_NAME = /KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH|DSN|_UR[LI]$/i;
+
 export interface SessionFacts {
-  name?: string;
-  /** Stands in for a server that has no `name` and reports none. */
-  label: string;
+  server: ServerConfig;
   startedAt: number;
 }
 
@@ -29,11 +32,22 @@ export interface Delivery {
   bytes: Uint8Array;
 }
 
+/** An agent passes its config's `env` as our own environment, where only a name tells a secret from the rest. */
+function secretHider(server: ServerConfig): Redact {
+  const inherited = Object.entries(process.env).flatMap(([name, value = '']) => (SECRET_NAME.test(name) ? value : []));
+  const hideInherited = redactor(inherited);
+  const hideConfigured = redactorFor(server);
+  return (text) => hideInherited(hideConfigured(text));
+}
+
 /** Turns a byte stream into messages. Other lines are the server's noise, and none of our business. */
-function messageReader(onMessage: (message: JsonObject) => void): { push(chunk: Buffer): void; flush(): void } {
+function messageReader(
+  onMessage: (message: JsonObject) => void,
+  hide?: Redact,
+): { push(chunk: Buffer): void; flush(): void } {
   const onLine = (line: string): void => {
     try {
-      const message = jsonInText(line);
+      const message = jsonInText(hide ? redactMessage(line, hide) : line);
       if (message) onMessage(message as JsonObject);
     } catch (error) {
       warnOnce(`A message was passed on, but not logged: ${messageOf(error)}`);
@@ -72,18 +86,20 @@ export class SessionLog {
     },
     () => this.time,
   );
-  private readonly readers = {
-    client: messageReader((message) => {
-      this.isPastProbe ||= message.method !== 'server/discover';
-      this.tracker.fromClient(message);
-    }),
-    server: messageReader((message) => this.tracker.fromServer(message)),
-  };
+  private readonly readers: Record<'client' | 'server', ReturnType<typeof messageReader>>;
 
   constructor(
     private readonly writer: LogWriter,
     private readonly facts: SessionFacts,
-  ) {}
+  ) {
+    this.readers = {
+      client: messageReader((message) => {
+        this.isPastProbe ||= message.method !== 'server/discover';
+        this.tracker.fromClient(message);
+      }),
+      server: messageReader((message) => this.tracker.fromServer(message), secretHider(facts.server)),
+    };
+  }
 
   /** Resolves once the delivery is written, or writing has failed. */
   take({ steps, bytes }: Delivery): Promise<void> {
@@ -99,7 +115,7 @@ export class SessionLog {
         offset += step.length;
       }
     }
-    if (this.hasCalls || (this.facts.name ?? this.who.serverName) !== undefined) this.describe();
+    if (this.hasCalls || (this.facts.server.name ?? this.who.serverName) !== undefined) this.describe();
     return this.writer.flush();
   }
 
@@ -112,7 +128,8 @@ export class SessionLog {
 
   private describe(): void {
     const { who } = this;
-    const { name, label, startedAt } = this.facts;
+    const { startedAt } = this.facts;
+    const { name, label } = describeServer(this.facts.server);
     if (!this.isPastProbe || who === this.described) return;
     this.described = who;
     this.writer.describe({ clientName: who.clientName, server: name ?? who.serverName ?? label, startedAt });
