@@ -129,6 +129,16 @@ for (const [way, target] of Object.entries(WAYS)) {
       assert.equal(textOf(await (await connect(t, target({ url }))).call('echo')), '{}');
     });
 
+    test('so does HTTP 400 that speaks of the session, but no other 400', async (t) => {
+      let refusal;
+      const guard = ({ method }, response) => method === 'POST' && refusal && response.writeHead(400).end(refusal);
+      const { call, losses } = await connect(t, target({ url: (await serveSdk1(t, { guard })).url }));
+      refusal = 'Bad arguments';
+      assert.deepEqual([(await call('echo')).failure, losses], ['protocol-error', []]);
+      refusal = 'No valid session ID provided';
+      assert.deepEqual([(await call('echo')).failure, losses.length], ['connection-lost', 1]);
+    });
+
     test('closing ends the session on the server', async (t) => {
       const { url, requests } = await serveSdk1(t);
       await (await connect(t, target({ url }))).connection.close();
