@@ -42,6 +42,7 @@ function explain(text: string, code: string, offset: number, length: number): Js
   }
   let reason = REASONS[code] ?? `Unexpected ${JSON.stringify(token.slice(0, 20))}; text needs double quotes`;
   if (/^(<{7}|={7}|>{7})/.test(token)) reason = 'The text holds git conflict markers';
+  else if (token.startsWith('```')) reason = 'A Markdown code fence is not JSON; remove it';
   else if (/^[“”„‘’]/.test(token)) reason = 'Curly quotes are not JSON; use straight double quotes';
   else if (token.startsWith("'")) reason = 'JSON needs double quotes, not single ones';
   else if (/^[\u00a0\u200b\ufeff]/.test(token)) reason = 'An invisible or non-breaking space is not JSON';

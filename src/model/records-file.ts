@@ -57,12 +57,16 @@ function readRecord(fields: Fields, group: string): InspectorRecord {
   const priority = fields.optional('priority', anAmount) ?? 0;
   const rank = fields.optional('rank', aString);
   const first = fields.child('first');
+  const toolName = fields.optional('toolName', aString) ?? group;
+  if (toolName !== group) {
+    throw new Error(`${fields.pathOf('toolName')} is "${toolName}", but the record is listed under "${group}"`);
+  }
   const changedAt = (field: string): string => iso(fields.child('changedAt')?.optional(field, aTime) ?? createdAt);
   return {
     ...fields.raw,
     id: fields.required('id', aName),
     server: fields.optional('server', aString) ?? '',
-    toolName: fields.optional('toolName', aString) ?? group,
+    toolName,
     input: fields.required('input', jsonText),
     ...readRun(fields),
     createdAt: iso(createdAt),

@@ -46,7 +46,7 @@ ${Object.entries(COMMANDS)
 SERVER is one of:
   [--name NAME] URL
   [--name NAME] -- COMMAND ARGS…
-  --config FILE
+  [--name NAME] --config FILE
 
 The project root is --root, else MCP_INSPECTOR_PROJECT_ROOT, else the working directory.`;
 

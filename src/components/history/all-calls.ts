@@ -1,4 +1,3 @@
-import { virtualize, type VirtualizerHostElement, virtualizerRef } from '@lit-labs/virtualizer/virtualize.js';
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
 import { CallFeed } from '../../inspector/call-feed.js';
@@ -13,10 +12,12 @@ import { download, pickJsonFile } from '../shared/files.js';
 import { icon } from '../shared/icons.js';
 import { InspectorElement } from '../shared/inspector-element.js';
 import { banner, empty } from '../shared/notices.js';
+import { revealRow, virtualRows } from '../shared/virtual-rows.js';
 import { filterBar } from './filter-bar.js';
 import './record-row.js';
 import type { RecordRow } from './record-row.js';
 
+const ROW_HEIGHT = 28;
 const SHOWN_ERRORS = 5;
 const loadTransfer = (): Promise<typeof import('../../inspector/import-export.js')> =>
   import('../../inspector/import-export.js');
@@ -27,7 +28,7 @@ export class AllCalls extends InspectorElement {
   @property() session?: string;
   @state() private facets: CallFilter = {};
   @state() private notice?: string;
-  @query('.calls') private readonly list?: VirtualizerHostElement;
+  @query('.calls') private readonly list?: HTMLElement;
   private feed!: CallFeed;
   private sessions!: SessionList;
   private tools!: ToolNames;
@@ -101,19 +102,22 @@ export class AllCalls extends InspectorElement {
 
   private renderList(): TemplateResult {
     const { feed } = this;
-    const renderItem = (id: string | undefined, index: number): TemplateResult =>
-      // The virtualizer may ask for its old range once more after the list has shrunk.
-      id === undefined
-        ? html``
-        : html`<mcp-record-row
-            data-id=${id}
-            aria-posinset=${index + 1}
-            aria-setsize=${feed.ids.length}
-            .record=${feed.row(id)}
-            .open=${this.opened.has(id)}
-          ></mcp-record-row>`;
-    return html`<div class="calls" role="list" aria-label="Calls" @toggled=${this.onToggled} @keydown=${this.onKey}>
-      ${virtualize({ items: feed.ids, renderItem, keyFunction: (id: string) => id, scroller: true })}
+    const row = (id: string, index: number): TemplateResult =>
+      html`<mcp-record-row
+        data-id=${id}
+        aria-posinset=${index + 1}
+        aria-setsize=${feed.ids.length}
+        .record=${feed.row(id)}
+        .open=${this.opened.has(id)}
+      ></mcp-record-row>`;
+    return html`<div
+      class="calls virtual"
+      role="list"
+      aria-label="Calls"
+      @toggled=${this.onToggled}
+      @keydown=${this.onKey}
+    >
+      ${virtualRows({ items: feed.ids, keyOf: (id) => id, row, height: ROW_HEIGHT })}
     </div>`;
   }
 
@@ -143,11 +147,11 @@ export class AllCalls extends InspectorElement {
     const next = row ? indexAfterKey(event, ids.indexOf(this.focusing ?? row.dataset.id ?? ''), ids.length) : undefined;
     if (next === undefined) return;
     event.preventDefault();
-    this.list?.[virtualizerRef]?.element(next)?.scrollIntoView({ block: 'nearest' });
+    revealRow(this.list, next);
     this.focusWhenShown((this.focusing = ids[next]), 60);
   }
 
-  /** A distant row is rendered, and then loaded, a few frames after the scroll. */
+  /** A distant row is loaded a few frames after the scroll. */
   private focusWhenShown(id: string | undefined, framesLeft: number): void {
     if (id !== this.focusing) return;
     const toggle = this.querySelector<HTMLElement>(`[data-id="${CSS.escape(id ?? '')}"] .toggle`);

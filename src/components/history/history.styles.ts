@@ -14,7 +14,7 @@ export const historyStyles = css`
   }
   .calls {
     flex: 1 1 420px;
-    min-height: 84px !important;
+    min-height: 84px;
   }
   .filters select {
     max-width: 170px;
@@ -65,7 +65,7 @@ export const historyStyles = css`
   mcp-record-row {
     position: relative;
     display: block;
-    width: 100%;
+    min-height: 28px;
     border-bottom: var(--_line);
     background: var(--_bg);
   }

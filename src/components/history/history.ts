@@ -10,6 +10,7 @@ import { InspectorElement } from '../shared/inspector-element.js';
 import { banner, empty } from '../shared/notices.js';
 import { storeProblem } from '../shared/store-problem.js';
 import { Tooltips } from '../shared/tooltips.js';
+import { virtualStyles } from '../shared/virtual.styles.js';
 import { historyStyles } from './history.styles.js';
 
 const sections = new Chunk('history', () => import('./tool-sections.js'));
@@ -24,6 +25,7 @@ const allCalls = new Chunk('history', () => import('./all-calls.js'));
 export class McpHistory extends InspectorElement {
   static override styles = [
     baseStyles,
+    virtualStyles,
     historyStyles,
     css`
       :host {

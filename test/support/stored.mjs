@@ -1,0 +1,42 @@
+// Looks at a store from outside, in the browser.
+import { openDB } from 'idb';
+
+/** Everything in an inspector's database, by object store. */
+export async function dump(inspector) {
+  await inspector.core.db.read(async () => {});
+  const db = await openDB(inspector.core.db.name);
+  const tx = db.transaction([...db.objectStoreNames]);
+  const entries = await Promise.all(
+    [...db.objectStoreNames].map(async (name) => [name, await tx.objectStore(name).getAll()]),
+  );
+  const unrated = await tx.objectStore('meta').get('unrated');
+  db.close();
+  return { ...Object.fromEntries(entries), unrated };
+}
+
+const START = Date.parse('2026-03-01T09:00:00Z');
+
+/** An entry for `importCalls`. A higher `n` is a second later. */
+export function entry(n, more = {}) {
+  return {
+    id: `c${n}`,
+    sessionId: 'session',
+    clientName: 'agent',
+    server: 's',
+    toolName: 'sum',
+    input: { a: n },
+    result: { content: [{ type: 'text', text: `answer ${n}` }] },
+    startedAt: new Date(START + n * 1000).toISOString(),
+    durationMs: 5,
+    ...more,
+  };
+}
+
+export const entries = (count, more = () => ({})) => Array.from({ length: count }, (_, n) => entry(n, more(n)));
+
+/** A real, empty folder in the browser's private file system. */
+export async function newFolder() {
+  return (await navigator.storage.getDirectory()).getDirectoryHandle(`project-${crypto.randomUUID()}`, {
+    create: true,
+  });
+}
