@@ -16,13 +16,17 @@ function onwarn({ code, message, id, ids = [id] }) {
 
 const builds = {
   lib: {
-    input: ['src/index.ts', 'src/records.ts'],
+    input: ['src/index.ts', 'src/records.ts', 'src/vscode-webview.ts'],
     external: isPackage,
     output: { dir: 'dist/lib', preserveModules: true, preserveModulesRoot: 'src' },
     plugins: [typescript()],
   },
   browser: {
-    input: { 'mcp-inspector-elements': 'src/index.ts', 'open-page': 'src/open-page.ts' },
+    input: {
+      'mcp-inspector-elements': 'src/index.ts',
+      'open-page': 'src/open-page.ts',
+      'vscode-webview': 'src/vscode-webview.ts',
+    },
     preserveEntrySignatures: 'allow-extension',
     output: { dir: 'dist/browser', chunkFileNames: '[name]-[hash].js' },
     // Without `browser`, the MCP client brings a validator that a strict CSP blocks.
@@ -42,6 +46,14 @@ const builds = {
       banner: ({ isEntry }) => (isEntry ? '#!/usr/bin/env node' : ''),
     },
     plugins: [typescript()],
+  },
+  // Extensions bundle this again. jsonc-parser goes in now, since its default build breaks when esbuild bundles it.
+  vscode: {
+    input: { host: 'src/node/webview-host.ts' },
+    external: (id, importer) => isPackage(id, importer) && id !== 'jsonc-parser',
+    treeshake: { moduleSideEffects: 'no-external' },
+    output: { dir: 'dist/vscode', chunkFileNames: '[name].js', hoistTransitiveImports: false },
+    plugins: [typescript(), nodeResolve()],
   },
   // Bundled, so that users do not install the 1.x SDK and its HTTP stack.
   sample: {

@@ -1,0 +1,86 @@
+import { isDeepStrictEqual } from 'node:util';
+import { coalesce } from '../../model/coalesce.js';
+import { messageOf } from '../../model/errors.js';
+import type { HostedServer } from '../../transport/channel.js';
+import type { HostMessage, PageMessage } from '../../transport/webview-messages.js';
+import { answerFileRequest } from '../file-requests.js';
+import type { NodeFiles } from '../node-files.js';
+import type { SignInHost } from '../oauth/sign-in.js';
+import { hostServer } from '../servers/host-server.js';
+import { describeServer, type ServerConfig } from '../servers/server-config.js';
+import { Channels } from './channels.js';
+
+const UNTRUSTED =
+  'No server starts in Restricted Mode. To use this folder\'s servers, run "Workspaces: Manage Workspace Trust".';
+
+export interface PageHostOptions {
+  files: NodeFiles;
+  signIn: SignInHost;
+  isTrusted(): boolean;
+  readServers(): Promise<ServerConfig[]>;
+  post(message: HostMessage): void;
+}
+
+/** Lends one page a folder's servers and the inspector's files in it. The page names a server, never a command. */
+export class PageHost {
+  private readonly channels = new Channels((id, frame) => this.options.post({ type: 'frame', id, frame }));
+  private hosted = new Map<string, HostedServer>();
+  /** What the page was last told. Undefined until it has been told. */
+  private listed?: { isTrusted: boolean; configs: ServerConfig[] };
+  private hasPage = false;
+
+  constructor(private readonly options: PageHostOptions) {}
+
+  async receive(message: PageMessage): Promise<void> {
+    const { channels, options } = this;
+    if (message.type === 'hello') await this.greet();
+    else if (message.type === 'open') channels.open(message.id, () => this.find(message.server));
+    else if (message.type === 'frame') channels.send(message.id, message.frame);
+    else if (message.type === 'close') await this.answer(message.id, channels.close(message.id));
+    else if (message.type === 'file') await this.answer(message.id, answerFileRequest(options.files, message.request));
+  }
+
+  /** Reads the servers again. The page reconnects when it is told, so it is told only of a change. */
+  readonly refresh = coalesce(async () => {
+    if (!this.hasPage) return;
+    const { options } = this;
+    const isTrusted = options.isTrusted();
+    // An untrusted config is not even read: it can prompt for secrets, and name any file as its `envFile`.
+    const configs = isTrusted ? await options.readServers() : [];
+    if (isDeepStrictEqual(this.listed, { isTrusted, configs })) return;
+    const servers = configs.map((config) => ({ ...describeServer(config), name: config.name ?? '' }));
+    this.listed = { isTrusted, configs };
+    this.hosted = new Map(configs.map((config) => [config.name ?? '', hostServer(config, options.signIn)]));
+    options.post({ type: 'servers', servers, notice: isTrusted ? undefined : UNTRUSTED });
+  });
+
+  close(): Promise<void> {
+    this.hasPage = false;
+    return this.channels.closeAll();
+  }
+
+  /** A second greeting means that the page was loaded afresh, and has forgotten its servers. */
+  private async greet(): Promise<void> {
+    const { id, name } = this.options.files;
+    this.hasPage = true;
+    await this.channels.closeAll();
+    this.listed = undefined;
+    this.options.post({ type: 'project', project: { id, name } });
+    await this.refresh();
+  }
+
+  private find(name: string): HostedServer {
+    if (!this.options.isTrusted()) throw new Error(UNTRUSTED);
+    const server = this.hosted.get(name);
+    if (!server) throw new Error(`This folder has no server called "${name}".`);
+    return server;
+  }
+
+  private async answer(id: string, work: Promise<unknown>): Promise<void> {
+    const outcome = await work.then(
+      (value) => ({ value }),
+      (error: unknown) => ({ error: messageOf(error) }),
+    );
+    this.options.post({ type: 'done', id, ...outcome });
+  }
+}
