@@ -1,0 +1,57 @@
+import { messageOf } from '../../src/model/errors.js';
+import { RECORDS_PATH } from '../../src/model/records-path.js';
+import {
+  queryRecords,
+  readRecordsQuery,
+  type RecordsReport,
+  recordsTool,
+  type ReportedRecord,
+} from '../../src/model/records-query.js';
+import { answerFileRequest } from '../../src/node/file-requests.js';
+import { NodeFiles } from '../../src/node/node-files.js';
+
+const NO_RECORDS =
+  `No records yet: no workspace folder has any in ${RECORDS_PATH}. To make some, the user runs the command ` +
+  '"MCP Inspector: Open", executes a tool and rates the result Good or Bad.';
+
+/** Through the guard, since this also runs in an untrusted folder, whose file could be a link to anything. */
+async function readRecords(folder: string): Promise<string | undefined> {
+  return (await answerFileRequest(new NodeFiles(folder), { op: 'read', path: RECORDS_PATH })) as string | undefined;
+}
+
+/** Flagged first, by priority. Sorting is stable, so each folder's own order holds within a priority. */
+function byUrgency(a: ReportedRecord, b: ReportedRecord): number {
+  const isFlagged = (record: ReportedRecord): number => Number(record.rating === 'bad');
+  return isFlagged(b) - isFlagged(a) || a.priority - b.priority;
+}
+
+/**
+ * What `inspector_records` returns for a workspace. With several folders each record names its own, and a file that
+ * cannot be read is a note, unless no other can be.
+ */
+export async function workspaceRecords(folders: string[], input: unknown): Promise<RecordsReport> {
+  const query = readRecordsQuery(input);
+  const reports: RecordsReport[] = [];
+  const faults: string[] = [];
+  for (const folder of folders) {
+    try {
+      const report = queryRecords(await readRecords(folder), query);
+      if (folders.length > 1) report.records = report.records.map((record) => ({ folder, ...record }));
+      // A note says that the folder has no file.
+      if (!report.note) reports.push(report);
+    } catch (error) {
+      faults.push(`Cannot read the records of ${folder}: ${messageOf(error)}`);
+    }
+  }
+  if (!reports.length && faults.length) throw new Error(faults.join('\n'));
+  const { limit = recordsTool.inputSchema.properties.limit.default } = query;
+  const note = reports.length ? faults.join('\n') : NO_RECORDS;
+  return {
+    totalRecords: reports.reduce((sum, { totalRecords }) => sum + totalRecords, 0),
+    records: reports
+      .flatMap(({ records }) => records)
+      .sort(byUrgency)
+      .slice(0, limit),
+    ...(note && { note }),
+  };
+}
