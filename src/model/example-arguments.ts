@@ -1,27 +1,37 @@
-import { isObject } from './json.js';
+import { isObject, stringifyJson } from './json.js';
+import { requiredOf, schemaAt, shapeOf, type Variant } from './schema-form/variants.js';
 
 const MAX_DEPTH = 4;
+const MAX_VALUES = 300;
 
-function example(schema: unknown, depth: number): unknown {
-  if (!isObject(schema) || depth > MAX_DEPTH) return null;
-  if ('default' in schema) return schema.default;
-  if ('const' in schema) return schema.const;
-  for (const choices of [schema.examples, schema.enum]) if (Array.isArray(choices) && choices.length) return choices[0];
-  const branches = schema.anyOf ?? schema.oneOf;
-  const type: unknown = Array.isArray(schema.type) ? schema.type[0] : schema.type;
-  if (!type && Array.isArray(branches)) return example(branches[0], depth + 1);
-  if (type === 'string') return '';
-  if (type === 'number' || type === 'integer') return typeof schema.minimum === 'number' ? schema.minimum : 0;
-  if (type === 'boolean') return false;
-  if (type === 'array') return schema.minItems ? [example(schema.items, depth + 1)] : [];
-  if (type !== 'object' && !schema.properties) return null;
-  const { properties, required } = schema;
-  const keys = Array.isArray(required) && isObject(properties) ? required.map(String) : [];
-  return Object.fromEntries(keys.map((key) => [key, example(isObject(properties) && properties[key], depth + 1)]));
+/** A first value for a schema, or for one of its variants: required keys only, so that optional ones stay absent. */
+export function exampleOf(given: unknown, root: unknown, chosen?: Variant): unknown {
+  let valuesLeft = MAX_VALUES;
+
+  function ofSchema(part: unknown, depth: number): unknown {
+    if (depth > MAX_DEPTH || --valuesLeft < 0) return undefined;
+    const { schema, variants } = shapeOf(part, root);
+    if ('default' in schema) return schema.default;
+    if (Array.isArray(schema.examples) && schema.examples.length) return schema.examples[0];
+    const variant = variants.find(({ value }) => value !== null);
+    return variant ? ofVariant(variant, depth) : null;
+  }
+
+  function ofVariant({ kind, schema, value = null }: Variant, depth: number): unknown {
+    const inside = (key: string | number): unknown => ofSchema(schemaAt(schema, key), depth + 1);
+    if (kind === 'string') return '';
+    if (kind === 'number') return typeof schema.minimum === 'number' ? schema.minimum : 0;
+    if (kind === 'array') return schema.minItems ? [inside(0) ?? null] : [];
+    if (kind !== 'object') return value;
+    const entries = requiredOf(schema).map((key) => [key, inside(key)]);
+    return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
+  }
+
+  return chosen ? ofVariant(chosen, 0) : ofSchema(given, 0);
 }
 
-/** A starting point for a tool's arguments: its required keys only, so that optional ones stay absent. */
+/** A starting point for a tool's arguments. */
 export function exampleArguments(inputSchema: unknown): string {
-  const value = example(inputSchema, 0);
-  return JSON.stringify(isObject(value) ? value : {}, null, 2);
+  const value = exampleOf(inputSchema, inputSchema);
+  return stringifyJson(isObject(value) ? value : {}, 2);
 }

@@ -1,22 +1,27 @@
-import { closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { autocompletion, closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
 import { json } from '@codemirror/lang-json';
 import { bracketMatching, indentOnInput } from '@codemirror/language';
 import { type Diagnostic, forceLinting, linter } from '@codemirror/lint';
-import { Prec } from '@codemirror/state';
+import { Prec, StateEffect } from '@codemirror/state';
 import { keymap } from '@codemirror/view';
 import { EditorView, minimalSetup } from 'codemirror';
 import { css, LitElement, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import { JsonSyntaxError, parseArguments } from '../../model/json-syntax.js';
+import type { Warning } from '../../model/schema-form/warnings.js';
+import type { JsonObject } from '../../model/types.js';
 import { baseStyles } from '../shared/base.styles.js';
 import { define } from '../shared/define.js';
 import { tell } from '../shared/events.js';
+import { completions, warningDiagnostics } from './schema-help.js';
 import { theme } from './theme.js';
 
-function syntaxDiagnostics({ state: { doc } }: EditorView): Diagnostic[] {
+const warningsChanged = StateEffect.define<null>();
+
+function diagnostics({ state: { doc } }: EditorView, warnings: Warning[]): Diagnostic[] {
   try {
     parseArguments(doc.toString());
-    return [];
+    return warningDiagnostics(doc.toString(), warnings);
   } catch (error) {
     if (!(error instanceof JsonSyntaxError)) throw error;
     // An error at the very end marks the last character, since an empty range is easy to miss.
@@ -43,6 +48,10 @@ export class JsonEditor extends LitElement {
   @property() value = '';
   /** The text box's accessible name. */
   @property() label = '';
+  /** Supplies the completions. */
+  @property({ attribute: false }) schema?: JsonObject;
+  /** Marked in the text while it has no syntax error. */
+  @property({ attribute: false }) warnings: Warning[] = [];
   private view?: EditorView;
 
   override connectedCallback(): void {
@@ -70,6 +79,7 @@ export class JsonEditor extends LitElement {
     if (changed.has('value') && this.value !== view.state.doc.toString()) {
       view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: this.value } });
     }
+    if (changed.get('warnings')) view.dispatch({ effects: warningsChanged.of(null) });
   }
 
   private createView(): EditorView {
@@ -86,7 +96,11 @@ export class JsonEditor extends LitElement {
         closeBrackets(),
         bracketMatching(),
         indentOnInput(),
-        linter(syntaxDiagnostics, { delay: 300 }),
+        autocompletion({ icons: false, override: [(context) => completions(context, this.schema)] }),
+        linter((view) => diagnostics(view, this.warnings), {
+          delay: 300,
+          needsRefresh: ({ transactions }) => transactions.some(({ effects }) => effects[0]?.is(warningsChanged)),
+        }),
         theme,
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ 'aria-label': this.label, tabindex: '0' }),

@@ -13,6 +13,14 @@ export const theme: Extension = [
     '.cm-cursor': { borderLeftColor: 'var(--_fg)' },
     '.cm-selectionBackground': { background: 'color-mix(in srgb, var(--_accent) 25%, transparent) !important' },
     '.cm-tooltip': { border: 'var(--_line)', background: 'var(--_surface)', color: 'var(--_fg)' },
+    '.cm-tooltip.cm-tooltip-autocomplete > ul': { fontFamily: 'var(--_mono)' },
+    '.cm-tooltip.cm-tooltip-autocomplete > ul > li': { padding: '2px 6px' },
+    '.cm-tooltip-autocomplete ul li[aria-selected]': {
+      background: 'var(--_selected)',
+      color: 'inherit',
+      outline: '1px solid var(--_accent)',
+      outlineOffset: '-1px',
+    },
   }),
   syntaxHighlighting(
     HighlightStyle.define([

@@ -1,15 +1,33 @@
-import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
 import { JsonSyntaxError, parseArguments } from '../../model/json-syntax.js';
+import { isObject } from '../../model/json.js';
+import { summaryOf, type Warning, warningsFor } from '../../model/schema-form/warnings.js';
 import type { JsonObject } from '../../model/types.js';
 import '../editor/json-editor.js';
 import type { JsonEditor } from '../editor/json-editor.js';
+import { formChunk } from '../form/form-chunk.js';
+import type { SchemaForm } from '../form/schema-form.js';
 import { baseStyles } from '../shared/base.styles.js';
 import { define } from '../shared/define.js';
 import { tell } from '../shared/events.js';
 import { banner } from '../shared/notices.js';
 
-/** A tool's arguments as text. Private. It tells its parent `edit`, with the text. */
+const VALIDATION_DELAY_MS = 300;
+
+function read(text: string): JsonObject | JsonSyntaxError {
+  try {
+    return parseArguments(text);
+  } catch (error) {
+    if (error instanceof JsonSyntaxError) return error;
+    throw error;
+  }
+}
+
+/**
+ * A tool's arguments: one text, shown as JSON or as a form. Private.
+ * It tells its parent `edit`, with the text, and `view`, with "form" or "json" when the user picks one.
+ */
 export class Arguments extends LitElement {
   static override styles = [
     baseStyles,
@@ -19,35 +37,96 @@ export class Arguments extends LitElement {
         flex-direction: column;
         min-height: 0;
       }
-      mcp-json-editor {
+      mcp-json-editor,
+      mcp-schema-form,
+      .empty {
         flex: 1;
+      }
+      .banner {
+        max-height: 64px;
+        overflow: hidden;
+        border-top: var(--_line);
+        border-bottom: 0;
       }
     `,
   ];
 
   @property() text = '';
   @property({ attribute: false }) schema?: JsonObject;
-  @state() private refused?: { text: string; message: string };
+  @property({ attribute: false }) isForm = false;
+  @state() private refusal?: string;
+  @state() private warnings: Warning[] = [];
   @query('mcp-json-editor') private readonly editor?: JsonEditor;
+  @query('mcp-schema-form') private readonly form?: SchemaForm;
+  private timer?: ReturnType<typeof setTimeout>;
 
-  /** Whether the text may be sent. If not, the place is marked and the cause shown. */
-  check(): boolean {
-    try {
-      parseArguments(this.text);
-      return true;
-    } catch (error) {
-      if (!(error instanceof JsonSyntaxError)) throw error;
-      this.refused = { text: this.text, message: error.message };
-      this.editor?.reveal(error.offset);
-      return false;
+  /** Whether the text may be sent. If not, the place is marked and the cause shown. A schema mismatch may be. */
+  check(consequence = 'Not sent'): boolean {
+    const value = read(this.text);
+    const error = value instanceof JsonSyntaxError ? value : undefined;
+    if (error) this.editor?.reveal(error.offset);
+    const cause = error?.message ?? this.form?.revealFault();
+    this.refusal = cause && `${consequence}. ${cause}.`;
+    return !cause;
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (changed.has('text')) this.refusal = undefined;
+    // Only the editor can show a draft that is not JSON.
+    if (this.isForm && read(this.text) instanceof JsonSyntaxError) this.isForm = false;
+    if (changed.has('text') || changed.has('schema')) {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => void this.validate(), VALIDATION_DELAY_MS);
     }
   }
 
   protected override render(): TemplateResult {
-    const onEdit = ({ detail }: CustomEvent<string>): void => tell(this, 'edit', (this.text = detail));
-    return html`<div class="bar"><h3 class="grow">Arguments</h3></div>
-      <mcp-json-editor label="Arguments" .value=${this.text} @edit=${onEdit}></mcp-json-editor>
-      ${this.refused?.text === this.text ? banner('error', `Not sent. ${this.refused.message}.`) : nothing}`;
+    const { text, schema, warnings, refusal } = this;
+    const form = (): TemplateResult =>
+      html`<mcp-schema-form
+        .text=${text}
+        .schema=${schema}
+        .warnings=${warnings}
+        @edit=${this.onEdit}
+      ></mcp-schema-form>`;
+    return html`<div class="bar">
+        <h3 class="grow">Arguments</h3>
+        <button class="quiet" aria-pressed=${this.isForm} @click=${() => this.show(true)}>Form</button>
+        <button class="quiet" aria-pressed=${!this.isForm} @click=${() => this.show(false)}>JSON</button>
+      </div>
+      ${
+        this.isForm
+          ? formChunk.render(this, form)
+          : html`<mcp-json-editor
+              label="Arguments"
+              .value=${text}
+              .schema=${schema}
+              .warnings=${warnings}
+              @edit=${this.onEdit}
+            ></mcp-json-editor>`
+      }
+      ${refusal ? banner('error', refusal) : nothing}
+      ${warnings.length && !refusal ? banner('warning', `${summaryOf(warnings)} You can still send it.`) : nothing}`;
+  }
+
+  private onEdit({ detail }: CustomEvent<string>): void {
+    this.refusal = undefined;
+    tell(this, 'edit', (this.text = detail));
+  }
+
+  private show(isForm: boolean): void {
+    this.refusal = undefined;
+    if (isForm && !this.isForm && !this.check('The form needs valid JSON')) return;
+    this.isForm = isForm;
+    tell(this, 'view', isForm ? 'form' : 'json');
+  }
+
+  private async validate(): Promise<void> {
+    const { text, schema } = this;
+    const value = read(text);
+    const warnings = value instanceof JsonSyntaxError || !isObject(schema) ? [] : await warningsFor(schema, value);
+    const isCurrent = text === this.text && schema === this.schema;
+    if (isCurrent && (warnings.length || this.warnings.length)) this.warnings = warnings;
   }
 }
 

@@ -17,7 +17,7 @@ function runView({ status, progress, tool, cancel }: Run): TemplateResult {
     <span class="clip grow muted"
       >${progress?.message ?? (progress && [progress.progress, total].filter((n) => n !== undefined).join(' of '))}</span
     >
-    <button @click=${cancel}>Cancel</button>
+    <button aria-description=${tool.name} @click=${cancel}>Cancel</button>
   </li>`;
 }
 

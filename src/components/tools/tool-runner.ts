@@ -1,11 +1,10 @@
-import { css, html, type TemplateResult } from 'lit';
+import { css, html, type PropertyValues, type TemplateResult } from 'lit';
 import { property, query } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
 import { type Choice, keyOf } from '../../inspector/workbench.js';
 import type { Subscribable } from '../../model/emitter.js';
 import { exampleArguments } from '../../model/example-arguments.js';
-import { formatDuration, statusLabel } from '../../model/format.js';
 import type { Tool } from '../../model/types.js';
 import '../result/result.js';
 import { baseStyles } from '../shared/base.styles.js';
@@ -16,6 +15,7 @@ import './arguments.js';
 import type { Arguments } from './arguments.js';
 import { runList, runListStyles } from './run-list.js';
 
+const VIEW_KEY = 'arguments-view';
 const SHORTCUT = /Mac|iP/.test(globalThis.navigator?.platform ?? '') ? '⌘ Enter' : 'Ctrl+Enter';
 
 /** One tool's arguments and latest result, side by side. Private. */
@@ -87,51 +87,57 @@ export class ToolRunner extends InspectorElement {
     return [this.inspector.runs, this.inspector.workbench.draftLoaded];
   }
 
+  protected override update(changed: PropertyValues): void {
+    const cancel = this.shadowRoot?.activeElement?.closest('.runs button');
+    super.update(changed);
+    // Not to Execute or another Cancel: a run may end just as the user presses Enter.
+    if (cancel?.isConnected === false) this.renderRoot.querySelector<HTMLElement>('.outcome')?.focus();
+  }
+
   protected override render(): TemplateResult {
     const { choice, tool } = this;
     const { runs, workbench, core } = this.inspector;
     const text = workbench.draft(choice) ?? exampleArguments(tool.inputSchema);
     const onEdit = ({ detail }: CustomEvent<string>): void => workbench.saveDraft(choice, detail);
+    const onView = ({ detail }: CustomEvent<string>): void => void workbench.saved.set(VIEW_KEY, detail);
+    const editor = html`<mcp-arguments
+      .text=${live(text)}
+      .schema=${tool.inputSchema}
+      .isForm=${workbench.saved.get(VIEW_KEY) === 'form'}
+      @edit=${onEdit}
+      @view=${onView}
+    ></mcp-arguments>`;
     return html`<div class="panes">
-        <div class="pane" @keydown=${this.onKey}>
-          ${keyed(keyOf(choice), html`<mcp-arguments .text=${live(text)} .schema=${tool.inputSchema} @edit=${onEdit}></mcp-arguments>`)}
-          ${this.renderProblem()}
-          <div class="bar actions">
-            <button class="primary" aria-keyshortcuts="Control+Enter Meta+Enter" @click=${() => this.execute('button')}>
-              ${icon('play')} Execute
-            </button>
-            <span class="muted clip grow">${SHORTCUT}</span>
-            <label class="muted">
-              Timeout
-              <input
-                type="number"
-                min="0.1"
-                step="any"
-                aria-label="Timeout in seconds"
-                .value=${String(core.options.timeoutMs / 1000)}
-                @change=${this.onTimeout}
-              />
-              s
-            </label>
-          </div>
-        </div>
-        <div class="pane">
-          <mcp-result
-            heading="Result"
-            placeholder="Execute the tool to see its result here."
-            .run=${runs.latestOf(choice)?.result}
-          ></mcp-result>
-          ${runList(runs.active)}
+      <div class="pane" @keydown=${this.onKey}>
+        ${keyed(keyOf(choice), editor)} ${this.renderProblem()}
+        <div class="bar actions">
+          <button class="primary" aria-keyshortcuts="Control+Enter Meta+Enter" @click=${() => this.execute('button')}>
+            ${icon('play')} Execute
+          </button>
+          <span class="muted clip grow">${SHORTCUT}</span>
+          <label class="muted">
+            Timeout
+            <input
+              type="number"
+              min="0.1"
+              step="any"
+              aria-label="Timeout in seconds"
+              .value=${String(core.options.timeoutMs / 1000)}
+              @change=${this.onTimeout}
+            />
+            s
+          </label>
         </div>
       </div>
-      <p class="unseen" role="status">${this.announcement()}</p>`;
-  }
-
-  private announcement(): string {
-    const run = this.inspector.runs.lastChanged;
-    const call = run?.result?.call;
-    if (call) return `${call.toolName}: ${statusLabel(call)} after ${formatDuration(call.durationMs)}`;
-    return run && run.status !== 'ended' ? `${run.tool.name}: ${run.status}` : '';
+      <div class="pane outcome" role="group" aria-label="Runs" tabindex="-1">
+        <mcp-result
+          heading="Result"
+          placeholder="Execute the tool to see its result here."
+          .run=${runs.latestOf(choice)?.result}
+        ></mcp-result>
+        ${runList(runs.active)}
+      </div>
+    </div>`;
   }
 
   private onKey(event: KeyboardEvent): void {
