@@ -17,6 +17,10 @@ export const aString = kind<string>('a string', (value) => typeof value === 'str
 export const aName = kind<string>('a string that is not empty', (value) => typeof value === 'string' && value !== '');
 export const aBoolean = kind<boolean>('true or false', (value) => typeof value === 'boolean');
 export const anAmount = kind<number>('a number, 0 or more', (value) => Number.isFinite(value) && Number(value) >= 0);
+export const aCount = kind<number>(
+  'a whole number, 0 or more',
+  (value) => Number.isInteger(value) && Number(value) >= 0,
+);
 export const anArray = kind<unknown[]>('an array', Array.isArray);
 export const anObject = kind<JsonObject>('an object', isObject);
 

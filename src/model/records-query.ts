@@ -1,5 +1,5 @@
 import { outputText } from './content.js';
-import { aBoolean, aString, Fields, type Kind, oneOf } from './fields.js';
+import { aBoolean, aCount, aString, Fields, oneOf } from './fields.js';
 import { head, oneLine } from './format.js';
 import { jsonInText, stringifyJson } from './json.js';
 import { parseRecordsFile, RECORDS_PATH } from './records-file.js';
@@ -76,11 +76,6 @@ export const recordsTool = {
   },
   annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
 } as const;
-
-const aCount: Kind<number> = {
-  expected: 'a whole number, 0 or more',
-  read: (value) => (Number.isInteger(value) && Number(value) >= 0 ? Number(value) : undefined),
-};
 
 /** Checks a query here, because some hosts (VS Code) do not validate a tool's input. */
 export function readRecordsQuery(query: unknown): RecordsQuery {

@@ -1,4 +1,4 @@
-import { aString, type Kind } from '../../model/fields.js';
+import { aCount, aString } from '../../model/fields.js';
 import { aTestName } from '../../model/saved-tests/test-format.js';
 import type { BrokenFile } from '../../project/json-folder.js';
 import type { TestLibrary } from '../../project/test-library.js';
@@ -9,11 +9,6 @@ import { TEST_PARAMETER } from './test-parameter.js';
 const READS = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 const TEST_ID = { type: 'string', description: 'The id of a test, from save_test or list_tests.' };
 const STALE = '"stale": true means that the test, or one that it runs, has changed since that run.';
-
-const aCount: Kind<number> = {
-  expected: 'a whole number, 0 or more',
-  read: (value) => (Number.isInteger(value) && Number(value) >= 0 ? Number(value) : undefined),
-};
 
 function brokenIfAny({ broken, ...listing }: { broken: BrokenFile[] }): object {
   return broken.length ? { ...listing, broken } : listing;
