@@ -6,9 +6,11 @@ import { outputText } from '../../model/content.js';
 import type { Subscribable } from '../../model/emitter.js';
 import { messageOf } from '../../model/errors.js';
 import { statusLabel } from '../../model/format.js';
+import { hasEnded } from '../../model/outcome.js';
 import type { CallWithBody, Rating, RecordSummary } from '../../model/types.js';
 import '../result/input.js';
 import '../result/result.js';
+import { Chunk } from '../shared/chunk.js';
 import { define } from '../shared/define.js';
 import { valueOf } from '../shared/events.js';
 import { copyText } from '../shared/files.js';
@@ -19,11 +21,15 @@ import { CommentDraft } from './comment-draft.js';
 
 const COPIED_MS = 1500;
 
+const diff = new Chunk('comparison', () => import('./output-changes.js'));
+const testEditor = new Chunk('test editor', () => import('../tests/save-test.js'));
+
 /** An open row: input and output, the review, and what can be done with the record. Private. */
 export class RecordDetail extends InspectorElement {
   @property({ attribute: false }) record!: RecordSummary;
   @state() private isAsking = false;
   @state() private isCopied = false;
+  @state() private isSavingTest = false;
 
   private readonly comment = new CommentDraft((text) => this.inspector.reviewing.comment(this.record.id, text));
   private readonly bodies = new Task(this, {
@@ -60,11 +66,22 @@ export class RecordDetail extends InspectorElement {
         ></textarea>
         <div class="buttons">
           ${this.renderRerun()}
+          <button class="save-test" aria-expanded=${this.isSavingTest} @click=${this.toggleTestEditor}>
+            ${icon('plus')} Save as test
+          </button>
           <button @click=${this.copy}>${icon(this.isCopied ? 'check' : 'copy')} Copy</button>
           <button @click=${this.delete}>${icon('trash')} Delete</button>
         </div>
         <span class="unseen" role="status">${this.isCopied ? 'Copied' : ''}</span>
-      </div>`;
+      </div>
+      ${this.isSavingTest ? this.renderTestEditor() : nothing}`;
+  }
+
+  private renderTestEditor(): unknown {
+    return testEditor.render(
+      this,
+      () => html`<mcp-save-test .record=${this.record} @closed=${this.toggleTestEditor}></mcp-save-test>`,
+    );
   }
 
   private renderBodies(): unknown {
@@ -72,11 +89,14 @@ export class RecordDetail extends InspectorElement {
     if (error) return banner('error', messageOf(error));
     if (!value) return nothing;
     const [first, latest] = value;
+    const changes = (): TemplateResult =>
+      html`<mcp-output-changes .first=${first} .latest=${latest}></mcp-output-changes>`;
     return html`<div class="bodies">
-      <mcp-input .text=${first.body.input} .server=${first.call.server}></mcp-input>
-      <mcp-result .run=${first} heading=${first === latest ? 'Output' : 'First output'}></mcp-result>
-      ${first === latest ? nothing : html`<mcp-result .run=${latest} heading="Latest output"></mcp-result>`}
-    </div>`;
+        <mcp-input .text=${first.body.input} .server=${first.call.server}></mcp-input>
+        <mcp-result .run=${first} heading=${first === latest ? 'Output' : 'First output'}></mcp-result>
+        ${first === latest ? nothing : html`<mcp-result .run=${latest} heading="Latest output"></mcp-result>`}
+      </div>
+      ${first !== latest && hasEnded(latest.call) ? diff.render(this, changes) : nothing}`;
   }
 
   private renderRating(rating: Rating): TemplateResult {
@@ -108,6 +128,11 @@ export class RecordDetail extends InspectorElement {
     >
       ${icon('rerun')} Rerun
     </button>`;
+  }
+
+  private toggleTestEditor(): void {
+    this.isSavingTest = !this.isSavingTest;
+    this.querySelector<HTMLElement>('button.save-test')?.focus();
   }
 
   private answer(confirmed: boolean): void {

@@ -1,6 +1,7 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
+import type { FlaggedRerun } from '../../inspector/flagged-rerun.js';
 import { ToolHistory } from '../../inspector/tool-history.js';
 import type { Subscribable } from '../../model/emitter.js';
 import type { RecordSummary } from '../../model/types.js';
@@ -32,6 +33,7 @@ export class ToolSections extends InspectorElement {
   /** How many rows each section shows; 0 while it is folded. */
   @state() private limits = FIRST_LIMITS;
   @state() private announcement = '';
+  @state() private rerun?: FlaggedRerun;
   private history?: ToolHistory;
   /** A record keeps its element when it changes section, and with it its open state and a half-typed comment. */
   private readonly rows = new Map<string, RecordRow>();
@@ -49,6 +51,8 @@ export class ToolSections extends InspectorElement {
     if (changed.has('toolName') || changed.has('server') || this.history?.core !== core) {
       this.history = new ToolHistory(core, this.toolName, this.server);
       this.limits = FIRST_LIMITS;
+      // One that is still going stays in view, so that it can be cancelled.
+      if (!this.rerun?.isRunning) this.rerun = undefined;
     }
     for (const id of this.rows.keys()) if (!this.history.has(id)) this.rows.delete(id);
   }
@@ -81,11 +85,21 @@ export class ToolSections extends InspectorElement {
           </button>
         </h3>
         ${
+          section === 'flagged' && records.length
+            ? html`<button class="quiet" @click=${() => this.rerunAll(records)}>${icon('rerun')} Rerun flagged</button>`
+            : nothing
+        }
+        ${
           records.length
             ? html`<button class="quiet" aria-label="Clear ${title}" @click=${() => this.clear(section)}>Clear</button>`
             : nothing
         }
       </div>
+      ${
+        section === 'flagged' && this.rerun
+          ? html`<mcp-job-report .job=${this.rerun} @closed=${this.closeReport}></mcp-job-report>`
+          : nothing
+      }
       <div role=${shown.length ? 'list' : nothing}>
         ${repeat(
           shown,
@@ -108,6 +122,18 @@ export class ToolSections extends InspectorElement {
     const row = this.rows.get(record.id) ?? (document.createElement('mcp-record-row') as RecordRow);
     this.rows.set(record.id, row);
     return Object.assign(row, { record, priority: this.history?.priorities.get(record.id) });
+  }
+
+  private rerunAll(records: RecordSummary[]): void {
+    this.attempt(async () => {
+      const { FlaggedRerun } = await import('../tests/job-report.js');
+      if (!this.rerun?.isRunning) this.rerun = new FlaggedRerun(this.inspector, records).start();
+    });
+  }
+
+  private closeReport(): void {
+    this.rerun = undefined;
+    this.querySelector<HTMLElement>('.fold')?.focus();
   }
 
   private clear(section: Section): void {

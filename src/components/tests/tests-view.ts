@@ -1,1 +1,140 @@
-export const tag = 'mcp-tests-view';
+import { html, nothing, type TemplateResult } from 'lit';
+import { state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { FlaggedRerun } from '../../inspector/flagged-rerun.js';
+import type { Job } from '../../inspector/job.js';
+import { type SavedTests, savedTestsOf, type TestSummary } from '../../inspector/saved-tests.js';
+import { TestBatch } from '../../inspector/test-batch.js';
+import type { Subscribable } from '../../model/emitter.js';
+import { plural } from '../../model/format.js';
+import { baseStyles } from '../shared/base.styles.js';
+import { define } from '../shared/define.js';
+import { icon, iconButton } from '../shared/icons.js';
+import { InspectorElement } from '../shared/inspector-element.js';
+import { banner, empty, question } from '../shared/notices.js';
+import { Tooltips } from '../shared/tooltips.js';
+import { diffStyles } from './diff-view.js';
+import './job-report.js';
+import { linkFolder } from './link-folder.js';
+import './past-runs.js';
+import { runLine } from './run-view.js';
+import { testsStyles } from './tests.styles.js';
+import { VisiblePoll } from './visible-poll.js';
+
+/** The body of `<mcp-tests>`. Private. */
+export class TestsView extends InspectorElement {
+  static override styles = [baseStyles, diffStyles, testsStyles];
+
+  @state() private job?: Job;
+  @state() private openId?: string;
+  @state() private deletingId?: string;
+  private tests?: SavedTests;
+
+  constructor() {
+    super();
+    new Tooltips(this);
+    // The agent and editors write to the same folder, and nothing announces it.
+    new VisiblePoll(this, () => this.tests?.refresh());
+  }
+
+  protected override sources(): (Subscribable | undefined)[] {
+    return [this.inspector.sync, this.tests, this.job];
+  }
+
+  protected override willUpdate(): void {
+    const tests = savedTestsOf(this.inspector);
+    if (tests !== this.tests) void tests?.refresh();
+    this.tests = tests;
+  }
+
+  protected override render(): TemplateResult {
+    const { job, tests, deletingId } = this;
+    const ids = tests?.listing?.tests.map(({ id }) => id) ?? [];
+    const isBusy = Boolean(job?.isRunning);
+    const warning = `Delete the test "${deletingId}" and its runs?`;
+    return html`<div class="bar">
+        <h2 class="grow">${plural(ids.length, 'test')}</h2>
+        <button aria-disabled=${isBusy || !ids.length} @click=${() => this.run(ids)}>${icon('play')} Run all</button>
+        <button
+          aria-disabled=${isBusy}
+          data-tip="The flagged records of every tool"
+          @click=${() => this.begin(new FlaggedRerun(this.inspector))}
+        >
+          ${icon('rerun')} Rerun flagged
+        </button>
+      </div>
+      ${this.renderProblem()}
+      ${deletingId ? question(warning, 'Delete test', (confirmed) => this.delete(deletingId, confirmed)) : nothing}
+      ${job ? html`<mcp-job-report .job=${job} @closed=${this.closeReport}></mcp-job-report>` : nothing}
+      ${tests ? this.renderList(tests, ids) : linkFolder()}`;
+  }
+
+  private renderList({ listing, error }: SavedTests, ids: string[]): TemplateResult {
+    if (error) return banner('error', `Cannot read the tests. ${error}`);
+    if (!listing) return html`<p class="empty loading">Loading the tests…</p>`;
+    const { tests, broken } = listing;
+    // A broken run is listed under its test's id, and that test is not the thing to delete.
+    return html`${broken.map(({ id, error }) => banner('warning', [error, ids.includes(id) ? nothing : this.renderDelete(id)]))}
+      ${tests.length ? nothing : empty('No tests yet. Open a call and choose "Save as test", or ask your agent to save one.')}
+      <ul>
+        ${repeat(
+          tests,
+          ({ id }) => id,
+          (test) => this.renderTest(test),
+        )}
+      </ul>`;
+  }
+
+  private renderTest(test: TestSummary): TemplateResult {
+    const { id, name, stepCount, lastRun } = test;
+    const isOpen = id === this.openId;
+    return html`<li>
+      <div class="line">
+        <button class="toggle" aria-expanded=${isOpen} @click=${() => (this.openId = isOpen ? undefined : id)}>
+          ${icon('chevron')}
+          <span class="clip">${name} <span class="muted">${plural(stepCount, 'step')}</span></span>
+          ${lastRun ? runLine(lastRun) : html`<span class="muted">not run</span>`}
+        </button>
+        ${iconButton('play', `Run ${name}`, () => this.run([id]))} ${this.renderDelete(id, name)}
+      </div>
+      ${isOpen ? html`<mcp-past-runs .tests=${this.tests} .test=${test}></mcp-past-runs>` : nothing}
+    </li>`;
+  }
+
+  private renderDelete(id: string, name = id): TemplateResult {
+    return iconButton('trash', `Delete ${name}`, () => (this.deletingId = id));
+  }
+
+  private begin(job: Job): void {
+    this.attempt(() => {
+      if (this.job?.isRunning) throw new Error('A run is in progress. Wait for it, or cancel it.');
+      this.job = job.start();
+    });
+  }
+
+  private run(ids: string[]): void {
+    if (this.tests && ids.length) this.begin(new TestBatch(this.inspector, this.tests, ids));
+  }
+
+  private delete(id: string, confirmed: boolean): void {
+    this.deletingId = undefined;
+    this.focusBar();
+    if (!confirmed) return;
+    this.attempt(async () => {
+      await this.tests?.library.delete(id);
+      await this.tests?.refresh();
+    });
+  }
+
+  private closeReport(): void {
+    this.job = undefined;
+    this.focusBar();
+  }
+
+  /** For when the focused control is about to go. */
+  private focusBar(): void {
+    this.renderRoot.querySelector('button')?.focus();
+  }
+}
+
+define('mcp-tests-view', TestsView);

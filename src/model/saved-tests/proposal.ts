@@ -5,7 +5,7 @@ import { isObject, jsonInText, stringifyJson } from '../json.js';
 import type { InspectorRecord } from '../types.js';
 import { escapeReferences } from './references.js';
 import { isWellFormed } from './run-step.js';
-import type { Expectation, Test } from './types.js';
+import type { CallStep, Expectation, Test } from './types.js';
 
 /** More than this is no longer something that a person can edit. */
 const LONGEST_EXPECTATION = 20_000;
@@ -13,7 +13,7 @@ const SAMPLE_LENGTH = 500;
 
 export interface ProposedTest {
   name: string;
-  test: Test;
+  test: Omit<Test, 'steps'> & { steps: [CallStep] };
   /** What the user should do before saving. */
   note?: string;
 }

@@ -129,6 +129,13 @@ export function parseTest(text: string, path = ''): { name?: string; test: Test 
   return { name: new Fields(value, path).optional('name', aTestName), test };
 }
 
+/** The `expect` of a test's only step, from the text of an editor. */
+export function parseExpectation(text: string): Expectation {
+  const expectation = readExpectation(parseJsonFile(text), 'expect', new Set());
+  refuseRepeatedKeys(text);
+  return expectation;
+}
+
 export function serializeTest({ name, test }: Omit<SavedTest, 'id'>): string {
   return checkLength(`${stringifyJson({ version: TEST_FORMAT_VERSION, name, ...test }, 2)}\n`);
 }

@@ -1,0 +1,43 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import type { RunSummary } from '../../inspector/saved-tests.js';
+import { formatDuration, formatTime } from '../../model/format.js';
+import { stringifyJson } from '../../model/json.js';
+import { mismatchDiff } from '../../model/saved-tests/mismatch-diff.js';
+import { stepLabel } from '../../model/saved-tests/runner.js';
+import type { Mismatch, StepResult, TestRun } from '../../model/saved-tests/types.js';
+import { diffView } from './diff-view.js';
+
+const STALE = 'The test has changed since this run';
+
+const verdict = (status: StepResult['status']): TemplateResult => html`<b class=${status}>${status}</b>`;
+
+function value(label: string, data: unknown): unknown {
+  if (data === undefined) return nothing;
+  return html`<pre><span class="muted">${label}: </span>${typeof data === 'string' ? data : stringifyJson(data)}</pre>`;
+}
+
+function mismatchView(mismatch: Mismatch): TemplateResult {
+  const diff = mismatchDiff(mismatch);
+  return html`<p>${mismatch.message}</p>
+    ${diff.length ? diffView(diff, 'expected', 'actual') : [value('Expected', mismatch.expected), value('Actual', mismatch.actual)]}`;
+}
+
+function stepView(step: StepResult): TemplateResult {
+  return html`<li>
+    ${verdict(step.status)} ${stepLabel(step)} ${value('Input', step.input)} ${value('Output', step.output)}
+    ${value('Error', step.error)} ${step.failures?.map(mismatchView)}
+  </li>`;
+}
+
+/** How a run ended and when, on one line. */
+export function runLine({ status, stale, duration_ms, timestamp }: RunSummary): TemplateResult {
+  return html`${verdict(status)} ${stale ? html`<span class="stale" data-tip=${STALE}>stale</span>` : nothing}
+    <span class="muted">${formatDuration(duration_ms)} · ${formatTime(Date.parse(timestamp))}</span>`;
+}
+
+/** Every step of a run. One that ended before its first call has only a message to show. */
+export function runView({ steps, message }: TestRun): TemplateResult {
+  return html`<ul class="steps">
+    ${steps.every(({ status }) => status === 'skipped') ? html`<li>${message}</li>` : nothing} ${steps.map(stepView)}
+  </ul>`;
+}

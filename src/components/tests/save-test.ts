@@ -1,0 +1,108 @@
+import { Task } from '@lit/task';
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { savedTestsOf } from '../../inspector/saved-tests.js';
+import type { Subscribable } from '../../model/emitter.js';
+import { messageOf } from '../../model/errors.js';
+import { stringifyJson } from '../../model/json.js';
+import { type ProposedTest, proposeTest } from '../../model/saved-tests/proposal.js';
+import { parseExpectation } from '../../model/saved-tests/test-format.js';
+import type { RecordSummary } from '../../model/types.js';
+import { baseStyles } from '../shared/base.styles.js';
+import { define } from '../shared/define.js';
+import { tell, valueOf } from '../shared/events.js';
+import { InspectorElement } from '../shared/inspector-element.js';
+import { banner } from '../shared/notices.js';
+import { linkFolder } from './link-folder.js';
+
+/** Turns a record into a saved test. Private. It tells its parent `closed`. */
+export class SaveTest extends InspectorElement {
+  static override styles = [
+    baseStyles,
+    css`
+      form,
+      label {
+        display: grid;
+        grid-template-columns: 100%;
+        gap: 4px;
+      }
+      form {
+        max-width: 720px;
+        padding: 0 8px 8px;
+        font-size: var(--_small);
+      }
+      textarea {
+        min-height: 64px;
+        max-height: 240px;
+        field-sizing: content;
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) record!: RecordSummary;
+  @state() private savedId?: string;
+  /** What the user typed. A field that was left alone follows the record, say when it is rated Good. */
+  private readonly edits: { name?: string; expectation?: string } = {};
+
+  private readonly proposal = new Task(this, {
+    args: () => [this.record.latest.id, this.record.latest.status, this.record.review?.rating],
+    task: async () => proposeTest(await this.inspector.reviewing.record(this.record.id, this.record.latest)),
+  });
+
+  protected override sources(): Subscribable[] {
+    return [this.inspector.sync];
+  }
+
+  protected override render(): unknown {
+    const { value, error } = this.proposal;
+    if (error) return banner('error', messageOf(error));
+    if (!this.savedId) return value && this.renderForm(value);
+    return banner('info', `Saved as .mcp-inspector/tests/${this.savedId}.json`, () => tell(this, 'closed'));
+  }
+
+  private renderForm({ name: proposedName, test, note }: ProposedTest): TemplateResult {
+    const { edits } = this;
+    const tests = savedTestsOf(this.inspector);
+    const [step] = test.steps;
+    const typed = (): Required<typeof edits> => ({
+      name: proposedName,
+      expectation: stringifyJson(step.expect, 2),
+      ...edits,
+    });
+    const save = (event: Event): void => {
+      event.preventDefault();
+      this.attempt(async () => {
+        const { name, expectation } = typed();
+        const steps = [{ ...step, expect: parseExpectation(expectation) }];
+        this.savedId = (await tests?.library.save(name, { ...test, steps }))?.id;
+        await this.updateComplete;
+        this.renderRoot.querySelector('button')?.focus();
+        await tests?.refresh();
+      });
+    };
+    return html`${tests ? nothing : linkFolder()}
+      <form @submit=${save}>
+        <label
+          >Test name<input .value=${typed().name} @input=${(event: Event) => (edits.name = valueOf(event))}
+        /></label>
+        <label>
+          Expectation
+          <textarea
+            class="mono"
+            spellcheck="false"
+            aria-describedby="keys"
+            .value=${typed().expectation}
+            @input=${(event: Event) => (edits.expectation = valueOf(event))}
+          ></textarea>
+        </label>
+        <p id="keys" class="muted">${note} Keys: equals, contains, matches, structured, isError, maxMs.</p>
+        ${this.renderProblem()}
+        <div>
+          <button class="primary" ?disabled=${!tests}>Save test</button>
+          <button type="button" @click=${() => tell(this, 'closed')}>Cancel</button>
+        </div>
+      </form>`;
+  }
+}
+
+define('mcp-save-test', SaveTest);

@@ -1,0 +1,68 @@
+import { css } from 'lit';
+
+export const testsStyles = css`
+  :host {
+    flex: 1;
+    overflow: auto;
+  }
+  li {
+    display: block;
+    border-bottom: var(--_line);
+    font-size: var(--_small);
+    overflow-wrap: anywhere;
+  }
+  .line,
+  .past {
+    display: flex;
+    padding-right: 8px;
+  }
+  .toggle,
+  .runs button {
+    min-height: 27px;
+    border: 0;
+    border-radius: 0;
+    text-align: start;
+  }
+  .toggle {
+    flex: 1;
+    flex-wrap: wrap;
+    min-width: 0;
+  }
+  .toggle .clip {
+    flex: 1 1 150px;
+  }
+  .toggle[aria-expanded='true'],
+  [aria-current='true'] {
+    background: var(--_selected);
+  }
+  [aria-current='true'] {
+    text-decoration: underline;
+  }
+  .past {
+    flex-wrap: wrap;
+    align-items: start;
+  }
+  .runs {
+    display: grid;
+    flex: 0 1 240px;
+    max-height: 216px;
+    overflow: auto;
+  }
+  .steps {
+    flex: 1 1 280px;
+  }
+  .steps li {
+    padding: 4px 8px;
+    border: 0;
+  }
+  .passed {
+    color: var(--_success);
+  }
+  .failed,
+  b.error {
+    color: var(--_error);
+  }
+  .stale {
+    color: var(--_warning);
+  }
+`;
