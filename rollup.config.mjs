@@ -4,6 +4,8 @@ import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
 import { isAbsolute } from 'node:path';
 import esbuild from 'rollup-plugin-esbuild';
+import { minifyTemplates } from './scripts/minify-templates.mjs';
+import { trimDependencies } from './scripts/trim-dependencies.mjs';
 
 const typescript = () => esbuild({ target: 'es2022', tsconfig: 'tsconfig.json', sourceMap: false });
 const isPackage = (id, importer) => importer !== undefined && !id.startsWith('.') && !isAbsolute(id);
@@ -32,9 +34,11 @@ const builds = {
     // Without `browser`, the MCP client brings a validator that a strict CSP blocks.
     plugins: [
       typescript(),
+      minifyTemplates,
+      trimDependencies(),
       nodeResolve({ browser: true }),
       commonjs(),
-      terser({ ecma: 2022, format: { comments: false } }),
+      terser({ ecma: 2022, maxWorkers: 2, format: { comments: false } }),
     ],
   },
   cli: {
