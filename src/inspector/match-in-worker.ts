@@ -1,14 +1,14 @@
-import { MATCH_LIMIT_MS, type Matcher } from '../model/saved-tests/expectations.js';
+import { matcherOver, PATTERN_LIMIT_MS, type TestStoppably } from '../model/patterns.js';
 
 // It says when it starts, so that a slow start on a busy machine is not blamed on the pattern.
-const SOURCE = `onmessage = ({ data: [pattern, text] }) => {
+const SOURCE = `onmessage = ({ data: jobs }) => {
   postMessage('started');
-  postMessage(new RegExp(pattern).test(text));
+  postMessage(jobs.map(([pattern, text]) => pattern.test(text)));
 };`;
 const BLOCKED = 'The page may not start a worker; its Content-Security-Policy needs "worker-src blob:"';
 
-/** A saved test's `matches` in a page. The worker can be ended, so no pattern freezes the page. */
-export const matchInWorker: Matcher = async (pattern, text) => {
+/** A worker can be ended, so no pattern freezes the page. */
+export const testInWorker: TestStoppably = async (jobs) => {
   const url = URL.createObjectURL(new Blob([SOURCE], { type: 'text/javascript' }));
   let worker: Worker | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -17,13 +17,13 @@ export const matchInWorker: Matcher = async (pattern, text) => {
       worker = new Worker(url);
       worker.onerror = (event) => {
         event.preventDefault();
-        reject(new Error(`Cannot check "matches". ${event.message || BLOCKED}.`));
+        reject(new Error(`Cannot check a pattern. ${event.message || BLOCKED}.`));
       };
-      worker.onmessage = ({ data }: MessageEvent<boolean | 'started'>) => {
-        if (data === 'started') timer = setTimeout(() => resolve('timeout'), MATCH_LIMIT_MS);
+      worker.onmessage = ({ data }: MessageEvent<boolean[] | 'started'>) => {
+        if (data === 'started') timer = setTimeout(() => resolve('timeout'), PATTERN_LIMIT_MS);
         else resolve(data);
       };
-      worker.postMessage([pattern, text]);
+      worker.postMessage(jobs);
     });
   } finally {
     clearTimeout(timer);
@@ -31,3 +31,5 @@ export const matchInWorker: Matcher = async (pattern, text) => {
     URL.revokeObjectURL(url);
   }
 };
+
+export const matchInWorker = matcherOver(testInWorker);

@@ -7,7 +7,7 @@ import type { Tool } from '../model/types.js';
 import type { Connection } from '../transport/connection.js';
 import type { Inspector } from './inspector.js';
 import { Job } from './job.js';
-import { matchInWorker } from './match-in-worker.js';
+import { matchInWorker, testInWorker } from './match-in-worker.js';
 import type { SavedTests } from './saved-tests.js';
 import type { Server } from './server.js';
 
@@ -78,7 +78,7 @@ export class TestBatch extends Job {
     const server = servers.require(isNameless ? undefined : name);
     if (server.isRestartable && !fresh.has(server)) {
       const { Connection } = await import('../transport/connection.js');
-      fresh.set(server, await Connection.open(server.target, { signal: this.signal }));
+      fresh.set(server, await Connection.open(server.target, { signal: this.signal, testPatterns: testInWorker }));
     }
     const connection = fresh.get(server) ?? (await this.untilCancelled(server.ready())).connection;
     if (isNameless && name && name !== connection.info.name) throw new Error(`No server is called "${name}".`);

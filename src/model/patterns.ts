@@ -1,5 +1,19 @@
-/** Compiles a pattern for an engine that cannot backtrack. Undefined means that it lacks some of the syntax. */
-export type LinearEngine = (pattern: string) => ((text: string) => boolean) | undefined;
+export type PatternJob = [pattern: RegExp, text: string];
+
+/** Tests each text against its pattern, somewhere that can be stopped after `PATTERN_LIMIT_MS`. */
+export type TestStoppably = (jobs: PatternJob[]) => Promise<boolean[] | 'timeout'>;
+
+export const PATTERN_LIMIT_MS = 1000;
+
+/** One pattern against one text. */
+export type Matcher = (pattern: string, text: string) => Promise<boolean | 'timeout'>;
+
+export function matcherOver(test: TestStoppably): Matcher {
+  return async (pattern, text) => {
+    const results = await test([[new RegExp(pattern), text]]);
+    return results === 'timeout' ? results : results[0] === true;
+  };
+}
 
 /** What one validation may spend in the built-in engine: some tenths of a second, at the very worst. */
 const NATIVE_STEPS = 50_000_000;
@@ -15,27 +29,32 @@ function worstCase(pattern: string, length: number): number {
 
 /** Tests texts against a server's patterns, any of which could keep the built-in engine busy for years. */
 export class PatternTester {
-  /** Whether some test had no answer. */
-  skipped = false;
+  /** The tests that were too risky to run here. */
+  readonly deferred: PatternJob[] = [];
+  private readonly answers = new Map<string, boolean | undefined>();
   private stepsLeft = NATIVE_STEPS;
 
-  constructor(private readonly linear?: LinearEngine) {}
-
-  /** Throws for a pattern that is no regular expression. The test gives undefined when it cannot be run safely. */
+  /** Throws for a pattern that is no regular expression. The test gives undefined when it is deferred. */
   compile(pattern: string): (text: string) => boolean | undefined {
     const native = compileNative(pattern);
-    const linear = this.linear?.(pattern);
     return (text) => {
+      const key = keyOf([native, text]);
+      if (this.answers.has(key)) return this.answers.get(key);
       const steps = worstCase(pattern, text.length);
-      if (steps <= this.stepsLeft) {
-        this.stepsLeft -= steps;
-        return native.test(text);
-      }
-      this.skipped ||= !linear;
-      return linear?.(text);
+      const isSafe = steps <= this.stepsLeft;
+      if (isSafe) this.stepsLeft -= steps;
+      else this.deferred.push([native, text]);
+      return this.answers.set(key, isSafe ? native.test(text) : undefined).get(key);
     };
   }
+
+  /** Takes the results of the deferred tests, in their order. */
+  learn(results: boolean[]): void {
+    for (const [index, job] of this.deferred.entries()) this.answers.set(keyOf(job), results[index]);
+  }
 }
+
+const keyOf = ([pattern, text]: PatternJob): string => `${String(pattern)}\n${text}`;
 
 function compileNative(pattern: string): RegExp {
   try {
@@ -44,16 +63,4 @@ function compileNative(pattern: string): RegExp {
     // Many patterns hold an escape such as `\_`, which only the older syntax allows.
     return new RegExp(pattern);
   }
-}
-
-export async function loadLinearEngine(): Promise<LinearEngine> {
-  const { RE2JS } = await import('re2js');
-  return (pattern) => {
-    try {
-      const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
-      return (text) => compiled.test(text);
-    } catch {
-      return undefined; // A lookaround or a backreference.
-    }
-  };
 }

@@ -1,6 +1,6 @@
 import { dereference, format, type Schema, type SchemaDraft, validate } from '@cfworker/json-schema';
 import { isObject, roundNumbers, stringifyJson } from './json.js';
-import { loadLinearEngine, PatternTester } from './patterns.js';
+import { PATTERN_LIMIT_MS, PatternTester, type TestStoppably } from './patterns.js';
 import type { JsonObject } from './types.js';
 
 export interface SchemaProblem {
@@ -87,9 +87,17 @@ export function schemaProblems(schema: JsonObject, value: unknown): SchemaProble
   return check(schema, value, new PatternTester());
 }
 
-/** `schemaProblems`, which also checks such patterns, in a linear-time engine that it loads when it meets one. */
-export async function allSchemaProblems(schema: JsonObject, value: unknown): Promise<SchemaProblem[]> {
+/** `schemaProblems`, which also checks such patterns. One that has to be stopped makes the schema unusable. */
+export async function allSchemaProblems(
+  schema: JsonObject,
+  value: unknown,
+  test: TestStoppably,
+): Promise<SchemaProblem[]> {
   const tester = new PatternTester();
   const problems = check(schema, value, tester);
-  return tester.skipped ? check(schema, value, new PatternTester(await loadLinearEngine())) : problems;
+  if (!tester.deferred.length) return problems;
+  const results = await test(tester.deferred);
+  if (results === 'timeout') throw new Error(`One of its patterns ran for over ${PATTERN_LIMIT_MS / 1000} s.`);
+  tester.learn(results);
+  return check(schema, value, tester);
 }

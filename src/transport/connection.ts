@@ -122,7 +122,16 @@ export class Connection {
     if (fault) return failed('protocol-error', `Nothing was sent, since the server's inputSchema is faulty: ${fault}.`);
     const headers = hasHeaders ? paramHeaders(tool.inputSchema, args) : undefined;
     const answer = await this.send('tools/call', { name: tool.name, arguments: args }, options, headers);
-    return 'outcome' in answer ? answer.outcome : checkOutput(outcomeOfReply(answer.reply), tool);
+    if ('outcome' in answer) return answer.outcome;
+    return checkOutput(outcomeOfReply(answer.reply), tool, async (jobs) => {
+      try {
+        return (await this.hooks.testPatterns?.(jobs)) ?? [];
+      } catch (error) {
+        // A page that forbids workers is no fault of the server's.
+        this.report(error);
+        return [];
+      }
+    });
   }
 
   /** Any other request. Resolves with the unvalidated result, or throws a `ConnectionError`. */

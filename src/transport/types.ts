@@ -1,4 +1,5 @@
 import type { AuthProvider, OAuthClientProvider } from '@modelcontextprotocol/client';
+import type { TestStoppably } from '../model/patterns.js';
 import type { JsonObject } from '../model/types.js';
 import type { HostedServer } from './channel.js';
 
@@ -68,6 +69,8 @@ export interface ConnectionHooks {
   onNotification?: (method: string, params: JsonObject) => void;
   /** Without it, the client declares no elicitation, sampling or roots. */
   onRequest?: (request: ServerRequest) => Promise<JsonObject>;
+  /** Without it, a risky `pattern` in an `outputSchema` is left unchecked. */
+  testPatterns?: TestStoppably;
   /** The connection ended by itself. */
   onLost?: (reason: string) => void;
   /** Gives up on connecting. */

@@ -2,13 +2,18 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parseJson } from '../../src/model/json.ts';
 import { allSchemaProblems, schemaProblems } from '../../src/model/schema-validation.ts';
+import { testInVm } from '../../src/node/saved-tests/match-in-vm.ts';
 import { checkOutput } from '../../src/transport/output-check.ts';
 import { connect } from '../support/connection.mjs';
 import { serveRaw } from '../support/servers/raw.mjs';
 
 const NEARLY = `${'a'.repeat(60)}!`;
 const check = (outputSchema, structuredContent) =>
-  checkOutput({ status: 'completed', result: { content: [], structuredContent } }, { name: 'tool', outputSchema });
+  checkOutput(
+    { status: 'completed', result: { content: [], structuredContent } },
+    { name: 'tool', outputSchema },
+    testInVm,
+  );
 
 test('an ordinary pattern is checked at once, beside a format', () => {
   const schema = { properties: { code: { type: 'string', pattern: '^[A-Z]+\\_\\d+$', format: 'date' } } };
@@ -21,24 +26,25 @@ test('an ordinary pattern is checked at once, beside a format', () => {
   assert.deepEqual(schemaProblems({ pattern: '^[A-Z]+\\_\\d+$' }, 'AB_1'), []);
 });
 
-for (const pattern of ['^(a+)+$', '^(a|a)*$', `^${'a*'.repeat(20)}$`, `^${'a?'.repeat(60)}a{60}$`]) {
-  test(`the pattern ${pattern.slice(0, 20)} gets a true answer and does not hang`, async () => {
+for (const pattern of ['^(a+)+$', '^(a|a)*$', `^${'a*'.repeat(20)}$`, '^(?=a)(a+)+$']) {
+  test(`the pattern ${pattern.slice(0, 20)} gets a true answer, or is stopped and blamed`, async () => {
     assert.deepEqual(schemaProblems({ pattern }, NEARLY), []);
-    assert.equal((await check({ pattern }, NEARLY)).failure, 'invalid-output');
+    assert.match(
+      (await check({ pattern }, NEARLY)).error.message,
+      /outputSchema cannot be used.*patterns ran for over/,
+    );
+    assert.match((await check({ pattern }, 'aa!')).error.message, /does not match the pattern/);
     assert.equal((await check({ pattern }, 'a'.repeat(60))).status, 'completed');
   });
 }
 
-test('a risky pattern that the linear engine cannot run is left unchecked', async () => {
-  assert.equal((await check({ pattern: '^(?=a)(a+)+$' }, NEARLY)).status, 'completed');
-});
-
 test('patternProperties keep their meaning, and do not hang', async () => {
   const patternProperties = { '^(a+)+$': { type: 'number' }, '^x\\.': { type: 'string' } };
-  const problems = (value) => allSchemaProblems({ patternProperties, additionalProperties: false }, value);
+  const problems = (value) => allSchemaProblems({ patternProperties, additionalProperties: false }, value, testInVm);
   assert.deepEqual(await problems({ aa: 1, 'x.[(y': 'text' }), []);
   assert.deepEqual(new Set((await problems({ aa: 'text' })).map(({ pointer }) => pointer)).has('/aa'), true);
-  assert.match((await problems({ [NEARLY]: 1 }))[0].message, /additional properties/);
+  assert.match((await problems({ 'aa!': 1 }))[0].message, /additional properties/);
+  await assert.rejects(problems({ [NEARLY]: 1 }), /patterns ran for over/);
 });
 
 test("a schema that loops, explodes or points elsewhere is the server's fault", async () => {

@@ -1,13 +1,9 @@
 import { oneLine } from '../format.js';
 import { ExactNumber, isObject, stringifyJson } from '../json.js';
+import { type Matcher, PATTERN_LIMIT_MS } from '../patterns.js';
 import { aroundDifference, boundValue } from './excerpt.js';
 import { fillText, fillValue, type Scope } from './references.js';
 import type { Expectation, Mismatch } from './types.js';
-
-export const MATCH_LIMIT_MS = 1000;
-
-/** Runs `new RegExp(pattern).test(text)` where it can be stopped, and gives up after `MATCH_LIMIT_MS`. */
-export type Matcher = (pattern: string, text: string) => Promise<boolean | 'timeout'>;
 
 /** What a call gave. */
 export interface Answer {
@@ -72,7 +68,9 @@ export async function findMismatches(expect: Expectation, answer: Answer, matche
   if (matches !== undefined) {
     const matched = await matcher(matches, text);
     if (matched === 'timeout') {
-      throw new Error(`The pattern ${show(matches)} was stopped after ${MATCH_LIMIT_MS} ms. Avoid nested repetition.`);
+      throw new Error(
+        `The pattern ${show(matches)} was stopped after ${PATTERN_LIMIT_MS} ms. Avoid nested repetition.`,
+      );
     }
     if (!matched) found.push(mismatch('matches', 'the text to match', matches, text));
   }

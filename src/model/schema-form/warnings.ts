@@ -13,7 +13,7 @@ const MAX_WARNINGS = 50;
 /** Where a value breaks its schema, in words for whoever typed it. The validator is loaded on first use. */
 export async function warningsFor(schema: JsonObject, value: unknown): Promise<Warning[]> {
   try {
-    const problems = await (await import('../schema-validation.js')).allSchemaProblems(schema, value);
+    const problems = (await import('../schema-validation.js')).schemaProblems(schema, value);
     const pointers = problems.map(({ pointer }) => `${pointer}/`);
     // The validator also calls a listed property "additional" when its value is wrong.
     const isEcho = ({ pointer, message }: SchemaProblem): boolean => {

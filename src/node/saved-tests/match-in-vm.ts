@@ -1,12 +1,15 @@
 import { runInNewContext } from 'node:vm';
-import { MATCH_LIMIT_MS, type Matcher } from '../../model/saved-tests/expectations.js';
+import { matcherOver, PATTERN_LIMIT_MS, type TestStoppably } from '../../model/patterns.js';
 
 /** `node:vm` is here for its timeout, which interrupts a backtracking pattern. The pattern is data, never code. */
-export const matchInVm: Matcher = async (pattern, text) => {
+export const testInVm: TestStoppably = async (jobs) => {
   try {
-    return runInNewContext('new RegExp(pattern).test(text)', { pattern, text }, { timeout: MATCH_LIMIT_MS }) as boolean;
+    const options = { timeout: PATTERN_LIMIT_MS };
+    return runInNewContext('jobs.map(([pattern, text]) => pattern.test(text))', { jobs }, options) as boolean[];
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return 'timeout';
     throw error;
   }
 };
+
+export const matchInVm = matcherOver(testInVm);

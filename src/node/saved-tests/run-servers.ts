@@ -4,6 +4,7 @@ import type { Tool } from '../../model/types.js';
 import { Connection } from '../../transport/connection.js';
 import { hostServer } from '../servers/host-server.js';
 import { describeServer, type ServerConfig } from '../servers/server-config.js';
+import { testInVm } from './match-in-vm.js';
 
 const NO_SERVER =
   'No server was named on the command line. The user must add one there, as in: agent -- node server.js';
@@ -50,7 +51,7 @@ export class RunServers {
     const { signal } = this;
     const { label } = describeServer(config);
     try {
-      const connection = await Connection.open({ hosted: hostServer(config) }, { signal });
+      const connection = await Connection.open({ hosted: hostServer(config) }, { signal, testPatterns: testInVm });
       this.connections.push(connection);
       const { items } = await untilAborted(connection.list<Tool>('tools'), signal);
       return {
