@@ -2,4 +2,20 @@
 import './index.js';
 import { connectBridge } from './inspector/bridge-client.js';
 
+const IDLE_MS = 10_000;
+
 for (const panel of document.querySelectorAll('mcp-inspector')) connectBridge(panel.inspector);
+
+/** Once `open` stops no chunk can be fetched, yet the tab must still show its history. */
+function fetchHistoryCode(): void {
+  // A failure shows when the view is opened.
+  void Promise.allSettled([
+    import('./components/history/all-calls.js'),
+    import('./components/history/record-detail.js'),
+    import('./components/history/tool-sections.js'),
+    import('./inspector/import-export.js'),
+  ]);
+}
+
+for (const type of ['pointerdown', 'keydown']) addEventListener(type, fetchHistoryCode, { once: true });
+setTimeout(fetchHistoryCode, IDLE_MS);

@@ -14,6 +14,8 @@ export class Core {
   readonly openedAt = Math.floor(performance.timeOrigin);
   /** The last failure of background work, which has no caller to throw to. */
   readonly problem = new Watched<string | undefined>(undefined);
+  /** What the browser does not let this page keep. */
+  readonly limitation = new Watched<string | undefined>(undefined);
   readonly telemetry = new Emitter<TelemetryEvent>();
   readonly log = new TrafficLog();
   /** The database came into use. */
@@ -25,7 +27,7 @@ export class Core {
   /** Opened on first use. */
   get db(): Database {
     if (this.database) return this.database;
-    this.database = new Database(this.store, this.report);
+    this.database = new Database(this.store, this.report, (limitation) => (this.limitation.value = limitation));
     keepHouse(this.database, () => this.options, this.report);
     this.opened.emit();
     return this.database;

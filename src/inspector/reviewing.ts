@@ -77,7 +77,7 @@ export class Reviewing {
 
   /** Without this a browser that is short of space may evict the store. */
   private askToPersist(): void {
-    if (this.askedToPersist) return;
+    if (this.askedToPersist || this.core.limitation.value) return;
     this.askedToPersist = true;
     if ('storage' in navigator) navigator.storage.persist().catch(this.core.report);
   }

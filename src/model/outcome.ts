@@ -30,6 +30,10 @@ export function outcomeOfReply({ result, error }: Reply): Outcome {
   }
   if (result === undefined) return failed('protocol-error', "The server's reply has neither a result nor an error.");
   if (!isObject(result)) return failed('protocol-error', "The server's result is not an object.", result);
+  if (result.resultType !== undefined && result.resultType !== 'complete') {
+    const type = stringifyJson(result.resultType);
+    return failed('protocol-error', `The server's result has the type ${type}, not a finished tool result.`, result);
+  }
   if (result.isError) return { status: 'failed', failure: 'tool-error', result };
   if (result.content !== undefined && !Array.isArray(result.content)) {
     const start = stringifyJson(result.content).slice(0, 80);

@@ -33,7 +33,7 @@ export function keepHouse(db: Database, retention: () => Retention, report: (err
   const tidy = coalesce(async () => {
     for (const { id, source, endedAt, seenAt } of await db.read(allSessions)) {
       if (source !== 'live' || endedAt !== null || watched.has(id)) continue;
-      if ('locks' in navigator || Date.now() - seenAt > SILENCE_MS) closeWhenAbandoned(id).catch(report);
+      if (db.hasLocks || Date.now() - seenAt > SILENCE_MS) closeWhenAbandoned(id).catch(report);
     }
     await db.exclusively('retention', () => applyRetention(db, retention()));
   });
@@ -46,6 +46,6 @@ export function keepHouse(db: Database, retention: () => Retention, report: (err
       tidy().catch(report);
     }, SETTLE_MS);
   });
-  if (!('locks' in navigator)) setInterval(() => void tidy().catch(report), HEARTBEAT_MS);
+  if (!db.hasLocks) setInterval(() => void tidy().catch(report), HEARTBEAT_MS);
   erase().then(tidy).catch(report);
 }

@@ -1,4 +1,4 @@
-import { type DBSchema, type IDBPDatabase, type IDBPTransaction, openDB } from 'idb';
+import type { DBSchema, IDBPDatabase, IDBPTransaction } from 'idb';
 import type { Body, Call, Review, Session } from '../model/types.js';
 
 export interface StoredCall extends Call {
@@ -39,7 +39,7 @@ export type Reading = IDBPTransaction<Schema, typeof STORES, 'readonly' | 'readw
 export type Writing = IDBPTransaction<Schema, typeof STORES, 'readwrite'>;
 
 /** Step n upgrades version n to n + 1. A released step is never edited: add another. */
-const UPGRADES: ((db: IDBPDatabase<Schema>) => void)[] = [
+export const UPGRADES: ((db: IDBPDatabase<Schema>) => void)[] = [
   (db) => {
     const byId = { keyPath: 'id' };
     db.createObjectStore('sessions', byId);
@@ -58,20 +58,5 @@ const UPGRADES: ((db: IDBPDatabase<Schema>) => void)[] = [
   },
 ];
 
-/** Opens or upgrades the database. `onClosed` hears when another tab's upgrade, or the browser, closes it. */
-export async function openDatabase(name: string, onClosed: (reason: string) => void): Promise<IDBPDatabase<Schema>> {
-  try {
-    const db = await openDB<Schema>(name, UPGRADES.length, {
-      upgrade: (upgrading, from) => UPGRADES.slice(from).forEach((step) => step(upgrading)),
-      blocking() {
-        db.close();
-        onClosed('Another tab upgraded or removed the history. Reload this page to go on.');
-      },
-      terminated: () => onClosed('The browser closed the history, perhaps to clear site data. Reload this page.'),
-    });
-    return db;
-  } catch (cause) {
-    if ((cause as Error).name !== 'VersionError') throw cause;
-    throw new Error('This history was saved by a newer mcp-inspector-elements. Upgrade to open it.', { cause });
-  }
-}
+/** Where a store is kept. All of `work` is saved or none of it; it must await nothing but its transaction. */
+export type Transact = <T>(mode: 'readonly' | 'readwrite', work: (tx: Writing) => Promise<T>) => Promise<T>;

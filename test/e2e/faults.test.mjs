@@ -48,7 +48,7 @@ test('a tab killed during a call leaves the call as lost, and its session closed
   await rows(watcher).getByRole('img', { name: 'Connection lost' }).waitFor();
   await showView(watcher, 'Sessions');
   await eventually(async () =>
-    assert.match((await watcher.locator('tbody tr').allInnerTexts()).join(), /^Closed[^]*,\s*Active/),
+    assert.match((await watcher.locator('tbody tr').allInnerTexts()).join(), /^\s*Closed[^]*,\s*Active/),
   );
 });
 

@@ -37,7 +37,7 @@ export const historyStyles = css`
     min-height: 27px;
     padding: 1px 8px 1px 0;
   }
-  .heading h3 button {
+  .heading h2 button {
     width: 100%;
     padding-left: 6px;
     border: 0;

@@ -8,7 +8,7 @@ import { Chunk } from '../shared/chunk.js';
 import { define } from '../shared/define.js';
 import { InspectorElement } from '../shared/inspector-element.js';
 import { banner, empty } from '../shared/notices.js';
-import { storeProblem } from '../shared/store-problem.js';
+import { isInPanel, storeLimitation, storeProblem } from '../shared/store-problem.js';
 import { Tooltips } from '../shared/tooltips.js';
 import { virtualStyles } from '../shared/virtual.styles.js';
 import { historyStyles } from './history.styles.js';
@@ -48,12 +48,13 @@ export class McpHistory extends InspectorElement {
 
   protected override sources(): Subscribable[] {
     const { core, reviewing, workbench } = this.inspector;
-    return [core.problem, reviewing.undoable, workbench.tool];
+    return [core.problem, core.limitation, reviewing.undoable, workbench.tool];
   }
 
   protected override render(): TemplateResult {
     const { undoable } = this.inspector.reviewing;
-    return html`${storeProblem(this.inspector, this)} ${this.renderProblem()} ${this.renderList()}
+    return html`${isInPanel(this) ? nothing : storeLimitation(this.inspector)} ${storeProblem(this.inspector, this)}
+      ${this.renderProblem()} ${this.renderList()}
       <div class="undo">${undoable.value.map((deletion) => this.renderUndo(deletion))}</div>`;
   }
 

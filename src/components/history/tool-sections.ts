@@ -79,11 +79,11 @@ export class ToolSections extends InspectorElement {
     const shown = records.slice(0, limit);
     return html`<section aria-label=${title}>
       <div class="bar heading">
-        <h3 class="grow">
+        <h2 class="grow">
           <button class="fold" aria-expanded=${limit > 0} @click=${() => show(limit ? 0 : PAGE)}>
             ${icon('chevron')} ${title} <span class="count">${records.length}</span>
           </button>
-        </h3>
+        </h2>
         ${
           section === 'flagged' && records.length
             ? html`<button class="quiet" @click=${() => this.rerunAll(records)}>${icon('rerun')} Rerun flagged</button>`

@@ -14,6 +14,9 @@ import { WatchingElement } from '../shared/watching-element.js';
  *
  * @tag mcp-provider
  * @slot - Your layout.
+ * @fires {InspectorEventMap['mcp-tool-select']} mcp-tool-select - The user picked a tool.
+ * @fires {InspectorEventMap['mcp-session-select']} mcp-session-select - The user picked a session.
+ * @fires {InspectorEventMap['mcp-prompt-insert']} mcp-prompt-insert - The user inserted a prompt.
  * @fires {InspectorEventMap['mcp-telemetry']} mcp-telemetry - Something happened: a refresh, a selection, a run.
  */
 export class McpProvider extends WatchingElement {

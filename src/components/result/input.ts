@@ -28,7 +28,7 @@ export class Input extends LitElement {
     // Text that the user laid out stays as it was sent.
     const content = this.text.includes('\n') ? textView(this.text, true) : smartTextView(this.text);
     return html`<div class="bar">
-        <h3>Input</h3>
+        <b>Input</b>
         <span class="muted clip grow">${this.server && `to ${this.server}`}</span>
       </div>
       <div class="block" role="group" aria-label="Input" tabindex="0">${content}</div>`;

@@ -81,14 +81,14 @@ export class Result extends LitElement {
     const { run, heading } = this;
     if (!run || isLost(run)) {
       const text = run ? 'The records file did not keep this output.' : this.placeholder;
-      return html`<div class="bar"><h3>${heading}</h3></div>
+      return html`<div class="bar"><b>${heading}</b></div>
         ${empty(text)}`;
     }
     const { call, body } = run;
     const raw = body.result ?? body.error;
     const content = this.isRaw && raw ? html`<div class="block">${smartTextView(raw)}</div>` : outputView(runOf(run));
     return html`<div class="bar ${call.status}">
-        <h3>${heading}</h3>
+        <b>${heading}</b>
         <span aria-hidden="true">${statusDot(call)}</span><span class="status">${statusLabel(call)}</span>
         <span class="muted clip grow">
           ${hasEnded(call) ? `${formatDuration(call.durationMs)} · ${formatTokens(call.tokens)} tokens` : nothing}

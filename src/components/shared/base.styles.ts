@@ -50,7 +50,7 @@ export const baseStyles = css`
     margin: 0;
     padding: 0;
   }
-  :where(h1, h2, h3, h4) {
+  :where(h1, h2, h3, h4, b) {
     font: inherit;
     font-weight: 600;
   }

@@ -13,3 +13,8 @@ export function storeProblem({ core: { problem } }: Inspector, element: Element)
     ? banner('error', problem.value, () => (problem.value = undefined))
     : nothing;
 }
+
+/** What this page cannot keep. It stays, since it stays true. The panel leaves it to its `<mcp-sync>`. */
+export function storeLimitation({ core: { limitation } }: Inspector): unknown {
+  return limitation.value ? banner('warning', limitation.value) : nothing;
+}

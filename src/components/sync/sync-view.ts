@@ -12,6 +12,7 @@ import { icon } from '../shared/icons.js';
 import { InspectorElement } from '../shared/inspector-element.js';
 import { banner, question } from '../shared/notices.js';
 import type { DotKind } from '../shared/status-dot.js';
+import { storeLimitation } from '../shared/store-problem.js';
 import { Tooltips } from '../shared/tooltips.js';
 
 interface PickerWindow {
@@ -31,8 +32,11 @@ const DOTS: Record<SyncState['status'], DotKind> = {
 };
 const ADVICE_SEEN = 'gitignore-advice';
 
-function describe({ status, folder, records = 0, error }: SyncState): string {
+function describe({ status, folder, records = 0, error }: SyncState, hasPicker: boolean): string {
   const file = `${folder}/${RECORDS_PATH}`;
+  if (status === 'unlinked' && !hasPicker) {
+    return `This page cannot link a folder, so ratings are not saved to your project. Download them as ${RECORDS_PATH}.`;
+  }
   if (status === 'unlinked') return 'Not linked to a project, so your agent cannot see what you flag.';
   if (status === 'needs-permission') return `Needs permission to edit "${folder}".`;
   if (status === 'failed') return `Sync failed. ${error}`;
@@ -82,7 +86,7 @@ export class SyncView extends InspectorElement {
   }
 
   protected override sources(): Subscribable[] {
-    return [this.inspector.sync];
+    return [this.inspector.sync, this.inspector.core.limitation];
   }
 
   protected override willUpdate(): void {
@@ -91,11 +95,12 @@ export class SyncView extends InspectorElement {
 
   protected override render(): TemplateResult {
     const sync = this.inspector.sync.value;
-    return html`${this.renderProblem()} ${this.renderOffer()} ${this.renderNotices(sync)}
+    return html`${this.renderProblem()} ${storeLimitation(this.inspector)} ${this.renderOffer()}
+      ${this.renderNotices(sync)}
       <div class="bar ${this.isDragOver ? 'over' : ''}">
         <span class="dot ${DOTS[sync.status]}"></span>
         <span class="status ${sync.status}" role=${sync.status === 'failed' ? 'alert' : nothing}
-          >${describe(sync)}</span
+          >${describe(sync, this.hasPicker)}</span
         >
         ${this.renderActions(sync)}
       </div>`;
