@@ -1,4 +1,4 @@
-// Runs every suite against the current build. `node scripts/test.mjs e2e` runs one.
+// Runs the usual suites against the current build, or the named ones: `npm test -- e2e firefox`.
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { chromePath } from './browser.mjs';
@@ -13,9 +13,12 @@ const suites = {
   node: ['--import', 'tsx', ...nodeTests('test/node')],
   browser: ['node_modules/@web/test-runner/dist/bin.js'],
   e2e: nodeTests('test/e2e'),
+  package: nodeTests('test/package'),
+  firefox: ['node_modules/@web/test-runner/dist/bin.js', '--config', 'web-test-runner.firefox.mjs'],
 };
+const USUAL = ['node', 'browser', 'e2e'];
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : USUAL;
 const unknown = chosen.find((name) => !Object.hasOwn(suites, name));
 if (unknown) throw new Error(`There is no suite "${unknown}". Choose from: ${Object.keys(suites).join(', ')}.`);
 

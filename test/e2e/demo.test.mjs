@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import { before, test } from 'node:test';
+import { eventually, inRepo, startServing, tempFolder } from '../support/cli.mjs';
+import { run } from '../support/package.mjs';
+import { button, flag, newProfile, recordsIn, rows, section, violations, visit } from '../support/page.mjs';
+import { serveSite } from '../support/site.mjs';
+
+before(() => run(inRepo(''), 'npm', 'run', 'build:demo'));
+
+async function flagTheBug(page) {
+  await button(page, 'Execute').click();
+  await page.getByRole('group', { name: 'Result' }).getByText('"subtotal": 9').waitFor();
+  await flag(page, rows(section(page, 'Unrated')), 'Should be 27');
+  await section(page, 'Flagged').getByText('Should be 27').first().waitFor();
+}
+
+test("npm start's demo syncs at once, and shows its own SDK client's calls", async (t) => {
+  const root = tempFolder();
+  const args = ['--import', 'tsx', inRepo('demo/serve.ts'), '--no-open', '--root', root];
+  const page = await visit(
+    await newProfile(t),
+    (await startServing(t, process.execPath, args, { cwd: inRepo('') })).url,
+  );
+  await flagTheBug(page);
+  await eventually(() => assert.equal(recordsIn(root)[0].comment, 'Should be 27'));
+
+  await button(page, 'Restock the shelves').click();
+  await page.getByRole('row', { name: /restocking-assistant.* 7 / }).click();
+  await eventually(async () => assert.equal(await rows(page.locator('mcp-history.all')).count(), 7));
+  assert.deepEqual(await violations(page), []);
+
+  await page.getByRole('link', { name: 'Full panel' }).click();
+  await section(page, 'Flagged').getByText('Should be 27').waitFor();
+  await page.getByRole('tab', { name: 'History' }).click();
+  await page.getByText(/^7 calls$/).waitFor();
+});
+
+test('the demo works as static files, with a server in the page', async (t) => {
+  const site = await serveSite(t, {}, { folder: inRepo('demo/dist') });
+  const page = await visit(await newProfile(t), site.origin);
+  await flagTheBug(page);
+  await button(page, 'Link folder').waitFor();
+});
