@@ -7,11 +7,13 @@ import { keepHouse } from '../store/housekeeping.js';
 import { DEFAULT_OPTIONS, type InspectorOptions } from './options.js';
 import { TrafficLog } from './traffic-log.js';
 
+const LOADED_AT = Date.now();
+
 /** What every use case of one inspector shares. */
 export class Core {
   readonly options: InspectorOptions = { ...DEFAULT_OPTIONS };
   /** A tool's Unrated section begins here. */
-  readonly openedAt = Math.floor(performance.timeOrigin);
+  readonly openedAt = LOADED_AT;
   /** The last failure of background work, which has no caller to throw to. */
   readonly problem = new Watched<string | undefined>(undefined);
   /** What the browser does not let this page keep. */

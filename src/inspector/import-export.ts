@@ -6,7 +6,7 @@ import { type CheckedCall, readImportedCall, toImportedCall } from '../model/imp
 import { parseJsonFile } from '../model/json-syntax.js';
 import { isObject, stringifyJson } from '../model/json.js';
 import { hasEnded } from '../model/outcome.js';
-import { decodeText } from '../project/project-files.js';
+import { readWhole } from '../project/project-files.js';
 import { findCalls } from '../store/call-search.js';
 import type { Ledger } from '../store/ledger.js';
 import { isPresent, withBody } from '../store/records.js';
@@ -81,7 +81,7 @@ export async function importCalls(core: Core, entries: unknown): Promise<ImportR
 /** Imports what `exportCalls` wrote, or a bare array of calls. */
 export async function importCallsFile(core: Core, file: File): Promise<ImportResult> {
   try {
-    const content = parseJsonFile(decodeText(new Uint8Array(await file.arrayBuffer())));
+    const content = parseJsonFile(await readWhole(file));
     if (Array.isArray(content)) return await importCalls(core, content);
     const fields = new Fields(content, '');
     if (Number(fields.raw.version) > EXPORT_VERSION) throw new Error('it comes from a newer mcp-inspector-elements');

@@ -1,7 +1,7 @@
 import { coalesce } from '../model/coalesce.js';
 import type { Unsubscribe } from '../model/emitter.js';
 import { messageOf } from '../model/errors.js';
-import { decodeText, type ProjectFiles } from '../project/project-files.js';
+import { type ProjectFiles, readWhole } from '../project/project-files.js';
 import type { Database } from '../store/database.js';
 import { FileSync, importRecords } from '../store/file-sync.js';
 import { FolderFiles } from '../store/folder-files.js';
@@ -129,6 +129,5 @@ export class SyncLoop {
 }
 
 export async function importRecordsFile(db: Database, file: File): Promise<number> {
-  const text = decodeText(new Uint8Array(await file.arrayBuffer()));
-  return (await importRecords(db, text, file.name)).records.length;
+  return (await importRecords(db, await readWhole(file), file.name)).records.length;
 }

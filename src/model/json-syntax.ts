@@ -16,6 +16,15 @@ export class JsonSyntaxError extends Error {
   }
 }
 
+/** Twice what a server may send, so that a file can hold any result, and far below where stacks overflow. */
+const MAX_DEPTH = 512;
+const TOO_DEEP = `The JSON is nested deeper than the limit of ${MAX_DEPTH} levels`;
+
+function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth >= MAX_DEPTH || Object.values(value).some((child) => isTooDeep(child, depth + 1));
+}
+
 const REASONS: Record<string, string> = {
   InvalidCommentToken: 'JSON does not allow comments',
   InvalidNumberFormat: 'This is not a JSON number',
@@ -55,7 +64,13 @@ function scan(text: string, lenient: boolean): string {
   const cuts: [offset: number, length: number][] = [];
   let comma: number | undefined;
   const valueSeen = (): void => void (comma = undefined);
+  let depth = 0;
+  const opened = (offset: number): void => {
+    if (++depth > MAX_DEPTH) throw new JsonSyntaxError(TOO_DEEP, text, offset);
+    valueSeen();
+  };
   const closed = (): void => {
+    depth--;
     if (comma !== undefined) cuts.push([comma, 1]);
     valueSeen();
   };
@@ -68,8 +83,8 @@ function scan(text: string, lenient: boolean): string {
       onComment: (offset, length) => void cuts.push([offset, length]),
       onSeparator: (separator, offset) => void (comma = separator === ',' ? offset : undefined),
       onLiteralValue: valueSeen,
-      onObjectBegin: valueSeen,
-      onArrayBegin: valueSeen,
+      onObjectBegin: opened,
+      onArrayBegin: opened,
       onObjectEnd: closed,
       onArrayEnd: closed,
     },
@@ -86,11 +101,12 @@ function scan(text: string, lenient: boolean): string {
 
 function parse(text: string, lenient: boolean): unknown {
   try {
-    return parseJson(text);
+    const value = parseJson(text);
+    if (!isTooDeep(value)) return value;
   } catch {
-    // The engine's own message gives neither a usable place nor a cause.
-    return parseJson(scan(text, lenient));
+    // The engine's own message gives neither a usable place nor a cause. The scan gives both.
   }
+  return parseJson(scan(text, lenient));
 }
 
 /** Strict JSON. Throws a `JsonSyntaxError` that names the place and the cause. */

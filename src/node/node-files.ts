@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { decodeText, type FileStat, type ProjectFiles } from '../project/project-files.js';
+import { checkFileSize, decodeText, type FileStat, type ProjectFiles } from '../project/project-files.js';
 
 /** Resolves with undefined when the path does not exist. Every other error stays an error. */
 export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined> {
@@ -14,6 +14,7 @@ export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined
 }
 
 export async function readText(file: string): Promise<string | undefined> {
+  checkFileSize(basename(file), (await ifPresent(stat(file)))?.size ?? 0);
   const bytes = await ifPresent(readFile(file));
   return bytes && decodeText(bytes);
 }

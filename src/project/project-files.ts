@@ -1,3 +1,5 @@
+import { formatSize } from '../model/format.js';
+
 export interface FileStat {
   size: number;
   /** Epoch milliseconds. */
@@ -34,4 +36,23 @@ export function decodeText(bytes: Uint8Array): string {
   } catch {
     return new TextDecoder('windows-1252').decode(bytes); // What older Windows editors call "ANSI".
   }
+}
+
+/** About half of the longest string that an engine can hold. */
+const MAX_FILE_BYTES = 250_000_000;
+
+/** For a file that is read or written whole. */
+export function checkFileSize(name: string, bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  throw new RangeError(`${name} is too large: ${formatSize(bytes)}, over the limit of ${formatSize(MAX_FILE_BYTES)}`);
+}
+
+/** The text of a file that the user picked, or of one in a linked folder. */
+export async function readWhole(file: {
+  name: string;
+  size: number;
+  arrayBuffer(): Promise<ArrayBuffer>;
+}): Promise<string> {
+  checkFileSize(file.name, file.size);
+  return decodeText(new Uint8Array(await file.arrayBuffer()));
 }

@@ -5,7 +5,7 @@ import {
   type RecordsFile,
   serializeRecordsFile,
 } from '../model/records-file.js';
-import type { ProjectFiles } from '../project/project-files.js';
+import { checkFileSize, type ProjectFiles } from '../project/project-files.js';
 import type { Database } from './database.js';
 import { absorbFile, mergedFile } from './file-merge.js';
 
@@ -42,6 +42,7 @@ export class FileSync {
         const merged = await this.db.read((tx) => mergedFile(tx, file));
         const next = serializeRecordsFile(merged);
         const mustWrite = next !== text && next !== serializeRecordsFile(file);
+        if (mustWrite) checkFileSize(RECORDS_PATH, new Blob([next]).size);
         // No lock reaches another browser. Looking again shrinks the window, and its next sync mends the rest.
         if (mustWrite && (await this.read()) !== text) continue;
         if (mustWrite) await this.files.write(RECORDS_PATH, next);

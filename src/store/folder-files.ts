@@ -1,4 +1,4 @@
-import { decodeText, type FileStat, type ProjectFiles } from '../project/project-files.js';
+import { type FileStat, type ProjectFiles, readWhole } from '../project/project-files.js';
 
 const READ_ATTEMPTS = 3;
 const nameOf = (error: unknown): string | undefined => (error as Error | undefined)?.name;
@@ -12,7 +12,7 @@ export class FolderFiles implements ProjectFiles {
   }
 
   read(path: string): Promise<string | undefined> {
-    return this.withFile(path, async (file) => decodeText(new Uint8Array(await file.arrayBuffer())));
+    return this.withFile(path, readWhole);
   }
 
   readBytes(path: string, offset: number, length: number): Promise<Uint8Array | undefined> {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { copyFileSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import {
@@ -185,5 +185,8 @@ test('records: no file, a broken file, and bad usage', async () => {
   const broken = await runCli(['records'], { env });
   assert.equal(broken.code, 1);
   assert.match(broken.stderr, /inspector-records\.json: Expected a comma \(line 2, column 14\)/);
+  const huge = join(tempFolder({ 'huge.json': '' }), 'huge.json');
+  truncateSync(huge, 300e6);
+  assert.match((await runCli(['records', '--file', huge])).stderr, /huge\.json is too large: 300\.0 MB/);
   assert.equal((await runCli(['records', '--limit', 'many'])).code, 2);
 });

@@ -29,6 +29,14 @@ for (const [text, message] of [
   test(`arguments: ${message}`, () => assert.throws(() => parseArguments(text), { message }));
 }
 
+test('JSON that is nested too deeply is refused, whether or not it is valid', () => {
+  const nested = (depth) => `${'{"a":'.repeat(depth)}1${'}'.repeat(depth)}`;
+  assert.equal(stringifyJson(parseArguments(nested(512))), nested(512));
+  for (const text of [nested(513), nested(100_000), '['.repeat(100_000)]) {
+    assert.throws(() => parseArguments(text), /deeper than the limit of 512 levels \(line 1/);
+  }
+});
+
 test('a file may have a byte-order mark, comments and trailing commas', () => {
   assert.deepEqual(parseJsonFile('\ufeff{ /* x */ "a": [1, "//,]",], // y\r\n}'), { a: [1, '//,]'] });
 });
