@@ -22,6 +22,8 @@ export interface ServerFault {
   message: string;
   /** The id of its entry in the log. */
   logId: string;
+  /** The list that failed, on a connection that is otherwise fine. */
+  list?: ListKind;
 }
 
 export interface ServerState {
@@ -29,6 +31,10 @@ export interface ServerState {
   info?: ServerInfo;
   /** The last fault. It stays after a successful reconnection, for the record. */
   fault?: ServerFault;
+  /** The connection failed and has not come back, though a retry may be under way. */
+  isDown?: boolean;
+  /** How many requests wait for the user to sign in. */
+  signIns?: number;
   /** When the next attempt is due, if one is. */
   retryAt?: number;
 }
@@ -58,6 +64,7 @@ export class Server extends Watched<ServerState> {
   readonly notifications = new Emitter<{ method: string; params: JsonObject }>();
   live?: Live;
   private attempt?: { result: Promise<Live>; abort: AbortController };
+  private closing?: Promise<void>;
   private retries = 0;
   private retryTimer?: ReturnType<typeof setTimeout>;
 
@@ -83,8 +90,7 @@ export class Server extends Watched<ServerState> {
   /** The connection, made now if there is none. */
   ready(): Promise<Live> {
     if (this.live) return Promise.resolve(this.live);
-    if (this.attempt) return this.attempt.result;
-    return this.begin(Promise.resolve());
+    return this.attempt?.result ?? this.begin();
   }
 
   /** Connects without waiting. A failure shows in the state. */
@@ -95,18 +101,22 @@ export class Server extends Watched<ServerState> {
   /** Connects afresh, which restarts a stdio server. A failure shows in the state. */
   reconnect(): void {
     this.retries = 0;
-    // The old process must be gone first: it may hold a port or a lock that the new one needs.
-    void Promise.allSettled([this.begin(this.disconnect())]);
+    void this.disconnect();
+    this.start();
   }
 
-  async disconnect(): Promise<void> {
+  disconnect(): Promise<void> {
     const { live } = this;
     clearTimeout(this.retryTimer);
     this.attempt?.abort.abort();
     this.attempt = this.live = undefined;
-    this.update({ status: 'disconnected' });
-    await live?.connection.close();
-    await live?.session.end();
+    if (live)
+      this.closing = live.connection
+        .close()
+        .finally(() => live.session.end())
+        .catch(this.core.report);
+    this.update({ status: 'disconnected', isDown: false, signIns: 0 });
+    return Promise.resolve(this.closing);
   }
 
   /** Refreshes a list for a view. A failure shows in the list's state and in the server's last fault. */
@@ -114,28 +124,30 @@ export class Server extends Watched<ServerState> {
     try {
       await this[kind].get(reason);
     } catch (error) {
-      if (this.live) this.update({ status: 'connected', fault: this.logFault(error) });
+      if (this.live) this.update({ status: 'connected', fault: { ...this.logFault(error), list: kind } });
     }
   }
 
-  private begin(after: Promise<void>): Promise<Live> {
+  private begin(): Promise<Live> {
     const abort = new AbortController();
     clearTimeout(this.retryTimer);
-    this.update({ status: 'connecting' });
-    const result = after
+    // The old process must be gone first: it may hold a port or a lock that the new one needs.
+    const result = Promise.resolve(this.closing)
       .then(() => this.open(abort.signal))
       .catch((error: unknown) => {
         if (!abort.signal.aborted) this.fail(error);
         throw error;
       });
     this.attempt = { result, abort };
+    this.update({ status: 'connecting' });
     return result;
   }
 
   private async open(signal: AbortSignal): Promise<Live> {
-    const { Connection } = await import('../transport/connection.js');
+    const { Connection, watchSignIns } = await import('../transport/client.js');
+    const target = watchSignIns(this.target, (signIns) => (this.value = { ...this.value, signIns }));
     let connectedAt = 0;
-    const connection: Connection = await Connection.open(this.target, {
+    const connection: Connection = await Connection.open(target, {
       signal,
       onTraffic: (traffic) =>
         this.core.log.add(this.name, traffic, (text) => this.live?.connection.redact(text) ?? text),
@@ -154,7 +166,7 @@ export class Server extends Watched<ServerState> {
     const session = new LiveSession(this.core.db, { server: this.name, clientName: PRODUCT.name }, this.core.report);
     this.live = { connection, session };
     this.attempt = undefined;
-    this.update({ status: 'connected', info });
+    this.update({ status: 'connected', info, isDown: false });
     void this.refresh('tools', 'connected');
     for (const kind of ['prompts', 'resources', 'resourceTemplates'] as const) {
       if (this[kind].isWanted) void this.refresh(kind, 'connected');
@@ -167,7 +179,13 @@ export class Server extends Watched<ServerState> {
     this.attempt = this.live = undefined;
     const willRetry = error instanceof ConnectionError && error.transient && this.retries < MAX_RETRIES;
     const wait = Math.min(FIRST_RETRY_MS * 2 ** this.retries, LONGEST_RETRY_MS);
-    this.update({ status: 'failed', fault: this.logFault(error), retryAt: willRetry ? Date.now() + wait : undefined });
+    this.update({
+      status: 'failed',
+      isDown: true,
+      signIns: 0,
+      fault: this.logFault(error),
+      retryAt: willRetry ? Date.now() + wait : undefined,
+    });
     if (!willRetry) return;
     this.retries++;
     this.retryTimer = setTimeout(() => this.start(), wait);

@@ -6,6 +6,11 @@ import type { Traffic } from '../transport/types.js';
 
 const MAX_ENTRIES = 2000;
 const MAX_TEXT = 20_000;
+const MAX_TITLE = 200;
+
+// A slice keeps its whole parent string alive; a clone does not.
+const trim = (text: string, length: number): string =>
+  text.length > length ? structuredClone(head(text, length)) : text;
 
 export interface LogEntry {
   /** Also the correlation id that an error banner shows. */
@@ -44,15 +49,16 @@ export class TrafficLog extends Emitter {
   dropped = 0;
 
   add(server: string, traffic: Traffic, redact: (text: string) => string = (text) => text): LogEntry {
-    const { text, ...described } = describe(traffic);
-    // A slice keeps its whole parent string alive; a clone does not.
-    const kept = text.length > MAX_TEXT ? structuredClone(head(text, MAX_TEXT)) : text;
+    const described = describe(traffic);
+    // Hidden before it is cut, or the cut could leave half a secret.
+    const text = redact(described.text);
     const entry = {
       ...described,
       id: newId().slice(-8),
       time: Date.now(),
       server,
-      text: redact(kept),
+      title: trim(described.title, MAX_TITLE),
+      text: trim(text, MAX_TEXT),
       size: text.length,
     };
     if (this.entries.push(entry) > MAX_ENTRIES) {

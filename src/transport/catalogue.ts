@@ -38,6 +38,8 @@ export class Catalogue<T> extends Watched<CatalogueState<T>> {
   private generation = 0;
   private inFlight?: Promise<T[]>;
   private waiting?: Promise<T[]>;
+  /** A throttled refresh has been asked for since the last request went out. */
+  private isOwed = false;
 
   constructor(
     private readonly list: () => Promise<Listing<T>>,
@@ -63,23 +65,25 @@ export class Catalogue<T> extends Watched<CatalogueState<T>> {
       this.value = { ...this.value, fromCache: true };
       return Promise.resolve(items);
     }
-    if (wait <= 0) return reason === 'user' && this.waiting ? this.waiting : this.fetch();
+    if (wait <= 0) return this.fetch();
+    this.isOwed = true;
     this.value = { ...this.value, activity: 'throttled' };
     return (this.waiting ??= sleep(wait).then(() => {
       this.waiting = undefined;
-      return this.fetch();
+      return this.isOwed ? this.fetch() : (this.inFlight ?? this.value.items);
     }));
   }
 
   private fetch(): Promise<T[]> {
     const generation = ++this.generation;
     this.requestedAt = Date.now();
+    this.isOwed = false;
     this.value = { ...this.value, activity: 'updating' };
     const finish = (state: Partial<CatalogueState<T>>): void => {
       // An answer that a newer request has overtaken must not replace that one's.
       if (generation !== this.generation) return;
       this.inFlight = undefined;
-      this.value = { ...this.value, ...state, activity: this.waiting ? 'throttled' : 'idle' };
+      this.value = { ...this.value, ...state, activity: this.isOwed ? 'throttled' : 'idle' };
     };
     return (this.inFlight = this.listWithRetries().then(
       ({ items, faults, ttlMs }) => {
