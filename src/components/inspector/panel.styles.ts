@@ -38,8 +38,14 @@ export const panelStyles = css`
     align-items: center;
     gap: 6px;
     min-width: 0;
-    max-width: 260px;
+    max-width: 100%;
     height: 30px;
+  }
+  .chip > .clip {
+    max-width: 180px;
+  }
+  .chip > .trouble {
+    color: var(--_error);
   }
   [role='tabpanel'] {
     display: flex;
@@ -57,11 +63,27 @@ export const panelStyles = css`
     border-top: var(--_line);
   }
   @container (width < 560px) {
+    .top {
+      padding: 0;
+    }
+    [role='tablist'] {
+      display: grid;
+      flex-basis: 100%;
+      grid-template-columns: repeat(4, 1fr);
+      border-bottom: var(--_line);
+    }
     [role='tab'] {
-      padding-inline: 8px;
+      justify-content: center;
+      height: 28px;
+      padding-inline: 0;
     }
     .chip {
-      margin-left: 8px;
+      flex: 1;
+      padding: 0 4px 0 10px;
+    }
+    .chip > .clip {
+      flex: 1;
+      max-width: none;
     }
   }
   @media (forced-colors: active) {

@@ -1,38 +1,20 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
-import type { Server, ServerState } from '../../inspector/server.js';
+import { pointersOf } from '../../inspector/pointers.js';
 import type { Subscribable } from '../../model/emitter.js';
 import { baseStyles } from '../shared/base.styles.js';
 import { define } from '../shared/define.js';
-import { icon } from '../shared/icons.js';
 import { InspectorElement } from '../shared/inspector-element.js';
-import { dot, type DotKind } from '../shared/status-dot.js';
 import { storeProblem } from '../shared/store-problem.js';
 import { Tooltips } from '../shared/tooltips.js';
 // The first view's code comes with the panel's, which saves a round trip.
 import '../sync/sync-view.js';
 import '../tools/tools-view.js';
 import { panelStyles } from './panel.styles.js';
-import { type View, VIEWS } from './views.js';
+import { serverChips } from './server-chips.js';
+import { LISTS, type View, VIEWS } from './views.js';
 
 const NAMES = Object.keys(VIEWS) as View[];
-const DOTS: Record<ServerState['status'], DotKind> = {
-  connected: 'ok',
-  connecting: 'busy',
-  failed: 'failed',
-  disconnected: 'idle',
-};
-
-function serverChip(server: Server): TemplateResult {
-  const { status } = server.value;
-  const action = status === 'disconnected' ? 'Connect' : server.isRestartable ? 'Restart' : 'Reconnect';
-  return html`<div class="chip">
-    ${dot(DOTS[status], status)}<span class="clip">${server.name}</span>
-    <button class="quiet" aria-label="${action} ${server.name}" @click=${() => server.reconnect()}>
-      ${icon(status === 'disconnected' ? 'play' : 'rerun')} ${action}
-    </button>
-  </div>`;
-}
 
 /** The body of `<mcp-inspector>`. Private. */
 export class Panel extends InspectorElement {
@@ -41,6 +23,7 @@ export class Panel extends InspectorElement {
   @state() private view: View = 'Tools';
   /** A view stays once it has been shown, so that going back finds it as it was left. */
   private readonly visited = new Set<View>();
+  private readonly followed = new WeakSet<object>();
 
   constructor() {
     super();
@@ -49,20 +32,24 @@ export class Panel extends InspectorElement {
 
   protected override sources(): Subscribable[] {
     const { servers, core, workbench } = this.inspector;
-    return [servers, core.problem, workbench.tool];
+    const { logEntry, serverForm } = pointersOf(this.inspector);
+    return [servers, core.problem, workbench.tool, logEntry, serverForm];
+  }
+
+  protected override willUpdate(): void {
+    const { logEntry, serverForm } = pointersOf(this.inspector);
+    this.follow(logEntry, 'Log');
+    this.follow(serverForm, 'Servers');
   }
 
   protected override render(): TemplateResult {
-    const { servers, workbench } = this.inspector;
-    // With several servers the chip follows the selected tool; the rest are under Servers.
-    const server = servers.find(workbench.tool.value?.server) ?? servers.all[0];
     this.visited.add(this.view);
     return html`<h1 class="unseen">MCP inspector</h1>
       <div class="bar top">
         <div role="tablist" aria-label="Inspector views" @keydown=${this.onTabKey}>
           ${NAMES.map((name) => this.renderTab(name))}
         </div>
-        ${server ? serverChip(server) : nothing}
+        ${serverChips(this.inspector, () => this.show('Servers'))}
       </div>
       ${storeProblem(this.inspector, this)}
       <mcp-server-banners></mcp-server-banners><mcp-questions></mcp-questions>
@@ -95,7 +82,19 @@ export class Panel extends InspectorElement {
     </button>`;
   }
 
+  private follow({ value }: { value?: object }, view: View): void {
+    if (!value || this.followed.has(value)) return;
+    this.followed.add(value);
+    // What was pointed at before this panel existed is no request to it.
+    if (this.hasUpdated) this.view = view;
+  }
+
   private show(view: View): void {
+    // A view that comes back is not mounted again, and its lists may have grown old meanwhile.
+    const lists = view !== this.view && this.visited.has(view) ? (LISTS[view] ?? []) : [];
+    for (const server of this.inspector.servers.all) {
+      if (server.live) for (const kind of lists) void server.refresh(kind, 'use');
+    }
     this.view = view;
     // The focus may be in the view that is about to be hidden.
     this.renderRoot.querySelector<HTMLElement>(`[aria-controls=${view}]`)?.focus();

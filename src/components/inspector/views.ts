@@ -1,4 +1,5 @@
 import { html, type TemplateResult } from 'lit';
+import type { ListKind } from '../../inspector/server.js';
 
 /** The panel's tabs, in order. */
 export const VIEWS = {
@@ -13,3 +14,10 @@ export const VIEWS = {
 } satisfies Record<string, () => TemplateResult>;
 
 export type View = keyof typeof VIEWS;
+
+/** The cached lists that a view shows. */
+export const LISTS: Partial<Record<View, ListKind[]>> = {
+  Tools: ['tools'],
+  Prompts: ['prompts'],
+  Resources: ['resources', 'resourceTemplates'],
+};

@@ -1,39 +1,96 @@
-import { html, nothing, type TemplateResult } from 'lit';
-import type { Server, ServerFault } from '../../inspector/server.js';
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { state } from 'lit/decorators.js';
+import { addedServersOf } from '../../inspector/added-servers.js';
+import { pointersOf } from '../../inspector/pointers.js';
+import { type ServerAlert, serverAlertsOf } from '../../inspector/server-alerts.js';
+import type { Server } from '../../inspector/server.js';
 import type { Subscribable } from '../../model/emitter.js';
 import { baseStyles } from '../shared/base.styles.js';
+import { Chunk } from '../shared/chunk.js';
 import { define } from '../shared/define.js';
 import { InspectorElement } from '../shared/inspector-element.js';
 import { banner } from '../shared/notices.js';
+import { countdown, countdownSource, FAULT_TITLES, isSigningIn, logLink } from './server-status.js';
 
-const dismissed = new WeakSet<ServerFault>();
+const form = new Chunk('form', () => import('./server-form.js'));
 
 /** Says why a server cannot be used, and offers a way on. Private. */
 export class ServerBanners extends InspectorElement {
-  static override styles = baseStyles;
+  static override styles = [
+    baseStyles,
+    css`
+      :host {
+        flex: none;
+        max-height: 40vh;
+        overflow: auto;
+      }
+      .cause {
+        white-space: pre-wrap;
+      }
+      .actions {
+        display: flex;
+        flex-wrap: wrap;
+        align-items: center;
+        gap: 4px 6px;
+        margin-top: 4px;
+      }
+    `,
+  ];
 
-  protected override sources(): Subscribable[] {
-    return [this.inspector.servers];
+  /** The request that this element's own form answers, on a page with no `<mcp-servers>`. */
+  @state() private ownForm?: { server?: Server };
+
+  protected override sources(): (Subscribable | undefined)[] {
+    const { inspector } = this;
+    const { logEntry } = pointersOf(inspector);
+    return [serverAlertsOf(inspector), logEntry.followers, countdownSource(inspector.servers.all)];
+  }
+
+  protected override willUpdate(): void {
+    addedServersOf(this.inspector).restore();
   }
 
   protected override render(): TemplateResult {
-    return html`${this.inspector.servers.all.map((server) => this.renderFault(server))}`;
+    const { inspector, ownForm } = this;
+    const renderForm = (): TemplateResult =>
+      html`<mcp-server-form .request=${ownForm} @done=${() => (this.ownForm = undefined)}></mcp-server-form>`;
+    return html`${serverAlertsOf(inspector).shown.map((alert) => this.renderAlert(alert))}
+    ${inspector.servers.all.filter(isSigningIn).map((server) => this.renderSignIn(server))}
+    ${ownForm ? form.render(this, renderForm) : nothing}`;
   }
 
-  private renderFault(server: Server): unknown {
-    const { status, fault } = server.value;
-    if (status !== 'failed' || !fault || dismissed.has(fault)) return nothing;
-    const dismiss = (): void => {
-      dismissed.add(fault);
-      this.requestUpdate();
-    };
-    const retry = html`<button @click=${() => server.reconnect()}>Try again</button>`;
+  /** In `<mcp-servers>` where the page has one, and otherwise here. */
+  openForm(server?: Server): void {
+    const { serverForm } = pointersOf(this.inspector);
+    if (serverForm.followers.value) serverForm.value = { server };
+    else this.ownForm = { server };
+  }
+
+  private renderAlert(alert: ServerAlert): TemplateResult {
+    const { inspector } = this;
+    const { server, fault } = alert;
+    const openForm = (): void => this.openForm(server);
+    const retry = (): void => (fault.list ? void server?.refresh(fault.list, 'forced') : server?.start());
+    const canEdit = !server || addedServersOf(inspector).entryOf(server);
     return banner(
-      'error',
-      html`<b>${server.name}</b>
-        <pre>${fault.message}</pre>
-        ${retry}`,
-      dismiss,
+      server ? 'error' : 'warning',
+      html`<b>${`${FAULT_TITLES[fault.kind]}${server ? `: ${server.name}` : ''}.`}</b>
+        <span class="cause">${fault.message}</span>
+        <div class="actions">
+          ${server ? html`<button @click=${retry}>Try again</button>` : nothing}
+          ${canEdit ? html`<button @click=${openForm}>${server ? 'Edit URL and headers' : 'Add a server'}</button>` : nothing}
+          ${logLink(inspector, fault)} ${server ? countdown(server) : nothing}
+        </div>`,
+      () => serverAlertsOf(inspector).dismiss(alert),
+    );
+  }
+
+  private renderSignIn(server: Server): TemplateResult {
+    return banner(
+      'info',
+      html`<b>${server.name} is waiting for you to sign in.</b> Use the browser tab that opened, or the address that the
+        open command printed.
+        <div class="actions"><button @click=${() => server.disconnect()}>Cancel sign-in</button></div>`,
     );
   }
 }

@@ -1,1 +1,173 @@
-export const tag = 'mcp-servers-view';
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { addedServersOf } from '../../inspector/added-servers.js';
+import { pointersOf } from '../../inspector/pointers.js';
+import type { Live, Server } from '../../inspector/server.js';
+import type { Subscribable } from '../../model/emitter.js';
+import { messageOf } from '../../model/errors.js';
+import { formatDuration, head } from '../../model/format.js';
+import { isObject } from '../../model/json.js';
+import type { JsonObject } from '../../model/types.js';
+import { baseStyles } from '../shared/base.styles.js';
+import { define } from '../shared/define.js';
+import { InspectorElement } from '../shared/inspector-element.js';
+import { empty } from '../shared/notices.js';
+import { Tooltips } from '../shared/tooltips.js';
+import './server-banners.js';
+import './server-form.js';
+import {
+  connectButton,
+  countdown,
+  countdownSource,
+  FAULT_TITLES,
+  logLink,
+  serverDot,
+  statusOf,
+} from './server-status.js';
+
+const MAX_INSTRUCTIONS = 20_000;
+
+/** "tools (listChanged), logging" */
+function describeCapabilities(capabilities: JsonObject): string {
+  const described = Object.entries(capabilities).map(([name, parts]) => {
+    const flags = isObject(parts) ? Object.keys(parts).filter((part) => parts[part]) : [];
+    return flags.length ? `${name} (${flags.join(', ')})` : name;
+  });
+  return described.join(', ') || 'None declared';
+}
+
+const fact = (term: string, value: unknown): unknown =>
+  value
+    ? html`<dt class="muted">${term}</dt>
+        <dd>${value}</dd>`
+    : nothing;
+
+/** The body of `<mcp-servers>`. Private. */
+export class ServersView extends InspectorElement {
+  static override styles = [
+    baseStyles,
+    css`
+      :host {
+        flex: 1;
+        min-height: 0;
+        overflow: auto;
+      }
+      ul {
+        list-style: none;
+      }
+      .bar {
+        padding-left: 10px;
+      }
+      .buttons {
+        display: flex;
+        flex-wrap: wrap;
+        gap: 4px;
+        margin-left: auto;
+      }
+      dl {
+        display: grid;
+        grid-template-columns: max-content minmax(0, 1fr);
+        align-items: baseline;
+        gap: 3px 12px;
+        padding: 8px 10px;
+        border-bottom: var(--_line);
+        font-size: var(--_small);
+        overflow-wrap: anywhere;
+      }
+      summary {
+        cursor: pointer;
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) showsAlerts = false;
+  private readonly latencies = new WeakMap<Live, string>();
+
+  constructor() {
+    super();
+    new Tooltips(this);
+  }
+
+  protected override sources(): (Subscribable | undefined)[] {
+    const { servers } = this.inspector;
+    const { serverForm, logEntry } = pointersOf(this.inspector);
+    return [servers, serverForm, logEntry.followers, countdownSource(servers.all)];
+  }
+
+  protected override willUpdate(): void {
+    for (const { live } of this.inspector.servers.all) if (live && !this.latencies.has(live)) void this.ping(live);
+  }
+
+  protected override render(): TemplateResult {
+    const servers = this.inspector.servers.all;
+    const { serverForm } = pointersOf(this.inspector);
+    return html`${this.showsAlerts ? html`<mcp-server-banners></mcp-server-banners>` : nothing} ${this.renderProblem()}
+      ${
+        servers.length
+          ? html`<ul aria-label="Servers">
+              ${repeat(
+                servers,
+                (server) => server,
+                (server) => this.renderServer(server),
+              )}
+            </ul>`
+          : empty('No servers yet. Add one below.')
+      } <mcp-server-form .request=${serverForm.value} @done=${() => (serverForm.value = undefined)}></mcp-server-form>`;
+  }
+
+  private renderServer(server: Server): TemplateResult {
+    const { inspector } = this;
+    const { name, live, value } = server;
+    const { info, fault, status } = value;
+    const added = addedServersOf(inspector);
+    const action = (label: string, run: () => unknown, isOff = false): TemplateResult =>
+      html`<button aria-label="${label} ${name}" aria-disabled=${isOff} @click=${() => isOff || this.attempt(run)}>
+        ${label}
+      </button>`;
+    return html`<li>
+      <div class="bar">
+        ${serverDot(server)}
+        <h2 class="clip">${name}</h2>
+        <span class="muted" role="status">${statusOf(server)}</span> ${countdown(server)}
+        <div class="buttons">
+          ${connectButton(inspector, server)}
+          ${action('Disconnect', () => server.disconnect(), status === 'disconnected')}
+          ${
+            added.entryOf(server)
+              ? [
+                  action('Edit', () => (pointersOf(inspector).serverForm.value = { server })),
+                  action('Remove', () => added.remove(server)),
+                ]
+              : nothing
+          }
+        </div>
+      </div>
+      <dl>
+        ${fact(server.isRestartable ? 'Command' : 'Address', html`<code>${server.label}</code>`)}
+        ${fact('Needs', added.lacksSecrets(server) && 'Its headers or URL secrets again, which are never saved. Connect asks for them.')}
+        ${fact('Server', [info?.title ?? info?.name, info?.version].filter(Boolean).join(' '))}
+        ${fact('Protocol', info?.protocolVersion)}
+        ${fact('Latency', live && html`<span role="status">${this.latencies.get(live)}</span> ${action('Ping', () => this.ping(live))}`)}
+        ${fact('Capabilities', info && describeCapabilities(info.capabilities))}
+        ${fact(
+          'Instructions',
+          info?.instructions &&
+            html`<details>
+              <summary>Show instructions</summary>
+              <pre>${head(info.instructions, MAX_INSTRUCTIONS)}</pre>
+            </details>`,
+        )}
+        ${fact('Last error', fault && html`${FAULT_TITLES[fault.kind]}. ${fault.message} ${logLink(inspector, fault)}`)}
+      </dl>
+    </li>`;
+  }
+
+  private async ping(live: Live): Promise<void> {
+    if (!this.latencies.has(live)) this.latencies.set(live, 'Measuring…');
+    this.latencies.set(live, await live.connection.ping().then(formatDuration, messageOf));
+    this.requestUpdate();
+  }
+}
+
+define('mcp-servers-view', ServersView);

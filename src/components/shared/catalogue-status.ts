@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { ListKind, Server } from '../../inspector/server.js';
 import { messageOf } from '../../model/errors.js';
-import { plural } from '../../model/format.js';
+import { oneLine, plural } from '../../model/format.js';
+import '../servers/idle-servers.js';
 import { icon } from './icons.js';
 import { banner, empty } from './notices.js';
 
@@ -40,21 +41,23 @@ export function catalogueStatus(servers: Server[], kinds: ListKind[], noun: stri
 export function catalogueNotices(servers: Server[], kinds: ListKind[], noun: string): TemplateResult {
   const lists = servers.flatMap((server) => kinds.map((kind) => ({ server, ...server[kind].value })));
   const faults = lists.flatMap(({ server, faults: own }) => own.map((fault) => `${server.name}: ${fault}`));
-  const failed = lists.filter(({ server, error }) => error && server.live);
+  const failed = servers.flatMap(
+    (server) => lists.find((list) => list.server === server && list.error && server.live) ?? [],
+  );
   const isLoading = lists.some(
     ({ server, activity }) => activity === 'updating' || server.value.status === 'connecting',
   );
   let state: unknown = nothing;
   if (!lists.some(({ items }) => items.length) && !failed.length) {
     if (isLoading) state = empty(`Loading ${noun}s…`);
-    else
-      state = empty(
-        servers.some(({ live }) => live)
-          ? `No connected server has any ${noun}s.`
-          : `Connect a server to see its ${noun}s.`,
-      );
+    else {
+      const isConnected = servers.some(({ live }) => live);
+      state = html`${empty(isConnected ? `No connected server has any ${noun}s.` : `Connect a server to see its ${noun}s.`)}
+        <mcp-idle-servers></mcp-idle-servers>`;
+    }
   }
-  return html`${failed.map(({ server, error }) => banner('error', `Cannot list the ${noun}s of ${server.name}. ${messageOf(error)}`))}
+  // The server's banner raises the alert. This stays when that is dismissed.
+  return html`${failed.map(({ server, error }) => empty(`Cannot list the ${noun}s of ${server.name}. ${oneLine(messageOf(error), 120)}`))}
   ${faults.slice(0, SHOWN_FAULTS).map((fault) => banner('warning', fault))}
   ${faults.length > SHOWN_FAULTS ? banner('warning', `And ${faults.length - SHOWN_FAULTS} more faults.`) : nothing}
   ${state}`;

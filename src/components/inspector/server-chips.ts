@@ -1,0 +1,26 @@
+import { html, nothing } from 'lit';
+import type { Inspector } from '../../inspector/inspector.js';
+import { connectButton, isInTrouble, serverDot } from '../servers/server-status.js';
+import { icon } from '../shared/icons.js';
+
+/** The selected tool's server, and with several servers a count that shows trouble with any of them. */
+export function serverChips(inspector: Inspector, showServers: () => void): unknown {
+  const { all } = inspector.servers;
+  const server =
+    inspector.servers.find(inspector.workbench.tool.value?.server) ?? all.find(({ live }) => live) ?? all[0];
+  if (!server) return nothing;
+  const failing = all.filter(isInTrouble).length;
+  const count = failing
+    ? html`${icon('warning')} ${failing} of ${all.length} failing`
+    : `${all.filter(({ live }) => live).length} of ${all.length} connected`;
+  return html`<div class="chip">
+    ${serverDot(server)}<span class="clip">${server.name}</span>${connectButton(inspector, server, 'quiet')}
+    ${
+      all.length > 1
+        ? html`<button class="quiet ${failing ? 'trouble' : ''}" data-tip="Show the servers" @click=${showServers}>
+            ${count}
+          </button>`
+        : nothing
+    }
+  </div>`;
+}

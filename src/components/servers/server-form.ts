@@ -1,0 +1,78 @@
+import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
+import { addedServersOf } from '../../inspector/added-servers.js';
+import type { Server } from '../../inspector/server.js';
+import { parseHeaderLines } from '../../model/header-lines.js';
+import { baseStyles } from '../shared/base.styles.js';
+import { define } from '../shared/define.js';
+import { tell } from '../shared/events.js';
+import { formStyles } from '../shared/form.styles.js';
+import { InspectorElement } from '../shared/inspector-element.js';
+
+/** Adds a server by URL, or edits one that was added so. Private. It tells its parent `done`. */
+export class ServerForm extends InspectorElement {
+  static override styles = [baseStyles, formStyles];
+
+  /** A new request fills the form and moves the focus to it. */
+  @property({ attribute: false }) request?: { server?: Server };
+
+  protected override render(): TemplateResult {
+    const server = this.request?.server;
+    const added = addedServersOf(this.inspector);
+    const lacks = server && added.lacksSecrets(server) && added.entryOf(server);
+    return html`<form autocomplete="off" spellcheck="false" @submit=${this.submit}>
+        <h2>${server ? `Edit ${server.name}` : 'Add a server'}</h2>
+        <label>
+          URL
+          <span class="muted">${lacks && lacks.isUrlCut ? '(add its query or credentials again)' : nothing}</span>
+          <input id="url" inputmode="url" required placeholder="http://localhost:3000/mcp" />
+        </label>
+        <label>Name <span class="muted">(optional)</span><input id="name" /></label>
+        <label>
+          Headers <span class="muted">(one per line)</span>
+          <textarea id="headers" rows="2" placeholder="Authorization: Bearer …"></textarea>
+        </label>
+        <div class="actions">
+          <button class="primary">Connect</button>
+          ${this.request ? html`<button type="button" @click=${this.finish}>Cancel</button>` : nothing}
+          <span class="muted">Header values, credentials and the query are not saved.</span>
+        </div>
+      </form>
+      ${this.renderProblem()}`;
+  }
+
+  protected override updated(changed: PropertyValues): void {
+    if (!changed.has('request') || !this.request) return;
+    const { server } = this.request;
+    const entry = server && addedServersOf(this.inspector).entryOf(server);
+    if (server && entry) {
+      const { url, name = '', headers } = server.target;
+      this.field('url').value = String(url);
+      this.field('name').value = name;
+      this.field('headers').value = entry.headerNames.map((key) => `${key}: ${headers?.[key] ?? ''}`).join('\n');
+    }
+    this.field(entry?.headerNames.length && !entry.isUrlCut ? 'headers' : 'url').focus();
+  }
+
+  private field(id: string): HTMLInputElement {
+    return this.renderRoot.querySelector(`#${id}`) as HTMLInputElement;
+  }
+
+  private submit(event: Event): void {
+    event.preventDefault();
+    this.attempt(() => {
+      const url = this.field('url').value.trim();
+      const name = this.field('name').value.trim() || undefined;
+      const headers = parseHeaderLines(this.field('headers').value);
+      addedServersOf(this.inspector).add({ url, name, headers }, this.request?.server);
+      this.finish();
+    });
+  }
+
+  private finish(): void {
+    this.attempt(() => this.field('url').form?.reset());
+    tell(this, 'done');
+  }
+}
+
+define('mcp-server-form', ServerForm);

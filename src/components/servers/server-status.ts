@@ -1,0 +1,79 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { addedServersOf } from '../../inspector/added-servers.js';
+import type { Inspector } from '../../inspector/inspector.js';
+import { pointersOf } from '../../inspector/pointers.js';
+import { currentFault } from '../../inspector/server-alerts.js';
+import type { Server, ServerFault } from '../../inspector/server.js';
+import type { Subscribable } from '../../model/emitter.js';
+import type { ConnectionFault } from '../../model/errors.js';
+import { icon } from '../shared/icons.js';
+import { dot } from '../shared/status-dot.js';
+import type { ServerBanners } from './server-banners.js';
+
+export const FAULT_TITLES: Record<ConnectionFault, string> = {
+  'no-servers': 'No servers configured',
+  unreachable: 'Server unreachable',
+  'handshake-failed': 'Handshake failed',
+  'invalid-response': 'Invalid response',
+};
+
+const DOTS = { connected: 'ok', connecting: 'busy', failed: 'failed', disconnected: 'idle' } as const;
+
+export function isSigningIn({ value: { signIns, status } }: Server): boolean {
+  return Boolean(signIns) && status.startsWith('connect');
+}
+
+export const statusOf = (server: Server): string => (isSigningIn(server) ? 'waiting for sign-in' : server.value.status);
+
+export const serverDot = (server: Server): TemplateResult => dot(DOTS[server.value.status], statusOf(server));
+
+export const isInTrouble = (server: Server): boolean => Boolean(currentFault(server));
+
+function nearestBanners(node: Node): ServerBanners | undefined {
+  const root = node.getRootNode();
+  if (!(root instanceof ShadowRoot)) return undefined;
+  return root.querySelector<ServerBanners>('mcp-server-banners') ?? nearestBanners(root.host);
+}
+
+/** Starts, restarts or reconnects a server, or asks for the secrets that it lacks. */
+export function connectButton(inspector: Inspector, server: Server, look = '', showsName = false): TemplateResult {
+  const isIdle = server.value.status === 'disconnected';
+  const [first, again] = server.isRestartable ? ['Start', 'Restart'] : ['Connect', 'Reconnect'];
+  const action = isIdle ? first : again;
+  const connect = ({ currentTarget }: Event): void => {
+    if (!addedServersOf(inspector).lacksSecrets(server)) return server.reconnect();
+    const { serverForm } = pointersOf(inspector);
+    if (serverForm.followers.value) serverForm.value = { server };
+    else nearestBanners(currentTarget as Node)?.openForm(server);
+  };
+  const name = `${action} ${server.name}`;
+  return html`<button class=${look} aria-label=${name} @click=${connect}>
+    ${icon(isIdle ? 'play' : 'rerun')}<span class="clip">${showsName ? name : action}</span>
+  </button>`;
+}
+
+const ticker: Subscribable = {
+  subscribe(listener) {
+    const timer = setInterval(listener, 500);
+    return () => clearInterval(timer);
+  },
+};
+
+/** The source that keeps a `countdown` moving, while there is one. */
+export function countdownSource(servers: Server[]): Subscribable | undefined {
+  return servers.some(({ value }) => value.retryAt) ? ticker : undefined;
+}
+
+/** Kept out of the alert around it, which would otherwise be read aloud every second. */
+export function countdown({ value: { retryAt, status, isDown } }: Server): TemplateResult {
+  const wait = retryAt && `Retrying in ${Math.max(1, Math.ceil((retryAt - Date.now()) / 1000))} s`;
+  const text = wait || (isDown && status === 'connecting' ? 'Retrying…' : nothing);
+  return html`<span class="muted" role="timer" aria-live="off">${text}</span>`;
+}
+
+/** The correlation id, which leads to its entry where the page has a log. */
+export function logLink(inspector: Inspector, { logId: id }: ServerFault): TemplateResult {
+  const { logEntry } = pointersOf(inspector);
+  if (!logEntry.followers.value) return html`<code class="muted" aria-live="off">${id}</code>`;
+  return html`<button aria-live="off" @click=${() => (logEntry.value = { id })}>Log entry <code>${id}</code></button>`;
+}
