@@ -1,1 +1,205 @@
-export const tag = 'mcp-log-view';
+import { html, nothing, type TemplateResult } from 'lit';
+import { query, state } from 'lit/decorators.js';
+import { LOG_KINDS, LogFeed, type LogKind } from '../../inspector/log-feed.js';
+import { pointersOf } from '../../inspector/pointers.js';
+import type { LogEntry } from '../../inspector/traffic-log.js';
+import type { Subscribable } from '../../model/emitter.js';
+import { codeStyles } from '../result/code.js';
+import { indexAfterKey } from '../shared/arrow-keys.js';
+import { baseStyles } from '../shared/base.styles.js';
+import { define } from '../shared/define.js';
+import { valueOf } from '../shared/events.js';
+import { copyText, download } from '../shared/files.js';
+import { icon } from '../shared/icons.js';
+import { InspectorElement } from '../shared/inspector-element.js';
+import { banner, empty } from '../shared/notices.js';
+import { Tooltips } from '../shared/tooltips.js';
+import { revealRow, virtualRows } from '../shared/virtual-rows.js';
+import { virtualStyles } from '../shared/virtual.styles.js';
+import { entryDetail, entryRow } from './log-entry.js';
+import { logStyles, ROW_HEIGHT } from './log.styles.js';
+
+/** The body of `<mcp-log>`. Private. */
+export class LogView extends InspectorElement {
+  static override styles = [baseStyles, codeStyles, virtualStyles, logStyles];
+
+  @state() private search = '';
+  @state() private kind: LogKind = 'Everything';
+  @state() private selected?: LogEntry;
+  @state() private notice?: string;
+  @query('[role=listbox]') private readonly list?: HTMLElement;
+  private feed!: LogFeed;
+  private shown: LogEntry[] = [];
+  /** The list is scrolled to its end, and stays there as entries arrive. */
+  private isAtEnd = true;
+  private scrolledTo = 0;
+  /** The selection that was last brought into view. */
+  private scrolledEntry?: LogEntry;
+  private revealed?: object;
+  private isRevealing = false;
+  /** A list that was hidden has lost its place. */
+  private readonly appearances = new IntersectionObserver(() => this.requestUpdate());
+
+  constructor() {
+    super();
+    new Tooltips(this);
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.appearances.observe(this);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.appearances.disconnect();
+  }
+
+  protected override sources(): Subscribable[] {
+    return [this.feed, pointersOf(this.inspector).logEntry];
+  }
+
+  protected override willUpdate(): void {
+    const { log } = this.inspector.core;
+    const request = pointersOf(this.inspector).logEntry.value;
+    if (request && request !== this.revealed) {
+      this.revealed = request;
+      this.scrolledEntry = undefined;
+      this.isRevealing = true;
+      this.search = '';
+      this.kind = 'Everything';
+      this.selected = log.entries.find(({ id }) => id === request.id);
+      this.notice = this.selected ? undefined : `Entry ${request.id} is no longer in the log.`;
+    }
+    const { feed, search, kind } = this;
+    if (feed?.log !== log || feed.search !== search || feed.kind !== kind) this.feed = new LogFeed(log, search, kind);
+    this.shown = this.feed.entries();
+  }
+
+  protected override render(): TemplateResult {
+    const { shown, selected, notice } = this;
+    const { entries, dropped } = this.feed.log;
+    const count = `${shown.length.toLocaleString()} of ${entries.length.toLocaleString()} shown`;
+    return html`<div class="bar">
+        <input
+          type="search"
+          class="grow"
+          aria-label="Search the log"
+          placeholder="Search the log"
+          .value=${this.search}
+          @input=${(event: Event) => (this.search = valueOf(event))}
+        />
+        <select aria-label="Kind of entry" @change=${(event: Event) => (this.kind = valueOf(event) as LogKind)}>
+          ${Object.keys(LOG_KINDS).map((kind) => html`<option .selected=${kind === this.kind}>${kind}</option>`)}
+        </select>
+      </div>
+      ${this.renderProblem()} ${notice ? banner('info', notice, () => (this.notice = undefined)) : nothing}
+      <div class="panes">
+        ${shown.length ? this.renderList() : empty(entries.length ? 'No entry matches this search.' : 'Nothing yet. Traffic appears here as servers are used.')}
+        ${
+          selected
+            ? entryDetail(
+                selected,
+                () => this.attempt(() => copyText(selected.text)),
+                () => this.closeEntry(),
+              )
+            : nothing
+        }
+      </div>
+      <div class="bar summary">
+        <span class="muted grow">${count}${dropped ? ` · ${dropped.toLocaleString()} older dropped` : ''}</span>
+        <button class="quiet" ?disabled=${!shown.length} @click=${() => download('mcp-log.jsonl', this.feed.export())}>
+          ${icon('download')} Export log
+        </button>
+        <button class="quiet" @click=${this.clear}>${icon('trash')} Clear log</button>
+      </div>`;
+  }
+
+  protected override updated(): void {
+    if (!this.offsetHeight) return;
+    if (this.isRevealing) {
+      this.isRevealing = false;
+      this.renderRoot.querySelector<HTMLElement>(this.selected ? 'section' : 'input')?.focus();
+    }
+    if (this.selected !== this.scrolledEntry) this.scrollToEntry((this.scrolledEntry = this.selected));
+    else if (this.isAtEnd && !this.selected) this.scrollToEntry(this.shown.at(-1));
+    this.markActive();
+  }
+
+  private renderList(): TemplateResult {
+    const { shown, selected } = this;
+    const row = (entry: LogEntry, index: number): TemplateResult =>
+      html`<div
+        role="option"
+        class="mono"
+        id=${entry.id}
+        aria-selected=${entry === selected}
+        aria-posinset=${index + 1}
+        aria-setsize=${shown.length}
+        @click=${() => (this.selected = entry)}
+      >
+        ${entryRow(entry)}
+      </div>`;
+    return html`<div
+      role="listbox"
+      class="virtual"
+      aria-label="Log entries"
+      tabindex="0"
+      @keydown=${this.onKey}
+      @scroll=${this.onScroll}
+    >
+      ${virtualRows({ items: shown, row, keyOf: ({ id }) => id, height: ROW_HEIGHT })}
+    </div>`;
+  }
+
+  /** Only a row that is rendered may be named as the active one. */
+  private markActive(): void {
+    const row = this.list?.querySelector('[aria-selected=true]');
+    if (row) this.list?.setAttribute('aria-activedescendant', row.id);
+    else this.list?.removeAttribute('aria-activedescendant');
+  }
+
+  private scrollToEntry(entry: LogEntry | undefined): void {
+    const index = entry ? this.shown.indexOf(entry) : -1;
+    // After the list's own correction for dropped entries, which would undo this.
+    if (index >= 0) queueMicrotask(() => revealRow(this.list, index));
+  }
+
+  private onScroll({ target }: Event): void {
+    const { scrollTop, scrollHeight, clientHeight } = target as HTMLElement;
+    // New entries move the end away too, but only the user scrolls up.
+    if (scrollHeight - scrollTop - clientHeight < 4) this.isAtEnd = true;
+    else if (scrollTop < this.scrolledTo) this.isAtEnd = false;
+    this.scrolledTo = scrollTop;
+    requestAnimationFrame(() => this.markActive());
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    const { shown, selected } = this;
+    const index = selected ? shown.indexOf(selected) : -1;
+    // With nothing selected, the keys start from the newest entry.
+    const next = indexAfterKey(event, index < 0 ? shown.length : index, shown.length);
+    if (next !== undefined) this.selected = shown[next];
+    else if (event.key === 'Enter' || event.key === ' ') {
+      this.selected ??= shown.at(-1);
+      this.isRevealing = true;
+      this.requestUpdate();
+    } else if (event.key === 'Escape') this.closeEntry();
+    else return;
+    event.preventDefault();
+  }
+
+  private closeEntry(): void {
+    this.selected = undefined;
+    this.list?.focus();
+  }
+
+  private clear(): void {
+    this.feed.log.clear();
+    this.selected = undefined;
+    this.isAtEnd = true;
+    this.requestUpdate();
+  }
+}
+
+define('mcp-log-view', LogView);

@@ -1,1 +1,227 @@
-export const tag = 'mcp-prompts-view';
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import type { ArgumentDraft } from '../../inspector/argument-draft.js';
+import { blocksOf, previewPrompt, promptFields, type PromptPreview } from '../../inspector/prompt-library.js';
+import type { Subscribable } from '../../model/emitter.js';
+import { messageOf } from '../../model/errors.js';
+import { plural } from '../../model/format.js';
+import { isObject } from '../../model/json.js';
+import { blocksView } from '../result/blocks.js';
+import { argumentFields } from '../shared/argument-fields.js';
+import { define } from '../shared/define.js';
+import { fire } from '../shared/events.js';
+import { copyText } from '../shared/files.js';
+import { LibraryView, type Listed } from '../shared/library-view.js';
+import { banner, empty } from '../shared/notices.js';
+import type { PickItem } from '../shared/pick-list.js';
+import { Caret } from './caret.js';
+
+const SHOWN_MESSAGES = 200;
+
+/** The latest request for a preview. */
+interface Asked {
+  definition: object;
+  values: string;
+  preview?: PromptPreview;
+  error?: string;
+}
+
+/** The body of `<mcp-prompts>`. Private. */
+export class PromptsView extends LibraryView {
+  static override styles = [
+    ...LibraryView.styles,
+    css`
+      h3 {
+        margin-bottom: -4px;
+        padding: 6px 10px 0;
+        font-size: var(--_small);
+      }
+      .block + h3 {
+        border-top: var(--_line);
+      }
+    `,
+  ];
+
+  /** The id of the field to insert into. */
+  @property() target?: string;
+  protected readonly kinds: Listed['kind'][] = ['prompts'];
+  protected readonly noun = 'prompt';
+  @state() private notice?: string;
+  @state() private status = '';
+  @state() private asked?: Asked;
+  /** Which of two prompts with one name the user picked. */
+  @state() private pickedKey?: string;
+  private picked?: Listed;
+  private firstNine: Listed[] = [];
+  /** The definition that was last previewed unasked, so that typing sends no request. */
+  private opened?: object;
+  private readonly caret = new Caret(this, () => this.target);
+
+  protected override createRenderRoot(): HTMLElement | DocumentFragment {
+    const root = super.createRenderRoot();
+    root.addEventListener('keydown', (event) => this.onKey(event as KeyboardEvent));
+    root.addEventListener('filter', (event) => {
+      this.firstNine = (event as CustomEvent<PickItem<Listed>[]>).detail.slice(0, 9).map(({ value }) => value);
+    });
+    return root;
+  }
+
+  protected override sources(): (Subscribable | undefined)[] {
+    return [this.inspector.servers, this.inspector.workbench.prompt, this.picked && this.draftOf(this.picked)];
+  }
+
+  protected override willUpdate(): void {
+    super.willUpdate();
+    const choice = this.inspector.workbench.prompt.value;
+    const named = this.items
+      .map(({ value }) => value)
+      .filter(({ id, server }) => id === choice?.name && server.name === choice.server);
+    const picked = (this.picked = named.find(({ key }) => key === this.pickedKey) ?? named[0]);
+    if (!picked) return this.forgetVanished();
+    if (picked.definition === this.opened || !picked.server.live) return;
+    this.opened = picked.definition;
+    if (!this.draftOf(picked).missing.length) void this.preview(picked);
+  }
+
+  protected override render(): TemplateResult {
+    const { picked, notice } = this;
+    return this.renderLibrary(
+      picked,
+      html`${notice ? banner('info', notice, () => (this.notice = undefined)) : nothing}
+      ${picked ? this.renderPrompt(picked) : empty('Pick a prompt to preview and insert it.')}`,
+      html`<p>Alt+1 to Alt+9 insert the first nine.</p>`,
+    );
+  }
+
+  protected override draftOf(entry: Listed): ArgumentDraft {
+    return Object.assign(super.draftOf(entry), { fields: promptFields(entry.definition) });
+  }
+
+  protected mark(entry: Listed): unknown {
+    const place = this.firstNine.indexOf(entry) + 1;
+    return place ? html`<kbd class="mono muted">Alt+${place}</kbd>` : nothing;
+  }
+
+  protected pick({ key, server, id }: Listed): void {
+    this.attempt(() => this.inspector.workbench.prompt.set({ server: server.name, name: id }));
+    this.pickedKey = key;
+    this.notice = undefined;
+    this.status = '';
+  }
+
+  private renderPrompt(entry: Listed): TemplateResult {
+    const submit = (event: Event): void => {
+      event.preventDefault();
+      void this.preview(entry);
+    };
+    return html`<form autocomplete="off" @submit=${submit}>
+        ${this.renderHeading(entry)} ${argumentFields(this.draftOf(entry))}
+        <div class="actions">
+          <button>Preview</button>
+          <button type="button" class="primary" data-tip="Ctrl+Enter" @click=${() => this.insert(entry)}>Insert</button>
+          <button type="button" @click=${() => this.copy(entry)}>Copy text</button>
+          <span class="muted" role="status">${this.status}</span>
+        </div>
+      </form>
+      ${this.renderPreview(entry)}`;
+  }
+
+  private renderPreview(entry: Listed): TemplateResult {
+    const { asked } = this;
+    if (asked?.definition !== entry.definition) return empty('Fill in the arguments, then press Enter for a preview.');
+    if (asked.error) return banner('error', asked.error);
+    if (!asked.preview) return html`<p class="empty loading">Loading the preview…</p>`;
+    const { messages, fromCache } = asked.preview;
+    const isOld = asked.values !== JSON.stringify(this.draftOf(entry).values);
+    const facts = [plural(messages.length, 'message'), fromCache && 'from cache', isOld && 'for earlier arguments'];
+    return html`<section aria-label="Preview" tabindex="0">
+      <p class="bar muted">${facts.filter(Boolean).join(' · ')}</p>
+      ${messages.slice(0, SHOWN_MESSAGES).map(
+        (message) =>
+          html`<h3>${String((isObject(message) && message.role) || 'no role')}</h3>
+            ${blocksView(blocksOf(message))}`,
+      )}
+    </section>`;
+  }
+
+  /** A failure shows in the preview's place. */
+  private async preview(entry: Listed): Promise<PromptPreview | undefined> {
+    const { server, definition } = entry;
+    const { values } = this.draftOf(entry);
+    const asked: Asked = { definition, values: JSON.stringify(values) };
+    this.asked = asked;
+    this.opened = definition;
+    this.status = '';
+    try {
+      asked.preview = await previewPrompt(server, definition, values, this.inspector.core.options.listTtlMs);
+    } catch (error) {
+      asked.error = messageOf(error);
+    }
+    this.requestUpdate();
+    return asked.preview;
+  }
+
+  /** The filled prompt, or else the focus on what is missing. */
+  private async filled(entry: Listed): Promise<PromptPreview | undefined> {
+    const { missing } = this.draftOf(entry);
+    if (!missing.length) return this.preview(entry);
+    this.status = `Fill in ${missing.join(' and ')} first.`;
+    await this.updateComplete;
+    this.renderRoot.querySelector<HTMLElement>('input:invalid')?.focus();
+    return undefined;
+  }
+
+  private insert(entry: Listed): void {
+    this.attempt(async () => {
+      const preview = await this.filled(entry);
+      if (!preview) return;
+      const { server, id: name } = entry;
+      const { text, messages } = preview;
+      if (this.target) this.caret.insert(text);
+      fire(this, 'mcp-prompt-insert', { server: server.name, name, text, messages: structuredClone(messages) });
+      const origin = { sessionId: server.live?.session.id, server: server.name };
+      this.inspector.core.telemetry.emit({ type: 'prompt-inserted', ...origin, promptName: name });
+      this.status = this.target ? 'Inserted.' : 'Sent to the page.';
+    });
+  }
+
+  private copy(entry: Listed): void {
+    this.attempt(async () => {
+      const preview = await this.filled(entry);
+      if (!preview) return;
+      await copyText(preview.text);
+      this.status = 'Copied.';
+    });
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    const { altKey, ctrlKey, metaKey, shiftKey, code, key, repeat, target } = event;
+    const digit = /^Digit([1-9])$/.exec(code)?.[1];
+    // On a Mac, Option and a digit type a character such as "#", which an argument may need.
+    const isTyping = target instanceof HTMLInputElement && key !== digit;
+    let entry: Listed | undefined;
+    if (ctrlKey || metaKey) entry = key === 'Enter' && (target as Element).closest('.main') ? this.picked : undefined;
+    else if (altKey && !shiftKey && !isTyping) entry = this.firstNine[Number(digit) - 1];
+    if (!entry) return;
+    event.preventDefault();
+    if (repeat) return;
+    this.pick(entry);
+    this.insert(entry);
+  }
+
+  private forgetVanished(): void {
+    const { servers, workbench } = this.inspector;
+    const choice = workbench.prompt.value;
+    if (!choice) return;
+    const own = servers.find(choice.server);
+    const judges = own ? [own] : servers.all;
+    const hasListed = judges.every(
+      ({ prompts: { value } }) => value.fetchedAt && value.activity === 'idle' && !value.error,
+    );
+    if (!judges.length || !hasListed) return;
+    if (!workbench.prompt.isBorrowed) this.notice = `${choice.name} is no longer offered, so it was deselected.`;
+    workbench.prompt.set(undefined);
+  }
+}
+
+define('mcp-prompts-view', PromptsView);

@@ -1,9 +1,11 @@
 import { html, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
 import { baseStyles } from '../shared/base.styles.js';
 import { Chunk } from '../shared/chunk.js';
 import { define } from '../shared/define.js';
 import { InspectorElement } from '../shared/inspector-element.js';
 import { paneStyles } from '../shared/pane.styles.js';
+import { isInPanel } from '../shared/store-problem.js';
 
 const view = new Chunk('prompts', () => import('./prompts-view.js'));
 
@@ -11,12 +13,16 @@ const view = new Chunk('prompts', () => import('./prompts-view.js'));
  * A library of the servers' prompts, with arguments, a preview and Insert.
  *
  * @tag mcp-prompts
+ * @fires {InspectorEventMap['mcp-prompt-insert']} mcp-prompt-insert - The user inserted a prompt.
  */
 export class McpPrompts extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
+  /** The id of a text field. Insert types the prompt at its caret. */
+  @property() for?: string;
+
   protected override render(): TemplateResult {
-    return html`${view.render(this, () => html`<mcp-prompts-view></mcp-prompts-view>`)}`;
+    return html`${view.render(this, () => html`<mcp-prompts-view .target=${this.for} .showsAlerts=${!isInPanel(this)}></mcp-prompts-view>`)}`;
   }
 }
 

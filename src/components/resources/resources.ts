@@ -4,6 +4,7 @@ import { Chunk } from '../shared/chunk.js';
 import { define } from '../shared/define.js';
 import { InspectorElement } from '../shared/inspector-element.js';
 import { paneStyles } from '../shared/pane.styles.js';
+import { isInPanel } from '../shared/store-problem.js';
 
 const view = new Chunk('resources', () => import('./resources-view.js'));
 
@@ -16,7 +17,7 @@ export class McpResources extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
   protected override render(): TemplateResult {
-    return html`${view.render(this, () => html`<mcp-resources-view></mcp-resources-view>`)}`;
+    return html`${view.render(this, () => html`<mcp-resources-view .showsAlerts=${!isInPanel(this)}></mcp-resources-view>`)}`;
   }
 }
 
