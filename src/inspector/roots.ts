@@ -1,7 +1,6 @@
 import { Emitter } from '../model/emitter.js';
 import { jsonInText } from '../model/json.js';
 import type { Inspector } from './inspector.js';
-import type { Run } from './runs.js';
 import type { Server } from './server.js';
 import type { Question } from './servers.js';
 
@@ -23,7 +22,7 @@ function reply(question: Question, answer: RootsAnswer): void {
 export class Roots extends Emitter {
   /** The servers that have asked, until the user dismisses them. */
   readonly askers = new Set<Server>();
-  private readonly waiting = new Map<Question, { server: Server; runs: Run[] }>();
+  private readonly waiting = new Map<Question, { server: Server; mayBlockCall: boolean }>();
 
   constructor(private readonly inspector: Inspector) {
     super();
@@ -62,7 +61,7 @@ export class Roots extends Emitter {
   }
 
   private takeQuestions(): void {
-    const { servers, runs } = this.inspector;
+    const { servers } = this.inspector;
     const questions = servers.questions.value.filter(isRootsQuestion);
     for (const question of this.waiting.keys()) if (!questions.includes(question)) this.waiting.delete(question);
     for (const question of questions) {
@@ -72,17 +71,20 @@ export class Roots extends Emitter {
       const answer = server ? this.answerFor(server) : null;
       if (server) this.askers.add(server);
       if (answer !== undefined) reply(question, answer);
-      else if (server) this.waiting.set(question, { server, runs: runs.active });
+      else if (server) this.waiting.set(question, { server, mayBlockCall: this.isRunning(server) });
     }
     this.emit();
   }
 
-  /** An open question stops a server's timeouts. So a call that starts after it declines it, for this once. */
+  /** An open question stops a server's timeouts. So one that no call asked is declined, for once, when a call starts. */
   private skipIgnored(): void {
-    const run = this.inspector.runs.lastChanged;
-    for (const [question, { server, runs }] of this.waiting) {
-      if (run?.status === 'running' && run.tool.server === server.name && !runs.includes(run)) reply(question, null);
+    for (const [question, { server, mayBlockCall }] of this.waiting) {
+      if (!mayBlockCall && this.isRunning(server)) reply(question, null);
     }
+  }
+
+  private isRunning({ name }: Server): boolean {
+    return this.inspector.runs.active.some(({ status, tool }) => status === 'running' && tool.server === name);
   }
 }
 

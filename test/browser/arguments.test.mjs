@@ -187,6 +187,22 @@ describe('the arguments editor', () => {
 });
 
 describe('running', () => {
+  it('renders a window of a long list, and gives help on focus', async () => {
+    const tools = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`t${n}`, { run: () => say('ok') }]));
+    const _meta = { documentationUrl: 'https://example.invalid/docs' };
+    tools.last = { description: 'Feeds otters', annotations: { readOnlyHint: true }, _meta, run: () => say('ok') };
+    const root = mount(await connected(tools), '<mcp-tools></mcp-tools>');
+    await find(root, '[role=option]');
+    expect(all(root, '[role=option]').length).to.be.below(150);
+    (await find(root, 'input', 'Search tools')).focus();
+    await type('otters');
+    await find(root, '[role=option]', /^last/);
+    await press('ArrowDown');
+    await find(root, '[role=tooltip]', /Feeds otters Server: s Hints: Read-only/);
+    await press('Enter');
+    expect((await find(root, 'a', 'Documentation')).href).to.equal(_meta.documentationUrl);
+  });
+
   it('shows several runs with progress, and cancels one by keyboard', async () => {
     const run = async (_input, { mcpReq: { notify, _meta } }) => {
       await notify({

@@ -14,7 +14,7 @@ export const formStyles = css`
   .controls {
     display: flex;
     flex-wrap: wrap;
-    align-items: baseline;
+    align-items: center;
     gap: 2px 6px;
   }
   .name {

@@ -10,6 +10,12 @@ export interface Warning extends SchemaProblem {
 
 const MAX_WARNINGS = 50;
 
+const reword = (message: string): string =>
+  message
+    .replace(/^Instance does not have required property (".*")/, '$1 is required')
+    .replace(/^Instance type (".*") is invalid. Expected (.*)\./, 'Expected $2, not $1.')
+    .replace(/^Instance/, 'The value');
+
 /** Where a value breaks its schema, in words for whoever typed it. The validator is loaded on first use. */
 export async function warningsFor(schema: JsonObject, value: unknown): Promise<Warning[]> {
   try {
@@ -23,7 +29,7 @@ export async function warningsFor(schema: JsonObject, value: unknown): Promise<W
     return problems
       .slice(0, MAX_WARNINGS)
       .filter((problem) => !isEcho(problem))
-      .map(({ pointer, message }) => ({ pointer, message: message.replace(/^Instance/, 'The value') }));
+      .map(({ pointer, message }) => ({ pointer, message: reword(message) }));
   } catch (error) {
     const [cause] = messageOf(error).split('\n');
     return [{ pointer: '', message: `The schema could not be checked. ${cause}`, isUnchecked: true }];
