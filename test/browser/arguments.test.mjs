@@ -194,6 +194,12 @@ describe('running', () => {
     const root = mount(await connected(tools), '<mcp-tools></mcp-tools>');
     await find(root, '[role=option]');
     expect(all(root, '[role=option]').length).to.be.below(150);
+    const list = await find(root, '[role=listbox]');
+    list.focus();
+    await press('End');
+    const last = await find(root, '[role=option]', /^last/);
+    expect(list.getAttribute('aria-activedescendant')).to.equal(last.id);
+    expect(last.getBoundingClientRect().bottom).to.be.closeTo(list.getBoundingClientRect().bottom, 1);
     (await find(root, 'input', 'Search tools')).focus();
     await type('otters');
     await find(root, '[role=option]', /^last/);

@@ -8,7 +8,10 @@ import { serveHttp } from '../support/servers/http.mjs';
 const result = (page) => page.getByRole('group', { name: 'Result', exact: true });
 const editor = (page) => page.getByRole('textbox', { name: 'Arguments' });
 const hasFocus = (locator) =>
-  eventually(async () => assert.ok(await locator.evaluate((node) => node.matches(':focus'))));
+  locator
+    .and(locator.page().locator(':focus'))
+    .waitFor()
+    .catch(async () => assert.fail(`${locator} has no focus in:\n${await locator.page().locator('body').ariaSnapshot()}`));
 const shows = (page, pattern) => eventually(async () => assert.match(await result(page).innerText(), pattern));
 
 async function openOn(t, ...command) {

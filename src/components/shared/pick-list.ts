@@ -1,4 +1,3 @@
-import { virtualize, virtualizerRef, type VirtualizerHostElement } from '@lit-labs/virtualizer/virtualize.js';
 import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
 import { indexAfterKey } from './arrow-keys.js';
@@ -8,6 +7,10 @@ import { tell, valueOf } from './events.js';
 import { hintStyles } from '../annotation-badges/hint-badge.js';
 import { empty } from './notices.js';
 import { Tooltips } from './tooltips.js';
+import { revealRow, virtualRows } from './virtual-rows.js';
+import { virtualStyles } from './virtual.styles.js';
+
+const ROW_HEIGHT = 42;
 
 export interface PickItem<T = unknown> {
   key: string;
@@ -29,6 +32,7 @@ export class PickList extends LitElement {
   static override styles = [
     baseStyles,
     hintStyles,
+    virtualStyles,
     css`
       :host {
         display: flex;
@@ -40,12 +44,11 @@ export class PickList extends LitElement {
       }
       [role='listbox'] {
         flex: 1;
-        min-height: 42px !important;
+        min-height: ${ROW_HEIGHT}px;
         outline: none;
       }
       [role='option'] {
-        width: 100%;
-        height: 42px;
+        height: ${ROW_HEIGHT}px;
         padding: 3px 8px 3px 10px;
         cursor: pointer;
       }
@@ -84,7 +87,7 @@ export class PickList extends LitElement {
 
   @state() private search = '';
   @state() private active = 0;
-  @query('[role=listbox]') private readonly listbox?: VirtualizerHostElement;
+  @query('[role=listbox]') private readonly listbox?: HTMLElement;
   private shown: PickItem[] = [];
   private readonly tooltips = new Tooltips(this);
 
@@ -113,6 +116,11 @@ export class PickList extends LitElement {
     }
   }
 
+  protected override updated(changed: PropertyValues): void {
+    if (changed.get('search') !== undefined || changed.has('selected')) revealRow(this.listbox, this.active);
+    this.pointAtActive();
+  }
+
   protected override render(): TemplateResult {
     return html`<div class="bar">
         <input
@@ -130,29 +138,28 @@ export class PickList extends LitElement {
   }
 
   private renderList(): TemplateResult {
-    const renderItem = (item: PickItem, index: number): TemplateResult => this.renderItem(item, index);
+    const row = (item: PickItem, index: number): TemplateResult => this.renderItem(item, index);
     return html`<div
       role="listbox"
+      class="virtual"
       tabindex="0"
       aria-label=${this.label}
-      aria-activedescendant=${this.isActiveRendered ? `item-${this.active}` : nothing}
       @keydown=${this.onListKey}
       @focus=${this.showHelp}
-      @rangeChanged=${({ first, last }: { first: number; last: number }) => (this.range = [first, last])}
+      @scroll=${() => requestAnimationFrame(() => this.pointAtActive())}
     >
-      ${virtualize({ items: this.shown, renderItem, keyFunction: (item: PickItem) => item?.key, scroller: true })}
+      ${virtualRows({ items: this.shown, row, keyOf: ({ key }) => key, height: ROW_HEIGHT })}
     </div>`;
   }
 
-  @state() private range: [first: number, last: number] = [0, -1];
-
-  private get isActiveRendered(): boolean {
-    return this.active >= this.range[0] && this.active <= this.range[1];
+  /** The active option is rendered only while it is near the view, and the list must not name a missing one. */
+  private pointAtActive(): void {
+    const id = this.listbox?.querySelector('.active')?.id;
+    if (id) this.listbox?.setAttribute('aria-activedescendant', id);
+    else this.listbox?.removeAttribute('aria-activedescendant');
   }
 
-  private renderItem(item: PickItem | undefined, index: number): TemplateResult {
-    // The virtualizer may ask for its old range once more after the list has shrunk.
-    if (!item) return html``;
+  private renderItem(item: PickItem, index: number): TemplateResult {
     return html`<div
       role="option"
       id="item-${index}"
@@ -191,7 +198,7 @@ export class PickList extends LitElement {
     else if (next === undefined) return;
     else {
       this.active = next;
-      this.listbox?.[virtualizerRef]?.element(next)?.scrollIntoView({ block: 'nearest' });
+      revealRow(this.listbox, next);
       this.showHelp();
     }
     event.preventDefault();
