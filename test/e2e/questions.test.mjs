@@ -11,7 +11,9 @@ const hasFocus = (locator) =>
   locator
     .and(locator.page().locator(':focus'))
     .waitFor()
-    .catch(async () => assert.fail(`${locator} has no focus in:\n${await locator.page().locator('body').ariaSnapshot()}`));
+    .catch(async () =>
+      assert.fail(`${locator} has no focus in:\n${await locator.page().locator('body').ariaSnapshot()}`),
+    );
 const shows = (page, pattern) => eventually(async () => assert.match(await result(page).innerText(), pattern));
 
 async function openOn(t, ...command) {
