@@ -1,7 +1,7 @@
 // A real SDK server for the editor's tests. It talks to them through files in its working folder.
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 
@@ -16,6 +16,7 @@ server.registerTool('argument', { description: 'Says what it was started with.' 
 server.registerTool('wait', { description: 'Ends once a file called "release" exists.' }, async () => {
   writeFileSync('waiting', '');
   while (!existsSync('release')) await sleep(50);
+  rmSync('waiting');
   return say('Released');
 });
 
