@@ -153,6 +153,7 @@ export class Server extends Watched<ServerState> {
         this.core.log.add(this.name, traffic, (text) => this.live?.connection.redact(text) ?? text),
       onNotification: (method, params) => this.notified(method, params),
       onRequest: (request) => this.peers.ask(this, request),
+      testPatterns: async (jobs) => (await import('./match-in-worker.js')).testInWorker(jobs),
       onLost: (reason) => {
         if (Date.now() - connectedAt > STABLE_MS) this.retries = 0;
         this.fail(new ConnectionError('unreachable', reason));

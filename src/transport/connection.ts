@@ -17,6 +17,7 @@ import { type Answer, Requests } from './requests.js';
 import { stdioLink } from './stdio-link.js';
 import { Subscriptions, type Unsubscribe } from './subscriptions.js';
 import { transportLink } from './transport-link.js';
+import { followTask, runsOnlyAsTask } from './tasks.js';
 import {
   type ConnectionHooks,
   LIST_METHODS,
@@ -121,7 +122,10 @@ export class Connection {
     const fault = hasHeaders && paramHeaderFault(tool.inputSchema);
     if (fault) return failed('protocol-error', `Nothing was sent, since the server's inputSchema is faulty: ${fault}.`);
     const headers = hasHeaders ? paramHeaders(tool.inputSchema, args) : undefined;
-    const answer = await this.send('tools/call', { name: tool.name, arguments: args }, options, headers);
+    const asTask = !this.isModern && runsOnlyAsTask(tool);
+    const params = { name: tool.name, arguments: args, ...(asTask && { task: {} }) };
+    const sent = await this.send('tools/call', params, options, headers);
+    const answer = asTask ? await followTask(sent, (...request) => this.send(...request), options) : sent;
     if ('outcome' in answer) return answer.outcome;
     return checkOutput(outcomeOfReply(answer.reply), tool, async (jobs) => {
       try {

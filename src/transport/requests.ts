@@ -37,6 +37,7 @@ export class Requests {
       const sdkRequest = new AbortController();
       const settle = (answer: Answer): void => {
         clock.stop();
+        stopListening?.();
         this.open.delete(exchange);
         this.wire.forget(exchange);
         signal?.removeEventListener('abort', cancel);
@@ -53,7 +54,8 @@ export class Requests {
         onProgress?.(report);
       };
       const clock = this.clocks.start(timeoutMs, (message) => giveUp(failed('timeout', message)));
-      const isCall = method === 'tools/call';
+      const stopListening = options.signsOfLife?.subscribe(() => clock.restart());
+      const isCall = method === 'tools/call' || method === 'tasks/result';
       const exchange: Exchange = {
         headers,
         exact: isCall,

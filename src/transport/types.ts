@@ -1,4 +1,5 @@
 import type { AuthProvider, OAuthClientProvider } from '@modelcontextprotocol/client';
+import type { Subscribable } from '../model/emitter.js';
 import type { TestStoppably } from '../model/patterns.js';
 import type { JsonObject } from '../model/types.js';
 import type { HostedServer } from './channel.js';
@@ -54,6 +55,8 @@ export interface RequestOptions {
   /** How long the server may stay silent. Progress restarts the wait. */
   timeoutMs?: number;
   onProgress?: (progress: Progress) => void;
+  /** Restarts the wait as progress does. */
+  signsOfLife?: Subscribable;
 }
 
 /** A question from the server to the user: `elicitation/create`, `sampling/createMessage` or `roots/list`. */

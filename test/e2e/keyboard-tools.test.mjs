@@ -53,8 +53,7 @@ const TOOLS = {
   'get-tiny-image': {},
   // Left unset, `data` defaults to a remote URL.
   'gzip-file-as-resource': { fields: { data: 'data:text/plain,hello' }, shows: /\.gz/ },
-  // It runs only as a task, which the client does not offer, so the server's refusal is the result.
-  'simulate-research-query': { fields: { topic: 'otters' }, ends: /Tool error|Protocol error/, shows: /task/ },
+  'simulate-research-query': { fields: { topic: 'otters' }, shows: /Research Report: otters/ },
   'toggle-simulated-logging': {},
   'toggle-subscriber-updates': {},
   'trigger-elicitation-request': {
@@ -94,7 +93,7 @@ test('every tool of server-everything runs by keyboard alone', async (t) => {
   await eventually(async () => assert.deepEqual(await listed(), Object.keys(TOOLS)));
 
   const runner = page.locator('mcp-tool-runner');
-  for (const [index, [name, { fields = {}, answer, ends = /Completed/, shows }]] of Object.entries(TOOLS).entries()) {
+  for (const [index, [name, { fields = {}, answer, shows }]] of Object.entries(TOOLS).entries()) {
     await typeIn(page, page.getByRole('searchbox', { name: 'Search tools' }), name, index ? 'Shift+Tab' : 'Tab');
     await page.keyboard.press('Enter');
     await page.locator('mcp-tool-card header code').getByText(name, { exact: true }).waitFor();
@@ -105,7 +104,7 @@ test('every tool of server-everything runs by keyboard alone', async (t) => {
     }
     await activate(page, button(page, 'Execute'));
     if (answer) await answer(page, await questionOn(page));
-    assert.match(await runner.locator('mcp-result .status').innerText(), ends, name);
+    assert.match(await runner.locator('mcp-result .status').innerText(), /Completed/, name);
     if (shows) assert.match(await runner.getByRole('group', { name: 'Result' }).innerText(), shows);
     assert.ok(await button(page, 'Execute').evaluate((node) => node.matches(':focus')), `${name} lost the focus`);
   }
