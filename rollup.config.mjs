@@ -5,7 +5,7 @@ import terser from '@rollup/plugin-terser';
 import { isAbsolute } from 'node:path';
 import esbuild from 'rollup-plugin-esbuild';
 import { minifyTemplates } from './scripts/minify-templates.mjs';
-import { trimDependencies } from './scripts/trim-dependencies.mjs';
+import { patchDependencies } from './scripts/patch-dependencies.mjs';
 
 const typescript = () => esbuild({ target: 'es2022', tsconfig: 'tsconfig.json', sourceMap: false });
 const isPackage = (id, importer) => importer !== undefined && !id.startsWith('.') && !isAbsolute(id);
@@ -35,7 +35,7 @@ const builds = {
     plugins: [
       typescript(),
       minifyTemplates,
-      trimDependencies(),
+      patchDependencies(),
       nodeResolve({ browser: true }),
       commonjs(),
       terser({ ecma: 2022, maxWorkers: 2, format: { comments: false } }),

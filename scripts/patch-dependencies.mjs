@@ -1,7 +1,7 @@
 const ZOD = /zod[\\/]v4[\\/]classic[\\/]schemas\.js$/;
 const CLIENT = /@modelcontextprotocol[\\/]client[\\/]dist[\\/].*\.mjs$/;
 
-const TRIMS = [
+const PATCHES = [
   // zod probes for `eval` before it compiles a parser, and a strict CSP reports the probe as a violation.
   { file: ZOD, find: /core\.\$ZodObjectJIT\b/g, put: 'core.$$ZodObject' },
   // The client only parses with zod. It never turns a schema into JSON Schema.
@@ -9,22 +9,25 @@ const TRIMS = [
   { file: ZOD, find: /create(Standard|To)JSONSchemaMethod\(this, [^)]*\)/g, put: 'undefined' },
   // We never turn tracing on.
   { file: CLIENT, find: /options\?\.openTelemetry === true/g, put: 'false' },
+  // Importing the bundle in Node must not throw. Lit's own Node build would bring a DOM shim to every page.
+  { file: /reactive-element\.js$/, find: /extends HTMLElement/, put: 'extends(globalThis.HTMLElement??Object)' },
+  { file: /lit-html\.js$/, find: /=document,/, put: '=globalThis.document??{createTreeWalker(){}},' },
 ];
 
 /**
- * A Rollup plugin that takes out of the browser bundle what the MCP client keeps alive but we never use.
+ * A Rollup plugin for the few lines that the browser bundle needs changed in its dependencies.
  * The build fails when a new version of a dependency no longer fits.
  */
-export function trimDependencies() {
-  const unused = new Set(TRIMS);
+export function patchDependencies() {
+  const unused = new Set(PATCHES);
   return {
-    name: 'trim-dependencies',
+    name: 'patch-dependencies',
     transform(source, id) {
       let code = source;
-      for (const trim of TRIMS.filter(({ file }) => file.test(id))) {
-        const trimmed = code.replace(trim.find, trim.put);
-        if (trimmed !== code) unused.delete(trim);
-        code = trimmed;
+      for (const patch of PATCHES.filter(({ file }) => file.test(id))) {
+        const patched = code.replace(patch.find, patch.put);
+        if (patched !== code) unused.delete(patch);
+        code = patched;
       }
       return code === source ? null : { code, map: null };
     },
