@@ -6,6 +6,7 @@ const publicOnly = {
       module.declarations = module.declarations.filter(({ tagName }) => tagName);
       for (const element of module.declarations) {
         element.members = element.members?.filter((member) => member.description && !member.privacy && !member.static);
+        element.events = element.events?.filter(({ description }) => description);
         delete element.superclass;
       }
     }

@@ -16,6 +16,10 @@ function onwarn({ code, message, id, ids = [id] }) {
   if (code === 'UNRESOLVED_IMPORT' || !isOthers) throw new Error(message);
 }
 
+/** Rollup would name the chunk that every page loads after whichever small module it merged in last. */
+const chunkFileNames = ({ moduleIds }) =>
+  `${moduleIds.some((id) => /inspector.core\.ts$/.test(id)) ? 'core' : '[name]'}-[hash:6].js`;
+
 const builds = {
   lib: {
     input: ['src/index.ts', 'src/records.ts', 'src/vscode-webview.ts'],
@@ -29,8 +33,8 @@ const builds = {
       'open-page': 'src/open-page.ts',
       'vscode-webview': 'src/vscode-webview.ts',
     },
-    preserveEntrySignatures: 'allow-extension',
-    output: { dir: 'dist/browser', chunkFileNames: '[name]-[hash].js' },
+    preserveEntrySignatures: 'strict',
+    output: { dir: 'dist/browser', chunkFileNames, hashCharacters: 'base36', experimentalMinChunkSize: 4000 },
     // Without `browser`, the MCP client brings a validator that a strict CSP blocks.
     plugins: [
       typescript(),
@@ -38,7 +42,7 @@ const builds = {
       patchDependencies(),
       nodeResolve({ browser: true }),
       commonjs(),
-      terser({ ecma: 2022, maxWorkers: 2, format: { comments: false } }),
+      terser({ ecma: 2022, maxWorkers: 2, compress: { passes: 2 }, format: { comments: false } }),
     ],
   },
   cli: {

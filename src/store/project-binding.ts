@@ -39,7 +39,8 @@ export function writeBinding(db: Database, binding: Binding): Promise<void> {
 }
 
 export async function isSameFolder(a: Binding, b: Binding): Promise<boolean> {
-  return a.handle && b.handle ? a.handle.isSameEntry(b.handle) : !a.handle && !b.handle && a.id === b.id;
+  if (a.handle && b.handle) return a.handle.isSameEntry(b.handle);
+  return !a.handle && !b.handle && (a.id ?? a.name) === (b.id ?? b.name);
 }
 
 export function bindingOf(target: SyncTarget): Binding {

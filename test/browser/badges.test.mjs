@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { deleteDB } from 'idb';
 import { all, eventually, find, press, textOf } from '../support/in-browser.mjs';
 
 const ALL_HINTS = { readOnlyHint: true, destructiveHint: true, idempotentHint: true, openWorldHint: true };
@@ -41,6 +42,8 @@ describe('<mcp-tool-card>', () => {
   };
 
   it('shows title, raw name, description and parameters, and opens no database', async () => {
+    await deleteDB('mcp-inspector:default');
+    const databases = await indexedDB.databases();
     const tool = {
       name: 'drop_rows',
       description: 'Drops rows',
@@ -50,7 +53,7 @@ describe('<mcp-tool-card>', () => {
     const card = await show('mcp-tool-card', { tool });
     expect(textOf(await find(card, 'h2'))).to.equal('Drop');
     expect(textOf(card)).to.include('drop_rows').and.include('Drops rows').and.include('ids integer[] required Which');
-    expect(await indexedDB.databases()).to.eql([]);
+    expect(await indexedDB.databases()).to.eql(databases);
   });
 
   it('has no badges without annotations, and keeps markup as text', async () => {

@@ -50,15 +50,15 @@ describe("a tool's history", () => {
     const { inspector, page, ids } = await history(1);
     const row = await open(rowsIn(page, 'Unrated')[0]);
     (await find(row, 'textarea', 'Comment')).focus();
-    await type('Should <b>');
+    await type('Should <i>');
     await inspector.rate(ids[0], 'bad');
     await shows(page, 'Flagged', [1]);
     await type('be 42');
     await eventually(async () =>
-      expect((await inspector.reviewing.record(ids[0])).comment).to.equal('Should <b>be 42'),
+      expect((await inspector.reviewing.record(ids[0])).comment).to.equal('Should <i>be 42'),
     );
     expect((await find(row, 'button', 'Bad')).ariaPressed).to.equal('true');
-    expect(all(page, 'b').length).to.equal(0);
+    expect(all(page, 'i').length).to.equal(0);
   });
 
   it('archives on Good, and takes a rating back on a second press', async () => {

@@ -53,6 +53,24 @@ test('it runs under a strict CSP, and asks only for its own chunks and the named
   assert.deepEqual(requested, new Set([site.origin, server.origin]));
 });
 
+test('a pathological outputSchema pattern is stopped, and the page goes on', async (t) => {
+  const tool = { name: 'reply', inputSchema: { type: 'object' }, outputSchema: { pattern: '^(a+)+$' } };
+  const page = await visit(await newProfile(t), (await panelSite(t)).site.origin);
+  await page.route('**/mcp', async (route) => {
+    if (route.request().postDataJSON()?.method !== 'tools/list') return route.continue();
+    const response = await route.fetch();
+    await route.fulfill({ response, json: { ...(await response.json()), result: { tools: [tool] } } });
+  });
+  await page.reload();
+  await pickTool(page, 'reply');
+  const reply = (text) => ({ texts: [`{"jsonrpc":"2.0","id":$ID,"result":{"structuredContent":"${text}"}}`] });
+  const result = page.getByRole('group', { name: 'Result' });
+  await execute(page, reply(`${'a'.repeat(60)}!`));
+  await result.getByText('patterns ran for over 1 s').waitFor();
+  await execute(page, reply('aa!'));
+  await result.getByText('does not match the pattern').waitFor();
+});
+
 test('a chunk that fails to load gives a message, and a retry that works', async (t) => {
   let isDown = true;
   const guard = (request, response) => isDown && /tool-runner/.test(request.url) && response.writeHead(503).end();
@@ -87,6 +105,19 @@ test('in a frame that is denied IndexedDB it works, and says what will not be ke
   const inner = page.frameLocator('iframe');
   await usePanel(inner);
   await inner.getByText('will not be kept after this page closes').last().waitFor();
+});
+
+test('a panel that is removed closes its session, and opens a new one when it comes back', async (t) => {
+  const { site, pages } = await panelSite(t);
+  pages['/index.html'] += '<mcp-sessions-table></mcp-sessions-table>';
+  const page = await visit(await newProfile(t), site.origin);
+  await page.getByRole('row', { name: /Active/ }).waitFor();
+  const panel = await page.locator('mcp-inspector').elementHandle();
+  await panel.evaluate((element) => element.remove());
+  await page.getByRole('row', { name: /Closed/ }).waitFor();
+  await panel.evaluate((element) => document.body.append(element));
+  await page.getByRole('row', { name: /Active/ }).waitFor();
+  await page.getByRole('option').waitFor();
 });
 
 test('importing the package twice does not throw, and both copies share one inspector', async (t) => {

@@ -127,10 +127,3 @@ test('big integers keep their digits both ways', async (t) => {
   const texts = [`{"jsonrpc":"2.0","id":$ID,"result":${json}}`];
   assert.equal((await callFromPage({ url }, { name: 'reply' }, JSON.stringify({ texts }))).result, json);
 });
-
-test('a pathological outputSchema pattern is checked under a strict CSP', async (t) => {
-  const { url } = await serveRaw(t, { cors: true });
-  const texts = [`{"jsonrpc":"2.0","id":$ID,"result":{"structuredContent":"${'a'.repeat(60)}!"}}`];
-  const tool = { name: 'reply', outputSchema: { pattern: '^(a+)+$' } };
-  assert.match((await callFromPage({ url }, tool, JSON.stringify({ texts }))).message, /does not match the pattern/);
-});

@@ -9,6 +9,9 @@ import { inspectorContext } from '../shared/inspector-element.js';
 import { telemetryOutlet } from '../shared/telemetry-outlet.js';
 import { WatchingElement } from '../shared/watching-element.js';
 
+/** A tag that is being moved is out of the page for a moment, and keeps its connection. */
+const DETACHED_MS = 1000;
+
 /**
  * Gives the tags inside it a store and, optionally, a server. It shows nothing of its own.
  *
@@ -36,6 +39,7 @@ export class McpProvider extends WatchingElement {
   private current?: Inspector;
   private connection?: { inspector: Inspector; server: Server };
   private leaveOutlet?: Unsubscribe;
+  private hangUpTimer?: ReturnType<typeof setTimeout>;
 
   /** The inspector in use. It is always readable; setting it overrides `store`. */
   @property({ attribute: false })
@@ -50,6 +54,7 @@ export class McpProvider extends WatchingElement {
   override connectedCallback(): void {
     // Before the children ask, so that none of them opens the default store by mistake.
     this.context.setValue(this.inspector);
+    clearTimeout(this.hangUpTimer);
     super.connectedCallback();
   }
 
@@ -57,6 +62,7 @@ export class McpProvider extends WatchingElement {
     super.disconnectedCallback();
     this.leaveOutlet?.();
     this.leaveOutlet = undefined;
+    this.hangUpSoon();
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -75,10 +81,23 @@ export class McpProvider extends WatchingElement {
     return html`<slot></slot>`;
   }
 
-  private async connectToServer(): Promise<void> {
-    const { inspector, connection: earlier } = this;
+  private hangUpSoon(): void {
+    this.hangUpTimer = setTimeout(() => {
+      if (this.connection?.inspector.runs.active.length) return this.hangUpSoon();
+      this.hangUp();
+      this.current = undefined;
+    }, DETACHED_MS);
+  }
+
+  private hangUp(): void {
+    const { connection } = this;
     this.connection = undefined;
-    earlier?.inspector.servers.remove(earlier.server).catch(inspector.core.report);
+    connection?.inspector.servers.remove(connection.server).catch(connection.inspector.core.report);
+  }
+
+  private async connectToServer(): Promise<void> {
+    const { inspector } = this;
+    this.hangUp();
     if (!this.server) return;
     const server = inspector.servers.add({ url: this.server.replace(/^\/(?!\/)/, `${location.origin}/`) });
     this.connection = { inspector, server };
