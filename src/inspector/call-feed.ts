@@ -34,6 +34,8 @@ export class CallFeed extends LiveQuery {
   constructor(
     core: Core,
     readonly filter: CallFilter,
+    /** Calls that stay listed when a change takes them out of the filter, such as one that is being rated. */
+    private readonly held: ReadonlySet<string> = new Set(),
   ) {
     super(core);
   }
@@ -82,7 +84,9 @@ export class CallFeed extends LiveQuery {
     const store = tx.objectStore('calls');
     const calls = (await Promise.all([...touched].map((id) => store.get(id)))).filter(isPresent);
     const added = new Map((await keepMatching(tx, calls, this.filter)).map((call) => [call.id, call]));
-    const kept = this.ids.filter((id) => !touched.has(id) || added.delete(id));
+    const heldCalls = calls.filter(({ id }) => this.held.has(id));
+    const held = new Set((await keepMatching(tx, heldCalls, {})).map(({ id }) => id));
+    const kept = this.ids.filter((id) => !touched.has(id) || added.delete(id) || held.has(id));
     const top = kept[0] === undefined ? undefined : await store.get(kept[0]);
     const newer = [...added.values()].sort((a, b) => a.order - b.order);
     if (top && newer.some(({ order }) => order > top.order)) return false;

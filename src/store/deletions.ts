@@ -3,7 +3,8 @@ import { callsOfRecord } from './records.js';
 
 async function announce(ledger: Ledger, id: string): Promise<void> {
   ledger.change.deletions = true;
-  for (const call of await callsOfRecord(ledger.tx, id)) ledger.touch(call);
+  const [calls, review] = await Promise.all([callsOfRecord(ledger.tx, id), ledger.tx.objectStore('reviews').get(id)]);
+  for (const call of calls) ledger.touch(call, review);
 }
 
 /** Hides records until `eraseAt`. The deletion is stored, so it holds even if the tab closes first. */

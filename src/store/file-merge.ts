@@ -5,7 +5,7 @@ import { mergeReview } from '../model/review.js';
 import type { InspectorRecord, Review } from '../model/types.js';
 import { eraseForGood } from './deletions.js';
 import type { Ledger } from './ledger.js';
-import { callsOfRecord, isPresent, latestEnded, withBody } from './records.js';
+import { callsOfRecord, hiddenIds, isPresent, latestEnded, withBody } from './records.js';
 import type { Reading } from './schema.js';
 
 async function absorbRecord(ledger: Ledger, record: InspectorRecord): Promise<void> {
@@ -61,7 +61,8 @@ async function fileRecord(tx: Reading, review: Review, inFile?: InspectorRecord)
 
 /** The file as it should be, given a store that has absorbed it. */
 export async function mergedFile(tx: Reading, file: RecordsFile): Promise<RecordsFile> {
-  const [reviews, deletions] = await Promise.all([
+  const [hidden, reviews, deletions] = await Promise.all([
+    hiddenIds(tx),
     tx.objectStore('reviews').getAll(),
     tx.objectStore('deletions').index('shared').getAll(),
   ]);
@@ -74,7 +75,9 @@ export async function mergedFile(tx: Reading, file: RecordsFile): Promise<Record
   }
   for (const id of deleted.keys()) unrated.delete(id);
   // We write only rated records, but an unrated one that someone else put in the file is theirs to keep.
-  const kept = reviews.filter(({ id, rating }) => rating !== null || inFile.get(id)?.rating === null);
+  const written = reviews.filter(({ id, rating }) => rating !== null || inFile.get(id)?.rating === null);
+  // A deleted record leaves at once, but gets its marker only when that cannot be undone.
+  const kept = written.filter(({ id }) => !hidden.has(id));
   const records = await Promise.all(kept.map((review) => fileRecord(tx, review, inFile.get(review.id))));
   return { records: records.filter(isPresent), deleted, unrated, extras: file.extras };
 }

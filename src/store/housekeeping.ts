@@ -2,7 +2,7 @@ import { coalesce } from '../model/coalesce.js';
 import type { Database } from './database.js';
 import { eraseDue } from './deletions.js';
 import { HEARTBEAT_MS, sessionLock } from './live-session.js';
-import { applyRetention, type Retention } from './retention.js';
+import { applyRetention, limitsOf, type Retention } from './retention.js';
 import { allSessions, closeAbandoned } from './sessions.js';
 
 const SETTLE_MS = 500;
@@ -10,7 +10,7 @@ const SETTLE_MS = 500;
 const SILENCE_MS = HEARTBEAT_MS * 5;
 
 /** The store's background work, which any open tab does: final deletions, crashed sessions and retention. */
-export function keepHouse(db: Database, retention: () => Retention, report: (error: unknown) => void): void {
+export function keepHouse(db: Database, retention: () => Partial<Retention>, report: (error: unknown) => void): void {
   let eraseTimer: ReturnType<typeof setTimeout> | undefined;
   const erase = coalesce(async () => {
     const next = await db.write((ledger) => eraseDue(ledger, Date.now()));
@@ -35,7 +35,7 @@ export function keepHouse(db: Database, retention: () => Retention, report: (err
       if (source !== 'live' || endedAt !== null || watched.has(id)) continue;
       if (db.hasLocks || Date.now() - seenAt > SILENCE_MS) closeWhenAbandoned(id).catch(report);
     }
-    await db.exclusively('retention', () => applyRetention(db, retention()));
+    await db.exclusively('retention', async () => applyRetention(db, await limitsOf(db, retention())));
   });
 
   let tidyTimer: ReturnType<typeof setTimeout> | undefined;

@@ -16,6 +16,16 @@ export interface Retention {
 
 export const DEFAULT_RETENTION: Retention = { maxSessions: 100, maxUnratedCalls: 100_000, maxUnratedBytes: 500e6 };
 
+/** Limits that a page set are kept in the store, so that a page which sets none does not prune to the defaults. */
+export async function limitsOf(db: Database, given: Partial<Retention>): Promise<Retention> {
+  const stored = (await db.read((tx) => tx.objectStore('meta').get('retention'))) as Partial<Retention> | undefined;
+  const keys = Object.keys(DEFAULT_RETENTION) as (keyof Retention)[];
+  const changed = keys.filter((key) => given[key] !== undefined && given[key] !== stored?.[key]);
+  const chosen = { ...stored, ...Object.fromEntries(changed.map((key) => [key, given[key]])) };
+  if (changed.length) await db.write(({ tx }) => tx.objectStore('meta').put(chosen, 'retention'));
+  return { ...DEFAULT_RETENTION, ...chosen };
+}
+
 /** Calls per transaction, so that pruning never holds up a new call for long. */
 const BATCH = 200;
 

@@ -31,7 +31,7 @@ export interface Schema extends DBSchema {
   bodies: { key: string; value: Body };
   reviews: { key: string; value: Review; indexes: { tool: string } };
   deletions: { key: string; value: Deletion; indexes: { eraseAt: number; shared: number } };
-  meta: { key: 'unrated' | 'project' | 'traffic'; value: unknown };
+  meta: { key: 'unrated' | 'retention' | 'project' | 'traffic'; value: unknown };
 }
 
 export const STORES = ['sessions', 'calls', 'bodies', 'reviews', 'deletions', 'meta'] as const;

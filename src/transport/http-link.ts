@@ -1,4 +1,10 @@
-import { SSEClientTransport, SseError, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import {
+  type AuthProvider,
+  type OAuthClientProvider,
+  SSEClientTransport,
+  SseError,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
 import { publicUrl, redactor, urlSecrets } from '../model/redact.js';
 import { guardProvider } from './auth-provider.js';
 import { channelFetch } from './channel-fetch.js';
@@ -10,7 +16,7 @@ import type { ServerTarget } from './types.js';
 
 const FAREWELL_MS = 1000;
 
-function link(route: HttpRoute, events: LinkEvents, provider?: ServerTarget['authProvider']): Link {
+function link(route: HttpRoute, events: LinkEvents, provider?: AuthProvider | OAuthClientProvider): Link {
   const { url, redact } = route;
   const watch = new HttpWatch(route, events);
   const options = { fetch: watch.fetch.bind(watch), authProvider: provider && guardProvider(provider, events) };
@@ -54,7 +60,7 @@ export function httpLink(target: ServerTarget, sse: boolean, events: LinkEvents)
       return fetch(to, init);
     },
   };
-  return link(route, events, target.authProvider);
+  return link(route, events, target.authProvider as AuthProvider | OAuthClientProvider | undefined);
 }
 
 export function hostedHttpLink({ open, label }: HostedServer, sse: boolean, events: LinkEvents): Link {

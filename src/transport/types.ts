@@ -1,4 +1,3 @@
-import type { AuthProvider, OAuthClientProvider } from '@modelcontextprotocol/client';
 import type { Subscribable } from '../model/emitter.js';
 import type { TestStoppably } from '../model/patterns.js';
 import type { JsonObject } from '../model/types.js';
@@ -24,7 +23,8 @@ export interface ServerTarget {
   /** Sent with every request to `url`, and never stored. */
   headers?: Record<string, string>;
   /** Supplies the tokens for `url`: the SDK's OAuth provider, or just `{ token, onUnauthorized }`. */
-  authProvider?: AuthProvider | OAuthClientProvider;
+  // Only a shape, since the SDK's own types would make every page's project need Node's.
+  authProvider?: { token(): unknown } | { tokens(): unknown };
   /** Makes a new SDK transport for each connection. */
   transport?: () => HostTransport | Promise<HostTransport>;
   /** @internal */

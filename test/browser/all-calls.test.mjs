@@ -100,6 +100,18 @@ describe('the history of all calls', () => {
     await shows(page, ['c3', 'c2', 'c1', 'c0']);
   });
 
+  it('keeps an open row when rating it takes it out of the filter', async () => {
+    const { inspector, page } = await dashboard(entries(3));
+    await inspector.rate('c0', 'good');
+    await set(page, 'Filter by rating', 'unrated');
+    await shows(page, ['c2', 'c1']);
+    (await find(page, '.toggle')).click();
+    await click(page, 'Bad');
+    await inspector.rate('c1', 'good');
+    await shows(page, ['c2']);
+    expect(focused().ariaPressed).to.equal('true');
+  });
+
   it('rates any row, and reruns it only when its server is connected', async () => {
     const inspector = await connected();
     await inspector.importCalls([entry(0, { server: 'gone' })]);

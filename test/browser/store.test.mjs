@@ -4,7 +4,7 @@ import { openDB } from 'idb';
 import { getInspector } from '../../src/index.ts';
 import { exportCalls, importCallsFile } from '../../src/inspector/import-export.ts';
 import { eraseDue } from '../../src/store/deletions.ts';
-import { applyRetention } from '../../src/store/retention.ts';
+import { applyRetention, DEFAULT_RETENTION, limitsOf } from '../../src/store/retention.ts';
 import { connected, eventually, freshInspector, rejection } from '../support/in-browser.mjs';
 import { dump, entries, entry } from '../support/stored.mjs';
 
@@ -30,6 +30,40 @@ describe('importCalls', () => {
     await inspector.importCalls([entry(9, { tokens: 3 })]);
     const [{ startedAt, endedAt, calls, tokens }] = (await dump(inspector)).sessions;
     expect([endedAt - startedAt, calls, tokens]).to.eql([9005, 2, 10]);
+  });
+
+  it('does not reopen a session when an old batch comes again', async () => {
+    const inspector = freshInspector();
+    const active = entry(0, { sessionEndedAt: null });
+    for (const batch of [[active], [entry(1)], [active]]) await inspector.importCalls(batch);
+    expect((await dump(inspector)).sessions[0].endedAt).to.be.a('number');
+  });
+
+  it('puts a rerun of a rerun under the first call', async () => {
+    const inspector = freshInspector();
+    await inspector.importCalls([entry(0), entry(1, { rerunOf: 'c0' }), entry(2, { rerunOf: 'c1' })]);
+    expect((await dump(inspector)).calls.map(({ rerunOf }) => rerunOf)).to.eql([undefined, 'c0', 'c0']);
+  });
+
+  it('counts a call towards its session when the records file brought it first', async () => {
+    const [first, second] = [freshInspector(), freshInspector()];
+    await first.importCalls(entries(3));
+    await first.rate('c1', 'bad');
+    await second.sync.importFile(new File([await first.sync.exportText()], 'records.json'));
+    expect(await second.importCalls(entries(3))).to.include({ imported: 2, skipped: 1 });
+    const [before, after] = [await dump(first), await dump(second)];
+    expect([after.sessions, after.unrated]).to.eql([before.sessions, before.unrated]);
+  });
+
+  it("leaves this tab's running call to its own result", async () => {
+    const inspector = await connected();
+    const pending = inspector.callTool({ tool: 'hang' });
+    await eventually(async () => expect((await dump(inspector)).calls).to.have.length(1));
+    const file = new File([await exportCalls(inspector.core, {})], 'calls.json');
+    expect(await importCallsFile(inspector.core, file)).to.include({ imported: 0 });
+    await inspector.disconnect();
+    await pending;
+    expect((await dump(inspector)).calls[0].failure).to.equal('connection-lost');
   });
 
   it('takes back what was exported, failures and reruns included', async () => {
@@ -71,13 +105,21 @@ describe('retention', () => {
       .and.include.members(['c0', 'c1', 'c4']);
   });
 
+  it('holds to the limits that another page set', async () => {
+    const inspector = freshInspector({ maxSessions: 1000 });
+    await inspector.importCalls([entry(0)]);
+    await eventually(async () =>
+      expect(await limitsOf(inspector.core.db, {})).to.eql({ ...DEFAULT_RETENTION, maxSessions: 1000 }),
+    );
+  });
+
   it('drops the oldest unrated calls, by count and by size', async () => {
     const inspector = freshInspector({ maxUnratedCalls: 250 });
     await inspector.importCalls(entries(700));
     await eventually(async () => expect((await dump(inspector)).calls).to.have.length(250));
     const { calls } = await dump(inspector);
     expect(idsOf(calls)).to.include.members(['c450', 'c699']);
-    await applyRetention(inspector.core.db, { ...inspector.core.options, maxUnratedBytes: calls[0].size * 2 });
+    await applyRetention(inspector.core.db, { ...DEFAULT_RETENTION, maxUnratedBytes: calls[0].size * 2 });
     expect(idsOf((await dump(inspector)).calls)).to.eql(['c698', 'c699']);
   });
 

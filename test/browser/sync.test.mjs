@@ -154,6 +154,18 @@ describe('two browsers on one file', () => {
     expect(bodies.map(({ id }) => id)).to.eql(['c0', 'c1']);
   });
 
+  it('take a deleted record out at once, and put it back on undo', async () => {
+    const { files } = await project(await fixture('records-v1-minimal.json'));
+    const { inspector, sync } = browser(files);
+    await sync();
+    const deletion = await inspector.reviewing.delete(['r1']);
+    await sync();
+    expect(await ratedIn(files)).to.eql([]);
+    await inspector.reviewing.undo(deletion);
+    await sync();
+    expect((await ratedIn(files))[0].comment).to.equal('Should be 42');
+  });
+
   it('end up the same after any series of changes', async () => {
     const actions = {
       add: (inspector, _id, n) => inspector.importCalls([entry(n)]).then(() => inspector.rate(`c${n}`, 'bad')),

@@ -57,7 +57,7 @@ export class AllCalls extends InspectorElement {
     }
     const { filter } = this;
     if (this.feed?.core !== core || JSON.stringify(filter) !== JSON.stringify(this.feed.filter)) {
-      this.feed = new CallFeed(core, filter);
+      this.feed = new CallFeed(core, filter, this.opened);
     }
     const { isLoaded, sessions, error } = this.sessions;
     if (!filter.session || !isLoaded || error) return;

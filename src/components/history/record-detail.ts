@@ -74,7 +74,7 @@ export class RecordDetail extends InspectorElement {
         </div>
         <span class="unseen" role="status">${this.isCopied ? 'Copied' : ''}</span>
       </div>
-      ${this.isSavingTest ? this.renderTestEditor() : nothing}`;
+      ${this.isSavingTest ? this.renderTestEditor() : nothing} ${this.renderChanges()}`;
   }
 
   private renderTestEditor(): unknown {
@@ -89,14 +89,18 @@ export class RecordDetail extends InspectorElement {
     if (error) return banner('error', messageOf(error));
     if (!value) return nothing;
     const [first, latest] = value;
-    const changes = (): TemplateResult =>
-      html`<mcp-output-changes .first=${first} .latest=${latest}></mcp-output-changes>`;
     return html`<div class="bodies">
-        <mcp-input .text=${first.body.input} .server=${first.call.server}></mcp-input>
-        <mcp-result .run=${first} heading=${first === latest ? 'Output' : 'First output'}></mcp-result>
-        ${first === latest ? nothing : html`<mcp-result .run=${latest} heading="Latest output"></mcp-result>`}
-      </div>
-      ${first !== latest && hasEnded(latest.call) ? diff.render(this, changes) : nothing}`;
+      <mcp-input .text=${first.body.input} .server=${first.call.server}></mcp-input>
+      <mcp-result .run=${first} heading=${first === latest ? 'Output' : 'First output'}></mcp-result>
+      ${first === latest ? nothing : html`<mcp-result .run=${latest} heading="Latest output"></mcp-result>`}
+    </div>`;
+  }
+
+  /** Below the buttons, so that a long comparison does not push Good out of view. */
+  private renderChanges(): unknown {
+    const [first, latest] = this.bodies.value ?? [];
+    if (!latest || first === latest || !hasEnded(latest.call)) return nothing;
+    return diff.render(this, () => html`<mcp-output-changes .first=${first} .latest=${latest}></mcp-output-changes>`);
   }
 
   private renderRating(rating: Rating): TemplateResult {

@@ -270,6 +270,11 @@ export const baseStyles = css`
       --_accent: Highlight;
       --_muted: CanvasText;
     }
+    .primary {
+      border: 2px solid;
+      background: ButtonFace;
+      color: ButtonText;
+    }
     button[aria-pressed='true'] {
       border: 2px solid Highlight;
     }

@@ -30,7 +30,7 @@ export class ToolRunner extends InspectorElement {
       .panes {
         display: grid;
         grid-template: minmax(0, 1fr) / minmax(0, 2fr) minmax(0, 3fr);
-        height: clamp(220px, 34vh, 480px);
+        height: clamp(220px, 28vh, 480px);
         min-height: 140px;
         overflow: hidden;
         border-block: var(--_line);
