@@ -1,0 +1,37 @@
+import { aimAt, freshPage } from '../support/browser.mjs';
+import { meterOf } from '../support/meter.mjs';
+import { replyMark, serveTools } from '../support/server.mjs';
+import { mcpUse } from './mcp-use.mjs';
+import { official } from './official.mjs';
+import { ours } from './ours.mjs';
+
+/** A first visit, up to the tool list. `listedAt` is how long that took. */
+async function visit(scope, browser, server, driver, url) {
+  const page = await freshPage(scope, browser);
+  await page.goto(url, { waitUntil: 'commit' });
+  const listedAt = await driver.toolListAt(page);
+  const meter = await meterOf(page);
+  const showsReply = (n) => async () => {
+    const holds = (results, mark) => results.some((result) => result.textContent.includes(mark));
+    return driver.result(page).evaluateAll(holds, replyMark(n));
+  };
+
+  /** Readies one call of the picked tool: `click` sends it, and `isShown` looks for its reply. */
+  async function nextCall() {
+    return { click: await aimAt(await driver.executeButton(page)), isShown: showsReply(server.calls() + 1) };
+  }
+  return { page, driver, meter, listedAt, nextCall };
+}
+
+/** Starts this package and then the peers, in the order of the table's columns, against one server. */
+export async function startInspectors(scope, browser, toolCount) {
+  const server = await serveTools(scope, toolCount);
+  const inspectors = [];
+  for (const driver of [ours, official, mcpUse]) {
+    const url = await driver.start(scope, server);
+    inspectors.push({
+      visit: (job) => scope.within(async (inner) => job(await visit(inner, browser, server, driver, url))),
+    });
+  }
+  return inspectors;
+}
