@@ -70,7 +70,7 @@ async function measureAgent(scope, runs) {
   }
   const samples = await inTurns(runs, agents, async ({ size, client }) => {
     const start = performance.now();
-    const { totalRecords } = await askAgent(client, 'inspector_records');
+    const { totalRecords } = await askAgent(client, 'inspector_records', { rating: 'all' });
     if (totalRecords !== size) throw new Error(`inspector_records counted ${totalRecords} of ${size} records.`);
     return performance.now() - start;
   });

@@ -37,9 +37,14 @@ export async function diskPage(scope) {
 /** Opens a URL with no debugger attached, since one makes every request slower. The page must report by itself. */
 export function openUnattached(scope, url) {
   const args = [...ARGS, '--headless', '--password-store=basic', `--user-data-dir=${scope.folder()}`, url];
-  const child = spawn(chromePath(), args, { stdio: 'ignore' });
+  const hasGroups = process.platform !== 'win32';
+  const child = spawn(chromePath(), args, { stdio: 'ignore', detached: hasGroups });
   const exited = once(child, 'exit');
-  scope.after(() => (child.kill(), exited));
+  scope.after(() => {
+    // Its helpers would outlive it, and write to the profile while that is being removed.
+    process.kill(hasGroups ? -child.pid : child.pid, 'SIGKILL');
+    return exited;
+  });
 }
 
 export const shownAt = (page, selector, text) => page.evaluate((args) => window.bench.shownAt(...args), [selector, text]);
