@@ -7,7 +7,17 @@ import { launch } from './support/browser.mjs';
 import { report } from './support/report.mjs';
 import { Scope } from './support/scope.mjs';
 
-const MEASURES = ['navigation', 'call', 'large-result', 'keystroke', 'big-store', 'observe', 'tap', 'records', 'stream'];
+const MEASURES = [
+  'navigation',
+  'call',
+  'large-result',
+  'keystroke',
+  'big-store',
+  'observe',
+  'tap',
+  'records',
+  'stream',
+];
 
 function readCommandLine() {
   const { values, positionals } = parseArgs({ allowPositionals: true, options: { runs: { type: 'string' } } });

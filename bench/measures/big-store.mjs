@@ -19,7 +19,8 @@ function importedCall(n, total) {
   const session = Math.floor((n * SESSIONS) / total);
   const text = `${'A line of an ordinary tool result. '.repeat(14)}${n === 0 || n === RECENT ? NEEDLE : n}`;
   return {
-    id: crypto.randomUUID(),
+    // Ids in order fill the store faster than random ones.
+    id: `c${String(n).padStart(6, '0')}`,
     sessionId: `session-${session}`,
     clientName: `client-${session}-`,
     server: 'bench',

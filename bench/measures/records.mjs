@@ -30,7 +30,8 @@ function recordsFile(size) {
 async function syncBothWays({ text, size }) {
   const { getInspector } = await import('/mcp-inspector-elements.js');
   const create = { create: true };
-  const newFolder = async () => (await navigator.storage.getDirectory()).getDirectoryHandle(crypto.randomUUID(), create);
+  const newFolder = async () =>
+    (await navigator.storage.getDirectory()).getDirectoryHandle(crypto.randomUUID(), create);
   const fileIn = async (folder) =>
     (await folder.getDirectoryHandle('.vscode', create)).getFileHandle('inspector-records.json', create);
   const [full, empty] = [await newFolder(), await newFolder()];
@@ -56,7 +57,11 @@ async function measureSync(scope, runs) {
     return page.evaluate(syncBothWays, { text: recordsFile(size), size });
   });
   const row = (label, name) =>
-    againstBase(`${label}, 2,000 records against 200`, ...samples.map((all) => all.map((times) => times[name])), LINEAR);
+    againstBase(
+      `${label}, 2,000 records against 200`,
+      ...samples.map((all) => all.map((times) => times[name])),
+      LINEAR,
+    );
   return [row('Sync from a file into an empty store', 'read'), row('Sync from a store into an empty folder', 'write')];
 }
 

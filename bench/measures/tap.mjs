@@ -43,7 +43,9 @@ export async function measure({ scope, runs }) {
   for (const load of LOADS) {
     const [tapped, relayed] = await inTurns(runs + 1, [tap, relay], (client) => timePerCall(client, load));
     // The first turn only warms up.
-    rows.push(againstBase(`\`tap\` against a pipe relay, per call of ${load.label}`, tapped.slice(1), relayed.slice(1), 1.5));
+    rows.push(
+      againstBase(`\`tap\` against a pipe relay, per call of ${load.label}`, tapped.slice(1), relayed.slice(1), 1.5),
+    );
   }
   await tap.close();
   checkLog(root, (runs + 1) * LOADS.reduce((sum, { calls }) => sum + calls, 0));

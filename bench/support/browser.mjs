@@ -47,7 +47,8 @@ export function openUnattached(scope, url) {
   });
 }
 
-export const shownAt = (page, selector, text) => page.evaluate((args) => window.bench.shownAt(...args), [selector, text]);
+export const shownAt = (page, selector, text) =>
+  page.evaluate((args) => window.bench.shownAt(...args), [selector, text]);
 
 /** Returns a function that gives the page's longest task from now on. */
 export async function watchTasks(page) {

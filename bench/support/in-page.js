@@ -13,7 +13,7 @@ window.bench = {
   async find(selector, text) {
     const fits = (element) =>
       element.matches(selector) && element.textContent.includes(text) && element.checkVisibility();
-    for (const deadline = performance.now() + 90_000; performance.now() < deadline; ) {
+    for (const deadline = performance.now() + 90_000; performance.now() < deadline;) {
       const found = this.elements().find(fits);
       if (found) return found;
       await new Promise((resolve) => setTimeout(resolve, 10));

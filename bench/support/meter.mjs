@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const QUIET = { windowMs: 200, cpuMs: 3 };
+/** Two windows outlast the work that a page puts off for half a second. */
+const QUIET = { windowMs: 300, cpuMs: 3 };
 const SETTLE_MS = 10_000;
 const DONE_MS = 90_000;
 
@@ -17,7 +18,7 @@ export async function meterOf(page) {
   /** Waits until the main thread is quiet, and returns its CPU time so far. */
   async function settle() {
     let before = await cpu();
-    for (const deadline = Date.now() + SETTLE_MS; ; ) {
+    for (const deadline = Date.now() + SETTLE_MS; ;) {
       await sleep(QUIET.windowMs);
       const now = await cpu();
       if (now - before < QUIET.cpuMs || Date.now() > deadline) return now;
