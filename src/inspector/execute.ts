@@ -18,6 +18,11 @@ interface Execution extends CallOptions {
   rerunOf?: { id: string; after: number };
 }
 
+/** Ends the current task, where the browser can. Each pass over a large result then has a task of its own. */
+async function letPageRespond(): Promise<void> {
+  await (globalThis as { scheduler?: { yield?(): Promise<void> } }).scheduler?.yield?.();
+}
+
 /** Waits for the connection and the tool's definition. A tool that is not listed may still be called. */
 async function prepare(server: Server, toolName: string, signal: AbortSignal): Promise<[Live, Tool]> {
   const prepared = async (): Promise<[Live, Tool]> => {
@@ -83,7 +88,9 @@ async function execute(inspector: Inspector, execution: Execution): Promise<Call
     const sentAt = performance.now();
     const onProgress = (progress: Run['progress']): void => runs.update(run, { progress });
     const outcome = await connection.callTool(definition, args, { signal, timeoutMs, onProgress });
-    result = buildCall(start, { ...outcome, durationMs: Math.round(performance.now() - sentAt) }, core.countTokens);
+    const durationMs = Math.round(performance.now() - sentAt);
+    await letPageRespond();
+    result = buildCall(start, { ...outcome, durationMs }, core.countTokens);
     await session.save([result]).catch(core.report);
     announceEnd(inspector, result, outcome, trigger);
     return result;
@@ -109,6 +116,7 @@ export async function callTool(inspector: Inspector, request: ToolCall, trigger:
     timeoutMs,
     trigger,
   });
+  await letPageRespond();
   return buildRecord(result, result, undefined, 0);
 }
 

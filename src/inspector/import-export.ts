@@ -46,10 +46,12 @@ async function importBatch(core: Core, ledger: Ledger, batch: CheckedCall[]): Pr
     const old = stored[index];
     return deleted[index] === undefined && (!old || (!hasEnded(old) && hasEnded(end)));
   });
+  const known = new Set(stored.map((call) => call?.id));
   const put = async ({ start, end }: CheckedCall): Promise<boolean> => {
     // A filtered export may hold a rerun without its first call. It then stands alone.
     const rerunOf = start.rerunOf && (await tx.objectStore('calls').getKey(start.rerunOf));
-    return ledger.putCall(buildCall({ ...start, rerunOf }, end, core.countTokens));
+    const call = buildCall({ ...start, rerunOf }, end, core.countTokens);
+    return start.rerunOf || known.has(start.id) ? ledger.putCall(call) : ledger.addCall(call).then(() => true);
   };
   const firsts = await Promise.all(fresh.filter(({ start }) => !start.rerunOf).map(put));
   const reruns = await Promise.all(fresh.filter(({ start }) => start.rerunOf).map(put));

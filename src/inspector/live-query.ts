@@ -4,6 +4,9 @@ import { messageOf } from '../model/errors.js';
 import type { Change } from '../store/ledger.js';
 import type { Core } from './core.js';
 
+/** A call that ends within this time is drawn once, and not first as running. */
+const START_DELAY_MS = 100;
+
 /** A view of the store that keeps itself up to date while anyone is subscribed. */
 export abstract class LiveQuery extends Emitter {
   isLoaded = false;
@@ -23,7 +26,8 @@ export abstract class LiveQuery extends Emitter {
       this.stopListening = this.core.db.changes.subscribe((change) => {
         if (!this.concerns(change)) return;
         this.changes?.push(change);
-        void this.refresh();
+        if (change.started) setTimeout(() => void this.refresh(), START_DELAY_MS);
+        else void this.refresh();
       });
       void this.reload();
     }

@@ -32,18 +32,21 @@ export function stringifyJson(value: unknown, indent?: number): string {
   return restoreNumbers(JSON.stringify(value, null, indent) ?? 'null');
 }
 
-const MAY_ROUND = /\d[\d.]{15}|\d[eE][+-]?\d{3}/;
+// Spelled out and kept apart, these let the engine skip ahead. As one pattern they cost as much as `JSON.parse`.
+const MANY_DIGITS = new RegExp(`\\d${'[\\d.]'.repeat(15)}`);
+const LARGE_EXPONENT = /\d[eE][+-]?\d\d\d/;
+const mayRound = (text: string): boolean => MANY_DIGITS.test(text) || LARGE_EXPONENT.test(text);
 
 const significand = (number: string): string => number.replace(/[eE].*|[-.]/g, '').replace(/^0+|0+$/g, '');
 
 function wouldRound(number: string): boolean {
-  return MAY_ROUND.test(number) && significand(String(Number(number))) !== significand(number);
+  return mayRound(number) && significand(String(Number(number))) !== significand(number);
 }
 
 /** `JSON.parse`, except that a number which would lose digits becomes an `ExactNumber`. */
 export function parseJson(text: string): unknown {
   const rounded: unknown = JSON.parse(text);
-  if (!MAY_ROUND.test(text)) return rounded;
+  if (!mayRound(text)) return rounded;
   let inString = false;
   let found = false;
   const marked = text.replace(/"|\\.|-?\d[\d.eE+-]*/g, (token) => {

@@ -7,7 +7,8 @@ import type { Reading, StoredCall } from './schema.js';
 /** The first page is small, so that rows show at once whatever the store holds. */
 const FIRST_PAGE = 100;
 const KEY_PAGE = 10_000;
-const CALL_PAGE = 1000;
+/** A page is read in one task, so this bounds how long a key press can wait. */
+const CALL_PAGE = 250;
 /** The most body text that a search holds at once. */
 const SEARCH_BYTES = 4e6;
 

@@ -1,14 +1,16 @@
 import { recordIdOf } from '../model/call.js';
 import { hasEnded } from '../model/outcome.js';
-import type { Call, CallWithBody, Review, Session } from '../model/types.js';
+import type { Body, Call, CallWithBody, Review, Session } from '../model/types.js';
 import { callsOfRecord } from './records.js';
-import type { Writing } from './schema.js';
+import type { StoredCall, Writing } from './schema.js';
 
 /** What a transaction touched. Views reload only that. */
 export interface Change {
   records: Set<string>;
   calls: Set<string>;
   sessions: Set<string>;
+  /** A call began, and its end may be moments away. */
+  started?: boolean;
   /** The records file may be out of date. */
   rated?: boolean;
   /** A deletion began, was undone, or became final. */
@@ -80,8 +82,13 @@ export class Ledger {
     // A call that came from the records file joins its session when that turns up; the reverse changes nothing.
     const stored = { ...call, sessionId: call.sessionId ?? old?.sessionId, order: old?.order ?? newOrder };
     if (old) await this.count(old, -1, review);
-    await Promise.all([this.count(stored, 1, review), calls.put(stored), this.tx.objectStore('bodies').put(body)]);
+    await this.store(stored, body, review);
     return true;
+  }
+
+  /** Stores a first call whose id the caller knows to be new. It skips the reads, which cost more than the writes. */
+  addCall({ call, body }: CallWithBody): Promise<void> {
+    return this.store({ ...call, order: orderOf(call) }, body, undefined);
   }
 
   async putReview(old: Review | undefined, review: Review): Promise<void> {
@@ -121,6 +128,16 @@ export class Ledger {
       this.change.sessions.add(id);
       if (session) await this.tx.objectStore('sessions').put(session);
     }
+  }
+
+  private async store(call: StoredCall, body: Body, review: Review | undefined): Promise<void> {
+    const { tx } = this;
+    if (!hasEnded(call)) this.change.started = true;
+    await Promise.all([
+      this.count(call, 1, review),
+      tx.objectStore('calls').put(call),
+      tx.objectStore('bodies').put(body),
+    ]);
   }
 
   private async count(call: Call, sign: number, review: Review | undefined): Promise<void> {

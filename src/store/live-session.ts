@@ -1,4 +1,5 @@
 import { newId } from '../model/ids.js';
+import { hasEnded } from '../model/outcome.js';
 import type { CallWithBody, Session } from '../model/types.js';
 import type { Database } from './database.js';
 
@@ -12,6 +13,8 @@ export class LiveSession {
   readonly id = newId();
   private readonly startedAt = Date.now();
   private endedAt: number | null = null;
+  /** The calls that were saved while they ran. Any other first call is new to the store. */
+  private readonly running = new Set<string>();
   private readonly locked: Promise<() => void>;
   private readonly heartbeat: ReturnType<typeof setInterval>;
 
@@ -35,13 +38,15 @@ export class LiveSession {
     this.touch();
   }
 
-  /** Saves calls, which must have distinct ids, with the session as it is now. */
+  /** Saves calls, with the session as it is now. Their ids must be distinct, and a call may end only once. */
   async save(calls: CallWithBody[]): Promise<void> {
+    const fresh = new Set(calls.filter(({ call }) => !call.rerunOf && !this.running.has(call.id)));
+    for (const { call } of calls) this.running[hasEnded(call) ? 'delete' : 'add'](call.id);
     await this.locked;
     const { id, startedAt, endedAt, identity } = this;
     await this.db.write(async (ledger) => {
       await ledger.putSession({ id, source: 'live', ...identity, startedAt, endedAt, seenAt: endedAt ?? Date.now() });
-      await Promise.all(calls.map((call) => ledger.putCall(call)));
+      await Promise.all(calls.map((call) => (fresh.has(call) ? ledger.addCall(call) : ledger.putCall(call))));
     });
   }
 
