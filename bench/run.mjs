@@ -12,11 +12,11 @@ const MEASURES = [
   'call',
   'large-result',
   'keystroke',
-  'big-store',
   'observe',
   'tap',
   'records',
   'stream',
+  'big-store',
 ];
 
 function readCommandLine() {
@@ -41,7 +41,10 @@ async function main(root) {
     console.error(`${Math.round(process.uptime())} s: ${name}`);
     const { measure } = await import(`./measures/${name}.mjs`);
     try {
-      rows.push(...(await root.within((scope) => measure({ scope, browser, runs }))));
+      for (const row of await root.within((scope) => measure({ scope, browser, runs }))) {
+        console.error(`  ${row.measure}: ${[row.figure, ...(row.peers ?? [])].join('; ')}`);
+        rows.push(row);
+      }
     } catch (error) {
       // A missed target is a result. A measure that cannot run is a failure, but the rest still count.
       console.error(`${name} could not be measured.`, error);
