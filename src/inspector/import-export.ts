@@ -1,5 +1,5 @@
 import type { CallFilter } from '../model/call-filter.js';
-import { buildCall } from '../model/call.js';
+import { buildCall, recordIdOf } from '../model/call.js';
 import { messageOf } from '../model/errors.js';
 import { anArray, expect, Fields } from '../model/fields.js';
 import { type CheckedCall, readImportedCall, toImportedCall } from '../model/imported-call.js';
@@ -16,46 +16,53 @@ import type { ImportResult } from './inspector.js';
 const BATCH = 500;
 const EXPORT_VERSION = 1;
 
-async function importSession(ledger: Ledger, { start, end, clientName, sessionEndedAt }: CheckedCall): Promise<void> {
+/** Adds to the entry's session. Says whether that is the host's to report: a tab's or a tap's reports for itself. */
+async function importSession(ledger: Ledger, entry: CheckedCall, isRepeat: boolean): Promise<boolean> {
+  const { start, end, clientName, sessionEndedAt } = entry;
   const { sessionId: id, server, startedAt } = start;
-  if (id === undefined) return;
+  if (id === undefined) return true;
   const known = await ledger.session(id);
-  // A session of a tab or a tap reports for itself.
-  if (known && known.source !== 'import') return;
+  if (known && known.source !== 'import') return false;
   const seenAt = Math.max(known?.seenAt ?? 0, startedAt + (end.durationMs ?? 0));
+  const endedAt = sessionEndedAt === undefined ? Math.max(known?.endedAt ?? 0, seenAt) : sessionEndedAt;
   await ledger.putSession({
     id,
     source: 'import',
     clientName: clientName ?? known?.clientName,
     server: server || (known?.server ?? ''),
     startedAt: Math.min(known?.startedAt ?? Infinity, startedAt),
-    endedAt: sessionEndedAt === undefined ? Math.max(known?.endedAt ?? 0, seenAt) : sessionEndedAt,
+    // A repeated call may bring the news that its session has ended, but never reopens it.
+    endedAt: endedAt ?? (isRepeat && known ? known.endedAt : null),
     seenAt,
   });
+  return true;
 }
 
 async function importBatch(core: Core, ledger: Ledger, batch: CheckedCall[]): Promise<number> {
-  const { tx } = ledger;
-  const stored = await Promise.all(batch.map(({ start }) => tx.objectStore('calls').get(start.id)));
-  const deleted = await Promise.all(
-    batch.map(({ start }) => tx.objectStore('deletions').getKey(start.rerunOf ?? start.id)),
-  );
-  // A known call may still bring the news that its session has ended.
-  for (const [index, entry] of batch.entries()) if (deleted[index] === undefined) await importSession(ledger, entry);
-  const fresh = batch.filter(({ end }, index) => {
+  const calls = ledger.tx.objectStore('calls');
+  const [stored, deleted] = await Promise.all([
+    Promise.all(batch.map(({ start }) => calls.get(start.id))),
+    Promise.all(batch.map(({ start }) => ledger.tx.objectStore('deletions').getKey(start.rerunOf ?? start.id))),
+  ]);
+  const firsts: CheckedCall[] = [];
+  const others: CheckedCall[] = [];
+  for (const [index, entry] of batch.entries()) {
+    if (deleted[index] !== undefined) continue;
     const old = stored[index];
-    return deleted[index] === undefined && (!old || (!hasEnded(old) && hasEnded(end)));
-  });
-  const known = new Set(stored.map((call) => call?.id));
-  const put = async ({ start, end }: CheckedCall): Promise<boolean> => {
+    const isHosts = await importSession(ledger, entry, old !== undefined);
+    if (old) await ledger.joinSession(old, entry.start.sessionId);
+    if (!old) (entry.start.rerunOf ? others : firsts).push(entry);
+    else if (isHosts && !hasEnded(old) && hasEnded(entry.end)) others.push(entry);
+  }
+  await Promise.all(firsts.map(({ start, end }) => ledger.addCall(buildCall(start, end, core.countTokens))));
+  let imported = firsts.length;
+  for (const { start, end } of others) {
     // A filtered export may hold a rerun without its first call. It then stands alone.
-    const rerunOf = start.rerunOf && (await tx.objectStore('calls').getKey(start.rerunOf));
-    const call = buildCall({ ...start, rerunOf }, end, core.countTokens);
-    return start.rerunOf || known.has(start.id) ? ledger.putCall(call) : ledger.addCall(call).then(() => true);
-  };
-  const firsts = await Promise.all(fresh.filter(({ start }) => !start.rerunOf).map(put));
-  const reruns = await Promise.all(fresh.filter(({ start }) => start.rerunOf).map(put));
-  return [...firsts, ...reruns].filter(Boolean).length;
+    const earlier = start.rerunOf === undefined ? undefined : await calls.get(start.rerunOf);
+    const rerunOf = earlier && recordIdOf(earlier);
+    if (await ledger.putCall(buildCall({ ...start, rerunOf }, end, core.countTokens))) imported++;
+  }
+  return imported;
 }
 
 export async function importCalls(core: Core, entries: unknown): Promise<ImportResult> {

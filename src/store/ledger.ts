@@ -76,14 +76,22 @@ export class Ledger {
       this.tx.objectStore('deletions').get(recordId),
       call.rerunOf ? calls.getKey(call.rerunOf) : call.id,
     ]);
+    if (old) await this.joinSession(old, call.sessionId);
     // A call that was given up for lost may still be answered, for instance after the machine slept.
     const isOpen = !old || !hasEnded(old) || (old.failure === 'connection-lost' && hasEnded(call));
     if (!isOpen || !first || (deletion && !deletion.eraseAt)) return false;
-    // A call that came from the records file joins its session when that turns up; the reverse changes nothing.
     const stored = { ...call, sessionId: call.sessionId ?? old?.sessionId, order: old?.order ?? newOrder };
     if (old) await this.count(old, -1, review);
     await this.store(stored, body, review);
     return true;
+  }
+
+  /** The records file knows no sessions, so a call that came from it joins its own when that turns up. */
+  async joinSession(call: StoredCall, sessionId: string | undefined): Promise<void> {
+    if (call.sessionId !== undefined || sessionId === undefined) return;
+    call.sessionId = sessionId;
+    this.touch(call);
+    await Promise.all([this.countInSession(call, 1), this.tx.objectStore('calls').put(call)]);
   }
 
   /** Stores a first call whose id the caller knows to be new. It skips the reads, which cost more than the writes. */
@@ -143,6 +151,10 @@ export class Ledger {
   private async count(call: Call, sign: number, review: Review | undefined): Promise<void> {
     this.touch(call, review);
     if (!review?.rating) await this.countUnrated(call, sign);
+    await this.countInSession(call, sign);
+  }
+
+  private async countInSession(call: Call, sign: number): Promise<void> {
     const session = call.sessionId === undefined ? undefined : await this.session(call.sessionId);
     if (!session) return;
     session.calls += sign;

@@ -69,7 +69,7 @@ describe('Save as test', () => {
     await flagged(inspector, 'sum');
     const page = await openRecord(inspector, 'sum');
     await click(page, 'Save as test');
-    await find(page, 'button', 'Link folder');
+    await find(page, 'mcp-sync-view');
     await fill(page, 'form input', 'Mine');
     await linkProject(inspector);
     await eventually(() => expect(all(page, 'form .primary')[0].disabled).to.equal(false));

@@ -117,9 +117,9 @@ describe('syncTo', () => {
     expect((await rejection(link(inspector, second.handle))).message).to.include(
       `belongs to the folder "${first.handle.name}"`,
     );
+    window.showDirectoryPicker = async () => second.handle;
     const page = mount(inspector, '<mcp-sync></mcp-sync>');
     await click(page, 'Unlink');
-    window.showDirectoryPicker = async () => second.handle;
     await click(page, 'Link folder');
     await find(page, '[role=alertdialog]');
     expect(await second.files.read(RECORDS_PATH)).to.equal(undefined);

@@ -15,7 +15,7 @@ export class OutputChanges extends LitElement {
     css`
       :host {
         padding: 4px 8px;
-        border-bottom: var(--_line);
+        border-top: var(--_line);
       }
     `,
   ];
