@@ -81,6 +81,19 @@ describe('importCalls', () => {
   });
 });
 
+describe('rating', () => {
+  it('asks for persistent storage, once', async () => {
+    const inspector = freshInspector();
+    let requests = 0;
+    navigator.storage.persist = async () => ++requests > 0;
+    await inspector.importCalls(entries(2));
+    const before = requests;
+    for (const id of ['c0', 'c1']) await inspector.rate(id, 'bad');
+    delete navigator.storage.persist;
+    expect([before, requests]).to.eql([0, 1]);
+  });
+});
+
 describe('deleting', () => {
   it('erases calls and bodies for good once undo has passed, and no import brings them back', async () => {
     const inspector = freshInspector();
