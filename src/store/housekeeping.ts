@@ -2,7 +2,7 @@ import { coalesce } from '../model/coalesce.js';
 import type { Database } from './database.js';
 import { eraseDue } from './deletions.js';
 import { HEARTBEAT_MS, sessionLock } from './live-session.js';
-import { applyRetention, limitsOf, type Retention } from './retention.js';
+import { applyRetention, isRetentionDue, limitsOf, type Retention } from './retention.js';
 import { allSessions, closeAbandoned } from './sessions.js';
 
 const SETTLE_MS = 500;
@@ -31,11 +31,15 @@ export function keepHouse(db: Database, retention: () => Partial<Retention>, rep
   }
 
   const tidy = coalesce(async () => {
-    for (const { id, source, endedAt, seenAt } of await db.read(allSessions)) {
+    const [sessions, isDue] = await db.read(async (tx) => {
+      const all = await allSessions(tx);
+      return [all, await isRetentionDue(tx, retention(), all.length)] as const;
+    });
+    for (const { id, source, endedAt, seenAt } of sessions) {
       if (source !== 'live' || endedAt !== null || watched.has(id)) continue;
       if (db.hasLocks || Date.now() - seenAt > SILENCE_MS) closeWhenAbandoned(id).catch(report);
     }
-    await db.exclusively('retention', async () => applyRetention(db, await limitsOf(db, retention())));
+    if (isDue) await db.exclusively('retention', async () => applyRetention(db, await limitsOf(db, retention())));
   });
 
   let tidyTimer: ReturnType<typeof setTimeout> | undefined;

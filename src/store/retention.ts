@@ -3,6 +3,7 @@ import type { Call } from '../model/types.js';
 import type { Database } from './database.js';
 import type { Ledger, UnratedTotals } from './ledger.js';
 import { callsOfRecord, startingWith } from './records.js';
+import type { Reading } from './schema.js';
 import { allSessions } from './sessions.js';
 
 export interface Retention {
@@ -16,11 +17,30 @@ export interface Retention {
 
 export const DEFAULT_RETENTION: Retention = { maxSessions: 100, maxUnratedCalls: 100_000, maxUnratedBytes: 500e6 };
 
+const KEYS = Object.keys(DEFAULT_RETENTION) as (keyof Retention)[];
+
+const storedLimits = (tx: Reading): Promise<Partial<Retention> | undefined> =>
+  tx.objectStore('meta').get('retention') as Promise<Partial<Retention> | undefined>;
+const storedTotals = (tx: Reading): Promise<UnratedTotals | undefined> =>
+  tx.objectStore('meta').get('unrated') as Promise<UnratedTotals | undefined>;
+
+const changedKeys = (given: Partial<Retention>, stored?: Partial<Retention>): (keyof Retention)[] =>
+  KEYS.filter((key) => given[key] !== undefined && given[key] !== stored?.[key]);
+
+const exceeds = (totals: UnratedTotals | undefined, limits: Retention): boolean =>
+  totals !== undefined && (totals.calls > limits.maxUnratedCalls || totals.size > limits.maxUnratedBytes);
+
+/** Whether there are limits to store or to apply. It is asked after every call, and the answer is nearly always no. */
+export async function isRetentionDue(tx: Reading, given: Partial<Retention>, sessionCount: number): Promise<boolean> {
+  const [stored, totals] = await Promise.all([storedLimits(tx), storedTotals(tx)]);
+  const limits = { ...DEFAULT_RETENTION, ...stored };
+  return changedKeys(given, stored).length > 0 || sessionCount > limits.maxSessions || exceeds(totals, limits);
+}
+
 /** Limits that a page set are kept in the store, so that a page which sets none does not prune to the defaults. */
 export async function limitsOf(db: Database, given: Partial<Retention>): Promise<Retention> {
-  const stored = (await db.read((tx) => tx.objectStore('meta').get('retention'))) as Partial<Retention> | undefined;
-  const keys = Object.keys(DEFAULT_RETENTION) as (keyof Retention)[];
-  const changed = keys.filter((key) => given[key] !== undefined && given[key] !== stored?.[key]);
+  const stored = await db.read(storedLimits);
+  const changed = changedKeys(given, stored);
   const chosen = { ...stored, ...Object.fromEntries(changed.map((key) => [key, given[key]])) };
   if (changed.length) await db.write(({ tx }) => tx.objectStore('meta').put(chosen, 'retention'));
   return { ...DEFAULT_RETENTION, ...chosen };
@@ -52,17 +72,13 @@ async function pruneSession(db: Database, id: string, kept: Set<string | undefin
   }
 }
 
-async function pruneOldest(
-  db: Database,
-  isOver: (totals: UnratedTotals) => boolean,
-  active: Set<string>,
-): Promise<void> {
+async function pruneOldest(db: Database, limits: Retention, active: Set<string>): Promise<void> {
   let range: IDBKeyRange | null | undefined = null;
   while (range !== undefined) {
     range = await db.write(async (ledger): Promise<IDBKeyRange | undefined> => {
       const totals = await ledger.unratedTotals();
       let cursor = await ledger.tx.objectStore('calls').index('order').openCursor(range, 'prev');
-      for (let seen = 0; cursor && isOver(totals); cursor = await cursor.continue()) {
+      for (let seen = 0; cursor && exceeds(totals, limits); cursor = await cursor.continue()) {
         if (++seen > BATCH) return IDBKeyRange.upperBound(cursor.key);
         await prune(ledger, cursor.value, active);
       }
@@ -78,11 +94,9 @@ export async function applyRetention(db: Database, limits: Retention): Promise<v
   const kept = new Set([...sessions.slice(0, limits.maxSessions), ...active].map(({ id }) => id));
   for (const { id } of sessions) if (!kept.has(id)) await pruneSession(db, id, kept);
 
-  const totals = (await db.read((tx) => tx.objectStore('meta').get('unrated'))) as UnratedTotals | undefined;
-  const isOver = ({ calls, size }: UnratedTotals): boolean =>
-    calls > limits.maxUnratedCalls || size > limits.maxUnratedBytes;
+  if (!exceeds(await db.read(storedTotals), limits)) return;
   // When active sessions hold every unrated call there is nothing to take, and no need to walk them.
   const activeCalls = active.reduce((sum, { calls }) => sum + calls, 0);
-  if (!totals || !isOver(totals) || (await db.read((tx) => tx.objectStore('calls').count())) <= activeCalls) return;
-  await pruneOldest(db, isOver, new Set(active.map(({ id }) => id)));
+  if ((await db.read((tx) => tx.objectStore('calls').count())) <= activeCalls) return;
+  await pruneOldest(db, limits, new Set(active.map(({ id }) => id)));
 }
