@@ -2,10 +2,10 @@ import { hasEnded } from '../model/outcome.js';
 import { buildRecord, byStart, callsOf, latestCallId, reviewOf, reviewPart } from '../model/record.js';
 import type { RecordsFile } from '../model/records-file.js';
 import { mergeReview } from '../model/review.js';
-import type { InspectorRecord, Review } from '../model/types.js';
+import type { Call, InspectorRecord, Review } from '../model/types.js';
 import { eraseForGood } from './deletions.js';
 import type { Ledger } from './ledger.js';
-import { callsOfRecord, hiddenIds, isPresent, latestEnded, withBody } from './records.js';
+import { hiddenIds, isPresent, latestEnded, withBody } from './records.js';
 import type { Reading } from './schema.js';
 
 async function absorbRecord(ledger: Ledger, record: InspectorRecord): Promise<void> {
@@ -39,9 +39,26 @@ export async function absorbFile(ledger: Ledger, file: RecordsFile): Promise<voi
   }
 }
 
-async function fileRecord(tx: Reading, review: Review, inFile?: InspectorRecord): Promise<InspectorRecord | undefined> {
-  const calls = await callsOfRecord(tx, review.id);
-  const [first] = calls;
+/** Every rerun, by record, from old to new. One read costs far less than one for each record. */
+async function rerunsByRecord(tx: Reading): Promise<Map<string | undefined, Call[]>> {
+  const reruns = new Map<string | undefined, Call[]>();
+  for (const call of (await tx.objectStore('calls').index('rerunOf').getAll()).sort(byStart)) {
+    reruns.set(call.rerunOf, [...(reruns.get(call.rerunOf) ?? []), call]);
+  }
+  return reruns;
+}
+
+async function fileRecord(
+  tx: Reading,
+  review: Review,
+  reruns: Call[],
+  inFile?: InspectorRecord,
+): Promise<InspectorRecord | undefined> {
+  // Nearly every record of a sync is this kind, and needs no read.
+  if (inFile && !reruns.length && hasEnded(inFile) && latestCallId(inFile) === review.id)
+    return { ...inFile, ...reviewPart(review, 0) };
+  const first = await tx.objectStore('calls').get(review.id);
+  const calls = first ? [first, ...reruns] : [];
   const latest = latestEnded(calls);
   if (!first || !latest) return inFile;
   const fileRun = inFile && calls.find(({ id }) => id === latestCallId(inFile));
@@ -55,14 +72,16 @@ async function fileRecord(tx: Reading, review: Review, inFile?: InspectorRecord)
     error: undefined,
     annotations: undefined,
   };
-  const record = buildRecord(await withBody(tx, first), await withBody(tx, latest), review, 0);
+  const firstRun = await withBody(tx, first);
+  const record = buildRecord(firstRun, latest === first ? firstRun : await withBody(tx, latest), review, 0);
   return inFile ? { ...inFile, ...cleared, ...record } : record;
 }
 
 /** The file as it should be, given a store that has absorbed it. */
 export async function mergedFile(tx: Reading, file: RecordsFile): Promise<RecordsFile> {
-  const [hidden, reviews, deletions] = await Promise.all([
+  const [hidden, reruns, reviews, deletions] = await Promise.all([
     hiddenIds(tx),
+    rerunsByRecord(tx),
     tx.objectStore('reviews').getAll(),
     tx.objectStore('deletions').index('shared').getAll(),
   ]);
@@ -78,6 +97,8 @@ export async function mergedFile(tx: Reading, file: RecordsFile): Promise<Record
   const written = reviews.filter(({ id, rating }) => rating !== null || inFile.get(id)?.rating === null);
   // A deleted record leaves at once, but gets its marker only when that cannot be undone.
   const kept = written.filter(({ id }) => !hidden.has(id));
-  const records = await Promise.all(kept.map((review) => fileRecord(tx, review, inFile.get(review.id))));
+  const records = await Promise.all(
+    kept.map((review) => fileRecord(tx, review, reruns.get(review.id) ?? [], inFile.get(review.id))),
+  );
   return { records: records.filter(isPresent), deleted, unrated, extras: file.extras };
 }
