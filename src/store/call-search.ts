@@ -1,7 +1,8 @@
 import { recordIdOf } from '../model/call.js';
 import { type CallFilter, matchesFacets, matchesText } from '../model/call-filter.js';
+import type { Body } from '../model/types.js';
 import type { Database } from './database.js';
-import { hiddenIds } from './records.js';
+import { hiddenIds, isPresent } from './records.js';
 import type { Reading, StoredCall } from './schema.js';
 
 /** The first page is small, so that rows show at once whatever the store holds. */
@@ -12,20 +13,36 @@ const CALL_PAGE = 250;
 /** The most body text that a search holds at once. */
 const SEARCH_BYTES = 4e6;
 
+/** Our ids sort by time, so a page's bodies mostly lie side by side, and one read gets them all. */
+async function bodiesOf(tx: Reading, calls: StoredCall[]): Promise<Map<string, Body>> {
+  const store = tx.objectStore('bodies');
+  const ids = calls.map(({ id }) => id).sort();
+  const range = ids.length > 1 && IDBKeyRange.bound(ids[0], ids.at(-1));
+  const isCompact = range && (await store.getAllKeys(range, ids.length + 1)).length <= ids.length;
+  const bodies = await (isCompact ? store.getAll(range) : Promise.all(ids.map((id) => store.get(id))));
+  return new Map(bodies.filter(isPresent).map((body) => [body.id, body]));
+}
+
 /** Those of `calls` that pass the filter and are not hidden, in the same order. */
 export async function keepMatching(tx: Reading, calls: StoredCall[], filter: CallFilter): Promise<StoredCall[]> {
+  const { rating, search } = filter;
   const hidden = await hiddenIds(tx);
-  const reviews = tx.objectStore('reviews');
+  const store = tx.objectStore('reviews');
   // Few records have a review, so asking for those that do beats asking for each.
-  const reviewed = new Set(filter.rating || filter.search ? await reviews.getAllKeys() : []);
-  const matches = async (call: StoredCall): Promise<boolean> => {
-    const id = recordIdOf(call);
-    const review = reviewed.has(id) ? await reviews.get(id) : undefined;
-    if (hidden.has(id) || !matchesFacets(call, review, filter)) return false;
-    return !filter.search || matchesText(await tx.objectStore('bodies').get(call.id), review, filter.search);
-  };
-  const verdicts = await Promise.all(calls.map(matches));
-  return calls.filter((_call, index) => verdicts[index]);
+  const reviewed = new Set(rating || search ? await store.getAllKeys() : []);
+  const found = await Promise.all(
+    calls
+      .map(recordIdOf)
+      .filter((id) => reviewed.has(id))
+      .map((id) => store.get(id)),
+  );
+  const reviews = new Map(found.map((review) => [review?.id, review]));
+  const kept = calls.filter(
+    (call) => !hidden.has(recordIdOf(call)) && matchesFacets(call, reviews.get(recordIdOf(call)), filter),
+  );
+  if (!search) return kept;
+  const bodies = await bodiesOf(tx, kept);
+  return kept.filter((call) => matchesText(bodies.get(call.id), reviews.get(recordIdOf(call)), search));
 }
 
 function withinBytes(calls: StoredCall[]): StoredCall[] {

@@ -60,6 +60,18 @@ describe('the history of all calls', () => {
     }
   });
 
+  it('searches the calls that a filter left, when others lie between them', async () => {
+    const { page } = await dashboard([
+      entry(0),
+      entry(1, { toolName: 'wipe' }),
+      entry(2),
+      entry(3, { result: say('no') }),
+    ]);
+    await set(page, 'Filter by tool', 'sum');
+    await set(page, 'Search calls', 'answer');
+    await shows(page, ['c2', 'c0']);
+  });
+
   it('renders few rows of many, reaches the oldest by keyboard, and finds it by search', async () => {
     const { page } = await dashboard(entries(1500));
     await eventually(() => expect(textOf(page)).to.match(/1,500 calls Export/));
