@@ -1,4 +1,5 @@
 import { buildCall, type CallEnd } from '../model/call.js';
+import { hasEnded } from '../model/outcome.js';
 import type { CallWithBody } from '../model/types.js';
 import { LiveSession } from '../store/live-session.js';
 import { CallTracker, type TrackedCall } from '../transport/call-tracker.js';
@@ -8,11 +9,14 @@ import type { Core } from './core.js';
 
 /** A busy client's calls share a transaction, and a quick call is written once rather than twice. */
 const GATHER_MS = 100;
+/** Each transaction slows the client a little, so one that makes this many calls in a batch gets longer batches. */
+const BUSY = { calls: 10, gatherMs: 400 };
 
 /** Records the calls on a host's transport. Nothing that goes wrong here reaches the host's client. */
 export function observe<T extends HostTransport>(core: Core, transport: T, givenName: string | undefined): T {
   const identity = { server: givenName ?? '', clientName: undefined as string | undefined };
-  const unsaved = new Map<string, CallWithBody>();
+  const unsaved = new Map<string, () => CallWithBody>();
+  let isBusy = false;
   let session: LiveSession | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -20,13 +24,16 @@ export function observe<T extends HostTransport>(core: Core, transport: T, given
   const save = (): void => {
     clearTimeout(timer);
     timer = undefined;
-    if (unsaved.size) session?.save([...unsaved.values()]).catch(core.report);
+    isBusy = unsaved.size >= BUSY.calls;
+    if (unsaved.size) session?.save([...unsaved.values()].map((built) => built())).catch(core.report);
     unsaved.clear();
   };
   const record = (call: TrackedCall, end: CallEnd): void => {
     const start = { ...call, server: identity.server, sessionId: currentSession().id };
-    unsaved.set(call.id, buildCall(start, end, core.countTokens));
-    timer ??= setTimeout(save, GATHER_MS);
+    // A result is copied at once, since the host may change it. Most starts are replaced before they are saved.
+    const ended = hasEnded(end) ? buildCall(start, end, core.countTokens) : undefined;
+    unsaved.set(call.id, () => ended ?? buildCall(start, end));
+    timer ??= setTimeout(save, isBusy ? BUSY.gatherMs : GATHER_MS);
   };
   const tracker = new CallTracker({
     identified({ clientName, serverName = '' }) {
