@@ -7,6 +7,8 @@ const PATCHES = [
   // The client only parses with zod. It never turns a schema into JSON Schema.
   { file: ZOD, find: /^ *inst\._zod\.processJSONSchema = .*;$/gm, put: '' },
   { file: ZOD, find: /create(Standard|To)JSONSchemaMethod\(this, [^)]*\)/g, put: 'undefined' },
+  // Only the client's `callTool` uses its validator. We send calls with `request`, and check their output ourselves.
+  { file: CLIENT, find: /(?<=jsonSchemaValidator) \?\? new DefaultJsonSchemaValidator\(\)/, put: '' },
   // We never turn tracing on.
   { file: CLIENT, find: /options\?\.openTelemetry === true/g, put: 'false' },
   // Importing the bundle in Node must not throw. Lit's own Node build would bring a DOM shim to every page.
