@@ -8,6 +8,8 @@ import { ours } from './ours.mjs';
 /** A first visit, up to the tool list. `listedAt` is how long that took. */
 async function visit(scope, browser, server, driver, url) {
   const page = await freshPage(scope, browser);
+  // A new window keeps both cores busy for a while, whatever it is about to show.
+  await page.waitForTimeout(1500);
   await page.goto(url, { waitUntil: 'commit' });
   const listedAt = await driver.toolListAt(page);
   const meter = await meterOf(page);

@@ -93,8 +93,9 @@ async function search(page) {
   await page.keyboard.type(NEEDLE, { delay: 100 });
   const first = (await shownAt(page, ROW, mark(RECENT))) - (await typedAt());
   const oldest = (await shownAt(page, ROW, mark(0))) - (await typedAt());
-  await listed(page, 2);
+  // Before Playwright looks, since its own search of the page is a long task.
   const task = await longest();
+  await listed(page, 2);
   await clearFilters(page);
   return { first, oldest, task };
 }

@@ -6,7 +6,9 @@ import { serveTools } from '../support/server.mjs';
 
 const CALLS = 1000;
 const WARM_UP = 300;
-const TIMEOUT_MS = 300_000;
+/** The bare client's own time varies by more than the target allows, so this measure takes more runs. */
+const RUNS_FACTOR = 3;
+const TIMEOUT_PER_RUN_MS = 180_000;
 
 /** Runs in the page. */
 async function compare({ url, runs, calls, warmUp }) {
@@ -18,7 +20,7 @@ async function compare({ url, runs, calls, warmUp }) {
   for (let run = 0; run < runs; run++) {
     for (const name of run % 2 ? ['observed', 'bare'] : ['bare', 'observed']) {
       // The last writes of one turn must not slow the next.
-      await new Promise((resolve) => setTimeout(resolve, 700));
+      await new Promise((resolve) => setTimeout(resolve, 1200));
       samples[name].push(await clients[name].call(calls));
     }
   }
@@ -32,12 +34,12 @@ async function compare({ url, runs, calls, warmUp }) {
 export async function measure({ scope, runs }) {
   const { url } = await serveTools(scope, 20);
   const script = `<script type="module">
-    const result = await (${compare})(${JSON.stringify({ url, runs, calls: CALLS, warmUp: WARM_UP })})
+    const result = await (${compare})(${JSON.stringify({ url, runs: runs * RUNS_FACTOR, calls: CALLS, warmUp: WARM_UP })})
       .catch((error) => ({ error: error.message }));
     await fetch('/result', { method: 'POST', body: JSON.stringify(result) });
   </script>`;
   const { bare, observed, error } = await new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error('The page never reported its times.')), TIMEOUT_MS);
+    const timer = setTimeout(() => reject(new Error('The page never reported its times.')), runs * TIMEOUT_PER_RUN_MS);
     scope.after(() => clearTimeout(timer));
     const guard = async (request, response) => {
       if (request.url !== '/result') return false;
