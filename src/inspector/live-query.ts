@@ -3,9 +3,7 @@ import { Emitter, type Unsubscribe } from '../model/emitter.js';
 import { messageOf } from '../model/errors.js';
 import type { Change } from '../store/ledger.js';
 import type { Core } from './core.js';
-
-/** A call that ends within this time is drawn once, and not first as running. */
-const START_DELAY_MS = 100;
+import { QUICK_CALL_MS } from './runs.js';
 
 /** A view of the store that keeps itself up to date while anyone is subscribed. */
 export abstract class LiveQuery extends Emitter {
@@ -26,7 +24,7 @@ export abstract class LiveQuery extends Emitter {
       this.stopListening = this.core.db.changes.subscribe((change) => {
         if (!this.concerns(change)) return;
         this.changes?.push(change);
-        if (change.started) setTimeout(() => void this.refresh(), START_DELAY_MS);
+        if (change.started) setTimeout(() => void this.refresh(), QUICK_CALL_MS);
         else void this.refresh();
       });
       void this.reload();

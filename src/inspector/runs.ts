@@ -3,6 +3,9 @@ import type { CallWithBody } from '../model/types.js';
 import type { Progress } from '../transport/types.js';
 import { type Choice, keyOf } from './workbench.js';
 
+/** A call that ends within this time is drawn once, and not first as running. */
+export const QUICK_CALL_MS = 100;
+
 /** A call of this tab, from the moment that it is asked for. */
 export interface Run {
   callId: string;
@@ -10,6 +13,8 @@ export interface Run {
   tool: Choice;
   /** `queued` while its server connects. */
   status: 'queued' | 'running' | 'ended';
+  /** It has gone on for longer than a quick call. */
+  isSlow?: boolean;
   progress?: Progress;
   /** Set when it ends. It is here even if the store could not take it. */
   result?: CallWithBody;
@@ -30,6 +35,7 @@ export class Runs extends Emitter {
     this.active = [...this.active, run];
     this.lastChanged = run;
     this.emit();
+    setTimeout(() => run.status !== 'ended' && this.update(run, { isSlow: true }), QUICK_CALL_MS);
   }
 
   update(run: Run, change: Partial<Run>): void {

@@ -12,6 +12,13 @@ const MAX_UNRATED = 500;
 
 type Rated = RecordSummary & { review: Review };
 
+/** A new call that began and ended with nothing in between needs no read, so its row shares a frame with its result. */
+function quickCallOf([start, end, ...others]: Change[]): RecordSummary | undefined {
+  const call = end?.onlyCall;
+  const isQuick = call && !call.rerunOf && !others.length && start?.started && start.onlyCall?.id === call.id;
+  return isQuick ? { id: call.id, first: call, latest: call } : undefined;
+}
+
 /** One tool's records, as Flagged, Unrated and Archived. */
 export class ToolHistory extends LiveQuery {
   flagged: RecordSummary[] = [];
@@ -51,7 +58,9 @@ export class ToolHistory extends LiveQuery {
   protected override async apply(changes: Change[]): Promise<void> {
     const ids = [...new Set(changes.flatMap(({ records }) => [...records]))];
     if (ids.length > MAX_UNRATED) return this.load();
-    await this.core.db.read((tx) => this.readInto(this.records, tx, ids));
+    const quick = quickCallOf(changes);
+    if (!quick) await this.core.db.read((tx) => this.readInto(this.records, tx, ids));
+    else if (this.belongs(quick)) this.records.set(quick.id, quick);
     this.sort();
   }
 

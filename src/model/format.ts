@@ -39,12 +39,15 @@ export function formatSize(bytes: number): string {
   return bytes < 999_950 ? `${(bytes / 1000).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
+/** The first use of a locale loads its data, which would add 20 ms to a first visit. */
+export const formatCount = (count: number): string => (count < 1000 ? String(count) : count.toLocaleString());
+
 export function formatTokens(tokens: number): string {
-  return tokens ? `≈${tokens.toLocaleString()}` : '0';
+  return tokens ? `≈${formatCount(tokens)}` : '0';
 }
 
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** The first `length` code units, without splitting a surrogate pair. */

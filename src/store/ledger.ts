@@ -11,6 +11,8 @@ export interface Change {
   sessions: Set<string>;
   /** A call began, and its end may be moments away. */
   started?: boolean;
+  /** Set when a session saved this call and no other. */
+  onlyCall?: Call;
   /** The records file may be out of date. */
   rated?: boolean;
   /** A deletion began, was undone, or became final. */

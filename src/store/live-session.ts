@@ -47,6 +47,7 @@ export class LiveSession {
     await this.db.write(async (ledger) => {
       await ledger.putSession({ id, source: 'live', ...identity, startedAt, endedAt, seenAt: endedAt ?? Date.now() });
       await Promise.all(calls.map((call) => (fresh.has(call) ? ledger.addCall(call) : ledger.putCall(call))));
+      if (calls.length === 1) ledger.change.onlyCall = calls[0]?.call;
     });
   }
 

@@ -46,6 +46,15 @@ describe("a tool's history", () => {
     expect(row.offsetHeight).to.equal(28);
   });
 
+  it('shows the newest 25 unrated calls, and the rest on request', async () => {
+    const { inspector, page } = await history(25);
+    await inspector.callTool({ tool: 'sum', input: { a: 26 } });
+    const newestFirst = Array.from({ length: 26 }, (_, n) => 26 - n);
+    await shows(page, 'Unrated', newestFirst.slice(0, 25));
+    await click(page, 'Show more');
+    await shows(page, 'Unrated', newestFirst);
+  });
+
   it('keeps a row open, with its focus and half-typed comment, when flagging moves it', async () => {
     const { inspector, page, ids } = await history(1);
     const row = await open(rowsIn(page, 'Unrated')[0]);

@@ -63,7 +63,6 @@ export const historyStyles = css`
   }
 
   mcp-record-row {
-    position: relative;
     display: block;
     min-height: 28px;
     border-bottom: var(--_line);
@@ -95,13 +94,11 @@ export const historyStyles = css`
     padding-left: 26px;
   }
   .toggle {
-    position: relative;
     flex: 0 1 auto;
     gap: 6px;
     min-width: 0;
     height: 100%;
     padding: 0 4px 0 6px;
-    overflow: hidden;
     border: 0;
     border-radius: 0;
     background: none;
@@ -196,6 +193,10 @@ export const historyStyles = css`
     .calls .name {
       width: auto;
     }
+  }
+  .ghost,
+  [data-drop] {
+    position: relative;
   }
   .ghost {
     z-index: 3;

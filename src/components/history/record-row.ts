@@ -1,6 +1,6 @@
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { formatDuration, formatTime, formatTokens, iso } from '../../model/format.js';
+import { formatDuration, formatTime, formatTokens, iso, statusLabel } from '../../model/format.js';
 import { hasEnded } from '../../model/outcome.js';
 import type { RecordSummary } from '../../model/types.js';
 import '../annotation-badges/annotation-badges.js';
@@ -42,10 +42,14 @@ export class RecordRow extends LitElement {
     const state = { bad: 'flagged', good: 'archived', none: 'not rated' }[review?.rating ?? 'none'];
     return html`<div class="line ${open ? 'open' : ''}" @click=${this.onClick}>
         ${priority ? this.renderHandle(priority) : nothing}
-        <button class="toggle" aria-expanded=${open} aria-description="${call.inputPreview} gave ${call.outputPreview}">
+        <button
+          class="toggle"
+          aria-expanded=${open}
+          aria-label="${statusLabel(call)} ${call.toolName} at ${time}, ${state}"
+          aria-description="${call.inputPreview} gave ${call.outputPreview}"
+        >
           ${icon('chevron')}${statusDot(call)}
           <span class="name mono clip">${call.toolName}</span>
-          <span class="unseen">at ${time}, ${state}</span>
         </button>
         <span class="previews">
           <span class="preview mono clip">${call.inputPreview}</span>

@@ -23,7 +23,8 @@ const SECTIONS = {
 type Section = keyof typeof SECTIONS;
 
 const PAGE = 100;
-const FIRST_LIMITS: Record<Section, number> = { flagged: PAGE, unrated: PAGE, archived: 0 };
+/** Each new call moves every unrated row, and the browser paints them all again. */
+const FIRST_LIMITS: Record<Section, number> = { flagged: PAGE, unrated: 25, archived: 0 };
 const STOPS = '.fold, .toggle';
 
 /** One tool's Flagged, Unrated and Archived. Private. */
@@ -80,7 +81,11 @@ export class ToolSections extends InspectorElement {
     return html`<section aria-label=${title}>
       <div class="bar heading">
         <h2 class="grow">
-          <button class="fold" aria-expanded=${limit > 0} @click=${() => show(limit ? 0 : PAGE)}>
+          <button
+            class="fold"
+            aria-expanded=${limit > 0}
+            @click=${() => show(limit ? 0 : FIRST_LIMITS[section] || PAGE)}
+          >
             ${icon('chevron')} ${title} <span class="count">${records.length}</span>
           </button>
         </h2>

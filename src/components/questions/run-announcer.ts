@@ -11,11 +11,15 @@ function news({ tool, status, result }: Run): string {
   return `${tool.name}: ${status === 'ended' ? 'not sent' : status}`;
 }
 
+/** The end of a quick call would only cut off the word of its start. */
+const statusToTell = ({ status, isSlow }: Run): Run['status'] | undefined =>
+  isSlow || status === 'ended' ? status : undefined;
+
 /** Tells a screen reader of each run that starts or ends, but not of its progress. Private. */
 export class RunAnnouncer extends InspectorElement {
   static override styles = baseStyles;
 
-  private readonly told = new Map<Run, Run['status']>();
+  private readonly told = new Map<Run, Run['status'] | undefined>();
   private text = '';
 
   protected override sources(): Subscribable[] {
@@ -24,10 +28,10 @@ export class RunAnnouncer extends InspectorElement {
 
   protected override willUpdate(): void {
     const runs = new Set([...this.told.keys(), ...this.inspector.runs.active]);
-    const changed = [...runs].filter((run) => this.told.get(run) !== run.status);
-    for (const run of changed) {
+    const changed = [...runs].filter((run) => this.told.get(run) !== statusToTell(run));
+    for (const run of runs) {
       if (run.status === 'ended') this.told.delete(run);
-      else this.told.set(run, run.status);
+      else this.told.set(run, statusToTell(run));
     }
     if (changed.length) this.text = changed.map(news).join('. ');
   }

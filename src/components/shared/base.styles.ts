@@ -136,6 +136,7 @@ export const baseStyles = css`
     flex: none;
     width: 14px;
     height: 14px;
+    overflow: visible;
     fill: none;
     stroke: currentColor;
     stroke-width: 1.5;
@@ -152,9 +153,10 @@ export const baseStyles = css`
     flex: 1;
     min-width: 0;
   }
+  /* Not hidden, which would make each a scroller, with a layer to paint and hit-test. */
   .clip {
     min-width: 0;
-    overflow: hidden;
+    overflow: clip;
     text-overflow: ellipsis;
     white-space: nowrap;
   }

@@ -22,9 +22,10 @@ function runView({ status, progress, tool, cancel }: Run): TemplateResult {
 }
 
 /** The calls in flight, each with its progress and Cancel. */
-export function runList(runs: Run[]): unknown {
+export function runList(active: Run[]): unknown {
+  const runs = active.filter(({ isSlow }) => isSlow);
   if (!runs.length) return nothing;
-  return html`<ul class="runs loading" aria-label="Calls in flight">
+  return html`<ul class="runs" aria-label="Calls in flight">
     ${repeat(runs, ({ callId }) => callId, runView)}
   </ul>`;
 }
