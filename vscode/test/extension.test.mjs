@@ -19,6 +19,7 @@ const root = tempFolder({
 });
 const [north, south] = [join(root, 'north'), join(root, 'south')];
 const commentsIn = (folder) => recordsIn(folder).map(({ comment }) => comment);
+const startButton = (panel, server) => button(panel.getByRole('tabpanel'), `Start ${server}`);
 
 test('the extension in VS Code', async (t) => {
   const editor = await startEditor(t, CODE_SERVER, VSIX);
@@ -49,17 +50,17 @@ test('the extension in VS Code', async (t) => {
     await editor.command('MCP Inspector: Open');
     panel = await editor.panel(north);
     await panel.getByText('No server starts in Restricted Mode').waitFor();
-    assert.equal(await button(panel, 'Connect abacus').count(), 0);
+    assert.equal(await startButton(panel, 'abacus').count(), 0);
     await shoot('untrusted');
     await editor.trust();
     await editor.command('MCP Inspector: Open');
-    await button(panel, 'Connect abacus').waitFor();
+    await startButton(panel, 'abacus').waitFor();
     assert.equal(await panel.getByText('Restricted Mode').count(), 0);
     assert.deepEqual(started(north), []);
   });
 
   await step('a flagged call to a stdio server of .vscode/mcp.json comes back from inspector_records', async () => {
-    await button(panel, 'Connect abacus').click();
+    await startButton(panel, 'abacus').click();
     await pickTool(panel, 'sum');
     await flag(panel, await execute(panel, { a: 40, b: 2 }), 'Should be 42');
     await eventually(() => assert.deepEqual(commentsIn(north), ['Should be 42']));
@@ -114,7 +115,7 @@ test('the extension in VS Code', async (t) => {
     await Promise.all([page.waitForEvent('load'), editor.command('Developer: Reload Window')]);
     panel = await editor.panel(north);
     await eventually(() => assert.deepEqual(running(north), []), 60_000);
-    await button(panel, 'Connect abacus').click();
+    await startButton(panel, 'abacus').click();
     await button(panel, 'Restart abacus').waitFor();
     await eventually(() => assert.equal(running(north).length, 1));
     await pickTool(panel, 'wait');
@@ -136,7 +137,7 @@ test('the extension in VS Code', async (t) => {
     await page.locator('.quick-input-box input').fill('chalk');
     await page.locator('.quick-input-box input').press('Enter');
     panel = await editor.panel(south);
-    await button(panel, 'Connect slate').click();
+    await startButton(panel, 'slate').click();
     await pickTool(panel, 'argument');
     await flag(panel, await execute(panel, {}), 'In the south');
     await eventually(() => assert.deepEqual(commentsIn(south), ['In the south']));
@@ -144,7 +145,7 @@ test('the extension in VS Code', async (t) => {
     await editor.command('MCP Inspector: Open');
     await editor.choose('north');
     panel = await editor.panel(north);
-    await button(panel, 'Connect abacus').click();
+    await startButton(panel, 'abacus').click();
     await pickTool(panel, 'sum');
     await rows(section(panel, 'Flagged')).first().waitFor();
     assert.deepEqual(commentsIn(north), ['Should be 42']);
@@ -160,7 +161,7 @@ test('the extension in VS Code', async (t) => {
 
   await step('an edit of the config reaches its own panel only', async () => {
     writeFileSync(join(north, '.vscode/mcp.json'), JSON.stringify({ servers: { renamed: abacus() } }));
-    await button(panel, 'Connect renamed').waitFor();
+    await startButton(panel, 'renamed').waitFor();
     assert.deepEqual([running(north).length, running(south).length], [0, 1]);
     await editor.command('View: Close All Editors');
     await eventually(() => assert.deepEqual(running(south), []));
