@@ -142,15 +142,16 @@ describe("a tool's history", () => {
     await eventually(() => expect(textOf(page)).to.include('Unrated 0'));
   });
 
-  it('keeps four badges within 30% of a row at any width', async () => {
+  it('keeps four badges within 30% of a row at any width, however long the name', async () => {
     const annotations = { readOnlyHint: true, destructiveHint: true, idempotentHint: true, openWorldHint: true };
-    const { page } = await history(1, 'busy', { busy: { annotations, run: () => say('') } });
+    const name = 'long_'.repeat(20);
+    const { page } = await history(1, name, { [name]: { annotations, run: () => say('') } });
     const [row] = rowsIn(page, 'Unrated');
     await find(row, '[part=badge]');
     for (const width of [200, 320, 560, 1920]) {
       page.firstChild.style.width = `${width}px`;
       const boxes = all(row, '[part=badge]').map((badge) => badge.getBoundingClientRect());
-      expect(boxes[3].right - boxes[0].left).to.be.within(20, width * 0.3);
+      expect(boxes[3].right - boxes[0].left).to.be.within(50, width * 0.3);
     }
   });
 });

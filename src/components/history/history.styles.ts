@@ -37,6 +37,9 @@ export const historyStyles = css`
     min-height: 27px;
     padding: 1px 8px 1px 0;
   }
+  .heading h2 {
+    min-width: fit-content;
+  }
   .heading h2 button {
     width: 100%;
     padding-left: 6px;
@@ -112,7 +115,7 @@ export const historyStyles = css`
     color: var(--_muted);
   }
   .name {
-    flex: 0 1 auto;
+    max-width: max(200px, 25cqw);
     font-weight: 600;
   }
   .calls .name {
@@ -148,7 +151,7 @@ export const historyStyles = css`
     color: var(--_success);
   }
   .line mcp-annotation-badges {
-    flex: 0 1 auto;
+    flex: none;
     justify-content: flex-end;
     max-width: 28%;
   }
@@ -192,6 +195,11 @@ export const historyStyles = css`
     }
     .calls .name {
       width: auto;
+    }
+  }
+  @container (width < 280px) {
+    .figure {
+      display: none;
     }
   }
   .ghost,
