@@ -8,6 +8,7 @@ import { report } from './support/report.mjs';
 import { Scope } from './support/scope.mjs';
 
 const MEASURES = [
+  'bytes',
   'navigation',
   'call',
   'large-result',

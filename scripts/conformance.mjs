@@ -3,8 +3,9 @@ import spawn from 'cross-spawn';
 import { build } from 'esbuild';
 import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { findNode22 } from './node22.mjs';
 
 const SUITE = '@modelcontextprotocol/conformance';
 const SUITE_VERSION = '0.2.0-alpha.12';
@@ -13,16 +14,6 @@ const REVISIONS = ['2025-11-25', '2026-07-28'];
 
 const here = (path) => join(import.meta.dirname, path);
 const run = (command, args, options) => spawn.sync(command, args, { encoding: 'utf8', ...options });
-
-function findNode22() {
-  const { NODE22, PATH = '' } = process.env;
-  const onPath = PATH.split(delimiter).map((folder) => join(folder, 'node'));
-  const isRecent = (node) => parseInt(run(node, ['--version']).stdout?.slice(1)) >= 22;
-  const found = (NODE22 ? [NODE22, join(NODE22, 'bin/node')] : [process.execPath, ...onPath]).find(isRecent);
-  if (found) return found;
-  const cause = NODE22 ? `NODE22 is ${NODE22}, which is not such a program` : 'none is on PATH';
-  throw new Error(`The conformance suite needs Node 22 or later, and ${cause}. Set NODE22 to the path of one.`);
-}
 
 /** Installs the suite and builds our client in `folder`. Returns a function that runs the suite's command line. */
 async function prepare(folder, node22) {
@@ -79,7 +70,7 @@ function runScenario(suite, { name, tags }) {
 
 const folder = mkdtempSync(join(tmpdir(), 'mcp-conformance-'));
 try {
-  const suite = await prepare(folder, findNode22());
+  const suite = await prepare(folder, findNode22('the conformance suite'));
   const [prefix = ''] = process.argv.slice(2);
   const scenarios = listScenarios(suite).filter(({ name }) => name.startsWith(prefix));
   if (!scenarios.length) throw new Error(`No scenario's name starts with "${prefix}".`);

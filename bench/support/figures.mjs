@@ -25,6 +25,7 @@ export async function inTurns(times, subjects, job) {
 const number = (value, digits) => value.toLocaleString('en', { maximumFractionDigits: digits });
 export const count = (value) => number(value, 0);
 export const ms = (value) => `${number(value, value < 1 ? 2 : value < 100 ? 1 : 0)} ms`;
+export const kilobytes = (value) => `${count(value)} kB`;
 export const megabytes = (value) => `${value.toFixed(1)} MB`;
 
 /** Takes the samples of this package, then those of each peer. */

@@ -3,8 +3,9 @@ import spawn from 'cross-spawn';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { findNode22 } from '../../scripts/node22.mjs';
 
 export const PEERS = { '@modelcontextprotocol/inspector': '2.12.0', '@mcp-use/inspector': '20.3.10' };
 const FOLDER = join(tmpdir(), 'mcp-inspector-elements-bench', 'peers');
@@ -12,16 +13,6 @@ const START_MS = 60_000;
 
 export const inPeer = (name, path) => join(FOLDER, 'node_modules', name, path);
 const run = (command, args, options) => spawn.sync(command, args, { encoding: 'utf8', ...options });
-
-function findNode22() {
-  const { NODE22, PATH = '' } = process.env;
-  const onPath = PATH.split(delimiter).map((folder) => join(folder, 'node'));
-  const isRecent = (node) => parseInt(run(node, ['--version']).stdout?.slice(1)) >= 22;
-  const found = (NODE22 ? [NODE22, join(NODE22, 'bin/node')] : [process.execPath, ...onPath]).find(isRecent);
-  if (found) return found;
-  const cause = NODE22 ? `NODE22 is ${NODE22}, which is not such a program` : 'none is on PATH';
-  throw new Error(`The peers need Node 22 or later, and ${cause}. Set NODE22 to the path of one.`);
-}
 
 function isInstalled([name, version]) {
   const manifest = inPeer(name, 'package.json');
@@ -42,7 +33,7 @@ function install() {
 
 /** Runs a peer's server until the scope ends, and returns the loopback origin that it prints. */
 export async function startPeer(scope, args, env) {
-  const node = findNode22();
+  const node = findNode22('the peers');
   install();
   // A home of its own keeps it away from the user's settings and secrets.
   const home = scope.folder();
