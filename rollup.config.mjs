@@ -4,6 +4,7 @@ import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
 import { isAbsolute } from 'node:path';
 import esbuild from 'rollup-plugin-esbuild';
+import { firstVisitChunks } from './scripts/first-visit-chunks.mjs';
 import { minifyTemplates } from './scripts/minify-templates.mjs';
 import { patchDependencies } from './scripts/patch-dependencies.mjs';
 
@@ -34,7 +35,14 @@ const builds = {
       'vscode-webview': 'src/vscode-webview.ts',
     },
     preserveEntrySignatures: 'strict',
-    output: { dir: 'dist/browser', chunkFileNames, hashCharacters: 'base36', experimentalMinChunkSize: 4000 },
+    output: {
+      dir: 'dist/browser',
+      chunkFileNames,
+      hashCharacters: 'base36',
+      experimentalMinChunkSize: 4000,
+      manualChunks: firstVisitChunks(),
+      onlyExplicitManualChunks: true,
+    },
     // Without `browser`, the MCP client brings a validator that a strict CSP blocks.
     plugins: [
       typescript(),
