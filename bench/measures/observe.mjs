@@ -1,13 +1,11 @@
 import { json } from 'node:stream/consumers';
 import { openUnattached } from '../support/browser.mjs';
-import { againstBase } from '../support/figures.mjs';
+import { againstBase, NOISY } from '../support/figures.mjs';
 import { serveHost } from '../support/host-site.mjs';
 import { serveTools } from '../support/server.mjs';
 
 const CALLS = 1000;
 const WARM_UP = 300;
-/** The bare client's own time varies by more than the target allows, so this measure takes more runs. */
-const RUNS_FACTOR = 3;
 const TIMEOUT_PER_RUN_MS = 180_000;
 
 /** Runs in the page. */
@@ -34,7 +32,7 @@ async function compare({ url, runs, calls, warmUp }) {
 export async function measure({ scope, runs }) {
   const { url } = await serveTools(scope, 20);
   const script = `<script type="module">
-    const result = await (${compare})(${JSON.stringify({ url, runs: runs * RUNS_FACTOR, calls: CALLS, warmUp: WARM_UP })})
+    const result = await (${compare})(${JSON.stringify({ url, runs: runs * NOISY, calls: CALLS, warmUp: WARM_UP })})
       .catch((error) => ({ error: error.message }));
     await fetch('/result', { method: 'POST', body: JSON.stringify(result) });
   </script>`;

@@ -1,5 +1,8 @@
 // A measure returns rows: { measure, figure, target, isMet }.
 
+/** A measure whose runs differ by more than its margin takes this many times as many. */
+export const NOISY = 3;
+
 export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;

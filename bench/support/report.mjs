@@ -1,4 +1,5 @@
 import { availableParallelism, cpus, totalmem, type } from 'node:os';
+import { NOISY } from './figures.mjs';
 import { PEERS } from './peers.mjs';
 
 const line = (cells) => `| ${cells.join(' | ')} |`;
@@ -23,7 +24,7 @@ export function report(rows, { runs, browserVersion, seconds, loads }) {
       ['Measure', 'Measured', 'Target', 'Result'],
       rows.filter((row) => !row.peers),
     ),
-    `Medians of ${runs}. ${machine}; Node ${process.versions.node}; headless Chromium ${browserVersion}.\n` +
+    `Medians of ${runs}, or ${runs * NOISY} for navigation and observe. ${machine}; Node ${process.versions.node}; headless Chromium ${browserVersion}.\n` +
       `The run took ${Math.round(seconds)} s. The load average was ${before} at its start and ${after} at its end.`,
   ]
     .filter(Boolean)
