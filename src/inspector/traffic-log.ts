@@ -32,7 +32,8 @@ function describe(traffic: Traffic): Pick<LogEntry, 'kind' | 'title' | 'text' | 
   if ('text' in traffic)
     return { kind: traffic.kind, title: '', text: traffic.text, isError: traffic.kind === 'error' };
   const { method, id, params, error, result } = traffic.message;
-  const text = stringifyJson(traffic.message);
+  // A long message is about to be cut, so writing it out again would be wasted.
+  const text = traffic.source && traffic.source.length > MAX_TEXT ? traffic.source : stringifyJson(traffic.message);
   if (method === 'notifications/message' && isObject(params)) {
     const title = String(params.level);
     return { kind: 'log', title, text, isError: /error|critical|alert|emergency/.test(title) };

@@ -22,16 +22,14 @@ export function formatSpan(ms: number): string {
   return minutes ? `${minutes}m ${seconds % 60}s` : `${seconds}s`;
 }
 
-const formats: Partial<Record<'today' | 'other', Intl.DateTimeFormat>> = {};
+let withDay: Intl.DateTimeFormat | undefined;
 
-/** The time alone for today, with the day otherwise. */
+/** The time alone for today, with the day otherwise. Only the day needs the locale, which takes 30 ms to load. */
 export function formatTime(time: number): string {
+  const date = new Date(time);
+  if (date.toDateString() === new Date().toDateString()) return date.toTimeString().slice(0, 8);
   const clock = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
-  const format =
-    new Date(time).toDateString() === new Date().toDateString()
-      ? (formats.today ??= new Intl.DateTimeFormat(undefined, { ...clock, second: '2-digit' }))
-      : (formats.other ??= new Intl.DateTimeFormat(undefined, { ...clock, month: 'short', day: 'numeric' }));
-  return format.format(time);
+  return (withDay ??= new Intl.DateTimeFormat(undefined, { ...clock, month: 'short', day: 'numeric' })).format(time);
 }
 
 export function formatSize(bytes: number): string {

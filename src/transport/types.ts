@@ -33,7 +33,8 @@ export interface ServerTarget {
 
 /** One line of a connection's log. */
 export type Traffic =
-  { kind: 'sent' | 'received'; message: JsonObject } | { kind: 'stderr' | 'noise' | 'error'; text: string };
+  | { kind: 'sent' | 'received'; message: JsonObject; source?: string }
+  | { kind: 'stderr' | 'noise' | 'error'; text: string };
 
 export interface ServerInfo {
   name?: string;

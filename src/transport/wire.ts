@@ -32,6 +32,8 @@ interface Leg {
   exchange: Exchange;
   /** The reply behind a stand-in, or its text if it is not JSON. */
   kept?: JsonObject | string;
+  /** The text that `kept` was read from. */
+  source?: string;
   /** Nobody waits for the reply, though a late one is still passed on. */
   skipped?: boolean;
 }
@@ -85,6 +87,7 @@ export class Wire {
     if (!leg) return text;
     if (isObject(message) && isForSdk(message, leg)) return text;
     leg.kept = !isObject(message) ? text : leg.exchange.exact ? message : (JSON.parse(text) as JsonObject);
+    leg.source = text;
     return JSON.stringify(standIn(leg.id));
   }
 
@@ -139,7 +142,8 @@ export class Wire {
     if (typeof message === 'string') {
       this.onTraffic({ kind: 'noise', text: message });
       exchange.fail(failed('protocol-error', `The server's reply is not valid JSON: ${oneLine(message, 500)}`));
-    } else if (this.log(message) && exchange.exact) exchange.fail(failed('invalid-output', TOO_DEEP, message.result));
+    } else if (this.log(message, leg.source) && exchange.exact)
+      exchange.fail(failed('invalid-output', TOO_DEEP, message.result));
     else if (isForSdk(message, leg)) {
       if (exchange.shared) exchange.reply(message);
       return false;
@@ -151,9 +155,9 @@ export class Wire {
   }
 
   /** Says whether the message had to be cut. */
-  private log(message: JsonObject): boolean {
+  private log(message: JsonObject, source?: string): boolean {
     const wasCut = cutDeepValues(message);
-    this.onTraffic({ kind: 'received', message });
+    this.onTraffic({ kind: 'received', message, ...(source && !wasCut && { source }) });
     if (wasCut) this.onTraffic({ kind: 'error', text: TOO_DEEP });
     return wasCut;
   }
