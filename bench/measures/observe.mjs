@@ -25,7 +25,7 @@ async function compare({ url, runs, calls, warmUp }) {
   // A recorder that dropped calls would look fast.
   await import('/in-page.js');
   document.body.append(document.createElement('mcp-history'));
-  await window.bench.find('span', `${(warmUp + runs * calls).toLocaleString()} calls`);
+  await window.bench.find('span', `${(warmUp + runs * calls).toLocaleString('en')} calls`);
   return samples;
 }
 

@@ -24,7 +24,7 @@ export function formatSpan(ms: number): string {
 
 let withDay: Intl.DateTimeFormat | undefined;
 
-/** The time alone for today, with the day otherwise. Only the day needs the locale, which takes 30 ms to load. */
+/** The time alone for today, with the day otherwise. Only the day needs the locale's data. */
 export function formatTime(time: number): string {
   const date = new Date(time);
   if (date.toDateString() === new Date().toDateString()) return date.toTimeString().slice(0, 8);
@@ -37,8 +37,8 @@ export function formatSize(bytes: number): string {
   return bytes < 999_950 ? `${(bytes / 1000).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-/** The first use of a locale loads its data, which would add 20 ms to a first visit. */
-export const formatCount = (count: number): string => (count < 1000 ? String(count) : count.toLocaleString());
+/** "12,345". `toLocaleString` would load the locale's data, which takes 30 ms. */
+export const formatCount = (count: number): string => count.toFixed().replace(/\B(?=(\d{3})+$)/g, ',');
 
 export function formatTokens(tokens: number): string {
   return tokens ? `≈${formatCount(tokens)}` : '0';

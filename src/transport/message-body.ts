@@ -10,16 +10,19 @@ export function isEventStream({ ok, headers }: Response): boolean {
 
 /** A whole body, unless it is over the size limit. */
 export async function readBody({ body }: Response): Promise<string> {
+  if (!body) return '';
+  const reader = body.getReader();
+  const decoder = new TextDecoder();
   let bytes = 0;
-  const meter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, controller) {
-      if ((bytes += chunk.length) > MAX_MESSAGE_BYTES) controller.terminate();
-      else controller.enqueue(chunk);
-    },
-  });
-  const text = await new Response(body?.pipeThrough(meter)).text();
-  if (bytes > MAX_MESSAGE_BYTES) throw tooLarge();
-  return text;
+  let text = '';
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    if ((bytes += chunk.value.length) > MAX_MESSAGE_BYTES) {
+      await reader.cancel();
+      throw tooLarge();
+    }
+    text += decoder.decode(chunk.value, { stream: true });
+  }
+  return text + decoder.decode();
 }
 
 /** An event stream, a whole event at a time, with each one's data passed through `rewrite`. */

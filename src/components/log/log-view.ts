@@ -6,6 +6,7 @@ import type { LogEntry } from '../../inspector/traffic-log.js';
 import type { Subscribable } from '../../model/emitter.js';
 import { codeStyles } from '../result/code.js';
 import { indexAfterKey } from '../shared/arrow-keys.js';
+import { formatCount } from '../../model/format.js';
 import { baseStyles } from '../shared/base.styles.js';
 import { define } from '../shared/define.js';
 import { valueOf } from '../shared/events.js';
@@ -79,7 +80,7 @@ export class LogView extends InspectorElement {
   protected override render(): TemplateResult {
     const { shown, selected, notice } = this;
     const { entries, dropped } = this.feed.log;
-    const count = `${shown.length.toLocaleString()} of ${entries.length.toLocaleString()} shown`;
+    const count = `${formatCount(shown.length)} of ${formatCount(entries.length)} shown`;
     return html`<div class="bar">
         <input
           type="search"
@@ -107,7 +108,7 @@ export class LogView extends InspectorElement {
         }
       </div>
       <div class="bar summary">
-        <span class="muted grow">${count}${dropped ? ` · ${dropped.toLocaleString()} older dropped` : ''}</span>
+        <span class="muted grow">${count}${dropped ? ` · ${formatCount(dropped)} older dropped` : ''}</span>
         <button class="quiet" ?disabled=${!shown.length} @click=${() => download('mcp-log.jsonl', this.feed.export())}>
           ${icon('download')} Export log
         </button>

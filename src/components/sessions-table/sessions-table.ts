@@ -3,7 +3,7 @@ import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { SessionList } from '../../inspector/session-list.js';
 import type { Subscribable } from '../../model/emitter.js';
-import { formatSpan, formatTime, formatTokens, iso } from '../../model/format.js';
+import { formatCount, formatSpan, formatTime, formatTokens, iso } from '../../model/format.js';
 import type { Session } from '../../model/types.js';
 import { moveFocus } from '../shared/arrow-keys.js';
 import { baseStyles } from '../shared/base.styles.js';
@@ -109,7 +109,7 @@ export class McpSessionsTable extends InspectorElement {
       <td class="server clip">${server}</td>
       <td class="muted"><time datetime=${iso(startedAt)}>${formatTime(startedAt)}</time></td>
       <td class="number">${formatSpan((endedAt ?? Date.now()) - startedAt)}</td>
-      <td class="number" data-unit=${calls === 1 ? 'call' : 'calls'}>${calls.toLocaleString()}</td>
+      <td class="number" data-unit=${calls === 1 ? 'call' : 'calls'}>${formatCount(calls)}</td>
       <td class="number" data-unit="tokens">${formatTokens(tokens)}</td>
     </tr>`;
   }
