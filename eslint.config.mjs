@@ -5,13 +5,14 @@ import ts from 'typescript-eslint';
 
 /** What each folder of `src` may import from the others. */
 const layers = {
-  model: [],
-  project: ['model'],
-  store: ['model', 'project'],
-  transport: ['model'],
-  inspector: ['model', 'project', 'store', 'transport'],
-  components: ['model', 'inspector'],
-  node: ['model', 'project', 'transport'],
+  util: [],
+  model: ['util'],
+  project: ['util', 'model'],
+  store: ['util', 'model', 'project'],
+  transport: ['util', 'model'],
+  inspector: ['util', 'model', 'project', 'store', 'transport'],
+  components: ['util', 'model', 'inspector'],
+  node: ['util', 'model', 'project', 'transport'],
 };
 
 const importDirections = Object.entries(layers).map(([layer, allowed]) => {
@@ -40,7 +41,7 @@ export default ts.config(
   ts.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }] } },
-  { files: ['test/browser/**', 'test/support/in-browser.mjs'], languageOptions: { globals: globals.mocha } },
+  { files: ['test/**/*.browser.test.mjs', 'test/support/in-browser.mjs'], languageOptions: { globals: globals.mocha } },
   { files: ['src/components/**'], ...lit.configs['flat/recommended'] },
   {
     files: ['src/**/*.ts', 'demo/**/*.ts', 'vscode/**/*.ts'],

@@ -4,7 +4,6 @@ import { CHROME_ARGS, chromePath } from './scripts/browser.mjs';
 import { inputPlugin } from './test/support/input-plugin.mjs';
 
 export default {
-  files: 'test/browser/*.test.mjs',
   hostname: '127.0.0.1',
   concurrency: 1,
   nodeResolve: { browser: true, exportConditions: ['browser', 'production'] },

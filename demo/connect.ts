@@ -1,5 +1,5 @@
 import { getInspector } from '../src/index.js';
-import { connectBridge, wasOpenedByBridge } from '../src/inspector/bridge-client.js';
+import { connectBridge, wasOpenedByBridge } from '../src/inspector/hosts/bridge-client.js';
 import { inPageServer } from './in-page-server.js';
 
 // From `npm start` the sample is a real process and the project is linked. As static files it runs in the page.

@@ -16,11 +16,11 @@ export { McpTools } from './components/tools/tools.js';
 
 export { getInspector } from './inspector/inspector.js';
 
-export type { InspectorEventMap } from './components/shared/events.js';
+export type { InspectorEventMap } from './components/base/events.js';
 export type { CallOptions, ImportResult, Inspector, ToolCall } from './inspector/inspector.js';
 export type { InspectorOptions } from './inspector/options.js';
-export type { ImportedCall } from './model/imported-call.js';
-export type { TelemetryEvent } from './model/telemetry.js';
+export type { ImportedCall } from './model/calls/imported-call.js';
+export type { TelemetryEvent } from './model/calls/telemetry.js';
 export type { InspectorRecord, Rating, Session, Tool, ToolAnnotations } from './model/types.js';
 export type { ProjectFiles } from './project/project-files.js';
 export type { ServerTarget } from './transport/types.js';

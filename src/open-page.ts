@@ -1,6 +1,6 @@
 // The script of the page that `open` serves.
 import './index.js';
-import { connectBridge } from './inspector/bridge-client.js';
+import { connectBridge } from './inspector/hosts/bridge-client.js';
 
 const IDLE_MS = 10_000;
 
@@ -13,7 +13,7 @@ function fetchHistoryCode(): void {
     import('./components/history/all-calls.js'),
     import('./components/history/record-detail.js'),
     import('./components/history/tool-sections.js'),
-    import('./inspector/import-export.js'),
+    import('./inspector/history/import-export.js'),
   ]);
 }
 

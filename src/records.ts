@@ -1,9 +1,10 @@
-export { parseRecordsFile, RECORDS_PATH, type RecordsFile, RecordsFileError } from './model/records-file.js';
+export { parseRecordsFile, type RecordsFile, RecordsFileError } from './project/records-file/format.js';
+export { RECORDS_PATH } from './model/product.js';
 export {
   queryRecords,
   type RecordsQuery,
   type RecordsReport,
   recordsTool,
   type ReportedRecord,
-} from './model/records-query.js';
+} from './project/records-file/query.js';
 export type { InspectorRecord } from './model/types.js';

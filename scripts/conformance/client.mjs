@@ -1,6 +1,6 @@
 // The client that the suite runs: our transport, reached as `open` reaches it, with a script in the user's place.
 import { hostServer } from '../../src/node/servers/host-server.ts';
-import { Connection } from '../../src/transport/connection.ts';
+import { Connection } from '../../src/transport/connection/connection.ts';
 
 const { MCP_CONFORMANCE_SCENARIO: scenario, MCP_CONFORMANCE_CONTEXT = '{}' } = process.env;
 const context = JSON.parse(MCP_CONFORMANCE_CONTEXT);

@@ -1,11 +1,11 @@
-import { Emitter, Watched } from '../model/emitter.js';
-import { messageOf } from '../model/errors.js';
-import type { TelemetryEvent } from '../model/telemetry.js';
-import { type CountTokens, estimateTokens } from '../model/tokens.js';
-import { Database } from '../store/database.js';
-import { keepHouse } from '../store/housekeeping.js';
+import { Emitter, Watched } from '../util/emitter.js';
+import { messageOf } from '../util/errors.js';
+import type { TelemetryEvent } from '../model/calls/telemetry.js';
+import { type CountTokens, estimateTokens } from '../model/calls/tokens.js';
+import { Database } from '../store/idb/database.js';
+import { keepHouse } from '../store/idb/housekeeping.js';
 import { DEFAULT_OPTIONS, type InspectorOptions } from './options.js';
-import { TrafficLog } from './traffic-log.js';
+import { MessageLog } from './log/message-log.js';
 
 const LOADED_AT = Date.now();
 
@@ -19,7 +19,7 @@ export class Core {
   /** What the browser does not let this page keep. */
   readonly limitation = new Watched<string | undefined>(undefined);
   readonly telemetry = new Emitter<TelemetryEvent>();
-  readonly log = new TrafficLog();
+  readonly log = new MessageLog();
   /** The database came into use. */
   readonly opened = new Emitter();
   private database?: Database;

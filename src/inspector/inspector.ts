@@ -1,15 +1,15 @@
-import type { ImportedCall } from '../model/imported-call.js';
-import type { RunTrigger } from '../model/telemetry.js';
+import type { ImportedCall } from '../model/calls/imported-call.js';
+import type { CallTrigger } from '../model/calls/telemetry.js';
 import type { InspectorRecord, Rating, Tool } from '../model/types.js';
 import type { HostTransport, ServerInfo, ServerTarget } from '../transport/types.js';
 import { Core } from './core.js';
-import { observe } from './observe.js';
+import { observe } from './calls/observe.js';
 import { checkOptions, type InspectorOptions } from './options.js';
-import { Reviewing } from './reviewing.js';
-import { Runs } from './runs.js';
-import { Servers } from './servers.js';
-import { Sync, type SyncTarget } from './sync.js';
-import { Workbench } from './workbench.js';
+import { Reviewing } from './history/reviewing.js';
+import { ActiveCalls } from './calls/active-calls.js';
+import { Servers } from './servers/servers.js';
+import { Sync, type SyncTarget } from './sync/sync.js';
+import { Workbench } from './workbench/workbench.js';
 
 export interface CallOptions {
   /** Aborting cancels the call. */
@@ -25,7 +25,7 @@ export interface ToolCall extends CallOptions {
   /** JSON text or an object. */
   input?: string | object;
   /** @internal */
-  trigger?: RunTrigger;
+  trigger?: CallTrigger;
 }
 
 export interface ImportResult {
@@ -40,7 +40,7 @@ export interface ImportResult {
 export class Inspector {
   /** @internal */ readonly core: Core;
   /** @internal */ readonly servers: Servers;
-  /** @internal */ readonly runs = new Runs();
+  /** @internal */ readonly calls = new ActiveCalls();
   /** @internal */ readonly reviewing: Reviewing;
   /** @internal */ readonly workbench: Workbench;
   /** @internal */ readonly sync: Sync;
@@ -49,7 +49,7 @@ export class Inspector {
   constructor(store: string) {
     this.core = new Core(store);
     this.servers = new Servers(this.core);
-    this.reviewing = new Reviewing(this.core, this.runs);
+    this.reviewing = new Reviewing(this.core, this.calls);
     this.workbench = new Workbench(store);
     this.sync = new Sync(this.core);
     // A folder that was linked on an earlier visit syncs whether or not the page shows `<mcp-sync>`.
@@ -80,12 +80,12 @@ export class Inspector {
 
   /** Resolves with the record however the call ends. Rejects only when nothing could be sent. */
   async callTool(call: ToolCall): Promise<InspectorRecord> {
-    return (await import('./execute.js')).callTool(this, call, call.trigger ?? 'api');
+    return (await import('./calls/execute.js')).callTool(this, call, call.trigger ?? 'api');
   }
 
   /** Sends a record's input again. Its rating, comment and first output stay. Settles as `callTool` does. */
   async rerun(id: string, options: CallOptions = {}): Promise<InspectorRecord> {
-    return (await import('./execute.js')).rerun(this, id, options);
+    return (await import('./calls/execute.js')).rerun(this, id, options);
   }
 
   /** `bad` flags a record, `good` archives it, and null takes the rating back. A comment left out stays as it is. */
@@ -108,7 +108,7 @@ export class Inspector {
 
   /** Adds calls from a host's own history. Known ids are skipped; a bad entry is named, and the rest are kept. */
   async importCalls(calls: ImportedCall[]): Promise<ImportResult> {
-    return (await import('./import-export.js')).importCalls(this.core, calls);
+    return (await import('./history/import-export.js')).importCalls(this.core, calls);
   }
 }
 

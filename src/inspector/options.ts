@@ -1,6 +1,6 @@
-import type { CountTokens } from '../model/tokens.js';
-import { DEFAULT_RETENTION, type Retention } from '../store/retention.js';
-import { type CacheTimes, DEFAULT_CACHE_TIMES } from '../transport/catalogue.js';
+import type { CountTokens } from '../model/calls/tokens.js';
+import { DEFAULT_RETENTION, type Retention } from '../store/idb/retention.js';
+import { type CacheTimes, DEFAULT_CACHE_TIMES } from '../transport/connection/catalogue.js';
 
 export interface InspectorOptions extends Partial<Retention>, CacheTimes {
   /** How long a server may stay silent during a call; 60 s by default. Progress restarts the wait. */

@@ -1,4 +1,4 @@
-export type JsonObject = Record<string, unknown>;
+import type { JsonObject } from '../util/json/json.js';
 
 export interface ToolAnnotations {
   title?: string;
@@ -118,7 +118,7 @@ export interface RecordSummary {
 }
 
 /** One run of a record, as users and agents see it. */
-export interface RecordRun {
+export interface RecordOutput {
   /** The result's content blocks. */
   output: unknown[];
   structuredContent?: unknown;
@@ -135,7 +135,7 @@ export interface RecordRun {
 }
 
 /** A first call, its latest run and its review. Times are ISO strings. */
-export interface InspectorRecord extends RecordRun {
+export interface InspectorRecord extends RecordOutput {
   id: string;
   server: string;
   toolName: string;
@@ -147,7 +147,7 @@ export interface InspectorRecord extends RecordRun {
   /** The id of the latest rerun's call. */
   runId?: string;
   /** The first run, once a rerun has taken its place above. */
-  first?: RecordRun;
+  first?: RecordOutput;
   rating: Rating | null;
   comment: string;
   /** 1 is the highest among one tool's flagged records on one server; 0 when not flagged. */

@@ -1,4 +1,4 @@
-import { messageOf } from '../model/errors.js';
+import { messageOf } from '../util/errors.js';
 import { PRODUCT } from '../model/product.js';
 import { UsageError } from './usage.js';
 

@@ -1,6 +1,6 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { anAmount, aString, Fields, oneOf } from '../model/fields.js';
+import { anAmount, aString, Fields, oneOf } from '../util/json/fields.js';
 import { isInspectorFile, isInspectorFolder } from '../project/paths.js';
 import { ifPresent, type NodeFiles } from './node-files.js';
 

@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import { messageOf } from '../model/errors.js';
+import { messageOf } from '../util/errors.js';
 import { NodeFiles } from './node-files.js';
 
 /** The command line is wrong. The process exits with 2. */

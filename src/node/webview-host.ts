@@ -1,9 +1,9 @@
 // The entry `/vscode`: the extension host's side of a webview that shows the elements.
 import { realpathSync } from 'node:fs';
 import type * as VSCode from 'vscode';
-import { messageOf } from '../model/errors.js';
-import { aName, anArray, aString, Fields } from '../model/fields.js';
-import { type PageMessage, unwrap, wrap } from '../transport/webview-messages.js';
+import { messageOf } from '../util/errors.js';
+import { aName, anArray, aString, Fields } from '../util/json/fields.js';
+import { type PageMessage, unwrap, wrap } from '../transport/links/webview-messages.js';
 import { NodeFiles } from './node-files.js';
 import { projectServers } from './servers/project-servers.js';
 import type { ServerConfig } from './servers/server-config.js';

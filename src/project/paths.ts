@@ -1,4 +1,4 @@
-import { RECORDS_PATH } from '../model/records-file.js';
+import { RECORDS_PATH } from '../model/product.js';
 
 export const DATA_FOLDER = '.mcp-inspector';
 export const TESTS_FOLDER = `${DATA_FOLDER}/tests`;

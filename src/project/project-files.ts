@@ -1,4 +1,4 @@
-import { formatSize } from '../model/format.js';
+import { formatSize } from '../util/format.js';
 
 export interface FileStat {
   size: number;

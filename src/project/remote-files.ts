@@ -1,4 +1,4 @@
-import type { FileRequest, Launch } from '../model/bridge-protocol.js';
+import type { FileRequest, Launch } from '../model/servers/bridge-protocol.js';
 import type { FileStat, ProjectFiles } from './project-files.js';
 
 /** `ProjectFiles` for a page whose host (the bridge, an editor) holds the folder. */

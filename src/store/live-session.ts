@@ -1,7 +1,7 @@
-import { newId } from '../model/ids.js';
-import { hasEnded } from '../model/outcome.js';
+import { newId } from '../util/ids.js';
+import { hasEnded } from '../model/calls/outcome.js';
 import type { CallWithBody, Session } from '../model/types.js';
-import type { Database } from './database.js';
+import type { Database } from './idb/database.js';
 
 export const HEARTBEAT_MS = 30_000;
 export const sessionLock = (id: string): string => `session:${id}`;

@@ -1,4 +1,4 @@
 // All that a page needs from the MCP client, behind one import, so that it arrives as one chunk.
 export { UriTemplate } from '@modelcontextprotocol/client';
-export { Connection } from './connection.js';
-export { watchSignIns } from './sign-in-watch.js';
+export { Connection } from './connection/connection.js';
+export { watchSignIns } from './links/sign-in-watch.js';

@@ -1,7 +1,7 @@
-import type { Subscribable } from '../model/emitter.js';
-import type { TestStoppably } from '../model/patterns.js';
-import type { JsonObject } from '../model/types.js';
-import type { HostedServer } from './channel.js';
+import type { Subscribable } from '../util/emitter.js';
+import type { TestStoppably } from '../util/patterns.js';
+import type { JsonObject } from '../util/json/json.js';
+import type { HostedServer } from './links/channel.js';
 
 /** What the transports of both SDK lines have in common. */
 export interface HostTransport {

@@ -1,4 +1,4 @@
-import { Connection } from '../../src/transport/connection.ts';
+import { Connection } from '../../src/transport/connection/connection.ts';
 import { inRepo } from './cli.mjs';
 
 /** The config of a fixture server on stdio: `stdio.mjs` or `raw-stdio.mjs`. */

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { stringifyJson } from '../../src/model/json.js';
-import { recordsTool } from '../../src/model/records-query.js';
+import { stringifyJson } from '../../src/util/json/json.js';
+import { recordsTool } from '../../src/project/records-file/query.js';
 import { Panels, VIEW_TYPE } from './panels.js';
 import { workspaceRecords } from './workspace-records.js';
 

@@ -1,12 +1,12 @@
-import { messageOf } from '../../src/model/errors.js';
-import { RECORDS_PATH } from '../../src/model/records-path.js';
+import { messageOf } from '../../src/util/errors.js';
+import { RECORDS_PATH } from '../../src/model/product.js';
 import {
   queryRecords,
   readRecordsQuery,
   type RecordsReport,
   recordsTool,
   type ReportedRecord,
-} from '../../src/model/records-query.js';
+} from '../../src/project/records-file/query.js';
 import { answerFileRequest } from '../../src/node/file-requests.js';
 import { NodeFiles } from '../../src/node/node-files.js';
 

@@ -1,12 +1,12 @@
 import { css, html, LitElement, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { declaredHints } from '../../model/hints.js';
-import { isObject, jsonInText } from '../../model/json.js';
+import { declaredHints } from '../../model/definitions/hints.js';
+import { isObject, jsonInText } from '../../util/json/json.js';
 import type { ToolAnnotations } from '../../model/types.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
-import { Tooltips } from '../shared/tooltips.js';
-import { hintBadge, hintStyles } from './hint-badge.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { Tooltips } from '../widgets/tooltips.js';
+import { hintBadge, hintStyles } from '../widgets/hint-badge.js';
 
 function fromAttribute(text: string | null): ToolAnnotations | undefined {
   const value = jsonInText(text ?? '');

@@ -1,26 +1,26 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
-import { CallFeed } from '../../inspector/call-feed.js';
-import { SessionList } from '../../inspector/session-list.js';
-import { ToolNames } from '../../inspector/tool-names.js';
-import type { CallFilter } from '../../model/call-filter.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { plural } from '../../model/format.js';
-import { indexAfterKey } from '../shared/arrow-keys.js';
-import { define } from '../shared/define.js';
-import { download, pickJsonFile } from '../shared/files.js';
-import { icon } from '../shared/icons.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { banner, empty } from '../shared/notices.js';
-import { revealRow, virtualRows } from '../shared/virtual-rows.js';
+import { CallFeed } from '../../inspector/history/call-feed.js';
+import { SessionList } from '../../inspector/history/session-list.js';
+import { ToolNames } from '../../inspector/history/tool-names.js';
+import type { CallFilter } from '../../model/calls/call-filter.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { plural } from '../../util/format.js';
+import { indexAfterKey } from '../base/arrow-keys.js';
+import { define } from '../base/define.js';
+import { download, pickJsonFile } from '../base/files.js';
+import { icon } from '../widgets/icons.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { banner, empty } from '../widgets/notices.js';
+import { revealRow, virtualRows } from '../widgets/virtual-rows.js';
 import { filterBar } from './filter-bar.js';
 import './record-row.js';
 import type { RecordRow } from './record-row.js';
 
 const ROW_HEIGHT = 28;
 const SHOWN_ERRORS = 5;
-const loadTransfer = (): Promise<typeof import('../../inspector/import-export.js')> =>
-  import('../../inspector/import-export.js');
+const loadTransfer = (): Promise<typeof import('../../inspector/history/import-export.js')> =>
+  import('../../inspector/history/import-export.js');
 
 /** Every call, newest first, with filters. Private. */
 export class AllCalls extends InspectorElement {
@@ -103,13 +103,13 @@ export class AllCalls extends InspectorElement {
   private renderList(): TemplateResult {
     const { feed } = this;
     const row = (id: string, index: number): TemplateResult =>
-      html`<mcp-record-row
+      html`<mcpi-record-row
         data-id=${id}
         aria-posinset=${index + 1}
         aria-setsize=${feed.ids.length}
         .record=${feed.row(id)}
         .open=${this.opened.has(id)}
-      ></mcp-record-row>`;
+      ></mcpi-record-row>`;
     return html`<div
       class="calls virtual"
       role="list"
@@ -142,7 +142,7 @@ export class AllCalls extends InspectorElement {
   }
 
   private onKey(event: KeyboardEvent): void {
-    const row = (event.target as Element).closest('.toggle')?.closest<RecordRow>('mcp-record-row');
+    const row = (event.target as Element).closest('.toggle')?.closest<RecordRow>('mcpi-record-row');
     const { ids } = this.feed;
     const next = row ? indexAfterKey(event, ids.indexOf(this.focusing ?? row.dataset.id ?? ''), ids.length) : undefined;
     if (next === undefined) return;
@@ -179,4 +179,4 @@ export class AllCalls extends InspectorElement {
   }
 }
 
-define('mcp-all-calls', AllCalls);
+define('mcpi-all-calls', AllCalls);

@@ -1,4 +1,4 @@
-import { coalesce } from '../../model/coalesce.js';
+import { coalesce } from '../../util/coalesce.js';
 import type { Review } from '../../model/types.js';
 
 /** What the user has typed, until the store has caught up. Without it a slow save would eat keystrokes. */

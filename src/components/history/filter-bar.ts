@@ -1,10 +1,11 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { CallFilter } from '../../model/call-filter.js';
-import { formatTime, statusLabel } from '../../model/format.js';
-import { HINT_LABELS } from '../../model/hints.js';
+import type { CallFilter } from '../../model/calls/call-filter.js';
+import { formatTime } from '../../util/format.js';
+import { statusLabel } from '../../model/labels.js';
+import { HINT_LABELS } from '../../model/definitions/hints.js';
 import { type Session, STATUSES } from '../../model/types.js';
-import { valueOf } from '../shared/events.js';
+import { valueOf } from '../base/events.js';
 
 type Option = [value: string, label: string];
 type Facet = Exclude<keyof CallFilter, 'search'>;

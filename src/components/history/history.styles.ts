@@ -2,11 +2,11 @@ import { css } from 'lit';
 
 /** The lists and rows render into the history's own shadow root, so that `::part(row)` reaches every row. */
 export const historyStyles = css`
-  mcp-tool-sections {
+  mcpi-tool-sections {
     display: block;
     overflow: auto;
   }
-  mcp-all-calls {
+  mcpi-all-calls {
     display: flex;
     flex: 1 1 auto;
     flex-direction: column;
@@ -65,7 +65,7 @@ export const historyStyles = css`
     padding: 0;
   }
 
-  mcp-record-row {
+  mcpi-record-row {
     display: block;
     min-height: 28px;
     border-bottom: var(--_line);
@@ -93,7 +93,7 @@ export const historyStyles = css`
     touch-action: none;
     z-index: 1;
   }
-  mcp-tool-sections .line > .toggle:first-child {
+  mcpi-tool-sections .line > .toggle:first-child {
     padding-left: 26px;
   }
   .toggle {
@@ -222,7 +222,7 @@ export const historyStyles = css`
     inset: auto 0 -2px;
   }
 
-  mcp-record-detail {
+  mcpi-record-detail {
     display: block;
     border-top: var(--_line);
   }

@@ -1,16 +1,16 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { Undoable } from '../../inspector/reviewing.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { plural } from '../../model/format.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { Chunk } from '../shared/chunk.js';
-import { define } from '../shared/define.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { banner, empty } from '../shared/notices.js';
-import { isInPanel, storeLimitation, storeProblem } from '../shared/store-problem.js';
-import { Tooltips } from '../shared/tooltips.js';
-import { virtualStyles } from '../shared/virtual.styles.js';
+import type { Undoable } from '../../inspector/history/reviewing.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { plural } from '../../util/format.js';
+import { baseStyles } from '../base/base.styles.js';
+import { Chunk } from '../base/chunk.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { banner, empty } from '../widgets/notices.js';
+import { isInPanel, storeLimitation, storeProblem } from '../widgets/store-problem.js';
+import { Tooltips } from '../widgets/tooltips.js';
+import { virtualStyles } from '../widgets/virtual.styles.js';
 import { historyStyles } from './history.styles.js';
 
 const sections = new Chunk('history', () => import('./tool-sections.js'));
@@ -60,13 +60,13 @@ export class McpHistory extends InspectorElement {
 
   private renderList(): unknown {
     if (typeof this.tool !== 'string') {
-      return allCalls.render(this, () => html`<mcp-all-calls .session=${this.session || undefined}></mcp-all-calls>`);
+      return allCalls.render(this, () => html`<mcpi-all-calls .session=${this.session || undefined}></mcpi-all-calls>`);
     }
     const choice = this.tool ? { name: this.tool, server: undefined } : this.inspector.workbench.tool.value;
     if (!choice) return empty('Pick a tool to see its history.');
     return sections.render(
       this,
-      () => html`<mcp-tool-sections .toolName=${choice.name} .server=${choice.server}></mcp-tool-sections>`,
+      () => html`<mcpi-tool-sections .toolName=${choice.name} .server=${choice.server}></mcpi-tool-sections>`,
     );
   }
 

@@ -1,10 +1,10 @@
 import { css, html, LitElement, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { outputDiff } from '../../model/output-diff.js';
-import { isLost, runOf } from '../../model/record.js';
+import { outputDiff } from '../../model/compare/output-diff.js';
+import { isLost, outputOfCall } from '../../model/records/record.js';
 import type { CallWithBody } from '../../model/types.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
 import { diffStyles, diffView } from '../tests/diff-view.js';
 
 /** How a record's latest output differs from its first. Private. */
@@ -24,10 +24,10 @@ export class OutputChanges extends LitElement {
   @property({ attribute: false }) latest!: CallWithBody;
 
   protected override render(): TemplateResult {
-    const lines = isLost(this.first) ? undefined : outputDiff(runOf(this.first), runOf(this.latest));
+    const lines = isLost(this.first) ? undefined : outputDiff(outputOfCall(this.first), outputOfCall(this.latest));
     if (lines?.length) return diffView(lines, 'first', 'latest');
     return html`<p class="muted">${lines ? 'Nothing changed since the first run.' : 'No first output to compare.'}</p>`;
   }
 }
 
-define('mcp-output-changes', OutputChanges);
+define('mcpi-output-changes', OutputChanges);

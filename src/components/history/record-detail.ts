@@ -2,21 +2,21 @@ import { Task } from '@lit/task';
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { outputText } from '../../model/content.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { messageOf } from '../../model/errors.js';
-import { statusLabel } from '../../model/format.js';
-import { hasEnded } from '../../model/outcome.js';
+import { outputText } from '../../model/calls/content.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { messageOf } from '../../util/errors.js';
+import { statusLabel } from '../../model/labels.js';
+import { hasEnded } from '../../model/calls/outcome.js';
 import type { CallWithBody, Rating, RecordSummary } from '../../model/types.js';
-import '../result/input.js';
-import '../result/result.js';
-import { Chunk } from '../shared/chunk.js';
-import { define } from '../shared/define.js';
-import { valueOf } from '../shared/events.js';
-import { copyText } from '../shared/files.js';
-import { icon } from '../shared/icons.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { banner, question } from '../shared/notices.js';
+import '../widgets/result/input.js';
+import '../widgets/result/result.js';
+import { Chunk } from '../base/chunk.js';
+import { define } from '../base/define.js';
+import { valueOf } from '../base/events.js';
+import { copyText } from '../base/files.js';
+import { icon } from '../widgets/icons.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { banner, question } from '../widgets/notices.js';
 import { CommentDraft } from './comment-draft.js';
 
 const COPIED_MS = 1500;
@@ -37,8 +37,8 @@ export class RecordDetail extends InspectorElement {
     args: () => [this.record.latest.id, this.record.latest.status, this.record.first.status],
     task: async (): Promise<[first: CallWithBody, latest: CallWithBody]> => {
       const { first, latest } = this.record;
-      const firstRun = await this.inspector.reviewing.load(first);
-      return [firstRun, latest.id === first.id ? firstRun : await this.inspector.reviewing.load(latest)];
+      const firstCall = await this.inspector.reviewing.load(first);
+      return [firstCall, latest.id === first.id ? firstCall : await this.inspector.reviewing.load(latest)];
     },
   });
 
@@ -47,7 +47,7 @@ export class RecordDetail extends InspectorElement {
   }
 
   protected override sources(): Subscribable[] {
-    return [this.inspector.servers, this.inspector.runs];
+    return [this.inspector.servers, this.inspector.calls];
   }
 
   protected override render(): TemplateResult {
@@ -80,7 +80,7 @@ export class RecordDetail extends InspectorElement {
   private renderTestEditor(): unknown {
     return testEditor.render(
       this,
-      () => html`<mcp-save-test .record=${this.record} @closed=${this.toggleTestEditor}></mcp-save-test>`,
+      () => html`<mcpi-save-test .record=${this.record} @closed=${this.toggleTestEditor}></mcpi-save-test>`,
     );
   }
 
@@ -90,9 +90,9 @@ export class RecordDetail extends InspectorElement {
     if (!value) return nothing;
     const [first, latest] = value;
     return html`<div class="bodies">
-      <mcp-input .text=${first.body.input} .server=${first.call.server}></mcp-input>
-      <mcp-result .run=${first} heading=${first === latest ? 'Output' : 'First output'}></mcp-result>
-      ${first === latest ? nothing : html`<mcp-result .run=${latest} heading="Latest output"></mcp-result>`}
+      <mcpi-input .text=${first.body.input} .server=${first.call.server}></mcpi-input>
+      <mcpi-result .run=${first} heading=${first === latest ? 'Output' : 'First output'}></mcpi-result>
+      ${first === latest ? nothing : html`<mcpi-result .run=${latest} heading="Latest output"></mcpi-result>`}
     </div>`;
   }
 
@@ -100,7 +100,7 @@ export class RecordDetail extends InspectorElement {
   private renderChanges(): unknown {
     const [first, latest] = this.bodies.value ?? [];
     if (!latest || first === latest || !hasEnded(latest.call)) return nothing;
-    return diff.render(this, () => html`<mcp-output-changes .first=${first} .latest=${latest}></mcp-output-changes>`);
+    return diff.render(this, () => html`<mcpi-output-changes .first=${first} .latest=${latest}></mcpi-output-changes>`);
   }
 
   private renderRating(rating: Rating): TemplateResult {
@@ -113,9 +113,9 @@ export class RecordDetail extends InspectorElement {
 
   private renderRerun(): TemplateResult {
     const { id, first } = this.record;
-    const { servers, runs } = this.inspector;
+    const { servers, calls } = this.inspector;
     let obstacle: string | undefined;
-    if (runs.active.some(({ recordId }) => recordId === id)) obstacle = 'It is running now.';
+    if (calls.active.some(({ recordId }) => recordId === id)) obstacle = 'It is running now.';
     else if (!servers.find(first.server, first.toolName)) obstacle = `Connect ${first.server || 'its server'} first.`;
     const onClick = (): void => {
       if (obstacle) return;
@@ -172,4 +172,4 @@ export class RecordDetail extends InspectorElement {
   }
 }
 
-define('mcp-record-detail', RecordDetail);
+define('mcpi-record-detail', RecordDetail);

@@ -1,14 +1,15 @@
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { formatDuration, formatTime, formatTokens, iso, statusLabel } from '../../model/format.js';
-import { hasEnded } from '../../model/outcome.js';
+import { formatDuration, formatTime, iso } from '../../util/format.js';
+import { formatTokens, statusLabel } from '../../model/labels.js';
+import { hasEnded } from '../../model/calls/outcome.js';
 import type { RecordSummary } from '../../model/types.js';
 import '../annotation-badges/annotation-badges.js';
-import { Chunk } from '../shared/chunk.js';
-import { define } from '../shared/define.js';
-import { tell } from '../shared/events.js';
-import { icon, type IconName } from '../shared/icons.js';
-import { statusDot } from '../shared/status-dot.js';
+import { Chunk } from '../base/chunk.js';
+import { define } from '../base/define.js';
+import { tell } from '../base/events.js';
+import { icon, type IconName } from '../widgets/icons.js';
+import { statusDot } from '../widgets/status-dot.js';
 
 const detail = new Chunk('record', () => import('./record-detail.js'));
 
@@ -65,7 +66,7 @@ export class RecordRow extends LitElement {
         <span class="figure">${hasEnded(call) ? formatDuration(call.durationMs) : '…'}</span>
         <time class="figure" datetime=${iso(call.startedAt)}>${time}</time>
       </div>
-      ${open ? detail.render(this, () => html`<mcp-record-detail .record=${record}></mcp-record-detail>`) : nothing}`;
+      ${open ? detail.render(this, () => html`<mcpi-record-detail .record=${record}></mcpi-record-detail>`) : nothing}`;
   }
 
   private renderHandle(priority: number): TemplateResult {
@@ -87,4 +88,4 @@ export class RecordRow extends LitElement {
   }
 }
 
-define('mcp-record-row', RecordRow);
+define('mcpi-record-row', RecordRow);

@@ -1,15 +1,15 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { FlaggedRerun } from '../../inspector/flagged-rerun.js';
-import { ToolHistory } from '../../inspector/tool-history.js';
-import type { Subscribable } from '../../model/emitter.js';
+import type { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
+import { ToolHistory } from '../../inspector/history/tool-history.js';
+import type { Subscribable } from '../../util/emitter.js';
 import type { RecordSummary } from '../../model/types.js';
-import { moveFocus } from '../shared/arrow-keys.js';
-import { define } from '../shared/define.js';
-import { icon } from '../shared/icons.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { banner, empty } from '../shared/notices.js';
+import { moveFocus } from '../base/arrow-keys.js';
+import { define } from '../base/define.js';
+import { icon } from '../widgets/icons.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { banner, empty } from '../widgets/notices.js';
 import { dragRow } from './drag.js';
 import { keepFocus } from './keep-focus.js';
 import './record-row.js';
@@ -102,7 +102,7 @@ export class ToolSections extends InspectorElement {
       </div>
       ${
         section === 'flagged' && this.rerun
-          ? html`<mcp-job-report .job=${this.rerun} @closed=${this.closeReport}></mcp-job-report>`
+          ? html`<mcpi-job-report .job=${this.rerun} @closed=${this.closeReport}></mcpi-job-report>`
           : nothing
       }
       <div role=${shown.length ? 'list' : nothing}>
@@ -124,7 +124,7 @@ export class ToolSections extends InspectorElement {
   }
 
   private rowFor(record: RecordSummary): RecordRow {
-    const row = this.rows.get(record.id) ?? (document.createElement('mcp-record-row') as RecordRow);
+    const row = this.rows.get(record.id) ?? (document.createElement('mcpi-record-row') as RecordRow);
     this.rows.set(record.id, row);
     return Object.assign(row, { record, priority: this.history?.priorities.get(record.id) });
   }
@@ -151,7 +151,7 @@ export class ToolSections extends InspectorElement {
   }
 
   private flaggedRows(): RecordRow[] {
-    return [...this.querySelectorAll<RecordRow>('mcp-record-row')].filter(({ priority }) => priority);
+    return [...this.querySelectorAll<RecordRow>('mcpi-record-row')].filter(({ priority }) => priority);
   }
 
   private moveTo(row: RecordRow, index: number): void {
@@ -166,7 +166,7 @@ export class ToolSections extends InspectorElement {
 
   private onKey(event: KeyboardEvent): void {
     const target = event.target as HTMLElement;
-    const row = target.closest<RecordRow>('mcp-record-row');
+    const row = target.closest<RecordRow>('mcpi-record-row');
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     const isReordering = target.matches('.handle') || (event.altKey && target.matches('.toggle'));
     if (!row?.priority || !step || !isReordering) return moveFocus(event, this.querySelectorAll<HTMLElement>(STOPS));
@@ -175,9 +175,9 @@ export class ToolSections extends InspectorElement {
   }
 
   private onPointerDown(event: PointerEvent): void {
-    const row = (event.target as Element).closest('.handle')?.closest<RecordRow>('mcp-record-row');
+    const row = (event.target as Element).closest('.handle')?.closest<RecordRow>('mcpi-record-row');
     if (row && event.button === 0) dragRow(event, row, this.flaggedRows(), (index) => this.moveTo(row, index));
   }
 }
 
-define('mcp-tool-sections', ToolSections);
+define('mcpi-tool-sections', ToolSections);

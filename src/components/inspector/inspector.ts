@@ -1,8 +1,8 @@
 import { css, html, type TemplateResult } from 'lit';
 import { McpProvider } from '../provider/provider.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { Chunk } from '../shared/chunk.js';
-import { define } from '../shared/define.js';
+import { baseStyles } from '../base/base.styles.js';
+import { Chunk } from '../base/chunk.js';
+import { define } from '../base/define.js';
 
 const panel = new Chunk('inspector', () => import('./panel.js'));
 
@@ -27,7 +27,7 @@ export class McpInspector extends McpProvider {
   ];
 
   protected override render(): TemplateResult {
-    return html`${panel.render(this, () => html`<mcp-panel exportparts="row"></mcp-panel>`)}`;
+    return html`${panel.render(this, () => html`<mcpi-panel exportparts="row"></mcpi-panel>`)}`;
   }
 }
 

@@ -1,12 +1,12 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
-import { pointersOf } from '../../inspector/pointers.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { storeProblem } from '../shared/store-problem.js';
-import { Tooltips } from '../shared/tooltips.js';
+import { pointersOf } from '../../inspector/workbench/pointers.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { storeProblem } from '../widgets/store-problem.js';
+import { Tooltips } from '../widgets/tooltips.js';
 // The first view's code comes with the panel's, which saves a round trip.
 import '../sync/sync-view.js';
 import '../tools/tools-view.js';
@@ -52,7 +52,7 @@ export class Panel extends InspectorElement {
         ${serverChips(this.inspector, () => this.show('Servers'))}
       </div>
       ${storeProblem(this.inspector, this)}
-      <mcp-server-banners></mcp-server-banners><mcp-questions></mcp-questions>
+      <mcpi-server-banners></mcpi-server-banners><mcpi-questions></mcpi-questions>
 
       ${NAMES.map(
         (name) =>
@@ -109,4 +109,4 @@ export class Panel extends InspectorElement {
   }
 }
 
-define('mcp-panel', Panel);
+define('mcpi-panel', Panel);

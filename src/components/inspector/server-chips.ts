@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit';
 import type { Inspector } from '../../inspector/inspector.js';
 import { connectButton, isInTrouble, serverDot } from '../servers/server-status.js';
-import { icon } from '../shared/icons.js';
+import { icon } from '../widgets/icons.js';
 
 /** The selected tool's server, and with several servers a count that shows trouble with any of them. */
 export function serverChips(inspector: Inspector, showServers: () => void): unknown {

@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from 'lit';
-import type { ListKind } from '../../inspector/server.js';
+import type { ListKind } from '../../inspector/servers/server.js';
 
 /** The panel's tabs, in order. */
 export const VIEWS = {

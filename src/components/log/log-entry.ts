@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { LogEntry } from '../../inspector/traffic-log.js';
-import { formatSize, formatTime, iso, oneLine } from '../../model/format.js';
-import { smartTextView } from '../result/code.js';
-import { icon, iconButton } from '../shared/icons.js';
+import type { LogEntry } from '../../inspector/log/message-log.js';
+import { formatSize, formatTime, iso, oneLine } from '../../util/format.js';
+import { smartTextView } from '../widgets/result/code.js';
+import { icon, iconButton } from '../widgets/icons.js';
 
 /** The title already says what the envelope would. */
 function gist({ title, text }: LogEntry): string {

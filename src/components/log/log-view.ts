@@ -1,22 +1,22 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { query, state } from 'lit/decorators.js';
-import { LOG_KINDS, LogFeed, type LogKind } from '../../inspector/log-feed.js';
-import { pointersOf } from '../../inspector/pointers.js';
-import type { LogEntry } from '../../inspector/traffic-log.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { codeStyles } from '../result/code.js';
-import { indexAfterKey } from '../shared/arrow-keys.js';
-import { formatCount } from '../../model/format.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
-import { valueOf } from '../shared/events.js';
-import { copyText, download } from '../shared/files.js';
-import { icon } from '../shared/icons.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { banner, empty } from '../shared/notices.js';
-import { Tooltips } from '../shared/tooltips.js';
-import { revealRow, virtualRows } from '../shared/virtual-rows.js';
-import { virtualStyles } from '../shared/virtual.styles.js';
+import { LOG_KINDS, LogFeed, type LogKind } from '../../inspector/log/log-feed.js';
+import { pointersOf } from '../../inspector/workbench/pointers.js';
+import type { LogEntry } from '../../inspector/log/message-log.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { codeStyles } from '../widgets/result/code.js';
+import { indexAfterKey } from '../base/arrow-keys.js';
+import { formatCount } from '../../util/format.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { valueOf } from '../base/events.js';
+import { copyText, download } from '../base/files.js';
+import { icon } from '../widgets/icons.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { banner, empty } from '../widgets/notices.js';
+import { Tooltips } from '../widgets/tooltips.js';
+import { revealRow, virtualRows } from '../widgets/virtual-rows.js';
+import { virtualStyles } from '../widgets/virtual.styles.js';
 import { entryDetail, entryRow } from './log-entry.js';
 import { logStyles, ROW_HEIGHT } from './log.styles.js';
 
@@ -203,4 +203,4 @@ export class LogView extends InspectorElement {
   }
 }
 
-define('mcp-log-view', LogView);
+define('mcpi-log-view', LogView);

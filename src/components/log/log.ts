@@ -1,9 +1,9 @@
 import { html, type TemplateResult } from 'lit';
-import { baseStyles } from '../shared/base.styles.js';
-import { Chunk } from '../shared/chunk.js';
-import { define } from '../shared/define.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { paneStyles } from '../shared/pane.styles.js';
+import { baseStyles } from '../base/base.styles.js';
+import { Chunk } from '../base/chunk.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { paneStyles } from '../base/pane.styles.js';
 
 const view = new Chunk('log', () => import('./log-view.js'));
 
@@ -16,7 +16,7 @@ export class McpLog extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
   protected override render(): TemplateResult {
-    return html`${view.render(this, () => html`<mcp-log-view></mcp-log-view>`)}`;
+    return html`${view.render(this, () => html`<mcpi-log-view></mcpi-log-view>`)}`;
   }
 }
 

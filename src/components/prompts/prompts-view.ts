@@ -1,19 +1,19 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import type { ArgumentDraft } from '../../inspector/argument-draft.js';
-import { blocksOf, previewPrompt, promptFields, type PromptPreview } from '../../inspector/prompt-library.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { messageOf } from '../../model/errors.js';
-import { plural } from '../../model/format.js';
-import { isObject } from '../../model/json.js';
-import { blocksView } from '../result/blocks.js';
-import { argumentFields } from '../shared/argument-fields.js';
-import { define } from '../shared/define.js';
-import { fire } from '../shared/events.js';
-import { copyText } from '../shared/files.js';
-import { LibraryView, type Listed } from '../shared/library-view.js';
-import { banner, empty } from '../shared/notices.js';
-import type { PickItem } from '../shared/pick-list.js';
+import type { ArgumentDraft } from '../../inspector/workbench/argument-draft.js';
+import { blocksOf, previewPrompt, promptFields, type PromptPreview } from '../../inspector/workbench/prompt-library.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { messageOf } from '../../util/errors.js';
+import { plural } from '../../util/format.js';
+import { isObject } from '../../util/json/json.js';
+import { blocksView } from '../widgets/result/blocks.js';
+import { argumentFields } from '../widgets/argument-fields.js';
+import { define } from '../base/define.js';
+import { fire } from '../base/events.js';
+import { copyText } from '../base/files.js';
+import { LibraryView, type Listed } from '../widgets/library-view.js';
+import { banner, empty } from '../widgets/notices.js';
+import type { PickItem } from '../widgets/pick-list.js';
 import { Caret } from './caret.js';
 
 const SHOWN_MESSAGES = 200;
@@ -224,4 +224,4 @@ export class PromptsView extends LibraryView {
   }
 }
 
-define('mcp-prompts-view', PromptsView);
+define('mcpi-prompts-view', PromptsView);

@@ -2,12 +2,12 @@ import { ContextProvider } from '@lit/context';
 import { css, type CSSResultGroup, html, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { getInspector, type Inspector } from '../../inspector/inspector.js';
-import type { Server } from '../../inspector/server.js';
-import type { Unsubscribe } from '../../model/emitter.js';
-import { define } from '../shared/define.js';
-import { inspectorContext } from '../shared/inspector-element.js';
-import { telemetryOutlet } from '../shared/telemetry-outlet.js';
-import { WatchingElement } from '../shared/watching-element.js';
+import type { Server } from '../../inspector/servers/server.js';
+import type { Unsubscribe } from '../../util/emitter.js';
+import { define } from '../base/define.js';
+import { inspectorContext } from '../base/inspector-element.js';
+import { telemetryOutlet } from '../base/telemetry-outlet.js';
+import { WatchingElement } from '../base/watching-element.js';
 
 /** A tag that is being moved is out of the page for a moment, and keeps its connection. */
 const DETACHED_MS = 1000;
@@ -83,7 +83,7 @@ export class McpProvider extends WatchingElement {
 
   private hangUpSoon(): void {
     this.hangUpTimer = setTimeout(() => {
-      if (this.connection?.inspector.runs.active.length) return this.hangUpSoon();
+      if (this.connection?.inspector.calls.active.length) return this.hangUpSoon();
       this.hangUp();
       this.current = undefined;
     }, DETACHED_MS);

@@ -1,17 +1,17 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { parseTemplate, ResourceReader, type UriTemplate } from '../../inspector/resource-reader.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { messageOf } from '../../model/errors.js';
-import { formatSize, formatTime, plural } from '../../model/format.js';
-import { blocksView } from '../result/blocks.js';
-import { argumentFields } from '../shared/argument-fields.js';
-import { define } from '../shared/define.js';
-import { valueOf } from '../shared/events.js';
-import { icon } from '../shared/icons.js';
-import { LibraryView, type Listed } from '../shared/library-view.js';
-import { banner, empty } from '../shared/notices.js';
+import { parseTemplate, ResourceReader, type UriTemplate } from '../../inspector/workbench/resource-reader.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { messageOf } from '../../util/errors.js';
+import { formatSize, formatTime, plural } from '../../util/format.js';
+import { blocksView } from '../widgets/result/blocks.js';
+import { argumentFields } from '../widgets/argument-fields.js';
+import { define } from '../base/define.js';
+import { valueOf } from '../base/events.js';
+import { icon } from '../widgets/icons.js';
+import { LibraryView, type Listed } from '../widgets/library-view.js';
+import { banner, empty } from '../widgets/notices.js';
 
 /** The body of `<mcp-resources>`. Private. */
 export class ResourcesView extends LibraryView {
@@ -144,4 +144,4 @@ export class ResourcesView extends LibraryView {
   }
 }
 
-define('mcp-resources-view', ResourcesView);
+define('mcpi-resources-view', ResourcesView);

@@ -1,8 +1,8 @@
 import { css, html, type TemplateResult } from 'lit';
-import type { Subscribable } from '../../model/emitter.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
-import { InspectorElement } from '../shared/inspector-element.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
 import { connectButton } from './server-status.js';
 
 /** Offers to start the servers that are known but not running. Private. */
@@ -30,4 +30,4 @@ export class IdleServers extends InspectorElement {
   }
 }
 
-define('mcp-idle-servers', IdleServers);
+define('mcpi-idle-servers', IdleServers);

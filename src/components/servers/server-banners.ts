@@ -1,15 +1,15 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
-import { addedServersOf } from '../../inspector/added-servers.js';
-import { pointersOf } from '../../inspector/pointers.js';
-import { type ServerAlert, serverAlertsOf } from '../../inspector/server-alerts.js';
-import type { Server } from '../../inspector/server.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { Chunk } from '../shared/chunk.js';
-import { define } from '../shared/define.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { banner } from '../shared/notices.js';
+import { addedServersOf } from '../../inspector/servers/added-servers.js';
+import { pointersOf } from '../../inspector/workbench/pointers.js';
+import { type ServerAlert, serverAlertsOf } from '../../inspector/servers/server-alerts.js';
+import type { Server } from '../../inspector/servers/server.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { baseStyles } from '../base/base.styles.js';
+import { Chunk } from '../base/chunk.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { banner } from '../widgets/notices.js';
 import { countdown, countdownSource, FAULT_TITLES, isSigningIn, logLink } from './server-status.js';
 
 const form = new Chunk('form', () => import('./server-form.js'));
@@ -53,7 +53,7 @@ export class ServerBanners extends InspectorElement {
   protected override render(): TemplateResult {
     const { inspector, ownForm } = this;
     const renderForm = (): TemplateResult =>
-      html`<mcp-server-form .request=${ownForm} @done=${() => (this.ownForm = undefined)}></mcp-server-form>`;
+      html`<mcpi-server-form .request=${ownForm} @done=${() => (this.ownForm = undefined)}></mcpi-server-form>`;
     return html`${serverAlertsOf(inspector).shown.map((alert) => this.renderAlert(alert))}
     ${inspector.servers.all.filter(isSigningIn).map((server) => this.renderSignIn(server))}
     ${ownForm ? form.render(this, renderForm) : nothing}`;
@@ -95,4 +95,4 @@ export class ServerBanners extends InspectorElement {
   }
 }
 
-define('mcp-server-banners', ServerBanners);
+define('mcpi-server-banners', ServerBanners);

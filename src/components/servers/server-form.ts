@@ -1,13 +1,13 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { addedServersOf } from '../../inspector/added-servers.js';
-import type { Server } from '../../inspector/server.js';
-import { parseHeaderLines } from '../../model/header-lines.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
-import { tell } from '../shared/events.js';
-import { formStyles } from '../shared/form.styles.js';
-import { InspectorElement } from '../shared/inspector-element.js';
+import { addedServersOf } from '../../inspector/servers/added-servers.js';
+import type { Server } from '../../inspector/servers/server.js';
+import { parseHeaderLines } from '../../model/servers/header-lines.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { tell } from '../base/events.js';
+import { formStyles } from '../base/form.styles.js';
+import { InspectorElement } from '../base/inspector-element.js';
 
 /** Adds a server by URL, or edits one that was added so. Private. It tells its parent `done`. */
 export class ServerForm extends InspectorElement {
@@ -75,4 +75,4 @@ export class ServerForm extends InspectorElement {
   }
 }
 
-define('mcp-server-form', ServerForm);
+define('mcpi-server-form', ServerForm);

@@ -1,13 +1,13 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { addedServersOf } from '../../inspector/added-servers.js';
+import { addedServersOf } from '../../inspector/servers/added-servers.js';
 import type { Inspector } from '../../inspector/inspector.js';
-import { pointersOf } from '../../inspector/pointers.js';
-import { currentFault } from '../../inspector/server-alerts.js';
-import type { Server, ServerFault } from '../../inspector/server.js';
-import type { Subscribable } from '../../model/emitter.js';
-import type { ConnectionFault } from '../../model/errors.js';
-import { icon } from '../shared/icons.js';
-import { dot } from '../shared/status-dot.js';
+import { pointersOf } from '../../inspector/workbench/pointers.js';
+import { currentFault } from '../../inspector/servers/server-alerts.js';
+import type { Server, ServerFault } from '../../inspector/servers/server.js';
+import type { Subscribable } from '../../util/emitter.js';
+import type { ConnectionFault } from '../../model/servers/connection-error.js';
+import { icon } from '../widgets/icons.js';
+import { dot } from '../widgets/status-dot.js';
 import type { ServerBanners } from './server-banners.js';
 
 export const FAULT_TITLES: Record<ConnectionFault, string> = {
@@ -32,7 +32,7 @@ export const isInTrouble = (server: Server): boolean => Boolean(currentFault(ser
 function nearestBanners(node: Node): ServerBanners | undefined {
   const root = node.getRootNode();
   if (!(root instanceof ShadowRoot)) return undefined;
-  return root.querySelector<ServerBanners>('mcp-server-banners') ?? nearestBanners(root.host);
+  return root.querySelector<ServerBanners>('mcpi-server-banners') ?? nearestBanners(root.host);
 }
 
 /** Starts, restarts or reconnects a server, or asks for the secrets that it lacks. */

@@ -1,19 +1,18 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { addedServersOf } from '../../inspector/added-servers.js';
-import { pointersOf } from '../../inspector/pointers.js';
-import type { Live, Server } from '../../inspector/server.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { messageOf } from '../../model/errors.js';
-import { formatDuration, head } from '../../model/format.js';
-import { isObject } from '../../model/json.js';
-import type { JsonObject } from '../../model/types.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { empty } from '../shared/notices.js';
-import { Tooltips } from '../shared/tooltips.js';
+import { addedServersOf } from '../../inspector/servers/added-servers.js';
+import { pointersOf } from '../../inspector/workbench/pointers.js';
+import type { Live, Server } from '../../inspector/servers/server.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { messageOf } from '../../util/errors.js';
+import { formatDuration, head } from '../../util/format.js';
+import { isObject, type JsonObject } from '../../util/json/json.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { empty } from '../widgets/notices.js';
+import { Tooltips } from '../widgets/tooltips.js';
 import './server-banners.js';
 import './server-form.js';
 import {
@@ -102,7 +101,8 @@ export class ServersView extends InspectorElement {
   protected override render(): TemplateResult {
     const servers = this.inspector.servers.all;
     const { serverForm } = pointersOf(this.inspector);
-    return html`${this.showsAlerts ? html`<mcp-server-banners></mcp-server-banners>` : nothing} ${this.renderProblem()}
+    return html`${this.showsAlerts ? html`<mcpi-server-banners></mcpi-server-banners>` : nothing}
+      ${this.renderProblem()}
       ${
         servers.length
           ? html`<ul aria-label="Servers">
@@ -113,7 +113,8 @@ export class ServersView extends InspectorElement {
               )}
             </ul>`
           : empty('No servers yet. Add one below.')
-      } <mcp-server-form .request=${serverForm.value} @done=${() => (serverForm.value = undefined)}></mcp-server-form>`;
+      }
+      <mcpi-server-form .request=${serverForm.value} @done=${() => (serverForm.value = undefined)}></mcpi-server-form>`;
   }
 
   private renderServer(server: Server): TemplateResult {
@@ -170,4 +171,4 @@ export class ServersView extends InspectorElement {
   }
 }
 
-define('mcp-servers-view', ServersView);
+define('mcpi-servers-view', ServersView);

@@ -1,10 +1,10 @@
 import { html, type TemplateResult } from 'lit';
-import { baseStyles } from '../shared/base.styles.js';
-import { Chunk } from '../shared/chunk.js';
-import { define } from '../shared/define.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { paneStyles } from '../shared/pane.styles.js';
-import { isInPanel } from '../shared/store-problem.js';
+import { baseStyles } from '../base/base.styles.js';
+import { Chunk } from '../base/chunk.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { paneStyles } from '../base/pane.styles.js';
+import { isInPanel } from '../widgets/store-problem.js';
 
 const view = new Chunk('servers', () => import('./servers-view.js'));
 
@@ -17,7 +17,7 @@ export class McpServers extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
   protected override render(): TemplateResult {
-    return html`${view.render(this, () => html`<mcp-servers-view .showsAlerts=${!isInPanel(this)}></mcp-servers-view>`)}`;
+    return html`${view.render(this, () => html`<mcpi-servers-view .showsAlerts=${!isInPanel(this)}></mcpi-servers-view>`)}`;
   }
 }
 

@@ -1,16 +1,17 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { SessionList } from '../../inspector/session-list.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { formatCount, formatSpan, formatTime, formatTokens, iso } from '../../model/format.js';
+import { SessionList } from '../../inspector/history/session-list.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { formatCount, formatSpan, formatTime, iso } from '../../util/format.js';
+import { formatTokens } from '../../model/labels.js';
 import type { Session } from '../../model/types.js';
-import { moveFocus } from '../shared/arrow-keys.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
-import { fire, tell } from '../shared/events.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { banner, empty } from '../shared/notices.js';
+import { moveFocus } from '../base/arrow-keys.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { fire, tell } from '../base/events.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { banner, empty } from '../widgets/notices.js';
 import { sessionsTableStyles } from './sessions-table.styles.js';
 
 const DEFAULT_LIMIT = 10;

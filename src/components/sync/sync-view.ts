@@ -1,19 +1,19 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
-import type { SyncState } from '../../inspector/sync-loop.js';
-import { OtherProjectError } from '../../inspector/sync.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { plural } from '../../model/format.js';
-import { RECORDS_PATH } from '../../model/records-path.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
-import { download, pickJsonFile } from '../shared/files.js';
-import { icon } from '../shared/icons.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { banner, question } from '../shared/notices.js';
-import type { DotKind } from '../shared/status-dot.js';
-import { storeLimitation } from '../shared/store-problem.js';
-import { Tooltips } from '../shared/tooltips.js';
+import type { SyncState } from '../../inspector/sync/sync-loop.js';
+import { OtherProjectError } from '../../inspector/sync/sync.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { plural } from '../../util/format.js';
+import { RECORDS_PATH } from '../../model/product.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { download, pickJsonFile } from '../base/files.js';
+import { icon } from '../widgets/icons.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { banner, question } from '../widgets/notices.js';
+import type { DotKind } from '../widgets/status-dot.js';
+import { storeLimitation } from '../widgets/store-problem.js';
+import { Tooltips } from '../widgets/tooltips.js';
 
 interface PickerWindow {
   showDirectoryPicker?(options: { id: string; mode: 'readwrite' }): Promise<FileSystemDirectoryHandle>;
@@ -200,4 +200,4 @@ export class SyncView extends InspectorElement {
   }
 }
 
-define('mcp-sync-view', SyncView);
+define('mcpi-sync-view', SyncView);

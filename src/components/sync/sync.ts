@@ -1,8 +1,8 @@
 import { html, type TemplateResult } from 'lit';
-import { baseStyles } from '../shared/base.styles.js';
-import { Chunk } from '../shared/chunk.js';
-import { define } from '../shared/define.js';
-import { InspectorElement } from '../shared/inspector-element.js';
+import { baseStyles } from '../base/base.styles.js';
+import { Chunk } from '../base/chunk.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
 
 const view = new Chunk('sync status', () => import('./sync-view.js'));
 
@@ -15,7 +15,7 @@ export class McpSync extends InspectorElement {
   static override styles = baseStyles;
 
   protected override render(): TemplateResult {
-    return html`${view.render(this, () => html`<mcp-sync-view></mcp-sync-view>`)}`;
+    return html`${view.render(this, () => html`<mcpi-sync-view></mcpi-sync-view>`)}`;
   }
 }
 

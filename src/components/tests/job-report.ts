@@ -1,16 +1,16 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { Finding, Job } from '../../inspector/job.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
-import { tell } from '../shared/events.js';
-import { question } from '../shared/notices.js';
-import { WatchingElement } from '../shared/watching-element.js';
+import type { Finding, Job } from '../../inspector/jobs/job.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { tell } from '../base/events.js';
+import { question } from '../widgets/notices.js';
+import { WatchingElement } from '../base/watching-element.js';
 import { diffStyles, diffView } from './diff-view.js';
 
 // The history loads the job and its report in one request.
-export { FlaggedRerun } from '../../inspector/flagged-rerun.js';
+export { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
 
 function findingView({ text, diff }: Finding): TemplateResult {
   if (!diff) return html`<li>${text}</li>`;
@@ -73,4 +73,4 @@ export class JobReport extends WatchingElement {
   }
 }
 
-define('mcp-job-report', JobReport);
+define('mcpi-job-report', JobReport);

@@ -1,9 +1,9 @@
 import { html, type TemplateResult } from 'lit';
-import { empty } from '../shared/notices.js';
+import { empty } from '../widgets/notices.js';
 
 /** The way on while no project folder is linked. */
 export function linkFolder(): TemplateResult {
-  const command = html`<code>npx mcp-inspector-elements open</code>`;
+  const command = html`<code>npx --no-install mcp-inspector-elements open</code>`;
   return html`${empty(html`Tests are files in your project. Link its folder, or run ${command} in it.`)}
     <mcp-sync></mcp-sync>`;
 }

@@ -1,10 +1,10 @@
 import { Task } from '@lit/task';
 import { html, LitElement } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import type { SavedTests, TestSummary } from '../../inspector/saved-tests.js';
-import { messageOf } from '../../model/errors.js';
-import { define } from '../shared/define.js';
-import { banner, empty } from '../shared/notices.js';
+import type { SavedTests, TestSummary } from '../../inspector/jobs/saved-tests.js';
+import { messageOf } from '../../util/errors.js';
+import { define } from '../base/define.js';
+import { banner, empty } from '../widgets/notices.js';
 import { runLine, runView } from './run-view.js';
 
 /** A test's stored runs, and the steps of one: the newest, until the user picks another. Private. */
@@ -49,4 +49,4 @@ export class PastRuns extends LitElement {
   }
 }
 
-define('mcp-past-runs', PastRuns);
+define('mcpi-past-runs', PastRuns);

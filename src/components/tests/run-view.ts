@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { RunSummary } from '../../inspector/saved-tests.js';
-import { formatDuration, formatTime } from '../../model/format.js';
-import { stringifyJson } from '../../model/json.js';
+import type { RunSummary } from '../../inspector/jobs/saved-tests.js';
+import { formatDuration, formatTime } from '../../util/format.js';
+import { stringifyJson } from '../../util/json/json.js';
 import { mismatchDiff } from '../../model/saved-tests/mismatch-diff.js';
 import { stepLabel } from '../../model/saved-tests/runner.js';
 import type { Mismatch, StepResult, TestRun } from '../../model/saved-tests/types.js';

@@ -1,18 +1,18 @@
 import { Task } from '@lit/task';
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { savedTestsOf } from '../../inspector/saved-tests.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { messageOf } from '../../model/errors.js';
-import { stringifyJson } from '../../model/json.js';
+import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { messageOf } from '../../util/errors.js';
+import { stringifyJson } from '../../util/json/json.js';
 import { type ProposedTest, proposeTest } from '../../model/saved-tests/proposal.js';
 import { parseExpectation } from '../../model/saved-tests/test-format.js';
 import type { RecordSummary } from '../../model/types.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
-import { tell, valueOf } from '../shared/events.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { banner } from '../shared/notices.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { tell, valueOf } from '../base/events.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { banner } from '../widgets/notices.js';
 import { linkFolder } from './link-folder.js';
 
 /** Turns a record into a saved test. Private. It tells its parent `closed`. */
@@ -105,4 +105,4 @@ export class SaveTest extends InspectorElement {
   }
 }
 
-define('mcp-save-test', SaveTest);
+define('mcpi-save-test', SaveTest);

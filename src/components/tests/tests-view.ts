@@ -1,18 +1,18 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { FlaggedRerun } from '../../inspector/flagged-rerun.js';
-import type { Job } from '../../inspector/job.js';
-import { type SavedTests, savedTestsOf, type TestSummary } from '../../inspector/saved-tests.js';
-import { TestBatch } from '../../inspector/test-batch.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { plural } from '../../model/format.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
-import { icon, iconButton } from '../shared/icons.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { banner, empty, question } from '../shared/notices.js';
-import { Tooltips } from '../shared/tooltips.js';
+import { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
+import type { Job } from '../../inspector/jobs/job.js';
+import { type SavedTests, savedTestsOf, type TestSummary } from '../../inspector/jobs/saved-tests.js';
+import { TestBatch } from '../../inspector/jobs/test-batch.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { plural } from '../../util/format.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { icon, iconButton } from '../widgets/icons.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { banner, empty, question } from '../widgets/notices.js';
+import { Tooltips } from '../widgets/tooltips.js';
 import { diffStyles } from './diff-view.js';
 import './job-report.js';
 import { linkFolder } from './link-folder.js';
@@ -65,7 +65,7 @@ export class TestsView extends InspectorElement {
       </div>
       ${this.renderProblem()}
       ${deletingId ? question(warning, 'Delete test', (confirmed) => this.delete(deletingId, confirmed)) : nothing}
-      ${job ? html`<mcp-job-report .job=${job} @closed=${this.closeReport}></mcp-job-report>` : nothing}
+      ${job ? html`<mcpi-job-report .job=${job} @closed=${this.closeReport}></mcpi-job-report>` : nothing}
       ${tests ? this.renderList(tests, ids) : linkFolder()}`;
   }
 
@@ -97,7 +97,7 @@ export class TestsView extends InspectorElement {
         </button>
         ${iconButton('play', `Run ${name}`, () => this.run([id]))} ${this.renderDelete(id, name)}
       </div>
-      ${isOpen ? html`<mcp-past-runs .tests=${this.tests} .test=${test}></mcp-past-runs>` : nothing}
+      ${isOpen ? html`<mcpi-past-runs .tests=${this.tests} .test=${test}></mcpi-past-runs>` : nothing}
     </li>`;
   }
 
@@ -137,4 +137,4 @@ export class TestsView extends InspectorElement {
   }
 }
 
-define('mcp-tests-view', TestsView);
+define('mcpi-tests-view', TestsView);

@@ -1,16 +1,16 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { webUrl } from '../../model/content.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { displayName } from '../../model/format.js';
-import { hasUnlistedParameters, parametersOf } from '../../model/parameters.js';
-import { toolFaults } from '../../model/tool-faults.js';
+import { webUrl } from '../../model/calls/content.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { displayName } from '../../model/labels.js';
+import { hasUnlistedParameters, parametersOf } from '../../model/definitions/parameters.js';
+import { toolFaults } from '../../model/definitions/tool-faults.js';
 import type { Tool } from '../../model/types.js';
 import '../annotation-badges/annotation-badges.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { banner, empty } from '../shared/notices.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { banner, empty } from '../widgets/notices.js';
 
 /** The protocol has no field for it, so servers put a tool's documentation link in `_meta` or beside the name. */
 export function documentationUrl(tool: Tool): string | undefined {

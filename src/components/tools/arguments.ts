@@ -1,17 +1,16 @@
 import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
-import { JsonSyntaxError, parseArguments } from '../../model/json-syntax.js';
-import { isObject } from '../../model/json.js';
-import { summaryOf, type Warning, warningsFor } from '../../model/schema-form/warnings.js';
-import type { JsonObject } from '../../model/types.js';
-import '../editor/json-editor.js';
-import type { JsonEditor } from '../editor/json-editor.js';
-import { formChunk } from '../form/form-chunk.js';
-import type { SchemaForm } from '../form/schema-form.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
-import { tell } from '../shared/events.js';
-import { banner } from '../shared/notices.js';
+import { JsonSyntaxError, parseArguments } from '../../util/json/syntax.js';
+import { isObject, type JsonObject } from '../../util/json/json.js';
+import { summaryOf, type Warning, warningsFor } from '../../model/schema/form/warnings.js';
+import '../widgets/editor/json-editor.js';
+import type { JsonEditor } from '../widgets/editor/json-editor.js';
+import { formChunk } from '../widgets/form/form-chunk.js';
+import type { SchemaForm } from '../widgets/form/schema-form.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { tell } from '../base/events.js';
+import { banner } from '../widgets/notices.js';
 
 const VALIDATION_DELAY_MS = 300;
 
@@ -37,8 +36,8 @@ export class Arguments extends LitElement {
         flex-direction: column;
         min-height: 0;
       }
-      mcp-json-editor,
-      mcp-schema-form,
+      mcpi-json-editor,
+      mcpi-schema-form,
       .empty {
         flex: 1;
       }
@@ -56,8 +55,8 @@ export class Arguments extends LitElement {
   @property({ attribute: false }) isForm = false;
   @state() private refusal?: string;
   @state() private warnings: Warning[] = [];
-  @query('mcp-json-editor') private readonly editor?: JsonEditor;
-  @query('mcp-schema-form') private readonly form?: SchemaForm;
+  @query('mcpi-json-editor') private readonly editor?: JsonEditor;
+  @query('mcpi-schema-form') private readonly form?: SchemaForm;
   private timer?: ReturnType<typeof setTimeout>;
 
   /** Whether the text may be sent. If not, the place is marked and the cause shown. A schema mismatch may be. */
@@ -83,12 +82,12 @@ export class Arguments extends LitElement {
   protected override render(): TemplateResult {
     const { text, schema, warnings, refusal } = this;
     const form = (): TemplateResult =>
-      html`<mcp-schema-form
+      html`<mcpi-schema-form
         .text=${text}
         .schema=${schema}
         .warnings=${warnings}
         @edit=${this.onEdit}
-      ></mcp-schema-form>`;
+      ></mcpi-schema-form>`;
     return html`<div class="bar">
         <h3 class="grow">Arguments</h3>
         <button class="quiet" aria-pressed=${this.isForm} @click=${() => this.show(true)}>Form</button>
@@ -97,13 +96,13 @@ export class Arguments extends LitElement {
       ${
         this.isForm
           ? formChunk.render(this, form)
-          : html`<mcp-json-editor
+          : html`<mcpi-json-editor
               label="Arguments"
               .value=${text}
               .schema=${schema}
               .warnings=${warnings}
               @edit=${this.onEdit}
-            ></mcp-json-editor>`
+            ></mcpi-json-editor>`
       }
       ${refusal ? banner('error', refusal) : nothing}
       ${warnings.length && !refusal ? banner('warning', `${summaryOf(warnings)} You can still send it.`) : nothing}`;
@@ -130,4 +129,4 @@ export class Arguments extends LitElement {
   }
 }
 
-define('mcp-arguments', Arguments);
+define('mcpi-arguments', Arguments);

@@ -1,12 +1,13 @@
 import { html, nothing } from 'lit';
-import type { Server } from '../../inspector/server.js';
-import { displayName, oneLine } from '../../model/format.js';
-import { declaredHints, HINT_LABELS } from '../../model/hints.js';
-import { toolFaults } from '../../model/tool-faults.js';
+import type { Server } from '../../inspector/servers/server.js';
+import { oneLine } from '../../util/format.js';
+import { displayName } from '../../model/labels.js';
+import { declaredHints, HINT_LABELS } from '../../model/definitions/hints.js';
+import { toolFaults } from '../../model/definitions/tool-faults.js';
 import type { Tool } from '../../model/types.js';
-import { hintBadge } from '../annotation-badges/hint-badge.js';
-import { icon } from '../shared/icons.js';
-import type { PickItem } from '../shared/pick-list.js';
+import { hintBadge } from '../widgets/hint-badge.js';
+import { icon } from '../widgets/icons.js';
+import type { PickItem } from '../widgets/pick-list.js';
 import { documentationUrl } from '../tool-card/tool-card.js';
 
 export interface ServerTool {

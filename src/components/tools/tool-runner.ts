@@ -2,18 +2,18 @@ import { css, html, type PropertyValues, type TemplateResult } from 'lit';
 import { property, query } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
-import { type Choice, keyOf } from '../../inspector/workbench.js';
-import type { Subscribable } from '../../model/emitter.js';
-import { exampleArguments } from '../../model/example-arguments.js';
+import { type Choice, keyOf } from '../../inspector/workbench/workbench.js';
+import type { Subscribable } from '../../util/emitter.js';
+import { exampleArguments } from '../../model/schema/example-arguments.js';
 import type { Tool } from '../../model/types.js';
-import '../result/result.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { define } from '../shared/define.js';
-import { icon } from '../shared/icons.js';
-import { InspectorElement } from '../shared/inspector-element.js';
+import '../widgets/result/result.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { icon } from '../widgets/icons.js';
+import { InspectorElement } from '../base/inspector-element.js';
 import './arguments.js';
 import type { Arguments } from './arguments.js';
-import { runList, runListStyles } from './run-list.js';
+import { activeCallList, activeCallListStyles } from './active-call-list.js';
 
 const VIEW_KEY = 'arguments-view';
 const SHORTCUT = /Mac|iP/.test(globalThis.navigator?.platform ?? '') ? '⌘ Enter' : 'Ctrl+Enter';
@@ -22,7 +22,7 @@ const SHORTCUT = /Mac|iP/.test(globalThis.navigator?.platform ?? '') ? '⌘ Ente
 export class ToolRunner extends InspectorElement {
   static override styles = [
     baseStyles,
-    runListStyles,
+    activeCallListStyles,
     css`
       :host {
         container-type: inline-size;
@@ -44,8 +44,8 @@ export class ToolRunner extends InspectorElement {
       .pane + .pane {
         border-left: var(--_line);
       }
-      mcp-arguments,
-      mcp-result {
+      mcpi-arguments,
+      mcpi-result {
         flex: 1;
       }
       .actions {
@@ -77,18 +77,18 @@ export class ToolRunner extends InspectorElement {
 
   @property() server = '';
   @property({ attribute: false }) tool: Tool = { name: '' };
-  @query('mcp-arguments') private readonly arguments?: Arguments;
+  @query('mcpi-arguments') private readonly arguments?: Arguments;
 
   private get choice(): Choice {
     return { server: this.server, name: this.tool.name };
   }
 
   protected override sources(): Subscribable[] {
-    return [this.inspector.runs, this.inspector.workbench.draftLoaded];
+    return [this.inspector.calls, this.inspector.workbench.draftLoaded];
   }
 
   protected override update(changed: PropertyValues): void {
-    const cancel = this.shadowRoot?.activeElement?.closest('.runs button');
+    const cancel = this.shadowRoot?.activeElement?.closest('.calls button');
     super.update(changed);
     // Not to Execute or another Cancel: a run may end just as the user presses Enter.
     if (cancel?.isConnected === false) this.renderRoot.querySelector<HTMLElement>('.outcome')?.focus();
@@ -96,17 +96,17 @@ export class ToolRunner extends InspectorElement {
 
   protected override render(): TemplateResult {
     const { choice, tool } = this;
-    const { runs, workbench, core } = this.inspector;
+    const { calls, workbench, core } = this.inspector;
     const text = workbench.draft(choice) ?? exampleArguments(tool.inputSchema);
     const onEdit = ({ detail }: CustomEvent<string>): void => workbench.saveDraft(choice, detail);
     const onView = ({ detail }: CustomEvent<string>): void => void workbench.saved.set(VIEW_KEY, detail);
-    const editor = html`<mcp-arguments
+    const editor = html`<mcpi-arguments
       .text=${live(text)}
       .schema=${tool.inputSchema}
       .isForm=${workbench.saved.get(VIEW_KEY) === 'form'}
       @edit=${onEdit}
       @view=${onView}
-    ></mcp-arguments>`;
+    ></mcpi-arguments>`;
     return html`<div class="panes">
       <div class="pane" @keydown=${this.onKey}>
         ${keyed(keyOf(choice), editor)} ${this.renderProblem()}
@@ -130,12 +130,12 @@ export class ToolRunner extends InspectorElement {
         </div>
       </div>
       <div class="pane outcome" role="group" aria-label="Runs" tabindex="-1">
-        <mcp-result
+        <mcpi-result
           heading="Result"
           placeholder="Execute the tool to see its result here."
-          .run=${runs.latestOf(choice)?.result}
-        ></mcp-result>
-        ${runList(runs.active)}
+          .run=${calls.latestOf(choice)?.result}
+        ></mcpi-result>
+        ${activeCallList(calls.active)}
       </div>
     </div>`;
   }
@@ -161,4 +161,4 @@ export class ToolRunner extends InspectorElement {
   }
 }
 
-define('mcp-tool-runner', ToolRunner);
+define('mcpi-tool-runner', ToolRunner);

@@ -1,20 +1,20 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import type { Choice } from '../../inspector/workbench.js';
-import type { Subscribable } from '../../model/emitter.js';
-import '../questions/questions.js';
+import type { Choice } from '../../inspector/workbench/workbench.js';
+import type { Subscribable } from '../../util/emitter.js';
+import '../widgets/questions/questions.js';
 import '../servers/server-banners.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { catalogueNotices, catalogueStatus, refreshButton } from '../shared/catalogue-status.js';
-import { Chunk } from '../shared/chunk.js';
-import { define } from '../shared/define.js';
-import { fire } from '../shared/events.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { banner, empty } from '../shared/notices.js';
-import '../shared/pick-list.js';
-import type { PickItem } from '../shared/pick-list.js';
-import { splitStyles } from '../shared/split.styles.js';
-import { Tooltips } from '../shared/tooltips.js';
+import { baseStyles } from '../base/base.styles.js';
+import { catalogueNotices, catalogueStatus, refreshButton } from '../widgets/catalogue-status.js';
+import { Chunk } from '../base/chunk.js';
+import { define } from '../base/define.js';
+import { fire } from '../base/events.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { banner, empty } from '../widgets/notices.js';
+import '../widgets/pick-list.js';
+import type { PickItem } from '../widgets/pick-list.js';
+import { splitStyles } from '../base/split.styles.js';
+import { Tooltips } from '../widgets/tooltips.js';
 import '../tool-card/tool-card.js';
 import { type ServerTool, toolItems } from './tool-items.js';
 
@@ -73,12 +73,12 @@ export class ToolsView extends InspectorElement {
     const servers = this.inspector.servers.all;
     const choice = this.inspector.workbench.tool.value;
     const item = this.itemFor(choice);
-    return html`${this.showsAlerts ? html`<mcp-server-banners></mcp-server-banners><mcp-questions></mcp-questions>` : nothing}
+    return html`${this.showsAlerts ? html`<mcpi-server-banners></mcpi-server-banners><mcpi-questions></mcpi-questions>` : nothing}
       <div class="split">
         <div class="side">
-          <mcp-pick-list label="tools" .items=${this.items} .selected=${item?.key} @pick=${this.onPick}>
+          <mcpi-pick-list label="tools" .items=${this.items} .selected=${item?.key} @pick=${this.onPick}>
             ${refreshButton(servers, ['tools'], 'tool')} ${catalogueNotices(servers, ['tools'], 'tool')}
-          </mcp-pick-list>
+          </mcpi-pick-list>
           <footer>${catalogueStatus(servers, ['tools'], 'tool')}</footer>
         </div>
         <div class="main">
@@ -89,10 +89,10 @@ export class ToolsView extends InspectorElement {
               ? runner.render(
                   this,
                   () =>
-                    html`<mcp-tool-runner
+                    html`<mcpi-tool-runner
                       .server=${item.value.server.name}
                       .tool=${item.value.tool}
-                    ></mcp-tool-runner>`,
+                    ></mcpi-tool-runner>`,
                 )
               : empty(
                   choice
@@ -146,4 +146,4 @@ export class ToolsView extends InspectorElement {
   }
 }
 
-define('mcp-tools-view', ToolsView);
+define('mcpi-tools-view', ToolsView);

@@ -1,11 +1,11 @@
 import { html, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { baseStyles } from '../shared/base.styles.js';
-import { Chunk } from '../shared/chunk.js';
-import { define } from '../shared/define.js';
-import { InspectorElement } from '../shared/inspector-element.js';
-import { paneStyles } from '../shared/pane.styles.js';
-import { isInPanel } from '../shared/store-problem.js';
+import { baseStyles } from '../base/base.styles.js';
+import { Chunk } from '../base/chunk.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { paneStyles } from '../base/pane.styles.js';
+import { isInPanel } from '../widgets/store-problem.js';
 
 const view = new Chunk('tool list', () => import('./tools-view.js'));
 
@@ -23,7 +23,7 @@ export class McpTools extends InspectorElement {
   @property() tool?: string;
 
   protected override render(): TemplateResult {
-    return html`${view.render(this, () => html`<mcp-tools-view .wanted=${this.tool} .showsAlerts=${!isInPanel(this)}><slot></slot></mcp-tools-view>`)}`;
+    return html`${view.render(this, () => html`<mcpi-tools-view .wanted=${this.tool} .showsAlerts=${!isInPanel(this)}><slot></slot></mcpi-tools-view>`)}`;
   }
 }
 

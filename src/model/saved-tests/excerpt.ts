@@ -1,5 +1,5 @@
-import { head } from '../format.js';
-import { stringifyJson } from '../json.js';
+import { head } from '../../util/format.js';
+import { stringifyJson } from '../../util/json/json.js';
 
 /** Runs are stored fifty times over and read by models, so they hold only this much of any one value. */
 const LIMIT = 8000;

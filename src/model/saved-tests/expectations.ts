@@ -1,6 +1,6 @@
-import { oneLine } from '../format.js';
-import { ExactNumber, isObject, stringifyJson } from '../json.js';
-import { type Matcher, PATTERN_LIMIT_MS } from '../patterns.js';
+import { oneLine } from '../../util/format.js';
+import { ExactNumber, isObject, stringifyJson } from '../../util/json/json.js';
+import { type Matcher, PATTERN_LIMIT_MS } from '../../util/patterns.js';
 import { aroundDifference, boundValue } from './excerpt.js';
 import { fillText, fillValue, type Scope } from './references.js';
 import type { Expectation, Mismatch } from './types.js';

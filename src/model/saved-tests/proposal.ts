@@ -1,7 +1,7 @@
-import { outputText } from '../content.js';
-import { head, oneLine } from '../format.js';
-import { parseArguments } from '../json-syntax.js';
-import { isObject, jsonInText, stringifyJson } from '../json.js';
+import { outputText } from '../calls/content.js';
+import { head, oneLine } from '../../util/format.js';
+import { parseArguments } from '../../util/json/syntax.js';
+import { isObject, jsonInText, stringifyJson } from '../../util/json/json.js';
 import type { InspectorRecord } from '../types.js';
 import { escapeReferences } from './references.js';
 import { isWellFormed } from './run-step.js';

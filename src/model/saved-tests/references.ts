@@ -1,5 +1,5 @@
-import { oneLine } from '../format.js';
-import { isObject, stringifyJson } from '../json.js';
+import { oneLine } from '../../util/format.js';
+import { isObject, stringifyJson } from '../../util/json/json.js';
 
 /** The results of earlier steps, by their `as` names. */
 export type Scope = ReadonlyMap<string, unknown>;

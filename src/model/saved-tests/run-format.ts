@@ -1,6 +1,6 @@
-import { anAmount, anArray, anObject, aString, aTime, expect, Fields, oneOf } from '../fields.js';
-import { parseJsonFile } from '../json-syntax.js';
-import { stringifyJson } from '../json.js';
+import { anAmount, anArray, anObject, aString, aTime, expect, Fields, oneOf } from '../../util/json/fields.js';
+import { parseJsonFile } from '../../util/json/syntax.js';
+import { stringifyJson } from '../../util/json/json.js';
 import { checkVersion } from './strict-fields.js';
 import { RUN_STATUSES, type TestRun } from './types.js';
 

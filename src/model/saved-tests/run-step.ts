@@ -1,8 +1,9 @@
-import { outputOf, outputText } from '../content.js';
-import { messageOf } from '../errors.js';
-import type { JsonObject, Outcome, Tool } from '../types.js';
+import { outputOf, outputText } from '../calls/content.js';
+import { messageOf } from '../../util/errors.js';
+import type { Outcome, Tool } from '../types.js';
+import type { JsonObject } from '../../util/json/json.js';
 import { boundValue, excerpt } from './excerpt.js';
-import type { Matcher } from '../patterns.js';
+import type { Matcher } from '../../util/patterns.js';
 import { fillExpectation, findMismatches } from './expectations.js';
 import type { PlannedCall } from './plan.js';
 import { fillValue } from './references.js';

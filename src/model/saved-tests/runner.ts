@@ -1,7 +1,7 @@
-import { messageOf } from '../errors.js';
-import { iso, oneLine } from '../format.js';
+import { messageOf } from '../../util/errors.js';
+import { iso, oneLine } from '../../util/format.js';
 import type { Tool } from '../types.js';
-import type { Matcher } from '../patterns.js';
+import type { Matcher } from '../../util/patterns.js';
 import { type Frame, planCalls, type PlannedCall } from './plan.js';
 import { type ReadyCall, runStep, skippedStep, type TestServer, type TimeLimit } from './run-step.js';
 import type { RunStatus, StepResult, Test, TestRun } from './types.js';

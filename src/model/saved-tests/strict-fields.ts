@@ -1,4 +1,4 @@
-import { Fields, type Kind } from '../fields.js';
+import { Fields, type Kind } from '../../util/json/fields.js';
 
 /** `Fields` where a slip must not pass as "no expectation": unknown keys and nulls are errors. */
 export class StrictFields extends Fields {

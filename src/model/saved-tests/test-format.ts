@@ -1,8 +1,8 @@
 import { visit } from 'jsonc-parser';
-import { messageOf } from '../errors.js';
-import { aBoolean, aName, anArray, anObject, aString, Fields, type Kind } from '../fields.js';
-import { JsonSyntaxError, parseJsonFile } from '../json-syntax.js';
-import { isObject, stringifyJson } from '../json.js';
+import { messageOf } from '../../util/errors.js';
+import { aBoolean, aName, anArray, anObject, aString, Fields, type Kind } from '../../util/json/fields.js';
+import { JsonSyntaxError, parseJsonFile } from '../../util/json/syntax.js';
+import { isObject, stringifyJson } from '../../util/json/json.js';
 import { checkReferences, replaceReferences } from './references.js';
 import { checkVersion, StrictFields } from './strict-fields.js';
 import type { CallStep, Expectation, SavedTest, Test } from './types.js';

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../types.js';
+import type { JsonObject } from '../../util/json/json.js';
 
 export interface Expectation {
   /** False unless given. */

@@ -1,4 +1,4 @@
-import { isObject, stringifyJson } from '../json.js';
+import { isObject, stringifyJson } from '../../util/json/json.js';
 import type { Test, TestRun } from './types.js';
 
 /** Noted for a nested test that was missing or broken, so that its repair makes the run stale. */

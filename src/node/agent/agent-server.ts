@@ -1,8 +1,8 @@
 import { ProtocolError, ProtocolErrorCode, Server, type Tool } from '@modelcontextprotocol/server';
-import { messageOf } from '../../model/errors.js';
-import { stringifyJson } from '../../model/json.js';
+import { messageOf } from '../../util/errors.js';
+import { stringifyJson, type JsonObject } from '../../util/json/json.js';
 import { PRODUCT } from '../../model/product.js';
-import type { JsonObject, Tool as ToolDefinition } from '../../model/types.js';
+import type { Tool as ToolDefinition } from '../../model/types.js';
 
 export interface AgentTool {
   definition: ToolDefinition;

@@ -1,8 +1,9 @@
-import type { Fields } from '../../model/fields.js';
+import type { Fields } from '../../util/json/fields.js';
 import { StrictFields } from '../../model/saved-tests/strict-fields.js';
 import { parseTest, readTest } from '../../model/saved-tests/test-format.js';
 import type { Test } from '../../model/saved-tests/types.js';
-import type { JsonObject, Tool } from '../../model/types.js';
+import type { Tool } from '../../model/types.js';
+import type { JsonObject } from '../../util/json/json.js';
 import type { AgentTool } from './agent-server.js';
 
 interface ToolSpec extends Pick<Tool, 'name' | 'title' | 'description' | 'annotations'> {

@@ -1,6 +1,6 @@
 import { Transform } from 'node:stream';
-import { formatSize } from '../../model/format.js';
-import { isObject, jsonInText, stringifyJson } from '../../model/json.js';
+import { formatSize } from '../../util/format.js';
+import { isObject, jsonInText, stringifyJson } from '../../util/json/json.js';
 import { LineSplitter } from '../servers/lines.js';
 
 // Just under the SDK's own limit, past which it stops answering but leaves the process running.

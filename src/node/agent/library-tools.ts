@@ -1,7 +1,7 @@
-import { aCount, aString } from '../../model/fields.js';
+import { aCount, aString } from '../../util/json/fields.js';
 import { aTestName } from '../../model/saved-tests/test-format.js';
-import type { BrokenFile } from '../../project/json-folder.js';
-import type { TestLibrary } from '../../project/test-library.js';
+import type { BrokenFile } from '../../project/tests/json-folder.js';
+import type { TestLibrary } from '../../project/tests/test-library.js';
 import type { AgentTool } from './agent-server.js';
 import { defineTool, testArgument } from './define-tool.js';
 import { TEST_PARAMETER } from './test-parameter.js';

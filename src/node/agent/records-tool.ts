@@ -1,5 +1,5 @@
-import { RECORDS_PATH } from '../../model/records-file.js';
-import { queryRecords, recordsTool } from '../../model/records-query.js';
+import { RECORDS_PATH } from '../../model/product.js';
+import { queryRecords, recordsTool } from '../../project/records-file/query.js';
 import type { ProjectFiles } from '../../project/project-files.js';
 import type { AgentTool } from './agent-server.js';
 

@@ -1,5 +1,5 @@
-import { messageOf } from '../../model/errors.js';
-import { aName, aString } from '../../model/fields.js';
+import { messageOf } from '../../util/errors.js';
+import { aName, aString } from '../../util/json/fields.js';
 import type { Tool } from '../../model/types.js';
 import { runAfresh, type TestProject } from '../saved-tests/run-afresh.js';
 import type { AgentTool } from './agent-server.js';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import openBrowser from 'open';
-import { messageOf } from '../../model/errors.js';
+import { messageOf } from '../../util/errors.js';
 import type { SignInHost } from '../oauth/sign-in.js';
 import { type Bridge, type BridgeOptions, startBridge } from './bridge.js';
 

@@ -1,9 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { SOCKET_PROTOCOL } from '../../model/bridge-protocol.js';
-import { messageOf } from '../../model/errors.js';
-import type { Channel, HostedServer, HostFrame, PageFrame } from '../../transport/channel.js';
+import { SOCKET_PROTOCOL } from '../../model/servers/bridge-protocol.js';
+import { messageOf } from '../../util/errors.js';
+import type { Channel, HostedServer, HostFrame, PageFrame } from '../../transport/links/channel.js';
 import { MAX_MESSAGE_BYTES } from '../servers/stdio-channel.js';
 
 /**

@@ -1,6 +1,6 @@
-import { stringifyJson } from '../../model/json.js';
-import { RECORDS_PATH } from '../../model/records-file.js';
-import { queryRecords, recordsTool } from '../../model/records-query.js';
+import { stringifyJson } from '../../util/json/json.js';
+import { RECORDS_PATH } from '../../model/product.js';
+import { queryRecords, recordsTool } from '../../project/records-file/query.js';
 import { readText } from '../node-files.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError, wholeNumber } from '../usage.js';
 

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { messageOf } from '../../model/errors.js';
-import { plural } from '../../model/format.js';
+import { messageOf } from '../../util/errors.js';
+import { plural } from '../../util/format.js';
 import type { SavedTest, StepResult } from '../../model/saved-tests/types.js';
 import { TESTS_FOLDER } from '../../project/paths.js';
 import { junitXml } from '../saved-tests/junit.js';

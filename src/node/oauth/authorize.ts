@@ -8,10 +8,10 @@ import {
   validateAuthorizationResponseIssuer,
 } from '@modelcontextprotocol/client';
 import { once } from 'node:events';
-import { messageOf } from '../../model/errors.js';
+import { messageOf } from '../../util/errors.js';
 import { PRODUCT } from '../../model/product.js';
-import { publicUrl } from '../../model/redact.js';
-import { checkAuthorizationUrl } from '../../transport/auth-provider.js';
+import { publicUrl } from '../../model/servers/redact.js';
+import { checkAuthorizationUrl } from '../../transport/links/auth-provider.js';
 import type { HttpConfig } from '../servers/server-config.js';
 import { type Callback, listenForCallback } from './callback.js';
 import type { GrantStore } from './grant-store.js';

@@ -1,6 +1,6 @@
 import type { OAuthClientInformationMixed, OAuthTokens } from '@modelcontextprotocol/client';
 import { createHash } from 'node:crypto';
-import { isObject, jsonInText } from '../../model/json.js';
+import { isObject, jsonInText } from '../../util/json/json.js';
 
 /** A safe place for tokens. VS Code's `context.secrets` has this shape. */
 export interface TokenStorage {

@@ -1,5 +1,5 @@
 import { runInNewContext } from 'node:vm';
-import { matcherOver, PATTERN_LIMIT_MS, type TestStoppably } from '../../model/patterns.js';
+import { matcherOver, PATTERN_LIMIT_MS, type TestStoppably } from '../../util/patterns.js';
 
 /** `node:vm` is here for its timeout, which interrupts a backtracking pattern. The pattern is data, never code. */
 export const testInVm: TestStoppably = async (jobs) => {

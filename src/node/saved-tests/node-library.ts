@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { constants, copyFile, link, mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { TestLibrary } from '../../project/test-library.js';
+import { TestLibrary } from '../../project/tests/test-library.js';
 import type { NodeFiles } from '../node-files.js';
 
 const exists = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'EEXIST';

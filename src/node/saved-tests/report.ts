@@ -1,5 +1,5 @@
-import { formatDuration } from '../../model/format.js';
-import { stringifyJson } from '../../model/json.js';
+import { formatDuration } from '../../util/format.js';
+import { stringifyJson } from '../../util/json/json.js';
 import { mismatchDiff } from '../../model/saved-tests/mismatch-diff.js';
 import { stepLabel } from '../../model/saved-tests/runner.js';
 import type { Mismatch, StepResult, TestRun } from '../../model/saved-tests/types.js';

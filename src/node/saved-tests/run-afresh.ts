@@ -1,6 +1,6 @@
 import { type RunOptions, runTest, type TestHost } from '../../model/saved-tests/runner.js';
 import type { Test, TestRun } from '../../model/saved-tests/types.js';
-import type { TestLibrary } from '../../project/test-library.js';
+import type { TestLibrary } from '../../project/tests/test-library.js';
 import type { ServerConfig } from '../servers/server-config.js';
 import { matchInVm } from './match-in-vm.js';
 import { RunServers } from './run-servers.js';

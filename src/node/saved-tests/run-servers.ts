@@ -1,7 +1,7 @@
-import { messageOf } from '../../model/errors.js';
+import { messageOf } from '../../util/errors.js';
 import type { TestServer } from '../../model/saved-tests/run-step.js';
 import type { Tool } from '../../model/types.js';
-import { Connection } from '../../transport/connection.js';
+import { Connection } from '../../transport/connection/connection.js';
 import { hostServer } from '../servers/host-server.js';
 import { describeServer, type ServerConfig } from '../servers/server-config.js';
 import { testInVm } from './match-in-vm.js';

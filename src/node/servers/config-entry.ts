@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { aBoolean, aName, anArray, aString, expect, type Fields, type Kind } from '../../model/fields.js';
-import { ExactNumber, isObject } from '../../model/json.js';
+import { aBoolean, aName, anArray, aString, expect, type Fields, type Kind } from '../../util/json/fields.js';
+import { ExactNumber, isObject } from '../../util/json/json.js';
 import { readText } from '../node-files.js';
 import type { Variables } from './config-variables.js';
 import { parseEnvFile } from './env-file.js';

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
-import { messageOf } from '../../model/errors.js';
-import { Fields } from '../../model/fields.js';
-import { parseJsonFile } from '../../model/json-syntax.js';
+import { messageOf } from '../../util/errors.js';
+import { Fields } from '../../util/json/fields.js';
+import { parseJsonFile } from '../../util/json/syntax.js';
 import { readText } from '../node-files.js';
 import { parseCommandLine, ROOT_OPTION, UsageError } from '../usage.js';
 import { ConfigEntry } from './config-entry.js';

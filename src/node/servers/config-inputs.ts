@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
-import { aBoolean, aName, anArray, aString, Fields } from '../../model/fields.js';
-import { isObject } from '../../model/json.js';
+import { aBoolean, aName, anArray, aString, Fields } from '../../util/json/fields.js';
+import { isObject } from '../../util/json/json.js';
 
 /** A value that a config leaves to the user, as `${input:id}`. */
 export interface ConfigInput {

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { basename, sep } from 'node:path';
-import type { Fields } from '../../model/fields.js';
+import type { Fields } from '../../util/json/fields.js';
 import { type AskInput, describeInput, inputVariable } from './config-inputs.js';
 
 /** What a config needs from the program that reads it. */

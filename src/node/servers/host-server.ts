@@ -1,4 +1,4 @@
-import type { HostedServer } from '../../transport/channel.js';
+import type { HostedServer } from '../../transport/links/channel.js';
 import { SignIn, type SignInHost } from '../oauth/sign-in.js';
 import { openHttpChannel } from './http-channel.js';
 import { describeServer, type ServerConfig } from './server-config.js';

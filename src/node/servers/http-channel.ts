@@ -1,10 +1,10 @@
-import { messageOf } from '../../model/errors.js';
-import { type Redact, redactor } from '../../model/redact.js';
-import type { Channel, HostFrame, PageFrame } from '../../transport/channel.js';
-import { splitCredentials } from '../../transport/credentials.js';
-import { TOO_LARGE } from '../../transport/limits.js';
-import { isEventStream, readBody, rewriteEvents } from '../../transport/message-body.js';
-import { redactMessage } from '../../transport/redact-message.js';
+import { messageOf } from '../../util/errors.js';
+import { type Redact, redactor } from '../../model/servers/redact.js';
+import type { Channel, HostFrame, PageFrame } from '../../transport/links/channel.js';
+import { splitCredentials } from '../../transport/links/credentials.js';
+import { TOO_LARGE } from '../../transport/wire/limits.js';
+import { isEventStream, readBody, rewriteEvents } from '../../transport/links/message-body.js';
+import { redactMessage } from '../../transport/wire/redact-message.js';
 import { asksForSignIn, type SignIn } from '../oauth/sign-in.js';
 import { type HttpConfig, redactorFor } from './server-config.js';
 

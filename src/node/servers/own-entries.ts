@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { isObject, jsonInText } from '../../model/json.js';
+import { isObject, jsonInText } from '../../util/json/json.js';
 import { PRODUCT } from '../../model/product.js';
 import { readText } from '../node-files.js';
 import type { StdioConfig } from './server-config.js';

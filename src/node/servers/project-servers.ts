@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '../../model/errors.js';
+import { messageOf } from '../../util/errors.js';
 import { configHost, type ConfigOptions, listConfig, type ListedServer, serverOf } from './config-file.js';
 import type { ConfigHost } from './config-variables.js';
 import { ownCommand } from './own-entries.js';

@@ -1,6 +1,6 @@
-import type { LaunchedServer } from '../../model/bridge-protocol.js';
-import { publicUrl, type Redact, redactor, urlSecrets } from '../../model/redact.js';
-import { splitCredentials } from '../../transport/credentials.js';
+import type { LaunchedServer } from '../../model/servers/bridge-protocol.js';
+import { publicUrl, type Redact, redactor, urlSecrets } from '../../model/servers/redact.js';
+import { splitCredentials } from '../../transport/links/credentials.js';
 
 interface Named {
   /** Absent when the server is to be called what it calls itself. */

@@ -1,8 +1,8 @@
 import spawn from 'cross-spawn';
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import type { Channel, HostFrame } from '../../transport/channel.js';
-import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../../transport/limits.js';
-import { redactMessage } from '../../transport/redact-message.js';
+import type { Channel, HostFrame } from '../../transport/links/channel.js';
+import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../../transport/wire/limits.js';
+import { redactMessage } from '../../transport/wire/redact-message.js';
 import { LineSplitter } from './lines.js';
 import { adopt, killTree, OWN_GROUP } from './process-tree.js';
 import { redactorFor, type StdioConfig } from './server-config.js';

@@ -1,7 +1,7 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { request as plainRequest, type IncomingMessage } from 'node:http';
 import { request as secureRequest } from 'node:https';
-import { splitCredentials } from '../../transport/credentials.js';
+import { splitCredentials } from '../../transport/links/credentials.js';
 import type { HttpConfig } from '../servers/server-config.js';
 
 const MAX_REDIRECTS = 5;

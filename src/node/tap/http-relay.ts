@@ -1,9 +1,8 @@
-import { messageOf } from '../../model/errors.js';
-import { oneLine } from '../../model/format.js';
-import { newId } from '../../model/ids.js';
-import { isObject, jsonInText, stringifyJson } from '../../model/json.js';
-import { publicUrl, type Redact } from '../../model/redact.js';
-import type { JsonObject } from '../../model/types.js';
+import { messageOf } from '../../util/errors.js';
+import { oneLine } from '../../util/format.js';
+import { newId } from '../../util/ids.js';
+import { isObject, jsonInText, stringifyJson, type JsonObject } from '../../util/json/json.js';
+import { publicUrl, type Redact } from '../../model/servers/redact.js';
 import { LineSplitter } from '../servers/lines.js';
 import { type HttpConfig, redactorFor } from '../servers/server-config.js';
 import { endedBy, type Ending, STOP_SIGNALS } from './ending.js';

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { text as readBody } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../model/errors.js';
-import type { JsonObject } from '../../model/types.js';
+import { messageOf } from '../../util/errors.js';
+import type { JsonObject } from '../../util/json/json.js';
 import { type HttpClient, isEventStream, isOk, readEvents } from './http-client.js';
 import { McpHeaders } from './mcp-headers.js';
 

@@ -1,12 +1,12 @@
 import { constants } from 'node:fs';
 import { appendFile, mkdir, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { CallEnd } from '../../model/call.js';
-import { coalesce } from '../../model/coalesce.js';
-import { messageOf } from '../../model/errors.js';
-import { formatSize } from '../../model/format.js';
-import { newId } from '../../model/ids.js';
-import { hasEnded } from '../../model/outcome.js';
+import type { CallEnd } from '../../model/calls/call.js';
+import { coalesce } from '../../util/coalesce.js';
+import { messageOf } from '../../util/errors.js';
+import { formatSize } from '../../util/format.js';
+import { newId } from '../../util/ids.js';
+import { hasEnded } from '../../model/calls/outcome.js';
 import { ensureIgnoreFile } from '../../project/ignore-file.js';
 import { TRAFFIC_FOLDER } from '../../project/paths.js';
 import {
@@ -16,7 +16,7 @@ import {
   type LoggedCall,
   type LoggedSession,
   MAX_LINE_BYTES,
-} from '../../project/traffic-log.js';
+} from '../../project/traffic/format.js';
 import type { NodeFiles } from '../node-files.js';
 import { pruneLogs } from './prune-logs.js';
 import { warnOnce } from './warn.js';

@@ -1,6 +1,5 @@
-import { isObject } from '../../model/json.js';
-import type { JsonObject } from '../../model/types.js';
-import { paramHeaders } from '../../transport/param-headers.js';
+import { isObject, type JsonObject } from '../../util/json/json.js';
+import { paramHeaders } from '../../transport/features/param-headers.js';
 
 /** What a request is about, which goes into `Mcp-Name`. */
 function subjectOf(method: string, params: JsonObject): unknown {

@@ -1,5 +1,5 @@
 import { TRAFFIC_FOLDER } from '../../project/paths.js';
-import { LOG_EXTENSION } from '../../project/traffic-log.js';
+import { LOG_EXTENSION } from '../../project/traffic/format.js';
 import type { NodeFiles } from '../node-files.js';
 
 const KEPT_LOGS = 100;

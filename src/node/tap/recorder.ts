@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import { messageOf } from '../../model/errors.js';
+import { messageOf } from '../../util/errors.js';
 import type { ThreadData, ThreadReport } from './recorder-thread.js';
 import type { Delivery, Step } from './session-log.js';
 import { warnOnce } from './warn.js';

@@ -1,11 +1,10 @@
-import { messageOf } from '../../model/errors.js';
-import { formatSize } from '../../model/format.js';
-import { jsonInText, parseJson } from '../../model/json.js';
-import { type Redact, redactor } from '../../model/redact.js';
-import type { JsonObject } from '../../model/types.js';
-import { MAX_LINE_BYTES } from '../../project/traffic-log.js';
-import { CallTracker, type Identity } from '../../transport/call-tracker.js';
-import { redactMessage } from '../../transport/redact-message.js';
+import { messageOf } from '../../util/errors.js';
+import { formatSize } from '../../util/format.js';
+import { jsonInText, parseJson, type JsonObject } from '../../util/json/json.js';
+import { type Redact, redactor } from '../../model/servers/redact.js';
+import { MAX_LINE_BYTES } from '../../project/traffic/format.js';
+import { CallTracker, type Identity } from '../../transport/wire/call-tracker.js';
+import { redactMessage } from '../../transport/wire/redact-message.js';
 import { LineSplitter } from '../servers/lines.js';
 import { describeServer, redactorFor, type ServerConfig } from '../servers/server-config.js';
 import type { LogWriter } from './log-writer.js';

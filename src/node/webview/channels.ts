@@ -1,5 +1,5 @@
-import { messageOf } from '../../model/errors.js';
-import type { Channel, HostedServer, HostFrame, PageFrame } from '../../transport/channel.js';
+import { messageOf } from '../../util/errors.js';
+import type { Channel, HostedServer, HostFrame, PageFrame } from '../../transport/links/channel.js';
 
 /** The channels that one page has open, by the ids that it gave them. */
 export class Channels {

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { coalesce } from '../../model/coalesce.js';
-import { messageOf } from '../../model/errors.js';
-import type { HostedServer } from '../../transport/channel.js';
-import type { HostMessage, PageMessage } from '../../transport/webview-messages.js';
+import { coalesce } from '../../util/coalesce.js';
+import { messageOf } from '../../util/errors.js';
+import type { HostedServer } from '../../transport/links/channel.js';
+import type { HostMessage, PageMessage } from '../../transport/links/webview-messages.js';
 import { answerFileRequest } from '../file-requests.js';
 import type { NodeFiles } from '../node-files.js';
 import type { SignInHost } from '../oauth/sign-in.js';

@@ -1,0 +1,40 @@
+import { html, type ReactiveControllerHost } from 'lit';
+import { messageOf } from '../../util/errors.js';
+import { banner } from '../widgets/notices.js';
+
+/** A part of the UI whose code is fetched when it is first shown. */
+export class Chunk {
+  private isReady = false;
+  private error?: string;
+  private loading?: Promise<void>;
+
+  constructor(
+    private readonly what: string,
+    private readonly load: () => Promise<unknown>,
+  ) {}
+
+  /** Starts fetching. A failure is shown by `render`. */
+  preload(): Promise<void> {
+    return (this.loading ??= this.load().then(
+      () => void (this.isReady = true),
+      (error: unknown) => void (this.error = messageOf(error)),
+    ));
+  }
+
+  /** The content once its code is here; until then a placeholder, or the failure and a way to try again. */
+  render(host: ReactiveControllerHost, content: () => unknown): unknown {
+    if (this.isReady) return content();
+    if (this.error === undefined) {
+      void this.preload().then(() => host.requestUpdate());
+      return html`<p class="empty loading">Loading the ${this.what}…</p>`;
+    }
+    const retry = (): void => {
+      this.error = this.loading = undefined;
+      host.requestUpdate();
+    };
+    return banner(
+      'error',
+      html`The ${this.what} did not load. ${this.error} <button @click=${retry}>Try again</button>`,
+    );
+  }
+}

@@ -1,0 +1,33 @@
+import type { TelemetryEvent } from '../../model/calls/telemetry.js';
+import type { Session, Tool } from '../../model/types.js';
+
+export interface InspectorEventMap {
+  'mcp-tool-select': CustomEvent<{ server: string; toolName: string; tool: Tool }>;
+  /** Cancel it to keep the history unfiltered and the panel on its current view. */
+  'mcp-session-select': CustomEvent<{ sessionId: string; session: Session }>;
+  'mcp-prompt-insert': CustomEvent<{ server: string; name: string; text: string; messages: unknown[] }>;
+  'mcp-telemetry': CustomEvent<TelemetryEvent>;
+}
+
+declare global {
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- merging is the point
+  interface GlobalEventHandlersEventMap extends InspectorEventMap {}
+}
+
+/** Fires a public event. Returns false if a listener cancelled it. */
+export function fire<K extends keyof InspectorEventMap>(
+  source: EventTarget,
+  type: K,
+  detail: InspectorEventMap[K]['detail'],
+  cancelable = false,
+): boolean {
+  return source.dispatchEvent(new CustomEvent(type, { detail, cancelable, bubbles: true, composed: true }));
+}
+
+/** Tells the parent that rendered `source`. It is no part of the public surface, and leaves no shadow root. */
+export function tell<T>(source: EventTarget, type: string, detail?: T): void {
+  source.dispatchEvent(new CustomEvent(type, { detail, bubbles: true }));
+}
+
+/** The value of the field that an `input` or `change` event came from. */
+export const valueOf = (event: Event): string => (event.target as HTMLInputElement).value;

@@ -1,3 +1,0 @@
-import { Chunk } from '../shared/chunk.js';
-
-export const formChunk = new Chunk('form', () => import('./schema-form.js'));

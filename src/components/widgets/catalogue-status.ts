@@ -1,0 +1,64 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import type { ListKind, Server } from '../../inspector/servers/server.js';
+import { messageOf } from '../../util/errors.js';
+import { oneLine, plural } from '../../util/format.js';
+import '../servers/idle-servers.js';
+import { icon } from './icons.js';
+import { banner, empty } from './notices.js';
+
+const SHOWN_FAULTS = 3;
+
+/** For a list's `actions` slot. A click is throttled; with Shift it asks the servers at once. */
+export function refreshButton(servers: Server[], kinds: ListKind[], noun: string): TemplateResult {
+  const refresh = ({ shiftKey }: MouseEvent): void => {
+    for (const server of servers.filter(({ live }) => live)) {
+      for (const kind of kinds) void server.refresh(kind, shiftKey ? 'forced' : 'user');
+    }
+  };
+  const tip = `Refresh ${noun}s. Hold Shift to skip the wait between refreshes.`;
+  return html`<button
+    slot="actions"
+    class="quiet square"
+    aria-label="Refresh ${noun}s"
+    data-tip=${tip}
+    @click=${refresh}
+  >
+    ${icon('rerun')}
+  </button>`;
+}
+
+/** How many there are, whether they are being fetched, and whether they came from the cache. */
+export function catalogueStatus(servers: Server[], kinds: ListKind[], noun: string): string {
+  const states = servers.flatMap((server) => kinds.map((kind) => server[kind].value));
+  const activity = ['updating', 'throttled'].find((busy) => states.some((state) => state.activity === busy)) ?? 'idle';
+  const count = states.reduce((sum, { items }) => sum + items.length, 0);
+  return [plural(count, noun), activity, states.some(({ fromCache }) => fromCache) && 'from cache']
+    .filter(Boolean)
+    .join(' · ');
+}
+
+/** A list's errors, its servers' faulty entries, and its empty and loading states. */
+export function catalogueNotices(servers: Server[], kinds: ListKind[], noun: string): TemplateResult {
+  const lists = servers.flatMap((server) => kinds.map((kind) => ({ server, ...server[kind].value })));
+  const faults = lists.flatMap(({ server, faults: own }) => own.map((fault) => `${server.name}: ${fault}`));
+  const failed = servers.flatMap(
+    (server) => lists.find((list) => list.server === server && list.error && server.live) ?? [],
+  );
+  const isLoading = lists.some(
+    ({ server, activity }) => activity === 'updating' || server.value.status === 'connecting',
+  );
+  let state: unknown = nothing;
+  if (!lists.some(({ items }) => items.length) && !failed.length) {
+    if (isLoading) state = empty(`Loading ${noun}s…`);
+    else {
+      const isConnected = servers.some(({ live }) => live);
+      state = html`${empty(isConnected ? `No connected server has any ${noun}s.` : `Connect a server to see its ${noun}s.`)}
+        <mcpi-idle-servers></mcpi-idle-servers>`;
+    }
+  }
+  // The server's banner raises the alert. This stays when that is dismissed.
+  return html`${failed.map(({ server, error }) => empty(`Cannot list the ${noun}s of ${server.name}. ${oneLine(messageOf(error), 120)}`))}
+  ${faults.slice(0, SHOWN_FAULTS).map((fault) => banner('warning', fault))}
+  ${faults.length > SHOWN_FAULTS ? banner('warning', `And ${faults.length - SHOWN_FAULTS} more faults.`) : nothing}
+  ${state}`;
+}

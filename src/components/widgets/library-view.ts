@@ -1,0 +1,135 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
+import { ArgumentDraft } from '../../inspector/workbench/argument-draft.js';
+import type { ListKind, Live, Server } from '../../inspector/servers/server.js';
+import { oneLine } from '../../util/format.js';
+import { displayName } from '../../model/labels.js';
+import type { Tool } from '../../model/types.js';
+import type { JsonObject } from '../../util/json/json.js';
+import './questions/questions.js';
+import { blockStyles } from './result/blocks.js';
+import '../servers/server-banners.js';
+import { baseStyles } from '../base/base.styles.js';
+import { catalogueNotices, catalogueStatus, refreshButton } from './catalogue-status.js';
+import { formStyles } from '../base/form.styles.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import './pick-list.js';
+import type { PickItem } from './pick-list.js';
+import { splitStyles } from '../base/split.styles.js';
+import { Tooltips } from './tooltips.js';
+
+/** A prompt, a resource or a resource template of one server. */
+export interface Listed {
+  key: string;
+  server: Server;
+  kind: Exclude<ListKind, 'tools'>;
+  /** Its name, URI or URI template. */
+  id: string;
+  title: string;
+  description: string;
+  definition: JsonObject;
+}
+
+const ID_KEYS = { prompts: 'name', resources: 'uri', resourceTemplates: 'uriTemplate' };
+
+/** What the prompt and resource views share: every server's entries in a list, beside the picked one. */
+export abstract class LibraryView extends InspectorElement {
+  static override styles = [baseStyles, splitStyles, formStyles, blockStyles];
+
+  @property({ attribute: false }) showsAlerts = false;
+  protected items: PickItem<Listed>[] = [];
+  protected abstract readonly kinds: Listed['kind'][];
+  protected abstract readonly noun: string;
+  private listed: unknown[] = [];
+  private refreshed = new WeakSet<Live>();
+  private readonly drafts = new WeakMap<Server, Map<string, ArgumentDraft>>();
+
+  constructor() {
+    super();
+    new Tooltips(this);
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.refreshed = new WeakSet();
+  }
+
+  protected abstract pick(entry: Listed): void;
+
+  /** What ends an entry's first line. */
+  protected abstract mark(entry: Listed): unknown;
+
+  protected override willUpdate(): void {
+    const servers = this.inspector.servers.all;
+    for (const server of servers) {
+      if (!server.live || this.refreshed.has(server.live)) continue;
+      this.refreshed.add(server.live);
+      for (const kind of this.kinds) void server.refresh(kind, 'use');
+    }
+    const listed = servers.flatMap((server) => [server.name, ...this.kinds.map((kind) => server[kind].value.items)]);
+    if (listed.length === this.listed.length && listed.every((part, index) => part === this.listed[index])) return;
+    this.listed = listed;
+    this.items = servers.flatMap((server) => this.kinds.flatMap((kind) => this.itemsOf(server, kind)));
+  }
+
+  /** What was typed for an entry. It outlives a refresh of the list. */
+  protected draftOf({ server, key, kind, id }: Listed): ArgumentDraft {
+    const drafts = this.drafts.get(server) ?? new Map<string, ArgumentDraft>();
+    const ref = kind === 'prompts' ? { type: 'ref/prompt', name: id } : { type: 'ref/resource', uri: id };
+    const draft = drafts.get(key) ?? new ArgumentDraft(server, ref);
+    this.drafts.set(server, drafts.set(key, draft));
+    return draft;
+  }
+
+  protected renderHeading({ title, id, server, description }: Listed, ...facts: unknown[]): TemplateResult {
+    return html`<div>
+      <h2>${title}</h2>
+      <p class="mono muted">${[id, ...facts, server.name].filter(Boolean).join(' · ')}</p>
+      <p>${description}</p>
+    </div>`;
+  }
+
+  protected renderLibrary(picked: Listed | undefined, detail: unknown, hint?: unknown): TemplateResult {
+    const { kinds, noun } = this;
+    const servers = this.inspector.servers.all;
+    return html`${this.showsAlerts ? html`<mcpi-server-banners></mcpi-server-banners><mcpi-questions></mcpi-questions>` : nothing}
+      <div class="split">
+        <div class="side">
+          <mcpi-pick-list
+            label="${noun}s"
+            .items=${this.items}
+            .selected=${picked?.key}
+            @pick=${({ detail: entry }: CustomEvent<Listed>) => this.pick(entry)}
+          >
+            ${refreshButton(servers, kinds, noun)} ${catalogueNotices(servers, kinds, noun)}
+          </mcpi-pick-list>
+          <footer>${catalogueStatus(servers, kinds, noun)} ${hint}</footer>
+        </div>
+        <div class="main">${this.renderProblem()}${detail}</div>
+      </div>`;
+  }
+
+  private itemsOf(server: Server, kind: Listed['kind']): PickItem<Listed>[] {
+    const copies = new Map<string, number>();
+    return server[kind].value.items.map((definition) => {
+      const id = String(definition[ID_KEYS[kind]]);
+      copies.set(id, (copies.get(id) ?? 0) + 1);
+      const key = JSON.stringify([server.name, kind, id, copies.get(id)]);
+      const title = displayName({
+        ...definition,
+        name: typeof definition.name === 'string' ? definition.name : id,
+      } as Tool);
+      const description = typeof definition.description === 'string' ? definition.description : '';
+      const value = { key, server, kind, id, title, description, definition };
+      const about = kind === 'prompts' && description ? oneLine(description, 60) : id;
+      return {
+        key,
+        title,
+        detail: this.inspector.servers.all.length > 1 ? `${server.name} · ${about}` : about,
+        help: [id, oneLine(description, 400), `Server: ${server.name}`].filter(Boolean).join('\n'),
+        marks: () => this.mark(value),
+        value,
+      };
+    });
+  }
+}

@@ -1,0 +1,45 @@
+import { html, type TemplateResult } from 'lit';
+import type { ActiveCall } from '../../../inspector/calls/active-calls.js';
+import type { Subscribable } from '../../../util/emitter.js';
+import { formatDuration } from '../../../util/format.js';
+import { statusLabel } from '../../../model/labels.js';
+import { baseStyles } from '../../base/base.styles.js';
+import { define } from '../../base/define.js';
+import { InspectorElement } from '../../base/inspector-element.js';
+
+function news({ tool, status, result }: ActiveCall): string {
+  if (result) return `${tool.name}: ${statusLabel(result.call)} after ${formatDuration(result.call.durationMs)}`;
+  return `${tool.name}: ${status === 'ended' ? 'not sent' : status}`;
+}
+
+/** The end of a quick call would only cut off the word of its start. */
+const statusToTell = ({ status, isSlow }: ActiveCall): ActiveCall['status'] | undefined =>
+  isSlow || status === 'ended' ? status : undefined;
+
+/** Tells a screen reader of each call that starts or ends, but not of its progress. Private. */
+export class CallAnnouncer extends InspectorElement {
+  static override styles = baseStyles;
+
+  private readonly told = new Map<ActiveCall, ActiveCall['status'] | undefined>();
+  private text = '';
+
+  protected override sources(): Subscribable[] {
+    return [this.inspector.calls];
+  }
+
+  protected override willUpdate(): void {
+    const calls = new Set([...this.told.keys(), ...this.inspector.calls.active]);
+    const changed = [...calls].filter((call) => this.told.get(call) !== statusToTell(call));
+    for (const call of calls) {
+      if (call.status === 'ended') this.told.delete(call);
+      else this.told.set(call, statusToTell(call));
+    }
+    if (changed.length) this.text = changed.map(news).join('. ');
+  }
+
+  protected override render(): TemplateResult {
+    return html`<p class="unseen" role="status">${this.text}</p>`;
+  }
+}
+
+define('mcpi-call-announcer', CallAnnouncer);

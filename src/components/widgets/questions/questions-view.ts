@@ -1,0 +1,61 @@
+import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { isRootsQuestion, rootsOf } from '../../../inspector/servers/roots.js';
+import type { Question } from '../../../inspector/servers/servers.js';
+import type { Subscribable } from '../../../util/emitter.js';
+import { baseStyles } from '../../base/base.styles.js';
+import { Chunk } from '../../base/chunk.js';
+import { define } from '../../base/define.js';
+import { InspectorElement } from '../../base/inspector-element.js';
+import './roots-line.js';
+
+const card = new Chunk("server's question", () => import('./question-card.js'));
+
+function focusedElement(root: DocumentOrShadowRoot): Element | null {
+  const { activeElement } = root;
+  return (activeElement?.shadowRoot && focusedElement(activeElement.shadowRoot)) ?? activeElement;
+}
+
+/** A line for each server that asked for roots, and the oldest of the other questions. Private. */
+export class QuestionsView extends InspectorElement {
+  static override styles = baseStyles;
+
+  /** Where the focus was when a question took it. */
+  private origin?: Element | null;
+
+  private get open(): Question[] {
+    return this.inspector.servers.questions.value.filter((question) => !isRootsQuestion(question));
+  }
+
+  protected override sources(): Subscribable[] {
+    const { inspector } = this;
+    return [inspector.servers, inspector.servers.questions, rootsOf(inspector)];
+  }
+
+  protected override update(changed: PropertyValues): void {
+    const hasFocus = this.shadowRoot?.activeElement?.localName === 'mcpi-question-card';
+    const focused = focusedElement(document);
+    if (this.open.length && !hasFocus && focused !== document.body) this.origin = focused;
+    super.update(changed);
+    if (this.open.length) return;
+    if (hasFocus) (this.origin as HTMLElement | undefined)?.focus();
+    this.origin = undefined;
+  }
+
+  protected override render(): TemplateResult {
+    const roots = rootsOf(this.inspector);
+    const askers = this.inspector.servers.all.filter((server) => roots.askers.has(server));
+    const [question, ...later] = this.open;
+    const cardView = (): unknown =>
+      keyed(question, html`<mcpi-question-card .question=${question} .waiting=${later.length}></mcpi-question-card>`);
+    return html`${repeat(
+      askers,
+      (server) => server,
+      (server) => html`<mcpi-roots-line .server=${server}></mcpi-roots-line>`,
+    )}
+    ${question ? card.render(this, cardView) : nothing}`;
+  }
+}
+
+define('mcpi-questions-view', QuestionsView);

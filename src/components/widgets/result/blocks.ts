@@ -1,0 +1,103 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { base64Size, type Block, readBlock, webUrl } from '../../../model/calls/content.js';
+import { formatSize } from '../../../util/format.js';
+import { icon } from '../icons.js';
+import { codeStyles, downloadButton, smartTextView, valueView } from './code.js';
+
+type Of<Kind extends Block['kind']> = Extract<Block, { kind: Kind }>;
+
+export function caption(...facts: unknown[]): TemplateResult {
+  return html`<p class="caption muted">${facts.filter(Boolean).join(' · ')}</p>`;
+}
+
+function decode(data: string): string | undefined {
+  try {
+    return atob(data);
+  } catch {
+    return undefined; // The caller shows the block raw, and says why.
+  }
+}
+
+function fileNameOf({ uri, label, mimeType }: Of<'binary'>): string {
+  return uri?.match(/[\w.-]+\.\w+$/)?.[0] ?? `${label}.${mimeType.match(/\/(\w+)/)?.[1] ?? 'bin'}`;
+}
+
+/** The browser could not decode the bytes, which is a finding and not a blank. */
+function revealFault({ target }: Event): void {
+  (target as Element).parentElement?.querySelector('[hidden]')?.removeAttribute('hidden');
+}
+
+function binaryView(block: Of<'binary'>, raw: unknown): TemplateResult {
+  const { label, data, uri, mimeType } = block;
+  const bytes = decode(data);
+  if (bytes === undefined) return html`${caption(`The server's ${label} is not valid base64`)}${valueView(raw)}`;
+  const [, type, kind] = /^((image|audio)\/[\w.+-]+)/.exec(mimeType) ?? [];
+  const source = `data:${type};base64,${data}`;
+  const file = (): Blob => new Blob([Uint8Array.from(bytes, (char) => char.charCodeAt(0))]);
+  return html`${caption(label, uri, mimeType, formatSize(base64Size(data)))}
+    ${kind === 'image' ? html`<img src=${source} alt="From the server: ${mimeType}" @error=${revealFault} />` : nothing}
+    ${kind === 'audio' ? html`<audio controls src=${source} aria-label="Audio from the server" @error=${revealFault}></audio>` : nothing}
+    <p class="muted" hidden>This browser cannot read the data as ${mimeType}.</p>
+    ${downloadButton(fileNameOf(block), file)}`;
+}
+
+function linkView({ uri, name, description, mimeType }: Of<'link'>): TemplateResult {
+  const href = webUrl(uri);
+  return html`${caption('resource link', name, mimeType)}
+    <p class="mono">
+      ${href ? html`<a href=${href} target="_blank" rel="noopener noreferrer">${uri} ${icon('link')}</a>` : uri}
+    </p>
+    <p class="muted">${description}</p>`;
+}
+
+function blockView(raw: unknown): TemplateResult {
+  const block = readBlock(raw);
+  switch (block.kind) {
+    case 'text':
+      if (block.uri !== undefined)
+        return html`${caption('resource', block.uri, block.mimeType)}${smartTextView(block.text)}`;
+      return block.text ? smartTextView(block.text) : caption('Empty text');
+    case 'binary':
+      return binaryView(block, raw);
+    case 'link':
+      return linkView(block);
+    case 'unknown':
+      return html`${caption('The server sent a block that is unknown or malformed')}${valueView(raw)}`;
+  }
+}
+
+const SHOWN_BLOCKS = 200;
+
+/** Content blocks. A bad one is shown raw, and hides no other. */
+export function blocksView(blocks: unknown[]): TemplateResult {
+  const rest = blocks.length - SHOWN_BLOCKS;
+  return html`${blocks.slice(0, SHOWN_BLOCKS).map((block) => html`<div class="block">${blockView(block)}</div>`)}
+  ${rest > 0 ? html`<div class="block">${caption(`${rest} more blocks are in the raw view`)}</div>` : nothing}`;
+}
+
+export const blockStyles = [
+  codeStyles,
+  css`
+    .block {
+      padding: 6px 10px;
+      overflow-wrap: anywhere;
+    }
+    .block + .block {
+      border-top: 1px dashed var(--_border);
+    }
+    .caption {
+      margin-bottom: 2px;
+      font-size: var(--_small);
+    }
+    .block img,
+    .block audio {
+      display: block;
+      max-width: 100%;
+      max-height: 320px;
+      margin: 4px 0;
+    }
+    .block a .icon {
+      vertical-align: -3px;
+    }
+  `,
+];

@@ -1,0 +1,38 @@
+import { css, html, LitElement, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
+import { baseStyles } from '../../base/base.styles.js';
+import { define } from '../../base/define.js';
+import { blockStyles } from './blocks.js';
+import { smartTextView, textView } from './code.js';
+
+/** A call's arguments, read-only. Private. */
+export class Input extends LitElement {
+  static override styles = [
+    baseStyles,
+    blockStyles,
+    css`
+      :host {
+        display: flex;
+        flex-direction: column;
+      }
+      .block {
+        overflow: auto;
+      }
+    `,
+  ];
+
+  @property() text = '';
+  @property() server = '';
+
+  protected override render(): TemplateResult {
+    // Text that the user laid out stays as it was sent.
+    const content = this.text.includes('\n') ? textView(this.text, true) : smartTextView(this.text);
+    return html`<div class="bar">
+        <b>Input</b>
+        <span class="muted clip grow">${this.server && `to ${this.server}`}</span>
+      </div>
+      <div class="block" role="group" aria-label="Input" tabindex="0">${content}</div>`;
+  }
+}
+
+define('mcpi-input', Input);

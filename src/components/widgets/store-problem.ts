@@ -1,0 +1,20 @@
+import { nothing } from 'lit';
+import type { Inspector } from '../../inspector/inspector.js';
+import { banner } from './notices.js';
+
+/** The panel shows alerts once, above its views, so the tags inside it leave them out. */
+export function isInPanel(element: Element): boolean {
+  return (element.getRootNode() as Partial<ShadowRoot>).host?.localName === 'mcpi-panel';
+}
+
+/** The last failure of background work. */
+export function storeProblem({ core: { problem } }: Inspector, element: Element): unknown {
+  return problem.value && !isInPanel(element)
+    ? banner('error', problem.value, () => (problem.value = undefined))
+    : nothing;
+}
+
+/** What this page cannot keep. It stays, since it stays true. The panel leaves it to its `<mcp-sync>`. */
+export function storeLimitation({ core: { limitation } }: Inspector): unknown {
+  return limitation.value ? banner('warning', limitation.value) : nothing;
+}

@@ -1,0 +1,157 @@
+import { buildCall, type CallStart } from '../../model/calls/call.js';
+import { newId } from '../../util/ids.js';
+import { parseArguments } from '../../util/json/syntax.js';
+import { isObject, stringifyJson } from '../../util/json/json.js';
+import { buildRecord } from '../../model/records/record.js';
+import type { CallTrigger } from '../../model/calls/telemetry.js';
+import type { CallWithBody, InspectorRecord, Outcome, Tool } from '../../model/types.js';
+import { recordOf, requireSummary, withBody } from '../../store/idb/records.js';
+import type { CallOptions, Inspector, ToolCall } from '../inspector.js';
+import type { ActiveCall } from './active-calls.js';
+import type { Live, Server } from '../servers/server.js';
+
+interface Execution extends CallOptions {
+  server: Server;
+  toolName: string;
+  input: string;
+  trigger: CallTrigger;
+  rerunOf?: { id: string; after: number };
+}
+
+/** Ends the current task, where the browser can. Each pass over a large result then has a task of its own. */
+async function letPageRespond(): Promise<void> {
+  await (globalThis as { scheduler?: { yield?(): Promise<void> } }).scheduler?.yield?.();
+}
+
+/** Waits for the connection and the tool's definition. A tool that is not listed may still be called. */
+async function prepare(server: Server, toolName: string, signal: AbortSignal): Promise<[Live, Tool]> {
+  const prepared = async (): Promise<[Live, Tool]> => {
+    const live = await server.ready();
+    const { fetchedAt, activity } = server.tools.value;
+    if (fetchedAt === undefined || activity === 'updating') await server.refresh('tools', 'use');
+    return [live, server.tools.value.items.find(({ name }) => name === toolName) ?? { name: toolName }];
+  };
+  signal.throwIfAborted();
+  const aborted = new Promise<never>((_resolve, reject) =>
+    signal.addEventListener('abort', () => reject(signal.reason)),
+  );
+  return Promise.race([prepared(), aborted]);
+}
+
+function announceEnd({ core }: Inspector, { call, body }: CallWithBody, outcome: Outcome, trigger: CallTrigger): void {
+  const { sessionId, server, toolName, id: callId, durationMs, failure } = call;
+  const facts = { sessionId, server, toolName, callId, trigger, durationMs, outputSize: body.result?.length ?? 0 };
+  core.telemetry.emit(
+    call.status === 'completed'
+      ? { type: 'run-completed', ...facts }
+      : { type: 'run-failed', ...facts, errorCode: failure ?? 'cancelled', rpcCode: outcome.error?.code },
+  );
+}
+
+/** Sends one call and stores it. Throws only when nothing was sent. */
+async function execute(inspector: Inspector, execution: Execution): Promise<CallWithBody> {
+  const { core, calls } = inspector;
+  const { server, toolName, input, trigger, rerunOf, timeoutMs = core.options.timeoutMs } = execution;
+  const args = parseArguments(input);
+  const cancelled = new AbortController();
+  const signal = execution.signal ? AbortSignal.any([execution.signal, cancelled.signal]) : cancelled.signal;
+  const id = newId();
+  const tool = { server: server.name, name: toolName };
+  const active: ActiveCall = {
+    callId: id,
+    recordId: rerunOf?.id ?? id,
+    tool,
+    status: 'queued',
+    cancel: () => cancelled.abort(),
+  };
+  let result: CallWithBody | undefined;
+  calls.add(active);
+  try {
+    const [{ connection, session }, definition] = await prepare(server, toolName, signal);
+    const start: CallStart = {
+      id,
+      rerunOf: rerunOf?.id,
+      sessionId: session.id,
+      server: server.name,
+      toolName,
+      annotations: isObject(definition.annotations) ? definition.annotations : undefined,
+      // A rerun must sort after the call before it, even if that came from a machine whose clock is ahead.
+      startedAt: Math.max(Date.now(), (rerunOf?.after ?? 0) + 1),
+      input,
+    };
+    // Stored first, so that a tab which dies during the call leaves evidence.
+    session.save([buildCall(start, { status: 'running' })]).catch(core.report);
+    calls.update(active, { status: 'running', tool: { ...tool, server: server.name } });
+    core.telemetry.emit({
+      type: 'run-started',
+      sessionId: session.id,
+      server: server.name,
+      toolName,
+      callId: id,
+      trigger,
+    });
+
+    const sentAt = performance.now();
+    const onProgress = (progress: ActiveCall['progress']): void => calls.update(active, { progress });
+    const outcome = await connection.callTool(definition, args, { signal, timeoutMs, onProgress });
+    const durationMs = Math.round(performance.now() - sentAt);
+    await letPageRespond();
+    result = buildCall(start, { ...outcome, durationMs }, core.countTokens);
+    await session.save([result]).catch(core.report);
+    announceEnd(inspector, result, outcome, trigger);
+    return result;
+  } finally {
+    calls.update(active, { status: 'ended', result });
+  }
+}
+
+function inputText(input: ToolCall['input']): string {
+  if (typeof input === 'string') return input.trim() ? input : '{}';
+  return stringifyJson(input ?? {});
+}
+
+export async function callTool(
+  inspector: Inspector,
+  request: ToolCall,
+  trigger: CallTrigger,
+): Promise<InspectorRecord> {
+  const { tool: toolName, signal, timeoutMs } = request;
+  if (typeof toolName !== 'string' || !toolName) throw new TypeError('callTool needs the name of a tool.');
+  const server = inspector.servers.require(request.server, toolName);
+  const result = await execute(inspector, {
+    server,
+    toolName,
+    input: inputText(request.input),
+    signal,
+    timeoutMs,
+    trigger,
+  });
+  await letPageRespond();
+  return buildRecord(result, result, undefined, 0);
+}
+
+export async function rerun(inspector: Inspector, id: string, options: CallOptions): Promise<InspectorRecord> {
+  const { db, report } = inspector.core;
+  const [{ latest, review }, first] = await db.read(async (tx) => {
+    const summary = await requireSummary(tx, id);
+    return [summary, await withBody(tx, summary.first)] as const;
+  });
+  const { toolName } = first.call;
+  const server = inspector.servers.require(first.call.server, toolName);
+  const rerunOf = { id, after: latest.startedAt };
+  const result = await execute(inspector, {
+    ...options,
+    server,
+    toolName,
+    input: first.body.input,
+    rerunOf,
+    trigger: 'rerun',
+  });
+  try {
+    return await db.read((tx) => recordOf(tx, id, result.call));
+  } catch (error) {
+    // The record was deleted meanwhile, or the store failed. The call happened, so the caller gets it.
+    report(error);
+    return buildRecord(first, result, review, 0);
+  }
+}

@@ -1,0 +1,98 @@
+import { byRank, priorities } from '../../model/records/ranking.js';
+import { byStart } from '../../model/records/record.js';
+import type { RecordSummary, Review } from '../../model/types.js';
+import type { Change } from '../../store/idb/ledger.js';
+import { hiddenIds, recordIdsOfTool, summaryOf } from '../../store/idb/records.js';
+import type { Reading } from '../../store/idb/schema.js';
+import type { Core } from '../core.js';
+import { LiveQuery } from './live-query.js';
+
+/** An agent can make calls without end. Older unrated ones stay in the list of all calls. */
+const MAX_UNRATED = 500;
+
+type Rated = RecordSummary & { review: Review };
+
+/** A new call that began and ended with nothing in between needs no read, so its row shares a frame with its result. */
+function quickCallOf([start, end, ...others]: Change[]): RecordSummary | undefined {
+  const call = end?.onlyCall;
+  const isQuick = call && !call.rerunOf && !others.length && start?.started && start.onlyCall?.id === call.id;
+  return isQuick ? { id: call.id, first: call, latest: call } : undefined;
+}
+
+/** One tool's records, as Flagged, Unrated and Archived. */
+export class ToolHistory extends LiveQuery {
+  flagged: RecordSummary[] = [];
+  unrated: RecordSummary[] = [];
+  archived: RecordSummary[] = [];
+  priorities = new Map<string, number>();
+  private records = new Map<string, RecordSummary>();
+
+  constructor(
+    core: Core,
+    readonly toolName: string,
+    /** Left out, the tool's records on every server are shown. */
+    readonly server?: string,
+  ) {
+    super(core);
+  }
+
+  has(id: string): boolean {
+    return this.records.has(id);
+  }
+
+  /** Every record that belongs in Unrated, also those past the ones shown. */
+  async unratedIds(): Promise<string[]> {
+    const records = await this.core.db.read((tx) => this.readAll(tx, Infinity));
+    return [...records.values()].filter(({ review }) => !review?.rating).map(({ id }) => id);
+  }
+
+  protected concerns({ records }: Change): boolean {
+    return records.size > 0;
+  }
+
+  protected async load(): Promise<void> {
+    this.records = await this.core.db.read((tx) => this.readAll(tx, MAX_UNRATED));
+    this.sort();
+  }
+
+  protected override async apply(changes: Change[]): Promise<void> {
+    const ids = [...new Set(changes.flatMap(({ records }) => [...records]))];
+    if (ids.length > MAX_UNRATED) return this.load();
+    const quick = quickCallOf(changes);
+    if (!quick) await this.core.db.read((tx) => this.readInto(this.records, tx, ids));
+    else if (this.belongs(quick)) this.records.set(quick.id, quick);
+    this.sort();
+  }
+
+  private async readAll(tx: Reading, limit: number): Promise<Map<string, RecordSummary>> {
+    const records = new Map<string, RecordSummary>();
+    await this.readInto(records, tx, await recordIdsOfTool(tx, this.toolName, this.core.openedAt, limit));
+    return records;
+  }
+
+  private async readInto(records: Map<string, RecordSummary>, tx: Reading, ids: string[]): Promise<void> {
+    const [hidden, summaries] = await Promise.all([hiddenIds(tx), Promise.all(ids.map((id) => summaryOf(tx, id)))]);
+    for (const [index, id] of ids.entries()) {
+      const summary = summaries[index];
+      if (summary && !hidden.has(id) && this.belongs(summary)) records.set(id, summary);
+      else records.delete(id);
+    }
+  }
+
+  private belongs({ first, latest, review }: RecordSummary): boolean {
+    // A record that names no server came from a minimal file, and could be any server's.
+    if (first.toolName !== this.toolName || (this.server && first.server && first.server !== this.server)) return false;
+    return Boolean(review?.rating) || Math.max(latest.startedAt, review?.changedAt.rating ?? 0) >= this.core.openedAt;
+  }
+
+  private sort(): void {
+    const newestFirst = [...this.records.values()].sort((a, b) => byStart(b.first, a.first));
+    const flagged = newestFirst.filter((record): record is Rated => record.review?.rating === 'bad');
+    const unrated = newestFirst.filter(({ review }) => !review?.rating);
+    for (const { id } of unrated.splice(MAX_UNRATED)) this.records.delete(id);
+    this.flagged = flagged.sort((a, b) => byRank(a.review, b.review));
+    this.unrated = unrated;
+    this.archived = newestFirst.filter(({ review }) => review?.rating === 'good');
+    this.priorities = priorities(flagged.map(({ review }) => review));
+  }
+}

@@ -1,0 +1,24 @@
+import type { LaunchedServer } from '../../model/servers/bridge-protocol.js';
+import type { ProjectFiles } from '../../project/project-files.js';
+import type { OpenChannel } from '../../transport/links/channel.js';
+import type { Inspector } from '../inspector.js';
+import { OtherProjectError } from '../sync/sync.js';
+
+/** What a host (the bridge, an editor) lends to a page. */
+export interface Host {
+  servers: (LaunchedServer & { open: OpenChannel })[];
+  files?: ProjectFiles;
+}
+
+/** Takes on a host's servers, in place of those from an earlier call, and syncs to its folder. */
+export async function attachHost(inspector: Inspector, { servers, files }: Host): Promise<void> {
+  const earlier = inspector.servers.all.filter(({ target }) => target.hosted);
+  await Promise.all(earlier.map((server) => inspector.servers.remove(server)));
+  const connecting = servers.map(({ name, onDemand, ...hosted }) => {
+    const server = inspector.servers.add({ name, hosted });
+    return onDemand ? undefined : server.ready();
+  });
+  // Each of these shows its own failure, in the server's banner or in `<mcp-sync>`. A refused folder has no such place.
+  const [synced] = await Promise.allSettled([files && inspector.syncTo(files), ...connecting]);
+  if (synced.status === 'rejected' && synced.reason instanceof OtherProjectError) throw synced.reason;
+}

@@ -1,0 +1,72 @@
+import { plural } from '../../util/format.js';
+import { outputDiff } from '../../model/compare/output-diff.js';
+import { compare, priorities } from '../../model/records/ranking.js';
+import type { RecordSummary } from '../../model/types.js';
+import { hiddenIds, isPresent, summaryOf } from '../../store/idb/records.js';
+import type { Reading } from '../../store/idb/schema.js';
+import type { Inspector } from '../inspector.js';
+import { Job } from './job.js';
+
+/** In the order that the agent reads them: by priority, then age. */
+async function allFlagged(tx: Reading): Promise<RecordSummary[]> {
+  const [reviews, hidden] = await Promise.all([tx.objectStore('reviews').getAll(), hiddenIds(tx)]);
+  const flagged = reviews.filter(({ id, rating }) => rating === 'bad' && !hidden.has(id));
+  const priority = priorities(flagged);
+  flagged.sort((a, b) => compare(priority.get(a.id), priority.get(b.id)) || a.createdAt - b.createdAt);
+  return (await Promise.all(flagged.map(({ id }) => summaryOf(tx, id)))).filter(isPresent);
+}
+
+/** Reruns flagged records one after another, and finds whose output differs from the run before. */
+export class FlaggedRerun extends Job {
+  private changed = 0;
+  private unchanged = 0;
+  private mayRunOldCode = false;
+
+  /** @param records Left out, the flagged records of every tool. */
+  constructor(
+    inspector: Inspector,
+    private readonly records?: RecordSummary[],
+  ) {
+    super(inspector);
+  }
+
+  protected async work(): Promise<void> {
+    const { core, servers } = this.inspector;
+    const records = this.records ?? (await core.db.read(allFlagged));
+    this.total = records.length;
+    const calls = records.map(({ latest }) => latest).filter((call) => servers.find(call.server, call.toolName));
+    this.mayRunOldCode = calls.some((call) => servers.find(call.server, call.toolName)?.isRestartable);
+    await this.confirm(calls.filter((call) => servers.isRisky(call)).map(({ toolName }) => toolName));
+    await this.each(
+      records,
+      ({ first }) => `${first.toolName} ${first.inputPreview}`,
+      'Not sent',
+      (record, label) => this.rerun(record, label),
+    );
+  }
+
+  protected summary(): string {
+    const { total, changed, unchanged } = this;
+    if (!total) return 'Nothing is flagged. Mark a call Bad to flag it.';
+    const unsent = total - changed - unchanged;
+    const advice = !changed && this.mayRunOldCode ? ' If you edited the server, restart it first.' : '';
+    return `${plural(changed, 'output')} changed, ${unchanged} did not${unsent ? `, ${unsent} not sent` : ''}.${advice}`;
+  }
+
+  private async rerun({ id, latest }: RecordSummary, label: string): Promise<void> {
+    const { inspector, signal } = this;
+    // Its server may have been added after the question.
+    inspector.servers.require(latest.server, latest.toolName);
+    if (inspector.servers.isRisky(latest)) await this.confirm([latest.toolName]);
+    const before = await inspector.reviewing.record(id);
+    if (inspector.calls.active.some(({ recordId }) => recordId === id)) throw new Error('It is running already.');
+    const after = await inspector.rerun(id, { signal });
+    // A cancelled run gave no output to compare. Cancelling this call alone, from its row, ends the job too.
+    if (after.status === 'cancelled') this.cancel();
+    signal.throwIfAborted();
+    const diff = outputDiff((before.status === 'cancelled' && before.first) || before, after);
+    if (!diff.length) return void this.unchanged++;
+    this.changed++;
+    this.findings.push({ text: `Changed: ${label}`, diff });
+  }
+}

@@ -1,0 +1,101 @@
+import { Emitter } from '../../util/emitter.js';
+import { messageOf } from '../../util/errors.js';
+import type { Inspector } from '../inspector.js';
+
+/** What a job has to say about one of its items. */
+export interface Finding {
+  text: string;
+  /** The lines of a `lineDiff`. */
+  diff?: string[];
+}
+
+/** Many calls that the user asked for at once: it has progress, asks before possible harm, and can be cancelled. */
+export abstract class Job extends Emitter {
+  isRunning = true;
+  done = 0;
+  total = 0;
+  /** What it is doing, and at the end how it went. */
+  status = 'Starting…';
+  question?: { tools: string[]; allow(): void };
+  readonly findings: Finding[] = [];
+  private readonly abort = new AbortController();
+  private readonly allowed = new Set<string>();
+  protected readonly signal = this.abort.signal;
+
+  constructor(protected readonly inspector: Inspector) {
+    super();
+  }
+
+  start(): this {
+    void this.work()
+      .then(
+        () => this.summary(),
+        (error: unknown) =>
+          this.signal.aborted ? `Cancelled after ${this.done} of ${this.total}.` : `Stopped. ${messageOf(error)}`,
+      )
+      .then((status) => {
+        this.isRunning = false;
+        this.question = undefined;
+        this.say(status);
+      });
+    return this;
+  }
+
+  cancel(): void {
+    this.abort.abort();
+  }
+
+  protected abstract work(): Promise<void>;
+  protected abstract summary(): string;
+
+  protected say(status: string): void {
+    this.status = status;
+    this.emit();
+  }
+
+  /** One item at a time. The failure of one is a finding, and the rest go on. */
+  protected async each<T>(
+    items: T[],
+    labelOf: (item: T) => string,
+    fault: string,
+    run: (item: T, label: string) => Promise<void>,
+  ): Promise<void> {
+    for (const item of items) {
+      this.signal.throwIfAborted();
+      const label = labelOf(item);
+      this.say(`Running ${this.done + 1} of ${this.total}: ${label}`);
+      try {
+        await run(item, label);
+      } catch (error) {
+        this.signal.throwIfAborted();
+        this.findings.push({ text: `${fault}: ${label}. ${messageOf(error)}` });
+      }
+      this.done++;
+    }
+  }
+
+  /** Waits for the user's leave to call those of the tools that do not have it yet. */
+  protected async confirm(names: string[]): Promise<void> {
+    const tools = [...new Set(names)].filter((name) => !this.allowed.has(name));
+    if (!tools.length) return;
+    await this.untilCancelled(
+      new Promise<void>((allow) => {
+        this.question = { tools, allow };
+        this.emit();
+      }),
+    );
+    for (const name of tools) this.allowed.add(name);
+    this.question = undefined;
+    this.emit();
+  }
+
+  /** For work that takes no signal. */
+  protected untilCancelled<T>(work: Promise<T>): Promise<T> {
+    const { signal } = this;
+    return new Promise((resolve, reject) => {
+      if (signal.aborted) reject(signal.reason);
+      signal.addEventListener('abort', () => reject(signal.reason));
+      work.then(resolve, reject);
+    });
+  }
+}

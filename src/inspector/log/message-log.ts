@@ -1,0 +1,78 @@
+import { Emitter } from '../../util/emitter.js';
+import { head } from '../../util/format.js';
+import { newId } from '../../util/ids.js';
+import { isObject, stringifyJson } from '../../util/json/json.js';
+import type { Traffic } from '../../transport/types.js';
+
+const MAX_ENTRIES = 2000;
+const MAX_TEXT = 20_000;
+const MAX_TITLE = 200;
+
+// A slice keeps its whole parent string alive; a clone does not.
+const trim = (text: string, length: number): string =>
+  text.length > length ? structuredClone(head(text, length)) : text;
+
+export interface LogEntry {
+  /** Also the correlation id that an error banner shows. */
+  id: string;
+  time: number;
+  server: string;
+  /** `log` is a server's `notifications/message`; `noise` is stdout that is not JSON-RPC. */
+  kind: Traffic['kind'] | 'log';
+  /** The method and id of a message, or a log message's level. */
+  title: string;
+  /** At most `MAX_TEXT` characters of it. */
+  text: string;
+  /** The length before it was cut. */
+  size: number;
+  isError: boolean;
+}
+
+function describe(traffic: Traffic): Pick<LogEntry, 'kind' | 'title' | 'text' | 'isError'> {
+  if ('text' in traffic)
+    return { kind: traffic.kind, title: '', text: traffic.text, isError: traffic.kind === 'error' };
+  const { method, id, params, error, result } = traffic.message;
+  // A long message is about to be cut, so writing it out again would be wasted.
+  const text = traffic.source && traffic.source.length > MAX_TEXT ? traffic.source : stringifyJson(traffic.message);
+  if (method === 'notifications/message' && isObject(params)) {
+    const title = String(params.level);
+    return { kind: 'log', title, text, isError: /error|critical|alert|emergency/.test(title) };
+  }
+  const title = [method ?? (error ? 'error' : 'result'), id === undefined ? '' : `#${String(id)}`].join(' ').trim();
+  return { kind: traffic.kind, title, text, isError: Boolean(error || (isObject(result) && result.isError)) };
+}
+
+/** The latest traffic of every connection. It lives in memory only. */
+export class MessageLog extends Emitter {
+  /** Oldest first. */
+  entries: LogEntry[] = [];
+  /** How many older entries made room. */
+  dropped = 0;
+
+  add(server: string, traffic: Traffic, redact: (text: string) => string = (text) => text): LogEntry {
+    const described = describe(traffic);
+    // Hidden before it is cut, or the cut could leave half a secret.
+    const text = redact(described.text);
+    const entry = {
+      ...described,
+      id: newId().slice(-8),
+      time: Date.now(),
+      server,
+      title: trim(described.title, MAX_TITLE),
+      text: trim(text, MAX_TEXT),
+      size: text.length,
+    };
+    if (this.entries.push(entry) > MAX_ENTRIES) {
+      this.entries.shift();
+      this.dropped++;
+    }
+    this.emit();
+    return entry;
+  }
+
+  clear(): void {
+    this.entries = [];
+    this.dropped = 0;
+    this.emit();
+  }
+}

@@ -1,0 +1,230 @@
+import { Emitter, Watched } from '../../util/emitter.js';
+import { messageOf } from '../../util/errors.js';
+import { ConnectionError, type ConnectionFault } from '../../model/servers/connection-error.js';
+import { PRODUCT } from '../../model/product.js';
+import { publicUrl } from '../../model/servers/redact.js';
+import type { Tool } from '../../model/types.js';
+import type { JsonObject } from '../../util/json/json.js';
+import { LiveSession } from '../../store/live-session.js';
+import { Catalogue, type RefreshReason } from '../../transport/connection/catalogue.js';
+import type { Connection } from '../../transport/connection/connection.js';
+import type { Listing, ListKind, ServerInfo, ServerRequest, ServerTarget } from '../../transport/types.js';
+import type { Core } from '../core.js';
+
+export type { ListKind };
+
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 30_000;
+const MAX_RETRIES = 8;
+/** A connection that lasted this long was no crash loop, so the backoff starts again. */
+const STABLE_MS = 10_000;
+
+export interface ServerFault {
+  kind: ConnectionFault;
+  message: string;
+  /** The id of its entry in the log. */
+  logId: string;
+  /** The list that failed, on a connection that is otherwise fine. */
+  list?: ListKind;
+}
+
+export interface ServerState {
+  status: 'disconnected' | 'connecting' | 'connected' | 'failed';
+  info?: ServerInfo;
+  /** The last fault. It stays after a successful reconnection, for the record. */
+  fault?: ServerFault;
+  /** The connection failed and has not come back, though a retry may be under way. */
+  isDown?: boolean;
+  /** How many requests wait for the user to sign in. */
+  signIns?: number;
+  /** When the next attempt is due, if one is. */
+  retryAt?: number;
+}
+
+/** A connection, and the session that its calls belong to. */
+export interface Live {
+  connection: Connection;
+  session: LiveSession;
+}
+
+/** What a server needs from the pool that holds it. */
+export interface ServerPeers {
+  count(): number;
+  freeName(wanted: string, asker: Server): string;
+  ask(server: Server, request: ServerRequest): Promise<JsonObject>;
+}
+
+/** One server over time: its connection, its retries and its lists. */
+export class Server extends Watched<ServerState> {
+  name: string;
+  /** The address or command, without secrets. */
+  readonly label: string;
+  readonly tools: Catalogue<Tool>;
+  readonly prompts: Catalogue<JsonObject>;
+  readonly resources: Catalogue<JsonObject>;
+  readonly resourceTemplates: Catalogue<JsonObject>;
+  readonly notifications = new Emitter<{ method: string; params: JsonObject }>();
+  live?: Live;
+  private attempt?: { result: Promise<Live>; abort: AbortController };
+  private closing?: Promise<void>;
+  private retries = 0;
+  private retryTimer?: ReturnType<typeof setTimeout>;
+
+  constructor(
+    private readonly core: Core,
+    readonly target: ServerTarget,
+    private readonly peers: ServerPeers,
+  ) {
+    super({ status: 'disconnected' });
+    this.label = target.hosted?.label ?? (target.url === undefined ? 'host transport' : publicUrl(String(target.url)));
+    this.name = target.name ?? this.label;
+    this.tools = this.catalogue('tools');
+    this.prompts = this.catalogue('prompts');
+    this.resources = this.catalogue('resources');
+    this.resourceTemplates = this.catalogue('resourceTemplates');
+  }
+
+  /** Whether connecting again starts a new process. */
+  get isRestartable(): boolean {
+    return this.target.hosted?.kind === 'stdio';
+  }
+
+  /** The connection, made now if there is none. */
+  ready(): Promise<Live> {
+    if (this.live) return Promise.resolve(this.live);
+    return this.attempt?.result ?? this.begin();
+  }
+
+  /** Connects without waiting. A failure shows in the state. */
+  start(): void {
+    void Promise.allSettled([this.ready()]);
+  }
+
+  /** Connects afresh, which restarts a stdio server. A failure shows in the state. */
+  reconnect(): void {
+    this.retries = 0;
+    void this.disconnect();
+    this.start();
+  }
+
+  disconnect(): Promise<void> {
+    const { live } = this;
+    clearTimeout(this.retryTimer);
+    this.attempt?.abort.abort();
+    this.attempt = this.live = undefined;
+    if (live)
+      this.closing = live.connection
+        .close()
+        .finally(() => live.session.end())
+        .catch(this.core.report);
+    this.update({ status: 'disconnected', isDown: false, signIns: 0 });
+    return Promise.resolve(this.closing);
+  }
+
+  /** Refreshes a list for a view. A failure shows in the list's state and in the server's last fault. */
+  async refresh(kind: ListKind, reason: RefreshReason): Promise<void> {
+    try {
+      await this[kind].get(reason);
+    } catch (error) {
+      if (this.live) this.update({ status: 'connected', fault: { ...this.logFault(error), list: kind } });
+    }
+  }
+
+  private begin(): Promise<Live> {
+    const abort = new AbortController();
+    clearTimeout(this.retryTimer);
+    // The old process must be gone first: it may hold a port or a lock that the new one needs.
+    const result = Promise.resolve(this.closing)
+      .then(() => this.open(abort.signal))
+      .catch((error: unknown) => {
+        if (!abort.signal.aborted) this.fail(error);
+        throw error;
+      });
+    this.attempt = { result, abort };
+    this.update({ status: 'connecting' });
+    return result;
+  }
+
+  private async open(signal: AbortSignal): Promise<Live> {
+    const { Connection, watchSignIns } = await import('../../transport/client.js');
+    const target = watchSignIns(this.target, (signIns) => (this.value = { ...this.value, signIns }));
+    let connectedAt = 0;
+    const connection: Connection = await Connection.open(target, {
+      signal,
+      onTraffic: (traffic) =>
+        this.core.log.add(this.name, traffic, (text) => this.live?.connection.redact(text) ?? text),
+      onNotification: (method, params) => this.notified(method, params),
+      onRequest: (request) => this.peers.ask(this, request),
+      testPatterns: async (jobs) => (await import('../calls/match-in-worker.js')).testInWorker(jobs),
+      onLost: (reason) => {
+        if (Date.now() - connectedAt > STABLE_MS) this.retries = 0;
+        this.fail(new ConnectionError('unreachable', reason));
+      },
+    });
+    if (signal.aborted) await connection.close();
+    signal.throwIfAborted();
+    connectedAt = Date.now();
+    const { info } = connection;
+    this.name = this.target.name ?? this.peers.freeName(info.name || this.label, this);
+    const session = new LiveSession(this.core.db, { server: this.name, clientName: PRODUCT.name }, this.core.report);
+    this.live = { connection, session };
+    this.attempt = undefined;
+    this.update({ status: 'connected', info, isDown: false });
+    void this.refresh('tools', 'connected');
+    for (const kind of ['prompts', 'resources', 'resourceTemplates'] as const) {
+      if (this[kind].isWanted) void this.refresh(kind, 'connected');
+    }
+    return this.live;
+  }
+
+  private fail(error: unknown): void {
+    void this.live?.session.end();
+    this.attempt = this.live = undefined;
+    const willRetry = error instanceof ConnectionError && error.transient && this.retries < MAX_RETRIES;
+    const wait = Math.min(FIRST_RETRY_MS * 2 ** this.retries, LONGEST_RETRY_MS);
+    this.update({
+      status: 'failed',
+      isDown: true,
+      signIns: 0,
+      fault: this.logFault(error),
+      retryAt: willRetry ? Date.now() + wait : undefined,
+    });
+    if (!willRetry) return;
+    this.retries++;
+    this.retryTimer = setTimeout(() => this.start(), wait);
+  }
+
+  private logFault(error: unknown): ServerFault {
+    const message = messageOf(error);
+    const { id } = this.core.log.add(this.name, { kind: 'error', text: message });
+    return { kind: error instanceof ConnectionError ? error.kind : 'unreachable', message, logId: id };
+  }
+
+  private notified(method: string, params: JsonObject): void {
+    for (const kind of ['tools', 'prompts', 'resources', 'resourceTemplates'] as const) {
+      const isChanged = method === `notifications/${kind.replace('Template', '')}/list_changed`;
+      if (isChanged && this.live && this[kind].isWanted) void this.refresh(kind, 'list-changed');
+    }
+    this.notifications.emit({ method, params });
+  }
+
+  private catalogue<T>(kind: ListKind): Catalogue<T> {
+    const list = (): Promise<Listing<T>> => {
+      if (this.live) return this.live.connection.list<T>(kind);
+      return Promise.reject(new ConnectionError('unreachable', `"${this.name}" is not connected.`, false));
+    };
+    return new Catalogue(
+      list,
+      () => this.core.options,
+      (refreshed) => {
+        if (kind !== 'tools' && kind !== 'prompts') return;
+        const origin = { sessionId: this.live?.session.id, server: this.name, serverCount: this.peers.count() };
+        this.core.telemetry.emit({ type: `${kind}-refresh`, ...origin, ...refreshed });
+      },
+    );
+  }
+
+  private update(state: Pick<ServerState, 'status'> & Partial<ServerState>): void {
+    this.value = { ...this.value, retryAt: undefined, ...state };
+  }
+}

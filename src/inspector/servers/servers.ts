@@ -1,0 +1,116 @@
+import { Emitter, Watched } from '../../util/emitter.js';
+import { ConnectionError } from '../../model/servers/connection-error.js';
+import { mayBeDestructive } from '../../model/definitions/hints.js';
+import type { Call } from '../../model/types.js';
+import type { JsonObject } from '../../util/json/json.js';
+import { splitCredentials } from '../../transport/links/credentials.js';
+import type { ServerRequest, ServerTarget } from '../../transport/types.js';
+import type { Core } from '../core.js';
+import { Server, type ServerPeers } from './server.js';
+
+/** A server's request that waits for the user. */
+export interface Question extends ServerRequest {
+  server: string;
+  answer(result: JsonObject): void;
+  /** Answers with a JSON-RPC error. */
+  refuse(reason: string): void;
+}
+
+function checkTarget({ url, headers, transport, hosted, name }: ServerTarget): void {
+  if ([url, transport, hosted].filter((way) => way !== undefined).length !== 1) {
+    throw new TypeError('connect needs either a url or a transport.');
+  }
+  if (transport !== undefined && typeof transport !== 'function') {
+    throw new TypeError('transport must be a function that returns a new transport, so that it can reconnect.');
+  }
+  if (name !== undefined && (typeof name !== 'string' || !name))
+    throw new TypeError('name must be a string that is not empty.');
+  if (url !== undefined) splitCredentials(String(url), headers ?? {});
+}
+
+/** Every server of one inspector. It emits whenever one of them, or one of their lists, changes. */
+export class Servers extends Emitter implements ServerPeers {
+  all: Server[] = [];
+  readonly questions = new Watched<Question[]>([]);
+  /** How many views can show a question. With none, a question is declined rather than left hanging. */
+  answerers = 0;
+
+  constructor(private readonly core: Core) {
+    super();
+  }
+
+  /** Adds a server without connecting. It takes the place of one with the same name, or, unnamed, the same URL. */
+  add(target: ServerTarget): Server {
+    checkTarget(target);
+    const replaced = this.all.find((other) =>
+      target.name
+        ? other.name === target.name
+        : target.url && !other.target.name && String(other.target.url) === String(target.url),
+    );
+    if (replaced) this.remove(replaced).catch(this.core.report);
+    const server = new Server(this.core, target, this);
+    for (const source of [server, server.tools, server.prompts, server.resources, server.resourceTemplates]) {
+      source.subscribe(() => this.emit());
+    }
+    this.all = [...this.all, server];
+    this.emit();
+    return server;
+  }
+
+  remove(server: Server): Promise<void> {
+    this.all = this.all.filter((other) => other !== server);
+    this.emit();
+    return server.disconnect();
+  }
+
+  /** A name may be left out when there is only one server, or only one with the tool. */
+  find(name: string | undefined, toolName?: string): Server | undefined {
+    if (name) return this.all.find((server) => server.name === name);
+    if (this.all.length === 1) return this.all[0];
+    const offering = this.all.filter(({ tools }) => tools.value.items.some((tool) => tool.name === toolName));
+    return offering.length === 1 ? offering[0] : undefined;
+  }
+
+  require(name: string | undefined, toolName?: string): Server {
+    const server = this.find(name, toolName);
+    if (server) return server;
+    if (!this.all.length) throw new ConnectionError('no-servers', 'No server is configured. Connect one first.');
+    const names = this.all.map((other) => `"${other.name}"`).join(', ');
+    throw new Error(name ? `No server is called "${name}". There is: ${names}.` : `Say which server: ${names}.`);
+  }
+
+  /** Whether running a call again may destroy something, by the hints that its tool had then or has now. */
+  isRisky({ server, toolName, annotations }: Call): boolean {
+    const now = this.find(server, toolName)?.tools.value.items.find(({ name }) => name === toolName);
+    return now
+      ? mayBeDestructive(now.annotations) || annotations?.destructiveHint === true
+      : mayBeDestructive(annotations);
+  }
+
+  count(): number {
+    return this.all.length;
+  }
+
+  freeName(wanted: string, asker: Server): string {
+    let name = wanted;
+    for (let n = 2; this.all.some((other) => other !== asker && other.name === name); n++) name = `${wanted} (${n})`;
+    return name;
+  }
+
+  async ask(server: Server, request: ServerRequest): Promise<JsonObject> {
+    if (!this.answerers) {
+      if (request.method === 'elicitation/create') return { action: 'cancel' };
+      throw new Error('Nobody is there to answer: the page shows no <mcp-tools>.');
+    }
+    let question: Question | undefined;
+    try {
+      return await new Promise((answer, reject) => {
+        question = { ...request, server: server.name, answer, refuse: (reason) => reject(new Error(reason)) };
+        request.signal.addEventListener('abort', () => reject(request.signal.reason));
+        this.questions.value = [...this.questions.value, question];
+      });
+    } finally {
+      this.questions.value = this.questions.value.filter((other) => other !== question);
+    }
+  }
+}

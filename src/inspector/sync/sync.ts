@@ -1,0 +1,108 @@
+import { Watched } from '../../util/emitter.js';
+import {
+  type Binding,
+  bindingOf,
+  isSameFolder,
+  OtherProjectError,
+  readBinding,
+  type SyncTarget,
+  writeBinding,
+} from '../../store/sync/project-binding.js';
+import type { ProjectFiles } from '../../project/project-files.js';
+import type { Core } from '../core.js';
+import type { SyncLoop, SyncState } from './sync-loop.js';
+
+export { OtherProjectError, type SyncTarget };
+
+const loadLoop = (): Promise<typeof import('./sync-loop.js')> => import('./sync-loop.js');
+
+/** The link to the project folder. The code that syncs loads only once there is one. */
+export class Sync extends Watched<SyncState> {
+  private linked?: { binding: Binding; loop: SyncLoop };
+  private queue?: Promise<unknown>;
+
+  constructor(private readonly core: Core) {
+    super({ status: 'unlinked' });
+  }
+
+  /** The linked folder. */
+  get files(): ProjectFiles | undefined {
+    return this.linked?.loop.files;
+  }
+
+  /** Picks up the remembered folder, and follows what other tabs link. */
+  start(): void {
+    if (this.queue) return;
+    this.queue = Promise.resolve();
+    const follow = (): void => void this.inTurn(() => this.followBinding()).catch(this.core.report);
+    this.core.db.changes.subscribe(({ project }) => project && follow());
+    follow();
+  }
+
+  /** Resolves after the first sync, and rejects if that fails. The link stays, and is tried again. */
+  async link(target: SyncTarget, replace = false): Promise<void> {
+    const isUsable = typeof target === 'object' && target !== null && ('getFileHandle' in target || 'write' in target);
+    if (!isUsable)
+      throw new TypeError('syncTo needs a directory handle, or an object with read, write, list and remove.');
+    const loop = await this.inTurn(async () => {
+      const binding = bindingOf(target);
+      const bound = await readBinding(this.core.db);
+      if (bound && !replace && !(await isSameFolder(bound, binding)))
+        throw new OtherProjectError(bound.name, binding.name);
+      await writeBinding(this.core.db, binding);
+      return this.begin(binding, target);
+    });
+    await loop.syncNow();
+  }
+
+  unlink(): Promise<void> {
+    return this.inTurn(async () => {
+      if (this.linked) await writeBinding(this.core.db, { ...this.linked.binding, unlinked: true });
+      this.stop();
+    });
+  }
+
+  /** Asks for permission if that is missing, so it must run in a click. */
+  async retry(): Promise<void> {
+    await this.linked?.loop.retry();
+  }
+
+  async exportText(): Promise<string> {
+    return (await loadLoop()).exportRecords(this.core.db);
+  }
+
+  /** Merges a records file into the store, and says how many records it held. */
+  async importFile(file: File): Promise<number> {
+    return (await loadLoop()).importRecordsFile(this.core.db, file);
+  }
+
+  private inTurn<T>(job: () => Promise<T>): Promise<T> {
+    this.start();
+    const result = Promise.allSettled([this.queue]).then(job);
+    this.queue = result;
+    return result;
+  }
+
+  private async followBinding(): Promise<void> {
+    const binding = await readBinding(this.core.db);
+    if (!binding || binding.unlinked) return this.stop();
+    if (this.linked && (await isSameFolder(this.linked.binding, binding))) return;
+    if (binding.handle) (await this.begin(binding, binding.handle)).syncSoon();
+    else this.stop();
+  }
+
+  private async begin(binding: Binding, target: SyncTarget): Promise<SyncLoop> {
+    const { SyncLoop } = await loadLoop();
+    this.linked?.loop.stop();
+    const loop = new SyncLoop(this.core, target, (state) => (this.value = state));
+    this.linked = { binding, loop };
+    return loop;
+  }
+
+  private stop(): void {
+    if (!this.linked) return;
+    this.linked.loop.stop();
+    this.linked = undefined;
+    this.value = { status: 'unlinked' };
+  }
+}

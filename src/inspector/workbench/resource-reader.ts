@@ -1,0 +1,106 @@
+import { coalesce } from '../../util/coalesce.js';
+import { Watched } from '../../util/emitter.js';
+import { messageOf } from '../../util/errors.js';
+import { isObject } from '../../util/json/json.js';
+import type { Live, Server } from '../servers/server.js';
+
+export interface UriTemplate {
+  variableNames: string[];
+  expand(values: Record<string, string>): string;
+}
+
+/** Throws if the template is malformed. */
+export async function parseTemplate(template: string): Promise<UriTemplate> {
+  return new (await import('../../transport/client.js')).UriTemplate(template);
+}
+
+export interface Reading {
+  /** The contents, as content blocks. */
+  blocks?: unknown[];
+  readAt?: number;
+  isReading?: boolean;
+  error?: string;
+  isFollowing?: boolean;
+  /** How many updates the server has announced. */
+  updates: number;
+}
+
+/** One resource's contents, read again on each update while it is followed. */
+export class ResourceReader extends Watched<Reading> {
+  private stopFollowing?: () => void;
+
+  constructor(
+    private readonly server: Server,
+    readonly uri: string,
+    private readonly report: (error: unknown) => void,
+  ) {
+    super({ updates: 0 });
+  }
+
+  get canFollow(): boolean {
+    const resources = this.server.value.info?.capabilities.resources;
+    return isObject(resources) && resources.subscribe === true;
+  }
+
+  /** A failure shows in the state. A burst of updates costs two reads. */
+  readonly read = coalesce(async () => {
+    this.update({ isReading: true });
+    try {
+      const { contents } = await (await this.server.ready()).connection.request('resources/read', { uri: this.uri });
+      if (!Array.isArray(contents)) throw new Error('The server\'s reply to resources/read has no "contents" array.');
+      const blocks = contents.map((resource: unknown) => ({ type: 'resource', resource }));
+      this.update({ isReading: false, blocks, readAt: Date.now(), error: undefined });
+    } catch (error) {
+      this.update({ isReading: false, error: messageOf(error) });
+    }
+  });
+
+  follow(): void {
+    if (this.stopFollowing) return;
+    const { server, uri } = this;
+    let live: Live | undefined;
+    let subscription: Promise<(() => Promise<void>) | void> | undefined;
+    // A subscription ends with its connection, so each new one is asked again.
+    const subscribe = (): void => {
+      if (server.live === live) return;
+      live = server.live;
+      subscription = live?.connection.subscribeResource(uri).then(
+        (unsubscribe) => {
+          // It may have changed while nobody was listening.
+          if (this.value.isFollowing) void this.read();
+          return unsubscribe;
+        },
+        (error: unknown) => {
+          if (!server.live) return; // The server's banner says why, and the next connection tries again.
+          this.unfollow();
+          this.update({ error: messageOf(error) });
+        },
+      );
+    };
+    const leaveServer = server.subscribe(subscribe);
+    const leaveNotices = server.notifications.subscribe(({ method, params }) => {
+      // A notice may name a part of the resource.
+      const isOurs = `${String(params.uri)}/`.startsWith(uri.replace(/\/?$/, '/'));
+      if (method !== 'notifications/resources/updated' || !isOurs) return;
+      this.update({ updates: this.value.updates + 1 });
+      void this.read();
+    });
+    this.stopFollowing = () => {
+      leaveServer();
+      leaveNotices();
+      subscription?.then((unsubscribe) => unsubscribe?.()).catch(this.report);
+    };
+    this.update({ isFollowing: true });
+    subscribe();
+  }
+
+  unfollow(): void {
+    this.stopFollowing?.();
+    this.stopFollowing = undefined;
+    this.update({ isFollowing: false });
+  }
+
+  private update(part: Partial<Reading>): void {
+    this.value = { ...this.value, ...part };
+  }
+}

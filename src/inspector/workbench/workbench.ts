@@ -1,0 +1,73 @@
+import { Emitter, Watched } from '../../util/emitter.js';
+import { isObject, jsonInText } from '../../util/json/json.js';
+import { SavedState } from './saved-state.js';
+
+/** A tool or a prompt of one server. */
+export interface Choice {
+  server: string;
+  name: string;
+}
+
+export const keyOf = ({ server, name }: Choice): string => JSON.stringify([server, name]);
+
+/** The last pick of one kind, remembered per store, with the last one in any store as a fallback. */
+export class Remembered extends Watched<Choice | undefined> {
+  /** The pick came from another store, so it is no news if this one's servers lack it. */
+  isBorrowed: boolean;
+
+  constructor(
+    private readonly kind: 'tool' | 'prompt',
+    private readonly own: SavedState,
+    private readonly shared: SavedState,
+  ) {
+    const saved = jsonInText(own.get(kind) ?? shared.get(kind) ?? '');
+    super(isObject(saved) ? { server: String(saved.server), name: String(saved.name) } : undefined);
+    this.isBorrowed = own.get(kind) === undefined;
+  }
+
+  set(pick: Choice | undefined): void {
+    if (pick && this.value && keyOf(pick) === keyOf(this.value) && !this.isBorrowed) return;
+    this.isBorrowed = false;
+    this.own.set(this.kind, JSON.stringify(pick ?? null));
+    if (pick) this.shared.set(this.kind, JSON.stringify(pick));
+    this.value = pick;
+  }
+}
+
+/** What the user is looking at and typing, shared by every tag of one inspector. */
+export class Workbench {
+  readonly tool: Remembered;
+  readonly prompt: Remembered;
+  /** The session that the history is filtered by. It lasts as long as the tab. */
+  readonly session: Watched<string | undefined>;
+  /** Someone other than the editor replaced a draft. */
+  readonly draftLoaded = new Emitter();
+  /** For the preferences of views. */
+  readonly saved: SavedState;
+
+  constructor(store: string) {
+    const prefix = `mcp-inspector:${store}`;
+    const shared = new SavedState('localStorage', 'mcp-inspector-last');
+    const tab = new SavedState('sessionStorage', prefix);
+    this.saved = new SavedState('localStorage', prefix);
+    this.tool = new Remembered('tool', this.saved, shared);
+    this.prompt = new Remembered('prompt', this.saved, shared);
+    this.session = new Watched(tab.get('session'));
+    this.session.subscribe((id) => tab.set('session', id));
+  }
+
+  draft(tool: Choice): string | undefined {
+    return this.saved.get(`draft:${keyOf(tool)}`);
+  }
+
+  saveDraft(tool: Choice, text: string): void {
+    this.saved.set(`draft:${keyOf(tool)}`, text);
+  }
+
+  /** Selects a tool and puts `text` in its editor. */
+  load(tool: Choice, text: string): void {
+    this.saveDraft(tool, text);
+    this.tool.set(tool);
+    this.draftLoaded.emit();
+  }
+}

@@ -1,0 +1,45 @@
+import { outputOf, outputText } from './content.js';
+import { oneLine } from '../../util/format.js';
+import { stringifyJson } from '../../util/json/json.js';
+import { hasEnded } from './outcome.js';
+import { callTokens, type CountTokens, estimateTokens } from './tokens.js';
+import type { Call, CallWithBody, Outcome } from '../types.js';
+
+const PREVIEW_LENGTH = 120;
+
+/** What is known of a call when it is sent. */
+export interface CallStart extends Pick<
+  Call,
+  'id' | 'rerunOf' | 'sessionId' | 'server' | 'toolName' | 'annotations' | 'startedAt'
+> {
+  input: string;
+}
+
+export interface CallEnd extends Outcome {
+  durationMs?: number;
+  /** A count that the host already has. */
+  tokens?: number;
+}
+
+/** A call and its body, ready to store. */
+export function buildCall(start: CallStart, end: CallEnd, countTokens: CountTokens = estimateTokens): CallWithBody {
+  const { input, ...identity } = start;
+  const output = { ...outputOf(end.result), error: end.error };
+  const result = end.result === undefined ? undefined : stringifyJson(end.result);
+  const error = end.error && stringifyJson(end.error);
+  return {
+    call: {
+      ...identity,
+      status: end.status,
+      failure: end.failure,
+      durationMs: end.durationMs ?? 0,
+      tokens: end.tokens ?? (hasEnded(end) ? callTokens(input, output, countTokens) : 0),
+      size: input.length + (result?.length ?? 0) + (error?.length ?? 0),
+      inputPreview: oneLine(input, PREVIEW_LENGTH),
+      outputPreview: oneLine(outputText(output), PREVIEW_LENGTH),
+    },
+    body: { id: start.id, input, result, error },
+  };
+}
+
+export const recordIdOf = (call: Call): string => call.rerunOf ?? call.id;

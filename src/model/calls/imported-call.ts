@@ -1,0 +1,106 @@
+import type { CallEnd, CallStart } from './call.js';
+import { aName, anAmount, anObject, aString, aTime, Fields, jsonText, oneOf } from '../../util/json/fields.js';
+import { iso } from '../../util/format.js';
+import { parseJson } from '../../util/json/json.js';
+import { hasEnded, outcomeOfReply, readRpcError } from './outcome.js';
+import {
+  type CallError,
+  type CallStatus,
+  type CallWithBody,
+  type Failure,
+  FAILURES,
+  type Session,
+  STATUSES,
+  type ToolAnnotations,
+} from '../types.js';
+
+/** A call from a host's own history. Exported calls have the same shape. Times are ISO strings. */
+export interface ImportedCall {
+  id: string;
+  sessionId?: string;
+  clientName?: string;
+  server?: string;
+  toolName: string;
+  /** JSON text or an object. */
+  input?: string | object;
+  /** A `CallToolResult`. A call without one needs `error` or `status`. */
+  result?: unknown;
+  error?: CallError;
+  /** Both follow from `result` or `error` when left out. */
+  status?: CallStatus;
+  failure?: Failure;
+  annotations?: ToolAnnotations;
+  startedAt: string;
+  durationMs?: number;
+  /** The host's own count. Left out, it is estimated. */
+  tokens?: number;
+  /** Null for a session that is still active. Left out, the session is closed. */
+  sessionEndedAt?: string | null;
+  /** The id of the call that this one ran again. */
+  rerunOf?: string;
+}
+
+export interface CheckedCall {
+  start: CallStart;
+  end: CallEnd;
+  clientName?: string;
+  sessionEndedAt?: number | null;
+}
+
+function readEnd(fields: Fields): CallEnd {
+  const status = fields.optional('status', oneOf(STATUSES));
+  const failure = fields.optional('failure', oneOf(FAILURES));
+  const error = fields.optional('error', anObject);
+  const measures = { durationMs: fields.optional('durationMs', anAmount), tokens: fields.optional('tokens', anAmount) };
+  if (status && (status !== 'completed' || error)) {
+    const { result } = fields.raw;
+    const failed =
+      status === 'failed' ? (failure ?? outcomeOfReply({ result, error }).failure ?? 'tool-error') : undefined;
+    return { status, failure: failed, result, error: error && readRpcError(error), ...measures };
+  }
+  const result = error ? fields.raw.result : fields.required('result', anObject);
+  return { ...outcomeOfReply({ result, error }), ...measures };
+}
+
+/** Checks one entry. Throws an error that names the field. */
+export function readImportedCall(entry: unknown, path: string): CheckedCall {
+  const fields = new Fields(entry, path);
+  return {
+    start: {
+      id: fields.required('id', aName),
+      rerunOf: fields.optional('rerunOf', aName),
+      sessionId: fields.optional('sessionId', aName),
+      server: fields.optional('server', aString) ?? '',
+      toolName: fields.required('toolName', aName),
+      input: fields.optional('input', jsonText) ?? '{}',
+      annotations: fields.optional('annotations', anObject),
+      startedAt: fields.required('startedAt', aTime),
+    },
+    end: readEnd(fields),
+    clientName: fields.optional('clientName', aString),
+    sessionEndedAt: fields.raw.sessionEndedAt === null ? null : fields.optional('sessionEndedAt', aTime),
+  };
+}
+
+export function toImportedCall({ call, body }: CallWithBody, session: Session | undefined): ImportedCall {
+  const { id, rerunOf, sessionId, server, toolName, failure, annotations, durationMs, tokens } = call;
+  return {
+    id,
+    rerunOf,
+    sessionId,
+    clientName: session?.clientName,
+    server,
+    toolName,
+    input: body.input,
+    result: body.result === undefined ? (call.status === 'completed' ? {} : undefined) : parseJson(body.result),
+    error: body.error === undefined ? undefined : (parseJson(body.error) as CallError),
+    // A copy cannot finish, so a call that is still running is exported as cancelled, and its session as closed.
+    status: hasEnded(call) ? call.status : 'cancelled',
+    failure,
+    annotations,
+    startedAt: iso(call.startedAt),
+    durationMs,
+    tokens,
+    sessionEndedAt: session && iso(session.endedAt ?? session.seenAt),
+  };
+}

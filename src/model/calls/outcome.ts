@@ -1,0 +1,45 @@
+import { isObject, stringifyJson } from '../../util/json/json.js';
+import type { CallError, Failure, Outcome } from '../types.js';
+
+/** A JSON-RPC response, unchecked. */
+export interface Reply {
+  result?: unknown;
+  error?: unknown;
+}
+
+export function failed(failure: Failure, message: string, result?: unknown): Outcome {
+  return { status: 'failed', failure, error: { message }, result };
+}
+
+export function readRpcError(error: unknown): CallError {
+  if (!isObject(error) || typeof error.message !== 'string') {
+    return { message: 'The server sent an error that is not a JSON-RPC error object.', data: error };
+  }
+  return { code: typeof error.code === 'number' ? error.code : undefined, message: error.message, data: error.data };
+}
+
+/** On 2026-07-28 such a reply does not end its call: the client answers and sends the request again. */
+export function asksForInput({ result }: Reply): boolean {
+  return isObject(result) && result.resultType === 'input_required';
+}
+
+/** What the reply to `tools/call` says about the call. */
+export function outcomeOfReply({ result, error }: Reply): Outcome {
+  if (error !== undefined && error !== null) {
+    return { status: 'failed', failure: 'protocol-error', error: readRpcError(error), result };
+  }
+  if (result === undefined) return failed('protocol-error', "The server's reply has neither a result nor an error.");
+  if (!isObject(result)) return failed('protocol-error', "The server's result is not an object.", result);
+  if (result.resultType !== undefined && result.resultType !== 'complete') {
+    const type = stringifyJson(result.resultType);
+    return failed('protocol-error', `The server's result has the type ${type}, not a finished tool result.`, result);
+  }
+  if (result.isError) return { status: 'failed', failure: 'tool-error', result };
+  if (result.content !== undefined && !Array.isArray(result.content)) {
+    const start = stringifyJson(result.content).slice(0, 80);
+    return failed('invalid-output', `The server's result has a "content" that is not an array: ${start}`, result);
+  }
+  return { status: 'completed', result };
+}
+
+export const hasEnded = ({ status }: Pick<Outcome, 'status'>): boolean => status !== 'queued' && status !== 'running';

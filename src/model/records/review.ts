@@ -1,0 +1,35 @@
+import { rankForPriority } from './ranking.js';
+import type { Call, Review, ReviewFields } from '../types.js';
+
+export const REVIEW_FIELDS = ['rating', 'comment', 'rank'] as const;
+
+export function blankReview({ id, server, toolName, startedAt }: Call): Review {
+  const changedAt = { rating: 0, comment: 0, rank: 0 };
+  return { id, server, toolName, createdAt: startedAt, rating: null, comment: '', rank: rankForPriority(0), changedAt };
+}
+
+/** Applies an edit. Its change time is always later than the one that it replaces, even on a slow clock. */
+export function editReview(review: Review, edit: Partial<ReviewFields>, now: number): Review {
+  let edited = review;
+  for (const field of REVIEW_FIELDS) {
+    if (edit[field] === undefined || edit[field] === review[field]) continue;
+    const changedAt = { ...edited.changedAt, [field]: Math.max(now, review.changedAt[field] + 1) };
+    edited = { ...edited, [field]: edit[field], changedAt };
+  }
+  return edited;
+}
+
+/**
+ * The newer change wins, field by field. On a tie the file wins: someone edited it by hand, and every
+ * browser that reads it will agree. Returns `local` itself when nothing changes.
+ */
+export function mergeReview(local: Review, fromFile: Review): Review {
+  let merged = local;
+  for (const field of REVIEW_FIELDS) {
+    const time = fromFile.changedAt[field];
+    if (time < local.changedAt[field]) continue;
+    if (time === local.changedAt[field] && fromFile[field] === local[field]) continue;
+    merged = { ...merged, [field]: fromFile[field], changedAt: { ...merged.changedAt, [field]: time } };
+  }
+  return merged;
+}

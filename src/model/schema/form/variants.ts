@@ -1,0 +1,126 @@
+import { isObject, stringifyJson, type JsonObject } from '../../../util/json/json.js';
+
+/** One way to fill a field. `const` is a single choice, and `json` is whatever a form cannot express. */
+export interface Variant {
+  kind: 'const' | 'string' | 'number' | 'object' | 'array' | 'json';
+  /** With its `$ref` and `allOf` merged in. Nested schemas stay as they are, so recursion costs nothing. */
+  schema: JsonObject;
+  value?: unknown;
+  title?: unknown;
+}
+
+/** What a schema says about one value, without looking into its properties or items. */
+export interface Shape {
+  schema: JsonObject;
+  variants: Variant[];
+}
+
+export const AS_JSON: Variant = { kind: 'json', schema: {} };
+
+const MAX_DEPTH = 16;
+const MAX_STEPS = 1000;
+
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+/** Own keys only: a parameter may be called `constructor`. */
+export const own = (holder: unknown, key: string | number): unknown =>
+  Object.hasOwn(Object(holder), key) ? (holder as JsonObject)[key] : undefined;
+
+export const pointerTo = (path: (string | number)[]): string =>
+  path.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+
+export const propertiesOf = ({ properties }: JsonObject): JsonObject => (isObject(properties) ? properties : {});
+
+export const requiredOf = ({ required }: JsonObject): string[] => listOf(required).map(String);
+
+/** The schema of an object's property or of an array's item. */
+export function schemaAt(schema: JsonObject, key: string | number): unknown {
+  if (typeof key === 'string') return own(schema.properties, key) ?? schema.additionalProperties;
+  const { items, prefixItems = items, additionalItems } = schema;
+  return listOf(prefixItems)[key] ?? (Array.isArray(items) ? additionalItems : items);
+}
+
+/** Only pointers into the same document are followed, so nothing is ever fetched. */
+function follow(ref: string, root: unknown): unknown {
+  if (!/^#(\/|$)/.test(ref)) return undefined;
+  const step = (holder: unknown, key: string): unknown => own(holder, key.replaceAll('~1', '/').replaceAll('~0', '~'));
+  try {
+    return decodeURIComponent(ref).split('/').slice(1).reduce(step, root);
+  } catch {
+    return undefined; // A malformed escape leads nowhere, and validation reports it.
+  }
+}
+
+function merge(base: JsonObject, more: JsonObject): JsonObject {
+  const merged: JsonObject = { ...base, ...more, required: [...new Set([base, more].flatMap(requiredOf))] };
+  if (base.properties && more.properties) {
+    const added = Object.entries(propertiesOf(more)).map(([key, schema]) => {
+      const known = own(base.properties, key);
+      return [key, known ? { allOf: [known, schema] } : schema];
+    });
+    merged.properties = { ...propertiesOf(base), ...Object.fromEntries(added) };
+  }
+  return merged;
+}
+
+function plainVariants(schema: JsonObject): Variant[] {
+  const { title } = schema;
+  const choices = (values: unknown[], titles?: unknown): Variant[] =>
+    values.map((value, index) => ({ kind: 'const', schema, value, title: listOf(titles)[index] }));
+  if ('const' in schema) return choices([schema.const], [title]);
+  if (Array.isArray(schema.enum)) return choices(schema.enum, schema.enumNames);
+  const types = [schema.type ?? (schema.properties ? 'object' : schema.items && 'array')].flat();
+  return types.flatMap((type): Variant[] => {
+    if (type === 'null') return choices([null]);
+    if (type === 'boolean') return choices([false, true]);
+    const kind = type === 'integer' ? 'number' : type;
+    const isKnown = kind === 'string' || kind === 'number' || kind === 'object' || kind === 'array';
+    return [{ kind: isKnown ? kind : 'json', schema, title }];
+  });
+}
+
+/** Reads a schema. One that loops or fans out beyond the limits is edited as JSON. */
+export function shapeOf(given: unknown, root: unknown): Shape {
+  let stepsLeft = MAX_STEPS;
+  const isSpent = (depth: number): boolean => (stepsLeft -= depth > MAX_DEPTH ? MAX_STEPS : 1) < 0;
+
+  function flatten(schema: unknown, depth: number): JsonObject {
+    if (!isObject(schema) || isSpent(depth)) return {};
+    const { $ref, allOf, ...rest } = schema;
+    const parts = [typeof $ref === 'string' && follow($ref, root), ...listOf(allOf)];
+    return [...parts.map((part) => flatten(part, depth + 1)), rest].reduce(merge);
+  }
+
+  function expand(schema: JsonObject, depth: number): Variant[] {
+    const { oneOf, anyOf, title, ...shared } = schema;
+    const branches = listOf(oneOf ?? anyOf);
+    if (isSpent(depth)) return [];
+    if (!branches.length) return plainVariants(schema);
+    return branches.flatMap((branch) => expand(merge(shared, flatten(branch, depth + 1)), depth + 1));
+  }
+
+  const schema = flatten(given, 0);
+  const variants = expand(schema, 0);
+  return { schema, variants: stepsLeft < 0 || !variants.length || variants.length > MAX_STEPS ? [AS_JSON] : variants };
+}
+
+/** The one value that a branch allows for a property, if that is how it tells itself from the other branches. */
+export function tagOf({ schema }: Variant, key: string, root: unknown): string | undefined {
+  const [only, other] = shapeOf(own(schema.properties, key), root).variants;
+  return only?.kind === 'const' && !other ? stringifyJson(only.value) : undefined;
+}
+
+/** What a picker calls a variant. */
+export function labelOf(variant: Variant, root: unknown): string {
+  const { kind, schema, value, title } = variant;
+  if (typeof title === 'string') return title;
+  // Text that could be taken for another choice keeps its quotes.
+  const isPlain = typeof value === 'string' && !/^(\s*$|(null|true|false|unset)$|-?\d)/.test(value);
+  if (kind === 'const') return isPlain ? value : stringifyJson(value);
+  if (kind === 'json') return 'JSON';
+  const keys = Object.keys(propertiesOf(schema));
+  const tagged = keys.find((key) => tagOf(variant, key, root));
+  if (tagged) return `${tagged}: ${tagOf(variant, tagged, root)}`;
+  const required = requiredOf(schema);
+  return (required.length ? required : keys).slice(0, 4).join(', ') || kind;
+}

@@ -1,0 +1,146 @@
+import { messageOf } from '../../util/errors.js';
+import { expect } from '../../util/json/fields.js';
+import { slugOf } from '../../model/saved-tests/slug.js';
+import { aTestName, parseTest, readTest, serializeTest } from '../../model/saved-tests/test-format.js';
+import type { SavedTest, Test, TestRun } from '../../model/saved-tests/types.js';
+import { isStale, versionOf } from '../../model/saved-tests/versions.js';
+import { ensureIgnoreFile } from '../ignore-file.js';
+import { type BrokenFile, jsonIds } from './json-folder.js';
+import { TESTS_FOLDER } from '../paths.js';
+import type { ProjectFiles } from '../project-files.js';
+import { type StoredRun, TestResults } from './test-results.js';
+
+export interface RunSummary extends Pick<StoredRun, 'runId' | 'timestamp' | 'status' | 'duration_ms'> {
+  /** Present when the test, or one that it runs, has changed since. */
+  stale?: true;
+}
+
+export interface TestSummary {
+  id: string;
+  name: string;
+  stepCount: number;
+  lastRun?: RunSummary;
+}
+
+/** Writes a file unless it exists, in one step. Resolves with whether it did. */
+export type CreateFile = (path: string, text: string) => Promise<boolean>;
+
+type Versions = ReadonlyMap<string, string>;
+
+const pathOf = (id: string): string => `${TESTS_FOLDER}/${id}.json`;
+const folded = (id: string): string => id.normalize().toLowerCase();
+const versionsOf = (tests: SavedTest[]): Versions => new Map(tests.map(({ id, test }) => [id, versionOf(test)]));
+const staleMark = (run: TestRun, versions: Versions): { stale?: true } =>
+  isStale(run, versions) ? { stale: true } : {};
+
+function summarize(run: StoredRun, versions: Versions): RunSummary {
+  const { runId, timestamp, status, duration_ms } = run;
+  return { runId, timestamp, status, duration_ms, ...staleMark(run, versions) };
+}
+
+/** A project's saved tests and their runs. Nothing is cached, since editors, agents and pages share the files. */
+export class TestLibrary {
+  private readonly results: TestResults;
+  private saving: Promise<unknown> = Promise.resolve();
+
+  /** @param createFile Without it, only saves through this object are kept from overwriting each other. */
+  constructor(
+    private readonly files: ProjectFiles,
+    private readonly createFile: CreateFile = (path, text) => files.write(path, text).then(() => true),
+  ) {
+    this.results = new TestResults(files);
+  }
+
+  ids(): Promise<string[]> {
+    return jsonIds(this.files, TESTS_FOLDER);
+  }
+
+  /** Checks a new test and saves it. It never replaces one. */
+  async save(name: string, test: Test): Promise<SavedTest> {
+    const saved = { name: expect(name, aTestName, 'name'), test: readTest(test, 'test') };
+    const id = slugOf(saved.name);
+    const text = serializeTest(saved);
+    const create = async (): Promise<void> => {
+      // Ids that differ only in case would be one file on a colleague's Windows or macOS.
+      const taken = (await this.ids()).some((other) => folded(other) === id);
+      await ensureIgnoreFile(this.files);
+      if (taken || !(await this.createFile(pathOf(id), text))) throw new Error('Test with this name already exists');
+    };
+    await (this.saving = this.saving.then(create, create));
+    return { id, ...saved };
+  }
+
+  /** Throws when the test is missing or broken. */
+  async get(id: string): Promise<SavedTest> {
+    const saved = (await this.ids()).includes(id) && (await this.read(id));
+    if (!saved) throw new Error(`Test not found: ${id}`);
+    return saved;
+  }
+
+  async list(): Promise<{ tests: TestSummary[]; broken: BrokenFile[] }> {
+    const { saved, broken } = await this.readAll(await this.ids());
+    const versions = versionsOf(saved);
+    const tests: TestSummary[] = [];
+    for (const { id, name, test } of saved) {
+      const results = await this.results.list(id, 1);
+      const [last] = results.runs;
+      broken.push(...results.broken.map(({ error }) => ({ id, error })));
+      tests.push({ id, name, stepCount: test.steps.length, ...(last && { lastRun: summarize(last, versions) }) });
+    }
+    return { tests, broken };
+  }
+
+  /** Deletes a test, even a broken one, and its runs. */
+  async delete(id: string): Promise<void> {
+    if (!(await this.ids()).includes(id)) throw new Error(`Test not found: ${id}`);
+    await this.files.remove(pathOf(id));
+    await this.results.remove(id);
+  }
+
+  async addRun(testId: string, run: TestRun): Promise<StoredRun> {
+    if (!(await this.ids()).includes(testId)) throw new Error(`Test not found: ${testId}`);
+    return this.results.add(testId, run);
+  }
+
+  /** Newest first. */
+  async listRuns(testId: string, limit?: number): Promise<{ results: RunSummary[]; broken: BrokenFile[] }> {
+    const { runs, broken } = await this.results.list(testId, limit);
+    const versions = await this.currentVersions(runs);
+    return { results: runs.map((run) => summarize(run, versions)), broken };
+  }
+
+  async getRun(testId: string, runId: string): Promise<StoredRun & { stale?: true }> {
+    const run = await this.results.get(testId, runId);
+    return { ...run, ...staleMark(run, await this.currentVersions([run])) };
+  }
+
+  private async currentVersions(runs: TestRun[]): Promise<Versions> {
+    const used = new Set(runs.flatMap(({ testVersions }) => Object.keys(testVersions)));
+    return versionsOf((await this.readAll((await this.ids()).filter((id) => used.has(id)))).saved);
+  }
+
+  private async readAll(ids: string[]): Promise<{ saved: SavedTest[]; broken: BrokenFile[] }> {
+    const saved: SavedTest[] = [];
+    const broken: BrokenFile[] = [];
+    for (const id of ids) {
+      try {
+        const test = await this.read(id);
+        if (test) saved.push(test);
+      } catch (error) {
+        broken.push({ id, error: messageOf(error) });
+      }
+    }
+    return { saved, broken };
+  }
+
+  private async read(id: string): Promise<SavedTest | undefined> {
+    try {
+      const text = await this.files.read(pathOf(id));
+      if (typeof text !== 'string') return undefined;
+      const { name = id, test } = parseTest(text);
+      return { id, name, test };
+    } catch (cause) {
+      throw new Error(`${pathOf(id)}: ${messageOf(cause)}`, { cause });
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import type { CallEnd, CallStart } from '../../model/calls/call.js';
+import { aName, anAmount, anObject, aString, aTime, Fields, oneOf } from '../../util/json/fields.js';
+import { iso } from '../../util/format.js';
+import { parseJson, roundNumbers, stringifyJson } from '../../util/json/json.js';
+import { readRpcError } from '../../model/calls/outcome.js';
+import { FAILURES, STATUSES, type ToolAnnotations } from '../../model/types.js';
+
+// The lines of a traffic log. docs/tap.md describes the format, which every later release must still read.
+
+export const TRAFFIC_VERSION = 1;
+export const LOG_EXTENSION = '.jsonl';
+export const MAX_LINE_BYTES = 100_000_000;
+
+/** A living tap touches its log this often, so that silence means a crash and an idle log does not grow. */
+export const HEARTBEAT_MS = 4000;
+
+export interface LoggedSession {
+  clientName?: string;
+  server: string;
+  startedAt: number;
+}
+
+export type LoggedCall = Pick<CallStart, 'id' | 'toolName' | 'input' | 'annotations' | 'startedAt'>;
+
+export type TrafficEntry =
+  | { type: 'session'; session: LoggedSession }
+  | { type: 'call'; call: LoggedCall; end: CallEnd }
+  | { type: 'end'; endedAt: number };
+
+export class NewerLogError extends Error {
+  override name = 'NewerLogError';
+
+  constructor(readonly version: number) {
+    super(`It has version ${version}, and this inspector reads version ${TRAFFIC_VERSION}. Update the inspector`);
+  }
+}
+
+/** One line, with its line feed. */
+export function formatEntry(entry: TrafficEntry): string {
+  const { type } = entry;
+  const fields =
+    type === 'session'
+      ? { type, version: TRAFFIC_VERSION, ...entry.session, startedAt: iso(entry.session.startedAt) }
+      : type === 'call'
+        ? { type, ...entry.call, startedAt: iso(entry.call.startedAt), ...entry.end }
+        : { type, endedAt: iso(entry.endedAt) };
+  return `${stringifyJson(fields)}\n`;
+}
+
+function readSession(fields: Fields): LoggedSession {
+  const version = fields.required('version', anAmount);
+  if (version > TRAFFIC_VERSION) throw new NewerLogError(version);
+  return {
+    clientName: fields.optional('clientName', aString),
+    server: fields.required('server', aName),
+    startedAt: fields.required('startedAt', aTime),
+  };
+}
+
+function readCall(fields: Fields): { call: LoggedCall; end: CallEnd } {
+  const annotations = fields.optional('annotations', anObject);
+  const error = fields.optional('error', anObject);
+  return {
+    call: {
+      id: fields.required('id', aName),
+      toolName: fields.required('toolName', aName),
+      input: fields.required('input', aString),
+      annotations: annotations && (roundNumbers(annotations) as ToolAnnotations),
+      startedAt: fields.required('startedAt', aTime),
+    },
+    end: {
+      status: fields.required('status', oneOf(STATUSES)),
+      failure: fields.optional('failure', oneOf(FAILURES)),
+      result: fields.raw.result,
+      error: error && readRpcError(error),
+      durationMs: fields.optional('durationMs', anAmount),
+    },
+  };
+}
+
+/** Throws for a faulty line. A type of line that a later release added gives undefined. */
+export function parseEntry(line: string): TrafficEntry | undefined {
+  const fields = new Fields(parseJson(line), '');
+  const type = fields.required('type', aName);
+  if (type === 'session') return { type, session: readSession(fields) };
+  if (type === 'call') return { type, ...readCall(fields) };
+  return type === 'end' ? { type, endedAt: fields.required('endedAt', aTime) } : undefined;
+}

@@ -1,0 +1,75 @@
+import { recordIdOf } from '../../model/calls/call.js';
+import { hasEnded } from '../../model/calls/outcome.js';
+import { priorities } from '../../model/records/ranking.js';
+import { buildRecord, byStart } from '../../model/records/record.js';
+import type { Call, CallWithBody, InspectorRecord, RecordSummary, Review } from '../../model/types.js';
+import type { Reading, StoredCall } from './schema.js';
+
+export const isPresent = <T>(value: T | undefined): value is T => value !== undefined;
+
+/** The keys of a compound index that begin with `value`. An array sorts after every other kind of key. */
+export const startingWith = (value: string): IDBKeyRange => IDBKeyRange.bound([value], [value, []]);
+
+/** The first call, then its reruns from old to new. None when there is no such record. */
+export async function callsOfRecord(tx: Reading, id: string): Promise<StoredCall[]> {
+  const calls = tx.objectStore('calls');
+  const [first, reruns] = await Promise.all([calls.get(id), calls.index('rerunOf').getAll(id)]);
+  return first && !first.rerunOf ? [first, ...reruns.sort(byStart)] : [];
+}
+
+/** Records that were deleted and can still be restored. No list shows them. */
+export async function hiddenIds(tx: Reading): Promise<Set<string>> {
+  return new Set(await tx.objectStore('deletions').index('eraseAt').getAllKeys());
+}
+
+export async function summaryOf(tx: Reading, id: string): Promise<RecordSummary | undefined> {
+  const [calls, review] = await Promise.all([callsOfRecord(tx, id), tx.objectStore('reviews').get(id)]);
+  const [first] = calls;
+  return first && { id, first, latest: calls.at(-1) ?? first, review };
+}
+
+export async function requireSummary(tx: Reading, id: string): Promise<RecordSummary> {
+  const [summary, deletion] = await Promise.all([summaryOf(tx, id), tx.objectStore('deletions').getKey(id)]);
+  if (!summary || deletion !== undefined) throw new Error(`There is no record "${id}". It may have been deleted.`);
+  return summary;
+}
+
+export async function withBody(tx: Reading, call: Call): Promise<CallWithBody> {
+  const body = await tx.objectStore('bodies').get(call.id);
+  if (!body) throw new Error('This call was deleted.');
+  return { call, body };
+}
+
+/** A tool's reviews, without those of hidden records. */
+export async function reviewsOfTool(tx: Reading, toolName: string): Promise<Review[]> {
+  const [reviews, hidden] = await Promise.all([
+    tx.objectStore('reviews').index('tool').getAll(toolName),
+    hiddenIds(tx),
+  ]);
+  return reviews.filter(({ id }) => !hidden.has(id));
+}
+
+/** The latest call that has ended, which is the one that the records file holds. */
+export const latestEnded = (calls: Call[]): Call | undefined => calls.findLast(hasEnded);
+
+export async function recordOf(tx: Reading, id: string, run?: Call): Promise<InspectorRecord> {
+  const { first, latest, review } = await requireSummary(tx, id);
+  const priority = review?.rating === 'bad' ? priorities(await reviewsOfTool(tx, first.toolName)).get(id) : 0;
+  const firstCall = await withBody(tx, first);
+  const shown = run ?? latest;
+  return buildRecord(firstCall, shown.id === id ? firstCall : await withBody(tx, shown), review, priority ?? 0);
+}
+
+/** The ids of a tool's records that are rated, or were run or un-rated after `since`. */
+export async function recordIdsOfTool(tx: Reading, toolName: string, since: number, limit: number): Promise<string[]> {
+  const range = IDBKeyRange.bound([toolName], [toolName, -since, []]);
+  const [reviews, recent] = await Promise.all([
+    reviewsOfTool(tx, toolName),
+    tx
+      .objectStore('calls')
+      .index('tool')
+      .getAll(range, Number.isFinite(limit) ? limit : undefined),
+  ]);
+  const reviewed = reviews.filter(({ rating, changedAt }) => rating !== null || changedAt.rating >= since);
+  return [...new Set([...reviewed.map(({ id }) => id), ...recent.map(recordIdOf)])];
+}

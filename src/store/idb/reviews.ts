@@ -1,0 +1,34 @@
+import { byRank, placeAt } from '../../model/records/ranking.js';
+import { blankReview, editReview } from '../../model/records/review.js';
+import type { Review, ReviewFields } from '../../model/types.js';
+import type { Ledger } from './ledger.js';
+import { requireSummary, reviewsOfTool } from './records.js';
+
+async function flaggedBeside(ledger: Ledger, { id, toolName }: Review): Promise<Review[]> {
+  const reviews = await reviewsOfTool(ledger.tx, toolName);
+  return reviews.filter((other) => other.rating === 'bad' && other.id !== id).sort(byRank);
+}
+
+/** Changes a rating, a comment or a rank. A newly flagged record goes last. */
+export async function review(ledger: Ledger, id: string, edit: Partial<ReviewFields>): Promise<void> {
+  const { first, review: old } = await requireSummary(ledger.tx, id);
+  const current = old ?? blankReview(first);
+  let { rank } = edit;
+  if (edit.rating === 'bad' && current.rating !== 'bad') {
+    const others = await flaggedBeside(ledger, current);
+    rank = placeAt(id, others.length, others).get(id);
+  }
+  const edited = editReview(current, { ...edit, rank }, Date.now());
+  if (edited !== current) await ledger.putReview(old, edited);
+}
+
+/** Moves a flagged record in front of another, or to the end. */
+export async function moveFlagged(ledger: Ledger, id: string, beforeId: string | undefined): Promise<void> {
+  const moved = (await requireSummary(ledger.tx, id)).review;
+  if (moved?.rating !== 'bad') throw new Error('Only flagged records can be reordered.');
+  const others = await flaggedBeside(ledger, moved);
+  const index = others.findIndex((other) => other.id === beforeId);
+  for (const [movedId, rank] of placeAt(id, index === -1 ? others.length : index, others)) {
+    await review(ledger, movedId, { rank });
+  }
+}

@@ -1,0 +1,27 @@
+import { buildCall } from '../../model/calls/call.js';
+import { failed, hasEnded } from '../../model/calls/outcome.js';
+import { compare } from '../../model/records/ranking.js';
+import type { Session } from '../../model/types.js';
+import type { Ledger } from './ledger.js';
+import { startingWith, withBody } from './records.js';
+import type { Reading } from './schema.js';
+
+/** Newest first. Retention keeps this list short. */
+export async function allSessions(tx: Reading): Promise<Session[]> {
+  const sessions = await tx.objectStore('sessions').getAll();
+  return sessions.sort((a, b) => b.startedAt - a.startedAt || compare(b.id, a.id));
+}
+
+/** Closes a session whose tab is gone, and fails the calls that it left running. */
+export async function closeAbandoned(ledger: Ledger, id: string, endedAt?: number): Promise<void> {
+  const session = await ledger.session(id);
+  if (!session || session.endedAt !== null) return;
+  session.endedAt = endedAt ?? session.seenAt;
+  const calls = await ledger.tx.objectStore('calls').index('session').getAll(startingWith(id));
+  for (const call of calls.filter((candidate) => !hasEnded(candidate))) {
+    const { body } = await withBody(ledger.tx, call);
+    const outcome = failed('connection-lost', 'The page closed before the server answered.');
+    const durationMs = Math.max(0, session.endedAt - call.startedAt);
+    await ledger.putCall(buildCall({ ...call, input: body.input }, { ...outcome, durationMs }));
+  }
+}

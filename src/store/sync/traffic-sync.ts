@@ -1,0 +1,43 @@
+import { buildCall } from '../../model/calls/call.js';
+import { coalesce } from '../../util/coalesce.js';
+import type { CountTokens } from '../../model/calls/tokens.js';
+import type { ProjectFiles } from '../../project/project-files.js';
+import { type TrafficBatch, type TrafficPositions, TrafficReader } from '../../project/traffic/reader.js';
+import type { Database } from '../idb/database.js';
+
+/** Brings what `tap` logged into the store. A batch and its place in the log are saved together. */
+export class TrafficSync {
+  private reader?: TrafficReader;
+  /** The positions that the reader is at. If the stored ones differ, another tab has read further. */
+  private positions?: string;
+
+  constructor(
+    private readonly db: Database,
+    private readonly files: ProjectFiles,
+    private readonly countTokens: CountTokens,
+    private readonly report: (error: unknown) => void,
+  ) {}
+
+  readonly poll = coalesce(() =>
+    this.db.exclusively('traffic', async () => {
+      const stored = (await this.db.read((tx) => tx.objectStore('meta').get('traffic'))) as
+        TrafficPositions | undefined;
+      const positions = JSON.stringify(stored);
+      if (!this.reader || positions !== this.positions) this.reader = new TrafficReader(this.files, stored);
+      this.positions = positions;
+      await this.reader.poll((batch) => this.save(batch));
+    }),
+  );
+
+  private async save({ session, calls, faults, positions }: TrafficBatch): Promise<void> {
+    const latest = new Map(calls.map((call) => [call.start.id, call]));
+    const built = [...latest.values()].map(({ start, end }) => buildCall(start, end, this.countTokens));
+    await this.db.write(async (ledger) => {
+      if (session) await ledger.putSession({ ...session, source: 'tap' });
+      await Promise.all(built.map((call) => ledger.putCall(call)));
+      await ledger.tx.objectStore('meta').put(positions, 'traffic');
+    });
+    this.positions = JSON.stringify(positions);
+    if (faults.length) this.report(new Error(faults.slice(0, 3).join(' ')));
+  }
+}

@@ -1,0 +1,112 @@
+import { ConnectionError } from '../../model/servers/connection-error.js';
+import { isObject } from '../../util/json/json.js';
+import type { Clock, Clocks } from './deadline.js';
+import { httpStatusOf } from './failures.js';
+import type { Exchange } from '../wire/wire.js';
+
+/**
+ * - `probe` asks for 2026-07-28, and goes on to `initialize` when the server refuses or stays silent.
+ * - `patient-probe` does not take silence for an answer.
+ * - `initialize` leaves the probe out, for servers and transports that it breaks.
+ * - `sse` is `initialize` over the HTTP+SSE transport of 2024-11-05.
+ */
+export type Approach = 'probe' | 'patient-probe' | 'initialize' | 'sse';
+
+export const HANDSHAKE_TIMEOUT_MS = 60_000;
+/** Some older servers ignore a method that they do not know. */
+const PROBE_TIMEOUT_MS = 5000;
+/** A server of another kind may open a stream too, and never announce an endpoint on it. */
+const SSE_ENDPOINT_TIMEOUT_MS = 10_000;
+const UNSUPPORTED_VERSION = -32022;
+const NOT_STREAMABLE = [400, 404, 405];
+
+/** Follows one attempt to connect, to tell what is worth trying when it fails. */
+export class Handshake {
+  timedOut = false;
+  private readonly clock: Clock;
+  /** Runs until `initialize` is sent. */
+  private probeClock?: Clock;
+  private probeSkipped = false;
+  private initialize?: 'sent' | 'answered';
+  private wasOnlySlow = false;
+  private ended = false;
+  private status?: number;
+
+  constructor(
+    readonly approach: Approach,
+    private readonly clocks: Clocks,
+    private readonly timeoutMs: number,
+    private readonly abort: (error: ConnectionError) => void,
+  ) {
+    const expire = (message: string): void => {
+      this.timedOut = true;
+      abort(new ConnectionError('handshake-failed', message));
+    };
+    this.clock = clocks.start(timeoutMs, expire);
+    if (approach === 'sse') this.probeClock = clocks.start(SSE_ENDPOINT_TIMEOUT_MS, expire);
+  }
+
+  /** See `Follow`. */
+  follow(method: unknown, skip: () => void): Exchange | undefined {
+    if (method === 'server/discover') return this.followProbe(skip);
+    return method === 'initialize' ? this.followInitialize() : undefined;
+  }
+
+  end(error?: unknown): void {
+    this.ended = true;
+    this.status = httpStatusOf(error);
+    this.clock.stop();
+    this.probeClock?.stop();
+  }
+
+  /** The approach to try after this one failed with `error`, if any. */
+  next(error: ConnectionError, hasUrl: boolean): Approach | undefined {
+    if (this.wasOnlySlow) return 'patient-probe';
+    // An HTTP+SSE server need not allow a POST to its stream's URL, and in a page that looks like no server at all.
+    const mayBeCors = error.kind === 'unreachable' && error.transient && this.initialize === 'sent' && !this.status;
+    if (mayBeCors && hasUrl && this.approach === 'probe') return 'sse';
+    const isRefused = this.status === 401 || this.status === 403;
+    if (error.kind === 'unreachable' || isRefused || this.timedOut || this.initialize === 'answered') return undefined;
+    if (this.approach === 'sse') return undefined;
+    if (hasUrl && this.initialize) return NOT_STREAMABLE.includes(this.status ?? 0) ? 'sse' : undefined;
+    // A process that the probe broke may exit at once, or only when it reads its next line.
+    return this.approach === 'probe' ? 'initialize' : undefined;
+  }
+
+  private followProbe(skip: () => void): Exchange {
+    this.probeClock?.stop();
+    if (this.approach === 'probe') {
+      this.probeClock = this.clocks.start(Math.min(PROBE_TIMEOUT_MS, this.timeoutMs / 2), () => {
+        this.probeSkipped = true;
+        skip();
+      });
+    }
+    return {
+      shared: true,
+      fail: skip,
+      reply: ({ result }) => {
+        if (isObject(result) && Array.isArray(result.supportedVersions)) this.sawNewerServer();
+      },
+    };
+  }
+
+  private followInitialize(): Exchange {
+    this.probeClock?.stop();
+    this.initialize = 'sent';
+    return {
+      shared: true,
+      fail: ({ error }) => this.abort(new ConnectionError('invalid-response', `${error?.message}`)),
+      reply: ({ error }) => {
+        this.initialize = 'answered';
+        if (isObject(error) && error.code === UNSUPPORTED_VERSION) this.sawNewerServer();
+      },
+    };
+  }
+
+  /** If its silence was taken for age, our `initialize` is on its way and would fail or settle the older era. */
+  private sawNewerServer(): void {
+    if (!this.probeSkipped || this.ended) return;
+    this.wasOnlySlow = true;
+    this.abort(new ConnectionError('handshake-failed', 'The server answered the version probe late.'));
+  }
+}

@@ -1,0 +1,95 @@
+import type { Client, StandardSchemaV1 } from '@modelcontextprotocol/client';
+import { failed, type Reply } from '../../model/calls/outcome.js';
+import type { Redact } from '../../model/servers/redact.js';
+import type { Outcome } from '../../model/types.js';
+import type { JsonObject } from '../../util/json/json.js';
+import { type Clocks, LONGEST_TIMER_MS } from './deadline.js';
+import { sendFailure } from './failures.js';
+import type { Progress, RequestOptions } from '../types.js';
+import { EXCHANGE, type Exchange, type Wire } from '../wire/wire.js';
+
+export const DEFAULT_TIMEOUT_MS = 60_000;
+
+const anyResult: StandardSchemaV1 = {
+  '~standard': { version: 1, vendor: 'mcp-inspector-elements', validate: (value) => ({ value }) },
+};
+
+/** The server's reply, or what happened in its place. */
+export type Answer = { reply: Reply } | { outcome: Outcome };
+
+/** The requests in flight on one connection. Each one ends, whatever the server does. */
+export class Requests {
+  private readonly open = new Set<Exchange>();
+  private ending?: Outcome;
+  private interest = new AbortController();
+
+  constructor(
+    private readonly client: Client,
+    private readonly wire: Wire,
+    private readonly clocks: Clocks,
+    private readonly redact: Redact,
+  ) {}
+
+  send(method: string, params: JsonObject, options: RequestOptions, headers?: Record<string, string>): Promise<Answer> {
+    const { signal, timeoutMs = DEFAULT_TIMEOUT_MS, onProgress } = options;
+    return new Promise((resolve) => {
+      if (signal?.aborted) return resolve({ outcome: { status: 'cancelled' } });
+      if (this.ending) return resolve({ outcome: this.ending });
+      const sdkRequest = new AbortController();
+      const settle = (answer: Answer): void => {
+        clock.stop();
+        stopListening?.();
+        this.open.delete(exchange);
+        this.wire.forget(exchange);
+        signal?.removeEventListener('abort', cancel);
+        resolve(answer);
+      };
+      const giveUp = (outcome: Outcome): void => {
+        settle({ outcome });
+        if (!this.open.size) this.abandonQuestions();
+        sdkRequest.abort(outcome.error?.message ?? 'Cancelled by the user');
+      };
+      const cancel = (): void => giveUp({ status: 'cancelled' });
+      const progress = (report: Progress): void => {
+        clock.restart();
+        onProgress?.(report);
+      };
+      const clock = this.clocks.start(timeoutMs, (message) => giveUp(failed('timeout', message)));
+      const stopListening = options.signsOfLife?.subscribe(() => clock.restart());
+      const isCall = method === 'tools/call' || method === 'tasks/result';
+      const exchange: Exchange = {
+        headers,
+        exact: isCall,
+        progress: isCall || onProgress ? progress : undefined,
+        reply: (reply) => settle({ reply }),
+        fail: giveUp,
+      };
+      signal?.addEventListener('abort', cancel);
+      this.open.add(exchange);
+      this.client
+        .request({ method, params: { ...params, [EXCHANGE]: exchange } }, anyResult, {
+          signal: sdkRequest.signal,
+          timeout: LONGEST_TIMER_MS,
+        })
+        .catch((error: unknown) => {
+          if (this.open.has(exchange)) settle({ outcome: sendFailure(error, this.redact) });
+        });
+    });
+  }
+
+  /** Aborts when the last open request is given up. Older servers seldom withdraw that request's questions. */
+  get abandoned(): AbortSignal {
+    return this.interest.signal;
+  }
+
+  /** Ends the open requests, and any later ones, with the reason why the connection is gone. */
+  failAll(reason: string): void {
+    this.ending = failed('connection-lost', reason);
+    for (const exchange of [...this.open]) exchange.fail(this.ending);
+  }
+
+  private abandonQuestions(): void {
+    this.interest.abort();
+    this.interest = new AbortController();
+  }
+}

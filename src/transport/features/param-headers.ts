@@ -1,0 +1,38 @@
+import { ExactNumber, isObject } from '../../util/json/json.js';
+
+const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/;
+
+function encode(value: string): string {
+  if (/^([!-~]([ -~\t]*[!-~])?)?$/.test(value) && !/^=\?base64\?.*\?=$/.test(value)) return value;
+  const bytes = Array.from(new TextEncoder().encode(value), (byte) => String.fromCharCode(byte));
+  return `=?base64?${btoa(bytes.join(''))}?=`;
+}
+
+/** The `Mcp-Param-*` headers that a schema's `x-mcp-header` marks ask for. The SDK leaves them out in browsers. */
+export function paramHeaders(schema: unknown, value: unknown): Record<string, string> {
+  if (!isObject(schema)) return {};
+  const name = schema['x-mcp-header'];
+  const isPrimitive = ['string', 'number', 'boolean'].includes(typeof value) || value instanceof ExactNumber;
+  if (typeof name === 'string' && TOKEN.test(name) && isPrimitive) {
+    return { [`Mcp-Param-${name}`]: encode(String(value)) };
+  }
+  if (!isObject(schema.properties) || !isObject(value)) return {};
+  const nested = Object.entries(schema.properties).map(([key, property]) => paramHeaders(property, value[key]));
+  return Object.assign({}, ...nested) as Record<string, string>;
+}
+
+/** Why a schema's `x-mcp-header` marks cannot be honoured. The protocol forbids calling such a tool over HTTP. */
+export function paramHeaderFault(schema: unknown, taken = new Set<string>()): string | undefined {
+  if (!isObject(schema)) return undefined;
+  const name = schema['x-mcp-header'];
+  if (name !== undefined) {
+    const mark = `x-mcp-header ${JSON.stringify(name)}`;
+    if (typeof name !== 'string' || !TOKEN.test(name)) return `${mark} is not a header name`;
+    if (taken.has(name.toLowerCase())) return `${mark} is used twice`;
+    if (['object', 'array', 'null', 'number'].includes(String(schema.type)))
+      return `${mark} is on a value of type ${schema.type}`;
+    taken.add(name.toLowerCase());
+  }
+  const properties = isObject(schema.properties) ? Object.values(schema.properties) : [];
+  return properties.map((property) => paramHeaderFault(property, taken)).find(Boolean);
+}

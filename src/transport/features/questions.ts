@@ -1,0 +1,57 @@
+import type { Client, ClientCapabilities } from '@modelcontextprotocol/client';
+import { isObject, type JsonObject } from '../../util/json/json.js';
+import type { Reply } from '../../model/calls/outcome.js';
+import type { Clocks } from '../connection/deadline.js';
+import type { Requests } from '../connection/requests.js';
+import type { ServerRequest } from '../types.js';
+
+export type Ask = (request: ServerRequest) => Promise<JsonObject>;
+
+const QUESTIONS = ['elicitation/create', 'sampling/createMessage', 'roots/list'] as const;
+const CAPABILITIES: ClientCapabilities = {
+  elicitation: { form: { applyDefaults: true }, url: {} },
+  sampling: {},
+  roots: {},
+};
+const URL_REQUIRED = -32042;
+
+/** Stops the clocks while a question is open, but not for one that was withdrawn and so may never be answered. */
+export function patiently(ask: Ask, clocks: Clocks, requests: Requests): Ask {
+  return (question) => {
+    const signal = AbortSignal.any([question.signal, requests.abandoned]);
+    const answer = new Promise<JsonObject>((resolve, reject) => {
+      signal.addEventListener('abort', () =>
+        question.method === 'elicitation/create'
+          ? resolve({ action: 'cancel' })
+          : reject(new Error('Cancelled by the user')),
+      );
+      Promise.resolve(ask({ ...question, signal })).then(resolve, reject);
+    });
+    return clocks.waitForUser(() => answer);
+  };
+}
+
+/** Passes on the server's questions: its own requests before 2026-07-28, and `input_required` results since. */
+export function acceptQuestions(client: Client, ask: Ask): void {
+  client.registerCapabilities(CAPABILITIES);
+  for (const method of QUESTIONS) {
+    client.setRequestHandler(
+      method,
+      ({ params = {} }, { mcpReq: { signal } }) => ask({ method, params, signal }) as never,
+    );
+  }
+}
+
+/**
+ * On 2025-11-25 a server may refuse a request until the user has visited some URLs. This offers each of them.
+ * The request is not sent again: accepting means only that the page was opened, not that the user is done there.
+ */
+export async function offerRequiredUrls({ error }: Reply, ask: Ask, signal: AbortSignal): Promise<void> {
+  if (!isObject(error) || error.code !== URL_REQUIRED || !isObject(error.data)) return;
+  const { elicitations } = error.data;
+  for (const params of Array.isArray(elicitations) ? elicitations : []) {
+    if (signal.aborted || !isObject(params) || typeof params.url !== 'string') continue;
+    const question = { method: 'elicitation/create', params: { ...params, mode: 'url' }, signal };
+    if ((await ask(question)).action !== 'accept') return;
+  }
+}

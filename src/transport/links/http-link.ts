@@ -1,0 +1,72 @@
+import {
+  type AuthProvider,
+  type OAuthClientProvider,
+  SSEClientTransport,
+  SseError,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
+import { publicUrl, redactor, urlSecrets } from '../../model/servers/redact.js';
+import { guardProvider } from './auth-provider.js';
+import { channelFetch } from './channel-fetch.js';
+import type { HostedServer } from './channel.js';
+import { splitCredentials } from './credentials.js';
+import { type HttpRoute, HttpWatch } from './http-watch.js';
+import type { Link, LinkEvents } from './link.js';
+import type { ServerTarget } from '../types.js';
+
+const FAREWELL_MS = 1000;
+
+function link(route: HttpRoute, events: LinkEvents, provider?: AuthProvider | OAuthClientProvider): Link {
+  const { url, redact } = route;
+  const watch = new HttpWatch(route, events);
+  const options = { fetch: watch.fetch.bind(watch), authProvider: provider && guardProvider(provider, events) };
+  if (route.sse) {
+    const transport = new SSEClientTransport(url, options);
+    // Left alone, the stream would reconnect into a new session that has had no handshake.
+    transport.onerror = (error) => {
+      if (error instanceof SseError && watch.sawEndpoint) events.lost("The server's event stream ended.");
+    };
+    return { transport, redact, spokeSse: () => watch.sawEndpoint };
+  }
+  const transport = new StreamableHTTPClientTransport(url, options);
+  return {
+    transport,
+    redact,
+    diagnose: () => watch.diagnosis,
+    async farewell() {
+      // A failure reaches the log through `onerror`, and the connection closes either way.
+      const patience = AbortSignal.timeout(FAREWELL_MS);
+      await new Promise((done) => {
+        patience.addEventListener('abort', done);
+        transport.terminateSession().then(done, done);
+      });
+    },
+  };
+}
+
+export function httpLink(target: ServerTarget, sse: boolean, events: LinkEvents): Link {
+  const address = String(target.url);
+  const { url, headers } = splitCredentials(address, target.headers ?? {});
+  const secrets = new Set([...headers.values(), ...urlSecrets(address)]);
+  const route: HttpRoute = {
+    url,
+    sse,
+    label: publicUrl(address),
+    inPage: 'document' in globalThis,
+    headers,
+    redact: (text) => redactor([...secrets])(text),
+    send(to, init) {
+      secrets.add(new Headers(init?.headers).get('authorization') ?? '');
+      return fetch(to, init);
+    },
+  };
+  return link(route, events, target.authProvider as AuthProvider | OAuthClientProvider | undefined);
+}
+
+export function hostedHttpLink({ open, label }: HostedServer, sse: boolean, events: LinkEvents): Link {
+  const tunnel = channelFetch(open, events);
+  // The SDK needs some URL. It is never requested: the host knows the real one, and hides its own secrets.
+  const url = new URL('http://hosted.invalid/');
+  const route: HttpRoute = { url, sse, label, send: tunnel.fetch, redact: (text) => text };
+  return { ...link(route, events), release: tunnel.close };
+}

@@ -1,0 +1,26 @@
+import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
+import { restoreNumbers } from '../../util/json/json.js';
+import { intercept } from '../wire/intercept.js';
+import { type Link, type LinkEvents, SESSION_FORGOTTEN } from './link.js';
+
+/** A link over a host's own transport, of either SDK line. */
+export function transportLink(inner: Transport, events: LinkEvents): Link {
+  const transport = intercept(inner, {
+    receive: (message, extra, deliver) => deliver(message, extra),
+    async send(message, options) {
+      const json = JSON.stringify(message);
+      if (json !== restoreNumbers(json)) {
+        throw new Error('Nothing was sent: on this runtime, the given transport cannot keep all digits of a number.');
+      }
+      try {
+        await inner.send(message as JSONRPCMessage, options);
+      } catch (error) {
+        // 2.x calls it `status`, and 1.x `code`.
+        const { status, code } = error as { status?: unknown; code?: unknown };
+        if (inner.sessionId && (status ?? code) === 404) events.lost(SESSION_FORGOTTEN);
+        throw error;
+      }
+    },
+  });
+  return { transport, redact: (text) => text };
+}

@@ -1,0 +1,137 @@
+import { Client } from '@modelcontextprotocol/client';
+import { expect } from 'chai';
+import { openDB } from 'idb';
+import { getInspector } from '../../../src/index.ts';
+import {
+  all,
+  connected,
+  eventually,
+  find,
+  freshInspector,
+  mount,
+  say,
+  serverWith,
+  textOf,
+  TOOLS,
+} from '../../support/in-browser.mjs';
+import { dump, entry } from '../../support/stored.mjs';
+
+const TABLE = '<mcp-sessions-table></mcp-sessions-table>';
+const says = (element, text) => eventually(() => expect(textOf(element)).to.include(text));
+
+async function storeOf(clientName, inspector = freshInspector()) {
+  await inspector.importCalls([entry(0, { clientName })]);
+  return inspector;
+}
+
+describe('tags in a page', () => {
+  before(() => storeOf('default-client', getInspector()));
+
+  it('use the nearest provider, or the default store, also after a move', async () => {
+    const [a, b] = [mount(await storeOf('client-a'), TABLE), mount(await storeOf('client-b'), TABLE)];
+    const table = a.firstChild;
+    await says(table, 'client-a');
+    await says(b, 'client-b');
+    b.append(table);
+    await says(table, 'client-b');
+    document.body.append(table);
+    await says(table, 'default-client');
+  });
+
+  it('find a provider that is defined late', async () => {
+    const { core } = await storeOf('late-client');
+    document.body.innerHTML = `<late-provider store="${core.store}">${TABLE}</late-provider>`;
+    await says(document.body, 'default-client');
+    customElements.define('late-provider', class extends customElements.get('mcp-provider') {});
+    await says(document.body, 'late-client');
+  });
+
+  it('leave no listener behind, and work again when they come back', async () => {
+    const inspector = await connected();
+    await inspector.callTool({ tool: 'sum' });
+    const { core, servers, runs, workbench, reviewing, sync } = inspector;
+    const sources = [
+      core.db.changes,
+      core.problem,
+      core.log,
+      servers,
+      calls,
+      workbench.tool,
+      workbench.session,
+      reviewing.undoable,
+      sync,
+    ];
+    const listeners = () => sources.map((source) => source.listeners.size);
+    const before = listeners();
+    const tags = ['history', 'sessions-table', 'sync', 'servers', 'log', 'prompts', 'resources', 'tests'];
+    const page = mount(
+      inspector,
+      `<mcp-tools tool="sum"><mcp-history tool></mcp-history></mcp-tools>${tags.map((tag) => `<mcp-${tag}></mcp-${tag}>`).join('')}`,
+    );
+    await find(page, '.cm-editor');
+    await eventually(() => expect(all(page, '[part=row]').length).to.equal(2));
+    page.remove();
+    await eventually(() => expect(listeners()).to.eql(before));
+    await inspector.callTool({ tool: 'sum' });
+    document.body.append(page);
+    await eventually(() => expect(all(page, '[part=row]').length).to.equal(4));
+    await eventually(() => expect(all(page, '.cm-editor').length).to.equal(1));
+  });
+
+  it("keep the host's styles out, and take its theme", async () => {
+    const style =
+      '<style>* { color: lime; font-size: 40px; text-transform: uppercase } body { --mcp-foreground: rgb(1, 2, 3) }</style>';
+    const page = mount(await storeOf('client'), style + TABLE);
+    const { color, fontSize, textTransform } = getComputedStyle(await find(page, 'td.client'));
+    expect([color, fontSize, textTransform]).to.eql(['rgb(1, 2, 3)', '12px', 'none']);
+  });
+
+  it("always expose the panel's inspector", () => {
+    const panel = Object.assign(document.createElement('mcp-inspector'), { store: 'named' });
+    expect(panel.inspector === getInspector('named')).to.equal(true);
+  });
+});
+
+describe('observe', () => {
+  async function hostClient(wrap) {
+    const transport = await serverWith(TOOLS)();
+    const sent = [];
+    const send = transport.send.bind(transport);
+    transport.send = (message, options) => sent.push(structuredClone(message)) && send(message, options);
+    const client = new Client({ name: 'host-app', version: '1.0.0' });
+    await client.connect(wrap(transport));
+    await client.listTools();
+    const results = [
+      await client.callTool({ name: 'sum', arguments: { a: 1 } }),
+      await client.callTool({ name: 'fail' }),
+    ];
+    await client.close();
+    return { sent, results };
+  }
+
+  it("records a host's calls under its name, and changes nothing that it sends or receives", async () => {
+    const inspector = freshInspector();
+    expect(await hostClient((transport) => inspector.observe(transport))).to.eql(
+      await hostClient((transport) => transport),
+    );
+    await eventually(async () => {
+      const { sessions, calls } = await dump(inspector);
+      expect(sessions).to.have.length(1);
+      expect(sessions[0])
+        .to.include({ clientName: 'host-app', server: 'test-server', calls: 2 })
+        .and.not.include({ endedAt: null });
+      expect(calls.map(({ toolName, status, annotations }) => [toolName, status, annotations])).to.have.deep.members([
+        ['sum', 'completed', { readOnlyHint: true }],
+        ['fail', 'failed', undefined],
+      ]);
+    });
+  });
+
+  it("never breaks the host's call when it cannot record", async () => {
+    const inspector = freshInspector();
+    (await openDB(`mcp-inspector:${inspector.core.store}`, 99)).close();
+    const { results } = await hostClient((transport) => inspector.observe(transport, { server: 's' }));
+    expect(results[0].content).to.eql(say('1').content);
+    await says(mount(inspector, '<mcp-history></mcp-history>'), 'saved by a newer');
+  });
+});

@@ -1,0 +1,251 @@
+import { expect } from 'chai';
+import {
+  all,
+  click,
+  connected,
+  eventually,
+  find,
+  focused,
+  mount,
+  say,
+  textOf,
+  TOOLS,
+} from '../../support/in-browser.mjs';
+
+const shows = (root, text) => eventually(() => expect(textOf(root)).to.contain(text));
+const sum = (equals) => ({ tool: 'sum', input: { a: 40, b: 2 }, expect: { equals } });
+const SAFE = { readOnlyHint: true };
+
+async function fill(root, selector, value) {
+  Object.assign(await find(root, selector), { value }).dispatchEvent(new Event('input'));
+}
+
+/** Links a real folder in the origin's private file system, with `tests` (id: steps, or a file's text) in it. */
+async function linkProject(inspector, tests = {}) {
+  const root = await navigator.storage.getDirectory();
+  await inspector.syncTo(await root.getDirectoryHandle(crypto.randomUUID(), { create: true }));
+  const { files } = inspector.sync;
+  for (const [id, steps] of Object.entries(tests)) {
+    await files.write(`.mcp-inspector/tests/${id}.json`, typeof steps === 'string' ? steps : JSON.stringify({ steps }));
+  }
+  return files;
+}
+
+async function openRecord(inspector, tool) {
+  const page = mount(inspector, `<mcp-history tool="${tool}"></mcp-history>`);
+  (await find(page, '.toggle')).click();
+  return page;
+}
+
+async function flagged(inspector, tool, input = {}) {
+  const { id } = await inspector.callTool({ server: 's', tool, input });
+  await inspector.rate(id, 'bad');
+  return id;
+}
+
+describe('Save as test', () => {
+  it('expects a good output, names the place of a mistake, and never replaces a test', async () => {
+    const inspector = await connected();
+    const files = await linkProject(inspector, { taken: [sum('42')] });
+    await inspector.callTool({ tool: 'sum', input: { a: 40, b: 2 } });
+    const page = await openRecord(inspector, 'sum');
+    await click(page, 'Save as test');
+    const editor = await find(page, 'mcpi-save-test');
+    expect(JSON.parse((await find(editor, 'textarea')).value)).to.eql({ equals: '42' });
+
+    for (const [text, error] of [
+      ['{"maxMs": "soon"}', 'expect.maxMs must be'],
+      ['{"equal": "42"}', 'equal'],
+      ['{"equals": "1", "equals": "2"}', 'given twice'],
+    ]) {
+      await fill(editor, 'textarea', text);
+      await click(editor, 'Save test');
+      await shows(await find(editor, '[role=alert]'), error);
+    }
+    await fill(editor, 'textarea', '{"contains": "4"}');
+    await fill(editor, 'input', 'Taken');
+    await click(editor, 'Save test');
+    await shows(editor, 'already exists');
+    await fill(editor, 'input', 'Adds up');
+    await click(editor, 'Save test');
+    await shows(editor, 'tests/adds-up.json');
+    const { server, steps } = JSON.parse(await files.read('.mcp-inspector/tests/adds-up.json'));
+    expect({ server, steps }).to.eql({ server: 's', steps: [{ ...sum(), expect: { contains: '4' } }] });
+    await click(editor, 'Dismiss');
+    expect(textOf(focused())).to.equal('Save as test');
+  });
+
+  it('keeps the draft until a folder is linked, and does not expect a flagged output', async () => {
+    const inspector = await connected();
+    await flagged(inspector, 'sum');
+    const page = await openRecord(inspector, 'sum');
+    await click(page, 'Save as test');
+    await find(page, 'mcpi-sync-view');
+    await fill(page, 'form input', 'Mine');
+    await linkProject(inspector);
+    await eventually(() => expect(all(page, 'form .primary')[0].disabled).to.equal(false));
+    await click(page, 'Save test');
+    await shows(page, 'expect.contains must be');
+    expect((await find(page, 'form input')).value).to.equal('Mine');
+  });
+});
+
+describe('<mcp-tests>', () => {
+  async function showTests(tests, tools = TOOLS) {
+    const inspector = await connected(tools);
+    const files = await linkProject(inspector, tests);
+    const page = mount(inspector, '<mcp-tests></mcp-tests>');
+    await find(page, '.toggle');
+    return { page, files };
+  }
+
+  it('runs every test beside a broken file, explains a failure, and marks a run stale', async () => {
+    const { page, files } = await showTests({
+      bad: [sum('43'), sum('42')],
+      broken: '{"steps": 1}',
+      good: [{ ...sum(), expect: { matches: '^4\\d$' } }],
+      lost: [{ tool: 'gone' }],
+    });
+    await shows(page, 'broken.json: steps must be an array');
+    await click(page, 'Run all');
+    await shows(page, '1 passed, 1 failed, 1 could not run.');
+    await click(page, /^bad .* failed/);
+    await find(page, '.removed', '- 43');
+    await find(page, '.added', '+ 42');
+    await shows(page, 'skipped Step 2 (sum)');
+
+    await files.write('.mcp-inspector/tests/bad.json', JSON.stringify({ steps: [sum('42')] }));
+    await find(page, '.toggle', /failed stale/);
+    await click(page, 'Run bad');
+    await shows(await find(page, '.steps'), 'passed Step 1 (sum)');
+    await click(page, /^failed stale/);
+    await find(page, '.removed', '- 43');
+  });
+
+  it('asks once about all risky tools, nested ones too, and calls nothing on a no', async () => {
+    let calls = 0;
+    const run = () => say(String(++calls));
+    const tests = { a: [{ tool: 'drop' }], b: [{ run_test: 'c' }], c: [{ tool: 'wipe' }] };
+    const { page } = await showTests(tests, { drop: { run }, wipe: { run } });
+    await click(page, 'Run b');
+    await shows(page, 'wipe may delete');
+    await click(page, 'Cancel');
+    await shows(page, 'Cancelled after 0 of 1.');
+    expect(calls).to.equal(0);
+    await click(page, 'Run all');
+    await shows(page, 'drop, wipe may delete');
+    await click(page, 'Run anyway');
+    await shows(page, '3 passed, 0 failed.');
+    expect(textOf(focused())).to.equal('Close');
+  });
+
+  it('cancels a call that hangs, and stores no run for it', async () => {
+    let isCalled = false;
+    const hang = { annotations: SAFE, run: () => new Promise(() => (isCalled = true)) };
+    const { page, files } = await showTests({ a: [sum('42')], b: [{ tool: 'hang' }] }, { ...TOOLS, hang });
+    await click(page, 'Run all');
+    await eventually(() => expect(isCalled).to.equal(true));
+    await shows(page, 'Running 2 of 2: b');
+    await click(page, 'Cancel');
+    await shows(page, 'Cancelled after 1 of 2.');
+    expect(await files.list('.mcp-inspector/results')).to.eql(['a']);
+  });
+
+  it('deletes a test or a broken file after asking', async () => {
+    const { page, files } = await showTests({ a: [sum('42')], broken: '{' });
+    for (const id of ['a', 'broken']) {
+      await click(page, `Delete ${id}`);
+      await click(page, 'Delete test');
+      await eventually(() => expect(all(page, `[aria-label="Delete ${id}"], [role=alertdialog]`)).to.have.length(0));
+    }
+    await shows(page, 'No tests yet');
+    expect(await files.list('.mcp-inspector/tests')).to.eql([]);
+  });
+});
+
+describe('Rerun flagged', () => {
+  it('goes by priority, asks once, and says what changed', async () => {
+    let seen = [];
+    let isFixed = false;
+    const inspector = await connected({
+      echo: { run: ({ n }) => (seen.push(n), say(isFixed && n === 2 ? 'new' : 'old')) },
+    });
+    const ids = [];
+    for (const n of [1, 2, 3]) ids.push(await flagged(inspector, 'echo', { n }));
+    await inspector.reviewing.move(ids[0], undefined);
+    await inspector.reviewing.move(ids[2], ids[1]);
+    [seen, isFixed] = [[], true];
+    const page = mount(inspector, '<mcp-history tool="echo"></mcp-history>');
+    await click(page, 'Rerun flagged');
+    await click(page, 'Run anyway');
+    await shows(page, '1 output changed, 2 did not.');
+    expect(seen).to.eql([3, 2, 1]);
+    expect(textOf(await find(page, 'details'))).to.match(/Changed: echo .*2.* - old \+ new/);
+  });
+
+  it('spans tools from <mcp-tests>, and names what could not be sent', async () => {
+    const inspector = await connected();
+    const other = { sessionId: 'x', server: 'away', toolName: 'far', input: {}, result: say('1'), durationMs: 1 };
+    await inspector.importCalls([{ ...other, id: 'far', startedAt: new Date().toISOString() }]);
+    await inspector.rate('far', 'bad');
+    await flagged(inspector, 'sum');
+    await flagged(inspector, 'fail');
+    await inspector.reviewing.delete([await flagged(inspector, 'wipe')]);
+    const page = mount(inspector, '<mcp-tests></mcp-tests>');
+    await click(page, 'Rerun flagged');
+    expect(textOf(await find(page, '#question'))).to.match(/^fail may/);
+    await click(page, 'Run anyway');
+    await shows(page, '0 outputs changed, 2 did not, 1 not sent.');
+    await shows(page, 'Not sent: far {}. No server is called "away"');
+  });
+
+  it('stops at Cancel', async () => {
+    let calls = 0;
+    const inspector = await connected({
+      slow: { annotations: SAFE, run: () => (++calls > 2 ? new Promise(() => {}) : say('ok')) },
+    });
+    for (const n of [1, 2]) await flagged(inspector, 'slow', { n });
+    const page = mount(inspector, '<mcp-history tool="slow"></mcp-history>');
+    await click(page, 'Rerun flagged');
+    await eventually(() => expect(calls).to.equal(3));
+    await click(page, 'Cancel');
+    await shows(page, 'Cancelled after 0 of 2.');
+    expect(calls).to.equal(3);
+  });
+});
+
+describe('the diff of a rerun', () => {
+  async function diffOf(...results) {
+    const inspector = await connected({ next: { run: () => results.shift() } });
+    await inspector.rerun((await inspector.callTool({ tool: 'next' })).id);
+    const page = await openRecord(inspector, 'next');
+    await find(await find(page, 'mcpi-output-changes'), 'p');
+    expect(all(page, '.bodies > mcpi-result')).to.have.length(2);
+    return { page, changes: all(page, '.removed, .added').map(textOf) };
+  }
+
+  it('compares JSON line by line', async () => {
+    const { changes } = await diffOf(say('{"a":1,"b":2}'), say('{ "a": 1, "b": 3 }'));
+    expect(changes).to.eql(['- "b": 2', '+ "b": 3']);
+  });
+
+  it('says when nothing changed', async () => {
+    await shows((await diffOf(say('[1,2]'), say('[1, 2]'))).page, 'Nothing changed');
+  });
+
+  it('counts a change of status, and of an image of the same size', async () => {
+    const { changes } = await diffOf({ ...say('x'), isError: true }, say('x'));
+    expect(changes).to.eql(['- Status: Tool error', '+ Status: Completed']);
+    const image = (data) => ({ content: [{ type: 'image', mimeType: 'image/png', data }] });
+    expect((await diffOf(image('AAAA'), image('BBBB'))).changes).to.have.length(2);
+  });
+
+  it('stays small for huge outputs, and still shows where they part', async () => {
+    const line = 'x'.repeat(1_000_000);
+    expect((await diffOf(say(`${line}old`), say(`${line}new`))).changes).to.eql(['- old', '+ new']);
+    const lines = (word) => say(Array.from({ length: 20_000 }, (_, n) => `${word} ${n}`).join('\n'));
+    const { page, changes } = await diffOf(lines('old'), lines('new'));
+    expect(changes).to.have.length(80).and.include.members(['- old 0', '+ new 0']);
+    await shows(page, '19960 more not shown');
+  });
+});

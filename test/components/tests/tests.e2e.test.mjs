@@ -1,0 +1,76 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { askAgent, connectAgent, eventually, startOpen, tempFolder } from '../../support/cli.mjs';
+import { button, execute, flag, newProfile, pickTool, rows, showView, violations, visit } from '../../support/page.mjs';
+
+const SERVER = `
+import { McpServer } from '${import.meta.resolve('@modelcontextprotocol/sdk/server/mcp.js')}';
+import { StdioServerTransport } from '${import.meta.resolve('@modelcontextprotocol/sdk/server/stdio.js')}';
+import { z } from '${import.meta.resolve('zod')}';
+import { appendFileSync } from 'node:fs';
+const server = new McpServer({ name: 'calculator', version: '1.0.0' });
+server.registerTool('sum', { inputSchema: { a: z.number(), b: z.number() } }, ({ a, b }) => {
+  appendFileSync(new URL('pids', import.meta.url), process.pid + ' ');
+  return { content: [{ type: 'text', text: String(a + b - 1) }] };
+});
+await server.connect(new StdioServerTransport());`;
+
+async function assertAccessible(page) {
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme });
+    assert.deepEqual(await violations(page), []);
+  }
+}
+
+test('a test saved in the panel fails for the agent, and passes in the panel after an edit', async (t) => {
+  const root = tempFolder({ 'server.mjs': SERVER });
+  const server = ['--', process.execPath, join(root, 'server.mjs')];
+  const [{ url }, agent] = await Promise.all([startOpen(t, root, server), connectAgent(t, root, server)]);
+  const page = await visit(await newProfile(t), url);
+
+  await pickTool(page, 'sum');
+  await execute(page, { a: 40, b: 2 });
+  await flag(page, rows(page).first(), 'Should be 42');
+  await button(page, 'Save as test').click();
+  await page.getByRole('textbox', { name: 'Test name' }).fill('Adds up');
+  await page.getByRole('textbox', { name: 'Expectation' }).fill('{"equals": "42"}');
+  await assertAccessible(page);
+  await button(page, 'Save test').click();
+  await page.getByText('Saved as .mcp-inspector/tests/adds-up.json').waitFor();
+
+  await showView(page, 'Tests');
+  await page.getByRole('button', { name: /^Adds up.*not run/ }).click();
+  assert.equal((await askAgent(agent, 'run_test', { testId: 'adds-up' })).status, 'failed');
+  await page.getByText('- 42', { exact: true }).waitFor();
+  await page.getByText('+ 41', { exact: true }).waitFor();
+  await assertAccessible(page);
+
+  writeFileSync(join(root, 'server.mjs'), SERVER.replace('a + b - 1', 'a + b'));
+  await button(page, 'Run all').click();
+  await button(page, 'Run anyway').click();
+  await page.getByText('1 passed, 0 failed.').waitFor();
+  const { results } = await askAgent(agent, 'list_results', { testId: 'adds-up' });
+  assert.deepEqual(
+    results.map(({ status }) => status),
+    ['passed', 'failed'],
+  );
+  const [panelPid, , runPid] = readFileSync(join(root, 'pids'), 'utf8').split(' ').map(Number);
+  await eventually(() => assert.throws(() => process.kill(runPid, 0), { code: 'ESRCH' }));
+  assert.ok(process.kill(panelPid, 0), "the panel's own server still runs");
+
+  await showView(page, 'Tools');
+  await button(page, 'Restart calculator').click();
+  await button(page, 'Rerun flagged').click();
+  await button(page, 'Run anyway').click();
+  await page.getByText('1 output changed, 0 did not.').waitFor();
+  await rows(page).getByText('+ 42', { exact: true }).waitFor();
+  await assertAccessible(page);
+
+  // Out of view, the tests are not read: this is long enough for two polls.
+  let polls = 0;
+  page.on('request', (request) => request.postData()?.includes('.mcp-inspector/tests') && polls++);
+  await page.waitForTimeout(4000);
+  assert.equal(polls, 0);
+});

@@ -1,0 +1,269 @@
+import { expect } from 'chai';
+import {
+  all,
+  click,
+  connected,
+  eventually,
+  find,
+  focused,
+  freshInspector,
+  mount,
+  press,
+  say,
+  serverWith,
+  textOf,
+  type,
+} from '../../support/in-browser.mjs';
+
+const STRING = { type: 'string' };
+const object = (properties, more = {}) => ({ type: 'object', properties, ...more });
+const compact = (text) => text.replace(/\n */g, '').replaceAll('": ', '":');
+
+/** Shows a tool with these parameters. `sent` runs it and returns the input of its record. */
+async function open(inputSchema, { view = 'Form', draft } = {}) {
+  const inspector = await connected({ t: { inputSchema, run: () => say('ok') } });
+  const tool = { server: 's', name: 't' };
+  if (draft) inspector.workbench.saveDraft(tool, draft);
+  const root = mount(inspector, '<mcp-tools tool="t"></mcp-tools>');
+  await click(root, view);
+  const last = () => inspector.calls.latestOf(tool);
+  const sent = async () => {
+    const before = last();
+    await click(root, 'Execute');
+    await eventually(() => expect(last()).not.to.equal(before));
+    return compact(last().result.body.input);
+  };
+  const fill = async (name, text) => {
+    const box = await find(root, 'textarea', name);
+    box.focus();
+    box.select();
+    await (text ? type(text) : press('Backspace'));
+    return box;
+  };
+  const choose = async (name, label) => {
+    const select = await find(root, 'select', name);
+    select.selectedIndex = [...select.options].findIndex(({ text }) => text === label);
+    select.dispatchEvent(new Event('change'));
+    return [...select.options].map(({ text }) => text);
+  };
+  return { inspector, root, sent, fill, choose };
+}
+
+describe('the arguments form', () => {
+  it('keeps unset, empty and null apart', async () => {
+    const { root, sent, fill } = await open(
+      object({ pet: { type: ['string', 'null'] }, tags: { type: 'array', items: STRING } }),
+    );
+    expect(await sent()).to.equal('{}');
+    await fill('pet', 'otter');
+    expect(await sent()).to.equal('{"pet":"otter"}');
+    await fill('pet', '');
+    await click(root, 'Add to tags');
+    await click(root, 'Remove tags.0');
+    expect(await sent()).to.equal('{"pet":"","tags":[]}');
+    await click(root, 'pet is null');
+    await click(root, 'Unset tags');
+    expect(await sent()).to.equal('{"pet":null}');
+    await fill('pet', 'x');
+    expect(await sent()).to.equal('{"pet":"x"}');
+  });
+
+  it('offers choices, and sends them with their own types', async () => {
+    const size = { anyOf: [{ enum: ['s', 'm'] }, { type: 'null' }] };
+    const { sent, choose } = await open(object({ size, n: { oneOf: [{ const: 10 }, { const: 20 }] } }));
+    expect(await choose('size', 'null')).to.eql(['unset', 's', 'm', 'null']);
+    await choose('n', '20');
+    expect(await sent()).to.equal('{"size":null,"n":20}');
+    await choose('size', 'unset');
+    expect(await sent()).to.equal('{"n":20}');
+  });
+
+  it('leaves typed numbers alone, and sends no unfinished one', async () => {
+    const { inspector, root, sent, fill } = await open(object({ n: { type: 'number' } }), {
+      draft: '{"keep":9007199254740995}',
+    });
+    for (const [typed, value] of [
+      ['-3.05', '-3.05'],
+      ['7.0', '7'],
+      ['9007199254740993', '9007199254740993'],
+    ]) {
+      const box = await fill('n', typed);
+      expect(await sent()).to.equal(`{"keep":9007199254740995,"n":${value}}`);
+      expect(box.value).to.equal(typed);
+    }
+    const before = inspector.calls.lastChanged;
+    const box = await fill('n', '1e');
+    await click(root, 'Execute');
+    await find(root, '[role=alert]', /Not sent. n: Expected a number/);
+    expect(focused()).to.equal(box);
+    expect(inspector.calls.lastChanged).to.equal(before);
+  });
+
+  it('opens a recursive $ref on demand, with rows that the JSON view holds too', async () => {
+    const node = object({ name: STRING, kids: { type: 'array', items: { $ref: '#/$defs/node' } } });
+    const { root, fill } = await open(object({ tree: { $ref: '#/$defs/node' } }, { $defs: { node } }));
+    await click(root, 'Add tree');
+    for (const [index, name] of ['a', 'b'].entries()) {
+      await click(root, 'Add to tree.kids');
+      await eventually(() => expect(focused().ariaLabel).to.equal(`tree.kids.${index}.name`));
+      await type(name);
+    }
+    await click(root, 'Remove tree.kids.0');
+    await eventually(() => expect(focused().ariaLabel).to.equal('Add to tree.kids'));
+    await fill('tree.name', 'top');
+    await click(root, 'JSON');
+    expect(compact((await find(root, 'mcpi-json-editor')).value)).to.equal(
+      '{"tree":{"kids":[{"name":"b"}],"name":"top"}}',
+    );
+  });
+
+  it('has a branch picker for oneOf at the root', async () => {
+    const oneOf = ['id', 'mail'].map((key) => object({ [key]: STRING }, { required: [key] }));
+    const { sent, fill, choose } = await open({ type: 'object', oneOf });
+    expect(await choose('Kind of Value', 'mail')).to.eql(['id', 'mail']);
+    await fill('mail', 'a@b');
+    expect(await sent()).to.equal('{"mail":"a@b"}');
+  });
+
+  it('is remembered, but gives way to a draft that is not JSON', async () => {
+    const { inspector, root } = await open(object({ a: STRING }));
+    root.remove();
+    const again = mount(inspector, '<mcp-tools></mcp-tools>');
+    await find(again, 'textarea', 'a');
+    inspector.workbench.load({ server: 's', name: 't' }, '{"a":');
+    await find(again, 'mcpi-json-editor');
+    await click(again, 'Form');
+    await find(again, '[role=alert]', /The form needs valid JSON/);
+  });
+});
+
+describe('the arguments editor', () => {
+  const schema = object({ qty: { type: 'integer' }, size: { enum: ['small', 'large'] } });
+
+  it('marks a mismatch, and sends it unchanged', async () => {
+    const { root, sent } = await open(schema, { view: 'JSON', draft: '{"qty":"007"}' });
+    await find(root, '.cm-lintRange-warning', /007/);
+    await find(root, '.banner.warning', /qty: .*integer/);
+    expect(await sent()).to.equal('{"qty":"007"}');
+  });
+
+  it('names a syntax error, and sends nothing', async () => {
+    const { inspector, root } = await open(schema, { view: 'JSON' });
+    for (const [text, cause] of [
+      ['{"qty":1,}', /trailing comma/],
+      ['{/* a */}', /comments/],
+      ['{“qty”:1}', /Curly/],
+    ]) {
+      inspector.workbench.load({ server: 's', name: 't' }, text);
+      await eventually(() => expect(all(root, 'mcpi-json-editor')[0].value).to.equal(text));
+      await click(root, 'Execute');
+      await find(root, '[role=alert]', cause);
+      await find(root, '.cm-lintRange-error');
+    }
+    expect(inspector.calls.lastChanged).to.equal(undefined);
+  });
+
+  it('completes keys and values, without rendering the tool list', async () => {
+    const { root, sent } = await open(schema, { view: 'JSON' });
+    (await find(root, '.cm-content')).focus();
+    await find(root, '[role=option]');
+    let renders = 0;
+    all(root, 'mcpi-tools-view')[0].addController({ hostUpdated: () => renders++ });
+    await press('ArrowRight');
+    for (const [typed, label] of [
+      ['"si', /size/],
+      ['"la', /large/],
+    ]) {
+      await type(typed);
+      await eventually(() => {
+        const option = all(root, '.cm-tooltip-autocomplete li').find(({ textContent }) => label.test(textContent));
+        option.dispatchEvent(new MouseEvent('mousedown', { bubbles: true }));
+        expect(all(root, 'mcpi-json-editor')[0].value).to.match(label);
+      });
+    }
+    expect(renders).to.equal(0);
+    expect(await sent()).to.equal('{"size":"large"}');
+  });
+});
+
+describe('running', () => {
+  it('renders a window of a long list, and gives help on focus', async () => {
+    const tools = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`t${n}`, { run: () => say('ok') }]));
+    const _meta = { documentationUrl: 'https://example.invalid/docs' };
+    tools.last = { description: 'Feeds otters', annotations: { readOnlyHint: true }, _meta, run: () => say('ok') };
+    const root = mount(await connected(tools), '<mcp-tools></mcp-tools>');
+    await find(root, '[role=option]');
+    expect(all(root, '[role=option]').length).to.be.below(150);
+    const list = await find(root, '[role=listbox]');
+    list.focus();
+    await press('End');
+    const last = await find(root, '[role=option]', /^last/);
+    expect(list.getAttribute('aria-activedescendant')).to.equal(last.id);
+    expect(last.getBoundingClientRect().bottom).to.be.closeTo(list.getBoundingClientRect().bottom, 1);
+    (await find(root, 'input', 'Search tools')).focus();
+    await type('otters');
+    await find(root, '[role=option]', /^last/);
+    await press('ArrowDown');
+    await find(root, '[role=tooltip]', /Feeds otters Server: s Hints: Read-only/);
+    await press('Enter');
+    expect((await find(root, 'a', 'Documentation')).href).to.equal(_meta.documentationUrl);
+  });
+
+  it('shows several runs with progress, and cancels one by keyboard', async () => {
+    const run = async (_input, { mcpReq: { notify, _meta } }) => {
+      await notify({
+        method: 'notifications/progress',
+        params: { progressToken: _meta.progressToken, progress: 1, total: 4 },
+      });
+      return new Promise(() => {});
+    };
+    const inspector = await connected({ slow: { run } });
+    const root = mount(inspector, '<mcp-tools tool="slow"></mcp-tools>');
+    await click(root, 'Execute');
+    await click(root, 'Execute');
+    await eventually(() => expect(all(root, 'progress').map(({ position }) => position)).to.eql([0.25, 0.25]));
+    await find(root, '[role=status]', /slow: running/);
+    const cancel = await find(root, 'button', 'Cancel');
+    await eventually(() => (cancel.focus(), expect(focused()).to.equal(cancel)));
+    await press('Enter');
+    await find(root, '[role=status]', /slow: Cancelled/);
+    expect(all(root, 'progress')).to.have.length(1);
+    expect(focused().ariaLabel).to.equal('Runs');
+    await inspector.disconnect();
+  });
+
+  it('queues a run while its server connects, and uses the timeout that was typed', async () => {
+    const start = serverWith({ hang: { run: () => new Promise(() => {}) } });
+    let gate;
+    const inspector = freshInspector();
+    await inspector.connect({ name: 's', transport: async () => (await gate?.promise, start()) });
+    const root = mount(inspector, '<mcp-tools tool="hang"></mcp-tools>');
+    const timeout = await find(root, 'input', 'Timeout in seconds');
+    timeout.value = '0.2';
+    timeout.dispatchEvent(new Event('change'));
+    gate = Promise.withResolvers();
+    inspector.servers.all[0].reconnect();
+    await click(root, 'Execute');
+    await find(root, '.calls li', /Queued hang/);
+    gate.resolve();
+    await find(root, 'mcpi-result', /did not answer within 0.2 s/);
+  });
+
+  it('keeps what is typed when the list changes, and clears a tool that vanishes', async () => {
+    let server, first;
+    const transport = serverWith({}, (made) => (first = (server = made).registerTool('a', {}, () => say('a'))));
+    const inspector = freshInspector();
+    await inspector.connect({ name: 's', transport });
+    const root = mount(inspector, '<mcp-tools tool="a"></mcp-tools>');
+    const editor = await find(root, '.cm-content');
+    editor.focus();
+    await press('ArrowRight');
+    await type('"x":1');
+    server.registerTool('b', {}, () => say('b'));
+    await find(root, '[role=option]', /^b/);
+    expect(focused()).to.equal(editor);
+    expect(editor.textContent).to.equal('{"x":1}');
+    first.remove();
+    await eventually(() => expect(textOf(root)).to.contain('a is no longer offered'));
+  });
+});

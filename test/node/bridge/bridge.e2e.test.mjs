@@ -1,0 +1,307 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { request } from 'node:http';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { test } from 'node:test';
+import WebSocket from 'ws';
+import { eventually, inRepo, runCli, startOpen, tempFolder } from '../../support/cli.mjs';
+import { serveAuthorization, visit } from '../../support/servers/oauth.mjs';
+import { serveRaw } from '../../support/servers/raw.mjs';
+
+const RAW = inRepo('test/support/servers/raw-stdio.mjs');
+const STUBBORN = inRepo('test/support/servers/stubborn.mjs');
+const RECORDS = '.vscode/inspector-records.json';
+const POSIX_ONLY = { skip: process.platform === 'win32' };
+
+/** A server that leaves a file behind when it starts. */
+const marking = (file) => [
+  '--',
+  process.execPath,
+  '-e',
+  'fs.writeFileSync(process.argv[1], ""); console.log("up")',
+  file,
+];
+
+/** Starts `open`, and talks to it as its page does. */
+async function openBridge(t, root, args) {
+  const launch = await startOpen(t, root, args);
+  const { origin, port, hash } = new URL(launch.url);
+  const token = hash.replace('#token=', '');
+  const authorized = { authorization: `Bearer ${token}` };
+
+  // `fetch` would not let us set Host.
+  async function ask(path, { headers = authorized, body } = {}) {
+    const sent = request(origin, { path, headers, method: body ? 'POST' : 'GET', agent: false });
+    const [response] = await once(sent.end(typeof body === 'object' ? JSON.stringify(body) : body), 'response');
+    return { status: response.statusCode, headers: response.headers, body: await text(response) };
+  }
+
+  async function channel({ protocols = ['mcp-inspector', token], path = '/bridge/server/0', ...options } = {}) {
+    const socket = new WebSocket(origin.replace('http', 'ws') + path, protocols, { origin, ...options });
+    const frames = [];
+    socket.on('message', (data) => frames.push(JSON.parse(data)));
+    await once(socket, 'open');
+    t.after(() => socket.terminate());
+    const framesOf = (type, count = 1) =>
+      eventually(() => {
+        const found = frames.filter((frame) => frame.type === type);
+        assert.ok(found.length >= count, `No ${type} frame in ${JSON.stringify(frames)}`);
+        return found;
+      });
+    return { socket, frames, framesOf, send: (frame) => socket.send(JSON.stringify(frame)) };
+  }
+
+  return { ...launch, port, token, authorized, ask, channel, files: (body) => ask('/bridge/files', { body }) };
+}
+
+const callOf = (name, args = {}) =>
+  JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: args } });
+
+function isRunning(pid) {
+  // An orphan stays a zombie where nothing reaps it, and `kill(pid, 0)` would count that.
+  if (existsSync('/proc/self/stat')) {
+    return existsSync(`/proc/${pid}/stat`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  }
+  return execFileSync('ps', ['-A', '-o', 'pid='], { encoding: 'utf8' }).split(/\s+/).includes(String(pid));
+}
+
+test('the guards', async (t) => {
+  const outside = tempFolder({ 'secret.json': 'outside' });
+  const root = tempFolder({ '.vscode/mcp.json': '{"servers":{}}', '.mcp-inspector/tests/a.json': '{}' });
+  const marker = join(tempFolder(), 'started');
+  const { ask, channel, files, authorized, port, token, stderr, url } = await openBridge(t, root, marking(marker));
+
+  await t.test('a request with no token, a wrong one or one in the URL is refused', async () => {
+    for (const headers of [{}, { authorization: 'Bearer wrong' }]) {
+      assert.equal((await ask(`/bridge/launch?token=${token}`, { headers })).status, 401);
+      assert.equal(
+        (await ask('/bridge/files', { headers, body: { op: 'write', path: RECORDS, text: '' } })).status,
+        401,
+      );
+    }
+    for (const protocols of [[], ['mcp-inspector', 'wrong']]) await assert.rejects(channel({ protocols }), /401/);
+  });
+
+  await t.test('a foreign Origin or Host is refused, even with the token', async () => {
+    for (const foreign of [
+      { origin: 'http://other.test' },
+      { origin: 'null' },
+      { origin: 'http://127.0.0.1:1' },
+      { host: `other.test:${port}` },
+    ]) {
+      for (const path of ['/', '/bridge/launch']) {
+        assert.equal((await ask(path, { headers: { ...authorized, ...foreign } })).status, 403);
+      }
+      await assert.rejects(channel(foreign.host ? { headers: foreign } : foreign), /403/);
+    }
+  });
+
+  await t.test('none of that started the server or wrote a file', async () => {
+    await assert.rejects(channel({ path: '/bridge/server/1' }), /404/);
+    assert.ok(!existsSync(marker) && !existsSync(join(root, RECORDS)));
+    await (await channel()).framesOf('stdout');
+    assert.ok(existsSync(marker));
+  });
+
+  await t.test("only the inspector's own files can be reached", async () => {
+    assert.equal((await files({ op: 'write', path: RECORDS, text: 'größe' })).status, 200);
+    assert.equal((await files({ op: 'read', path: RECORDS })).body, '"größe"');
+    assert.equal((await files({ op: 'list', path: '.mcp-inspector/tests' })).body, '["a.json"]');
+    const paths = [
+      '../x',
+      '.vscode/mcp.json',
+      '.vscode',
+      '',
+      join(outside, 'secret.json'),
+      '.mcp-inspector/tests/../../.vscode/mcp.json',
+      '.mcp-inspector/tests/..\\..\\x.json',
+      `${RECORDS}\0`,
+    ];
+    for (const path of paths) {
+      for (const op of ['read', 'write', 'list', 'remove', 'stat', 'readBytes']) {
+        assert.equal((await files({ op, path, text: '', offset: 0, length: 9 })).status, 403, `${op} ${path}`);
+      }
+    }
+    assert.equal((await ask('/../../package.json')).status, 404);
+  });
+
+  await t.test('a symbolic link is not followed', POSIX_ONLY, async () => {
+    symlinkSync(join(outside, 'secret.json'), join(root, '.mcp-inspector/tests/link.json'));
+    mkdirSync(join(root, '.mcp-inspector/results'));
+    symlinkSync(outside, join(root, '.mcp-inspector/results/out'));
+    for (const path of ['tests/link.json', 'results/out/secret.json', 'results/out/new.json']) {
+      for (const op of ['read', 'write', 'remove']) {
+        assert.equal((await files({ op, path: `.mcp-inspector/${path}`, text: '' })).status, 403);
+      }
+    }
+    assert.equal((await files({ op: 'list', path: '.mcp-inspector/results/out' })).status, 403);
+    assert.deepEqual(readdirSync(outside), ['secret.json']);
+    assert.equal(readFileSync(join(outside, 'secret.json'), 'utf8'), 'outside');
+  });
+
+  await t.test('malformed input is named, and the bridge lives on', async () => {
+    for (const body of ['{', 'null', { op: 'chmod', path: RECORDS }, { op: 'write', path: RECORDS }]) {
+      assert.equal((await files(body)).status, 400, JSON.stringify(body));
+    }
+    const { socket, framesOf } = await channel();
+    socket.send('{');
+    await framesOf('closed');
+    assert.equal((await ask('/bridge/launch')).status, 200);
+  });
+
+  await t.test('the token is in the fragment, and in no response or log', async () => {
+    assert.match(url, /^http:\/\/127\.0\.0\.1:\d+\/#token=[\w-]{32}$/);
+    const { socket } = await channel();
+    assert.ok(
+      !JSON.stringify([await ask('/'), await ask('/bridge/launch'), socket.protocol, stderr()]).includes(token),
+    );
+  });
+});
+
+test("a server's headers, environment and URL credentials reach neither the page nor the console", async (t) => {
+  const guard = ({ headers, url }, response) =>
+    response.writeHead(400, { 'x-echo': headers['x-key'] }).end(`${headers['x-key']} ${url}`);
+  const { url } = await serveRaw(t, { guard });
+  const servers = {
+    remote: { url: `${url}?key=CANARY-41`, headers: { 'X-Key': 'CANARY-42' } },
+    local: {
+      command: process.execPath,
+      args: ['-e', 'console.error(process.env.KEY)', 'CANARY-44'],
+      env: { KEY: 'CANARY-43' },
+    },
+  };
+  const root = tempFolder({ 'mcp.json': JSON.stringify({ servers }) });
+  const { ask, channel, stderr } = await openBridge(t, root, ['--config', join(root, 'mcp.json')]);
+  const [remote, local] = [await channel(), await channel({ path: '/bridge/server/1' })];
+  remote.send({ type: 'fetch', id: 1, method: 'POST', headers: [], body: '{}' });
+  assert.equal((await remote.framesOf('chunk'))[0].text, '[hidden] /mcp?[hidden]');
+  assert.equal((await local.framesOf('stderr'))[0].line, '[hidden]');
+  assert.doesNotMatch(JSON.stringify([remote.frames, local.frames, await ask('/bridge/launch'), stderr()]), /CANARY/);
+});
+
+test('a project keeps its port and store, and a second launch starts only its own server', async (t) => {
+  const root = tempFolder();
+  const [a, b] = ['a', 'b'].map((name) => join(root, name));
+  const first = await openBridge(t, root, marking(a));
+  const page = (await first.ask('/')).body;
+  assert.equal(await first.stop(), 0);
+
+  const second = await openBridge(t, root, marking(b));
+  // Some other program on this machine may happen to hold the usual port.
+  const usualPort = ({ port, stderr }) => /Port (\d+) is busy/.exec(stderr())?.[1] ?? port;
+  assert.equal((await second.ask('/')).body, page);
+  assert.equal(usualPort(second), usualPort(first));
+  assert.equal((await second.ask('/bridge/launch', { headers: first.authorized })).status, 401);
+  await (await second.channel()).framesOf('stdout');
+  assert.deepEqual([existsSync(a), existsSync(b)], [false, true]);
+
+  await t.test('a busy usual port is explained, and another is used', async (t) => {
+    const third = await openBridge(t, root, marking(b));
+    assert.notEqual(third.port, second.port);
+    await eventually(() =>
+      assert.match(
+        third.stderr(),
+        new RegExp(`Port ${usualPort(second)} is busy.*${third.port} is used.*history per port`),
+      ),
+    );
+  });
+
+  await t.test('a busy --port is an error', async () => {
+    const { code, stdout, stderr } = await runCli([
+      'open',
+      '--no-open',
+      '--root',
+      root,
+      '--port',
+      second.port,
+      ...marking(b),
+    ]);
+    assert.deepEqual([code, stdout], [1, '']);
+    assert.match(stderr, new RegExp(`Port ${second.port} is busy. Free it`));
+  });
+
+  await t.test('another project gets another store', async (t) => {
+    assert.notEqual((await (await openBridge(t, tempFolder(), marking(b))).ask('/')).body, page);
+  });
+});
+
+test('arguments reach the child unchanged, and each connection gets a fresh process', async (t) => {
+  const args = [
+    'D:\\new\\tool.js',
+    '--tag=a b',
+    '',
+    '"quoted"',
+    '$HOME',
+    '%PATH%',
+    '*',
+    'a;b|c',
+    '--port',
+    '--',
+    '--help',
+    'größe',
+  ];
+  const { channel } = await openBridge(t, tempFolder(), ['--', process.execPath, RAW, '{}', ...args]);
+  async function describeProcess() {
+    const { send, framesOf } = await channel();
+    send({ type: 'stdin', line: callOf('process') });
+    return JSON.parse(JSON.parse((await framesOf('stdout'))[0].line).result.content[0].text);
+  }
+  const [first, second] = await Promise.all([describeProcess(), describeProcess()]);
+  assert.deepEqual(first.args, args);
+  assert.notEqual(first.pid, second.pid);
+});
+
+for (const signal of ['SIGINT', 'SIGHUP']) {
+  test(
+    `a closed tab, then ${signal}, leave no child or grandchild, though they ignore signals`,
+    POSIX_ONLY,
+    async (t) => {
+      const { channel, child } = await openBridge(t, tempFolder(), ['--', process.execPath, STUBBORN]);
+      const tabs = [await channel(), await channel()];
+      const pidsOf = async ({ framesOf }) => (await framesOf('stdout', 2)).map(({ line }) => Number(line));
+      const [closed, kept] = await Promise.all(tabs.map(pidsOf));
+      t.after(() => [...closed, ...kept].filter(isRunning).forEach((pid) => process.kill(pid, 'SIGKILL')));
+
+      tabs[0].socket.terminate();
+      await eventually(() => assert.deepEqual(closed.filter(isRunning), []));
+      assert.deepEqual(kept.filter(isRunning), kept);
+
+      child.kill(signal);
+      assert.deepEqual(await once(child, 'exit'), [0, null]);
+      await eventually(() => assert.deepEqual(kept.filter(isRunning), []));
+    },
+  );
+}
+
+test('`open` completes a sign-in and refreshes, and the page sees no token', async (t) => {
+  const authorization = await serveAuthorization(t);
+  const { url } = await serveRaw(t, { guard: authorization.guard });
+  const { channel, stderr, stop } = await openBridge(t, tempFolder(), [url]);
+  const { send, frames, framesOf } = await channel();
+  const call = (id) => send({ type: 'fetch', id, method: 'POST', headers: [], body: callOf('mirror') });
+  const addresses = () => [...stderr().matchAll(/sign in: (\S+)\n/g)].map(([, address]) => address);
+
+  call(1);
+  assert.equal((await framesOf('stderr'))[0].waiting, true);
+  await eventually(() => assert.equal(addresses().length, 1));
+  await visit(addresses()[0]);
+  await framesOf('end');
+  authorization.expireAccessTokens();
+  call(2);
+  assert.deepEqual(
+    (await framesOf('head', 2)).map(({ status }) => status),
+    [200, 200],
+  );
+  assert.deepEqual(authorization.grants, ['authorization_code', 'refresh_token']);
+  for (const token of authorization.issued) assert.ok(!JSON.stringify([frames, stderr()]).includes(token));
+
+  await t.test('Ctrl+C does not wait for a sign-in', async () => {
+    authorization.requiredScope = 'write';
+    call(3);
+    await eventually(() => assert.equal(addresses().length, 2));
+    assert.equal(await stop(), 0);
+  });
+});

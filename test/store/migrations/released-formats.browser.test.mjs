@@ -1,0 +1,49 @@
+// The fixtures were written by the first release, and are never edited.
+import { expect } from 'chai';
+import { openDB } from 'idb';
+import { getInspector } from '../../../src/index.ts';
+import { importCallsFile } from '../../../src/inspector/history/import-export.ts';
+import { all, eventually, freshInspector, mount } from '../../support/in-browser.mjs';
+import { dump } from '../../support/stored.mjs';
+
+const fixture = async (name) => (await fetch(`/test/fixtures/formats/${name}`)).text();
+
+/** Whether a store, once it has its data, gives back the records of the version 1 file. */
+async function expectTheRecords(inspector) {
+  expect(JSON.parse(await inspector.sync.exportText())).to.eql(JSON.parse(await fixture('records-v1.json')));
+  expect(await inspector.sync.exportText()).to.include('"id": 9007199254740995');
+}
+
+describe('version 1', () => {
+  it('of the database opens whole', async () => {
+    const stores = JSON.parse(await fixture('indexeddb-v1.json'));
+    const upgrade = (db) => {
+      for (const [name, { keyPath, indexes, entries }] of Object.entries(stores)) {
+        const store = db.createObjectStore(name, { keyPath });
+        for (const index of Object.entries(indexes)) store.createIndex(...index);
+        for (const [key, value] of entries) store.put(value, keyPath ? undefined : key);
+      }
+    };
+    (await openDB('mcp-inspector:version-1', 1, { upgrade })).close();
+    const inspector = getInspector('version-1');
+    await expectTheRecords(inspector);
+    const page = mount(inspector, '<mcp-sessions-table></mcp-sessions-table><mcp-history></mcp-history>');
+    await eventually(() => expect(all(page, '[part=row] .toggle').length).to.equal(stores.calls.entries.length));
+    expect(all(page, 'tbody tr').length).to.equal(stores.sessions.entries.length);
+  });
+
+  it('of the records file opens whole', async () => {
+    const inspector = freshInspector();
+    await inspector.sync.importFile(new File([await fixture('records-v1.json')], 'records.json'));
+    const { unrated, ...whole } = JSON.parse(await fixture('records-v1.json'));
+    expect(JSON.parse(await inspector.sync.exportText())).to.eql(whole);
+    expect(await inspector.sync.exportText()).to.include('"id": 9007199254740995');
+  });
+
+  it('of exported calls opens whole', async () => {
+    const inspector = freshInspector();
+    await importCallsFile(inspector.core, new File([await fixture('calls-v1.json')], 'calls.json'));
+    const { bodies } = JSON.parse(await fixture('indexeddb-v1.json'));
+    expect(JSON.parse(JSON.stringify((await dump(inspector)).bodies))).to.eql(bodies.entries.map(([, body]) => body));
+  });
+});

@@ -1,0 +1,194 @@
+import { expect } from 'chai';
+import fc from 'fast-check';
+import { openDB } from 'idb';
+import { getInspector } from '../../src/index.ts';
+import { exportCalls, importCallsFile } from '../../src/inspector/history/import-export.ts';
+import { eraseDue } from '../../src/store/idb/deletions.ts';
+import { applyRetention, DEFAULT_RETENTION, limitsOf } from '../../src/store/idb/retention.ts';
+import { connected, eventually, freshInspector, rejection } from '../support/in-browser.mjs';
+import { dump, entries, entry } from '../support/stored.mjs';
+
+const idsOf = (list) => list.map(({ id }) => id);
+const sum = (list, key) => list.reduce((total, item) => total + item[key], 0);
+const skipUndo = ({ core }) => core.db.write((ledger) => eraseDue(ledger, Infinity));
+
+describe('importCalls', () => {
+  it('skips known ids, names a bad entry, and keeps the rest', async () => {
+    const inspector = freshInspector();
+    await inspector.importCalls([entry(0)]);
+    const result = await inspector.importCalls([entry(0), entry(1, { startedAt: 'soon' }), entry(2), entry(2), null]);
+    expect(result).to.include({ imported: 1, skipped: 2 });
+    expect(result.errors.map(({ index }) => index)).to.eql([1, 4]);
+    expect(result.errors[0].message).to.match(/calls\[1\]\.startedAt must be an ISO time.*"c1"/);
+    expect(idsOf((await dump(inspector)).calls)).to.eql(['c0', 'c2']);
+  });
+
+  it('keeps a session active until a later batch ends it, and takes given token counts', async () => {
+    const inspector = freshInspector();
+    await inspector.importCalls([entry(0, { sessionEndedAt: null, tokens: 7 })]);
+    expect((await dump(inspector)).sessions[0]).to.include({ endedAt: null, tokens: 7, clientName: 'agent' });
+    await inspector.importCalls([entry(9, { tokens: 3 })]);
+    const [{ startedAt, endedAt, calls, tokens }] = (await dump(inspector)).sessions;
+    expect([endedAt - startedAt, calls, tokens]).to.eql([9005, 2, 10]);
+  });
+
+  it('does not reopen a session when an old batch comes again', async () => {
+    const inspector = freshInspector();
+    const active = entry(0, { sessionEndedAt: null });
+    for (const batch of [[active], [entry(1)], [active]]) await inspector.importCalls(batch);
+    expect((await dump(inspector)).sessions[0].endedAt).to.be.a('number');
+  });
+
+  it('puts a rerun of a rerun under the first call', async () => {
+    const inspector = freshInspector();
+    await inspector.importCalls([entry(0), entry(1, { rerunOf: 'c0' }), entry(2, { rerunOf: 'c1' })]);
+    expect((await dump(inspector)).calls.map(({ rerunOf }) => rerunOf)).to.eql([undefined, 'c0', 'c0']);
+  });
+
+  it('counts a call towards its session when the records file brought it first', async () => {
+    const [first, second] = [freshInspector(), freshInspector()];
+    await first.importCalls(entries(3));
+    await first.rate('c1', 'bad');
+    await second.sync.importFile(new File([await first.sync.exportText()], 'records.json'));
+    expect(await second.importCalls(entries(3))).to.include({ imported: 2, skipped: 1 });
+    const [before, after] = [await dump(first), await dump(second)];
+    expect([after.sessions, after.unrated]).to.eql([before.sessions, before.unrated]);
+  });
+
+  it("leaves this tab's running call to its own result", async () => {
+    const inspector = await connected();
+    const pending = inspector.callTool({ tool: 'hang' });
+    await eventually(async () => expect((await dump(inspector)).calls).to.have.length(1));
+    const file = new File([await exportCalls(inspector.core, {})], 'calls.json');
+    expect(await importCallsFile(inspector.core, file)).to.include({ imported: 0 });
+    await inspector.disconnect();
+    await pending;
+    expect((await dump(inspector)).calls[0].failure).to.equal('connection-lost');
+  });
+
+  it('takes back what was exported, failures and reruns included', async () => {
+    const [from, to] = [await connected(), freshInspector()];
+    await from.rerun((await from.callTool({ tool: 'sum', input: '{"a":1.50}' })).id);
+    await from.callTool({ tool: 'no-such-tool' });
+    await from.callTool({ tool: 'hang', timeoutMs: 10 });
+    await from.callTool({ tool: 'fail' });
+    const file = new File([await exportCalls(from.core, {})], 'calls.json');
+    expect(await importCallsFile(to.core, file)).to.eql({ imported: 5, skipped: 0, errors: [] });
+    const [before, after] = [await dump(from), await dump(to)];
+    const withoutOrder = (calls) => calls.map(({ order, ...call }) => call);
+    expect(after.bodies).to.eql(before.bodies);
+    expect(withoutOrder(after.calls)).to.eql(withoutOrder(before.calls));
+  });
+});
+
+describe('rating', () => {
+  it('asks for persistent storage, once', async () => {
+    const inspector = freshInspector();
+    let requests = 0;
+    navigator.storage.persist = async () => ++requests > 0;
+    await inspector.importCalls(entries(2));
+    const before = requests;
+    for (const id of ['c0', 'c1']) await inspector.rate(id, 'bad');
+    delete navigator.storage.persist;
+    expect([before, requests]).to.eql([0, 1]);
+  });
+});
+
+describe('deleting', () => {
+  it('erases calls and bodies for good once undo has passed, and no import brings them back', async () => {
+    const inspector = freshInspector();
+    await inspector.importCalls(entries(2));
+    await inspector.reviewing.delete(['c0']);
+    await eventually(async () => expect(idsOf((await dump(inspector)).bodies)).to.eql(['c1']));
+    expect(await inspector.importCalls(entries(2))).to.include({ imported: 0, skipped: 2 });
+    expect((await dump(inspector)).sessions[0].calls).to.equal(1);
+  });
+});
+
+describe('retention', () => {
+  it('keeps the newest 100 sessions, active ones, and every rated record', async () => {
+    const inspector = freshInspector();
+    const calls = entries(104, (n) => ({ sessionId: `s${n}`, sessionEndedAt: n === 1 ? null : undefined }));
+    await inspector.importCalls(calls.slice(0, 4));
+    await inspector.rate('c0', 'good');
+    await inspector.importCalls(calls.slice(4));
+    await eventually(async () => expect((await dump(inspector)).sessions).to.have.length(101));
+    expect(idsOf((await dump(inspector)).bodies))
+      .to.have.length(102)
+      .and.include.members(['c0', 'c1', 'c4']);
+  });
+
+  it('holds to the limits that another page set', async () => {
+    const inspector = freshInspector({ maxSessions: 1000 });
+    await inspector.importCalls([entry(0)]);
+    await eventually(async () =>
+      expect(await limitsOf(inspector.core.db, {})).to.eql({ ...DEFAULT_RETENTION, maxSessions: 1000 }),
+    );
+  });
+
+  it('drops the oldest unrated calls, by count and by size', async () => {
+    const inspector = freshInspector({ maxUnratedCalls: 250 });
+    await inspector.importCalls(entries(700));
+    await eventually(async () => expect((await dump(inspector)).calls).to.have.length(250));
+    const { calls } = await dump(inspector);
+    expect(idsOf(calls)).to.include.members(['c450', 'c699']);
+    await applyRetention(inspector.core.db, { ...DEFAULT_RETENTION, maxUnratedBytes: calls[0].size * 2 });
+    expect(idsOf((await dump(inspector)).calls)).to.eql(['c698', 'c699']);
+  });
+
+  it('keeps totals true and rated records whole under any series of changes', async () => {
+    const step = fc.record({
+      action: fc.constantFrom('add', 'add', 'add', 'rerun', 'good', 'bad', 'unrate', 'delete', 'prune'),
+      pick: fc.nat(),
+    });
+    const property = fc.asyncProperty(fc.array(step, { minLength: 15, maxLength: 30 }), async (steps) => {
+      const inspector = freshInspector();
+      const rated = new Set();
+      const limits = { maxSessions: 2, maxUnratedCalls: 3, maxUnratedBytes: Infinity };
+      for (const [n, { action, pick }] of steps.entries()) {
+        const records = (await dump(inspector)).calls.filter(({ rerunOf }) => !rerunOf);
+        const id = records[pick % records.length]?.id;
+        const sessionId = `s${pick % 4}`;
+        if (action === 'add' || !id) await inspector.importCalls([entry(n, { sessionId: `${sessionId}-${n >> 3}` })]);
+        else if (action === 'rerun') await inspector.importCalls([entry(n, { sessionId: `r${n}`, rerunOf: id })]);
+        else if (action === 'prune') await applyRetention(inspector.core.db, limits);
+        else {
+          if (action === 'delete') await inspector.reviewing.delete([id]).then(() => skipUndo(inspector));
+          else await inspector.rate(id, action === 'unrate' ? null : action);
+          rated[action === 'good' || action === 'bad' ? 'add' : 'delete'](id);
+        }
+      }
+      await applyRetention(inspector.core.db, limits);
+      const { sessions, calls, bodies, unrated } = await dump(inspector);
+      const unratedCalls = calls.filter((call) => !rated.has(call.rerunOf ?? call.id));
+      expect(idsOf(bodies)).to.eql(idsOf(calls));
+      expect(idsOf(calls)).to.include.members([...rated]);
+      expect(unrated).to.eql({ calls: unratedCalls.length, size: sum(unratedCalls, 'size') });
+      expect(unratedCalls.length).to.be.at.most(3);
+      expect(sessions.length).to.be.at.most(2);
+      for (const session of sessions) {
+        const own = calls.filter(({ sessionId }) => sessionId === session.id);
+        expect(session).to.include({ calls: own.length, tokens: sum(own, 'tokens') });
+      }
+    });
+    await fc.assert(property, { seed: 3, numRuns: 15, endOnFailure: true });
+  }).timeout(120_000);
+});
+
+describe('versions', () => {
+  it('lets a newer page upgrade the database, and tells this one to reload', async () => {
+    const inspector = freshInspector();
+    await inspector.importCalls([entry(0)]);
+    const newer = await openDB(inspector.core.db.name, 99);
+    expect(await newer.count('calls')).to.equal(1);
+    newer.close();
+    expect(inspector.core.problem.value).to.include('Reload this page');
+    expect((await rejection(inspector.rate('c0', 'bad'))).message).to.include('Reload this page');
+  });
+
+  it('refuses a database from a newer version', async () => {
+    (await openDB('mcp-inspector:from-the-future', 99)).close();
+    const inspector = getInspector('from-the-future');
+    expect((await rejection(inspector.importCalls([entry(0)]))).message).to.include('saved by a newer');
+  });
+});
