@@ -4,16 +4,17 @@ export const DATA_FOLDER = '.mcp-inspector';
 export const TESTS_FOLDER = `${DATA_FOLDER}/tests`;
 export const RESULTS_FOLDER = `${DATA_FOLDER}/results`;
 export const TRAFFIC_FOLDER = `${DATA_FOLDER}/traffic`;
+export const PROPOSALS_FOLDER = `${DATA_FOLDER}/proposals`;
 export const IGNORE_PATH = `${DATA_FOLDER}/.gitignore`;
 
 // One path segment: no separator, drive or control character, and no leading dot.
 const NAME = String.raw`[^./\\:\p{Cc}][^/\\:\p{Cc}]*`;
 const DATA = String.raw`\.mcp-inspector`;
 const FILES = new RegExp(
-  String.raw`^${DATA}/(tests/${NAME}\.json|results/${NAME}/${NAME}\.json|traffic/${NAME}\.jsonl)$`,
+  String.raw`^${DATA}/((tests|proposals)/${NAME}\.json|results/${NAME}/${NAME}\.json|traffic/${NAME}\.jsonl)$`,
   'u',
 );
-const FOLDERS = new RegExp(`^${DATA}/(tests|results(/${NAME})?|traffic)$`, 'u');
+const FOLDERS = new RegExp(`^${DATA}/(tests|proposals|results(/${NAME})?|traffic)$`, 'u');
 
 /** The only files that a page may reach through a host. */
 export function isInspectorFile(path: string): boolean {

@@ -1,0 +1,68 @@
+import { messageOf } from '../util/errors.js';
+import { iso } from '../util/format.js';
+import { aName, aString, aTime, Fields } from '../util/json/fields.js';
+import { parseJsonFile } from '../util/json/syntax.js';
+import { fingerprint } from '../model/saved-tests/versions.js';
+import { PROPOSALS_FOLDER } from './paths.js';
+import type { ProjectFiles } from './project-files.js';
+import { type BrokenFile, jsonIds } from './tests/json-folder.js';
+
+/** An agent's word that a flagged record is fixed. Only a person can accept it. */
+export interface Proposal {
+  /** The record's id. */
+  id: string;
+  note: string;
+  /** A saved test that proves the fix. */
+  testId?: string;
+  /** An ISO time. */
+  proposedAt: string;
+}
+
+/** A record's id can be any text, and a file's name cannot. */
+const pathOf = (id: string): string =>
+  `${PROPOSALS_FOLDER}/${/^[a-z\d][a-z\d-]{7,63}$/.test(id) ? id : `_${fingerprint(id)}`}.json`;
+
+async function readFile(files: ProjectFiles, path: string): Promise<Proposal | undefined> {
+  try {
+    const text = await files.read(path);
+    if (typeof text !== 'string') return undefined;
+    const fields = new Fields(parseJsonFile(text), '');
+    return {
+      id: fields.required('id', aName),
+      note: fields.required('note', aString),
+      testId: fields.optional('testId', aName),
+      proposedAt: iso(fields.required('proposedAt', aTime)),
+    };
+  } catch (cause) {
+    throw new Error(`Cannot read ${path}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** Every proposal, by its record's id. */
+export async function readProposals(
+  files: ProjectFiles,
+): Promise<{ proposals: Map<string, Proposal>; broken: BrokenFile[] }> {
+  const proposals = new Map<string, Proposal>();
+  const broken: BrokenFile[] = [];
+  for (const id of await jsonIds(files, PROPOSALS_FOLDER)) {
+    try {
+      const proposal = await readFile(files, `${PROPOSALS_FOLDER}/${id}.json`);
+      if (proposal) proposals.set(proposal.id, proposal);
+    } catch (error) {
+      broken.push({ id, error: messageOf(error) });
+    }
+  }
+  return { proposals, broken };
+}
+
+/** Replaces the record's earlier proposal. For Node only: a page's host refuses the ignore file. */
+export async function writeProposal(files: ProjectFiles, proposal: Proposal): Promise<void> {
+  // The folder ignores itself, since the ignore file above it is the user's once it exists.
+  await files.write(`${PROPOSALS_FOLDER}/.gitignore`, '*\n');
+  await files.write(pathOf(proposal.id), `${JSON.stringify(proposal, null, 2)}\n`);
+}
+
+export const removeProposal = (files: ProjectFiles, id: string): Promise<void> => files.remove(pathOf(id));
+
+/** A proposal waits for the user until they rate its record again. `ratedAt` is in epoch milliseconds. */
+export const isOpen = ({ proposedAt }: Proposal, ratedAt: number): boolean => Date.parse(proposedAt) >= ratedAt;
