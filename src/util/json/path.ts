@@ -1,0 +1,21 @@
+/** An object's key, or an array's index. */
+export type PathStep = string | number;
+
+const SHORTHAND = /^[A-Za-z_]\w*$/;
+
+/** One step of a JSONPath (RFC 9535): `.name`, `['odd name']` or `[0]`. */
+export function formatStep(step: PathStep): string {
+  if (typeof step === 'number') return `[${step}]`;
+  if (SHORTHAND.test(step)) return `.${step}`;
+  const escaped = JSON.stringify(step).slice(1, -1);
+  return `['${escaped.replace(/\\.|'/g, (found) => (found === '\\"' ? '"' : found === "'" ? "\\'" : found))}']`;
+}
+
+/** The JSONPath of one value, such as `$.issues[0].id`. */
+export const formatPath = (steps: readonly PathStep[]): string => `$${steps.map(formatStep).join('')}`;
+
+/** A step that takes every item where `formatStep` takes one. */
+export const formatFieldStep = (step: PathStep): string => (typeof step === 'number' ? '[*]' : formatStep(step));
+
+/** The JSONPath of a value and its peers in every array on the way, such as `$.issues[*].id`. */
+export const formatField = (steps: readonly PathStep[]): string => `$${steps.map(formatFieldStep).join('')}`;
