@@ -1,0 +1,29 @@
+import { oneLine } from '../../util/format.js';
+import { isObject, parseJson, stringifyJson } from '../../util/json/json.js';
+import type { PathStep } from '../../util/json/path.js';
+import { type Output, outputText } from './content.js';
+
+/** A result's data: its `structuredContent`, else its text parsed as JSON. Undefined when it has neither. */
+export function dataOf({ output, structuredContent }: Output): unknown {
+  if (structuredContent !== undefined && structuredContent !== null) return structuredContent;
+  try {
+    return parseJson(outputText({ output }));
+  } catch {
+    return undefined; // Ordinary text.
+  }
+}
+
+/** Own keys only, so that "constructor" and "__proto__" lead nowhere. */
+export function childOf(value: unknown, step: PathStep): unknown {
+  const has = (isObject(value) || Array.isArray(value)) && Object.hasOwn(value, step);
+  return has ? (value as Record<PathStep, unknown>)[step] : undefined;
+}
+
+export const valueAt = (data: unknown, steps: readonly PathStep[]): unknown => steps.reduce(childOf, data);
+
+/** What there is, for a message about a key that is not there. */
+export function describeValue(value: unknown): string {
+  if (Array.isArray(value)) return `its length is ${value.length}`;
+  if (isObject(value)) return `its keys are: ${oneLine(Object.keys(value).join(', '), 200) || 'none'}`;
+  return `it is ${oneLine(stringifyJson(value), 60)}`;
+}

@@ -1,0 +1,43 @@
+import type { JSONPathQuery } from 'json-p3';
+import { oneLine } from '../../util/format.js';
+import { stringifyJson } from '../../util/json/json.js';
+import { compilePath, locationsIn } from '../../util/json/locate.js';
+import { formatPath, type PathStep } from '../../util/json/path.js';
+import { describeValue, valueAt } from './data.js';
+
+/** Runs `locate` where it can be stopped. */
+export type Locator = (task: 'locate', path: string, json: string) => Promise<PathStep[][] | 'timeout'>;
+
+export const NO_DATA = 'The result has no data: it has no structuredContent, and its text is not JSON.';
+
+/** With no filter, descent or union, a path visits each value once at most. */
+const isLinear = ({ segments }: JSONPathQuery): boolean =>
+  segments.every((segment) => segment.selectors.length === 1 && !/^(\.\.|\[\?)/.test(String(segment)));
+
+/** The last value that the path's plain start reaches. */
+function lastReached({ segments }: JSONPathQuery, data: unknown): string {
+  let reached: PathStep[] = [];
+  for (const segment of segments) {
+    const step = compilePath(`$${String(segment)}`);
+    const [found] = step.singularQuery() ? locationsIn(step, valueAt(data, reached)) : [];
+    if (!found || valueAt(data, [...reached, ...found]) === undefined) break;
+    reached = [...reached, ...found];
+  }
+  return `As for ${formatPath(reached)}, ${describeValue(valueAt(data, reached))}`;
+}
+
+/**
+ * The value at a JSONPath in a result's data, or the list of them if the path can match several. Numbers keep their
+ * digits. Throws when there is no data, and when the path is bad, matches nothing or has to be stopped.
+ */
+export async function selectPath(data: unknown, path: string, stoppable: Locator): Promise<unknown> {
+  const query = compilePath(path);
+  const shown = oneLine(path, 200);
+  if (data === undefined) throw new Error(`${shown} matches nothing. ${NO_DATA}`);
+  const locations = isLinear(query) ? locationsIn(query, data) : await stoppable('locate', path, stringifyJson(data));
+  if (locations === 'timeout') throw new Error(`${shown} took too long, and was stopped. Avoid nested repetition.`);
+  // To the library, an exact number looks like an object with a key.
+  const values = locations.map((steps) => valueAt(data, steps)).filter((value) => value !== undefined);
+  if (!values.length) throw new Error(`${shown} matches nothing. ${lastReached(query, data)}`);
+  return query.singularQuery() ? values[0] : values;
+}
