@@ -34,12 +34,22 @@ export interface CallError {
   data?: unknown;
 }
 
+/** What a call keeps beside its result. */
+export interface CallNotes {
+  /** The last 4 kB of stderr and log messages that came while it ran. The first line says if other calls ran too. */
+  logs?: string;
+  /** What is odd about a result that clients accept all the same. */
+  warning?: string;
+}
+
 /** How a call ended. */
-export interface Outcome {
+export interface Outcome extends CallNotes {
   status: CallStatus;
   failure?: Failure;
-  /** The whole result as it came off the wire. */
+  /** The whole result, parsed. */
   result?: unknown;
+  /** The text that `result` was parsed from. A host's own transport gives none; see `wireTextOf`. */
+  resultText?: string;
   error?: CallError;
 }
 
@@ -80,8 +90,8 @@ export interface Call {
   outputPreview: string;
 }
 
-/** A call's input and outcome as JSON text, which keeps every digit. */
-export interface Body {
+/** A call's input and outcome as JSON text. `result` is the text that came off the wire. */
+export interface Body extends CallNotes {
   id: string;
   input: string;
   result?: string;
@@ -118,12 +128,14 @@ export interface RecordSummary {
 }
 
 /** One run of a record, as users and agents see it. */
-export interface RecordOutput {
+export interface RecordOutput extends CallNotes {
   /** The result's content blocks. */
   output: unknown[];
   structuredContent?: unknown;
   /** Any other keys of the result, such as `_meta`. */
   resultExtras?: JsonObject;
+  /** The result as the server spelled it, where the fields above do not give that text, as with `1.0`. */
+  resultText?: string;
   /** True for every failed call, whatever its `failure`. */
   isError: boolean;
   status: CallStatus;

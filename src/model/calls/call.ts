@@ -1,7 +1,7 @@
 import { outputOf, outputText } from './content.js';
 import { oneLine } from '../../util/format.js';
 import { stringifyJson } from '../../util/json/json.js';
-import { hasEnded } from './outcome.js';
+import { hasEnded, notesOf, wireTextOf } from './outcome.js';
 import { callTokens, type CountTokens, estimateTokens } from './tokens.js';
 import type { Call, CallWithBody, Outcome } from '../types.js';
 
@@ -25,7 +25,7 @@ export interface CallEnd extends Outcome {
 export function buildCall(start: CallStart, end: CallEnd, countTokens: CountTokens = estimateTokens): CallWithBody {
   const { input, ...identity } = start;
   const output = { ...outputOf(end.result), error: end.error };
-  const result = end.result === undefined ? undefined : stringifyJson(end.result);
+  const result = wireTextOf(end);
   const error = end.error && stringifyJson(end.error);
   return {
     call: {
@@ -34,11 +34,11 @@ export function buildCall(start: CallStart, end: CallEnd, countTokens: CountToke
       failure: end.failure,
       durationMs: end.durationMs ?? 0,
       tokens: end.tokens ?? (hasEnded(end) ? callTokens(input, output, countTokens) : 0),
-      size: input.length + (result?.length ?? 0) + (error?.length ?? 0),
+      size: input.length + (result?.length ?? 0) + (error?.length ?? 0) + (end.logs?.length ?? 0),
       inputPreview: oneLine(input, PREVIEW_LENGTH),
       outputPreview: oneLine(outputText(output), PREVIEW_LENGTH),
     },
-    body: { id: start.id, input, result, error },
+    body: { id: start.id, input, result, error, ...notesOf(end) },
   };
 }
 

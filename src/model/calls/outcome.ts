@@ -1,10 +1,22 @@
 import { isObject, stringifyJson } from '../../util/json/json.js';
-import type { CallError, Failure, Outcome } from '../types.js';
+import type { CallError, CallNotes, Failure, Outcome } from '../types.js';
 
 /** A JSON-RPC response, unchecked. */
 export interface Reply {
   result?: unknown;
   error?: unknown;
+  /** The text that `result` was parsed from. */
+  resultText?: string;
+}
+
+/** A call's result as it came off the wire, if it has one. */
+export function wireTextOf({ result, resultText }: Reply): string | undefined {
+  return result === undefined ? undefined : (resultText ?? stringifyJson(result));
+}
+
+/** The notes that there are, with no empty key. */
+export function notesOf({ logs, warning }: CallNotes): CallNotes {
+  return { ...(logs && { logs }), ...(warning && { warning }) };
 }
 
 export function failed(failure: Failure, message: string, result?: unknown): Outcome {

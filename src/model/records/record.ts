@@ -1,9 +1,11 @@
 import { buildCall } from '../calls/call.js';
 import { outputOf } from '../calls/content.js';
+import { notesOf } from '../calls/outcome.js';
 import { iso } from '../../util/format.js';
 import { isObject, parseJson, type JsonObject } from '../../util/json/json.js';
 import { compare } from './ranking.js';
 import { blankReview } from './review.js';
+import { resultOf, resultTextOf } from './run-text.js';
 import type { Call, CallError, CallWithBody, InspectorRecord, RecordOutput, Review } from '../types.js';
 
 function extrasOf(result: unknown): JsonObject | undefined {
@@ -20,7 +22,7 @@ function defined<T extends object>(object: T): T {
 
 export function outputOfCall({ call, body }: CallWithBody): RecordOutput {
   const result = body.result === undefined ? undefined : parseJson(body.result);
-  return defined({
+  const run: RecordOutput = defined({
     ...outputOf(result),
     resultExtras: extrasOf(result),
     isError: call.status === 'failed',
@@ -30,7 +32,9 @@ export function outputOfCall({ call, body }: CallWithBody): RecordOutput {
     annotations: call.annotations,
     durationMs: call.durationMs,
     tokens: call.tokens,
+    ...notesOf(body),
   });
+  return body.result === undefined || resultTextOf(run) === body.result ? run : { ...run, resultText: body.result };
 }
 
 type ReviewPart = Pick<InspectorRecord, 'rating' | 'comment' | 'priority' | 'rank' | 'changedAt'>;
@@ -79,13 +83,6 @@ export function reviewOf(record: InspectorRecord): Review {
 
 export function latestCallId({ id, runId, lastRunAt }: InspectorRecord): string {
   return lastRunAt === null ? id : (runId ?? `${id}@${lastRunAt}`);
-}
-
-function resultOf(run: RecordOutput): JsonObject | undefined {
-  const hasResult = run.output.length > 0 || run.structuredContent !== undefined || run.resultExtras;
-  if (!hasResult && run.status !== 'completed' && run.failure !== 'tool-error') return undefined;
-  const isError = run.failure === 'tool-error' || undefined;
-  return { content: run.output, structuredContent: run.structuredContent, isError, ...run.resultExtras };
 }
 
 /** The reverse of `buildRecord`: the first call, then the latest rerun if there is one. */

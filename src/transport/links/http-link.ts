@@ -4,8 +4,10 @@ import {
   SSEClientTransport,
   SseError,
   StreamableHTTPClientTransport,
+  type Transport,
 } from '@modelcontextprotocol/client';
 import { publicUrl, redactor, urlSecrets } from '../../model/servers/redact.js';
+import { markNumbers } from '../../util/json/json.js';
 import { guardProvider } from './auth-provider.js';
 import { channelFetch } from './channel-fetch.js';
 import type { HostedServer } from './channel.js';
@@ -15,6 +17,13 @@ import type { Link, LinkEvents } from './link.js';
 import type { ServerTarget } from '../types.js';
 
 const FAREWELL_MS = 1000;
+
+/** The SDK stringifies what it sends. `HttpWatch` then puts back the digits that this marks. */
+function keepingDigits(inner: Transport): Transport {
+  const send = inner.send.bind(inner);
+  inner.send = (message, options) => send(markNumbers(message), options);
+  return inner;
+}
 
 function link(route: HttpRoute, events: LinkEvents, provider?: AuthProvider | OAuthClientProvider): Link {
   const { url, redact } = route;
@@ -26,11 +35,11 @@ function link(route: HttpRoute, events: LinkEvents, provider?: AuthProvider | OA
     transport.onerror = (error) => {
       if (error instanceof SseError && watch.sawEndpoint) events.lost("The server's event stream ended.");
     };
-    return { transport, redact, spokeSse: () => watch.sawEndpoint };
+    return { transport: keepingDigits(transport), redact, spokeSse: () => watch.sawEndpoint };
   }
   const transport = new StreamableHTTPClientTransport(url, options);
   return {
-    transport,
+    transport: keepingDigits(transport),
     redact,
     diagnose: () => watch.diagnosis,
     async farewell() {

@@ -1,5 +1,5 @@
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
-import { restoreNumbers } from '../../util/json/json.js';
+import { markNumbers } from '../../util/json/json.js';
 import { intercept } from '../wire/intercept.js';
 import { type Link, type LinkEvents, SESSION_FORGOTTEN } from './link.js';
 
@@ -8,8 +8,7 @@ export function transportLink(inner: Transport, events: LinkEvents): Link {
   const transport = intercept(inner, {
     receive: (message, extra, deliver) => deliver(message, extra),
     async send(message, options) {
-      const json = JSON.stringify(message);
-      if (json !== restoreNumbers(json)) {
+      if (markNumbers(message) !== message) {
         throw new Error('Nothing was sent: on this runtime, the given transport cannot keep all digits of a number.');
       }
       try {

@@ -9,13 +9,22 @@ const MARK = `exact-${Math.random().toString(36).slice(2)}:`;
 const MARKED = new RegExp(`"${MARK}([^"]+)"`, 'g');
 const { rawJSON } = JSON as { rawJSON?: (text: string) => unknown };
 
+type Write = (indent: number, margin: string) => string;
+
+/** Set while we stringify, so that a mark never gets into JSON that someone else writes. */
+let pieces: Write[] | undefined;
+
+/** For a `toJSON` that writes its own JSON text. Gives undefined when the caller is not `stringifyJson`. */
+export const verbatim = (write: Write): string | undefined => pieces && `${MARK}#${pieces.push(write) - 1}`;
+
 /** A JSON number that a double would round, such as a 64-bit id. */
 export class ExactNumber {
   constructor(readonly digits: string) {}
 
-  /** Without `JSON.rawJSON` (Node 20) this leaves a mark for `restoreNumbers`. */
+  /** Without `JSON.rawJSON` (Node 20), a host's own `JSON.stringify` gets the digits as a string. */
   toJSON(): unknown {
-    return rawJSON ? rawJSON(this.digits) : MARK + this.digits;
+    if (rawJSON) return rawJSON(this.digits);
+    return pieces ? MARK + this.digits : this.digits;
   }
 
   toString(): string {
@@ -23,13 +32,35 @@ export class ExactNumber {
   }
 }
 
-/** Finishes a `JSON.stringify` that someone else ran over a value with exact numbers. */
+function markedJson(value: unknown, indent?: number): [json: string, pieces: Write[]] {
+  const outer = pieces;
+  pieces = [];
+  try {
+    return [JSON.stringify(value, null, indent) ?? 'null', pieces];
+  } finally {
+    pieces = outer;
+  }
+}
+
+/** For a value that the SDK will stringify: itself, or a copy with marks that `restoreNumbers` turns into digits. */
+export function markNumbers<T>(value: T): T {
+  const [json] = rawJSON ? [''] : markedJson(value);
+  return json.includes(MARK) ? (JSON.parse(json) as T) : value;
+}
+
 export function restoreNumbers(json: string): string {
   return rawJSON ? json : json.replace(MARKED, '$1');
 }
 
-export function stringifyJson(value: unknown, indent?: number): string {
-  return restoreNumbers(JSON.stringify(value, null, indent) ?? 'null');
+export function stringifyJson(value: unknown, indent = 0): string {
+  const [json, written] = markedJson(value, indent);
+  if (!written.length) return restoreNumbers(json);
+  return json.replace(MARKED, (_mark, name: string, at: number) => {
+    const write = name.startsWith('#') && written[Number(name.slice(1))];
+    if (!write) return name;
+    const line = indent ? json.slice(json.lastIndexOf('\n', at) + 1, at) : '';
+    return write(indent, line.slice(0, line.length - line.trimStart().length));
+  });
 }
 
 // Spelled out and kept apart, these let the engine skip ahead. As one pattern they cost as much as `JSON.parse`.
