@@ -1,4 +1,3 @@
 // All that a page needs from the MCP client, behind one import, so that it arrives as one chunk.
-export { UriTemplate } from '@modelcontextprotocol/client';
 export { Connection } from './connection/connection.js';
 export { watchSignIns } from './links/sign-in-watch.js';

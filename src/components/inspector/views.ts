@@ -1,5 +1,14 @@
 import { html, type TemplateResult } from 'lit';
 import type { ListKind } from '../../inspector/servers/server.js';
+import '../history/history.js';
+import '../log/log.js';
+import '../prompts/prompts.js';
+import '../resources/resources.js';
+import '../servers/servers.js';
+import '../sessions-table/sessions-table.js';
+import '../sync/sync.js';
+import '../tests/tests.js';
+import '../tools/tools.js';
 
 /** The panel's tabs, in order. */
 export const VIEWS = {

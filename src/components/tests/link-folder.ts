@@ -1,4 +1,5 @@
 import { html, type TemplateResult } from 'lit';
+import '../sync/sync.js';
 import { empty } from '../widgets/notices.js';
 
 /** The way on while no project folder is linked. */

@@ -77,7 +77,7 @@ export class TestBatch extends Job {
       servers.all.length === 1 && servers.all.every(({ target, value }) => !target.name && !value.info);
     const server = servers.require(isNameless ? undefined : name);
     if (server.isRestartable && !fresh.has(server)) {
-      const { Connection } = await import('../../transport/client.js');
+      const { Connection } = await import('../../transport/connection/connection.js');
       fresh.set(server, await Connection.open(server.target, { signal: this.signal, testPatterns: testInWorker }));
     }
     const connection = fresh.get(server) ?? (await this.untilCancelled(server.ready())).connection;

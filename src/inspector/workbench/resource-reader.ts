@@ -2,16 +2,14 @@ import { coalesce } from '../../util/coalesce.js';
 import { Watched } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { isObject } from '../../util/json/json.js';
+import type { UriTemplate } from '../../transport/features/uri-template.js';
 import type { Live, Server } from '../servers/server.js';
 
-export interface UriTemplate {
-  variableNames: string[];
-  expand(values: Record<string, string>): string;
-}
+export type { UriTemplate };
 
 /** Throws if the template is malformed. */
 export async function parseTemplate(template: string): Promise<UriTemplate> {
-  return new (await import('../../transport/client.js')).UriTemplate(template);
+  return (await import('../../transport/features/uri-template.js')).readUriTemplate(template);
 }
 
 export interface Reading {

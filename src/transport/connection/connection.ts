@@ -1,3 +1,4 @@
+import './without-eval.js';
 import { Client, LOG_LEVEL_META_KEY, type Transport } from '@modelcontextprotocol/client';
 import { messageOf } from '../../util/errors.js';
 import { ConnectionError } from '../../model/servers/connection-error.js';
