@@ -15,13 +15,20 @@ const layers = {
   node: ['util', 'model', 'project', 'transport'],
 };
 
+const noIndexedDb = {
+  selector: 'Identifier[name=/^(indexedDB$|IDB[A-Z]|objectStore$)/]',
+  message: 'IndexedDB stays in src/store. Add a method to `Store` or `StoreReader`.',
+};
+
 const importDirections = Object.entries(layers).map(([layer, allowed]) => {
   const forbidden = Object.keys(layers).filter((other) => other !== layer && !allowed.includes(other));
   const patterns = [`^(\\.\\./)+((${forbidden.join('|')})/|index\\.js)`];
   if (layer !== 'node') patterns.push('^node:');
   if (layer !== 'components') patterns.push('^(lit$|lit/|@lit|codemirror|@codemirror)');
+  // Outside src/store there is only the `Store` interface.
+  if (layer !== 'store') patterns.push('^(idb|fake-indexeddb)($|/)', '/store/(idb|migrations)/');
   const regex = patterns.join('|');
-  const message = `src/${layer} may import only from: ${[layer, ...allowed].join(', ')}. See docs/architecture.md.`;
+  const message = `src/${layer} may import only from: ${[layer, ...allowed].join(', ')}; IndexedDB stays in src/store. See docs/architecture.md.`;
   return {
     files: [`src/${layer}/**`],
     rules: {
@@ -30,6 +37,7 @@ const importDirections = Object.entries(layers).map(([layer, allowed]) => {
       'no-restricted-syntax': [
         'error',
         { selector: `ImportExpression[source.value=/${regex.replaceAll('/', '\\x2f')}/]`, message },
+        ...(layer === 'store' ? [] : [noIndexedDb]),
       ],
     },
   };

@@ -2,8 +2,9 @@ import { Emitter, Watched } from '../util/emitter.js';
 import { messageOf } from '../util/errors.js';
 import type { TelemetryEvent } from '../model/calls/telemetry.js';
 import { type CountTokens, estimateTokens } from '../model/calls/tokens.js';
-import { Database } from '../store/idb/database.js';
-import { keepHouse } from '../store/idb/housekeeping.js';
+import { openStore } from '../store/open-store.js';
+import type { StoreReader } from '../store/reader.js';
+import type { Store } from '../store/store.js';
 import { DEFAULT_OPTIONS, type InspectorOptions } from './options.js';
 import { MessageLog } from './log/message-log.js';
 
@@ -20,19 +21,27 @@ export class Core {
   readonly limitation = new Watched<string | undefined>(undefined);
   readonly telemetry = new Emitter<TelemetryEvent>();
   readonly log = new MessageLog();
-  /** The database came into use. */
+  /** The store came into use. */
   readonly opened = new Emitter();
-  private database?: Database;
+  private openedStore?: Store;
 
-  constructor(readonly store: string) {}
+  constructor(readonly storeName: string) {}
 
   /** Opened on first use. */
-  get db(): Database {
-    if (this.database) return this.database;
-    this.database = new Database(this.store, this.report, (limitation) => (this.limitation.value = limitation));
-    keepHouse(this.database, () => this.options, this.report);
+  get store(): Store {
+    if (this.openedStore) return this.openedStore;
+    this.openedStore = openStore(this.storeName, {
+      retention: () => this.options,
+      report: this.report,
+      onLimited: (limitation) => (this.limitation.value = limitation),
+    });
     this.opened.emit();
-    return this.database;
+    return this.openedStore;
+  }
+
+  /** Where the history's views read. */
+  get reader(): StoreReader {
+    return this.store;
   }
 
   /** The host's counter if it gave one. A faulty counter costs the count, never the call. */

@@ -1,5 +1,5 @@
 import type { CountTokens } from '../model/calls/tokens.js';
-import { DEFAULT_RETENTION, type Retention } from '../store/idb/retention.js';
+import { DEFAULT_RETENTION, type Retention } from '../store/store.js';
 import { type CacheTimes, DEFAULT_CACHE_TIMES } from '../transport/connection/catalogue.js';
 
 export interface InspectorOptions extends Partial<Retention>, CacheTimes {

@@ -1,7 +1,7 @@
 import { newId } from '../util/ids.js';
 import { hasEnded } from '../model/calls/outcome.js';
 import type { CallWithBody, Session } from '../model/types.js';
-import type { Database } from './idb/database.js';
+import type { Store } from './store.js';
 
 export const HEARTBEAT_MS = 30_000;
 export const sessionLock = (id: string): string => `session:${id}`;
@@ -19,15 +19,17 @@ export class LiveSession {
   private readonly heartbeat: ReturnType<typeof setInterval>;
 
   constructor(
-    private readonly db: Database,
+    private readonly store: Store,
     private identity: Identity,
     private readonly report: (error: unknown) => void,
   ) {
     this.locked = new Promise((resolve) => {
-      db.exclusively(sessionLock(this.id), () => new Promise<void>((release) => resolve(release))).catch((error) => {
-        report(error);
-        resolve(() => undefined);
-      });
+      store
+        .exclusively(sessionLock(this.id), () => new Promise<void>((release) => resolve(release)))
+        .catch((error) => {
+          report(error);
+          resolve(() => undefined);
+        });
     });
     this.heartbeat = setInterval(() => this.touch(), HEARTBEAT_MS);
     this.touch();
@@ -40,15 +42,16 @@ export class LiveSession {
 
   /** Saves calls, with the session as it is now. Their ids must be distinct, and a call may end only once. */
   async save(calls: CallWithBody[]): Promise<void> {
-    const fresh = new Set(calls.filter(({ call }) => !call.rerunOf && !this.running.has(call.id)));
+    const fresh = calls.filter(({ call }) => !call.rerunOf && !this.running.has(call.id)).map(({ call }) => call.id);
     for (const { call } of calls) this.running[hasEnded(call) ? 'delete' : 'add'](call.id);
     await this.locked;
     const { id, startedAt, endedAt, identity } = this;
-    await this.db.write(async (ledger) => {
-      await ledger.putSession({ id, source: 'live', ...identity, startedAt, endedAt, seenAt: endedAt ?? Date.now() });
-      await Promise.all(calls.map((call) => (fresh.has(call) ? ledger.addCall(call) : ledger.putCall(call))));
-      if (calls.length === 1) ledger.change.onlyCall = calls[0]?.call;
-    });
+    const seenAt = endedAt ?? Date.now();
+    await this.store.saveSession(
+      { id, source: 'live', ...identity, startedAt, endedAt, seenAt },
+      calls,
+      new Set(fresh),
+    );
   }
 
   async end(): Promise<void> {

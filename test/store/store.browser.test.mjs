@@ -3,14 +3,12 @@ import fc from 'fast-check';
 import { openDB } from 'idb';
 import { getInspector } from '../../src/index.ts';
 import { exportCalls, importCallsFile } from '../../src/inspector/history/import-export.ts';
-import { eraseDue } from '../../src/store/idb/deletions.ts';
-import { applyRetention, DEFAULT_RETENTION, limitsOf } from '../../src/store/idb/retention.ts';
 import { connected, eventually, freshInspector, rejection } from '../support/in-browser.mjs';
-import { dump, entries, entry } from '../support/stored.mjs';
+import { dump, entries, entry, openRaw } from '../support/stored.mjs';
 
 const idsOf = (list) => list.map(({ id }) => id);
 const sum = (list, key) => list.reduce((total, item) => total + item[key], 0);
-const skipUndo = ({ core }) => core.db.write((ledger) => eraseDue(ledger, Infinity));
+const skipUndo = ({ core }) => core.store.eraseDue(Infinity);
 
 describe('importCalls', () => {
   it('skips known ids, names a bad entry, and keeps the rest', async () => {
@@ -119,11 +117,11 @@ describe('retention', () => {
   });
 
   it('holds to the limits that another page set', async () => {
-    const inspector = freshInspector({ maxSessions: 1000 });
-    await inspector.importCalls([entry(0)]);
-    await eventually(async () =>
-      expect(await limitsOf(inspector.core.db, {})).to.eql({ ...DEFAULT_RETENTION, maxSessions: 1000 }),
-    );
+    const inspector = freshInspector();
+    await inspector.core.store.prune({ maxSessions: 1000 });
+    await inspector.importCalls(entries(104, (n) => ({ sessionId: `s${n}` })));
+    await inspector.core.store.prune({});
+    expect(await inspector.core.store.sessions()).to.have.length(104);
   });
 
   it('drops the oldest unrated calls, by count and by size', async () => {
@@ -132,7 +130,7 @@ describe('retention', () => {
     await eventually(async () => expect((await dump(inspector)).calls).to.have.length(250));
     const { calls } = await dump(inspector);
     expect(idsOf(calls)).to.include.members(['c450', 'c699']);
-    await applyRetention(inspector.core.db, { ...DEFAULT_RETENTION, maxUnratedBytes: calls[0].size * 2 });
+    await inspector.core.store.prune({ maxUnratedBytes: calls[0].size * 2 });
     expect(idsOf((await dump(inspector)).calls)).to.eql(['c698', 'c699']);
   });
 
@@ -151,14 +149,14 @@ describe('retention', () => {
         const sessionId = `s${pick % 4}`;
         if (action === 'add' || !id) await inspector.importCalls([entry(n, { sessionId: `${sessionId}-${n >> 3}` })]);
         else if (action === 'rerun') await inspector.importCalls([entry(n, { sessionId: `r${n}`, rerunOf: id })]);
-        else if (action === 'prune') await applyRetention(inspector.core.db, limits);
+        else if (action === 'prune') await inspector.core.store.prune(limits);
         else {
           if (action === 'delete') await inspector.reviewing.delete([id]).then(() => skipUndo(inspector));
           else await inspector.rate(id, action === 'unrate' ? null : action);
           rated[action === 'good' || action === 'bad' ? 'add' : 'delete'](id);
         }
       }
-      await applyRetention(inspector.core.db, limits);
+      await inspector.core.store.prune(limits);
       const { sessions, calls, bodies, unrated } = await dump(inspector);
       const unratedCalls = calls.filter((call) => !rated.has(call.rerunOf ?? call.id));
       expect(idsOf(bodies)).to.eql(idsOf(calls));
@@ -179,7 +177,7 @@ describe('versions', () => {
   it('lets a newer page upgrade the database, and tells this one to reload', async () => {
     const inspector = freshInspector();
     await inspector.importCalls([entry(0)]);
-    const newer = await openDB(inspector.core.db.name, 99);
+    const newer = await openRaw(inspector, 99);
     expect(await newer.count('calls')).to.equal(1);
     newer.close();
     expect(inspector.core.problem.value).to.include('Reload this page');

@@ -1,10 +1,13 @@
 // Looks at a store from outside, in the browser.
 import { openDB } from 'idb';
 
+/** A connection of the test's own to an inspector's database. Close it. */
+export const openRaw = ({ core }, version) => openDB(`mcp-inspector:${core.storeName}`, version);
+
 /** Everything in an inspector's database, by object store. */
 export async function dump(inspector) {
-  await inspector.core.db.read(async () => {});
-  const db = await openDB(inspector.core.db.name);
+  await inspector.core.store.sessions();
+  const db = await openRaw(inspector);
   const tx = db.transaction([...db.objectStoreNames]);
   const entries = await Promise.all(
     [...db.objectStoreNames].map(async (name) => [name, await tx.objectStore(name).getAll()]),

@@ -5,7 +5,7 @@ import { isObject, stringifyJson } from '../../util/json/json.js';
 import { buildRecord } from '../../model/records/record.js';
 import type { CallTrigger } from '../../model/calls/telemetry.js';
 import type { CallWithBody, InspectorRecord, Outcome, Tool } from '../../model/types.js';
-import { recordOf, requireSummary, withBody } from '../../store/idb/records.js';
+import { noSuchRecord, requireBody } from '../../store/reader.js';
 import type { CallOptions, Inspector, ToolCall } from '../inspector.js';
 import type { ActiveCall } from './active-calls.js';
 import type { Live, Server } from '../servers/server.js';
@@ -131,11 +131,11 @@ export async function callTool(
 }
 
 export async function rerun(inspector: Inspector, id: string, options: CallOptions): Promise<InspectorRecord> {
-  const { db, report } = inspector.core;
-  const [{ latest, review }, first] = await db.read(async (tx) => {
-    const summary = await requireSummary(tx, id);
-    return [summary, await withBody(tx, summary.first)] as const;
-  });
+  const { store, report } = inspector.core;
+  const [summary] = await store.summaries([id]);
+  if (!summary) throw noSuchRecord(id);
+  const { latest, review } = summary;
+  const first = await requireBody(store, id);
   const { toolName } = first.call;
   const server = inspector.servers.require(first.call.server, toolName);
   const rerunOf = { id, after: latest.startedAt };
@@ -148,7 +148,7 @@ export async function rerun(inspector: Inspector, id: string, options: CallOptio
     trigger: 'rerun',
   });
   try {
-    return await db.read((tx) => recordOf(tx, id, result.call));
+    return await store.record(id, result.call.id);
   } catch (error) {
     // The record was deleted meanwhile, or the store failed. The call happened, so the caller gets it.
     report(error);

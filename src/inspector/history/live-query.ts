@@ -1,7 +1,7 @@
 import { coalesce } from '../../util/coalesce.js';
 import { Emitter, type Unsubscribe } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
-import type { Change } from '../../store/idb/ledger.js';
+import type { Change } from '../../store/reader.js';
 import type { Core } from '../core.js';
 import { QUICK_CALL_MS } from '../calls/active-calls.js';
 
@@ -21,7 +21,7 @@ export abstract class LiveQuery extends Emitter {
   override subscribe(listener: () => void): Unsubscribe {
     const unsubscribe = super.subscribe(listener);
     if (this.subscribers++ === 0) {
-      this.stopListening = this.core.db.changes.subscribe((change) => {
+      this.stopListening = this.core.reader.subscribe((change) => {
         if (!this.concerns(change)) return;
         this.changes?.push(change);
         if (change.started) setTimeout(() => void this.refresh(), QUICK_CALL_MS);

@@ -1,8 +1,6 @@
 import { Watched } from '../../util/emitter.js';
 import type { Call, CallWithBody, InspectorRecord, Rating } from '../../model/types.js';
-import { hide, restore } from '../../store/idb/deletions.js';
-import { recordOf, withBody } from '../../store/idb/records.js';
-import { moveFlagged, review } from '../../store/idb/reviews.js';
+import { requireBody } from '../../store/reader.js';
 import type { Core } from '../core.js';
 import type { ActiveCalls } from '../calls/active-calls.js';
 
@@ -27,12 +25,12 @@ export class Reviewing {
   ) {}
 
   load(call: Call): Promise<CallWithBody> {
-    return this.core.db.read((tx) => withBody(tx, call));
+    return requireBody(this.core.reader, call.id);
   }
 
-  /** The record, with `run` in place of its latest call if one is given. */
-  record(id: string, run?: Call): Promise<InspectorRecord> {
-    return this.core.db.read((tx) => recordOf(tx, id, run));
+  /** The record, with `call` in place of its latest call if one is given. */
+  record(id: string, call?: Call): Promise<InspectorRecord> {
+    return this.core.reader.record(id, call?.id);
   }
 
   async rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord> {
@@ -40,26 +38,23 @@ export class Reviewing {
       throw new TypeError(`A rating is "good", "bad" or null, not ${JSON.stringify(rating)}.`);
     }
     if (comment !== undefined && typeof comment !== 'string') throw new TypeError('A comment must be a string.');
-    const record = await this.core.db.write(async (ledger) => {
-      await review(ledger, id, { rating, comment });
-      return recordOf(ledger.tx, id);
-    });
+    const record = await this.core.store.rate(id, rating, comment);
     if (rating) this.askToPersist();
     return record;
   }
 
   comment(id: string, comment: string): Promise<void> {
-    return this.core.db.write((ledger) => review(ledger, id, { comment }));
+    return this.core.store.comment(id, comment);
   }
 
   /** Moves a flagged record in front of another, or to the end. */
   move(id: string, beforeId: string | undefined): Promise<void> {
-    return this.core.db.write((ledger) => moveFlagged(ledger, id, beforeId));
+    return this.core.store.moveFlagged(id, beforeId);
   }
 
   async delete(ids: string[], origin?: object): Promise<Undoable> {
     const deletion = { ids, until: Date.now() + UNDO_MS, origin };
-    await this.core.db.write((ledger) => hide(ledger, ids, deletion.until));
+    await this.core.store.hide(ids, deletion.until);
     this.calls.forget(ids);
     this.undoable.value = [...this.undoable.value, deletion];
     setTimeout(() => this.expire(deletion), deletion.until - Date.now());
@@ -68,7 +63,7 @@ export class Reviewing {
 
   async undo(deletion: Undoable): Promise<void> {
     this.expire(deletion);
-    await this.core.db.write((ledger) => restore(ledger, deletion.ids));
+    await this.core.store.restore(deletion.ids);
   }
 
   private expire(deletion: Undoable): void {

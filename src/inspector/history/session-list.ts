@@ -1,6 +1,5 @@
 import type { Session } from '../../model/types.js';
-import type { Change } from '../../store/idb/ledger.js';
-import { allSessions } from '../../store/idb/sessions.js';
+import type { Change } from '../../store/reader.js';
 import { LiveQuery } from './live-query.js';
 
 /** Every stored session, newest first. */
@@ -9,7 +8,7 @@ export class SessionList extends LiveQuery {
 
   /** Asks the store itself, since another tab may just have pruned it. */
   async exists(id: string): Promise<boolean> {
-    return (await this.core.db.read((tx) => tx.objectStore('sessions').getKey(id))) !== undefined;
+    return (await this.core.reader.sessions()).some((session) => session.id === id);
   }
 
   protected concerns({ sessions }: Change): boolean {
@@ -17,6 +16,6 @@ export class SessionList extends LiveQuery {
   }
 
   protected async load(): Promise<void> {
-    this.sessions = await this.core.db.read(allSessions);
+    this.sessions = await this.core.reader.sessions();
   }
 }

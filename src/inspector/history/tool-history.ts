@@ -1,9 +1,7 @@
 import { byRank, priorities } from '../../model/records/ranking.js';
 import { byStart } from '../../model/records/record.js';
 import type { RecordSummary, Review } from '../../model/types.js';
-import type { Change } from '../../store/idb/ledger.js';
-import { hiddenIds, recordIdsOfTool, summaryOf } from '../../store/idb/records.js';
-import type { Reading } from '../../store/idb/schema.js';
+import type { Change } from '../../store/reader.js';
 import type { Core } from '../core.js';
 import { LiveQuery } from './live-query.js';
 
@@ -42,8 +40,8 @@ export class ToolHistory extends LiveQuery {
 
   /** Every record that belongs in Unrated, also those past the ones shown. */
   async unratedIds(): Promise<string[]> {
-    const records = await this.core.db.read((tx) => this.readAll(tx, Infinity));
-    return [...records.values()].filter(({ review }) => !review?.rating).map(({ id }) => id);
+    const records = await this.readAll(Infinity);
+    return records.filter(({ review }) => !review?.rating).map(({ id }) => id);
   }
 
   protected concerns({ records }: Change): boolean {
@@ -51,7 +49,7 @@ export class ToolHistory extends LiveQuery {
   }
 
   protected async load(): Promise<void> {
-    this.records = await this.core.db.read((tx) => this.readAll(tx, MAX_UNRATED));
+    this.records = new Map((await this.readAll(MAX_UNRATED)).map((record) => [record.id, record]));
     this.sort();
   }
 
@@ -59,24 +57,15 @@ export class ToolHistory extends LiveQuery {
     const ids = [...new Set(changes.flatMap(({ records }) => [...records]))];
     if (ids.length > MAX_UNRATED) return this.load();
     const quick = quickCallOf(changes);
-    if (!quick) await this.core.db.read((tx) => this.readInto(this.records, tx, ids));
-    else if (this.belongs(quick)) this.records.set(quick.id, quick);
+    const changed = quick ? [quick] : await this.core.reader.summaries(ids);
+    for (const id of ids) this.records.delete(id);
+    for (const record of changed) if (this.belongs(record)) this.records.set(record.id, record);
     this.sort();
   }
 
-  private async readAll(tx: Reading, limit: number): Promise<Map<string, RecordSummary>> {
-    const records = new Map<string, RecordSummary>();
-    await this.readInto(records, tx, await recordIdsOfTool(tx, this.toolName, this.core.openedAt, limit));
-    return records;
-  }
-
-  private async readInto(records: Map<string, RecordSummary>, tx: Reading, ids: string[]): Promise<void> {
-    const [hidden, summaries] = await Promise.all([hiddenIds(tx), Promise.all(ids.map((id) => summaryOf(tx, id)))]);
-    for (const [index, id] of ids.entries()) {
-      const summary = summaries[index];
-      if (summary && !hidden.has(id) && this.belongs(summary)) records.set(id, summary);
-      else records.delete(id);
-    }
+  private async readAll(limit: number): Promise<RecordSummary[]> {
+    const records = await this.core.reader.recordsOfTool(this.toolName, this.core.openedAt, limit);
+    return records.filter((record) => this.belongs(record));
   }
 
   private belongs({ first, latest, review }: RecordSummary): boolean {

@@ -1,20 +1,8 @@
 import { plural } from '../../util/format.js';
 import { outputDiff } from '../../model/compare/output-diff.js';
-import { compare, priorities } from '../../model/records/ranking.js';
 import type { RecordSummary } from '../../model/types.js';
-import { hiddenIds, isPresent, summaryOf } from '../../store/idb/records.js';
-import type { Reading } from '../../store/idb/schema.js';
 import type { Inspector } from '../inspector.js';
 import { Job } from './job.js';
-
-/** In the order that the agent reads them: by priority, then age. */
-async function allFlagged(tx: Reading): Promise<RecordSummary[]> {
-  const [reviews, hidden] = await Promise.all([tx.objectStore('reviews').getAll(), hiddenIds(tx)]);
-  const flagged = reviews.filter(({ id, rating }) => rating === 'bad' && !hidden.has(id));
-  const priority = priorities(flagged);
-  flagged.sort((a, b) => compare(priority.get(a.id), priority.get(b.id)) || a.createdAt - b.createdAt);
-  return (await Promise.all(flagged.map(({ id }) => summaryOf(tx, id)))).filter(isPresent);
-}
 
 /** Reruns flagged records one after another, and finds whose output differs from the run before. */
 export class FlaggedRerun extends Job {
@@ -32,7 +20,7 @@ export class FlaggedRerun extends Job {
 
   protected async work(): Promise<void> {
     const { core, servers } = this.inspector;
-    const records = this.records ?? (await core.db.read(allFlagged));
+    const records = this.records ?? (await core.reader.flagged());
     this.total = records.length;
     const calls = records.map(({ latest }) => latest).filter((call) => servers.find(call.server, call.toolName));
     this.mayRunOldCode = calls.some((call) => servers.find(call.server, call.toolName)?.isRestartable);

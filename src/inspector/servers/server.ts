@@ -166,7 +166,7 @@ export class Server extends Watched<ServerState> {
     connectedAt = Date.now();
     const { info } = connection;
     this.name = this.target.name ?? this.peers.freeName(info.name || this.label, this);
-    const session = new LiveSession(this.core.db, { server: this.name, clientName: PRODUCT.name }, this.core.report);
+    const session = new LiveSession(this.core.store, { server: this.name, clientName: PRODUCT.name }, this.core.report);
     this.live = { connection, session };
     this.attempt = undefined;
     this.update({ status: 'connected', info, isDown: false });

@@ -2,7 +2,7 @@ import { coalesce } from '../../util/coalesce.js';
 import type { Unsubscribe } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { type ProjectFiles, readWhole } from '../../project/project-files.js';
-import type { Database } from '../../store/idb/database.js';
+import type { Store } from '../../store/store.js';
 import { FileSync, importRecords } from '../../store/sync/file-sync.js';
 import { FolderFiles } from '../../store/sync/folder-files.js';
 import { isHandle, type SyncTarget } from '../../store/sync/project-binding.js';
@@ -52,9 +52,9 @@ export class SyncLoop {
   ) {
     this.files = isHandle(target) ? new FolderFiles(target) : target;
     this.permissions = isHandle(target) ? (target as PermissionMethods) : {};
-    this.records = new FileSync(core.db, this.files);
-    this.traffic = new TrafficSync(core.db, this.files, core.countTokens, core.report);
-    this.unsubscribe = core.db.changes.subscribe(({ rated }) => rated && this.syncSoon());
+    this.records = new FileSync(core.store, this.files);
+    this.traffic = new TrafficSync(core.store, this.files, core.countTokens, core.report);
+    this.unsubscribe = core.store.subscribe(({ rated }) => rated && this.syncSoon());
     this.state = { status: 'syncing', folder: this.files.name ?? 'project', isPicked: isHandle(target) };
     publish(this.state);
   }
@@ -128,6 +128,6 @@ export class SyncLoop {
   }
 }
 
-export async function importRecordsFile(db: Database, file: File): Promise<number> {
-  return (await importRecords(db, await readWhole(file), file.name)).records.length;
+export async function importRecordsFile(store: Store, file: File): Promise<number> {
+  return (await importRecords(store, await readWhole(file), file.name)).records.length;
 }

@@ -1,13 +1,6 @@
 import { Watched } from '../../util/emitter.js';
-import {
-  type Binding,
-  bindingOf,
-  isSameFolder,
-  OtherProjectError,
-  readBinding,
-  type SyncTarget,
-  writeBinding,
-} from '../../store/sync/project-binding.js';
+import type { Binding } from '../../store/store.js';
+import { bindingOf, isSameFolder, OtherProjectError, type SyncTarget } from '../../store/sync/project-binding.js';
 import type { ProjectFiles } from '../../project/project-files.js';
 import type { Core } from '../core.js';
 import type { SyncLoop, SyncState } from './sync-loop.js';
@@ -35,7 +28,7 @@ export class Sync extends Watched<SyncState> {
     if (this.queue) return;
     this.queue = Promise.resolve();
     const follow = (): void => void this.inTurn(() => this.followBinding()).catch(this.core.report);
-    this.core.db.changes.subscribe(({ project }) => project && follow());
+    this.core.store.subscribe(({ project }) => project && follow());
     follow();
   }
 
@@ -46,10 +39,10 @@ export class Sync extends Watched<SyncState> {
       throw new TypeError('syncTo needs a directory handle, or an object with read, write, list and remove.');
     const loop = await this.inTurn(async () => {
       const binding = bindingOf(target);
-      const bound = await readBinding(this.core.db);
+      const bound = await this.core.store.binding();
       if (bound && !replace && !(await isSameFolder(bound, binding)))
         throw new OtherProjectError(bound.name, binding.name);
-      await writeBinding(this.core.db, binding);
+      await this.core.store.bind(binding);
       return this.begin(binding, target);
     });
     await loop.syncNow();
@@ -57,7 +50,7 @@ export class Sync extends Watched<SyncState> {
 
   unlink(): Promise<void> {
     return this.inTurn(async () => {
-      if (this.linked) await writeBinding(this.core.db, { ...this.linked.binding, unlinked: true });
+      if (this.linked) await this.core.store.bind({ ...this.linked.binding, unlinked: true });
       this.stop();
     });
   }
@@ -68,12 +61,12 @@ export class Sync extends Watched<SyncState> {
   }
 
   async exportText(): Promise<string> {
-    return (await loadLoop()).exportRecords(this.core.db);
+    return (await loadLoop()).exportRecords(this.core.store);
   }
 
   /** Merges a records file into the store, and says how many records it held. */
   async importFile(file: File): Promise<number> {
-    return (await loadLoop()).importRecordsFile(this.core.db, file);
+    return (await loadLoop()).importRecordsFile(this.core.store, file);
   }
 
   private inTurn<T>(job: () => Promise<T>): Promise<T> {
@@ -84,7 +77,7 @@ export class Sync extends Watched<SyncState> {
   }
 
   private async followBinding(): Promise<void> {
-    const binding = await readBinding(this.core.db);
+    const binding = await this.core.store.binding();
     if (!binding || binding.unlinked) return this.stop();
     if (this.linked && (await isSameFolder(this.linked.binding, binding))) return;
     if (binding.handle) (await this.begin(binding, binding.handle)).syncSoon();

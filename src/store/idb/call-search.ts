@@ -1,7 +1,8 @@
 import { recordIdOf } from '../../model/calls/call.js';
 import { type CallFilter, matchesFacets, matchesText } from '../../model/calls/call-filter.js';
+import { compare } from '../../model/records/ranking.js';
 import type { Body } from '../../model/types.js';
-import type { Database } from './database.js';
+import type { CallPage } from '../reader.js';
 import { hiddenIds, isPresent } from './records.js';
 import type { Reading, StoredCall } from './schema.js';
 
@@ -24,7 +25,7 @@ async function bodiesOf(tx: Reading, calls: StoredCall[]): Promise<Map<string, B
 }
 
 /** Those of `calls` that pass the filter and are not hidden, in the same order. */
-export async function keepMatching(tx: Reading, calls: StoredCall[], filter: CallFilter): Promise<StoredCall[]> {
+async function keepMatching(tx: Reading, calls: StoredCall[], filter: CallFilter): Promise<StoredCall[]> {
   const { rating, search } = filter;
   const hidden = await hiddenIds(tx);
   const store = tx.objectStore('reviews');
@@ -50,8 +51,9 @@ function withinBytes(calls: StoredCall[]): StoredCall[] {
   return calls.filter((call) => (size += call.size) - call.size < SEARCH_BYTES);
 }
 
-/** The ids of matching calls, newest first, a page at a time. Each page is its own short transaction. */
-export async function* findCalls(db: Database, filter: CallFilter): AsyncGenerator<string[]> {
+const cursorAfter = (call: StoredCall | undefined): string | undefined => call && JSON.stringify([call.order, call.id]);
+
+export async function findCalls(tx: Reading, filter: CallFilter, cursor?: string): Promise<CallPage> {
   const { session, tool, ...rest } = filter;
   const [indexName, prefix] = session
     ? (['session', [session]] as const)
@@ -59,22 +61,33 @@ export async function* findCalls(db: Database, filter: CallFilter): AsyncGenerat
       ? (['tool', [tool]] as const)
       : (['order', []] as const);
   const indexSuffices = !(session && tool) && !Object.values(rest).some(Boolean);
-  let last: StoredCall | undefined;
-  do {
-    const range = IDBKeyRange.bound(last ? [...prefix, last.order, last.id] : [...prefix], [...prefix, []], true);
-    const isFirst = !last;
-    yield await db.read(async (tx) => {
-      const index = tx.objectStore('calls').index(indexName);
-      if (indexSuffices && !(await hiddenIds(tx)).size) {
-        const ids = await index.getAllKeys(range, isFirst ? FIRST_PAGE : KEY_PAGE);
-        const lastId = ids.at(-1);
-        last = lastId === undefined ? undefined : await tx.objectStore('calls').get(lastId);
-        return ids;
-      }
-      const page = await index.getAll(range, isFirst ? FIRST_PAGE : CALL_PAGE);
-      const calls = filter.search ? withinBytes(page) : page;
-      last = calls.at(-1);
-      return (await keepMatching(tx, calls, filter)).map(({ id }) => id);
-    });
-  } while (last);
+  const after = cursor ? (JSON.parse(cursor) as IDBValidKey[]) : [];
+  const range = IDBKeyRange.bound([...prefix, ...after], [...prefix, []], true);
+  const index = tx.objectStore('calls').index(indexName);
+  if (indexSuffices && !(await hiddenIds(tx)).size) {
+    const ids = await index.getAllKeys(range, cursor ? KEY_PAGE : FIRST_PAGE);
+    const lastId = ids.at(-1);
+    return { ids, cursor: cursorAfter(lastId === undefined ? undefined : await tx.objectStore('calls').get(lastId)) };
+  }
+  const page = await index.getAll(range, cursor ? CALL_PAGE : FIRST_PAGE);
+  const calls = filter.search ? withinBytes(page) : page;
+  return { ids: (await keepMatching(tx, calls, filter)).map(({ id }) => id), cursor: cursorAfter(calls.at(-1)) };
+}
+
+export async function matchCalls(tx: Reading, ids: string[], filter: CallFilter): Promise<string[]> {
+  const calls = await Promise.all(ids.map((id) => tx.objectStore('calls').get(id)));
+  const matching = await keepMatching(tx, calls.filter(isPresent), filter);
+  return matching.sort((a, b) => a.order - b.order || compare(a.id, b.id)).map(({ id }) => id);
+}
+
+export async function toolNames(tx: Reading): Promise<string[]> {
+  const names: string[] = [];
+  let cursor = await tx.objectStore('calls').index('tool').openKeyCursor();
+  while (cursor) {
+    const [name] = cursor.key;
+    names.push(name);
+    // Jumps past this tool's calls, however many there are.
+    cursor = await cursor.continue([name, Infinity, '']);
+  }
+  return names;
 }

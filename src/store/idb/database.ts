@@ -1,7 +1,8 @@
 import { Emitter } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
+import type { Change } from '../reader.js';
 import { NewerStoreError, openIndexedDb } from './indexed-db.js';
-import { type Change, Ledger } from './ledger.js';
+import { Ledger } from './ledger.js';
 import type { Reading, Transact } from './schema.js';
 
 /** One named store: transactions, and word of every change, from this tab or another. */

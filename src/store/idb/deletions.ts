@@ -2,18 +2,16 @@ import type { Ledger } from './ledger.js';
 import { callsOfRecord } from './records.js';
 
 async function announce(ledger: Ledger, id: string): Promise<void> {
-  ledger.change.deletions = true;
   const [calls, review] = await Promise.all([callsOfRecord(ledger.tx, id), ledger.tx.objectStore('reviews').get(id)]);
   for (const call of calls) ledger.touch(call, review);
 }
 
-/** Hides records until `eraseAt`. The deletion is stored, so it holds even if the tab closes first. */
 export async function hide(ledger: Ledger, ids: string[], eraseAt: number): Promise<void> {
   const deletions = ledger.tx.objectStore('deletions');
   await Promise.all(
     ids.map(async (id) => {
       if (await deletions.get(id)) return;
-      await Promise.all([deletions.put({ id, deletedAt: Date.now(), eraseAt }), announce(ledger, id)]);
+      await Promise.all([ledger.putDeletion({ id, deletedAt: Date.now(), eraseAt }), announce(ledger, id)]);
     }),
   );
 }
@@ -24,7 +22,7 @@ export async function restore(ledger: Ledger, ids: string[]): Promise<void> {
     ids.map(async (id) => {
       const deletion = await deletions.get(id);
       if (deletion && !deletion.eraseAt) throw new Error('It is too late to undo: the records are erased.');
-      await Promise.all([deletions.delete(id), announce(ledger, id)]);
+      await Promise.all([ledger.removeDeletion(id), announce(ledger, id)]);
     }),
   );
 }
@@ -33,12 +31,10 @@ export async function eraseForGood(ledger: Ledger, id: string, deletedAt: number
   const review = await ledger.tx.objectStore('reviews').get(id);
   const shared = inFile || Boolean(review?.changedAt.rating);
   await ledger.erase(id);
-  await ledger.tx.objectStore('deletions').put(shared ? { id, deletedAt, shared: 1 } : { id, deletedAt });
-  ledger.change.deletions = true;
+  await ledger.putDeletion(shared ? { id, deletedAt, shared: 1 } : { id, deletedAt });
   if (shared) ledger.change.rated = true;
 }
 
-/** Erases the records whose time for undo is over. Returns when the next one is due. */
 export async function eraseDue(ledger: Ledger, now: number): Promise<number | undefined> {
   const pending = await ledger.tx.objectStore('deletions').index('eraseAt').getAll();
   const due = pending.filter(({ eraseAt = 0 }) => eraseAt <= now);

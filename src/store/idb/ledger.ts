@@ -1,30 +1,10 @@
 import { recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import type { Body, Call, CallWithBody, Review, Session } from '../../model/types.js';
-import { callsOfRecord } from './records.js';
-import type { StoredCall, Writing } from './schema.js';
-
-/** What a transaction touched. Views reload only that. */
-export interface Change {
-  records: Set<string>;
-  calls: Set<string>;
-  sessions: Set<string>;
-  /** A call began, and its end may be moments away. */
-  started?: boolean;
-  /** Set when a session saved this call and no other. */
-  onlyCall?: Call;
-  /** The records file may be out of date. */
-  rated?: boolean;
-  /** A deletion began, was undone, or became final. */
-  deletions?: boolean;
-  /** The link to the project folder changed. */
-  project?: boolean;
-}
-
-export interface UnratedTotals {
-  calls: number;
-  size: number;
-}
+import type { Change } from '../reader.js';
+import type { SessionDetails } from '../store.js';
+import { callsOfRecord, metaOf } from './records.js';
+import type { Deletion, Meta, Reading, StoredCall, UnratedTotals, Writing } from './schema.js';
 
 let lastStart = 0;
 let sameStart = 0;
@@ -35,23 +15,28 @@ function orderOf({ startedAt }: Call): number {
   return -(startedAt + sameStart / 1000);
 }
 
-/** Every write to calls, reviews and sessions goes through here, which keeps the stored totals true. */
+/** Every write goes through here, which keeps the stored totals true and lists what changed. */
 export class Ledger {
   readonly change: Change = { records: new Set(), calls: new Set(), sessions: new Set() };
   private readonly sessions = new Map<string, Promise<Session | undefined>>();
   private totals?: Promise<UnratedTotals>;
 
-  constructor(readonly tx: Writing) {}
+  constructor(private readonly writing: Writing) {}
+
+  /** The transaction, for reading. */
+  get tx(): Reading {
+    return this.writing;
+  }
 
   /** The transaction's one copy of a session. Changes to it are saved. */
   session(id: string): Promise<Session | undefined> {
-    const session = this.sessions.get(id) ?? this.tx.objectStore('sessions').get(id);
+    const session = this.sessions.get(id) ?? this.writing.objectStore('sessions').get(id);
     this.sessions.set(id, session);
     return session;
   }
 
   /** Adds a session, or updates everything but its totals. */
-  async putSession(details: Omit<Session, 'calls' | 'tokens'>): Promise<void> {
+  async putSession(details: SessionDetails): Promise<void> {
     const session = await this.session(details.id);
     if (session) Object.assign(session, details, { seenAt: Math.max(session.seenAt, details.seenAt) });
     else this.sessions.set(details.id, Promise.resolve({ ...details, calls: 0, tokens: 0 }));
@@ -59,23 +44,22 @@ export class Ledger {
 
   async removeSession(id: string): Promise<void> {
     this.sessions.set(id, Promise.resolve(undefined));
-    await this.tx.objectStore('sessions').delete(id);
+    await this.writing.objectStore('sessions').delete(id);
   }
 
   unratedTotals(): Promise<UnratedTotals> {
-    const stored = (): Promise<unknown> => this.tx.objectStore('meta').get('unrated');
-    return (this.totals ??= stored().then((totals) => (totals as UnratedTotals | undefined) ?? { calls: 0, size: 0 }));
+    return (this.totals ??= metaOf(this.tx, 'unrated').then((totals) => totals ?? { calls: 0, size: 0 }));
   }
 
   /** Stores a call, unless it has ended already or its record is gone. Says whether it did. */
   async putCall({ call, body }: CallWithBody): Promise<boolean> {
     const recordId = recordIdOf(call);
-    const calls = this.tx.objectStore('calls');
+    const calls = this.writing.objectStore('calls');
     const newOrder = orderOf(call);
     const [old, review, deletion, first] = await Promise.all([
       calls.get(call.id),
-      this.tx.objectStore('reviews').get(recordId),
-      this.tx.objectStore('deletions').get(recordId),
+      this.writing.objectStore('reviews').get(recordId),
+      this.writing.objectStore('deletions').get(recordId),
       call.rerunOf ? calls.getKey(call.rerunOf) : call.id,
     ]);
     if (old) await this.joinSession(old, call.sessionId);
@@ -93,7 +77,7 @@ export class Ledger {
     if (call.sessionId !== undefined || sessionId === undefined) return;
     call.sessionId = sessionId;
     this.touch(call);
-    await Promise.all([this.countInSession(call, 1), this.tx.objectStore('calls').put(call)]);
+    await Promise.all([this.countInSession(call, 1), this.writing.objectStore('calls').put(call)]);
   }
 
   /** Stores a first call whose id the caller knows to be new. It skips the reads, which cost more than the writes. */
@@ -102,27 +86,42 @@ export class Ledger {
   }
 
   async putReview(old: Review | undefined, review: Review): Promise<void> {
-    const calls = await callsOfRecord(this.tx, review.id);
+    const calls = await callsOfRecord(this.writing, review.id);
     const shift = Number(Boolean(old?.rating)) - Number(Boolean(review.rating));
     for (const call of calls) {
       this.touch(call, old?.rating ? old : review);
       if (shift) await this.countUnrated(call, shift);
     }
-    await this.tx.objectStore('reviews').put(review);
+    await this.writing.objectStore('reviews').put(review);
   }
 
   /** Removes a record's calls, bodies and review. */
   async erase(recordId: string): Promise<void> {
-    const reviews = this.tx.objectStore('reviews');
-    const [calls, review] = await Promise.all([callsOfRecord(this.tx, recordId), reviews.get(recordId)]);
+    const reviews = this.writing.objectStore('reviews');
+    const [calls, review] = await Promise.all([callsOfRecord(this.writing, recordId), reviews.get(recordId)]);
     await Promise.all([
       review && reviews.delete(recordId),
       ...calls.flatMap((call) => [
         this.count(call, -1, review),
-        this.tx.objectStore('calls').delete(call.id),
-        this.tx.objectStore('bodies').delete(call.id),
+        this.writing.objectStore('calls').delete(call.id),
+        this.writing.objectStore('bodies').delete(call.id),
       ]),
     ]);
+  }
+
+  async putDeletion(deletion: Deletion): Promise<void> {
+    this.change.deletions = true;
+    await this.writing.objectStore('deletions').put(deletion);
+  }
+
+  async removeDeletion(id: string): Promise<void> {
+    this.change.deletions = true;
+    await this.writing.objectStore('deletions').delete(id);
+  }
+
+  async putMeta<Key extends keyof Meta>(key: Key, value: Meta[Key]): Promise<void> {
+    if (key === 'project') this.change.project = true;
+    await this.writing.objectStore('meta').put(value, key);
   }
 
   touch(call: Call, review?: Review): void {
@@ -132,16 +131,16 @@ export class Ledger {
   }
 
   async save(): Promise<void> {
-    if (this.totals) await this.tx.objectStore('meta').put(await this.totals, 'unrated');
+    if (this.totals) await this.putMeta('unrated', await this.totals);
     for (const [id, pending] of this.sessions) {
       const session = await pending;
       this.change.sessions.add(id);
-      if (session) await this.tx.objectStore('sessions').put(session);
+      if (session) await this.writing.objectStore('sessions').put(session);
     }
   }
 
   private async store(call: StoredCall, body: Body, review: Review | undefined): Promise<void> {
-    const { tx } = this;
+    const tx = this.writing;
     if (!hasEnded(call)) this.change.started = true;
     await Promise.all([
       this.count(call, 1, review),

@@ -1,14 +1,18 @@
 import { recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
-import { priorities } from '../../model/records/ranking.js';
+import { compare, priorities } from '../../model/records/ranking.js';
 import { buildRecord, byStart } from '../../model/records/record.js';
 import type { Call, CallWithBody, InspectorRecord, RecordSummary, Review } from '../../model/types.js';
-import type { Reading, StoredCall } from './schema.js';
+import { noSuchRecord } from '../reader.js';
+import type { Meta, Reading, StoredCall } from './schema.js';
 
 export const isPresent = <T>(value: T | undefined): value is T => value !== undefined;
 
 /** The keys of a compound index that begin with `value`. An array sorts after every other kind of key. */
 export const startingWith = (value: string): IDBKeyRange => IDBKeyRange.bound([value], [value, []]);
+
+export const metaOf = <Key extends keyof Meta>(tx: Reading, key: Key): Promise<Meta[Key] | undefined> =>
+  tx.objectStore('meta').get(key) as Promise<Meta[Key] | undefined>;
 
 /** The first call, then its reruns from old to new. None when there is no such record. */
 export async function callsOfRecord(tx: Reading, id: string): Promise<StoredCall[]> {
@@ -22,15 +26,44 @@ export async function hiddenIds(tx: Reading): Promise<Set<string>> {
   return new Set(await tx.objectStore('deletions').index('eraseAt').getAllKeys());
 }
 
-export async function summaryOf(tx: Reading, id: string): Promise<RecordSummary | undefined> {
+/** Those of these calls that exist and are not hidden, in the same order. */
+export async function shownCalls(tx: Reading, ids: string[]): Promise<StoredCall[]> {
+  const store = tx.objectStore('calls');
+  const [hidden, calls] = await Promise.all([hiddenIds(tx), Promise.all(ids.map((id) => store.get(id)))]);
+  return calls.filter(isPresent).filter((call) => !hidden.has(recordIdOf(call)));
+}
+
+export async function rowOf(tx: Reading, latest: Call): Promise<RecordSummary> {
+  const id = recordIdOf(latest);
+  const [first = latest, review] = await Promise.all([
+    latest.rerunOf ? tx.objectStore('calls').get(id) : latest,
+    tx.objectStore('reviews').get(id),
+  ]);
+  return { id, first, latest, review };
+}
+
+async function summaryOf(tx: Reading, id: string): Promise<RecordSummary | undefined> {
   const [calls, review] = await Promise.all([callsOfRecord(tx, id), tx.objectStore('reviews').get(id)]);
   const [first] = calls;
   return first && { id, first, latest: calls.at(-1) ?? first, review };
 }
 
+export async function summariesOf(tx: Reading, ids: string[]): Promise<RecordSummary[]> {
+  const [hidden, summaries] = await Promise.all([hiddenIds(tx), Promise.all(ids.map((id) => summaryOf(tx, id)))]);
+  return summaries.filter(isPresent).filter(({ id }) => !hidden.has(id));
+}
+
+export async function allFlagged(tx: Reading): Promise<RecordSummary[]> {
+  const [reviews, hidden] = await Promise.all([tx.objectStore('reviews').getAll(), hiddenIds(tx)]);
+  const flagged = reviews.filter(({ id, rating }) => rating === 'bad' && !hidden.has(id));
+  const priority = priorities(flagged);
+  flagged.sort((a, b) => compare(priority.get(a.id), priority.get(b.id)) || a.createdAt - b.createdAt);
+  return (await Promise.all(flagged.map(({ id }) => summaryOf(tx, id)))).filter(isPresent);
+}
+
 export async function requireSummary(tx: Reading, id: string): Promise<RecordSummary> {
   const [summary, deletion] = await Promise.all([summaryOf(tx, id), tx.objectStore('deletions').getKey(id)]);
-  if (!summary || deletion !== undefined) throw new Error(`There is no record "${id}". It may have been deleted.`);
+  if (!summary || deletion !== undefined) throw noSuchRecord(id);
   return summary;
 }
 
@@ -52,11 +85,12 @@ export async function reviewsOfTool(tx: Reading, toolName: string): Promise<Revi
 /** The latest call that has ended, which is the one that the records file holds. */
 export const latestEnded = (calls: Call[]): Call | undefined => calls.findLast(hasEnded);
 
-export async function recordOf(tx: Reading, id: string, run?: Call): Promise<InspectorRecord> {
+export async function recordOf(tx: Reading, id: string, callId?: string): Promise<InspectorRecord> {
   const { first, latest, review } = await requireSummary(tx, id);
   const priority = review?.rating === 'bad' ? priorities(await reviewsOfTool(tx, first.toolName)).get(id) : 0;
   const firstCall = await withBody(tx, first);
-  const shown = run ?? latest;
+  const shown = callId === undefined ? latest : await tx.objectStore('calls').get(callId);
+  if (!shown) throw new Error('This call was deleted.');
   return buildRecord(firstCall, shown.id === id ? firstCall : await withBody(tx, shown), review, priority ?? 0);
 }
 

@@ -22,7 +22,6 @@ export async function review(ledger: Ledger, id: string, edit: Partial<ReviewFie
   if (edited !== current) await ledger.putReview(old, edited);
 }
 
-/** Moves a flagged record in front of another, or to the end. */
 export async function moveFlagged(ledger: Ledger, id: string, beforeId: string | undefined): Promise<void> {
   const moved = (await requireSummary(ledger.tx, id)).review;
   if (moved?.rating !== 'bad') throw new Error('Only flagged records can be reordered.');

@@ -1,5 +1,7 @@
 import type { DBSchema, IDBPDatabase, IDBPTransaction } from 'idb';
 import type { Body, Call, Review, Session } from '../../model/types.js';
+import type { TrafficPositions } from '../../project/traffic/reader.js';
+import type { Binding, Retention } from '../store.js';
 
 export interface StoredCall extends Call {
   /** Minus the start time, so that indexes run newest first. A fraction orders calls of one millisecond. */
@@ -14,6 +16,19 @@ export interface Deletion {
   eraseAt?: number;
   /** Present when the record may be in the records file. It is a number so that it can be indexed. */
   shared?: 1;
+}
+
+export interface UnratedTotals {
+  calls: number;
+  size: number;
+}
+
+/** The values that a store has one of, by key. */
+export interface Meta {
+  unrated: UnratedTotals;
+  retention: Partial<Retention>;
+  project: Binding;
+  traffic: TrafficPositions;
 }
 
 export interface Schema extends DBSchema {
@@ -31,11 +46,12 @@ export interface Schema extends DBSchema {
   bodies: { key: string; value: Body };
   reviews: { key: string; value: Review; indexes: { tool: string } };
   deletions: { key: string; value: Deletion; indexes: { eraseAt: number; shared: number } };
-  meta: { key: 'unrated' | 'retention' | 'project' | 'traffic'; value: unknown };
+  meta: { key: keyof Meta; value: unknown };
 }
 
 export const STORES = ['sessions', 'calls', 'bodies', 'reviews', 'deletions', 'meta'] as const;
 export type Reading = IDBPTransaction<Schema, typeof STORES, 'readonly' | 'readwrite'>;
+/** Only the ledger is handed one of these. */
 export type Writing = IDBPTransaction<Schema, typeof STORES, 'readwrite'>;
 
 /** Step n upgrades version n to n + 1. A released step is never edited: add another. */

@@ -12,7 +12,6 @@ export async function allSessions(tx: Reading): Promise<Session[]> {
   return sessions.sort((a, b) => b.startedAt - a.startedAt || compare(b.id, a.id));
 }
 
-/** Closes a session whose tab is gone, and fails the calls that it left running. */
 export async function closeAbandoned(ledger: Ledger, id: string, endedAt?: number): Promise<void> {
   const session = await ledger.session(id);
   if (!session || session.endedAt !== null) return;

@@ -6,8 +6,7 @@ import {
 } from '../../project/records-file/format.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import { checkFileSize, type ProjectFiles } from '../../project/project-files.js';
-import type { Database } from '../idb/database.js';
-import { absorbFile, mergedFile } from './file-merge.js';
+import type { Store } from '../store.js';
 
 export interface SyncResult {
   /** How many records the file holds. */
@@ -22,7 +21,7 @@ export class FileSync {
   private lastStamp: string | undefined;
 
   constructor(
-    private readonly db: Database,
+    private readonly store: Store,
     private readonly files: ProjectFiles,
   ) {}
 
@@ -33,13 +32,13 @@ export class FileSync {
 
   /** Throws, and writes nothing, when the file cannot be parsed or has a newer version. */
   run(): Promise<SyncResult> {
-    return this.db.exclusively('sync', async () => {
+    return this.store.exclusively('sync', async () => {
       for (;;) {
         const stamp = await this.stamp();
         const text = await this.read();
         const file = text === undefined ? emptyRecordsFile() : parseRecordsFile(text);
-        if (text !== this.lastText) await this.db.write((ledger) => absorbFile(ledger, file));
-        const merged = await this.db.read((tx) => mergedFile(tx, file));
+        if (text !== this.lastText) await this.store.absorbFile(file);
+        const merged = await this.store.mergedFile(file);
         const next = serializeRecordsFile(merged);
         const mustWrite = next !== text && next !== serializeRecordsFile(file);
         if (mustWrite) checkFileSize(RECORDS_PATH, new Blob([next]).size);
@@ -67,12 +66,12 @@ export class FileSync {
 }
 
 /** The records file's text, for a browser that cannot reach the folder. */
-export async function exportRecords(db: Database): Promise<string> {
-  return serializeRecordsFile(await db.read((tx) => mergedFile(tx, emptyRecordsFile())));
+export async function exportRecords(store: Store): Promise<string> {
+  return serializeRecordsFile(await store.mergedFile(emptyRecordsFile()));
 }
 
-export async function importRecords(db: Database, text: string, fileName: string): Promise<RecordsFile> {
+export async function importRecords(store: Store, text: string, fileName: string): Promise<RecordsFile> {
   const file = parseRecordsFile(text, fileName);
-  await db.write((ledger) => absorbFile(ledger, file));
+  await store.absorbFile(file);
   return file;
 }

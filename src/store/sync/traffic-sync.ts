@@ -2,8 +2,8 @@ import { buildCall } from '../../model/calls/call.js';
 import { coalesce } from '../../util/coalesce.js';
 import type { CountTokens } from '../../model/calls/tokens.js';
 import type { ProjectFiles } from '../../project/project-files.js';
-import { type TrafficBatch, type TrafficPositions, TrafficReader } from '../../project/traffic/reader.js';
-import type { Database } from '../idb/database.js';
+import { type TrafficBatch, TrafficReader } from '../../project/traffic/reader.js';
+import type { Store } from '../store.js';
 
 /** Brings what `tap` logged into the store. A batch and its place in the log are saved together. */
 export class TrafficSync {
@@ -12,16 +12,15 @@ export class TrafficSync {
   private positions?: string;
 
   constructor(
-    private readonly db: Database,
+    private readonly store: Store,
     private readonly files: ProjectFiles,
     private readonly countTokens: CountTokens,
     private readonly report: (error: unknown) => void,
   ) {}
 
   readonly poll = coalesce(() =>
-    this.db.exclusively('traffic', async () => {
-      const stored = (await this.db.read((tx) => tx.objectStore('meta').get('traffic'))) as
-        TrafficPositions | undefined;
+    this.store.exclusively('traffic', async () => {
+      const stored = await this.store.trafficPositions();
       const positions = JSON.stringify(stored);
       if (!this.reader || positions !== this.positions) this.reader = new TrafficReader(this.files, stored);
       this.positions = positions;
@@ -32,11 +31,7 @@ export class TrafficSync {
   private async save({ session, calls, faults, positions }: TrafficBatch): Promise<void> {
     const latest = new Map(calls.map((call) => [call.start.id, call]));
     const built = [...latest.values()].map(({ start, end }) => buildCall(start, end, this.countTokens));
-    await this.db.write(async (ledger) => {
-      if (session) await ledger.putSession({ ...session, source: 'tap' });
-      await Promise.all(built.map((call) => ledger.putCall(call)));
-      await ledger.tx.objectStore('meta').put(positions, 'traffic');
-    });
+    await this.store.saveTraffic(session && { ...session, source: 'tap' }, built, positions);
     this.positions = JSON.stringify(positions);
     if (faults.length) this.report(new Error(faults.slice(0, 3).join(' ')));
   }

@@ -12,7 +12,7 @@ import {
   say,
   textOf,
 } from '../../support/in-browser.mjs';
-import { entries, entry } from '../../support/stored.mjs';
+import { entries, entry, openRaw } from '../../support/stored.mjs';
 
 const idsIn = (page) => all(page, '[part=row]').map((row) => row.dataset.id);
 const shows = (page, ids) => eventually(() => expect(idsIn(page)).to.eql(ids));
@@ -208,7 +208,9 @@ describe('<mcp-sessions-table>', () => {
     const row = await find(page, 'tbody tr');
     let fired = 0;
     page.addEventListener('mcp-session-select', () => fired++);
-    await inspector.core.db.write(({ tx }) => tx.objectStore('sessions').clear());
+    const db = await openRaw(inspector);
+    await db.clear('sessions');
+    db.close();
     row.click();
     await eventually(() => expect(textOf(page)).to.include('That session no longer exists'));
     expect(fired).to.equal(0);

@@ -40,7 +40,7 @@ describe('tags in a page', () => {
 
   it('find a provider that is defined late', async () => {
     const { core } = await storeOf('late-client');
-    document.body.innerHTML = `<late-provider store="${core.store}">${TABLE}</late-provider>`;
+    document.body.innerHTML = `<late-provider store="${core.storeName}">${TABLE}</late-provider>`;
     await says(document.body, 'default-client');
     customElements.define('late-provider', class extends customElements.get('mcp-provider') {});
     await says(document.body, 'late-client');
@@ -51,7 +51,7 @@ describe('tags in a page', () => {
     await inspector.callTool({ tool: 'sum' });
     const { core, servers, runs, workbench, reviewing, sync } = inspector;
     const sources = [
-      core.db.changes,
+      core.store.db.changes,
       core.problem,
       core.log,
       servers,
@@ -129,7 +129,7 @@ describe('observe', () => {
 
   it("never breaks the host's call when it cannot record", async () => {
     const inspector = freshInspector();
-    (await openDB(`mcp-inspector:${inspector.core.store}`, 99)).close();
+    (await openDB(`mcp-inspector:${inspector.core.storeName}`, 99)).close();
     const { results } = await hostClient((transport) => inspector.observe(transport, { server: 's' }));
     expect(results[0].content).to.eql(say('1').content);
     await says(mount(inspector, '<mcp-history></mcp-history>'), 'saved by a newer');

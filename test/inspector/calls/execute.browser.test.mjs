@@ -58,7 +58,7 @@ describe('callTool', () => {
   it("uses the host's token counter, and survives a broken one", async () => {
     const inspector = await connected(TOOLS, { countTokens: (text) => text.length });
     expect((await inspector.callTool({ tool: 'sum', input: '{"a":123}' })).tokens).to.equal(12);
-    getInspector(inspector.core.store, { countTokens: () => NaN });
+    getInspector(inspector.core.storeName, { countTokens: () => NaN });
     expect((await inspector.callTool({ tool: 'sum' })).status).to.equal('completed');
     expect(inspector.core.problem.value).to.include('countTokens returned NaN');
   });

@@ -1,7 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { queryRecords, RECORDS_PATH } from '../../../src/records.ts';
-import { eraseDue } from '../../../src/store/idb/deletions.ts';
 import { FileSync } from '../../../src/store/sync/file-sync.ts';
 import { FolderFiles } from '../../../src/store/sync/folder-files.ts';
 import {
@@ -30,7 +29,7 @@ async function project(text) {
 
 /** A browser of its own that syncs only when told to. */
 function browser(files, inspector = freshInspector()) {
-  const fileSync = new FileSync(inspector.core.db, files);
+  const fileSync = new FileSync(inspector.core.store, files);
   return { inspector, sync: () => fileSync.run() };
 }
 
@@ -143,7 +142,7 @@ describe('two browsers on one file', () => {
     await b.inspector.reviewing.comment('c0', 'from b');
     await b.inspector.rate('c1', null);
     await b.inspector.reviewing.delete(['c2']);
-    await b.inspector.core.db.write((ledger) => eraseDue(ledger, Infinity));
+    await b.inspector.core.store.eraseDue(Infinity);
     await a.inspector.reviewing.comment('c2', 'too late');
     await exchange();
     expect((await ratedIn(files)).map(({ id, rating, comment }) => [id, rating, comment])).to.eql([
@@ -175,8 +174,7 @@ describe('two browsers on one file', () => {
       comment: (inspector, id, n) => inspector.reviewing.comment(id, `note ${n}`),
       rerun: (inspector, id, n) => inspector.importCalls([entry(n, { rerunOf: id })]),
       move: (inspector, id) => inspector.rate(id, 'bad').then(() => inspector.reviewing.move(id, undefined)),
-      delete: ({ reviewing, core }, id) =>
-        reviewing.delete([id]).then(() => core.db.write((ledger) => eraseDue(ledger, Infinity))),
+      delete: ({ reviewing, core }, id) => reviewing.delete([id]).then(() => core.store.eraseDue(Infinity)),
     };
     const step = fc.tuple(fc.nat(2), fc.constantFrom(...Object.keys(actions), 'add'), fc.nat(), fc.boolean());
     const property = fc.asyncProperty(fc.array(step, { minLength: 12, maxLength: 24 }), async (steps) => {

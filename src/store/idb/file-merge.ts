@@ -3,10 +3,10 @@ import { buildRecord, byStart, callsOf, latestCallId, reviewOf, reviewPart } fro
 import type { RecordsFile } from '../../project/records-file/format.js';
 import { mergeReview } from '../../model/records/review.js';
 import type { Call, InspectorRecord, Review } from '../../model/types.js';
-import { eraseForGood } from '../idb/deletions.js';
-import type { Ledger } from '../idb/ledger.js';
-import { hiddenIds, isPresent, latestEnded, withBody } from '../idb/records.js';
-import type { Reading } from '../idb/schema.js';
+import { eraseForGood } from './deletions.js';
+import type { Ledger } from './ledger.js';
+import { hiddenIds, isPresent, latestEnded, withBody } from './records.js';
+import type { Reading } from './schema.js';
 
 async function absorbRecord(ledger: Ledger, record: InspectorRecord): Promise<void> {
   const { tx } = ledger;
@@ -17,7 +17,7 @@ async function absorbRecord(ledger: Ledger, record: InspectorRecord): Promise<vo
   ]);
   if (deletion && !deletion.eraseAt) {
     // Someone else rated it before hearing that it was deleted, so the file needs our marker.
-    if (!deletion.shared) await tx.objectStore('deletions').put({ ...deletion, shared: 1 });
+    if (!deletion.shared) await ledger.putDeletion({ ...deletion, shared: 1 });
     return;
   }
   if (!latest || !hasEnded(latest)) for (const call of callsOf(record)) await ledger.putCall(call);
@@ -25,7 +25,7 @@ async function absorbRecord(ledger: Ledger, record: InspectorRecord): Promise<vo
   if (merged !== local) await ledger.putReview(local, merged);
 }
 
-/** Takes from the file whatever is newer than the store. A deletion beats every other change. */
+/** A deletion beats every other change. */
 export async function absorbFile(ledger: Ledger, file: RecordsFile): Promise<void> {
   const { tx } = ledger;
   const erased = new Set(await tx.objectStore('deletions').index('shared').getAllKeys());
@@ -77,7 +77,6 @@ async function fileRecord(
   return inFile ? { ...inFile, ...cleared, ...record } : record;
 }
 
-/** The file as it should be, given a store that has absorbed it. */
 export async function mergedFile(tx: Reading, file: RecordsFile): Promise<RecordsFile> {
   const [hidden, reruns, reviews, deletions] = await Promise.all([
     hiddenIds(tx),

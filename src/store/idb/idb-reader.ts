@@ -1,0 +1,56 @@
+import type { CallFilter } from '../../model/calls/call-filter.js';
+import type { CallWithBody, InspectorRecord, RecordSummary, Session } from '../../model/types.js';
+import type { Unsubscribe } from '../../util/emitter.js';
+import type { CallPage, Change, StoreReader } from '../reader.js';
+import { findCalls, matchCalls, toolNames } from './call-search.js';
+import type { Database } from './database.js';
+import { allFlagged, recordIdsOfTool, recordOf, rowOf, shownCalls, summariesOf, withBody } from './records.js';
+import { allSessions } from './sessions.js';
+
+export class IdbReader implements StoreReader {
+  constructor(protected readonly db: Database) {}
+
+  subscribe(listener: (change: Change) => void): Unsubscribe {
+    return this.db.changes.subscribe(listener);
+  }
+
+  findCalls(filter: CallFilter, cursor?: string): Promise<CallPage> {
+    return this.db.read((tx) => findCalls(tx, filter, cursor));
+  }
+
+  matchCalls(ids: string[], filter: CallFilter): Promise<string[]> {
+    return this.db.read((tx) => matchCalls(tx, ids, filter));
+  }
+
+  callRows(ids: string[]): Promise<RecordSummary[]> {
+    return this.db.read(async (tx) => Promise.all((await shownCalls(tx, ids)).map((call) => rowOf(tx, call))));
+  }
+
+  callsWithBodies(ids: string[]): Promise<CallWithBody[]> {
+    return this.db.read(async (tx) => Promise.all((await shownCalls(tx, ids)).map((call) => withBody(tx, call))));
+  }
+
+  record(id: string, callId?: string): Promise<InspectorRecord> {
+    return this.db.read((tx) => recordOf(tx, id, callId));
+  }
+
+  summaries(recordIds: string[]): Promise<RecordSummary[]> {
+    return this.db.read((tx) => summariesOf(tx, recordIds));
+  }
+
+  recordsOfTool(toolName: string, since: number, limit: number): Promise<RecordSummary[]> {
+    return this.db.read(async (tx) => summariesOf(tx, await recordIdsOfTool(tx, toolName, since, limit)));
+  }
+
+  flagged(): Promise<RecordSummary[]> {
+    return this.db.read(allFlagged);
+  }
+
+  toolNames(): Promise<string[]> {
+    return this.db.read(toolNames);
+  }
+
+  sessions(): Promise<Session[]> {
+    return this.db.read(allSessions);
+  }
+}

@@ -1,0 +1,53 @@
+import { recordIdOf } from '../../model/calls/call.js';
+import { hasEnded } from '../../model/calls/outcome.js';
+import type { CallToImport } from '../store.js';
+import type { Ledger } from './ledger.js';
+
+/** Adds to the entry's session. Says whether that is the host's to report: a tab's or a tap's reports for itself. */
+async function importSession(ledger: Ledger, entry: CallToImport, isRepeat: boolean): Promise<boolean> {
+  const { call, clientName, sessionEndedAt } = entry;
+  const { sessionId: id, server, startedAt, durationMs } = call;
+  if (id === undefined) return true;
+  const known = await ledger.session(id);
+  if (known && known.source !== 'import') return false;
+  const seenAt = Math.max(known?.seenAt ?? 0, startedAt + durationMs);
+  const endedAt = sessionEndedAt === undefined ? Math.max(known?.endedAt ?? 0, seenAt) : sessionEndedAt;
+  await ledger.putSession({
+    id,
+    source: 'import',
+    clientName: clientName ?? known?.clientName,
+    server: server || (known?.server ?? ''),
+    startedAt: Math.min(known?.startedAt ?? Infinity, startedAt),
+    // A repeated call may bring the news that its session has ended, but never reopens it.
+    endedAt: endedAt ?? (isRepeat && known ? known.endedAt : null),
+    seenAt,
+  });
+  return true;
+}
+
+export async function importCalls(ledger: Ledger, batch: CallToImport[]): Promise<number> {
+  const calls = ledger.tx.objectStore('calls');
+  const [stored, deleted] = await Promise.all([
+    Promise.all(batch.map(({ call }) => calls.get(call.id))),
+    Promise.all(batch.map(({ call }) => ledger.tx.objectStore('deletions').getKey(recordIdOf(call)))),
+  ]);
+  const firsts: CallToImport[] = [];
+  const others: CallToImport[] = [];
+  for (const [index, entry] of batch.entries()) {
+    if (deleted[index] !== undefined) continue;
+    const old = stored[index];
+    const isHosts = await importSession(ledger, entry, old !== undefined);
+    if (old) await ledger.joinSession(old, entry.call.sessionId);
+    if (!old) (entry.call.rerunOf ? others : firsts).push(entry);
+    else if (isHosts && !hasEnded(old) && hasEnded(entry.call)) others.push(entry);
+  }
+  await Promise.all(firsts.map((entry) => ledger.addCall(entry)));
+  let imported = firsts.length;
+  for (const entry of others) {
+    // A filtered export may hold a rerun without its first call. It then stands alone.
+    const earlier = entry.call.rerunOf === undefined ? undefined : await calls.get(entry.call.rerunOf);
+    if (await ledger.putCall({ ...entry, call: { ...entry.call, rerunOf: earlier && recordIdOf(earlier) } }))
+      imported++;
+  }
+  return imported;
+}

@@ -1,0 +1,20 @@
+import { keepHouse } from './housekeeping.js';
+import { Database } from './idb/database.js';
+import { IdbStore } from './idb/idb-store.js';
+import type { Retention, Store } from './store.js';
+
+export interface StoreSettings {
+  /** The limits that this page sets. They may change while the store is open. */
+  retention(): Partial<Retention>;
+  /** Hears of failures in background work. */
+  report(error: unknown): void;
+  /** Hears what the browser does not let this page keep. */
+  onLimited(limitation: string): void;
+}
+
+/** Opens a store and starts its background work. It can be used at once: requests wait for the database. */
+export function openStore(name: string, { retention, report, onLimited }: StoreSettings): Store {
+  const store = new IdbStore(new Database(name, report, onLimited));
+  keepHouse(store, retention, report);
+  return store;
+}

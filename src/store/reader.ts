@@ -1,0 +1,74 @@
+import type { CallFilter } from '../model/calls/call-filter.js';
+import type { Call, CallWithBody, InspectorRecord, RecordSummary, Session } from '../model/types.js';
+import type { Unsubscribe } from '../util/emitter.js';
+
+/** What one write touched. Views reload only that. */
+export interface Change {
+  records: Set<string>;
+  calls: Set<string>;
+  sessions: Set<string>;
+  /** A call began, and its end may be moments away. */
+  started?: boolean;
+  /** Set when a session saved this call and no other. */
+  onlyCall?: Call;
+  /** The records file may be out of date. */
+  rated?: boolean;
+  /** A deletion began, was undone, or became final. */
+  deletions?: boolean;
+  /** The link to the project folder changed. */
+  project?: boolean;
+}
+
+export interface CallPage {
+  /** Newest first. A page of a search may be empty and still have a cursor. */
+  ids: string[];
+  /** Gets the next page. Absent on the last one. */
+  cursor?: string;
+}
+
+/**
+ * All that the history's views read. Arguments and results survive `structuredClone`, so a worker or a host's backend
+ * can answer. A list leaves out ids that are unknown, and records that were deleted and can still be restored.
+ */
+export interface StoreReader {
+  /** Hears of every change, from this tab or another. */
+  subscribe(listener: (change: Change) => void): Unsubscribe;
+
+  findCalls(filter: CallFilter, cursor?: string): Promise<CallPage>;
+  /** Those of these calls that pass the filter, newest first. */
+  matchCalls(ids: string[], filter: CallFilter): Promise<string[]>;
+  /** A row for each call: its record, with that call in the place of the latest. */
+  callRows(ids: string[]): Promise<RecordSummary[]>;
+  callsWithBodies(ids: string[]): Promise<CallWithBody[]>;
+
+  /** With `callId`, that call stands in the place of the latest. Rejects when there is no such record. */
+  record(id: string, callId?: string): Promise<InspectorRecord>;
+  summaries(recordIds: string[]): Promise<RecordSummary[]>;
+  /** A tool's rated records, those un-rated after `since`, and those of its `limit` newest calls after `since`. */
+  recordsOfTool(toolName: string, since: number, limit: number): Promise<RecordSummary[]>;
+  /** In the order that the agent reads them: by priority, then age. */
+  flagged(): Promise<RecordSummary[]>;
+
+  /** The tools that have calls. */
+  toolNames(): Promise<string[]>;
+  /** Newest first. */
+  sessions(): Promise<Session[]>;
+}
+
+/** The ids of every matching call, a page at a time. */
+export async function* callPages(reader: StoreReader, filter: CallFilter): AsyncGenerator<string[]> {
+  let cursor: string | undefined;
+  do {
+    const page = await reader.findCalls(filter, cursor);
+    cursor = page.cursor;
+    if (page.ids.length) yield page.ids;
+  } while (cursor !== undefined);
+}
+
+export async function requireBody(reader: StoreReader, callId: string): Promise<CallWithBody> {
+  const [found] = await reader.callsWithBodies([callId]);
+  if (!found) throw new Error('This call was deleted.');
+  return found;
+}
+
+export const noSuchRecord = (id: string): Error => new Error(`There is no record "${id}". It may have been deleted.`);

@@ -1,0 +1,72 @@
+import type { CallWithBody, InspectorRecord, Rating, Session } from '../model/types.js';
+import type { RecordsFile } from '../project/records-file/format.js';
+import type { TrafficPositions } from '../project/traffic/reader.js';
+import type { StoreReader } from './reader.js';
+
+/** A session without its totals, which the store keeps. */
+export type SessionDetails = Omit<Session, 'calls' | 'tokens'>;
+
+/** A call from a host or an exported file, with what it says of its session. */
+export interface CallToImport extends CallWithBody {
+  clientName?: string;
+  /** Null while the session is active. Left out, it ends with its last call. */
+  sessionEndedAt?: number | null;
+}
+
+/** The one project folder that a store belongs to. It outlives unlinking, so that linking another still asks. */
+export interface Binding {
+  name: string;
+  id?: string;
+  handle?: FileSystemDirectoryHandle;
+  unlinked?: boolean;
+}
+
+export interface Retention {
+  /** The newest this many sessions are kept; 100 by default. */
+  maxSessions: number;
+  /** 100,000 by default. */
+  maxUnratedCalls: number;
+  /** The most text in unrated calls' bodies; 500 MB by default. */
+  maxUnratedBytes: number;
+}
+
+export const DEFAULT_RETENTION: Retention = { maxSessions: 100, maxUnratedCalls: 100_000, maxUnratedBytes: 500e6 };
+
+/** One named history, shared by every tab of an origin. Unless it says otherwise, a write saves all or nothing. */
+export interface Store extends StoreReader {
+  /** Saves a tab's session and calls of it. `newIds` are first calls that were never saved, which need no lookup. */
+  saveSession(session: SessionDetails, calls: CallWithBody[], newIds: Set<string>): Promise<void>;
+  /** Closes a session whose tab is gone, and fails the calls that it left running. */
+  closeAbandoned(sessionId: string, endedAt?: number): Promise<void>;
+  /** Takes calls with distinct ids, oldest first. Skips known and deleted ones, and says how many it stored. */
+  importCalls(calls: CallToImport[]): Promise<number>;
+
+  /** A newly flagged record goes last. A comment left out stays as it is. */
+  rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord>;
+  comment(id: string, comment: string): Promise<void>;
+  /** Moves a flagged record in front of another, or to the end. */
+  moveFlagged(id: string, beforeId: string | undefined): Promise<void>;
+
+  /** Hides records until `eraseAt`. The deletion is stored, so it holds even if the tab closes first. */
+  hide(ids: string[], eraseAt: number): Promise<void>;
+  restore(ids: string[]): Promise<void>;
+  /** Erases the records whose time for undo is over. Returns when the next one is due. */
+  eraseDue(now: number): Promise<number | undefined>;
+  /** Remembers these limits, and brings the store within all that it remembers, in several short writes. */
+  prune(limits: Partial<Retention>): Promise<void>;
+
+  binding(): Promise<Binding | undefined>;
+  bind(binding: Binding): Promise<void>;
+  /** Takes from the file whatever is newer than the store. */
+  absorbFile(file: RecordsFile): Promise<void>;
+  /** The file as it should be, given a store that has absorbed it. */
+  mergedFile(file: RecordsFile): Promise<RecordsFile>;
+  trafficPositions(): Promise<TrafficPositions | undefined>;
+  /** Saves calls from a traffic log together with their place in it. */
+  saveTraffic(session: SessionDetails | undefined, calls: CallWithBody[], positions: TrafficPositions): Promise<void>;
+
+  /** False on a plain `http://` page, and for a store in memory. */
+  readonly hasLocks: boolean;
+  /** Runs `job` in one tab at a time; without locks, at once. */
+  exclusively<T>(purpose: string, job: () => Promise<T>): Promise<T>;
+}
