@@ -1,0 +1,159 @@
+// The package's index would bring its JSON and line differs along.
+import { diffArrays } from 'diff/lib/diff/array.js';
+import { isDue, type Work } from '../../util/work.js';
+
+/** Keeps one search for the shortest edit to some milliseconds. */
+const EDIT_STEPS = 200_000;
+const MAX_EDITS = 150;
+
+/** A hash for each item of the older list, and for each of the newer. */
+export type Hashes = [before: ArrayLike<number>, after: ArrayLike<number>];
+
+/** Items that have no partner yet, between two that have. The ends are exclusive. */
+export interface Gap {
+  from: number;
+  fromEnd: number;
+  to: number;
+  toEnd: number;
+}
+
+export type Pair = [from: number, to: number];
+
+/** The longest run of pairs in which both sides rise. The pairs come with `to` rising. */
+function* longestRise(pairs: Pair[]): Work<Pair[]> {
+  const tails: number[] = [];
+  const previous = new Int32Array(pairs.length);
+  const fromAt = (index = 0): number => pairs[index]?.[0] ?? 0;
+  for (let index = 0; index < pairs.length; index++) {
+    let [low, high] = [0, tails.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (fromAt(tails[middle]) < fromAt(index)) low = middle + 1;
+      else high = middle;
+    }
+    previous[index] = tails[low - 1] ?? -1;
+    tails[low] = index;
+    if (isDue()) yield;
+  }
+  const rise: Pair[] = [];
+  for (let index = tails.at(-1) ?? -1; index >= 0; index = previous[index] ?? -1) rise.push(pairs[index] as Pair);
+  return rise.reverse();
+}
+
+/** Where each hash is, or -1 for one that is there twice. */
+function* placesOf(hashes: ArrayLike<number>, start: number, end: number): Work<Map<number | undefined, number>> {
+  const places = new Map<number | undefined, number>();
+  for (let index = start; index < end; index++) {
+    places.set(hashes[index], places.has(hashes[index]) ? -1 : index);
+    if (isDue()) yield;
+  }
+  return places;
+}
+
+/** Pairs the items that are found once on each side, as a patience diff does. */
+export function* uniquePairs([before, after]: Hashes, gap: Gap): Work<Pair[]> {
+  const older = yield* placesOf(before, gap.from, gap.fromEnd);
+  const pairs: Pair[] = [];
+  for (const [hash, to] of yield* placesOf(after, gap.to, gap.toEnd)) {
+    const from = older.get(hash) ?? -1;
+    if (from >= 0 && to >= 0) pairs.push([from, to]);
+    if (isDue()) yield;
+  }
+  return yield* longestRise(pairs);
+}
+
+/** Pairs repeated items too. It gives up on lists that are far apart. */
+function* shortestEditPairs([before, after]: Hashes, { from, fromEnd, to, toEnd }: Gap): Work<Pair[]> {
+  const size = fromEnd - from + toEnd - to;
+  const maxEditLength = Math.min(MAX_EDITS, Math.floor((EDIT_STEPS * 10) / size));
+  if (size <= 2 || size > EDIT_STEPS) return [];
+  const slice = (hashes: ArrayLike<number>, start: number, end: number): number[] =>
+    Array.prototype.slice.call(hashes, start, end);
+  const changes = diffArrays(slice(before, from, fromEnd), slice(after, to, toEnd), { maxEditLength }) ?? [];
+  if (isDue(size * 10)) yield;
+  const pairs: Pair[] = [];
+  for (const { added, removed, count } of changes) {
+    if (added) to += count;
+    else if (removed) from += count;
+    else for (let left = count; left > 0; left--) pairs.push([from++, to++]);
+  }
+  return pairs;
+}
+
+export function pairsInOrder({ from, fromEnd, to, toEnd }: Gap): Pair[] {
+  return Array.from({ length: Math.min(fromEnd - from, toEnd - to) }, (_, offset) => [from + offset, to + offset]);
+}
+
+/** Finds which item of an older list each item of a newer one continues, by ever looser likeness. */
+export class Alignment {
+  /** For each newer item, the index of its older partner, or -1. */
+  readonly partners: Int32Array;
+  private gaps: Gap[];
+
+  constructor(
+    private readonly beforeLength: number,
+    afterLength: number,
+  ) {
+    this.partners = new Int32Array(afterLength).fill(-1);
+    this.gaps = [{ from: 0, fromEnd: beforeLength, to: 0, toEnd: afterLength }];
+  }
+
+  /**
+   * Pairs equal items. `exact` tells items apart by their UUIDs, which last in some lists.
+   * `masked` leaves those out, for the lists in which they are fresh.
+   */
+  *pairEqual(exact: Hashes, masked: Hashes): Work<void> {
+    yield* this.pairEnds(exact);
+    yield* this.pairBy((gap) => uniquePairs(exact, gap));
+    yield* this.pairEnds(masked);
+    yield* this.pairBy((gap) => uniquePairs(masked, gap));
+    yield* this.pairEnds(masked);
+    yield* this.pairBy((gap) => shortestEditPairs(masked, gap));
+  }
+
+  /** Takes the pairs that `find` gives for each gap. They must rise on both sides. */
+  *pairBy(find: (gap: Gap) => Work<Pair[]>): Work<void> {
+    const left: Gap[] = [];
+    for (const gap of this.gaps) {
+      let { from, to } = gap;
+      if (from === gap.fromEnd || to === gap.toEnd) continue;
+      for (const [fromEnd, toEnd] of yield* find(gap)) {
+        if (from < fromEnd && to < toEnd) left.push({ from, fromEnd, to, toEnd });
+        this.partners[toEnd] = fromEnd;
+        from = fromEnd + 1;
+        to = toEnd + 1;
+        if (isDue()) yield;
+      }
+      left.push({ ...gap, from, to });
+    }
+    this.gaps = left;
+  }
+
+  /** Every item in order: a pair, or -1 in place of the partner of one that was removed or added. */
+  *steps(): Generator<Pair> {
+    const { partners } = this;
+    let [from, to] = [0, 0];
+    for (let next = 0; next <= partners.length; next++) {
+      const partner = partners[next] ?? this.beforeLength;
+      if (partner < 0) continue;
+      // What is left in a gap is paired by position.
+      while (from < partner || to < next) yield [from < partner ? from++ : -1, to < next ? to++ : -1];
+      if (next < partners.length) yield [from++, to++];
+    }
+  }
+
+  private *pairEnds([before, after]: Hashes): Work<void> {
+    for (const gap of this.gaps) {
+      const isOpen = (): boolean => gap.from < gap.fromEnd && gap.to < gap.toEnd;
+      while (isOpen() && before[gap.from] === after[gap.to]) this.partners[gap.to++] = gap.from++;
+      while (isOpen() && before[gap.fromEnd - 1] === after[gap.toEnd - 1]) this.partners[--gap.toEnd] = --gap.fromEnd;
+      if (isDue()) yield;
+    }
+  }
+}
+
+export function areEqual([before, after]: Hashes): boolean {
+  if (before.length !== after.length) return false;
+  for (let index = 0; index < before.length; index++) if (before[index] !== after[index]) return false;
+  return true;
+}
