@@ -40,23 +40,36 @@ function* longestRise(pairs: Pair[]): Work<Pair[]> {
   return rise.reverse();
 }
 
-/** Where each hash is, or -1 for one that is there twice. */
-function* placesOf(hashes: ArrayLike<number>, start: number, end: number): Work<Map<number | undefined, number>> {
-  const places = new Map<number | undefined, number>();
-  for (let index = start; index < end; index++) {
-    places.set(hashes[index], places.has(hashes[index]) ? -1 : index);
-    if (isDue()) yield;
-  }
-  return places;
-}
+const [ABSENT, REPEATED] = [0, -1];
 
 /** Pairs the items that are found once on each side, as a patience diff does. */
-export function* uniquePairs([before, after]: Hashes, gap: Gap): Work<Pair[]> {
-  const older = yield* placesOf(before, gap.from, gap.fromEnd);
+export function* uniquePairs([before, after]: Hashes, { from, fromEnd, to, toEnd }: Gap): Work<Pair[]> {
+  // A table of fixed size, since a `Map` stops the page each time that it doubles. Places count from 1.
+  const size = 2 * (fromEnd - from) + 1;
+  const hashes = new Float64Array(size);
+  const older = new Int32Array(size);
+  const newer = new Int32Array(size);
+  const slotOf = (hash = 0): number => {
+    let slot = hash % size;
+    while (older[slot] !== ABSENT && hashes[slot] !== hash) slot = (slot + 1) % size;
+    return slot;
+  };
+  for (let at = from; at < fromEnd; at++) {
+    const slot = slotOf(before[at]);
+    hashes[slot] = before[at] ?? 0;
+    older[slot] = older[slot] === ABSENT ? at + 1 : REPEATED;
+    if (isDue()) yield;
+  }
+  for (let at = to; at < toEnd; at++) {
+    const slot = slotOf(after[at]);
+    if (older[slot] !== ABSENT) newer[slot] = newer[slot] === ABSENT ? at + 1 : REPEATED;
+    if (isDue()) yield;
+  }
   const pairs: Pair[] = [];
-  for (const [hash, to] of yield* placesOf(after, gap.to, gap.toEnd)) {
-    const from = older.get(hash) ?? -1;
-    if (from >= 0 && to >= 0) pairs.push([from, to]);
+  for (let at = to; at < toEnd; at++) {
+    const slot = slotOf(after[at]);
+    const place = older[slot] ?? ABSENT;
+    if (place > 0 && newer[slot] !== REPEATED) pairs.push([place - 1, at]);
     if (isDue()) yield;
   }
   return yield* longestRise(pairs);

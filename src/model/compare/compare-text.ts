@@ -4,7 +4,7 @@ import type { Difference } from './difference.js';
 import type { Findings } from './findings.js';
 import { hashOf, mix } from './hash.js';
 import type { Place } from './place.js';
-import { isNearTime, volatileValues, type CallTime } from './volatile.js';
+import { isNearTime, volatileValues, type CallTime, type VolatileValue } from './volatile.js';
 
 /** What every step of one comparison shares. */
 export interface Context {
@@ -12,14 +12,35 @@ export interface Context {
   findings: Findings;
 }
 
+const WINDOW = 50_000;
+/** No UUID and no time holds such a character, so a text can be cut at one. */
+const SAFE_CUT = /[^\dA-Fa-fTZ.,:+ -]/g;
+
+/** A time that is equal on both sides may be near one call only, so the times near either are found. */
+function* valuesIn(text: string, { calls }: Context): Work<VolatileValue[]> {
+  const values: VolatileValue[] = [];
+  for (let start = 0, end; start < text.length; start = end) {
+    SAFE_CUT.lastIndex = start + WINDOW;
+    end = SAFE_CUT.exec(text)?.index ?? text.length;
+    for (const value of volatileValues(text.slice(start, end), ...calls)) {
+      value.start += start;
+      values.push(value);
+      if (isDue(5)) yield;
+    }
+    if (isDue(1 + ((end - start) >> 5))) yield;
+  }
+  return values;
+}
+
 /** Why two texts that differ do so only in volatile values. Undefined if they differ in more. */
-export function* volatileCause(before: string, after: string, { calls }: Context): Work<Difference['volatile']> {
-  // A time that is equal on both sides may be near one call only, so both calls find values and each then checks its own.
-  const newer = volatileValues(after, ...calls);
+export function* volatileCause(before: string, after: string, context: Context): Work<Difference['volatile']> {
+  const { calls } = context;
+  const older = yield* valuesIn(before, context);
+  const newer = older.length ? yield* valuesIn(after, context) : [];
   let cause: Difference['volatile'];
   let [from, to] = [0, 0];
-  for (const old of volatileValues(before, ...calls)) {
-    const { value: fresh } = newer.next();
+  for (const [at, old] of older.entries()) {
+    const fresh = newer[at];
     if (fresh?.form !== old.form || before.slice(from, old.start) !== after.slice(to, fresh.start)) return undefined;
     if (old.text !== fresh.text) {
       if (old.kind === 'time' && !(isNearTime(old.text, calls[0]) && isNearTime(fresh.text, calls[1])))
@@ -34,15 +55,14 @@ export function* volatileCause(before: string, after: string, { calls }: Context
 }
 
 /** Two hashes of a text without its near times: `exact` covers its UUIDs, and `masked` does not. */
-export function* hashText(text: string, { calls }: Context): Work<{ exact: number; masked: number }> {
+export function* hashText(text: string, context: Context): Work<{ exact: number; masked: number }> {
   let [masked, uuids, at] = [1, 1, 0];
-  for (const value of volatileValues(text, ...calls)) {
+  for (const value of yield* valuesIn(text, context)) {
     masked = hashOf(text, masked, at, value.start);
     if (value.kind === 'uuid') uuids = hashOf(value.text, uuids);
     at = value.start + value.text.length;
     if (isDue(5)) yield;
   }
-  if (isDue(1 + (text.length >> 6))) yield;
   masked = hashOf(text, masked, at);
   return { exact: mix(masked, uuids), masked };
 }
@@ -63,6 +83,7 @@ function* linesOf(text: string, context: Context): Work<Lines> {
     const { exact, masked } = yield* hashText(line, context);
     lines.exact.push(exact);
     lines.masked.push(masked);
+    if (isDue()) yield;
   }
   return lines;
 }

@@ -10,16 +10,16 @@ const SEEDS = { object: 2, array: 3, string: 5, literal: 7 };
 
 /** The two hashes of `hashText`, for each value of a tree. Neither covers what is ignored. */
 export class Fingerprints {
-  readonly exact: Int32Array;
-  readonly masked: Int32Array;
+  readonly exact: Float64Array;
+  readonly masked: Float64Array;
   private readonly isTaken: Uint8Array;
 
   constructor(
     { size }: JsonTree,
     private readonly context: Context,
   ) {
-    this.exact = new Int32Array(size);
-    this.masked = new Int32Array(size);
+    this.exact = new Float64Array(size);
+    this.masked = new Float64Array(size);
     this.isTaken = new Uint8Array(size);
   }
 

@@ -1,12 +1,28 @@
-/** Hashes only guide the pairing of items. What is paired is then compared in full, so a collision hides nothing. */
-export function mix(hash: number, value: number): number {
-  const mixed = Math.imul(hash ^ value, 0x5bd1e995);
-  // 31 bits, which an engine keeps without allocating.
-  return (mixed ^ (mixed >>> 15)) >> 1;
+const LANE = 2 ** 26;
+
+function stir(lane: number): number {
+  const stirred = Math.imul(lane ^ (lane >>> 16), 0x7feb352d);
+  return Math.imul(stirred ^ (stirred >>> 15), 0x846ca68b) >>> 6;
 }
 
+/**
+ * Hashes guide the pairing of items, and what is paired is then compared in full. They have 52 bits: with 32, two long
+ * lists would be likely to hold a false pair, which shifts all the others.
+ */
 export function hashOf(text: string, seed = 1, start = 0, end = text.length): number {
-  let hash = seed;
-  for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return mix(hash, end - start);
+  let high = Math.imul(seed / LANE, 0x9e3779b1);
+  let low = Math.imul(seed % LANE, 0x85ebca6b);
+  for (let at = start; at < end; at++) {
+    const code = text.charCodeAt(at);
+    high = Math.imul(high ^ code ^ (low >>> 15), 0x5bd1e995);
+    low = Math.imul(low ^ code ^ (high >>> 13), 0x01000193);
+  }
+  return stir(high + end - start) * LANE + stir(low);
+}
+
+/** The hash of two hashes, in this order. */
+export function mix(first: number, second: number): number {
+  const high = Math.imul(first / LANE, 0x9e3779b1) + Math.floor(second / LANE);
+  const low = Math.imul(first % LANE, 0x85ebca6b) + (second % LANE);
+  return stir(high) * LANE + stir(low ^ Math.imul(high, 0x5bd1e995));
 }

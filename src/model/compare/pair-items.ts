@@ -13,12 +13,13 @@ export interface Items {
   prints: Fingerprints;
 }
 
-function* hashesOf(sides: [Items, Items], kind: 'exact' | 'masked'): Work<[Int32Array, Int32Array]> {
-  const hashes = ({ nodes, prints }: Items): Int32Array =>
-    new Int32Array(nodes.length).map((_, at) => prints[kind][nodes[at]?.index ?? 0] ?? 0);
-  const before = hashes(sides[0]);
-  if (isDue(before.length)) yield;
-  return [before, hashes(sides[1])];
+function* hashesOf({ nodes, prints }: Items, kind: 'exact' | 'masked'): Work<Float64Array> {
+  const hashes = new Float64Array(nodes.length);
+  for (let at = 0; at < nodes.length; at++) {
+    hashes[at] = prints[kind][nodes[at]?.index ?? 0] ?? 0;
+    if (isDue()) yield;
+  }
+  return hashes;
 }
 
 /** How many members the paired items have in common. */
@@ -56,17 +57,19 @@ function* pairsById(sides: [Items, Items], gap: Gap): Work<Pair[]> {
 }
 
 /** The old position of each item, if the newer array holds just the older one's items. */
-function* permutation([before, after]: [Int32Array, Int32Array]): Work<number[] | undefined> {
-  const sum = (hashes: Int32Array): number => hashes.reduce((total, hash) => total + hash, 0);
-  if (before.length !== after.length || sum(before) !== sum(after)) return undefined;
+function* permutation([before, after]: Hashes): Work<number[] | undefined> {
+  let balance = before.length - after.length;
+  if (balance) return undefined;
+  for (let at = 0; at < before.length; at++) balance ^= (before[at] ?? 0) ^ (after[at] ?? 0);
+  if (balance) return undefined;
   const places = new Map<number | undefined, number[]>();
   for (let from = before.length - 1; from >= 0; from--) {
     if (!places.get(before[from])?.push(from)) places.set(before[from], [from]);
     if (isDue()) yield;
   }
   const order: number[] = [];
-  for (const hash of after) {
-    const from = places.get(hash)?.pop();
+  for (let to = 0; to < after.length; to++) {
+    const from = places.get(after[to])?.pop();
     if (from === undefined) return undefined;
     order.push(from);
     if (isDue()) yield;
@@ -82,8 +85,8 @@ export interface Pairing {
 
 /** Finds which item became which, so that one inserted item is one difference. */
 export function* pairItems(sides: [Items, Items]): Work<Pairing> {
-  const exact = yield* hashesOf(sides, 'exact');
-  const masked = yield* hashesOf(sides, 'masked');
+  const exact: Hashes = [yield* hashesOf(sides[0], 'exact'), yield* hashesOf(sides[1], 'exact')];
+  const masked: Hashes = [yield* hashesOf(sides[0], 'masked'), yield* hashesOf(sides[1], 'masked')];
   const alignment = new Alignment(sides[0].nodes.length, sides[1].nodes.length);
   if (areEqual(exact)) return { steps: alignment.steps() };
   // Items that keep their UUIDs have moved, even if nothing else tells them apart.

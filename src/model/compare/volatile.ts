@@ -60,7 +60,7 @@ export interface VolatileValue {
 }
 
 /** The UUIDs in a text, and the times near any of `calls`, in order. For a JSON number, pass its digits. */
-export function* volatileValues(text: string, ...calls: CallTime[]): Generator<VolatileValue, undefined> {
+export function* volatileValues(text: string, ...calls: CallTime[]): Generator<VolatileValue> {
   if (text.length < 10) return;
   for (const { 0: found, index: start } of text.matchAll(CANDIDATES)) {
     if (isUuid(found)) yield { kind: 'uuid', form: 'uuid', start, text: found };

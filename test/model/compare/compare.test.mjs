@@ -189,6 +189,11 @@ describe('lists', () => {
     }
   });
 
+  test('also in a list so long that short hashes would collide', () => {
+    const uuids = (length) => range(length).map(() => randomUUID());
+    assert.equal(compare(json(uuids(80_000)), json(uuids(80_001))).total, 1);
+  });
+
   test('among repeated items, and among lasting UUIDs', () => {
     assert.deepEqual(places(compare(json([0, 1, 0, 1, 0, 1]), json([7, 0, 1, 0, 1, 0, 1, 8]))), [
       'added $[0]',
