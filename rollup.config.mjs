@@ -1,12 +1,13 @@
 import commonjs from '@rollup/plugin-commonjs';
 import json from '@rollup/plugin-json';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
-import terser from '@rollup/plugin-terser';
 import { isAbsolute } from 'node:path';
 import esbuild from 'rollup-plugin-esbuild';
 import { firstVisitChunks } from './scripts/first-visit-chunks.mjs';
-import { minifyTemplates } from './scripts/minify-templates.mjs';
+import { litNodeBuilds } from './scripts/lit-node-builds.mjs';
+import { minifyChunks, minifyTemplates } from './scripts/minify.mjs';
 import { patchDependencies } from './scripts/patch-dependencies.mjs';
+import { bundledTagEntries, libraryTagEntries } from './scripts/tag-entries.mjs';
 
 const typescript = () => esbuild({ target: 'es2022', tsconfig: 'tsconfig.json', sourceMap: false });
 const isPackage = (id, importer) => importer !== undefined && !id.startsWith('.') && !isAbsolute(id);
@@ -21,12 +22,25 @@ function onwarn({ code, message, id, ids = [id] }) {
 const chunkFileNames = ({ moduleIds }) =>
   `${moduleIds.some((id) => /inspector.core\.ts$/.test(id)) ? 'core' : '[name]'}-[hash:6].js`;
 
+const chunked = { hashCharacters: 'base36', experimentalMinChunkSize: 4000, generatedCode: 'es2015' };
+
+const forBrowsers = () => [
+  typescript(),
+  minifyTemplates,
+  patchDependencies(),
+  litNodeBuilds,
+  // Without `browser`, the MCP client brings a validator that a strict CSP blocks.
+  nodeResolve({ browser: true }),
+  commonjs(),
+  minifyChunks,
+];
+
 const builds = {
   lib: {
     input: ['src/index.ts', 'src/records.ts', 'src/vscode-webview.ts'],
     external: isPackage,
     output: { dir: 'dist/lib', preserveModules: true, preserveModulesRoot: 'src' },
-    plugins: [typescript()],
+    plugins: [typescript(), libraryTagEntries],
   },
   browser: {
     input: {
@@ -36,22 +50,19 @@ const builds = {
     },
     preserveEntrySignatures: 'strict',
     output: {
+      ...chunked,
       dir: 'dist/browser',
       chunkFileNames,
-      hashCharacters: 'base36',
-      experimentalMinChunkSize: 4000,
       manualChunks: firstVisitChunks(),
       onlyExplicitManualChunks: true,
     },
-    // Without `browser`, the MCP client brings a validator that a strict CSP blocks.
-    plugins: [
-      typescript(),
-      minifyTemplates,
-      patchDependencies(),
-      nodeResolve({ browser: true }),
-      commonjs(),
-      terser({ ecma: 2022, maxWorkers: 2, compress: { passes: 2 }, format: { comments: false } }),
-    ],
+    plugins: forBrowsers(),
+  },
+  // A build of its own: a file for each tag would cost the pages that load them all more bytes and more requests.
+  tags: {
+    preserveEntrySignatures: 'strict',
+    output: { ...chunked, dir: 'dist/browser/tags', chunkFileNames: 'chunks/[name]-[hash:6].js' },
+    plugins: [bundledTagEntries, ...forBrowsers()],
   },
   cli: {
     input: 'src/node/cli.ts',

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 
 /** What stands between a first visit and its tool list. */
-const CHUNKS = { client: 'src/transport/client.ts', panel: 'src/components/inspector/panel.ts' };
+const CHUNKS = { client: 'src/transport/connection/connection.ts', panel: 'src/components/inspector/panel.ts' };
 /** What a page with only a history loads. It must not come to need those chunks. */
 const LIGHT_PAGE = ['src/index.ts', 'src/components/history/all-calls.ts', 'src/components/history/tool-sections.ts'];
 

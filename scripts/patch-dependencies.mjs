@@ -1,19 +1,15 @@
 const ZOD = /zod[\\/]v4[\\/]classic[\\/]schemas\.js$/;
 const CLIENT = /@modelcontextprotocol[\\/]client[\\/]dist[\\/].*\.mjs$/;
 
+/** Each removes code that we never run, and stays only while it saves over 3 kB gzipped on the way to the tool list. */
 const PATCHES = [
-  // zod probes for `eval` before it compiles a parser, and a strict CSP reports the probe as a violation.
-  { file: ZOD, find: /core\.\$ZodObjectJIT\b/g, put: 'core.$$ZodObject' },
-  // The client only parses with zod. It never turns a schema into JSON Schema.
+  // 5.0 kB. The client only parses with zod. It never turns a schema into JSON Schema.
   { file: ZOD, find: /^ *inst\._zod\.processJSONSchema = .*;$/gm, put: '' },
   { file: ZOD, find: /create(Standard|To)JSONSchemaMethod\(this, [^)]*\)/g, put: 'undefined' },
-  // Only the client's `callTool` uses its validator. We send calls with `request`, and check their output ourselves.
+  // 6.1 kB. Only the client's `callTool` uses its validator. We send calls with `request`, and check their output.
   { file: CLIENT, find: /(?<=jsonSchemaValidator) \?\? new DefaultJsonSchemaValidator\(\)/, put: '' },
-  // We never turn tracing on.
+  // 5.1 kB. We never turn tracing on.
   { file: CLIENT, find: /options\?\.openTelemetry === true/g, put: 'false' },
-  // Importing the bundle in Node must not throw. Lit's own Node build would bring a DOM shim to every page.
-  { file: /reactive-element\.js$/, find: /extends HTMLElement/, put: 'extends(globalThis.HTMLElement??Object)' },
-  { file: /lit-html\.js$/, find: /=document,/, put: '=globalThis.document??{createTreeWalker(){}},' },
 ];
 
 /**

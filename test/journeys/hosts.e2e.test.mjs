@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { chromium } from 'playwright-core';
+import { build } from 'vite';
 import { CHROME_ARGS, chromePath } from '../../scripts/browser.mjs';
-import { eventually } from '../support/cli.mjs';
+import { eventually, inRepo, tempFolder } from '../support/cli.mjs';
 import { button, execute, flag, newProfile, pickTool, rows, section, showView, visit } from '../support/page.mjs';
 import { serveRaw } from '../support/servers/raw.mjs';
 import { pageWith, serveSite } from '../support/site.mjs';
@@ -33,10 +35,25 @@ async function usePanel(page) {
   assert.equal(await page.getByRole('alert').count(), 0);
 }
 
-test('it runs under a strict CSP, and asks only for its own chunks and the named server', async (t) => {
+/** The root entry, as a host's bundler builds it. */
+async function viteBuild() {
+  const root = tempFolder();
+  const rollupOptions = {
+    input: { 'mcp-inspector-elements': inRepo('dist/lib/index.js') },
+    output: { entryFileNames: '[name].js' },
+  };
+  await build({ configFile: false, logLevel: 'error', root, build: { outDir: 'site', rollupOptions } });
+  return join(root, 'site');
+}
+
+const BUILDS = { '/bundle': () => inRepo('dist/browser'), 'the root entry': viteBuild };
+
+for (const [entry, folderOf] of Object.entries(BUILDS)) {
+test(`${entry} runs under a strict CSP, and asks only for its own chunks and the named server`, async (t) => {
+ const folder = await folderOf();
   const policy = ({ origin }) =>
     `default-src 'none'; script-src 'self'; img-src data:; connect-src ${origin}; require-trusted-types-for 'script'`;
-  const { server, site } = await panelSite(t, (named) => ({ headers: { 'content-security-policy': policy(named) } }));
+  const { server, site } = await panelSite(t, (named) => ({ folder, headers: { 'content-security-policy': policy(named) } }));
   const profile = await newProfile(t);
   const requested = new Set();
   profile.on('request', (request) => requested.add(new URL(request.url()).origin));
@@ -51,7 +68,10 @@ test('it runs under a strict CSP, and asks only for its own chunks and the named
   await usePanel(page);
   assert.deepEqual(await page.evaluate(() => window.blocked), []);
   assert.deepEqual(requested, new Set([site.origin, server.origin]));
+// A host's own zod reads these settings too.
+assert.equal(await page.evaluate(() => 'jitless' in window.__zod_globalConfig), false);
 });
+}
 
 test('a pathological outputSchema pattern is stopped, and the page goes on', async (t) => {
   const tool = { name: 'reply', inputSchema: { type: 'object' }, outputSchema: { pattern: '^(a+)+$' } };

@@ -6,9 +6,9 @@ import { connectAgent, inRepo, runCli, tempFolder } from '../support/cli.mjs';
 
 const FIXTURE = inRepo('test/fixtures/surface.json');
 const readJson = (file) => JSON.parse(readFileSync(file, 'utf8'));
+const [{ declarations }] = readJson(inRepo('custom-elements.json')).modules;
 
 function elementLines() {
-  const [{ declarations }] = readJson(inRepo('custom-elements.json')).modules;
   const kinds = ['attributes', 'members', 'events', 'slots', 'cssParts'];
   return declarations.flatMap((element) => [
     `<${element.tagName}>`,
@@ -18,7 +18,9 @@ function elementLines() {
 
 async function moduleLines() {
   const lines = [];
-  for (const entry of Object.keys(readJson(inRepo('package.json')).exports)) {
+  const tags = declarations.map(({ tagName }) => `./tags/${tagName}`);
+  const entries = Object.keys(readJson(inRepo('package.json')).exports);
+  for (const entry of entries.flatMap((name) => (name === './tags/*' ? tags : name))) {
     const names = entry.endsWith('.json')
       ? []
       : Object.keys(await import(entry.replace('.', 'mcp-inspector-elements')));

@@ -19,8 +19,12 @@ export function serveSite(t, pages, { folder = inRepo('dist/browser'), headers =
   return serveHttp(t, handle, { guard });
 }
 
-export const pageWith = (body) =>
-  `<!doctype html><html lang="en"><title>Host</title><link rel="icon" href="data:,"><script type="module" src="/mcp-inspector-elements.js"></script>${body}`;
+export function pageLoading(scripts, body) {
+  const tags = scripts.map((url) => `<script type="module" src="${url}"></script>`).join('');
+  return `<!doctype html><html lang="en"><title>Host</title><link rel="icon" href="data:,">${tags}${body}`;
+}
+
+export const pageWith = (body) => pageLoading(['/mcp-inspector-elements.js'], body);
 
 /** The page's default inspector, as a handle for `evaluate`. */
 export const inspectorOf = (page, store) =>

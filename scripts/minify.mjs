@@ -1,5 +1,6 @@
 import { transformSync } from 'esbuild';
 import ts from 'typescript';
+import { minifySync } from 'vite';
 
 function minified(tag, source) {
   // A line break and its indent render as one space, so no template changes its meaning.
@@ -33,5 +34,15 @@ export const minifyTemplates = {
     };
     visit(ts.createSourceFile(id, code, ts.ScriptTarget.Latest, true));
     return { code: output + code.slice(copied), map: null };
+  },
+};
+
+/** A Rollup plugin for Vite's minifier, Oxc. Its output gzips as small as Terser's, in a fraction of the time. */
+export const minifyChunks = {
+  name: 'minify-chunks',
+  renderChunk(source, { fileName }) {
+    const { code, errors } = minifySync(fileName, source, { module: true, compress: { target: 'es2022' } });
+    if (errors.length) this.error(`Cannot minify ${fileName}: ${errors[0].message}`);
+    return { code, map: null };
   },
 };
