@@ -3,7 +3,7 @@ import json from '@rollup/plugin-json';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { isAbsolute } from 'node:path';
 import esbuild from 'rollup-plugin-esbuild';
-import { firstVisitChunks } from './scripts/first-visit-chunks.mjs';
+import { bundleChunks, tagChunks } from './scripts/first-visit-chunks.mjs';
 import { litNodeBuilds } from './scripts/lit-node-builds.mjs';
 import { minifyChunks, minifyTemplates } from './scripts/minify.mjs';
 import { patchDependencies } from './scripts/patch-dependencies.mjs';
@@ -18,11 +18,7 @@ function onwarn({ code, message, id, ids = [id] }) {
   if (code === 'UNRESOLVED_IMPORT' || !isOthers) throw new Error(message);
 }
 
-/** Rollup would name the chunk that every page loads after whichever small module it merged in last. */
-const chunkFileNames = ({ moduleIds }) =>
-  `${moduleIds.some((id) => /inspector.core\.ts$/.test(id)) ? 'core' : '[name]'}-[hash:6].js`;
-
-const chunked = { hashCharacters: 'base36', experimentalMinChunkSize: 4000, generatedCode: 'es2015' };
+const chunked = { hashCharacters: 'base36', experimentalMinChunkSize: 4000, onlyExplicitManualChunks: true, generatedCode: 'es2015' };
 
 const forBrowsers = () => [
   typescript(),
@@ -49,19 +45,13 @@ const builds = {
       'vscode-webview': 'src/vscode-webview.ts',
     },
     preserveEntrySignatures: 'strict',
-    output: {
-      ...chunked,
-      dir: 'dist/browser',
-      chunkFileNames,
-      manualChunks: firstVisitChunks(),
-      onlyExplicitManualChunks: true,
-    },
+    output: { ...chunked, dir: 'dist/browser', chunkFileNames: '[name]-[hash:6].js', manualChunks: bundleChunks() },
     plugins: forBrowsers(),
   },
   // A build of its own: a file for each tag would cost the pages that load them all more bytes and more requests.
   tags: {
     preserveEntrySignatures: 'strict',
-    output: { ...chunked, dir: 'dist/browser/tags', chunkFileNames: 'chunks/[name]-[hash:6].js' },
+    output: { ...chunked, dir: 'dist/browser/tags', chunkFileNames: 'chunks/[name]-[hash:6].js', manualChunks: tagChunks() },
     plugins: [bundledTagEntries, ...forBrowsers()],
   },
   cli: {

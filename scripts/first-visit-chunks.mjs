@@ -1,22 +1,48 @@
+// Rollup's `manualChunks`. Left alone, it splits a first visit into dozens of files, and each costs a request and bytes.
 import { resolve } from 'node:path';
+import { publicTags } from './tag-entries.mjs';
 
-/** What stands between a first visit and its tool list. */
-const CHUNKS = { client: 'src/transport/connection/connection.ts', panel: 'src/components/inspector/panel.ts' };
-/** What a page with only a history loads. It must not come to need those chunks. */
-const LIGHT_PAGE = ['src/index.ts', 'src/components/history/all-calls.ts', 'src/components/history/tool-sections.ts'];
+const CLIENT = 'transport/connection/connection.ts';
+const PANEL = 'components/inspector/panel.ts';
+/** What a page with a history loads before it shows a row. */
+const HISTORY = ['components/history/all-calls.ts', 'inspector/history/import-export.ts'];
 
-function staticImports(paths, getModuleInfo) {
-  const found = new Set(paths.map((path) => resolve(path)));
-  for (const id of found) for (const imported of getModuleInfo(id).importedIds) found.add(imported);
-  return found;
-}
+const idOf = (path) => resolve('src', path);
+const pathOfTag = (name) => publicTags.find(({ tag }) => tag === name).path;
 
-/** Rollup's `manualChunks`. Left alone, it splits these two into nine files, and each request costs. */
-export function firstVisitChunks() {
-  let light, chunks;
+/** `plan` lists chunks as `[name, modules]`, and the first to hold a module takes it. */
+function chunksBy(plan) {
+  let chunks;
   return (id, { getModuleInfo }) => {
-    light ??= staticImports(LIGHT_PAGE, getModuleInfo);
-    chunks ??= Object.entries(CHUNKS).map(([name, path]) => [name, staticImports([path], getModuleInfo)]);
-    return light.has(id) ? undefined : chunks.find(([, ids]) => ids.has(id))?.[0];
+    chunks ??= plan(function staticImports(...paths) {
+      const found = new Set(paths.map(idOf));
+      for (const module of found) for (const imported of getModuleInfo(module).importedIds) found.add(imported);
+      return [...found];
+    }).map(([name, modules]) => [name, new Set(modules)]);
+    return chunks.find(([, modules]) => modules.has(id))?.[0];
   };
 }
+
+export const bundleChunks = () =>
+  chunksBy((importsOf) => {
+    const history = importsOf(...HISTORY);
+    const sharedWithPanel = importsOf(CLIENT, PANEL).filter((id) => history.includes(id));
+    return [
+      ['core', [...importsOf('index.ts').slice(1), ...sharedWithPanel]],
+      ['client', importsOf(CLIENT)],
+      ['panel', importsOf(PANEL)],
+    ];
+  });
+
+export const tagChunks = () =>
+  chunksBy((importsOf) => {
+    const tags = new Set(publicTags.map(({ path }) => idOf(path)));
+    /** A shared chunk must register no public tag. */
+    const sharedBy = (...paths) => importsOf(...paths).filter((id) => !importsOf(id).some((other) => tags.has(other)));
+    return [
+      ['base', sharedBy(pathOfTag('mcp-annotation-badges'))],
+      ['core', sharedBy(...['mcp-provider', 'mcp-history', 'mcp-sessions-table'].map(pathOfTag), ...HISTORY)],
+      ['client', sharedBy(CLIENT)],
+      ['panel', sharedBy(PANEL)],
+    ];
+  });
