@@ -2,20 +2,20 @@
 import { resolve } from 'node:path';
 import { publicTags } from './tag-entries.mjs';
 
-const CLIENT = 'transport/connection/connection.ts';
-const PANEL = 'components/inspector/panel.ts';
-/** What a page with a history loads before it shows a row. */
-const HISTORY = ['components/history/all-calls.ts', 'inspector/history/import-export.ts'];
-
 const idOf = (path) => resolve('src', path);
-const pathOfTag = (name) => publicTags.find(({ tag }) => tag === name).path;
+const idOfTag = (name) => idOf(publicTags.find(({ tag }) => tag === name).path);
+
+const CLIENT = idOf('transport/connection/connection.ts');
+const PANEL = idOf('components/inspector/panel.ts');
+/** What a page with a history loads before it shows a row. */
+const HISTORY = ['components/history/all-calls.ts', 'inspector/history/import-export.ts'].map(idOf);
 
 /** `plan` lists chunks as `[name, modules]`, and the first to hold a module takes it. */
 function chunksBy(plan) {
   let chunks;
   return (id, { getModuleInfo }) => {
-    chunks ??= plan(function staticImports(...paths) {
-      const found = new Set(paths.map(idOf));
+    chunks ??= plan(function staticImports(...ids) {
+      const found = new Set(ids);
       for (const module of found) for (const imported of getModuleInfo(module).importedIds) found.add(imported);
       return [...found];
     }).map(([name, modules]) => [name, new Set(modules)]);
@@ -28,7 +28,7 @@ export const bundleChunks = () =>
     const history = importsOf(...HISTORY);
     const sharedWithPanel = importsOf(CLIENT, PANEL).filter((id) => history.includes(id));
     return [
-      ['core', [...importsOf('index.ts').slice(1), ...sharedWithPanel]],
+      ['core', [...importsOf(idOf('index.ts')).slice(1), ...sharedWithPanel]],
       ['client', importsOf(CLIENT)],
       ['panel', importsOf(PANEL)],
     ];
@@ -38,10 +38,10 @@ export const tagChunks = () =>
   chunksBy((importsOf) => {
     const tags = new Set(publicTags.map(({ path }) => idOf(path)));
     /** A shared chunk must register no public tag. */
-    const sharedBy = (...paths) => importsOf(...paths).filter((id) => !importsOf(id).some((other) => tags.has(other)));
+    const sharedBy = (...ids) => importsOf(...ids).filter((id) => !importsOf(id).some((other) => tags.has(other)));
     return [
-      ['base', sharedBy(pathOfTag('mcp-annotation-badges'))],
-      ['core', sharedBy(...['mcp-provider', 'mcp-history', 'mcp-sessions-table'].map(pathOfTag), ...HISTORY)],
+      ['base', sharedBy(idOfTag('mcp-annotation-badges'))],
+      ['core', sharedBy(...['mcp-provider', 'mcp-history', 'mcp-sessions-table'].map(idOfTag), ...HISTORY)],
       ['client', sharedBy(CLIENT)],
       ['panel', sharedBy(PANEL)],
     ];

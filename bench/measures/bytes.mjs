@@ -19,5 +19,5 @@ export async function measure({ scope, browser }) {
   const sizes = [];
   for (const { visit } of await startInspectors(scope, browser, 20)) sizes.push(await visit(scriptKilobytes));
   const [ours, ...peers] = sizes;
-  return [{ ...atMost('Gzipped JS up to the tool list', ours, 170, kilobytes), peers: peers.map(kilobytes) }];
+  return [{ ...atMost('Gzipped JS up to the tool list', ours, 150, kilobytes), peers: peers.map(kilobytes) }];
 }

@@ -3,7 +3,6 @@ import { buildCall } from '../../model/calls/call.js';
 import { messageOf } from '../../util/errors.js';
 import { anArray, expect, Fields } from '../../util/json/fields.js';
 import { type CheckedCall, readImportedCall, toImportedCall } from '../../model/calls/imported-call.js';
-import { parseJsonFile } from '../../util/json/syntax.js';
 import { isObject, stringifyJson } from '../../util/json/json.js';
 import { readWhole } from '../../project/project-files.js';
 import { callPages } from '../../store/reader.js';
@@ -41,6 +40,8 @@ export async function importCalls(core: Core, entries: unknown): Promise<ImportR
 /** Imports what `exportCalls` wrote, or a bare array of calls. */
 export async function importCallsFile(core: Core, file: File): Promise<ImportResult> {
   try {
+    // A host that only feeds in calls needs no parser for files.
+    const { parseJsonFile } = await import('../../util/json/syntax.js');
     const content = parseJsonFile(await readWhole(file));
     if (Array.isArray(content)) return await importCalls(core, content);
     const fields = new Fields(content, '');

@@ -3,6 +3,7 @@ import { messageOf } from '../../util/errors.js';
 import { ConnectionError, type ConnectionFault } from '../../model/servers/connection-error.js';
 import { PRODUCT } from '../../model/product.js';
 import { publicUrl } from '../../model/servers/redact.js';
+import { watchSignIns } from '../../transport/links/sign-in-watch.js';
 import type { Tool } from '../../model/types.js';
 import type { JsonObject } from '../../util/json/json.js';
 import { LiveSession } from '../../store/live-session.js';
@@ -146,7 +147,7 @@ export class Server extends Watched<ServerState> {
   }
 
   private async open(signal: AbortSignal): Promise<Live> {
-    const { Connection, watchSignIns } = await import('../../transport/client.js');
+    const { Connection } = await import('../../transport/connection/connection.js');
     const target = watchSignIns(this.target, (signIns) => (this.value = { ...this.value, signIns }));
     let connectedAt = 0;
     const connection: Connection = await Connection.open(target, {
