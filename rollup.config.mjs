@@ -18,7 +18,12 @@ function onwarn({ code, message, id, ids = [id] }) {
   if (code === 'UNRESOLVED_IMPORT' || !isOthers) throw new Error(message);
 }
 
-const chunked = { hashCharacters: 'base36', experimentalMinChunkSize: 4000, onlyExplicitManualChunks: true, generatedCode: 'es2015' };
+const chunked = {
+  hashCharacters: 'base36',
+  experimentalMinChunkSize: 4000,
+  onlyExplicitManualChunks: true,
+  generatedCode: 'es2015',
+};
 
 const forBrowsers = () => [
   typescript(),
@@ -51,7 +56,12 @@ const builds = {
   // A build of its own: a file for each tag would cost the pages that load them all more bytes and more requests.
   tags: {
     preserveEntrySignatures: 'strict',
-    output: { ...chunked, dir: 'dist/browser/tags', chunkFileNames: 'chunks/[name]-[hash:6].js', manualChunks: tagChunks() },
+    output: {
+      ...chunked,
+      dir: 'dist/browser/tags',
+      chunkFileNames: 'chunks/[name]-[hash:6].js',
+      manualChunks: tagChunks(),
+    },
     plugins: [bundledTagEntries, ...forBrowsers()],
   },
   cli: {

@@ -8,7 +8,11 @@ const idOfTag = (name) => idOf(publicTags.find(({ tag }) => tag === name).path);
 const CLIENT = idOf('transport/connection/connection.ts');
 const PANEL = idOf('components/inspector/panel.ts');
 /** What a page with a history loads before it shows a row. */
-const HISTORY = ['components/history/all-calls.ts', 'inspector/history/import-export.ts'].map(idOf);
+const HISTORY = [
+  'components/history/all-calls.ts',
+  'inspector/history/import-export.ts',
+  'store/idb/import-calls.ts',
+].map(idOf);
 
 /** `plan` lists chunks as `[name, modules]`, and the first to hold a module takes it. */
 function chunksBy(plan) {
@@ -16,7 +20,11 @@ function chunksBy(plan) {
   return (id, { getModuleInfo }) => {
     chunks ??= plan(function staticImports(...ids) {
       const found = new Set(ids);
-      for (const module of found) for (const imported of getModuleInfo(module).importedIds) found.add(imported);
+      for (const module of found) {
+        const info = getModuleInfo(module);
+        if (!info) throw new Error(`${import.meta.filename} names ${module}, which is not in the build.`);
+        for (const imported of info.importedIds) found.add(imported);
+      }
       return [...found];
     }).map(([name, modules]) => [name, new Set(modules)]);
     return chunks.find(([, modules]) => modules.has(id))?.[0];
@@ -31,6 +39,7 @@ export const bundleChunks = () =>
       ['core', [...importsOf(idOf('index.ts')).slice(1), ...sharedWithPanel]],
       ['client', importsOf(CLIENT)],
       ['panel', importsOf(PANEL)],
+      ['history', history],
     ];
   });
 

@@ -13,5 +13,6 @@ export const litNodeBuilds = {
     if (id === DOM_SHIM) return `\0${id}`;
     return LIT.test(id) ? createRequire(importer).resolve(id) : null;
   },
-  load: (id) => (id === `\0${DOM_SHIM}` ? 'export class HTMLElement {} export const customElements = undefined;' : null),
+  load: (id) =>
+    id === `\0${DOM_SHIM}` ? 'export class HTMLElement {} export const customElements = undefined;' : null,
 };

@@ -7,7 +7,10 @@ const PUBLIC_TAG = /@tag (?<tag>mcp-[\w-]+)[^]*?export class (?<name>\w+) extend
 export const publicTags = readdirSync(new URL('../src/components', import.meta.url), { recursive: true })
   .filter((file) => file.endsWith('.ts'))
   .map((file) => posix.join('components', ...file.split(sep)))
-  .map((path) => ({ ...PUBLIC_TAG.exec(readFileSync(new URL(`../src/${path}`, import.meta.url), 'utf8'))?.groups, path }))
+  .map((path) => ({
+    ...PUBLIC_TAG.exec(readFileSync(new URL(`../src/${path}`, import.meta.url), 'utf8'))?.groups,
+    path,
+  }))
   .filter(({ tag }) => tag);
 
 /** A tag that uses an inspector loads `getInspector` anyway, and its page needs that to reach the same one. */

@@ -49,28 +49,31 @@ async function viteBuild() {
 const BUILDS = { '/bundle': () => inRepo('dist/browser'), 'the root entry': viteBuild };
 
 for (const [entry, folderOf] of Object.entries(BUILDS)) {
-test(`${entry} runs under a strict CSP, and asks only for its own chunks and the named server`, async (t) => {
- const folder = await folderOf();
-  const policy = ({ origin }) =>
-    `default-src 'none'; script-src 'self'; img-src data:; connect-src ${origin}; require-trusted-types-for 'script'`;
-  const { server, site } = await panelSite(t, (named) => ({ folder, headers: { 'content-security-policy': policy(named) } }));
-  const profile = await newProfile(t);
-  const requested = new Set();
-  profile.on('request', (request) => requested.add(new URL(request.url()).origin));
-  await profile.addInitScript(() => {
-    window.blocked = [];
-    addEventListener('securitypolicyviolation', (event) =>
-      window.blocked.push(`${event.violatedDirective} ${event.sourceFile}`),
-    );
-    addEventListener('error', (event) => window.blocked.push(event.message));
+  test(`${entry} runs under a strict CSP, and asks only for its own chunks and the named server`, async (t) => {
+    const folder = await folderOf();
+    const policy = ({ origin }) =>
+      `default-src 'none'; script-src 'self'; img-src data:; connect-src ${origin}; require-trusted-types-for 'script'`;
+    const { server, site } = await panelSite(t, (named) => ({
+      folder,
+      headers: { 'content-security-policy': policy(named) },
+    }));
+    const profile = await newProfile(t);
+    const requested = new Set();
+    profile.on('request', (request) => requested.add(new URL(request.url()).origin));
+    await profile.addInitScript(() => {
+      window.blocked = [];
+      addEventListener('securitypolicyviolation', (event) =>
+        window.blocked.push(`${event.violatedDirective} ${event.sourceFile}`),
+      );
+      addEventListener('error', (event) => window.blocked.push(event.message));
+    });
+    const page = await visit(profile, site.origin);
+    await usePanel(page);
+    assert.deepEqual(await page.evaluate(() => window.blocked), []);
+    assert.deepEqual(requested, new Set([site.origin, server.origin]));
+    // A host's own zod reads these settings too.
+    assert.equal(await page.evaluate(() => 'jitless' in window.__zod_globalConfig), false);
   });
-  const page = await visit(profile, site.origin);
-  await usePanel(page);
-  assert.deepEqual(await page.evaluate(() => window.blocked), []);
-  assert.deepEqual(requested, new Set([site.origin, server.origin]));
-// A host's own zod reads these settings too.
-assert.equal(await page.evaluate(() => 'jitless' in window.__zod_globalConfig), false);
-});
 }
 
 test('a pathological outputSchema pattern is stopped, and the page goes on', async (t) => {

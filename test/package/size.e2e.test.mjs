@@ -38,8 +38,17 @@ for (const [source, entriesOf] of Object.entries(ENTRIES)) {
     const body = '<mcp-sessions-table></mcp-sessions-table><mcp-history></mcp-history>';
     const site = await serveSite(t, { '/index.html': pageLoading(entries, body) });
     const page = await visit(await newProfile(t), site.origin);
-    const call = { id: 'a', sessionId: 's', toolName: 'sum', result: { content: [] }, startedAt: new Date().toISOString() };
-    await page.evaluate(async ([url, one]) => (await import(url)).getInspector().importCalls([one]), [entries[0], call]);
+    const call = {
+      id: 'a',
+      sessionId: 's',
+      toolName: 'sum',
+      result: { content: [] },
+      startedAt: new Date().toISOString(),
+    };
+    await page.evaluate(
+      async ([url, one]) => (await import(url)).getInspector().importCalls([one]),
+      [entries[0], call],
+    );
     await rows(page).getByText('sum').waitFor();
     await page.locator('tbody tr').waitFor();
     assertWithin(t, site, 50);

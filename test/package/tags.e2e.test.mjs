@@ -19,7 +19,10 @@ test('every tag has an entry with types, and both of its forms can be imported w
     for (const entry of ['mcp-inspector-elements/tags/' + tagName, './dist/browser/tags/' + tagName + '.js'])
       console.log((await import(entry))[name].prototype.render ? tagName : entry);`;
   const output = execFileSync(process.execPath, ['--input-type=module', '--eval', script], { cwd: inRepo('') });
-  assert.deepEqual(String(output).trim().split('\n'), TAGS.flatMap((tag) => [tag, tag]));
+  assert.deepEqual(
+    String(output).trim().split('\n'),
+    TAGS.flatMap((tag) => [tag, tag]),
+  );
 });
 
 /** The code of a module and of all that it imports, at once or later. */
@@ -54,7 +57,11 @@ test('each entry registers its own tag, which renders alone', async (t) => {
     assert.deepEqual(new Set(defined), new Set([tag, ...(COMES_WITH[tag] ?? [])]));
     await page.evaluate((name) => document.body.appendChild(document.createElement(name)).updateComplete, tag);
     await page.locator('p.loading').first().waitFor({ state: 'detached' });
-    assert.deepEqual([await page.locator(':not(:defined)').count(), await page.getByRole('alert').count()], [0, 0], tag);
+    assert.deepEqual(
+      [await page.locator(':not(:defined)').count(), await page.getByRole('alert').count()],
+      [0, 0],
+      tag,
+    );
   }
 });
 
@@ -64,7 +71,10 @@ test('tags from several entries share one inspector, whatever their order', asyn
   const body = `<mcp-provider store="own" server="${url}">
     <mcp-tools><mcp-history tool></mcp-history></mcp-tools><mcp-sessions-table></mcp-sessions-table>
     <mcp-history id="all"></mcp-history></mcp-provider>`;
-  const page = await visit(await newProfile(t), (await serveSite(t, { '/index.html': pageLoading(entries, body) })).origin);
+  const page = await visit(
+    await newProfile(t),
+    (await serveSite(t, { '/index.html': pageLoading(entries, body) })).origin,
+  );
   await pickTool(page, 'echo');
   await execute(page, {});
   await rows(page.locator('#all')).getByText('echo').waitFor();

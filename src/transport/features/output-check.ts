@@ -21,7 +21,10 @@ export async function checkOutput(outcome: Outcome, { outputSchema }: Tool, test
     return { ...outcome, warning: `The output was not checked against the outputSchema. ${validation}` };
   }
   try {
-    const problems = (await validation.allSchemaProblems(outputSchema, structuredContent, test)).slice(0, SHOWN_PROBLEMS);
+    const problems = (await validation.allSchemaProblems(outputSchema, structuredContent, test)).slice(
+      0,
+      SHOWN_PROBLEMS,
+    );
     if (!problems.length) return outcome;
     const lines = problems.map(({ pointer, message }) => `structuredContent${pointer}: ${message}`);
     return invalid(`The server's output does not match the tool's outputSchema.\n${lines.join('\n')}`);
