@@ -1,10 +1,18 @@
 // The script of the page that `open` serves.
 import './index.js';
 import { connectBridge } from './inspector/hosts/bridge-client.js';
+import { projectStore } from './inspector/hosts/project-store.js';
+import type { Launch } from './model/servers/bridge-protocol.js';
 
 const IDLE_MS = 10_000;
 
-for (const panel of document.querySelectorAll('mcp-inspector')) connectBridge(panel.inspector);
+for (const main of document.querySelectorAll('main')) {
+  const store = projectStore(JSON.parse(main.dataset.project ?? '') as Launch['project']);
+  const panel = document.createElement('mcp-inspector');
+  panel.setAttribute('store', store);
+  main.append(panel);
+  connectBridge(panel.inspector, (project) => projectStore(project) === store);
+}
 
 /** Once `open` stops no chunk can be fetched, yet the tab must still show its history. */
 function fetchHistoryCode(): void {

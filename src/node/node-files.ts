@@ -1,66 +1,149 @@
-import { createHash, randomBytes } from 'node:crypto';
-import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
+import { constants, createReadStream } from 'node:fs';
+import { copyFile, link, lstat, mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { checkFileSize, decodeText, type FileStat, type ProjectFiles } from '../project/project-files.js';
+import { RECORDS_PATH } from '../model/product.js';
+import type { Launch } from '../model/servers/bridge-protocol.js';
+import { DATA_FOLDER, RESULTS_FOLDER } from '../project/paths.js';
+import {
+  checkFileSize,
+  decodeText,
+  type FileNews,
+  type FileStat,
+  NO_FILE,
+  type ProjectFiles,
+  type VersionedText,
+} from '../project/project-files.js';
+import { Emitter, type Unsubscribe } from '../util/emitter.js';
+import { birthMark, folderMarks, shortHash } from './files/folder-marks.js';
+import { ProjectWatcher } from './files/project-watcher.js';
+import { isLeftover, withTemporary } from './files/temporary-files.js';
+
+/** A killed writer's lock is taken over after `stale`. The retries outlast that. */
+const LOCK = { realpath: false, stale: 5000, retries: { retries: 150, minTimeout: 10, maxTimeout: 100 } };
+
+export class RefusedError extends Error {
+  override name = 'RefusedError';
+}
+
+const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
 /** Resolves with undefined when the path does not exist. Every other error stays an error. */
 export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined> {
   try {
     return await operation;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    if (codeOf(error) === 'ENOENT') return undefined;
     throw error;
   }
 }
 
-export async function readText(file: string): Promise<string | undefined> {
+async function readWholeFile(file: string): Promise<Buffer | undefined> {
   checkFileSize(basename(file), (await ifPresent(stat(file)))?.size ?? 0);
-  const bytes = await ifPresent(readFile(file));
+  return ifPresent(readFile(file));
+}
+
+export async function readText(file: string): Promise<string | undefined> {
+  const bytes = await readWholeFile(file);
   return bytes && decodeText(bytes);
 }
 
-/** A project folder on this machine. `root` is its real, absolute path. */
+/** A hash of the content: times are too coarse, and git changes them on files that it puts back as they were. */
+const versionOf = (content: Buffer | string): string => createHash('sha256').update(content).digest('hex');
+
+async function versionOnDisk(file: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(file, { highWaterMark: 1 << 20 })) hash.update(chunk as Buffer);
+  return hash.digest('hex');
+}
+
+async function stampOf(file: string): Promise<string> {
+  const found = await ifPresent(stat(file));
+  return [found?.ino, found?.size, found?.mtimeMs].join();
+}
+
+/** A project folder on this machine. `root` is its real, absolute path. No symbolic link below it is followed. */
 export class NodeFiles implements Required<ProjectFiles> {
   /** A hash, so that the page and its store never hold the path. */
   readonly id: string;
   readonly name: string;
+  private readonly birth?: string;
+  private watching?: { watcher: ProjectWatcher; news: Emitter<FileNews>; listeners: number; state?: FileNews };
 
   constructor(readonly root: string) {
-    this.id = createHash('sha256').update(root).digest('hex').slice(0, 16);
+    this.id = shortHash(root);
     this.name = basename(root);
+    this.birth = birthMark(root);
   }
 
-  read(path: string): Promise<string | undefined> {
-    return readText(join(this.root, path));
+  /** What a page may know of the folder. */
+  describe(): Launch['project'] {
+    return { id: this.id, name: this.name, marks: folderMarks(this.root) };
   }
 
-  async write(path: string, text: string): Promise<void> {
-    const file = join(this.root, path);
-    const temporary = join(dirname(file), `.${randomBytes(6).toString('hex')}.tmp`);
-    await mkdir(dirname(file), { recursive: true });
-    try {
-      await writeFile(temporary, text, { flag: 'wx', mode: (await ifPresent(stat(file)))?.mode });
-      await rename(temporary, file);
-    } finally {
-      await rm(temporary, { force: true });
-    }
+  async read(path: string): Promise<string | undefined> {
+    return readText(await this.locate(path));
+  }
+
+  async readVersioned(path: string, known?: string): Promise<VersionedText> {
+    const bytes = await readWholeFile(await this.locate(path));
+    const version = bytes ? versionOf(bytes) : NO_FILE;
+    return { version, text: bytes && version !== known ? decodeText(bytes) : undefined };
+  }
+
+  write(path: string, text: string): Promise<void> {
+    return this.stage(path, text, rename);
+  }
+
+  writeIfUnchanged(path: string, text: string, version: string): Promise<string | undefined> {
+    return this.stage(path, text, async (temporary, file) => {
+      const { lock } = (await import('proper-lockfile')).default;
+      let isLost = false;
+      const unlock = await lock(file, { ...LOCK, onCompromised: () => (isLost = true) });
+      try {
+        const stamp = await stampOf(file);
+        if (((await ifPresent(versionOnDisk(file))) ?? NO_FILE) !== version) return undefined;
+        // Git and editors take no lock, and may have written while the file was being hashed.
+        if ((await stampOf(file)) !== stamp || isLost) return undefined;
+        await rename(temporary, file);
+      } finally {
+        if (!isLost) await unlock();
+      }
+      return versionOf(text);
+    });
+  }
+
+  /** Writes a file unless it exists, and says whether it did. Of two processes only one wins. */
+  create(path: string, text: string): Promise<boolean> {
+    return this.stage(path, text, async (temporary, file) => {
+      try {
+        // FAT drives and some shared folders have no links. Any other cause fails the copy too.
+        await link(temporary, file).catch(() => copyFile(temporary, file, constants.COPYFILE_EXCL));
+        return true;
+      } catch (error) {
+        if (codeOf(error) === 'EEXIST') return false;
+        throw error;
+      }
+    });
   }
 
   async list(path: string): Promise<string[]> {
-    return (await ifPresent(readdir(join(this.root, path)))) ?? [];
+    const entries = (await ifPresent(readdir(await this.locate(path), { withFileTypes: true }))) ?? [];
+    // A link holds no runs of ours, so its test can still be listed and deleted.
+    return entries.filter((entry) => path !== RESULTS_FOLDER || !entry.isSymbolicLink()).map(({ name }) => name);
   }
 
-  remove(path: string): Promise<void> {
-    return rm(join(this.root, path), { force: true });
+  async remove(path: string): Promise<void> {
+    await rm(await this.locate(path), { force: true });
   }
 
   async stat(path: string): Promise<FileStat | undefined> {
-    const found = await ifPresent(stat(join(this.root, path)));
+    const found = await ifPresent(stat(await this.locate(path)));
     return found && { size: found.size, modifiedAt: found.mtimeMs };
   }
 
   async readBytes(path: string, offset: number, length: number): Promise<Uint8Array | undefined> {
-    const handle = await ifPresent(open(join(this.root, path)));
+    const handle = await ifPresent(open(await this.locate(path)));
     if (!handle) return undefined;
     try {
       const buffer = Buffer.alloc(Math.max(0, Math.min(length, (await handle.stat()).size - offset)));
@@ -69,5 +152,72 @@ export class NodeFiles implements Required<ProjectFiles> {
     } finally {
       await handle.close();
     }
+  }
+
+  /** All listeners share one watcher. */
+  watch(listener: (news: FileNews) => void): Unsubscribe {
+    const tell = (news: FileNews): void => {
+      if (!news.paths) watching.state = news;
+      watching.news.emit(news);
+    };
+    const watching = (this.watching ??= { watcher: new ProjectWatcher(this, tell), news: new Emitter(), listeners: 0 });
+    const unsubscribe = watching.news.subscribe(listener);
+    watching.listeners++;
+    if (watching.state) listener(watching.state);
+    return () => {
+      unsubscribe();
+      if (--watching.listeners) return;
+      watching.watcher.stop();
+      this.watching = undefined;
+    };
+  }
+
+  /** Removes the temporary files of writers that were killed. */
+  async removeLeftovers(): Promise<void> {
+    const sweep = async (folder: string, depth: number): Promise<void> => {
+      if (!(await ifPresent(lstat(folder)))?.isDirectory()) return;
+      for (const entry of (await ifPresent(readdir(folder, { withFileTypes: true }))) ?? []) {
+        if (entry.isFile() && isLeftover(entry.name)) await rm(join(folder, entry.name), { force: true });
+        else if (entry.isDirectory() && depth) await sweep(join(folder, entry.name), depth - 1);
+      }
+    };
+    await sweep(join(this.root, dirname(RECORDS_PATH)), 0);
+    await sweep(join(this.root, DATA_FOLDER), 2);
+  }
+
+  /** The absolute path of a file that is about to be written. Its folders are made, though never the project's own. */
+  async prepare(path: string): Promise<string> {
+    const file = await this.locate(path);
+    let folder = this.root;
+    for (const segment of path.split('/').slice(0, -1)) {
+      folder = join(folder, segment);
+      await mkdir(folder).catch((error: unknown) => codeOf(error) === 'EEXIST' || Promise.reject(error as Error));
+    }
+    return file;
+  }
+
+  private async stage<T>(path: string, text: string, put: (temporary: string, file: string) => Promise<T>): Promise<T> {
+    const file = await this.prepare(path);
+    return withTemporary(file, text, (await ifPresent(stat(file)))?.mode, (temporary) => put(temporary, file));
+  }
+
+  /** A link could lead out of the project, or to a file in it that holds secrets. */
+  private async locate(path: string): Promise<string> {
+    this.checkRoot();
+    const segments = path.split('/');
+    for (let depth = 1; depth <= segments.length; depth++) {
+      const partial = segments.slice(0, depth).join('/');
+      if ((await ifPresent(lstat(join(this.root, partial))))?.isSymbolicLink()) {
+        throw new RefusedError(`${partial} is a symbolic link, which the inspector does not follow.`);
+      }
+    }
+    return join(this.root, path);
+  }
+
+  private checkRoot(): void {
+    const birth = birthMark(this.root);
+    if (birth && birth === this.birth) return;
+    const fate = birth ? 'was replaced by another folder' : 'was moved, renamed or deleted';
+    throw new Error(`The project folder "${this.name}" ${fate}. Put it back, or start the inspector again.`);
   }
 }

@@ -1,9 +1,22 @@
+import type { FileNews } from '../model/servers/bridge-protocol.js';
 import { formatSize } from '../util/format.js';
+
+export type { FileNews };
 
 export interface FileStat {
   size: number;
   /** Epoch milliseconds. */
   modifiedAt: number;
+}
+
+/** The version of a file that does not exist. */
+export const NO_FILE = '';
+
+export interface VersionedText {
+  /** Stands for the file's content. It is empty when there is no file. */
+  version: string;
+  /** Left out when there is no file, or the version is the known one. */
+  text?: string;
 }
 
 /** A project folder. Paths are relative to its root and use forward slashes. */
@@ -24,6 +37,12 @@ export interface ProjectFiles {
   stat?(path: string): Promise<FileStat | undefined>;
   /** Optional: at most `length` bytes from `offset`, so that a growing log is not read again. */
   readBytes?(path: string, offset: number, length: number): Promise<Uint8Array | undefined>;
+  /** Optional, with `writeIfUnchanged`: the file's version and, unless that is `known`, its text. */
+  readVersioned?(path: string, known?: string): Promise<VersionedText>;
+  /** Optional: writes only if the file still has this version. Resolves with the new one, or undefined if it has not. */
+  writeIfUnchanged?(path: string, text: string, version: string): Promise<string | undefined>;
+  /** Optional: tells of changes to the inspector's files, our own too, so that nobody polls. Returns its undoing. */
+  watch?(listener: (news: FileNews) => void): () => void;
 }
 
 /** Decodes a file as Windows tools may have saved it: UTF-8 or UTF-16, with or without a byte-order mark. */

@@ -1,14 +1,19 @@
 import type { FileRequest, Launch } from '../model/servers/bridge-protocol.js';
-import type { FileStat, ProjectFiles } from './project-files.js';
+import type { FileStat, ProjectFiles, VersionedText } from './project-files.js';
 
 /** `ProjectFiles` for a page whose host (the bridge, an editor) holds the folder. */
 export function remoteFiles(
-  project: Launch['project'],
+  { id, name }: Launch['project'],
   send: (request: FileRequest) => Promise<unknown>,
+  watch: ProjectFiles['watch'],
 ): ProjectFiles {
   const ask = async <T>(request: FileRequest): Promise<T | undefined> => ((await send(request)) ?? undefined) as T;
   return {
-    ...project,
+    id,
+    name,
+    watch,
+    readVersioned: (path, known) => send({ op: 'readVersioned', path, known }) as Promise<VersionedText>,
+    writeIfUnchanged: (path, text, version) => ask<string>({ op: 'writeIfUnchanged', path, text, version }),
     read: (path) => ask<string>({ op: 'read', path }),
     write: (path, text) => ask<void>({ op: 'write', path, text }),
     list: async (path) => (await ask<string[]>({ op: 'list', path })) ?? [],

@@ -7,17 +7,11 @@ import {
   recordsTool,
   type ReportedRecord,
 } from '../../src/project/records-file/query.js';
-import { answerFileRequest } from '../../src/node/file-requests.js';
 import { NodeFiles } from '../../src/node/node-files.js';
 
 const NO_RECORDS =
   `No records yet: no workspace folder has any in ${RECORDS_PATH}. To make some, the user runs the command ` +
   '"MCP Inspector: Open", executes a tool and rates the result Good or Bad.';
-
-/** Through the guard, since this also runs in an untrusted folder, whose file could be a link to anything. */
-async function readRecords(folder: string): Promise<string | undefined> {
-  return (await answerFileRequest(new NodeFiles(folder), { op: 'read', path: RECORDS_PATH })) as string | undefined;
-}
 
 /** Flagged first, by priority. Sorting is stable, so each folder's own order holds within a priority. */
 function byUrgency(a: ReportedRecord, b: ReportedRecord): number {
@@ -35,7 +29,7 @@ export async function workspaceRecords(folders: string[], input: unknown): Promi
   const faults: string[] = [];
   for (const folder of folders) {
     try {
-      const report = queryRecords(await readRecords(folder), query);
+      const report = queryRecords(await new NodeFiles(folder).read(RECORDS_PATH), query);
       if (folders.length > 1) report.records = report.records.map((record) => ({ folder, ...record }));
       // A note says that the folder has no file.
       if (!report.note) reports.push(report);

@@ -1,4 +1,5 @@
 import { BRIDGE_ROUTES, type Launch, SOCKET_PROTOCOL } from '../../model/servers/bridge-protocol.js';
+import type { FileNews, ProjectFiles } from '../../project/project-files.js';
 import { remoteFiles } from '../../project/remote-files.js';
 import type { HostFrame, OpenChannel } from '../../transport/links/channel.js';
 import { attachHost } from './host.js';
@@ -31,9 +32,36 @@ async function ask(token: string, route: string, body?: object): Promise<unknown
   return response.json();
 }
 
+const openSocket = (token: string, route: string): WebSocket =>
+  new WebSocket(`ws://${location.host}${route}`, [SOCKET_PROTOCOL, token]);
+
+function socketWatch(token: string): ProjectFiles['watch'] {
+  return (listener) => {
+    let socket: WebSocket;
+    const listen = (): void => {
+      let hasWorked = false;
+      socket = openSocket(token, BRIDGE_ROUTES.watch);
+      socket.onmessage = ({ data }: MessageEvent<string>) => {
+        hasWorked = true;
+        listener(JSON.parse(data) as FileNews);
+      };
+      socket.onclose = () => {
+        listener({ stopped: 'The connection to the bridge broke.' });
+        // Once is enough: the bridge is on this machine, and the next one has another token.
+        if (hasWorked) listen();
+      };
+    };
+    listen();
+    return () => {
+      socket.onclose = null;
+      socket.close();
+    };
+  };
+}
+
 function socketChannel(token: string, index: number): OpenChannel {
   return (onFrame) => {
-    const socket = new WebSocket(`ws://${location.host}${BRIDGE_ROUTES.server}/${index}`, [SOCKET_PROTOCOL, token]);
+    const socket = openSocket(token, `${BRIDGE_ROUTES.server}/${index}`);
     const opened = new Promise((resolve) => socket.addEventListener('open', resolve));
     const closed = new Promise<void>((resolve) => socket.addEventListener('close', () => resolve()));
     let isOver = false;
@@ -64,14 +92,16 @@ function socketChannel(token: string, index: number): OpenChannel {
 }
 
 /** Joins the page to the `open` command that served it: its servers, and its project folder. */
-export function connectBridge(inspector: Inspector): void {
+export function connectBridge(inspector: Inspector, isOwn?: (project: Launch['project']) => boolean): void {
   const join = async (): Promise<void> => {
     const token = takeToken();
     const launch = (await ask(token, BRIDGE_ROUTES.launch)) as Launch;
+    // Another project has taken the port. Its own page has its own store.
+    if (isOwn?.(launch.project) === false) return location.reload();
     inspector.core.problem.value = undefined;
     await attachHost(inspector, {
       servers: launch.servers.map((server, index) => ({ ...server, open: socketChannel(token, index) })),
-      files: remoteFiles(launch.project, (request) => ask(token, BRIDGE_ROUTES.files, request)),
+      files: remoteFiles(launch.project, (request) => ask(token, BRIDGE_ROUTES.files, request), socketWatch(token)),
     });
   };
   join().catch(inspector.core.report);

@@ -1,6 +1,7 @@
 import type { LaunchedServer } from '../../model/servers/bridge-protocol.js';
 import type { ProjectFiles } from '../../project/project-files.js';
 import type { OpenChannel } from '../../transport/links/channel.js';
+import { withReceipts } from '../../transport/links/pacing.js';
 import type { Inspector } from '../inspector.js';
 import { OtherProjectError } from '../sync/sync.js';
 
@@ -15,7 +16,7 @@ export async function attachHost(inspector: Inspector, { servers, files }: Host)
   const earlier = inspector.servers.all.filter(({ target }) => target.hosted);
   await Promise.all(earlier.map((server) => inspector.servers.remove(server)));
   const connecting = servers.map(({ name, onDemand, ...hosted }) => {
-    const server = inspector.servers.add({ name, hosted });
+    const server = inspector.servers.add({ name, hosted: { ...hosted, open: withReceipts(hosted.open) } });
     return onDemand ? undefined : server.ready();
   });
   // Each of these shows its own failure, in the server's banner or in `<mcp-sync>`. A refused folder has no such place.

@@ -1,8 +1,11 @@
+import { Emitter } from '../../util/emitter.js';
 import { newId } from '../../util/ids.js';
+import type { FileNews } from '../../project/project-files.js';
 import { remoteFiles } from '../../project/remote-files.js';
 import type { HostFrame, OpenChannel } from '../../transport/links/channel.js';
 import { type HostMessage, type PageMessage, unwrap, wrap } from '../../transport/links/webview-messages.js';
 import { attachHost } from './host.js';
+import { projectStore } from './project-store.js';
 import { getInspector, type Inspector } from '../inspector.js';
 
 type Message<Type> = Extract<HostMessage, { type: Type }>;
@@ -15,6 +18,9 @@ interface WebviewApi {
 class WebviewClient {
   private readonly channels = new Map<string, (frame: HostFrame) => void>();
   private readonly waiting = new Map<string, (answer: Message<'done'>) => void>();
+  private readonly news = new Emitter<FileNews>();
+  /** Whether the host is watching, for a listener that comes later. */
+  private watchState?: FileNews;
   private inspector?: Inspector;
   private notice?: string;
   private attaching = Promise.resolve();
@@ -37,14 +43,23 @@ class WebviewClient {
     if (message.type === 'project') this.join(message);
     else if (message.type === 'servers') this.takeServers(message);
     else if (message.type === 'frame') this.channels.get(message.id)?.(message.frame);
+    else if (message.type === 'files') this.takeNews(message.news);
     else this.waiting.get(message.id)?.(message);
   }
 
   private join({ project }: Message<'project'>): void {
-    const inspector = (this.inspector = getInspector(`project-${project.id}`));
-    const files = remoteFiles(project, (request) => this.ask({ type: 'file', id: newId(), request }));
+    const inspector = (this.inspector = getInspector(projectStore(project)));
+    const files = remoteFiles(project, (request) => this.ask({ type: 'file', id: newId(), request }), (listener) => {
+ if (this.watchState) listener(this.watchState);
+ return this.news.subscribe(listener);
+});
     attachHost(inspector, { servers: [], files }).catch(inspector.core.report);
     this.onReady(inspector);
+  }
+
+  private takeNews(news: FileNews): void {
+    if (!news.paths) this.watchState = news;
+    this.news.emit(news);
   }
 
   private takeServers({ servers, notice }: Message<'servers'>): void {

@@ -1,5 +1,5 @@
 /** What the page that `open` serves and the bridge agree on. Both come from one build, so none of it is public. */
-export const BRIDGE_ROUTES = { launch: '/bridge/launch', files: '/bridge/files', server: '/bridge/server' } as const;
+export const BRIDGE_ROUTES = { launch: '/bridge/launch', files: '/bridge/files', server: '/bridge/server', watch: '/bridge/watch' } as const;
 
 /** A page cannot set `Authorization` on a WebSocket, so there the token travels in `Sec-WebSocket-Protocol`. */
 export const SOCKET_PROTOCOL = 'mcp-inspector';
@@ -14,13 +14,34 @@ export interface LaunchedServer {
   onDemand?: boolean;
 }
 
+/** Hashes that tell a project from another one at the same path. */
+export interface FolderMarks {
+  /** Of when the folder was made. */
+  folder: string;
+  /** Of when the `.git` in or above it was made. */
+  repository?: string;
+  /** Of the address that it was cloned from. */
+  origin?: string;
+}
+
 export interface Launch {
-  project: { id: string; name: string };
+  /** `id` stands for the folder's path. */
+  project: { id: string; name: string; marks: FolderMarks };
   servers: LaunchedServer[];
+}
+
+/** What `ProjectFiles.watch` tells. */
+export interface FileNews {
+  /** The files that may have changed. Without it, any may have: watching has begun, or a folder came or went. */
+  paths?: string[];
+  /** Why no more news will come. Watching has begun again when news comes without it. */
+  stopped?: string;
 }
 
 /** One `ProjectFiles` call, as it travels from a page to its host. `readBytes` answers in base64. */
 export type FileRequest =
   | { op: 'read' | 'list' | 'remove' | 'stat'; path: string }
   | { op: 'write'; path: string; text: string }
+  | { op: 'readVersioned'; path: string; known?: string }
+  | { op: 'writeIfUnchanged'; path: string; text: string; version: string }
   | { op: 'readBytes'; path: string; offset: number; length: number };

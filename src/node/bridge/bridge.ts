@@ -5,9 +5,9 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { BRIDGE_ROUTES, type Launch } from '../../model/servers/bridge-protocol.js';
 import { messageOf } from '../../util/errors.js';
-import { answerFileRequest, RefusedError } from '../file-requests.js';
+import { answerFileRequest } from '../file-requests.js';
 import type { SignInHost } from '../oauth/sign-in.js';
-import type { NodeFiles } from '../node-files.js';
+import { type NodeFiles, RefusedError } from '../node-files.js';
 import { hostServer } from '../servers/host-server.js';
 import { describeServer, type ServerConfig } from '../servers/server-config.js';
 import { carriesToken, isOwnOrigin } from './guard.js';
@@ -52,7 +52,7 @@ const asJson = (value: unknown): Asset => ({ type: 'application/json', body: JSO
 /** Serves a site on loopback and lends it, and only it, the named servers and the inspector's files. */
 export async function startBridge({ files, servers, site, port, signIn }: BridgeOptions): Promise<Bridge> {
   const token = randomBytes(24).toString('base64url');
-  const launch: Launch = { project: { id: files.id, name: files.name }, servers: servers.map(describeServer) };
+  const launch: Launch = { project: files.describe(), servers: servers.map(describeServer) };
   const hosted = new Map(
     servers.map((config, index) => [`${BRIDGE_ROUTES.server}/${index}`, hostServer(config, signIn)]),
   );
@@ -81,6 +81,7 @@ export async function startBridge({ files, servers, site, port, signIn }: Bridge
   http.on('upgrade', (request, stream, head) => {
     const server = hosted.get(pathOf(request));
     const status = !isOwnOrigin(request) ? '403 Forbidden' : !carriesToken(request, token) ? '401 Unauthorized' : '';
+    if (pathOf(request) === BRIDGE_ROUTES.watch && !status) return sockets.acceptWatcher(request, stream, head, files);
     if (server && !status) return sockets.accept(request, stream, head, server);
     stream.on('error', () => stream.destroy());
     stream.end(`HTTP/1.1 ${status || '404 Not Found'}\r\nConnection: close\r\n\r\n`);

@@ -54,6 +54,9 @@ export async function launchBridge(options: LaunchOptions): Promise<void> {
       if (options.openInBrowser) await show(url);
     },
   };
+  await options.files
+    .removeLeftovers()
+    .catch((error: unknown) => console.error(`Cannot remove old temporary files: ${messageOf(error)}`));
   const bridge = await listen({ signIn, ...options });
   const stopped = new Promise((resolve) => ['SIGINT', 'SIGTERM', 'SIGHUP'].map((name) => process.on(name, resolve)));
   console.log(bridge.url);

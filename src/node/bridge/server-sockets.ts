@@ -4,6 +4,8 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import { SOCKET_PROTOCOL } from '../../model/servers/bridge-protocol.js';
 import { messageOf } from '../../util/errors.js';
 import type { Channel, HostedServer, HostFrame, PageFrame } from '../../transport/links/channel.js';
+import type { NodeFiles } from '../node-files.js';
+import { openPaced } from '../servers/paced-channel.js';
 import { MAX_MESSAGE_BYTES } from '../servers/stdio-channel.js';
 
 /**
@@ -23,6 +25,14 @@ export class ServerSockets {
     this.sockets.handleUpgrade(request, stream, head, (socket) => this.carry(socket, server));
   }
 
+  /** A socket on which the page hears of changes to the project's files. */
+  acceptWatcher(request: IncomingMessage, stream: Duplex, head: Buffer, files: NodeFiles): void {
+    this.sockets.handleUpgrade(request, stream, head, (socket) => {
+      socket.on('error', () => socket.terminate());
+      socket.on('close', files.watch((news) => socket.send(JSON.stringify(news))));
+    });
+  }
+
   async close(): Promise<void> {
     const closing = [...this.channels].map((channel) => channel.close());
     for (const socket of this.sockets.clients) socket.terminate();
@@ -39,7 +49,7 @@ export class ServerSockets {
     socket.on('error', fail);
     let channel: Channel;
     try {
-      channel = server.open(send);
+      channel = openPaced(server.open, send);
     } catch (error) {
       return fail(error);
     }

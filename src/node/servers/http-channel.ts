@@ -36,6 +36,7 @@ class HttpChannel implements Channel {
   private isSse?: boolean;
   /** Where such a server said that messages go. */
   private endpoint?: URL;
+  private held?: { over: Promise<void>; end(): void };
 
   constructor(
     private readonly config: HttpConfig,
@@ -50,7 +51,15 @@ class HttpChannel implements Channel {
     else if (frame.type === 'abort') this.requests.get(frame.id)?.abort();
   }
 
+  hold(isHeld: boolean): void {
+    if (isHeld === Boolean(this.held)) return;
+    this.held?.end();
+    let end = (): void => {};
+    this.held = isHeld ? { over: new Promise((resolve) => (end = resolve)), end } : undefined;
+  }
+
   close(): void {
+    this.hold(false);
     for (const request of this.requests.values()) request.abort();
   }
 
@@ -64,7 +73,10 @@ class HttpChannel implements Channel {
       const [response, note] = await this.fetchSignedIn(frame, controller.signal);
       const headers = [...response.headers].filter(([name]) => PROTOCOL_HEADERS.test(name));
       this.onFrame({ type: 'head', id, status: response.status, headers });
-      for await (const text of this.bodyOf(response, note)) this.onFrame({ type: 'chunk', id, text });
+      for await (const text of this.bodyOf(response, note)) {
+ this.onFrame({ type: 'chunk', id, text });
+ await this.held?.over;
+}
       this.onFrame({ type: 'end', id });
     } catch (error) {
       const reason = this.redact(messageOf((error as Error).cause ?? error));

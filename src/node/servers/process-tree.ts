@@ -1,4 +1,4 @@
-import { type ChildProcess, spawnSync } from 'node:child_process';
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 
 const IS_WINDOWS = process.platform === 'win32';
 
@@ -16,6 +16,22 @@ export function killTree({ pid }: ChildProcess, signal: NodeJS.Signals): void {
   }
 }
 
+/** Waits for its input to close, which happens however this process ends, and then stops a process group. */
+const GUARD_SCRIPT = 'read -r _; kill -s TERM -- "-$1" && sleep 1 && kill -s KILL -- "-$1"';
+
+/** No handler of ours runs after SIGKILL, so a shell stands by. On Windows, Node's job object ends its children. */
+function guard(child: ChildProcess): void {
+  const shell = spawn('/bin/sh', ['-c', GUARD_SCRIPT, 'mcp-inspector-guard', String(child.pid)], {
+    detached: true,
+    cwd: '/',
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  // A system without a shell still runs the server, which then has only its closed stdin to go by.
+  shell.on('error', () => shell.stdin?.destroy());
+  shell.unref();
+  child.once('exit', () => shell.kill('SIGKILL'));
+}
+
 const living = new Set<ChildProcess>();
 const killLiving = (): void => living.forEach((child) => killTree(child, 'SIGKILL'));
 
@@ -24,6 +40,7 @@ export function adopt(child: ChildProcess): void {
   if (child.pid === undefined) return;
   if (!living.size) process.on('exit', killLiving);
   living.add(child);
+  if (!IS_WINDOWS) guard(child);
   child.once('exit', () => {
     if (!IS_WINDOWS) killTree(child, 'SIGKILL');
     living.delete(child);

@@ -60,6 +60,11 @@ export function openStdioChannel(config: StdioConfig, onFrame: (frame: HostFrame
     send(frame) {
       if (frame.type === 'stdin' && child.stdin.writable) child.stdin.write(`${frame.line}\n`);
     },
+    hold(isHeld) {
+      // What a server wrote before it ended is always read.
+      if (isHeld && child.exitCode === null && child.signalCode === null) child.stdout.pause();
+      else child.stdout.resume();
+    },
     async close() {
       // The protocol's order: close stdin, then ask, then insist.
       child.stdin.end();

@@ -1,6 +1,5 @@
 import { constants } from 'node:fs';
-import { appendFile, mkdir, utimes, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { appendFile, lutimes, writeFile } from 'node:fs/promises';
 import type { CallEnd } from '../../model/calls/call.js';
 import { coalesce } from '../../util/coalesce.js';
 import { messageOf } from '../../util/errors.js';
@@ -24,7 +23,7 @@ import { warnOnce } from './warn.js';
 /** What may wait in memory for a disk that is full or read-only. */
 const MAX_RETRIED_BYTES = 1_000_000;
 /** Without O_CREAT, so that a log which someone removed is noticed. */
-const APPEND = { flag: constants.O_WRONLY | constants.O_APPEND };
+const APPEND = { flag: constants.O_WRONLY | constants.O_APPEND | constants.O_NOFOLLOW };
 
 interface Pending {
   call: LoggedCall;
@@ -110,7 +109,7 @@ export class LogWriter {
       ),
       endedAt === undefined ? '' : formatEntry({ type: 'end', endedAt }),
     ].join('');
-    await (text ? appendFile(file, text, APPEND) : utimes(file, new Date(), new Date()));
+    await (text ? appendFile(file, text, APPEND) : lutimes(file, new Date(), new Date()));
     this.mayBeTorn = false;
     this.writtenSession = session;
     for (const pending of calls) {
@@ -121,10 +120,8 @@ export class LogWriter {
   }
 
   private async create(): Promise<string> {
-    const folder = join(this.files.root, TRAFFIC_FOLDER);
-    const file = join(folder, newId() + LOG_EXTENSION);
     await ensureIgnoreFile(this.files);
-    await mkdir(folder, { recursive: true });
+    const file = await this.files.prepare(`${TRAFFIC_FOLDER}/${newId()}${LOG_EXTENSION}`);
     // Tool output may be private.
     await writeFile(file, '', { flag: 'wx', mode: 0o600 });
     return file;

@@ -1,5 +1,6 @@
 import { messageOf } from '../../util/errors.js';
 import type { Channel, HostedServer, HostFrame, PageFrame } from '../../transport/links/channel.js';
+import { openPaced } from '../servers/paced-channel.js';
 
 /** The channels that one page has open, by the ids that it gave them. */
 export class Channels {
@@ -11,7 +12,7 @@ export class Channels {
   open(id: string, find: () => HostedServer): void {
     if (this.channels.has(id)) return;
     try {
-      const channel = find().open((frame) => {
+      const channel = openPaced(find().open, (frame) => {
         this.onFrame(id, frame);
         // An HTTP channel that gave up may still have requests open.
         if (frame.type === 'closed') void this.close(id);

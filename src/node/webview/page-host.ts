@@ -28,6 +28,7 @@ export class PageHost {
   /** What the page was last told. Undefined until it has been told. */
   private listed?: { isTrusted: boolean; configs: ServerConfig[] };
   private hasPage = false;
+  private unwatch?: () => void;
 
   constructor(private readonly options: PageHostOptions) {}
 
@@ -56,17 +57,24 @@ export class PageHost {
 
   close(): Promise<void> {
     this.hasPage = false;
+    this.unwatch?.();
+    this.unwatch = undefined;
     return this.channels.closeAll();
   }
 
   /** A second greeting means that the page was loaded afresh, and has forgotten its servers. */
   private async greet(): Promise<void> {
-    const { id, name } = this.options.files;
+    const { files, post } = this.options;
     this.hasPage = true;
     await this.channels.closeAll();
     this.listed = undefined;
-    this.options.post({ type: 'project', project: { id, name } });
+    if (!this.hasPage) return;
+    post({ type: 'project', project: files.describe() });
+    const earlier = this.unwatch;
+    this.unwatch = files.watch((news) => post({ type: 'files', news }));
+    earlier?.();
     await this.refresh();
+    await files.removeLeftovers();
   }
 
   private find(name: string): HostedServer {

@@ -1,4 +1,4 @@
-import type { FileRequest, Launch, LaunchedServer } from '../../model/servers/bridge-protocol.js';
+import type { FileNews, FileRequest, Launch, LaunchedServer } from '../../model/servers/bridge-protocol.js';
 import type { HostFrame, PageFrame } from './channel.js';
 
 /** What a webview and its extension host say to each other. Both come from one build, so none of it is public. */
@@ -14,6 +14,7 @@ export type HostMessage =
   /** Apart from `project`, since reading a config may wait for the user. `notice` says why there are none. */
   | { type: 'servers'; servers: (LaunchedServer & { name: string })[]; notice?: string }
   | { type: 'frame'; id: string; frame: HostFrame }
+  | { type: 'files'; news: FileNews }
   /** The answer to `file` or `close`. */
   | { type: 'done'; id: string; value?: unknown; error?: string };
 

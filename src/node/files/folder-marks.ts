@@ -1,0 +1,39 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { FolderMarks } from '../../model/servers/bridge-protocol.js';
+
+export const shortHash = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
+
+const statOf = (path: string) => statSync(path, { bigint: true, throwIfNoEntry: false });
+const andParents = (path: string): string[] => (dirname(path) === path ? [path] : [path, ...andParents(dirname(path))]);
+
+/** Where a system keeps no time of birth, Node gives zero or the time of the last change in its place. */
+function hasBirthTime(path: string): boolean {
+  const found = statOf(path);
+  return Boolean(found?.birthtimeNs) && found?.birthtimeNs !== found?.ctimeNs;
+}
+
+/** Tells a folder from a later one at its path. Systems reuse inode numbers at once, so those come second. */
+export function birthMark(path: string): string | undefined {
+  const found = statOf(path);
+  if (!found) return undefined;
+  return shortHash(String((andParents(path).some(hasBirthTime) && found.birthtimeNs) || found.ino));
+}
+
+function originMark(gitFolder: string): string | undefined {
+  const config = join(gitFolder, 'config');
+  // In a worktree or a submodule, `.git` is a file.
+  if (!statOf(gitFolder)?.isDirectory() || !statOf(config)?.isFile()) return undefined;
+  const [, url] = /^\[remote "origin"\][^[]*?^\s*url\s*=\s*(\S+)/m.exec(readFileSync(config, 'utf8')) ?? [];
+  // The SSH and HTTPS addresses of one repository give one mark.
+  return url && shortHash(url.replace(/^(\w+:\/\/)?([^@/]*@)?|(\.git)?\/?$/g, '').replace(':', '/'));
+}
+
+/** What tells this project from another that had its path before. Nothing is written, and git is not run. */
+export function folderMarks(root: string): FolderMarks {
+  const git = andParents(root)
+    .map((folder) => join(folder, '.git'))
+    .find(statOf);
+  return { folder: birthMark(root) ?? '', repository: git && birthMark(git), origin: git && originMark(git) };
+}

@@ -1,0 +1,123 @@
+import type { FSWatcher } from 'chokidar';
+import type { Stats } from 'node:fs';
+import { basename, dirname, join, relative, sep } from 'node:path';
+import { RECORDS_PATH } from '../../model/product.js';
+import { DATA_FOLDER, isInspectorFile, TRAFFIC_FOLDER } from '../../project/paths.js';
+import type { FileNews, ProjectFiles } from '../../project/project-files.js';
+import { HEARTBEAT_MS } from '../../project/traffic/format.js';
+import { coalesce } from '../../util/coalesce.js';
+import { messageOf } from '../../util/errors.js';
+
+const GATHER_MS = 50;
+const SETTLE_MS = 200;
+const RETRY_MS = 2000;
+
+const isOurFolder = (path: string): boolean =>
+  path === '' || path === dirname(RECORDS_PATH) || `${path}/`.startsWith(`${DATA_FOLDER}/`);
+
+/**
+ * Watches the inspector's files in a project. Only folders are watched, since they report on their files, and a
+ * project may have thousands of results. When a folder comes or goes, as in a checkout, the watch starts afresh:
+ * a system's watch stays with a deleted folder, and misses what a new one got in its first moment.
+ */
+export class ProjectWatcher {
+  private watcher?: FSWatcher;
+  private isStopped = false;
+  private readonly changed = new Set<string>();
+  private readonly logs = new Map<string, { size?: number; seenAt: number }>();
+  private gathering?: NodeJS.Timeout;
+  private settling?: NodeJS.Timeout;
+
+  constructor(
+    private readonly files: Required<Pick<ProjectFiles, 'stat'>> & { root: string },
+    private readonly listener: (news: FileNews) => void,
+  ) {
+    this.restart();
+  }
+
+  stop(): void {
+    this.isStopped = true;
+    clearTimeout(this.gathering);
+    clearTimeout(this.settling);
+    void this.watcher?.close();
+  }
+
+  private restart(): void {
+    this.settling = undefined;
+    this.start().catch((error: unknown) => {
+      this.tell({ stopped: messageOf(error) });
+      this.restartSoon(RETRY_MS);
+    });
+  }
+
+  private readonly start = coalesce(async () => {
+    const { watch } = await import('chokidar');
+    await this.watcher?.close();
+    // This throws while the project folder is away.
+    await this.files.stat(RECORDS_PATH);
+    if (this.isStopped) return;
+    const { root } = this.files;
+    const folders = new Set([root]);
+    const ignored = (file: string, stats?: Stats): boolean =>
+      !isOurFolder(this.pathOf(file)) || stats?.isDirectory() === false;
+    this.watcher = watch(root, { ignored, followSymlinks: false, depth: 3, usePolling: false })
+      .on('addDir', (folder) => folders.add(folder))
+      .on('error', (error) => this.fail(error))
+      .on('ready', () => this.tell({}))
+      .on('raw', (event, name, details) => {
+        const { watchedPath } = details as { watchedPath: string };
+        if (!name) return this.restartSoon();
+        const file = join(watchedPath, name);
+        const path = this.pathOf(file);
+        if (isInspectorFile(path)) return this.note(path);
+        // A folder that is moved or deleted reports that under its own name.
+        const isFolder = folders.has(file) || name === basename(watchedPath);
+        const mayBeFolder = isOurFolder(path) && !name.endsWith('.tmp');
+        if (event === 'rename' && (isFolder || mayBeFolder)) this.restartSoon();
+      });
+  });
+
+  private pathOf(file: string): string {
+    return relative(this.files.root, file).replaceAll(sep, '/');
+  }
+
+  private restartSoon(delay = SETTLE_MS): void {
+    if (!this.isStopped) this.settling ??= setTimeout(() => this.restart(), delay);
+  }
+
+  private note(path: string): void {
+    this.changed.add(path);
+    this.gathering ??= setTimeout(() => void this.tellChanged(), GATHER_MS);
+  }
+
+  private async tellChanged(): Promise<void> {
+    const paths = [...this.changed];
+    this.changed.clear();
+    this.gathering = undefined;
+    // A log that cannot be looked at is news: its reader will say why.
+    const beats = await Promise.all(paths.map((path) => this.isHeartbeat(path).catch(() => false)));
+    const news = paths.filter((_path, index) => !beats[index]);
+    if (news.length) this.tell({ paths: news });
+  }
+
+  /** An idle tap touches its log every few seconds. That is news only after a silence. */
+  private async isHeartbeat(path: string): Promise<boolean> {
+    if (!path.startsWith(`${TRAFFIC_FOLDER}/`)) return false;
+    const last = this.logs.get(path);
+    const size = (await this.files.stat(path))?.size;
+    if (size === undefined) this.logs.delete(path);
+    else this.logs.set(path, { size, seenAt: Date.now() });
+    return last !== undefined && last.size === size && Date.now() - last.seenAt < HEARTBEAT_MS * 2;
+  }
+
+  private fail(error: unknown): void {
+    // A folder that went while it was being read.
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return this.restartSoon();
+    this.tell({ stopped: messageOf(error) });
+    this.stop();
+  }
+
+  private tell(news: FileNews): void {
+    if (!this.isStopped) this.listener(news);
+  }
+}
