@@ -52,7 +52,8 @@ describe('a conditional write', () => {
         const { text, version } = await files.readVersioned('${RECORDS}');
         if (await files.writeIfUnchanged('${RECORDS}', String(Number(text) + 1), version)) done++;
       }`;
-    const run = () => promisify(execFile)(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', count, root]);
+    const run = () =>
+      promisify(execFile)(process.execPath, ['--import', 'tsx', '--input-type=module', '-e', count, root]);
     await Promise.all([run(), run()]);
     assert.equal(fs.readFileSync(join(root, RECORDS), 'utf8'), '80');
   });
@@ -82,7 +83,10 @@ describe('watching', () => {
       news.length = 0;
       return eventually(() => {
         put(root, path, String(Math.random()));
-        assert.ok(news.some(({ paths }) => paths?.includes(path)), path);
+        assert.ok(
+          news.some(({ paths }) => paths?.includes(path)),
+          path,
+        );
       });
     };
     return { news, heard, hearsOf };
@@ -117,7 +121,10 @@ describe('watching', () => {
   test('says that it has stopped while the project is away', POSIX_ONLY, async (t) => {
     const root = join(tempFolder({ [`shop/${RECORDS}`]: '{}' }), 'shop');
     const { heard, hearsOf } = await watching(t, root);
-    await heard(() => fs.renameSync(root, `${root}-2`), ({ stopped }) => /renamed/.test(stopped));
+    await heard(
+      () => fs.renameSync(root, `${root}-2`),
+      ({ stopped }) => /renamed/.test(stopped),
+    );
     await heard(() => fs.renameSync(`${root}-2`, root), isGeneral);
     await hearsOf(RECORDS);
   });
@@ -126,7 +133,10 @@ describe('watching', () => {
     const log = '.mcp-inspector/traffic/a.jsonl';
     const root = tempFolder({ [log]: '', [RECORDS]: '' });
     const { news, heard } = await watching(t, root);
-    await heard(() => fs.appendFileSync(join(root, log), '{}\n'), ({ paths }) => paths?.includes(log));
+    await heard(
+      () => fs.appendFileSync(join(root, log), '{}\n'),
+      ({ paths }) => paths?.includes(log),
+    );
     const touch = () => [log, RECORDS].forEach((path) => fs.utimesSync(join(root, path), new Date(), new Date()));
     await heard(touch, ({ paths }) => paths?.includes(RECORDS));
     assert.deepEqual(news, [{ paths: [RECORDS] }]);
@@ -197,5 +207,8 @@ test("a killed writer's temporary files are removed, and no others", async () =>
   const kept = [`.vscode/.${process.pid}-0123456789ab.tmp`, '.vscode/notes.tmp', '.0123456789ab.tmp'];
   const root = tempFolder(Object.fromEntries([...left, ...kept].map((path) => [path, ''])));
   await new NodeFiles(root).removeLeftovers();
-  assert.deepEqual([...left, ...kept].filter((path) => fs.existsSync(join(root, path))), kept);
+  assert.deepEqual(
+    [...left, ...kept].filter((path) => fs.existsSync(join(root, path))),
+    kept,
+  );
 });

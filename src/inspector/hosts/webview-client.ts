@@ -49,10 +49,14 @@ class WebviewClient {
 
   private join({ project }: Message<'project'>): void {
     const inspector = (this.inspector = getInspector(projectStore(project)));
-    const files = remoteFiles(project, (request) => this.ask({ type: 'file', id: newId(), request }), (listener) => {
- if (this.watchState) listener(this.watchState);
- return this.news.subscribe(listener);
-});
+    const files = remoteFiles(
+      project,
+      (request) => this.ask({ type: 'file', id: newId(), request }),
+      (listener) => {
+        if (this.watchState) listener(this.watchState);
+        return this.news.subscribe(listener);
+      },
+    );
     attachHost(inspector, { servers: [], files }).catch(inspector.core.report);
     this.onReady(inspector);
   }

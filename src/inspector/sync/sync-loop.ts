@@ -1,7 +1,11 @@
 import { coalesce } from '../../util/coalesce.js';
 import type { Unsubscribe } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
+import { RECORDS_PATH } from '../../model/product.js';
+import { FileFollower, WATCHED_POLL_MS } from '../../project/file-follower.js';
+import { TRAFFIC_FOLDER } from '../../project/paths.js';
 import { type ProjectFiles, readWhole } from '../../project/project-files.js';
+import { CRASH_SILENCE_MS } from '../../project/traffic/reader.js';
 import type { Store } from '../../store/store.js';
 import { FileSync, importRecords } from '../../store/sync/file-sync.js';
 import { FolderFiles } from '../../store/sync/folder-files.js';
@@ -13,6 +17,7 @@ export { exportRecords } from '../../store/sync/file-sync.js';
 
 /** Short enough that a change is on disk within a second, long enough to gather a few keystrokes. */
 const WRITE_DELAY_MS = 200;
+/** Where the host cannot tell of changes, and after a failure. */
 const POLL_MS = 1000;
 
 export interface SyncState {
@@ -39,6 +44,7 @@ export class SyncLoop {
   private readonly records: FileSync;
   private readonly traffic: TrafficSync;
   private readonly unsubscribe: Unsubscribe;
+  private readonly follower: FileFollower;
   private state: SyncState;
   private isDirty = true;
   private isStopped = false;
@@ -55,6 +61,7 @@ export class SyncLoop {
     this.records = new FileSync(core.store, this.files);
     this.traffic = new TrafficSync(core.store, this.files, core.countTokens, core.report);
     this.unsubscribe = core.store.subscribe(({ rated }) => rated && this.syncSoon());
+    this.follower = new FileFollower(this.files, [RECORDS_PATH, TRAFFIC_FOLDER], () => this.schedule(WRITE_DELAY_MS));
     this.state = { status: 'syncing', folder: this.files.name ?? 'project', isPicked: isHandle(target) };
     publish(this.state);
   }
@@ -75,7 +82,7 @@ export class SyncLoop {
       this.update({ status: isDenied ? 'needs-permission' : 'failed', error: messageOf(error) });
       throw error;
     } finally {
-      this.schedule(POLL_MS);
+      this.schedule(this.pause());
     }
   });
 
@@ -87,6 +94,7 @@ export class SyncLoop {
   stop(): void {
     this.isStopped = true;
     this.unsubscribe();
+    this.follower.stop();
     clearTimeout(this.timer);
   }
 
@@ -108,7 +116,17 @@ export class SyncLoop {
     const [{ status }] = await Promise.allSettled([this.syncNow()]);
     if (this.state.status === 'needs-permission' || this.isStopped) return;
     // Traffic is followed even when the records file is broken. If both fail, the cause is the same, and is shown once.
-    await this.traffic.poll().catch((error: unknown) => status === 'fulfilled' && this.core.report(error));
+    await this.traffic.poll().catch((error: unknown) => {
+      if (status === 'fulfilled') this.core.report(error);
+      this.schedule(POLL_MS);
+    });
+    this.schedule(this.pause());
+  }
+
+  /** How long it may be until the next look, if no change is announced. */
+  private pause(): number {
+    if (!this.follower.isTold || this.state.error !== undefined) return POLL_MS;
+    return this.traffic.hasOpenSession ? CRASH_SILENCE_MS + POLL_MS : WATCHED_POLL_MS;
   }
 
   private schedule(delay: number): void {

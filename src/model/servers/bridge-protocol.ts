@@ -1,5 +1,10 @@
 /** What the page that `open` serves and the bridge agree on. Both come from one build, so none of it is public. */
-export const BRIDGE_ROUTES = { launch: '/bridge/launch', files: '/bridge/files', server: '/bridge/server', watch: '/bridge/watch' } as const;
+export const BRIDGE_ROUTES = {
+  launch: '/bridge/launch',
+  files: '/bridge/files',
+  server: '/bridge/server',
+  watch: '/bridge/watch',
+} as const;
 
 /** A page cannot set `Authorization` on a WebSocket, so there the token travels in `Sec-WebSocket-Protocol`. */
 export const SOCKET_PROTOCOL = 'mcp-inspector';

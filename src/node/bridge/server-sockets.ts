@@ -29,7 +29,10 @@ export class ServerSockets {
   acceptWatcher(request: IncomingMessage, stream: Duplex, head: Buffer, files: NodeFiles): void {
     this.sockets.handleUpgrade(request, stream, head, (socket) => {
       socket.on('error', () => socket.terminate());
-      socket.on('close', files.watch((news) => socket.send(JSON.stringify(news))));
+      socket.on(
+        'close',
+        files.watch((news) => socket.send(JSON.stringify(news))),
+      );
     });
   }
 

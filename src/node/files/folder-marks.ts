@@ -8,10 +8,10 @@ export const shortHash = (text: string): string => createHash('sha256').update(t
 const statOf = (path: string) => statSync(path, { bigint: true, throwIfNoEntry: false });
 const andParents = (path: string): string[] => (dirname(path) === path ? [path] : [path, ...andParents(dirname(path))]);
 
-/** Where a system keeps no time of birth, Node gives zero or the time of the last change in its place. */
+/** Where a system cannot be asked for a time of birth, Node gives every file the time of its last change instead. */
 function hasBirthTime(path: string): boolean {
   const found = statOf(path);
-  return Boolean(found?.birthtimeNs) && found?.birthtimeNs !== found?.ctimeNs;
+  return found?.birthtimeNs !== found?.ctimeNs;
 }
 
 /** Tells a folder from a later one at its path. Systems reuse inode numbers at once, so those come second. */

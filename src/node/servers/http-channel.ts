@@ -74,9 +74,9 @@ class HttpChannel implements Channel {
       const headers = [...response.headers].filter(([name]) => PROTOCOL_HEADERS.test(name));
       this.onFrame({ type: 'head', id, status: response.status, headers });
       for await (const text of this.bodyOf(response, note)) {
- this.onFrame({ type: 'chunk', id, text });
- await this.held?.over;
-}
+        this.onFrame({ type: 'chunk', id, text });
+        await this.held?.over;
+      }
       this.onFrame({ type: 'end', id });
     } catch (error) {
       const reason = this.redact(messageOf((error as Error).cause ?? error));

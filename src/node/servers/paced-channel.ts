@@ -108,7 +108,10 @@ class PacedChannel implements Channel {
     if (!this.dropped) return;
     const count = this.dropped.toLocaleString('en');
     this.dropped = 0;
-    this.pass({ type: 'stderr', line: `The server wrote faster than this page reads. Log lines and notifications dropped: ${count}.` });
+    this.pass({
+      type: 'stderr',
+      line: `The server wrote faster than this page reads. Log lines and notifications dropped: ${count}.`,
+    });
   }
 
   private pass(frame: HostFrame): void {

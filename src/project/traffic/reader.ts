@@ -13,7 +13,7 @@ import {
 } from './position.js';
 
 const BATCH_LINES = 500;
-const CRASH_SILENCE_MS = HEARTBEAT_MS * 4;
+export const CRASH_SILENCE_MS = HEARTBEAT_MS * 4;
 /** Without `stat` the heartbeat cannot be seen, and a quiet tap is most likely idle. */
 const BLIND_SILENCE_MS = 3_600_000;
 /** A log that has long been silent is looked at this rarely. */
@@ -91,6 +91,11 @@ export class TrafficReader {
     private readonly files: ProjectFiles,
     private positions: TrafficPositions = {},
   ) {}
+
+  /** Whether a tap is taken to be running. No change to a file announces its crash, so it has to be looked for. */
+  get hasOpenSession(): boolean {
+    return Object.values(this.positions).some((log) => !('closed' in log) && log.session?.endedAt === null);
+  }
 
   /** Hands over what is new. If `onBatch` rejects, so does the poll, and the next one brings that batch again. */
   poll(onBatch: OnBatch): Promise<void> {

@@ -1,4 +1,5 @@
-import { type FileStat, type ProjectFiles, readWhole } from '../../project/project-files.js';
+import { type FileNews, type FileStat, type ProjectFiles, readWhole } from '../../project/project-files.js';
+import { watchFolder } from './folder-watch.js';
 
 const READ_ATTEMPTS = 3;
 const nameOf = (error: unknown): string | undefined => (error as Error | undefined)?.name;
@@ -45,6 +46,10 @@ export class FolderFiles implements ProjectFiles {
       const [folder, name] = await this.locate(path, false);
       await folder.removeEntry(name);
     });
+  }
+
+  watch(listener: (news: FileNews) => void): () => void {
+    return watchFolder(this.root, listener);
   }
 
   private async locate(path: string, create: boolean): Promise<[FileSystemDirectoryHandle, string]> {

@@ -36,7 +36,10 @@ export function watchFolder(root: FileSystemDirectoryHandle, listener: (news: Fi
   const take = (folder: string[], records: ChangeRecord[]): void => {
     if (records.some(({ type }) => type === 'errored' || type === 'unknown')) return void start();
     const paths = records
-      .flatMap((record) => [record.relativePathComponents, record.relativePathMovedFrom ?? record.relativePathComponents])
+      .flatMap((record) => [
+        record.relativePathComponents,
+        record.relativePathMovedFrom ?? record.relativePathComponents,
+      ])
       .map((parts) => [...folder, ...parts].join('/'));
     if (paths.some((path) => !path || OUR_FOLDERS.includes(path))) return void start();
     const files = paths.filter(isInspectorFile);

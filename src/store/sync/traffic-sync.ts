@@ -18,6 +18,10 @@ export class TrafficSync {
     private readonly report: (error: unknown) => void,
   ) {}
 
+  get hasOpenSession(): boolean {
+    return this.reader?.hasOpenSession ?? false;
+  }
+
   readonly poll = coalesce(() =>
     this.store.exclusively('traffic', async () => {
       const stored = await this.store.trafficPositions();
