@@ -17,7 +17,9 @@ export { McpTools } from './components/tools/tools.js';
 export { getInspector } from './inspector/inspector.js';
 
 export type { InspectorEventMap } from './components/base/events.js';
-export type { CallOptions, ImportResult, Inspector, ToolCall } from './inspector/inspector.js';
+export type { CallOptions, ToolCall } from './inspector/calls/tool-call.js';
+export type { ImportResult } from './inspector/history/import-result.js';
+export type { Inspector } from './inspector/inspector.js';
 export type { InspectorOptions } from './inspector/options.js';
 export type { ImportedCall } from './model/calls/imported-call.js';
 export type { TelemetryEvent } from './model/calls/telemetry.js';

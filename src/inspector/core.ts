@@ -1,10 +1,11 @@
-import { Emitter, Watched } from '../util/emitter.js';
+import { Emitter } from '../util/emitter.js';
 import { messageOf } from '../util/errors.js';
 import type { TelemetryEvent } from '../model/calls/telemetry.js';
 import { type CountTokens, estimateTokens } from '../model/calls/tokens.js';
 import { openStore } from '../store/open-store.js';
 import type { StoreReader } from '../store/reader.js';
 import type { Store } from '../store/store.js';
+import { Signal, tracked } from '../util/signals.js';
 import { DEFAULT_OPTIONS, type InspectorOptions } from './options.js';
 import { MessageLog } from './log/message-log.js';
 
@@ -12,17 +13,19 @@ const LOADED_AT = Date.now();
 
 /** What every use case of one inspector shares. */
 export class Core {
-  readonly options: InspectorOptions = { ...DEFAULT_OPTIONS };
+  @tracked options: InspectorOptions = { ...DEFAULT_OPTIONS };
   /** A tool's Unrated section begins here. */
   readonly openedAt = LOADED_AT;
   /** The last failure of background work, which has no caller to throw to. */
-  readonly problem = new Watched<string | undefined>(undefined);
+  readonly problem = new Signal<string | undefined>(undefined);
   /** What the browser does not let this page keep. */
-  readonly limitation = new Watched<string | undefined>(undefined);
+  readonly limitation = new Signal<string | undefined>(undefined);
   readonly telemetry = new Emitter<TelemetryEvent>();
   readonly log = new MessageLog();
   /** The store came into use. */
   readonly opened = new Emitter();
+  /** See `service.ts`. */
+  readonly services = new Map<string, unknown>();
   private openedStore?: Store;
 
   constructor(readonly storeName: string) {}
@@ -59,7 +62,7 @@ export class Core {
 
   readonly report = (error: unknown): void => {
     const message = messageOf(error);
-    if (message !== this.problem.value) console.error('[mcp-inspector]', error);
+    if (message !== this.problem.peek()) console.error('[mcp-inspector]', error);
     this.problem.value = message;
   };
 }

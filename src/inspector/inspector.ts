@@ -1,59 +1,37 @@
 import type { ImportedCall } from '../model/calls/imported-call.js';
-import type { CallTrigger } from '../model/calls/telemetry.js';
 import type { InspectorRecord, Rating, Tool } from '../model/types.js';
 import type { HostTransport, ServerInfo, ServerTarget } from '../transport/types.js';
+import { untracked } from '../util/signals.js';
 import { Core } from './core.js';
 import { observe } from './calls/observe.js';
 import { checkOptions, type InspectorOptions } from './options.js';
-import { Reviewing } from './history/reviewing.js';
-import { ActiveCalls } from './calls/active-calls.js';
-import { Servers } from './servers/servers.js';
-import { Sync, type SyncTarget } from './sync/sync.js';
-import { Workbench } from './workbench/workbench.js';
-
-export interface CallOptions {
-  /** Aborting cancels the call. */
-  signal?: AbortSignal;
-  /** Overrides the inspector's `timeoutMs` for this call. */
-  timeoutMs?: number;
-}
-
-export interface ToolCall extends CallOptions {
-  /** May be left out when there is only one server. */
-  server?: string;
-  tool: string;
-  /** JSON text or an object. */
-  input?: string | object;
-  /** @internal */
-  trigger?: CallTrigger;
-}
-
-export interface ImportResult {
-  imported: number;
-  /** Calls whose ids were seen before. */
-  skipped: number;
-  /** The entries that were left out, and why. */
-  errors: { index: number; id?: string; message: string }[];
-}
+import { type Reviewing, reviewingOf } from './history/reviewing.js';
+import { type Servers, serversOf } from './servers/servers.js';
+import { type Sync, syncOf, type SyncTarget } from './sync/sync.js';
+import { settingsOf } from './core-services.js';
+import type { Query, Service } from './service.js';
+import type { CallOptions, ToolCall } from './calls/tool-call.js';
+import type { ImportResult } from './history/import-result.js';
 
 /** Servers, calls and reviews over one store. Every tag that uses it shows what it does. */
 export class Inspector {
   /** @internal */ readonly core: Core;
-  /** @internal */ readonly servers: Servers;
-  /** @internal */ readonly calls = new ActiveCalls();
-  /** @internal */ readonly reviewing: Reviewing;
-  /** @internal */ readonly workbench: Workbench;
-  /** @internal */ readonly sync: Sync;
 
   /** @internal */
   constructor(store: string) {
     this.core = new Core(store);
-    this.servers = new Servers(this.core);
-    this.reviewing = new Reviewing(this.core, this.calls);
-    this.workbench = new Workbench(store);
-    this.sync = new Sync(this.core);
     // A folder that was linked on an earlier visit syncs whether or not the page shows `<mcp-sync>`.
     this.core.opened.subscribe(() => this.sync.start());
+  }
+
+  /** @internal */
+  use<T>(service: Service<T>): T {
+    return service(this.core);
+  }
+
+  /** @internal */
+  query<T, Args extends unknown[]>(Kind: Query<T, Args>, ...args: Args): T {
+    return new Kind(this.core, ...args);
   }
 
   /**
@@ -80,12 +58,12 @@ export class Inspector {
 
   /** Resolves with the record however the call ends. Rejects only when nothing could be sent. */
   async callTool(call: ToolCall): Promise<InspectorRecord> {
-    return (await import('./calls/execute.js')).callTool(this, call, call.trigger ?? 'api');
+    return (await import('./calls/execute.js')).callTool(this.core, call, call.trigger ?? 'api');
   }
 
   /** Sends a record's input again. Its rating, comment and first output stay. Settles as `callTool` does. */
   async rerun(id: string, options: CallOptions = {}): Promise<InspectorRecord> {
-    return (await import('./calls/execute.js')).rerun(this, id, options);
+    return (await import('./calls/execute.js')).rerun(this.core, id, options);
   }
 
   /** `bad` flags a record, `good` archives it, and null takes the rating back. A comment left out stays as it is. */
@@ -110,6 +88,18 @@ export class Inspector {
   async importCalls(calls: ImportedCall[]): Promise<ImportResult> {
     return (await import('./history/import-export.js')).importCalls(this.core, calls);
   }
+
+  private get servers(): Servers {
+    return serversOf(this.core);
+  }
+
+  private get reviewing(): Reviewing {
+    return reviewingOf(this.core);
+  }
+
+  private get sync(): Sync {
+    return syncOf(this.core);
+  }
 }
 
 // On the global object, so that two copies of the package on one page share their inspectors.
@@ -122,6 +112,7 @@ export function getInspector(store = 'default', options: Partial<InspectorOption
   const inspectors = ((globalThis as { [REGISTRY]?: Map<string, Inspector> })[REGISTRY] ??= new Map());
   const inspector: Inspector = inspectors.get(store) ?? new Inspector(store);
   inspectors.set(store, inspector);
-  Object.assign(inspector.core.options, options);
+  // Untracked, since a view may call this as it renders.
+  if (Object.keys(options).length) untracked(() => inspector.use(settingsOf).change(options));
   return inspector;
 }

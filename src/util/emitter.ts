@@ -4,6 +4,7 @@ export interface Subscribable {
   subscribe(listener: () => void): Unsubscribe;
 }
 
+/** For events. State that a view shows is a signal: see `signals.ts`. */
 export class Emitter<T = void> {
   private readonly listeners = new Set<(value: T) => void>();
 
@@ -14,22 +15,5 @@ export class Emitter<T = void> {
 
   emit(value: T): void {
     for (const listener of [...this.listeners]) listener(value);
-  }
-}
-
-/** A value that tells its subscribers when it is replaced. */
-export class Watched<T> extends Emitter<T> {
-  constructor(private current: T) {
-    super();
-  }
-
-  get value(): T {
-    return this.current;
-  }
-
-  set value(next: T) {
-    if (next === this.current) return;
-    this.current = next;
-    this.emit(next);
   }
 }

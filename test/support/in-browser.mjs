@@ -63,6 +63,10 @@ export function focused(root = document) {
 let stores = 0;
 export const freshInspector = (options) => getInspector(`test-${Date.now()}-${++stores}`, options);
 
+/** An inspector's `Store`, for what the public API cannot do or tell. */
+export const storeOf = (inspector) => inspector.core.store;
+export const storeNameOf = (inspector) => inspector.core.storeName;
+
 afterEach(() => {
   document.body.replaceChildren();
   localStorage.clear();

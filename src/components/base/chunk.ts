@@ -1,11 +1,12 @@
-import { html, type ReactiveControllerHost } from 'lit';
+import { html } from 'lit';
 import { messageOf } from '../../util/errors.js';
+import { tracked } from '../../util/signals.js';
 import { banner } from '../widgets/notices.js';
 
 /** A part of the UI whose code is fetched when it is first shown. */
 export class Chunk {
-  private isReady = false;
-  private error?: string;
+  @tracked private isReady = false;
+  @tracked private error?: string;
   private loading?: Promise<void>;
 
   constructor(
@@ -22,15 +23,14 @@ export class Chunk {
   }
 
   /** The content once its code is here; until then a placeholder, or the failure and a way to try again. */
-  render(host: ReactiveControllerHost, content: () => unknown): unknown {
+  render(content: () => unknown): unknown {
     if (this.isReady) return content();
     if (this.error === undefined) {
-      void this.preload().then(() => host.requestUpdate());
+      void this.preload();
       return html`<p class="empty loading">Loading the ${this.what}…</p>`;
     }
     const retry = (): void => {
       this.error = this.loading = undefined;
-      host.requestUpdate();
     };
     return banner(
       'error',

@@ -24,10 +24,5 @@ export function fire<K extends keyof InspectorEventMap>(
   return source.dispatchEvent(new CustomEvent(type, { detail, cancelable, bubbles: true, composed: true }));
 }
 
-/** Tells the parent that rendered `source`. It is no part of the public surface, and leaves no shadow root. */
-export function tell<T>(source: EventTarget, type: string, detail?: T): void {
-  source.dispatchEvent(new CustomEvent(type, { detail, bubbles: true }));
-}
-
 /** The value of the field that an `input` or `change` event came from. */
 export const valueOf = (event: Event): string => (event.target as HTMLInputElement).value;

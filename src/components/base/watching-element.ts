@@ -1,13 +1,14 @@
-import { html, LitElement, nothing, type PropertyValues } from 'lit';
+import { html, LitElement, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
-import type { Subscribable, Unsubscribe } from '../../util/emitter.js';
+import type { Unsubscribe } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
+import { effect } from '../../util/signals.js';
 import { banner } from '../widgets/notices.js';
 
-/** An element that renders again when its sources change, and shows the failures of its own actions. */
+/** An element that renders again when a signal that it read changes, and shows the failures of its own actions. */
 export class WatchingElement extends LitElement {
   @state() private problem?: string;
-  private readonly subscriptions = new Map<Subscribable, Unsubscribe>();
+  private stopWatching?: Unsubscribe;
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -16,17 +17,20 @@ export class WatchingElement extends LitElement {
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    this.subscribeTo([]);
+    this.stopWatching?.();
   }
 
-  /** What to watch. It is asked before each render, so it may depend on properties. */
-  protected sources(): (Subscribable | undefined)[] {
-    return [];
-  }
-
-  protected override update(changed: PropertyValues): void {
-    this.subscribeTo(this.isConnected ? this.sources() : []);
-    super.update(changed);
+  protected override performUpdate(): void {
+    if (!this.isUpdatePending) return;
+    this.stopWatching?.();
+    if (!this.isConnected) return super.performUpdate();
+    let hasRendered = false;
+    // An effect runs at once after each change. Only its first pass renders, so that Lit can gather the rest.
+    this.stopWatching = effect(() => {
+      if (hasRendered) return this.requestUpdate();
+      hasRendered = true;
+      super.performUpdate();
+    });
   }
 
   /** Runs something that the user asked for. If it fails, `renderProblem` says why. */
@@ -40,20 +44,5 @@ export class WatchingElement extends LitElement {
 
   protected renderProblem(): unknown {
     return this.problem ? banner('error', html`${this.problem}`, () => (this.problem = undefined)) : nothing;
-  }
-
-  private subscribeTo(sources: (Subscribable | undefined)[]): void {
-    for (const [source, unsubscribe] of this.subscriptions) {
-      if (sources.includes(source)) continue;
-      this.subscriptions.delete(source);
-      unsubscribe();
-    }
-    for (const source of sources) {
-      if (!source || this.subscriptions.has(source)) continue;
-      this.subscriptions.set(
-        source,
-        source.subscribe(() => this.requestUpdate()),
-      );
-    }
   }
 }

@@ -1,11 +1,13 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
 import { CallFeed } from '../../inspector/history/call-feed.js';
-import { SessionList } from '../../inspector/history/session-list.js';
-import { ToolNames } from '../../inspector/history/tool-names.js';
+import { sessionListOf } from '../../inspector/history/session-list.js';
+import { toolNamesOf } from '../../inspector/history/tool-names.js';
 import type { CallFilter } from '../../model/calls/call-filter.js';
-import type { Subscribable } from '../../util/emitter.js';
 import { plural } from '../../util/format.js';
+import { SessionFilter } from '../../inspector/history/session-filter.js';
+import { serversOf } from '../../inspector/servers/servers.js';
+import { callFilesOf } from '../../inspector/history/call-files.js';
 import { indexAfterKey } from '../base/arrow-keys.js';
 import { define } from '../base/define.js';
 import { download, pickJsonFile } from '../base/files.js';
@@ -19,8 +21,6 @@ import type { RecordRow } from './record-row.js';
 
 const ROW_HEIGHT = 28;
 const SHOWN_ERRORS = 5;
-const loadTransfer = (): Promise<typeof import('../../inspector/history/import-export.js')> =>
-  import('../../inspector/history/import-export.js');
 
 /** Every call, newest first, with filters. Private. */
 export class AllCalls extends InspectorElement {
@@ -29,56 +29,41 @@ export class AllCalls extends InspectorElement {
   @state() private facets: CallFilter = {};
   @state() private notice?: string;
   @query('.calls') private readonly list?: HTMLElement;
-  private feed!: CallFeed;
-  private sessions!: SessionList;
-  private tools!: ToolNames;
   private readonly opened = new Set<string>();
-  private lastSeenSession?: string;
   /** A row that the keyboard is on its way to. */
   private focusing?: string;
 
+  private get sessionFilter(): SessionFilter {
+    return this.query(SessionFilter, this.session);
+  }
+
   private get filter(): CallFilter {
-    return { ...this.facets, session: this.session ?? this.inspector.workbench.session.value };
+    return { ...this.facets, session: this.sessionFilter.id };
+  }
+
+  private get feed(): CallFeed {
+    return this.query(CallFeed, this.filter, this.opened);
   }
 
   protected override createRenderRoot(): HTMLElement {
     return this;
   }
 
-  protected override sources(): Subscribable[] {
-    return [this.feed, this.sessions, this.tools, this.inspector.workbench.session];
-  }
-
-  protected override willUpdate(): void {
-    const { core } = this.inspector;
-    if (this.sessions?.core !== core) {
-      this.sessions = new SessionList(core);
-      this.tools = new ToolNames(core);
-    }
-    const { filter } = this;
-    if (this.feed?.core !== core || JSON.stringify(filter) !== JSON.stringify(this.feed.filter)) {
-      this.feed = new CallFeed(core, filter, this.opened);
-    }
-    const { isLoaded, sessions, error } = this.sessions;
-    if (!filter.session || !isLoaded || error) return;
-    if (sessions.some(({ id }) => id === filter.session)) this.lastSeenSession = filter.session;
-    // A host may name a session before it has imported it.
-    else if (!this.session || this.session === this.lastSeenSession) this.dropIfGone(filter.session).catch(core.report);
-  }
-
   protected override render(): TemplateResult {
     const { feed, filter } = this;
-    const { sessions } = this.sessions;
-    const servers = [...sessions.map(({ server }) => server), ...this.inspector.servers.all.map(({ name }) => name)];
+    const { sessions } = this.use(sessionListOf);
+    const { notice: cleared } = this.sessionFilter;
+    const servers = [...sessions.map(({ server }) => server), ...this.use(serversOf).all.map(({ name }) => name)];
     return html`${filterBar({
         filter,
         sessions,
         servers: [...new Set(servers)].filter(Boolean).sort(),
-        tools: this.tools.names,
+        tools: this.use(toolNamesOf).names,
         change: (part) => this.change(part),
         clear: () => this.change({ session: undefined }, {}),
       })}
       ${this.renderProblem()} ${this.notice ? banner('info', this.notice, () => (this.notice = undefined)) : nothing}
+      ${cleared.value ? banner('info', cleared.value, () => (cleared.value = undefined)) : nothing}
       ${feed.error ? banner('error', `Cannot read the history. ${feed.error}`) : nothing}
       ${feed.ids.length ? this.renderList() : html`<div class="grow">${this.renderEmpty()}</div>`}
       <div class="bar summary">
@@ -114,7 +99,7 @@ export class AllCalls extends InspectorElement {
       class="calls virtual"
       role="list"
       aria-label="Calls"
-      @toggled=${this.onToggled}
+      @mcpi-toggle=${this.onToggled}
       @keydown=${this.onKey}
     >
       ${virtualRows({ items: feed.ids, keyOf: (id) => id, row, height: ROW_HEIGHT })}
@@ -124,16 +109,7 @@ export class AllCalls extends InspectorElement {
   private change(part: CallFilter, kept = this.facets): void {
     const { session, ...facets } = part;
     this.facets = { ...kept, ...facets };
-    if (!('session' in part)) return;
-    this.session = undefined;
-    this.inspector.workbench.session.value = session;
-  }
-
-  /** The list of sessions may lag behind a new one, so the store has the last word. */
-  private async dropIfGone(id: string): Promise<void> {
-    if ((await this.sessions.exists(id)) || this.feed.filter.session !== id) return;
-    this.change({ session: undefined });
-    this.notice = 'That session no longer exists, so its filter was cleared.';
+    if ('session' in part) this.sessionFilter.pick(session);
   }
 
   private onToggled({ target }: Event): void {
@@ -161,17 +137,15 @@ export class AllCalls extends InspectorElement {
   }
 
   private export(): void {
-    const { filter, inspector } = this;
-    this.attempt(async () =>
-      download('mcp-calls.json', await (await loadTransfer()).exportCalls(inspector.core, filter)),
-    );
+    const { filter } = this;
+    this.attempt(async () => download('mcp-calls.json', await this.use(callFilesOf).export(filter)));
   }
 
   private import(): void {
     this.attempt(async () => {
       const file = await pickJsonFile();
       if (!file) return;
-      const { imported, skipped, errors } = await (await loadTransfer()).importCallsFile(this.inspector.core, file);
+      const { imported, skipped, errors } = await this.use(callFilesOf).import(file);
       const faults = errors.slice(0, SHOWN_ERRORS).map(({ message }) => message);
       const leftOut = errors.length ? ` ${errors.length} left out: ${faults.join(' ')}` : '';
       this.notice = `Imported ${plural(imported, 'call')}; ${skipped} seen before.${leftOut}`;
@@ -180,3 +154,9 @@ export class AllCalls extends InspectorElement {
 }
 
 define('mcpi-all-calls', AllCalls);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-all-calls': AllCalls;
+  }
+}

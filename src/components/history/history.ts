@@ -1,8 +1,9 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import type { Undoable } from '../../inspector/history/reviewing.js';
-import type { Subscribable } from '../../util/emitter.js';
+import { reviewingOf, type Undoable } from '../../inspector/history/reviewing.js';
 import { plural } from '../../util/format.js';
+import { jobsOf } from '../../inspector/jobs/jobs.js';
+import { workbenchOf } from '../../inspector/workbench/workbench.js';
 import { baseStyles } from '../base/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
@@ -15,6 +16,7 @@ import { historyStyles } from './history.styles.js';
 
 const sections = new Chunk('history', () => import('./tool-sections.js'));
 const allCalls = new Chunk('history', () => import('./all-calls.js'));
+const report = new Chunk('report', () => import('../widgets/job-report.js'));
 
 /**
  * With `tool`, that tool's records as Flagged, Unrated and Archived. Without, every call, with filters.
@@ -46,26 +48,28 @@ export class McpHistory extends InspectorElement {
     new Tooltips(this);
   }
 
-  protected override sources(): Subscribable[] {
-    const { core, reviewing, workbench } = this.inspector;
-    return [core.problem, core.limitation, reviewing.undoable, workbench.tool];
+  protected override render(): TemplateResult {
+    const { undoable } = this.use(reviewingOf);
+    return html`${isInPanel(this) ? nothing : storeLimitation(this.inspector)} ${storeProblem(this.inspector, this)}
+      ${this.renderProblem()} ${this.renderJob()} ${this.renderList()}
+      <div class="undo">${undoable.value.map((deletion) => this.renderUndo(deletion))}</div>`;
   }
 
-  protected override render(): TemplateResult {
-    const { undoable } = this.inspector.reviewing;
-    return html`${isInPanel(this) ? nothing : storeLimitation(this.inspector)} ${storeProblem(this.inspector, this)}
-      ${this.renderProblem()} ${this.renderList()}
-      <div class="undo">${undoable.value.map((deletion) => this.renderUndo(deletion))}</div>`;
+  /** Whichever view began the job. The report of saved tests that have ended is left to `<mcp-tests>`. */
+  private renderJob(): unknown {
+    const job = this.use(jobsOf).current;
+    if (!job || !(job.isRunning || job.kind === 'rerun')) return nothing;
+    const refocus = (): void => this.renderRoot.querySelector<HTMLElement>('.fold, input')?.focus();
+    return report.render(() => html`<mcpi-job-report .job=${job} @mcpi-close=${refocus}></mcpi-job-report>`);
   }
 
   private renderList(): unknown {
     if (typeof this.tool !== 'string') {
-      return allCalls.render(this, () => html`<mcpi-all-calls .session=${this.session || undefined}></mcpi-all-calls>`);
+      return allCalls.render(() => html`<mcpi-all-calls .session=${this.session || undefined}></mcpi-all-calls>`);
     }
-    const choice = this.tool ? { name: this.tool, server: undefined } : this.inspector.workbench.tool.value;
+    const choice = this.tool ? { name: this.tool, server: undefined } : this.use(workbenchOf).tool.value;
     if (!choice) return empty('Pick a tool to see its history.');
     return sections.render(
-      this,
       () => html`<mcpi-tool-sections .toolName=${choice.name} .server=${choice.server}></mcpi-tool-sections>`,
     );
   }
@@ -73,7 +77,7 @@ export class McpHistory extends InspectorElement {
   private renderUndo(deletion: Undoable): unknown {
     // Every history on the page hears of the deletion, but only the one where it was made offers the undo.
     if (deletion.origin !== this.renderRoot) return nothing;
-    const undo = (): void => this.attempt(() => this.inspector.reviewing.undo(deletion));
+    const undo = (): void => this.attempt(() => this.use(reviewingOf).undo(deletion));
     return banner('info', html`Deleted ${plural(deletion.ids.length, 'record')}. <button @click=${undo}>Undo</button>`);
   }
 }

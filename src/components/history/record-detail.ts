@@ -3,11 +3,14 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import { outputText } from '../../model/calls/content.js';
-import type { Subscribable } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { statusLabel } from '../../model/labels.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import type { CallWithBody, Rating, RecordSummary } from '../../model/types.js';
+import { serversOf } from '../../inspector/servers/servers.js';
+import { activeCallsOf } from '../../inspector/calls/active-calls.js';
+import { workbenchOf } from '../../inspector/workbench/workbench.js';
+import { reviewingOf } from '../../inspector/history/reviewing.js';
 import '../widgets/result/input.js';
 import '../widgets/result/result.js';
 import { Chunk } from '../base/chunk.js';
@@ -31,14 +34,14 @@ export class RecordDetail extends InspectorElement {
   @state() private isCopied = false;
   @state() private isSavingTest = false;
 
-  private readonly comment = new CommentDraft((text) => this.inspector.reviewing.comment(this.record.id, text));
+  private readonly comment = new CommentDraft((text) => this.use(reviewingOf).comment(this.record.id, text));
   private readonly bodies = new Task(this, {
     // Not the record itself: a new comment must not load the bodies again.
     args: () => [this.record.latest.id, this.record.latest.status, this.record.first.status],
     task: async (): Promise<[first: CallWithBody, latest: CallWithBody]> => {
       const { first, latest } = this.record;
-      const firstCall = await this.inspector.reviewing.load(first);
-      return [firstCall, latest.id === first.id ? firstCall : await this.inspector.reviewing.load(latest)];
+      const firstCall = await this.use(reviewingOf).load(first);
+      return [firstCall, latest.id === first.id ? firstCall : await this.use(reviewingOf).load(latest)];
     },
   });
 
@@ -46,13 +49,9 @@ export class RecordDetail extends InspectorElement {
     return this;
   }
 
-  protected override sources(): Subscribable[] {
-    return [this.inspector.servers, this.inspector.calls];
-  }
-
   protected override render(): TemplateResult {
     const { review, first } = this.record;
-    const warning = `${first.toolName} may delete or overwrite things: its server does not say that it is safe. Run it again?`;
+    const warning = `${first.toolName} may delete or overwrite things: its server does not say that it is safe. Call it again?`;
     return html`${this.renderBodies()} ${this.renderProblem()}
       ${this.isAsking ? question(warning, 'Run anyway', (confirmed) => this.answer(confirmed)) : nothing}
       <div class="review">
@@ -79,8 +78,7 @@ export class RecordDetail extends InspectorElement {
 
   private renderTestEditor(): unknown {
     return testEditor.render(
-      this,
-      () => html`<mcpi-save-test .record=${this.record} @closed=${this.toggleTestEditor}></mcpi-save-test>`,
+      () => html`<mcpi-save-test .record=${this.record} @mcpi-close=${this.toggleTestEditor}></mcpi-save-test>`,
     );
   }
 
@@ -91,8 +89,8 @@ export class RecordDetail extends InspectorElement {
     const [first, latest] = value;
     return html`<div class="bodies">
       <mcpi-input .text=${first.body.input} .server=${first.call.server}></mcpi-input>
-      <mcpi-result .run=${first} heading=${first === latest ? 'Output' : 'First output'}></mcpi-result>
-      ${first === latest ? nothing : html`<mcpi-result .run=${latest} heading="Latest output"></mcpi-result>`}
+      <mcpi-result .result=${first} heading=${first === latest ? 'Output' : 'First output'}></mcpi-result>
+      ${first === latest ? nothing : html`<mcpi-result .result=${latest} heading="Latest output"></mcpi-result>`}
     </div>`;
   }
 
@@ -100,7 +98,7 @@ export class RecordDetail extends InspectorElement {
   private renderChanges(): unknown {
     const [first, latest] = this.bodies.value ?? [];
     if (!latest || first === latest || !hasEnded(latest.call)) return nothing;
-    return diff.render(this, () => html`<mcpi-output-changes .first=${first} .latest=${latest}></mcpi-output-changes>`);
+    return diff.render(() => html`<mcpi-output-changes .first=${first} .latest=${latest}></mcpi-output-changes>`);
   }
 
   private renderRating(rating: Rating): TemplateResult {
@@ -113,9 +111,9 @@ export class RecordDetail extends InspectorElement {
 
   private renderRerun(): TemplateResult {
     const { id, first } = this.record;
-    const { servers, calls } = this.inspector;
+    const servers = this.use(serversOf);
     let obstacle: string | undefined;
-    if (calls.active.some(({ recordId }) => recordId === id)) obstacle = 'It is running now.';
+    if (this.use(activeCallsOf).active.some(({ recordId }) => recordId === id)) obstacle = 'It is running now.';
     else if (!servers.find(first.server, first.toolName)) obstacle = `Connect ${first.server || 'its server'} first.`;
     const onClick = (): void => {
       if (obstacle) return;
@@ -147,17 +145,17 @@ export class RecordDetail extends InspectorElement {
 
   private rerun(): void {
     const { id, first } = this.record;
-    const { servers, workbench, reviewing } = this.inspector;
     this.attempt(async () => {
-      const server = servers.require(first.server, first.toolName);
-      workbench.load({ server: server.name, name: first.toolName }, (await reviewing.load(first)).body.input);
+      const server = this.use(serversOf).require(first.server, first.toolName);
+      const { body } = await this.use(reviewingOf).load(first);
+      this.use(workbenchOf).load({ server: server.name, name: first.toolName }, body.input);
       await this.inspector.rerun(id);
     });
   }
 
   private copy(): void {
     this.attempt(async () => {
-      const record = await this.inspector.reviewing.record(this.record.id, this.record.latest);
+      const record = await this.use(reviewingOf).record(this.record.id, this.record.latest);
       const output = record.isError ? `Output (${statusLabel(record)})` : 'Output';
       const comment = this.comment.over(this.record.review);
       const parts = [`Tool: ${record.toolName}`, `Input:\n${record.input}`, `${output}:\n${outputText(record)}`];
@@ -168,8 +166,14 @@ export class RecordDetail extends InspectorElement {
   }
 
   private delete(): void {
-    this.attempt(() => this.inspector.reviewing.delete([this.record.id], this.getRootNode()));
+    this.attempt(() => this.use(reviewingOf).delete([this.record.id], this.getRootNode()));
   }
 }
 
 define('mcpi-record-detail', RecordDetail);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-record-detail': RecordDetail;
+  }
+}

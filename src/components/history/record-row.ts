@@ -1,4 +1,4 @@
-import { html, LitElement, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { formatDuration, formatTime, iso } from '../../util/format.js';
 import { formatTokens, statusLabel } from '../../model/labels.js';
@@ -7,9 +7,10 @@ import type { RecordSummary } from '../../model/types.js';
 import '../annotation-badges/annotation-badges.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
-import { tell } from '../base/events.js';
 import { icon, type IconName } from '../widgets/icons.js';
 import { statusDot } from '../widgets/status-dot.js';
+import { tell } from '../base/private-events.js';
+import { WatchingElement } from '../base/watching-element.js';
 
 const detail = new Chunk('record', () => import('./record-detail.js'));
 
@@ -17,8 +18,8 @@ function sign(name: IconName, label: string, tone = '', text: unknown = nothing)
   return html`<span class="sign ${tone}" role="img" aria-label=${label} data-tip=${label}>${icon(name)}${text}</span>`;
 }
 
-/** One line of history, and its detail when it is open. Private. It tells its parent `toggled`. */
-export class RecordRow extends LitElement {
+/** One line of history, and its detail when it is open. Private. It tells its parent `mcpi-toggle`. */
+export class RecordRow extends WatchingElement {
   @property({ attribute: false }) record?: RecordSummary;
   /** Set for a flagged row in a tool's history, which can be reordered. */
   @property({ attribute: false }) priority?: number;
@@ -57,7 +58,7 @@ export class RecordRow extends LitElement {
           <span class="preview clip ${said ? 'said' : `mono ${call.status}`}">${said || call.outputPreview}</span>
         </span>
         <span class="signs">
-          ${call.rerunOf ? sign('rerun', `Rerun; first run ${formatTime(record.first.startedAt)}`) : nothing}
+          ${call.rerunOf ? sign('rerun', `Rerun; first call ${formatTime(record.first.startedAt)}`) : nothing}
           ${review?.rating === 'good' ? sign('check', 'Rated good', 'good') : nothing}
           ${review?.rating === 'bad' ? sign('flag', `Rated bad${priority ? `, priority ${priority}` : ''}`, 'bad', priority) : nothing}
         </span>
@@ -66,7 +67,7 @@ export class RecordRow extends LitElement {
         <span class="figure">${hasEnded(call) ? formatDuration(call.durationMs) : '…'}</span>
         <time class="figure" datetime=${iso(call.startedAt)}>${time}</time>
       </div>
-      ${open ? detail.render(this, () => html`<mcpi-record-detail .record=${record}></mcpi-record-detail>`) : nothing}`;
+      ${open ? detail.render(() => html`<mcpi-record-detail .record=${record}></mcpi-record-detail>`) : nothing}`;
   }
 
   private renderHandle(priority: number): TemplateResult {
@@ -84,8 +85,14 @@ export class RecordRow extends LitElement {
   private onClick({ target }: MouseEvent): void {
     if ((target as Element).closest('.handle')) return;
     this.open = !this.open;
-    tell(this, 'toggled');
+    tell(this, 'mcpi-toggle');
   }
 }
 
 define('mcpi-record-row', RecordRow);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-record-row': RecordRow;
+  }
+}

@@ -1,10 +1,10 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import type { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
 import { ToolHistory } from '../../inspector/history/tool-history.js';
-import type { Subscribable } from '../../util/emitter.js';
 import type { RecordSummary } from '../../model/types.js';
+import { jobsOf } from '../../inspector/jobs/jobs.js';
+import { reviewingOf } from '../../inspector/history/reviewing.js';
 import { moveFocus } from '../base/arrow-keys.js';
 import { define } from '../base/define.js';
 import { icon } from '../widgets/icons.js';
@@ -34,27 +34,19 @@ export class ToolSections extends InspectorElement {
   /** How many rows each section shows; 0 while it is folded. */
   @state() private limits = FIRST_LIMITS;
   @state() private announcement = '';
-  @state() private rerun?: FlaggedRerun;
-  private history?: ToolHistory;
   /** A record keeps its element when it changes section, and with it its open state and a half-typed comment. */
   private readonly rows = new Map<string, RecordRow>();
+
+  private get history(): ToolHistory {
+    return this.query(ToolHistory, this.toolName, this.server);
+  }
 
   protected override createRenderRoot(): HTMLElement {
     return this;
   }
 
-  protected override sources(): (Subscribable | undefined)[] {
-    return [this.history];
-  }
-
   protected override willUpdate(changed: PropertyValues): void {
-    const { core } = this.inspector;
-    if (changed.has('toolName') || changed.has('server') || this.history?.core !== core) {
-      this.history = new ToolHistory(core, this.toolName, this.server);
-      this.limits = FIRST_LIMITS;
-      // One that is still going stays in view, so that it can be cancelled.
-      if (!this.rerun?.isRunning) this.rerun = undefined;
-    }
+    if (changed.has('toolName') || changed.has('server')) this.limits = FIRST_LIMITS;
     for (const id of this.rows.keys()) if (!this.history.has(id)) this.rows.delete(id);
   }
 
@@ -64,8 +56,8 @@ export class ToolSections extends InspectorElement {
 
   protected override render(): TemplateResult {
     const { history } = this;
-    if (history?.error) return banner('error', `Cannot read the history. ${history.error}`);
-    if (!history?.isLoaded) return html`<p class="empty loading">Loading the history…</p>`;
+    if (history.error) return banner('error', `Cannot read the history. ${history.error}`);
+    if (!history.isLoaded) return html`<p class="empty loading">Loading the history…</p>`;
     return html`${this.renderProblem()}
       <div @keydown=${this.onKey} @pointerdown=${this.onPointerDown}>
         ${(Object.keys(SECTIONS) as Section[]).map((section) => this.renderSection(section, history[section]))}
@@ -100,11 +92,6 @@ export class ToolSections extends InspectorElement {
             : nothing
         }
       </div>
-      ${
-        section === 'flagged' && this.rerun
-          ? html`<mcpi-job-report .job=${this.rerun} @closed=${this.closeReport}></mcpi-job-report>`
-          : nothing
-      }
       <div role=${shown.length ? 'list' : nothing}>
         ${repeat(
           shown,
@@ -124,29 +111,23 @@ export class ToolSections extends InspectorElement {
   }
 
   private rowFor(record: RecordSummary): RecordRow {
-    const row = this.rows.get(record.id) ?? (document.createElement('mcpi-record-row') as RecordRow);
+    const row = this.rows.get(record.id) ?? document.createElement('mcpi-record-row');
     this.rows.set(record.id, row);
-    return Object.assign(row, { record, priority: this.history?.priorities.get(record.id) });
+    return Object.assign(row, { record, priority: this.history.priorities.get(record.id) });
   }
 
   private rerunAll(records: RecordSummary[]): void {
     this.attempt(async () => {
-      const { FlaggedRerun } = await import('../tests/job-report.js');
-      if (!this.rerun?.isRunning) this.rerun = new FlaggedRerun(this.inspector, records).start();
+      const { FlaggedRerun } = await import('../../inspector/jobs/flagged-rerun.js');
+      this.use(jobsOf).start(FlaggedRerun, records);
     });
-  }
-
-  private closeReport(): void {
-    this.rerun = undefined;
-    this.querySelector<HTMLElement>('.fold')?.focus();
   }
 
   private clear(section: Section): void {
     const { history } = this;
-    if (!history) return;
     this.attempt(async () => {
       const ids = section === 'unrated' ? await history.unratedIds() : history[section].map(({ id }) => id);
-      await this.inspector.reviewing.delete(ids, this.getRootNode());
+      await this.use(reviewingOf).delete(ids, this.getRootNode());
     });
   }
 
@@ -156,10 +137,10 @@ export class ToolSections extends InspectorElement {
 
   private moveTo(row: RecordRow, index: number): void {
     const id = row.record?.id;
-    const others = this.history?.flagged.filter((record) => record.id !== id) ?? [];
+    const others = this.history.flagged.filter((record) => record.id !== id);
     if (!id || index < 0 || index > others.length) return;
     this.attempt(async () => {
-      await this.inspector.reviewing.move(id, others[index]?.id);
+      await this.use(reviewingOf).move(id, others[index]?.id);
       this.announcement = `Moved to position ${index + 1} of ${others.length + 1}`;
     });
   }
@@ -181,3 +162,9 @@ export class ToolSections extends InspectorElement {
 }
 
 define('mcpi-tool-sections', ToolSections);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-tool-sections': ToolSections;
+  }
+}

@@ -10,6 +10,7 @@ const panel = new Chunk('inspector', () => import('./panel.js'));
  * The whole panel, composed of the other tags.
  *
  * @tag mcp-inspector
+ * @slot - Shown under the panel. The tags in it use the panel's inspector.
  * @csspart row - One record or call in the history.
  */
 export class McpInspector extends McpProvider {
@@ -23,11 +24,17 @@ export class McpInspector extends McpProvider {
         overflow: hidden;
         border: var(--_line);
       }
+      slot {
+        display: block;
+        flex: none;
+        max-height: 50%;
+        overflow: auto;
+      }
     `,
   ];
 
   protected override render(): TemplateResult {
-    return html`${panel.render(this, () => html`<mcpi-panel exportparts="row"></mcpi-panel>`)}`;
+    return html`${panel.render(() => html`<mcpi-panel exportparts="row"></mcpi-panel>`)}<slot></slot>`;
   }
 }
 

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
-import type { Subscribable } from '../../util/emitter.js';
+import { ShownLists } from '../../inspector/servers/shown-lists.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
@@ -30,14 +30,8 @@ export class Panel extends InspectorElement {
     new Tooltips(this);
   }
 
-  protected override sources(): Subscribable[] {
-    const { servers, core, workbench } = this.inspector;
-    const { logEntry, serverForm } = pointersOf(this.inspector);
-    return [servers, core.problem, workbench.tool, logEntry, serverForm];
-  }
-
   protected override willUpdate(): void {
-    const { logEntry, serverForm } = pointersOf(this.inspector);
+    const { logEntry, serverForm } = this.use(pointersOf);
     this.follow(logEntry, 'Log');
     this.follow(serverForm, 'Servers');
   }
@@ -61,7 +55,7 @@ export class Panel extends InspectorElement {
             id=${name}
             aria-label=${name}
             ?hidden=${name !== this.view}
-            @session-shown=${() => this.show('History')}
+            @mcpi-session-shown=${() => this.show('History')}
           >
             ${this.visited.has(name) ? VIEWS[name]() : nothing}
           </div>`,
@@ -82,19 +76,16 @@ export class Panel extends InspectorElement {
     </button>`;
   }
 
-  private follow({ value }: { value?: object }, view: View): void {
-    if (!value || this.followed.has(value)) return;
-    this.followed.add(value);
+  private follow({ request }: { request?: object }, view: View): void {
+    if (!request || this.followed.has(request)) return;
+    this.followed.add(request);
     // What was pointed at before this panel existed is no request to it.
     if (this.hasUpdated) this.view = view;
   }
 
   private show(view: View): void {
     // A view that comes back is not mounted again, and its lists may have grown old meanwhile.
-    const lists = view !== this.view && this.visited.has(view) ? (LISTS[view] ?? []) : [];
-    for (const server of this.inspector.servers.all) {
-      if (server.live) for (const kind of lists) void server.refresh(kind, 'use');
-    }
+    if (view !== this.view && this.visited.has(view)) this.query(ShownLists, LISTS[view] ?? []).refresh('use');
     this.view = view;
     // The focus may be in the view that is about to be hidden.
     this.renderRoot.querySelector<HTMLElement>(`[aria-controls=${view}]`)?.focus();
@@ -110,3 +101,9 @@ export class Panel extends InspectorElement {
 }
 
 define('mcpi-panel', Panel);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-panel': Panel;
+  }
+}

@@ -1,13 +1,15 @@
 import { html, nothing } from 'lit';
 import type { Inspector } from '../../inspector/inspector.js';
-import { connectButton, isInTrouble, serverDot } from '../servers/server-status.js';
+import { serversOf } from '../../inspector/servers/servers.js';
+import { workbenchOf } from '../../inspector/workbench/workbench.js';
+import { connectButton, isInTrouble, serverDot } from '../widgets/servers/server-status.js';
 import { icon } from '../widgets/icons.js';
 
 /** The selected tool's server, and with several servers a count that shows trouble with any of them. */
 export function serverChips(inspector: Inspector, showServers: () => void): unknown {
-  const { all } = inspector.servers;
-  const server =
-    inspector.servers.find(inspector.workbench.tool.value?.server) ?? all.find(({ live }) => live) ?? all[0];
+  const servers = inspector.use(serversOf);
+  const { all } = servers;
+  const server = servers.find(inspector.use(workbenchOf).tool.value?.server) ?? all.find(({ live }) => live) ?? all[0];
   if (!server) return nothing;
   const failing = all.filter(isInTrouble).length;
   const count = failing

@@ -3,7 +3,6 @@ import { query, state } from 'lit/decorators.js';
 import { LOG_KINDS, LogFeed, type LogKind } from '../../inspector/log/log-feed.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
 import type { LogEntry } from '../../inspector/log/message-log.js';
-import type { Subscribable } from '../../util/emitter.js';
 import { codeStyles } from '../widgets/result/code.js';
 import { indexAfterKey } from '../base/arrow-keys.js';
 import { formatCount } from '../../util/format.js';
@@ -29,8 +28,6 @@ export class LogView extends InspectorElement {
   @state() private selected?: LogEntry;
   @state() private notice?: string;
   @query('[role=listbox]') private readonly list?: HTMLElement;
-  private feed!: LogFeed;
-  private shown: LogEntry[] = [];
   /** The list is scrolled to its end, and stays there as entries arrive. */
   private isAtEnd = true;
   private scrolledTo = 0;
@@ -46,6 +43,14 @@ export class LogView extends InspectorElement {
     new Tooltips(this);
   }
 
+  private get feed(): LogFeed {
+    return this.query(LogFeed, this.search, this.kind);
+  }
+
+  private get shown(): LogEntry[] {
+    return this.feed.shown;
+  }
+
   override connectedCallback(): void {
     super.connectedCallback();
     this.appearances.observe(this);
@@ -56,31 +61,23 @@ export class LogView extends InspectorElement {
     this.appearances.disconnect();
   }
 
-  protected override sources(): Subscribable[] {
-    return [this.feed, pointersOf(this.inspector).logEntry];
-  }
-
   protected override willUpdate(): void {
-    const { log } = this.inspector.core;
-    const request = pointersOf(this.inspector).logEntry.value;
+    const request = this.use(pointersOf).logEntry.request;
     if (request && request !== this.revealed) {
       this.revealed = request;
       this.scrolledEntry = undefined;
       this.isRevealing = true;
       this.search = '';
       this.kind = 'Everything';
-      this.selected = log.entries.find(({ id }) => id === request.id);
+      this.selected = this.feed.find(request.id);
       this.notice = this.selected ? undefined : `Entry ${request.id} is no longer in the log.`;
     }
-    const { feed, search, kind } = this;
-    if (feed?.log !== log || feed.search !== search || feed.kind !== kind) this.feed = new LogFeed(log, search, kind);
-    this.shown = this.feed.entries();
   }
 
   protected override render(): TemplateResult {
     const { shown, selected, notice } = this;
-    const { entries, dropped } = this.feed.log;
-    const count = `${formatCount(shown.length)} of ${formatCount(entries.length)} shown`;
+    const { held, dropped } = this.feed.counts;
+    const count = `${formatCount(shown.length)} of ${formatCount(held)} shown`;
     return html`<div class="bar">
         <input
           type="search"
@@ -96,7 +93,7 @@ export class LogView extends InspectorElement {
       </div>
       ${this.renderProblem()} ${notice ? banner('info', notice, () => (this.notice = undefined)) : nothing}
       <div class="panes">
-        ${shown.length ? this.renderList() : empty(entries.length ? 'No entry matches this search.' : 'Nothing yet. Traffic appears here as servers are used.')}
+        ${shown.length ? this.renderList() : empty(held ? 'No entry matches this search.' : 'Nothing yet. Traffic appears here as servers are used.')}
         ${
           selected
             ? entryDetail(
@@ -196,11 +193,16 @@ export class LogView extends InspectorElement {
   }
 
   private clear(): void {
-    this.feed.log.clear();
+    this.feed.clear();
     this.selected = undefined;
     this.isAtEnd = true;
-    this.requestUpdate();
   }
 }
 
 define('mcpi-log-view', LogView);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-log-view': LogView;
+  }
+}

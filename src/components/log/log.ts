@@ -16,7 +16,7 @@ export class McpLog extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
   protected override render(): TemplateResult {
-    return html`${view.render(this, () => html`<mcpi-log-view></mcpi-log-view>`)}`;
+    return html`${view.render(() => html`<mcpi-log-view></mcpi-log-view>`)}`;
   }
 }
 

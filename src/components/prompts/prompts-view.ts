@@ -2,10 +2,11 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { ArgumentDraft } from '../../inspector/workbench/argument-draft.js';
 import { blocksOf, previewPrompt, promptFields, type PromptPreview } from '../../inspector/workbench/prompt-library.js';
-import type { Subscribable } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { plural } from '../../util/format.js';
 import { isObject } from '../../util/json/json.js';
+import { settingsOf, telemetryOf } from '../../inspector/core-services.js';
+import { Selection } from '../../inspector/workbench/selection.js';
 import { blocksView } from '../widgets/result/blocks.js';
 import { argumentFields } from '../widgets/argument-fields.js';
 import { define } from '../base/define.js';
@@ -13,7 +14,7 @@ import { fire } from '../base/events.js';
 import { copyText } from '../base/files.js';
 import { LibraryView, type Listed } from '../widgets/library-view.js';
 import { banner, empty } from '../widgets/notices.js';
-import type { PickItem } from '../widgets/pick-list.js';
+import type { Told } from '../base/private-events.js';
 import { Caret } from './caret.js';
 
 const SHOWN_MESSAGES = 200;
@@ -46,7 +47,6 @@ export class PromptsView extends LibraryView {
   @property() target?: string;
   protected readonly kinds: Listed['kind'][] = ['prompts'];
   protected readonly noun = 'prompt';
-  @state() private notice?: string;
   @state() private status = '';
   @state() private asked?: Asked;
   /** Which of two prompts with one name the user picked. */
@@ -57,44 +57,44 @@ export class PromptsView extends LibraryView {
   private opened?: object;
   private readonly caret = new Caret(this, () => this.target);
 
+  private get selection(): Selection {
+    return this.query(Selection, 'prompt');
+  }
+
   protected override createRenderRoot(): HTMLElement | DocumentFragment {
     const root = super.createRenderRoot();
     root.addEventListener('keydown', (event) => this.onKey(event as KeyboardEvent));
-    root.addEventListener('filter', (event) => {
-      this.firstNine = (event as CustomEvent<PickItem<Listed>[]>).detail.slice(0, 9).map(({ value }) => value);
+    root.addEventListener('mcpi-filter', (event) => {
+      this.firstNine = (event as Told<'mcpi-filter'>).detail.slice(0, 9).map(({ value }) => value as Listed);
     });
     return root;
   }
 
-  protected override sources(): (Subscribable | undefined)[] {
-    return [this.inspector.servers, this.inspector.workbench.prompt, this.picked && this.draftOf(this.picked)];
-  }
-
   protected override willUpdate(): void {
     super.willUpdate();
-    const choice = this.inspector.workbench.prompt.value;
+    const { choice } = this.selection;
     const named = this.items
       .map(({ value }) => value)
       .filter(({ id, server }) => id === choice?.name && server.name === choice.server);
     const picked = (this.picked = named.find(({ key }) => key === this.pickedKey) ?? named[0]);
-    if (!picked) return this.forgetVanished();
-    if (picked.definition === this.opened || !picked.server.live) return;
+    if (!picked || picked.definition === this.opened || !picked.server.live) return;
     this.opened = picked.definition;
     if (!this.draftOf(picked).missing.length) void this.preview(picked);
   }
 
   protected override render(): TemplateResult {
-    const { picked, notice } = this;
+    const { picked, selection } = this;
+    const { notice } = selection;
     return this.renderLibrary(
       picked,
-      html`${notice ? banner('info', notice, () => (this.notice = undefined)) : nothing}
+      html`${notice ? banner('info', notice, () => (selection.notice = undefined)) : nothing}
       ${picked ? this.renderPrompt(picked) : empty('Pick a prompt to preview and insert it.')}`,
       html`<p>Alt+1 to Alt+9 insert the first nine.</p>`,
     );
   }
 
   protected override draftOf(entry: Listed): ArgumentDraft {
-    return Object.assign(super.draftOf(entry), { fields: promptFields(entry.definition) });
+    return super.draftOf(entry).describe(promptFields(entry.definition));
   }
 
   protected mark(entry: Listed): unknown {
@@ -103,9 +103,8 @@ export class PromptsView extends LibraryView {
   }
 
   protected pick({ key, server, id }: Listed): void {
-    this.attempt(() => this.inspector.workbench.prompt.set({ server: server.name, name: id }));
+    this.attempt(() => this.selection.pick(server, id));
     this.pickedKey = key;
-    this.notice = undefined;
     this.status = '';
   }
 
@@ -153,7 +152,7 @@ export class PromptsView extends LibraryView {
     this.opened = definition;
     this.status = '';
     try {
-      asked.preview = await previewPrompt(server, definition, values, this.inspector.core.options.listTtlMs);
+      asked.preview = await previewPrompt(server, definition, values, this.use(settingsOf).current.listTtlMs);
     } catch (error) {
       asked.error = messageOf(error);
     }
@@ -180,7 +179,7 @@ export class PromptsView extends LibraryView {
       if (this.target) this.caret.insert(text);
       fire(this, 'mcp-prompt-insert', { server: server.name, name, text, messages: structuredClone(messages) });
       const origin = { sessionId: server.live?.session.id, server: server.name };
-      this.inspector.core.telemetry.emit({ type: 'prompt-inserted', ...origin, promptName: name });
+      this.use(telemetryOf).emit({ type: 'prompt-inserted', ...origin, promptName: name });
       this.status = this.target ? 'Inserted.' : 'Sent to the page.';
     });
   }
@@ -208,20 +207,12 @@ export class PromptsView extends LibraryView {
     this.pick(entry);
     this.insert(entry);
   }
-
-  private forgetVanished(): void {
-    const { servers, workbench } = this.inspector;
-    const choice = workbench.prompt.value;
-    if (!choice) return;
-    const own = servers.find(choice.server);
-    const judges = own ? [own] : servers.all;
-    const hasListed = judges.every(
-      ({ prompts: { value } }) => value.fetchedAt && value.activity === 'idle' && !value.error,
-    );
-    if (!judges.length || !hasListed) return;
-    if (!workbench.prompt.isBorrowed) this.notice = `${choice.name} is no longer offered, so it was deselected.`;
-    workbench.prompt.set(undefined);
-  }
 }
 
 define('mcpi-prompts-view', PromptsView);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-prompts-view': PromptsView;
+  }
+}

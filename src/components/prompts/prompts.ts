@@ -22,7 +22,7 @@ export class McpPrompts extends InspectorElement {
   @property() for?: string;
 
   protected override render(): TemplateResult {
-    return html`${view.render(this, () => html`<mcpi-prompts-view .target=${this.for} .showsAlerts=${!isInPanel(this)}></mcpi-prompts-view>`)}`;
+    return html`${view.render(() => html`<mcpi-prompts-view .target=${this.for} .showsAlerts=${!isInPanel(this)}></mcpi-prompts-view>`)}`;
   }
 }
 

@@ -2,15 +2,13 @@ import { ContextProvider } from '@lit/context';
 import { css, type CSSResultGroup, html, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { getInspector, type Inspector } from '../../inspector/inspector.js';
-import type { Server } from '../../inspector/servers/server.js';
 import type { Unsubscribe } from '../../util/emitter.js';
+import { untracked } from '../../util/signals.js';
+import { problemsOf } from '../../inspector/core-services.js';
+import { heldServersOf, type Hold } from '../../inspector/servers/held-servers.js';
 import { define } from '../base/define.js';
-import { inspectorContext } from '../base/inspector-element.js';
-import { telemetryOutlet } from '../base/telemetry-outlet.js';
+import { inspectorContext, telemetryOutlet } from '../base/inspector-element.js';
 import { WatchingElement } from '../base/watching-element.js';
-
-/** A tag that is being moved is out of the page for a moment, and keeps its connection. */
-const DETACHED_MS = 1000;
 
 /**
  * Gives the tags inside it a store and, optionally, a server. It shows nothing of its own.
@@ -20,7 +18,7 @@ const DETACHED_MS = 1000;
  * @fires {InspectorEventMap['mcp-tool-select']} mcp-tool-select - The user picked a tool.
  * @fires {InspectorEventMap['mcp-session-select']} mcp-session-select - The user picked a session.
  * @fires {InspectorEventMap['mcp-prompt-insert']} mcp-prompt-insert - The user inserted a prompt.
- * @fires {InspectorEventMap['mcp-telemetry']} mcp-telemetry - Something happened: a refresh, a selection, a run.
+ * @fires {InspectorEventMap['mcp-telemetry']} mcp-telemetry - Something happened: a refresh, a selection, a call.
  */
 export class McpProvider extends WatchingElement {
   static override styles: CSSResultGroup = css`
@@ -37,9 +35,8 @@ export class McpProvider extends WatchingElement {
   private assigned?: Inspector;
   private readonly context = new ContextProvider(this, { context: inspectorContext, initialValue: getInspector() });
   private current?: Inspector;
-  private connection?: { inspector: Inspector; server: Server };
+  private hold?: Hold;
   private leaveOutlet?: Unsubscribe;
-  private hangUpTimer?: ReturnType<typeof setTimeout>;
 
   /** The inspector in use. It is always readable; setting it overrides `store`. */
   @property({ attribute: false })
@@ -54,54 +51,43 @@ export class McpProvider extends WatchingElement {
   override connectedCallback(): void {
     // Before the children ask, so that none of them opens the default store by mistake.
     this.context.setValue(this.inspector);
-    clearTimeout(this.hangUpTimer);
     super.connectedCallback();
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.leaveOutlet?.();
-    this.leaveOutlet = undefined;
-    this.hangUpSoon();
+    this.hold?.releaseWhenIdle();
+    this.current = this.leaveOutlet = this.hold = undefined;
   }
 
   protected override willUpdate(changed: PropertyValues): void {
     const { inspector } = this;
+    this.context.setValue(inspector);
+    if (!this.isConnected) return;
     const isNew = inspector !== this.current;
     this.current = inspector;
-    this.context.setValue(inspector);
-    if (this.isConnected && (isNew || !this.leaveOutlet)) {
+    if (isNew) {
       this.leaveOutlet?.();
       this.leaveOutlet = telemetryOutlet(inspector, this);
     }
-    if (isNew || changed.has('server')) this.connectToServer().catch(inspector.core.report);
+    if (isNew || changed.has('server')) untracked(() => this.holdServer());
   }
 
   protected override render(): TemplateResult {
     return html`<slot></slot>`;
   }
 
-  private hangUpSoon(): void {
-    this.hangUpTimer = setTimeout(() => {
-      if (this.connection?.inspector.calls.active.length) return this.hangUpSoon();
-      this.hangUp();
-      this.current = undefined;
-    }, DETACHED_MS);
-  }
-
-  private hangUp(): void {
-    const { connection } = this;
-    this.connection = undefined;
-    connection?.inspector.servers.remove(connection.server).catch(connection.inspector.core.report);
-  }
-
-  private async connectToServer(): Promise<void> {
-    const { inspector } = this;
-    this.hangUp();
-    if (!this.server) return;
-    const server = inspector.servers.add({ url: this.server.replace(/^\/(?!\/)/, `${location.origin}/`) });
-    this.connection = { inspector, server };
-    server.start();
+  private holdServer(): void {
+    const { inspector, server } = this;
+    this.hold?.release();
+    this.hold = undefined;
+    if (!server) return;
+    try {
+      this.hold = inspector.use(heldServersOf).hold(server.replace(/^\/(?!\/)/, `${location.origin}/`));
+    } catch (error) {
+      inspector.use(problemsOf).report(error);
+    }
   }
 }
 

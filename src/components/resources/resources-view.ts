@@ -2,9 +2,9 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import { parseTemplate, ResourceReader, type UriTemplate } from '../../inspector/workbench/resource-reader.js';
-import type { Subscribable } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { formatSize, formatTime, plural } from '../../util/format.js';
+import { problemsOf } from '../../inspector/core-services.js';
 import { blocksView } from '../widgets/result/blocks.js';
 import { argumentFields } from '../widgets/argument-fields.js';
 import { define } from '../base/define.js';
@@ -27,10 +27,6 @@ export class ResourcesView extends LibraryView {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.reader?.unfollow();
-  }
-
-  protected override sources(): (Subscribable | undefined)[] {
-    return [this.inspector.servers, this.reader, this.picked && this.draftOf(this.picked)];
   }
 
   protected override willUpdate(): void {
@@ -66,7 +62,7 @@ export class ResourcesView extends LibraryView {
       const template = await parseTemplate(entry.id).catch((cause: unknown) => {
         throw new Error(`The server's template is malformed, so type the URI. ${messageOf(cause)}`, { cause });
       });
-      this.draftOf(entry).fields = [...new Set(template.variableNames)].map((name) => ({ name }));
+      this.draftOf(entry).describe([...new Set(template.variableNames)].map((name) => ({ name })));
       if (this.picked?.key === entry.key) this.template = template;
     });
   }
@@ -81,7 +77,7 @@ export class ResourcesView extends LibraryView {
     const uri = this.uriOf(entry);
     if (this.reader?.uri !== uri) {
       this.reader?.unfollow();
-      this.reader = new ResourceReader(entry.server, uri, this.inspector.core.report);
+      this.reader = new ResourceReader(entry.server, uri, this.use(problemsOf).report);
     }
     void this.reader.read();
   }
@@ -145,3 +141,9 @@ export class ResourcesView extends LibraryView {
 }
 
 define('mcpi-resources-view', ResourcesView);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-resources-view': ResourcesView;
+  }
+}

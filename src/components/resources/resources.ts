@@ -17,7 +17,7 @@ export class McpResources extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
   protected override render(): TemplateResult {
-    return html`${view.render(this, () => html`<mcpi-resources-view .showsAlerts=${!isInPanel(this)}></mcpi-resources-view>`)}`;
+    return html`${view.render(() => html`<mcpi-resources-view .showsAlerts=${!isInPanel(this)}></mcpi-resources-view>`)}`;
   }
 }
 

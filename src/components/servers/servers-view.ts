@@ -4,26 +4,25 @@ import { repeat } from 'lit/directives/repeat.js';
 import { addedServersOf } from '../../inspector/servers/added-servers.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
 import type { Live, Server } from '../../inspector/servers/server.js';
-import type { Subscribable } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { formatDuration, head } from '../../util/format.js';
 import { isObject, type JsonObject } from '../../util/json/json.js';
+import { serversOf } from '../../inspector/servers/servers.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { empty } from '../widgets/notices.js';
 import { Tooltips } from '../widgets/tooltips.js';
-import './server-banners.js';
-import './server-form.js';
+import '../widgets/servers/server-banners.js';
+import '../widgets/servers/server-form.js';
 import {
   connectButton,
   countdown,
-  countdownSource,
   FAULT_TITLES,
   logLink,
   serverDot,
   statusOf,
-} from './server-status.js';
+} from '../widgets/servers/server-status.js';
 
 const MAX_INSTRUCTIONS = 20_000;
 
@@ -88,19 +87,13 @@ export class ServersView extends InspectorElement {
     new Tooltips(this);
   }
 
-  protected override sources(): (Subscribable | undefined)[] {
-    const { servers } = this.inspector;
-    const { serverForm, logEntry } = pointersOf(this.inspector);
-    return [servers, serverForm, logEntry.followers, countdownSource(servers.all)];
-  }
-
   protected override willUpdate(): void {
-    for (const { live } of this.inspector.servers.all) if (live && !this.latencies.has(live)) void this.ping(live);
+    for (const { live } of this.use(serversOf).all) if (live && !this.latencies.has(live)) void this.ping(live);
   }
 
   protected override render(): TemplateResult {
-    const servers = this.inspector.servers.all;
-    const { serverForm } = pointersOf(this.inspector);
+    const servers = this.use(serversOf).all;
+    const { serverForm } = this.use(pointersOf);
     return html`${this.showsAlerts ? html`<mcpi-server-banners></mcpi-server-banners>` : nothing}
       ${this.renderProblem()}
       ${
@@ -114,16 +107,19 @@ export class ServersView extends InspectorElement {
             </ul>`
           : empty('No servers yet. Add one below.')
       }
-      <mcpi-server-form .request=${serverForm.value} @done=${() => (serverForm.value = undefined)}></mcpi-server-form>`;
+      <mcpi-server-form
+        .request=${serverForm.request}
+        @mcpi-close=${() => (serverForm.request = undefined)}
+      ></mcpi-server-form>`;
   }
 
   private renderServer(server: Server): TemplateResult {
     const { inspector } = this;
     const { name, live, value } = server;
     const { info, fault, status } = value;
-    const added = addedServersOf(inspector);
-    const action = (label: string, run: () => unknown, isOff = false): TemplateResult =>
-      html`<button aria-label="${label} ${name}" aria-disabled=${isOff} @click=${() => isOff || this.attempt(run)}>
+    const added = inspector.use(addedServersOf);
+    const action = (label: string, act: () => unknown, isOff = false): TemplateResult =>
+      html`<button aria-label="${label} ${name}" aria-disabled=${isOff} @click=${() => isOff || this.attempt(act)}>
         ${label}
       </button>`;
     return html`<li>
@@ -137,7 +133,7 @@ export class ServersView extends InspectorElement {
           ${
             added.entryOf(server)
               ? [
-                  action('Edit', () => (pointersOf(inspector).serverForm.value = { server })),
+                  action('Edit', () => (inspector.use(pointersOf).serverForm.request = { server })),
                   action('Remove', () => added.remove(server)),
                 ]
               : nothing
@@ -172,3 +168,9 @@ export class ServersView extends InspectorElement {
 }
 
 define('mcpi-servers-view', ServersView);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-servers-view': ServersView;
+  }
+}

@@ -17,7 +17,7 @@ export class McpServers extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
   protected override render(): TemplateResult {
-    return html`${view.render(this, () => html`<mcpi-servers-view .showsAlerts=${!isInPanel(this)}></mcpi-servers-view>`)}`;
+    return html`${view.render(() => html`<mcpi-servers-view .showsAlerts=${!isInPanel(this)}></mcpi-servers-view>`)}`;
   }
 }
 

@@ -1,34 +1,23 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { SessionList } from '../../inspector/history/session-list.js';
-import type { Subscribable } from '../../util/emitter.js';
+import { sessionListOf } from '../../inspector/history/session-list.js';
 import { formatCount, formatSpan, formatTime, iso } from '../../util/format.js';
 import { formatTokens } from '../../model/labels.js';
 import type { Session } from '../../model/types.js';
+import { workbenchOf } from '../../inspector/workbench/workbench.js';
 import { moveFocus } from '../base/arrow-keys.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
-import { fire, tell } from '../base/events.js';
+import { fire } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner, empty } from '../widgets/notices.js';
+import { tell } from '../base/private-events.js';
+import { clock } from '../base/clock.js';
 import { sessionsTableStyles } from './sessions-table.styles.js';
 
 const DEFAULT_LIMIT = 10;
-const REFRESH_MS = 30_000;
-
-/** Ticks while the page is visible, and when it becomes so. */
-const clock: Subscribable = {
-  subscribe(listener) {
-    const tick = (): void => void (document.hidden || listener());
-    const timer = setInterval(tick, REFRESH_MS);
-    document.addEventListener('visibilitychange', tick);
-    return () => {
-      clearInterval(timer);
-      document.removeEventListener('visibilitychange', tick);
-    };
-  },
-};
+const now = clock(1000);
 
 /**
  * The latest sessions. Picking one filters every `<mcp-history>` that lists all calls.
@@ -43,19 +32,9 @@ export class McpSessionsTable extends InspectorElement {
   /** How many sessions to show. */
   @property({ type: Number }) limit = DEFAULT_LIMIT;
   @state() private notice?: string;
-  private list!: SessionList;
-
-  protected override sources(): (Subscribable | undefined)[] {
-    const hasActive = this.list.sessions.some(({ endedAt }) => endedAt === null);
-    return [this.list, this.inspector.workbench.session, hasActive ? clock : undefined];
-  }
-
-  protected override willUpdate(): void {
-    if (this.list?.core !== this.inspector.core) this.list = new SessionList(this.inspector.core);
-  }
 
   protected override render(): TemplateResult {
-    const { sessions, isLoaded, error } = this.list;
+    const { sessions, isLoaded, error } = this.use(sessionListOf);
     if (error) return banner('error', `Cannot read the sessions. ${error}`);
     if (!isLoaded) return html`<p class="empty loading">Loading sessions…</p>`;
     const limit = this.limit !== null && this.limit >= 0 ? this.limit : DEFAULT_LIMIT;
@@ -99,7 +78,7 @@ export class McpSessionsTable extends InspectorElement {
       part="session"
       tabindex="0"
       aria-description="Press Enter to show this session's calls"
-      aria-current=${id === this.inspector.workbench.session.value ? 'true' : nothing}
+      aria-current=${id === this.use(workbenchOf).session.value ? 'true' : nothing}
       @click=${() => this.select(session)}
       @keydown=${onKey}
     >
@@ -109,7 +88,7 @@ export class McpSessionsTable extends InspectorElement {
       <td class="client clip">${clientName || 'Unknown'}</td>
       <td class="server clip">${server}</td>
       <td class="muted"><time datetime=${iso(startedAt)}>${formatTime(startedAt)}</time></td>
-      <td class="number">${formatSpan((endedAt ?? Date.now()) - startedAt)}</td>
+      <td class="number">${formatSpan((endedAt ?? now()) - startedAt)}</td>
       <td class="number" data-unit=${calls === 1 ? 'call' : 'calls'}>${formatCount(calls)}</td>
       <td class="number" data-unit="tokens">${formatTokens(tokens)}</td>
     </tr>`;
@@ -117,12 +96,12 @@ export class McpSessionsTable extends InspectorElement {
 
   private select(session: Session): void {
     this.attempt(async () => {
-      const exists = await this.list.exists(session.id);
+      const exists = await this.use(sessionListOf).exists(session.id);
       this.notice = exists ? undefined : 'That session no longer exists. It may have been pruned.';
-      if (!exists) return this.list.reload();
+      if (!exists) return this.use(sessionListOf).reload();
       if (!fire(this, 'mcp-session-select', { sessionId: session.id, session }, true)) return;
-      this.inspector.workbench.session.value = session.id;
-      tell(this, 'session-shown');
+      this.use(workbenchOf).session.value = session.id;
+      tell(this, 'mcpi-session-shown');
     });
   }
 }

@@ -1,10 +1,10 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import type { SyncState } from '../../inspector/sync/sync-loop.js';
-import { OtherProjectError } from '../../inspector/sync/sync.js';
-import type { Subscribable } from '../../util/emitter.js';
+import { OtherProjectError, syncOf } from '../../inspector/sync/sync.js';
 import { plural } from '../../util/format.js';
 import { RECORDS_PATH } from '../../model/product.js';
+import { workbenchOf } from '../../inspector/workbench/workbench.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { download, pickJsonFile } from '../base/files.js';
@@ -85,16 +85,12 @@ export class SyncView extends InspectorElement {
     this.addEventListener('drop', (event) => this.onDrop(event));
   }
 
-  protected override sources(): Subscribable[] {
-    return [this.inspector.sync, this.inspector.core.limitation];
-  }
-
   protected override willUpdate(): void {
-    this.inspector.sync.start();
+    this.use(syncOf).start();
   }
 
   protected override render(): TemplateResult {
-    const sync = this.inspector.sync.value;
+    const sync = this.use(syncOf).value;
     return html`${this.renderProblem()} ${storeLimitation(this.inspector)} ${this.renderOffer()}
       ${this.renderNotices(sync)}
       <div class="bar ${this.isDragOver ? 'over' : ''}">
@@ -107,7 +103,7 @@ export class SyncView extends InspectorElement {
   }
 
   private renderActions({ status, isPicked }: SyncState): TemplateResult {
-    const { sync } = this.inspector;
+    const sync = this.use(syncOf);
     const button = (label: unknown, action: () => unknown, kind = 'quiet', tip?: string): TemplateResult =>
       html`<button class=${kind} data-tip=${tip ?? nothing} @click=${() => this.attempt(action)}>${label}</button>`;
     const isWorking = status === 'synced' || status === 'syncing';
@@ -138,11 +134,8 @@ export class SyncView extends InspectorElement {
   }
 
   private renderNotices({ records, restoredAt }: SyncState): TemplateResult {
-    const { saved } = this.inspector.workbench;
-    const dismissAdvice = (): void => {
-      saved.set(ADVICE_SEEN, 'seen');
-      this.requestUpdate();
-    };
+    const { saved } = this.use(workbenchOf);
+    const dismissAdvice = (): void => void saved.set(ADVICE_SEEN, 'seen');
     const advice = `${RECORDS_PATH} holds the output of the calls that you rate. It may belong in .gitignore.`;
     const restored = 'The records file was deleted or emptied, so it was written again from this browser.';
     return html`${records && !saved.get(ADVICE_SEEN) ? banner('info', advice, dismissAdvice) : nothing}
@@ -162,7 +155,7 @@ export class SyncView extends InspectorElement {
   }
 
   private async link(handle: FileSystemDirectoryHandle, replace = false): Promise<void> {
-    const { sync } = this.inspector;
+    const sync = this.use(syncOf);
     try {
       await sync.link(handle, replace);
     } catch (error) {
@@ -192,12 +185,18 @@ export class SyncView extends InspectorElement {
   }
 
   private async download(): Promise<void> {
-    download('inspector-records.json', await this.inspector.sync.exportText());
+    download('inspector-records.json', await this.use(syncOf).exportText());
   }
 
   private async import(file: File | undefined): Promise<void> {
-    if (file) this.notice = `Merged ${plural(await this.inspector.sync.importFile(file), 'record')} from ${file.name}.`;
+    if (file) this.notice = `Merged ${plural(await this.use(syncOf).importFile(file), 'record')} from ${file.name}.`;
   }
 }
 
 define('mcpi-sync-view', SyncView);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-sync-view': SyncView;
+  }
+}

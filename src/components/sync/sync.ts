@@ -15,7 +15,7 @@ export class McpSync extends InspectorElement {
   static override styles = baseStyles;
 
   protected override render(): TemplateResult {
-    return html`${view.render(this, () => html`<mcpi-sync-view></mcpi-sync-view>`)}`;
+    return html`${view.render(() => html`<mcpi-sync-view></mcpi-sync-view>`)}`;
   }
 }
 

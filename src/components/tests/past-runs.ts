@@ -1,14 +1,15 @@
 import { Task } from '@lit/task';
-import { html, LitElement } from 'lit';
+import { html } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { SavedTests, TestSummary } from '../../inspector/jobs/saved-tests.js';
 import { messageOf } from '../../util/errors.js';
 import { define } from '../base/define.js';
 import { banner, empty } from '../widgets/notices.js';
+import { WatchingElement } from '../base/watching-element.js';
 import { runLine, runView } from './run-view.js';
 
 /** A test's stored runs, and the steps of one: the newest, until the user picks another. Private. */
-export class PastRuns extends LitElement {
+export class PastRuns extends WatchingElement {
   @property({ attribute: false }) tests!: SavedTests;
   @property({ attribute: false }) test!: TestSummary;
   @state() private picked?: string;
@@ -50,3 +51,9 @@ export class PastRuns extends LitElement {
 }
 
 define('mcpi-past-runs', PastRuns);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-past-runs': PastRuns;
+  }
+}

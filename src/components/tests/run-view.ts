@@ -5,7 +5,7 @@ import { stringifyJson } from '../../util/json/json.js';
 import { mismatchDiff } from '../../model/saved-tests/mismatch-diff.js';
 import { stepLabel } from '../../model/saved-tests/runner.js';
 import type { Mismatch, StepResult, TestRun } from '../../model/saved-tests/types.js';
-import { diffView } from './diff-view.js';
+import { diffView } from '../widgets/diff-view.js';
 
 const STALE = 'The test has changed since this run';
 

@@ -2,20 +2,21 @@ import { Task } from '@lit/task';
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
-import type { Subscribable } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { type ProposedTest, proposeTest } from '../../model/saved-tests/proposal.js';
 import { parseExpectation } from '../../model/saved-tests/test-format.js';
 import type { RecordSummary } from '../../model/types.js';
+import { reviewingOf } from '../../inspector/history/reviewing.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
-import { tell, valueOf } from '../base/events.js';
+import { valueOf } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner } from '../widgets/notices.js';
+import { tell } from '../base/private-events.js';
 import { linkFolder } from './link-folder.js';
 
-/** Turns a record into a saved test. Private. It tells its parent `closed`. */
+/** Turns a record into a saved test. Private. It tells its parent `mcpi-close`. */
 export class SaveTest extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -46,23 +47,19 @@ export class SaveTest extends InspectorElement {
 
   private readonly proposal = new Task(this, {
     args: () => [this.record.latest.id, this.record.latest.status, this.record.review?.rating],
-    task: async () => proposeTest(await this.inspector.reviewing.record(this.record.id, this.record.latest)),
+    task: async () => proposeTest(await this.use(reviewingOf).record(this.record.id, this.record.latest)),
   });
-
-  protected override sources(): Subscribable[] {
-    return [this.inspector.sync];
-  }
 
   protected override render(): unknown {
     const { value, error } = this.proposal;
     if (error) return banner('error', messageOf(error));
     if (!this.savedId) return value && this.renderForm(value);
-    return banner('info', `Saved as .mcp-inspector/tests/${this.savedId}.json`, () => tell(this, 'closed'));
+    return banner('info', `Saved as .mcp-inspector/tests/${this.savedId}.json`, () => tell(this, 'mcpi-close'));
   }
 
   private renderForm({ name: proposedName, test, note }: ProposedTest): TemplateResult {
     const { edits } = this;
-    const tests = savedTestsOf(this.inspector);
+    const tests = this.use(savedTestsOf).linked;
     const [step] = test.steps;
     const typed = (): Required<typeof edits> => ({
       name: proposedName,
@@ -99,10 +96,16 @@ export class SaveTest extends InspectorElement {
         ${this.renderProblem()}
         <div>
           <button class="primary" ?disabled=${!tests}>Save test</button>
-          <button type="button" @click=${() => tell(this, 'closed')}>Cancel</button>
+          <button type="button" @click=${() => tell(this, 'mcpi-close')}>Cancel</button>
         </div>
       </form>`;
   }
 }
 
 define('mcpi-save-test', SaveTest);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-save-test': SaveTest;
+  }
+}

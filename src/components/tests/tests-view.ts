@@ -2,19 +2,18 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
-import type { Job } from '../../inspector/jobs/job.js';
 import { type SavedTests, savedTestsOf, type TestSummary } from '../../inspector/jobs/saved-tests.js';
 import { TestBatch } from '../../inspector/jobs/test-batch.js';
-import type { Subscribable } from '../../util/emitter.js';
 import { plural } from '../../util/format.js';
+import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { icon, iconButton } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner, empty, question } from '../widgets/notices.js';
 import { Tooltips } from '../widgets/tooltips.js';
-import { diffStyles } from './diff-view.js';
-import './job-report.js';
+import { diffStyles } from '../widgets/diff-view.js';
+import '../widgets/job-report.js';
 import { linkFolder } from './link-folder.js';
 import './past-runs.js';
 import { runLine } from './run-view.js';
@@ -25,7 +24,6 @@ import { VisiblePoll } from './visible-poll.js';
 export class TestsView extends InspectorElement {
   static override styles = [baseStyles, diffStyles, testsStyles];
 
-  @state() private job?: Job;
   @state() private openId?: string;
   @state() private deletingId?: string;
   private tests?: SavedTests;
@@ -37,18 +35,15 @@ export class TestsView extends InspectorElement {
     new VisiblePoll(this, () => this.tests?.refresh());
   }
 
-  protected override sources(): (Subscribable | undefined)[] {
-    return [this.inspector.sync, this.tests, this.job];
-  }
-
   protected override willUpdate(): void {
-    const tests = savedTestsOf(this.inspector);
+    const tests = this.use(savedTestsOf).linked;
     if (tests !== this.tests) void tests?.refresh();
     this.tests = tests;
   }
 
   protected override render(): TemplateResult {
-    const { job, tests, deletingId } = this;
+    const { tests, deletingId } = this;
+    const job = this.use(jobsOf).current;
     const ids = tests?.listing?.tests.map(({ id }) => id) ?? [];
     const isBusy = Boolean(job?.isRunning);
     const warning = `Delete the test "${deletingId}" and its runs?`;
@@ -58,14 +53,14 @@ export class TestsView extends InspectorElement {
         <button
           aria-disabled=${isBusy}
           data-tip="The flagged records of every tool"
-          @click=${() => this.begin(new FlaggedRerun(this.inspector))}
+          @click=${() => this.attempt(() => this.use(jobsOf).start(FlaggedRerun))}
         >
           ${icon('rerun')} Rerun flagged
         </button>
       </div>
       ${this.renderProblem()}
       ${deletingId ? question(warning, 'Delete test', (confirmed) => this.delete(deletingId, confirmed)) : nothing}
-      ${job ? html`<mcpi-job-report .job=${job} @closed=${this.closeReport}></mcpi-job-report>` : nothing}
+      ${job ? html`<mcpi-job-report .job=${job} @mcpi-close=${this.focusBar}></mcpi-job-report>` : nothing}
       ${tests ? this.renderList(tests, ids) : linkFolder()}`;
   }
 
@@ -105,15 +100,9 @@ export class TestsView extends InspectorElement {
     return iconButton('trash', `Delete ${name}`, () => (this.deletingId = id));
   }
 
-  private begin(job: Job): void {
-    this.attempt(() => {
-      if (this.job?.isRunning) throw new Error('A run is in progress. Wait for it, or cancel it.');
-      this.job = job.start();
-    });
-  }
-
   private run(ids: string[]): void {
-    if (this.tests && ids.length) this.begin(new TestBatch(this.inspector, this.tests, ids));
+    const { tests } = this;
+    if (tests && ids.length) this.attempt(() => this.use(jobsOf).start(TestBatch, tests, ids));
   }
 
   private delete(id: string, confirmed: boolean): void {
@@ -126,11 +115,6 @@ export class TestsView extends InspectorElement {
     });
   }
 
-  private closeReport(): void {
-    this.job = undefined;
-    this.focusBar();
-  }
-
   /** For when the focused control is about to go. */
   private focusBar(): void {
     this.renderRoot.querySelector('button')?.focus();
@@ -138,3 +122,9 @@ export class TestsView extends InspectorElement {
 }
 
 define('mcpi-tests-view', TestsView);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-tests-view': TestsView;
+  }
+}

@@ -16,7 +16,7 @@ export class McpTests extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
   protected override render(): TemplateResult {
-    return html`${view.render(this, () => html`<mcpi-tests-view></mcpi-tests-view>`)}`;
+    return html`${view.render(() => html`<mcpi-tests-view></mcpi-tests-view>`)}`;
   }
 }
 

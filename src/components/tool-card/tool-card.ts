@@ -1,11 +1,11 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { webUrl } from '../../model/calls/content.js';
-import type { Subscribable } from '../../util/emitter.js';
 import { displayName } from '../../model/labels.js';
 import { hasUnlistedParameters, parametersOf } from '../../model/definitions/parameters.js';
 import { toolFaults } from '../../model/definitions/tool-faults.js';
 import type { Tool } from '../../model/types.js';
+import { serversOf } from '../../inspector/servers/servers.js';
 import '../annotation-badges/annotation-badges.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
@@ -74,12 +74,8 @@ export class McpToolCard extends InspectorElement {
   /** The name of a tool to look up among the connected servers, when `.tool` is not set. */
   @property() name?: string;
 
-  protected override sources(): (Subscribable | undefined)[] {
-    return [this.tool ? undefined : this.inspector.servers];
-  }
-
   protected override render(): TemplateResult {
-    const lists = this.inspector.servers.all.map(({ tools }) => tools.value.items);
+    const lists = this.use(serversOf).all.map(({ tools }) => tools.value.items);
     const tool = this.tool ?? lists.flat().find(({ name }) => name === this.name);
     if (!tool) return empty(this.name ? `No connected server has a tool called "${this.name}".` : 'No tool is set.');
     const documentation = documentationUrl(tool);

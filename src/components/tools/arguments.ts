@@ -1,18 +1,21 @@
-import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
 import { JsonSyntaxError, parseArguments } from '../../util/json/syntax.js';
 import { isObject, type JsonObject } from '../../util/json/json.js';
 import { summaryOf, type Warning, warningsFor } from '../../model/schema/form/warnings.js';
 import '../widgets/editor/json-editor.js';
 import type { JsonEditor } from '../widgets/editor/json-editor.js';
-import { formChunk } from '../widgets/form/form-chunk.js';
 import type { SchemaForm } from '../widgets/form/schema-form.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
-import { tell } from '../base/events.js';
 import { banner } from '../widgets/notices.js';
+import { tell, type Told } from '../base/private-events.js';
+import { WatchingElement } from '../base/watching-element.js';
+import { Chunk } from '../base/chunk.js';
 
 const VALIDATION_DELAY_MS = 300;
+
+const formChunk = new Chunk('form', () => import('../widgets/form/schema-form.js'));
 
 function read(text: string): JsonObject | JsonSyntaxError {
   try {
@@ -25,9 +28,9 @@ function read(text: string): JsonObject | JsonSyntaxError {
 
 /**
  * A tool's arguments: one text, shown as JSON or as a form. Private.
- * It tells its parent `edit`, with the text, and `view`, with "form" or "json" when the user picks one.
+ * It tells its parent `mcpi-edit`, with the text, and `mcpi-view`, with "form" or "json" when the user picks one.
  */
-export class Arguments extends LitElement {
+export class Arguments extends WatchingElement {
   static override styles = [
     baseStyles,
     css`
@@ -86,7 +89,7 @@ export class Arguments extends LitElement {
         .text=${text}
         .schema=${schema}
         .warnings=${warnings}
-        @edit=${this.onEdit}
+        @mcpi-edit=${this.onEdit}
       ></mcpi-schema-form>`;
     return html`<div class="bar">
         <h3 class="grow">Arguments</h3>
@@ -95,29 +98,29 @@ export class Arguments extends LitElement {
       </div>
       ${
         this.isForm
-          ? formChunk.render(this, form)
+          ? formChunk.render(form)
           : html`<mcpi-json-editor
               label="Arguments"
               .value=${text}
               .schema=${schema}
               .warnings=${warnings}
-              @edit=${this.onEdit}
+              @mcpi-edit=${this.onEdit}
             ></mcpi-json-editor>`
       }
       ${refusal ? banner('error', refusal) : nothing}
       ${warnings.length && !refusal ? banner('warning', `${summaryOf(warnings)} You can still send it.`) : nothing}`;
   }
 
-  private onEdit({ detail }: CustomEvent<string>): void {
+  private onEdit({ detail }: Told<'mcpi-edit'>): void {
     this.refusal = undefined;
-    tell(this, 'edit', (this.text = detail));
+    tell(this, 'mcpi-edit', (this.text = detail));
   }
 
   private show(isForm: boolean): void {
     this.refusal = undefined;
     if (isForm && !this.isForm && !this.check('The form needs valid JSON')) return;
     this.isForm = isForm;
-    tell(this, 'view', isForm ? 'form' : 'json');
+    tell(this, 'mcpi-view', isForm ? 'form' : 'json');
   }
 
   private async validate(): Promise<void> {
@@ -130,3 +133,9 @@ export class Arguments extends LitElement {
 }
 
 define('mcpi-arguments', Arguments);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-arguments': Arguments;
+  }
+}

@@ -2,15 +2,17 @@ import { css, html, type PropertyValues, type TemplateResult } from 'lit';
 import { property, query } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
-import { type Choice, keyOf } from '../../inspector/workbench/workbench.js';
-import type { Subscribable } from '../../util/emitter.js';
+import { type Choice, keyOf, workbenchOf } from '../../inspector/workbench/workbench.js';
 import { exampleArguments } from '../../model/schema/example-arguments.js';
 import type { Tool } from '../../model/types.js';
+import { settingsOf } from '../../inspector/core-services.js';
+import { activeCallsOf } from '../../inspector/calls/active-calls.js';
 import '../widgets/result/result.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
+import type { Told } from '../base/private-events.js';
 import './arguments.js';
 import type { Arguments } from './arguments.js';
 import { activeCallList, activeCallListStyles } from './active-call-list.js';
@@ -83,29 +85,26 @@ export class ToolRunner extends InspectorElement {
     return { server: this.server, name: this.tool.name };
   }
 
-  protected override sources(): Subscribable[] {
-    return [this.inspector.calls, this.inspector.workbench.draftLoaded];
-  }
-
   protected override update(changed: PropertyValues): void {
     const cancel = this.shadowRoot?.activeElement?.closest('.calls button');
     super.update(changed);
-    // Not to Execute or another Cancel: a run may end just as the user presses Enter.
+    // Not to Execute or another Cancel: a call may end just as the user presses Enter.
     if (cancel?.isConnected === false) this.renderRoot.querySelector<HTMLElement>('.outcome')?.focus();
   }
 
   protected override render(): TemplateResult {
     const { choice, tool } = this;
-    const { calls, workbench, core } = this.inspector;
+    const calls = this.use(activeCallsOf);
+    const workbench = this.use(workbenchOf);
     const text = workbench.draft(choice) ?? exampleArguments(tool.inputSchema);
-    const onEdit = ({ detail }: CustomEvent<string>): void => workbench.saveDraft(choice, detail);
-    const onView = ({ detail }: CustomEvent<string>): void => void workbench.saved.set(VIEW_KEY, detail);
+    const onEdit = ({ detail }: Told<'mcpi-edit'>): void => workbench.saveDraft(choice, detail);
+    const onView = ({ detail }: Told<'mcpi-view'>): void => void workbench.saved.set(VIEW_KEY, detail);
     const editor = html`<mcpi-arguments
       .text=${live(text)}
       .schema=${tool.inputSchema}
       .isForm=${workbench.saved.get(VIEW_KEY) === 'form'}
-      @edit=${onEdit}
-      @view=${onView}
+      @mcpi-edit=${onEdit}
+      @mcpi-view=${onView}
     ></mcpi-arguments>`;
     return html`<div class="panes">
       <div class="pane" @keydown=${this.onKey}>
@@ -122,18 +121,18 @@ export class ToolRunner extends InspectorElement {
               min="0.1"
               step="any"
               aria-label="Timeout in seconds"
-              .value=${String(core.options.timeoutMs / 1000)}
+              .value=${String(this.use(settingsOf).current.timeoutMs / 1000)}
               @change=${this.onTimeout}
             />
             s
           </label>
         </div>
       </div>
-      <div class="pane outcome" role="group" aria-label="Runs" tabindex="-1">
+      <div class="pane outcome" role="group" aria-label="Outcome" tabindex="-1">
         <mcpi-result
           heading="Result"
           placeholder="Execute the tool to see its result here."
-          .run=${calls.latestOf(choice)?.result}
+          .result=${calls.latestOf(choice)?.result}
         ></mcpi-result>
         ${activeCallList(calls.active)}
       </div>
@@ -148,9 +147,9 @@ export class ToolRunner extends InspectorElement {
 
   private onTimeout({ target }: Event): void {
     const field = target as HTMLInputElement;
-    const { options } = this.inspector.core;
-    if (field.reportValidity() && field.valueAsNumber > 0) options.timeoutMs = field.valueAsNumber * 1000;
-    else field.value = String(options.timeoutMs / 1000);
+    const settings = this.use(settingsOf);
+    if (field.reportValidity() && field.valueAsNumber > 0) settings.change({ timeoutMs: field.valueAsNumber * 1000 });
+    else field.value = String(settings.current.timeoutMs / 1000);
   }
 
   private execute(trigger: 'button' | 'keyboard'): void {
@@ -162,3 +161,9 @@ export class ToolRunner extends InspectorElement {
 }
 
 define('mcpi-tool-runner', ToolRunner);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-tool-runner': ToolRunner;
+  }
+}

@@ -1,20 +1,16 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import type { ListKind, Server } from '../../inspector/servers/server.js';
 import { messageOf } from '../../util/errors.js';
 import { oneLine, plural } from '../../util/format.js';
-import '../servers/idle-servers.js';
+import type { ShownLists } from '../../inspector/servers/shown-lists.js';
+import './servers/idle-servers.js';
 import { icon } from './icons.js';
 import { banner, empty } from './notices.js';
 
 const SHOWN_FAULTS = 3;
 
 /** For a list's `actions` slot. A click is throttled; with Shift it asks the servers at once. */
-export function refreshButton(servers: Server[], kinds: ListKind[], noun: string): TemplateResult {
-  const refresh = ({ shiftKey }: MouseEvent): void => {
-    for (const server of servers.filter(({ live }) => live)) {
-      for (const kind of kinds) void server.refresh(kind, shiftKey ? 'forced' : 'user');
-    }
-  };
+export function refreshButton(lists: ShownLists, noun: string): TemplateResult {
+  const refresh = ({ shiftKey }: MouseEvent): void => lists.refresh(shiftKey ? 'forced' : 'user');
   const tip = `Refresh ${noun}s. Hold Shift to skip the wait between refreshes.`;
   return html`<button
     slot="actions"
@@ -28,7 +24,7 @@ export function refreshButton(servers: Server[], kinds: ListKind[], noun: string
 }
 
 /** How many there are, whether they are being fetched, and whether they came from the cache. */
-export function catalogueStatus(servers: Server[], kinds: ListKind[], noun: string): string {
+export function catalogueStatus({ servers, kinds }: ShownLists, noun: string): string {
   const states = servers.flatMap((server) => kinds.map((kind) => server[kind].value));
   const activity = ['updating', 'throttled'].find((busy) => states.some((state) => state.activity === busy)) ?? 'idle';
   const count = states.reduce((sum, { items }) => sum + items.length, 0);
@@ -38,7 +34,7 @@ export function catalogueStatus(servers: Server[], kinds: ListKind[], noun: stri
 }
 
 /** A list's errors, its servers' faulty entries, and its empty and loading states. */
-export function catalogueNotices(servers: Server[], kinds: ListKind[], noun: string): TemplateResult {
+export function catalogueNotices({ servers, kinds }: ShownLists, noun: string): TemplateResult {
   const lists = servers.flatMap((server) => kinds.map((kind) => ({ server, ...server[kind].value })));
   const faults = lists.flatMap(({ server, faults: own }) => own.map((fault) => `${server.name}: ${fault}`));
   const failed = servers.flatMap(

@@ -1,14 +1,17 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { ArgumentDraft } from '../../inspector/workbench/argument-draft.js';
-import type { ListKind, Live, Server } from '../../inspector/servers/server.js';
+import type { ListKind, Server } from '../../inspector/servers/server.js';
 import { oneLine } from '../../util/format.js';
 import { displayName } from '../../model/labels.js';
 import type { Tool } from '../../model/types.js';
 import type { JsonObject } from '../../util/json/json.js';
+import { ShownLists } from '../../inspector/servers/shown-lists.js';
+import { serversOf } from '../../inspector/servers/servers.js';
+import type { Told } from '../base/private-events.js';
 import './questions/questions.js';
 import { blockStyles } from './result/blocks.js';
-import '../servers/server-banners.js';
+import './servers/server-banners.js';
 import { baseStyles } from '../base/base.styles.js';
 import { catalogueNotices, catalogueStatus, refreshButton } from './catalogue-status.js';
 import { formStyles } from '../base/form.styles.js';
@@ -41,7 +44,6 @@ export abstract class LibraryView extends InspectorElement {
   protected abstract readonly kinds: Listed['kind'][];
   protected abstract readonly noun: string;
   private listed: unknown[] = [];
-  private refreshed = new WeakSet<Live>();
   private readonly drafts = new WeakMap<Server, Map<string, ArgumentDraft>>();
 
   constructor() {
@@ -49,9 +51,8 @@ export abstract class LibraryView extends InspectorElement {
     new Tooltips(this);
   }
 
-  override connectedCallback(): void {
-    super.connectedCallback();
-    this.refreshed = new WeakSet();
+  private get lists(): ShownLists {
+    return this.query(ShownLists, this.kinds);
   }
 
   protected abstract pick(entry: Listed): void;
@@ -60,12 +61,7 @@ export abstract class LibraryView extends InspectorElement {
   protected abstract mark(entry: Listed): unknown;
 
   protected override willUpdate(): void {
-    const servers = this.inspector.servers.all;
-    for (const server of servers) {
-      if (!server.live || this.refreshed.has(server.live)) continue;
-      this.refreshed.add(server.live);
-      for (const kind of this.kinds) void server.refresh(kind, 'use');
-    }
+    const { servers } = this.lists;
     const listed = servers.flatMap((server) => [server.name, ...this.kinds.map((kind) => server[kind].value.items)]);
     if (listed.length === this.listed.length && listed.every((part, index) => part === this.listed[index])) return;
     this.listed = listed;
@@ -90,8 +86,7 @@ export abstract class LibraryView extends InspectorElement {
   }
 
   protected renderLibrary(picked: Listed | undefined, detail: unknown, hint?: unknown): TemplateResult {
-    const { kinds, noun } = this;
-    const servers = this.inspector.servers.all;
+    const { lists, noun } = this;
     return html`${this.showsAlerts ? html`<mcpi-server-banners></mcpi-server-banners><mcpi-questions></mcpi-questions>` : nothing}
       <div class="split">
         <div class="side">
@@ -99,11 +94,11 @@ export abstract class LibraryView extends InspectorElement {
             label="${noun}s"
             .items=${this.items}
             .selected=${picked?.key}
-            @pick=${({ detail: entry }: CustomEvent<Listed>) => this.pick(entry)}
+            @mcpi-pick=${(event: Told<'mcpi-pick'>) => this.pick(event.detail as Listed)}
           >
-            ${refreshButton(servers, kinds, noun)} ${catalogueNotices(servers, kinds, noun)}
+            ${refreshButton(lists, noun)} ${catalogueNotices(lists, noun)}
           </mcpi-pick-list>
-          <footer>${catalogueStatus(servers, kinds, noun)} ${hint}</footer>
+          <footer>${catalogueStatus(lists, noun)} ${hint}</footer>
         </div>
         <div class="main">${this.renderProblem()}${detail}</div>
       </div>`;
@@ -125,7 +120,7 @@ export abstract class LibraryView extends InspectorElement {
       return {
         key,
         title,
-        detail: this.inspector.servers.all.length > 1 ? `${server.name} · ${about}` : about,
+        detail: this.use(serversOf).all.length > 1 ? `${server.name} · ${about}` : about,
         help: [id, oneLine(description, 400), `Server: ${server.name}`].filter(Boolean).join('\n'),
         marks: () => this.mark(value),
         value,

@@ -1,9 +1,11 @@
-import { css, html, LitElement, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
 import { indexAfterKey } from '../base/arrow-keys.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
-import { tell, valueOf } from '../base/events.js';
+import { valueOf } from '../base/events.js';
+import { tell } from '../base/private-events.js';
+import { WatchingElement } from '../base/watching-element.js';
 import { hintStyles } from './hint-badge.js';
 import { empty } from './notices.js';
 import { Tooltips } from './tooltips.js';
@@ -26,9 +28,9 @@ export interface PickItem<T = unknown> {
 
 /**
  * A searchable, virtualised list to pick one item from. Private.
- * It tells its parent `pick`, with the item's value, and `filter`, with the items that are left.
+ * It tells its parent `mcpi-pick`, with the item's value, and `mcpi-filter`, with the items that are left.
  */
-export class PickList extends LitElement {
+export class PickList extends WatchingElement {
   static override styles = [
     baseStyles,
     hintStyles,
@@ -105,7 +107,7 @@ export class PickList extends LitElement {
             ),
           ]
         : this.items;
-      tell(this, 'filter', this.shown);
+      tell(this, 'mcpi-filter', this.shown);
     }
     if (changed.has('search')) this.active = 0;
     else if (changed.has('selected') || this.active >= this.shown.length) {
@@ -182,7 +184,7 @@ export class PickList extends LitElement {
     if (!item) return;
     this.active = index;
     this.tooltips.show(undefined);
-    tell(this, 'pick', item.value);
+    tell(this, 'mcpi-pick', item.value);
   }
 
   private onSearchKey(event: KeyboardEvent): void {
@@ -213,3 +215,9 @@ export class PickList extends LitElement {
 }
 
 define('mcpi-pick-list', PickList);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-pick-list': PickList;
+  }
+}

@@ -1,5 +1,6 @@
 import { nothing } from 'lit';
 import type { Inspector } from '../../inspector/inspector.js';
+import { problemsOf } from '../../inspector/core-services.js';
 import { banner } from './notices.js';
 
 /** The panel shows alerts once, above its views, so the tags inside it leave them out. */
@@ -8,13 +9,15 @@ export function isInPanel(element: Element): boolean {
 }
 
 /** The last failure of background work. */
-export function storeProblem({ core: { problem } }: Inspector, element: Element): unknown {
+export function storeProblem(inspector: Inspector, element: Element): unknown {
+  const { problem } = inspector.use(problemsOf);
   return problem.value && !isInPanel(element)
     ? banner('error', problem.value, () => (problem.value = undefined))
     : nothing;
 }
 
 /** What this page cannot keep. It stays, since it stays true. The panel leaves it to its `<mcp-sync>`. */
-export function storeLimitation({ core: { limitation } }: Inspector): unknown {
+export function storeLimitation(inspector: Inspector): unknown {
+  const { limitation } = inspector.use(problemsOf);
   return limitation.value ? banner('warning', limitation.value) : nothing;
 }

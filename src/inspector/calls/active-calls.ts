@@ -1,7 +1,8 @@
-import { Emitter } from '../../util/emitter.js';
 import type { CallWithBody } from '../../model/types.js';
 import type { Progress } from '../../transport/types.js';
+import { tracked } from '../../util/signals.js';
 import { type Choice, keyOf } from '../workbench/workbench.js';
+import { service } from '../service.js';
 
 /** A call that ends within this time is drawn once, and not first as running. */
 export const QUICK_CALL_MS = 100;
@@ -22,10 +23,10 @@ export interface ActiveCall {
 }
 
 /** The calls in flight, and each tool's latest result. */
-export class ActiveCalls extends Emitter {
-  active: ActiveCall[] = [];
-  lastChanged?: ActiveCall;
-  private readonly latest = new Map<string, ActiveCall>();
+export class ActiveCalls {
+  /** Replaced whenever one of them changes. */
+  @tracked active: ActiveCall[] = [];
+  @tracked private latest = new Map<string, ActiveCall>();
 
   latestOf(tool: Choice): ActiveCall | undefined {
     return this.latest.get(keyOf(tool));
@@ -33,26 +34,20 @@ export class ActiveCalls extends Emitter {
 
   add(call: ActiveCall): void {
     this.active = [...this.active, call];
-    this.lastChanged = call;
-    this.emit();
     setTimeout(() => call.status !== 'ended' && this.update(call, { isSlow: true }), QUICK_CALL_MS);
   }
 
   update(call: ActiveCall, change: Partial<ActiveCall>): void {
     Object.assign(call, change);
-    if (call.status === 'ended') this.active = this.active.filter((other) => other !== call);
-    if (call.result) this.latest.set(keyOf(call.tool), call);
-    this.lastChanged = call;
-    this.emit();
+    this.active = this.active.filter(({ status }) => status !== 'ended');
+    if (call.result) this.latest = new Map(this.latest).set(keyOf(call.tool), call);
   }
 
   /** Drops the results of deleted records. */
   forget(recordIds: string[]): void {
     const ids = new Set(recordIds);
-    for (const [key, call] of this.latest) {
-      if (!ids.has(call.recordId)) continue;
-      this.latest.delete(key);
-      this.emit();
-    }
+    this.latest = new Map([...this.latest].filter(([, { recordId }]) => !ids.has(recordId)));
   }
 }
+
+export const activeCallsOf = service('activeCalls', () => new ActiveCalls());

@@ -6,9 +6,11 @@ import { buildRecord } from '../../model/records/record.js';
 import type { CallTrigger } from '../../model/calls/telemetry.js';
 import type { CallWithBody, InspectorRecord, Outcome, Tool } from '../../model/types.js';
 import { noSuchRecord, requireBody } from '../../store/reader.js';
-import type { CallOptions, Inspector, ToolCall } from '../inspector.js';
-import type { ActiveCall } from './active-calls.js';
+import type { Core } from '../core.js';
+import { serversOf } from '../servers/servers.js';
+import { type ActiveCall, activeCallsOf } from './active-calls.js';
 import type { Live, Server } from '../servers/server.js';
+import type { CallOptions, ToolCall } from './tool-call.js';
 
 interface Execution extends CallOptions {
   server: Server;
@@ -38,7 +40,7 @@ async function prepare(server: Server, toolName: string, signal: AbortSignal): P
   return Promise.race([prepared(), aborted]);
 }
 
-function announceEnd({ core }: Inspector, { call, body }: CallWithBody, outcome: Outcome, trigger: CallTrigger): void {
+function announceEnd(core: Core, { call, body }: CallWithBody, outcome: Outcome, trigger: CallTrigger): void {
   const { sessionId, server, toolName, id: callId, durationMs, failure } = call;
   const facts = { sessionId, server, toolName, callId, trigger, durationMs, outputSize: body.result?.length ?? 0 };
   core.telemetry.emit(
@@ -49,8 +51,8 @@ function announceEnd({ core }: Inspector, { call, body }: CallWithBody, outcome:
 }
 
 /** Sends one call and stores it. Throws only when nothing was sent. */
-async function execute(inspector: Inspector, execution: Execution): Promise<CallWithBody> {
-  const { core, calls } = inspector;
+async function execute(core: Core, execution: Execution): Promise<CallWithBody> {
+  const calls = activeCallsOf(core);
   const { server, toolName, input, trigger, rerunOf, timeoutMs = core.options.timeoutMs } = execution;
   const args = parseArguments(input);
   const cancelled = new AbortController();
@@ -98,7 +100,7 @@ async function execute(inspector: Inspector, execution: Execution): Promise<Call
     await letPageRespond();
     result = buildCall(start, { ...outcome, durationMs }, core.countTokens);
     await session.save([result]).catch(core.report);
-    announceEnd(inspector, result, outcome, trigger);
+    announceEnd(core, result, outcome, trigger);
     return result;
   } finally {
     calls.update(active, { status: 'ended', result });
@@ -110,15 +112,11 @@ function inputText(input: ToolCall['input']): string {
   return stringifyJson(input ?? {});
 }
 
-export async function callTool(
-  inspector: Inspector,
-  request: ToolCall,
-  trigger: CallTrigger,
-): Promise<InspectorRecord> {
+export async function callTool(core: Core, request: ToolCall, trigger: CallTrigger): Promise<InspectorRecord> {
   const { tool: toolName, signal, timeoutMs } = request;
   if (typeof toolName !== 'string' || !toolName) throw new TypeError('callTool needs the name of a tool.');
-  const server = inspector.servers.require(request.server, toolName);
-  const result = await execute(inspector, {
+  const server = serversOf(core).require(request.server, toolName);
+  const result = await execute(core, {
     server,
     toolName,
     input: inputText(request.input),
@@ -130,16 +128,16 @@ export async function callTool(
   return buildRecord(result, result, undefined, 0);
 }
 
-export async function rerun(inspector: Inspector, id: string, options: CallOptions): Promise<InspectorRecord> {
-  const { store, report } = inspector.core;
+export async function rerun(core: Core, id: string, options: CallOptions): Promise<InspectorRecord> {
+  const { store, report } = core;
   const [summary] = await store.summaries([id]);
   if (!summary) throw noSuchRecord(id);
   const { latest, review } = summary;
   const first = await requireBody(store, id);
   const { toolName } = first.call;
-  const server = inspector.servers.require(first.call.server, toolName);
+  const server = serversOf(core).require(first.call.server, toolName);
   const rerunOf = { id, after: latest.startedAt };
-  const result = await execute(inspector, {
+  const result = await execute(core, {
     ...options,
     server,
     toolName,

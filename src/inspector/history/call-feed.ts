@@ -2,6 +2,7 @@ import type { CallFilter } from '../../model/calls/call-filter.js';
 import { messageOf } from '../../util/errors.js';
 import type { RecordSummary } from '../../model/types.js';
 import { callPages, type Change } from '../../store/reader.js';
+import { Revision, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import { LiveQuery } from './live-query.js';
 
@@ -10,10 +11,11 @@ const PATCH_LIMIT = 2000;
 
 /** The calls that pass a filter, newest first. It holds every id, but only the rows that were asked for lately. */
 export class CallFeed extends LiveQuery {
-  ids: string[] = [];
+  @tracked ids: string[] = [];
   /** More ids may follow. */
-  isSearching = true;
+  @tracked isSearching = true;
   private readonly rows = new Map<string, RecordSummary>();
+  private readonly rowsRevision = new Revision();
   private wanted = new Set<string>();
 
   constructor(
@@ -25,8 +27,9 @@ export class CallFeed extends LiveQuery {
     super(core);
   }
 
-  /** A call's row. If it is not at hand it is loaded, and subscribers hear of it. */
+  /** A call's row. If it is not at hand it is loaded, and its reader renders again. */
   row(id: string): RecordSummary | undefined {
+    this.rowsRevision.read();
     const row = this.rows.get(id);
     if (row) {
       // Moving it to the end keeps rows in order of use.
@@ -51,7 +54,6 @@ export class CallFeed extends LiveQuery {
       if (!streams) continue;
       this.ids = found;
       this.isLoaded = true;
-      this.emit();
     }
     await this.readRows([...this.rows.keys()]);
     this.ids = found;
@@ -81,25 +83,23 @@ export class CallFeed extends LiveQuery {
     return true;
   }
 
-  private async readRows(ids: string[]): Promise<boolean> {
+  private async readRows(ids: string[]): Promise<void> {
     const rows = await this.core.reader.callRows(ids);
     for (const row of rows) this.rows.set(row.latest.id, row);
     for (const id of this.rows.keys()) {
       if (this.rows.size <= CACHED_ROWS) break;
       this.rows.delete(id);
     }
-    return rows.length > 0;
+    if (rows.length) this.rowsRevision.changed();
   }
 
   private async loadWanted(): Promise<void> {
     const ids = [...this.wanted];
     this.wanted = new Set();
     try {
-      if (await this.readRows(ids)) this.emit();
+      await this.readRows(ids);
     } catch (error) {
-      const isNews = this.error === undefined;
       this.error = messageOf(error);
-      if (isNews) this.emit();
     }
   }
 }

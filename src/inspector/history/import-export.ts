@@ -7,7 +7,7 @@ import { isObject, stringifyJson } from '../../util/json/json.js';
 import { readWhole } from '../../project/project-files.js';
 import { callPages } from '../../store/reader.js';
 import type { Core } from '../core.js';
-import type { ImportResult } from '../inspector.js';
+import type { ImportResult } from './import-result.js';
 
 const BATCH = 500;
 const EXPORT_VERSION = 1;

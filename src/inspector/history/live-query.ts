@@ -1,47 +1,25 @@
 import { coalesce } from '../../util/coalesce.js';
-import { Emitter, type Unsubscribe } from '../../util/emitter.js';
+import type { Unsubscribe } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import type { Change } from '../../store/reader.js';
+import { Demand, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import { QUICK_CALL_MS } from '../calls/active-calls.js';
 
-/** A view of the store that keeps itself up to date while anyone is subscribed. */
-export abstract class LiveQuery extends Emitter {
-  isLoaded = false;
-  error?: string;
-  private subscribers = 0;
-  private stopListening?: Unsubscribe;
+/** A view of the store that keeps itself up to date while a view reads any of its `@tracked` fields. */
+export abstract class LiveQuery {
+  @tracked isLoaded = false;
+  @tracked error?: string;
+  protected isWatched = false;
+  protected readonly demand = new Demand(() => this.watch());
   /** Changes since the last update; undefined when everything must be loaded. */
   private changes?: Change[];
 
-  constructor(readonly core: Core) {
-    super();
-  }
-
-  override subscribe(listener: () => void): Unsubscribe {
-    const unsubscribe = super.subscribe(listener);
-    if (this.subscribers++ === 0) {
-      this.stopListening = this.core.reader.subscribe((change) => {
-        if (!this.concerns(change)) return;
-        this.changes?.push(change);
-        if (change.started) setTimeout(() => void this.refresh(), QUICK_CALL_MS);
-        else void this.refresh();
-      });
-      void this.reload();
-    }
-    return () => {
-      unsubscribe();
-      if (--this.subscribers === 0) this.stopListening?.();
-    };
-  }
+  constructor(protected readonly core: Core) {}
 
   reload(): Promise<void> {
     this.changes = undefined;
     return this.refresh();
-  }
-
-  protected get isWatched(): boolean {
-    return this.subscribers > 0;
   }
 
   protected abstract concerns(change: Change): boolean;
@@ -50,6 +28,21 @@ export abstract class LiveQuery extends Emitter {
   /** Override to do less than loading everything again. */
   protected apply(_changes: Change[]): Promise<void> {
     return this.load();
+  }
+
+  private watch(): Unsubscribe {
+    this.isWatched = true;
+    const stopListening = this.core.reader.subscribe((change) => {
+      if (!this.concerns(change)) return;
+      this.changes?.push(change);
+      if (change.started) setTimeout(() => void this.refresh(), QUICK_CALL_MS);
+      else void this.refresh();
+    });
+    void this.reload();
+    return () => {
+      this.isWatched = false;
+      stopListening();
+    };
   }
 
   private readonly refresh = coalesce(async () => {
@@ -63,6 +56,5 @@ export abstract class LiveQuery extends Emitter {
       this.error = messageOf(error);
     }
     this.isLoaded = true;
-    this.emit();
   });
 }

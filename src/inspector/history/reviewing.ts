@@ -1,8 +1,9 @@
-import { Watched } from '../../util/emitter.js';
+import { Signal } from '../../util/signals.js';
 import type { Call, CallWithBody, InspectorRecord, Rating } from '../../model/types.js';
 import { requireBody } from '../../store/reader.js';
 import type { Core } from '../core.js';
-import type { ActiveCalls } from '../calls/active-calls.js';
+import { activeCallsOf } from '../calls/active-calls.js';
+import { service } from '../service.js';
 
 export const UNDO_MS = 6000;
 
@@ -16,13 +17,10 @@ export interface Undoable {
 /** What the user does with records: read, rate, comment, rank and delete. */
 export class Reviewing {
   /** This tab's deletions that can still be undone. */
-  readonly undoable = new Watched<Undoable[]>([]);
+  readonly undoable = new Signal<Undoable[]>([]);
   private askedToPersist = false;
 
-  constructor(
-    private readonly core: Core,
-    private readonly calls: ActiveCalls,
-  ) {}
+  constructor(private readonly core: Core) {}
 
   load(call: Call): Promise<CallWithBody> {
     return requireBody(this.core.reader, call.id);
@@ -55,7 +53,7 @@ export class Reviewing {
   async delete(ids: string[], origin?: object): Promise<Undoable> {
     const deletion = { ids, until: Date.now() + UNDO_MS, origin };
     await this.core.store.hide(ids, deletion.until);
-    this.calls.forget(ids);
+    activeCallsOf(this.core).forget(ids);
     this.undoable.value = [...this.undoable.value, deletion];
     setTimeout(() => this.expire(deletion), deletion.until - Date.now());
     return deletion;
@@ -77,3 +75,5 @@ export class Reviewing {
     if ('storage' in navigator) navigator.storage.persist().catch(this.core.report);
   }
 }
+
+export const reviewingOf = service('reviewing', (core) => new Reviewing(core));

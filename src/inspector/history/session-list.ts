@@ -1,10 +1,12 @@
 import type { Session } from '../../model/types.js';
 import type { Change } from '../../store/reader.js';
+import { tracked } from '../../util/signals.js';
+import { service } from '../service.js';
 import { LiveQuery } from './live-query.js';
 
 /** Every stored session, newest first. */
-export class SessionList extends LiveQuery {
-  sessions: Session[] = [];
+class SessionList extends LiveQuery {
+  @tracked sessions: Session[] = [];
 
   /** Asks the store itself, since another tab may just have pruned it. */
   async exists(id: string): Promise<boolean> {
@@ -19,3 +21,5 @@ export class SessionList extends LiveQuery {
     this.sessions = await this.core.reader.sessions();
   }
 }
+
+export const sessionListOf = service('sessionList', (core) => new SessionList(core));

@@ -2,6 +2,7 @@ import { byRank, priorities } from '../../model/records/ranking.js';
 import { byStart } from '../../model/records/record.js';
 import type { RecordSummary, Review } from '../../model/types.js';
 import type { Change } from '../../store/reader.js';
+import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import { LiveQuery } from './live-query.js';
 
@@ -19,10 +20,10 @@ function quickCallOf([start, end, ...others]: Change[]): RecordSummary | undefin
 
 /** One tool's records, as Flagged, Unrated and Archived. */
 export class ToolHistory extends LiveQuery {
-  flagged: RecordSummary[] = [];
-  unrated: RecordSummary[] = [];
-  archived: RecordSummary[] = [];
-  priorities = new Map<string, number>();
+  @tracked flagged: RecordSummary[] = [];
+  @tracked unrated: RecordSummary[] = [];
+  @tracked archived: RecordSummary[] = [];
+  @tracked priorities = new Map<string, number>();
   private records = new Map<string, RecordSummary>();
 
   constructor(

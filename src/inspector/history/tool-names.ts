@@ -1,9 +1,11 @@
 import type { Change } from '../../store/reader.js';
+import { tracked } from '../../util/signals.js';
+import { service } from '../service.js';
 import { LiveQuery } from './live-query.js';
 
 /** The names of the tools that have calls, for a filter. */
-export class ToolNames extends LiveQuery {
-  names: string[] = [];
+class ToolNames extends LiveQuery {
+  @tracked names: string[] = [];
 
   protected concerns({ calls }: Change): boolean {
     return calls.size > 0;
@@ -13,3 +15,5 @@ export class ToolNames extends LiveQuery {
     this.names = await this.core.reader.toolNames();
   }
 }
+
+export const toolNamesOf = service('toolNames', (core) => new ToolNames(core));

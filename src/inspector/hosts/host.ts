@@ -4,6 +4,7 @@ import type { OpenChannel } from '../../transport/links/channel.js';
 import { withReceipts } from '../../transport/links/pacing.js';
 import type { Inspector } from '../inspector.js';
 import { OtherProjectError } from '../sync/sync.js';
+import { serversOf } from '../servers/servers.js';
 
 /** What a host (the bridge, an editor) lends to a page. */
 export interface Host {
@@ -13,10 +14,11 @@ export interface Host {
 
 /** Takes on a host's servers, in place of those from an earlier call, and syncs to its folder. */
 export async function attachHost(inspector: Inspector, { servers, files }: Host): Promise<void> {
-  const earlier = inspector.servers.all.filter(({ target }) => target.hosted);
-  await Promise.all(earlier.map((server) => inspector.servers.remove(server)));
+  const pool = inspector.use(serversOf);
+  const earlier = pool.all.filter(({ target }) => target.hosted);
+  await Promise.all(earlier.map((server) => pool.remove(server)));
   const connecting = servers.map(({ name, onDemand, ...hosted }) => {
-    const server = inspector.servers.add({ name, hosted: { ...hosted, open: withReceipts(hosted.open) } });
+    const server = pool.add({ name, hosted: { ...hosted, open: withReceipts(hosted.open) } });
     return onDemand ? undefined : server.ready();
   });
   // Each of these shows its own failure, in the server's banner or in `<mcp-sync>`. A refused folder has no such place.

@@ -1,25 +1,30 @@
 import { plural } from '../../util/format.js';
 import { outputDiff } from '../../model/compare/output-diff.js';
 import type { RecordSummary } from '../../model/types.js';
-import type { Inspector } from '../inspector.js';
+import { activeCallsOf } from '../calls/active-calls.js';
+import { rerun } from '../calls/execute.js';
+import type { Core } from '../core.js';
+import { serversOf } from '../servers/servers.js';
 import { Job } from './job.js';
 
-/** Reruns flagged records one after another, and finds whose output differs from the run before. */
+/** Reruns flagged records one after another, and finds whose output differs from the call before. */
 export class FlaggedRerun extends Job {
+  readonly kind = 'rerun';
   private changed = 0;
   private unchanged = 0;
   private mayRunOldCode = false;
 
   /** @param records Left out, the flagged records of every tool. */
   constructor(
-    inspector: Inspector,
+    core: Core,
     private readonly records?: RecordSummary[],
   ) {
-    super(inspector);
+    super(core);
   }
 
   protected async work(): Promise<void> {
-    const { core, servers } = this.inspector;
+    const { core } = this;
+    const servers = serversOf(core);
     const records = this.records ?? (await core.reader.flagged());
     this.total = records.length;
     const calls = records.map(({ latest }) => latest).filter((call) => servers.find(call.server, call.toolName));
@@ -42,19 +47,20 @@ export class FlaggedRerun extends Job {
   }
 
   private async rerun({ id, latest }: RecordSummary, label: string): Promise<void> {
-    const { inspector, signal } = this;
+    const { core, signal } = this;
+    const servers = serversOf(core);
     // Its server may have been added after the question.
-    inspector.servers.require(latest.server, latest.toolName);
-    if (inspector.servers.isRisky(latest)) await this.confirm([latest.toolName]);
-    const before = await inspector.reviewing.record(id);
-    if (inspector.calls.active.some(({ recordId }) => recordId === id)) throw new Error('It is running already.');
-    const after = await inspector.rerun(id, { signal });
-    // A cancelled run gave no output to compare. Cancelling this call alone, from its row, ends the job too.
+    servers.require(latest.server, latest.toolName);
+    if (servers.isRisky(latest)) await this.confirm([latest.toolName]);
+    const before = await core.reader.record(id);
+    if (activeCallsOf(core).active.some(({ recordId }) => recordId === id)) throw new Error('It is running already.');
+    const after = await rerun(core, id, { signal });
+    // A cancelled call gave no output to compare. Cancelling this call alone, from its row, ends the job too.
     if (after.status === 'cancelled') this.cancel();
     signal.throwIfAborted();
     const diff = outputDiff((before.status === 'cancelled' && before.first) || before, after);
     if (!diff.length) return void this.unchanged++;
     this.changed++;
-    this.findings.push({ text: `Changed: ${label}`, diff });
+    this.found({ text: `Changed: ${label}`, diff });
   }
 }

@@ -1,6 +1,6 @@
-import { Emitter } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
-import type { Inspector } from '../inspector.js';
+import { tracked } from '../../util/signals.js';
+import type { Core } from '../core.js';
 
 /** What a job has to say about one of its items. */
 export interface Finding {
@@ -10,21 +10,20 @@ export interface Finding {
 }
 
 /** Many calls that the user asked for at once: it has progress, asks before possible harm, and can be cancelled. */
-export abstract class Job extends Emitter {
-  isRunning = true;
-  done = 0;
-  total = 0;
+export abstract class Job {
+  abstract readonly kind: 'rerun' | 'tests';
+  @tracked isRunning = true;
+  @tracked done = 0;
+  @tracked total = 0;
   /** What it is doing, and at the end how it went. */
-  status = 'Starting…';
-  question?: { tools: string[]; allow(): void };
-  readonly findings: Finding[] = [];
+  @tracked status = 'Starting…';
+  @tracked question?: { tools: string[]; allow(): void };
+  @tracked findings: readonly Finding[] = [];
   private readonly abort = new AbortController();
   private readonly allowed = new Set<string>();
   protected readonly signal = this.abort.signal;
 
-  constructor(protected readonly inspector: Inspector) {
-    super();
-  }
+  constructor(protected readonly core: Core) {}
 
   start(): this {
     void this.work()
@@ -36,7 +35,7 @@ export abstract class Job extends Emitter {
       .then((status) => {
         this.isRunning = false;
         this.question = undefined;
-        this.say(status);
+        this.status = status;
       });
     return this;
   }
@@ -48,9 +47,8 @@ export abstract class Job extends Emitter {
   protected abstract work(): Promise<void>;
   protected abstract summary(): string;
 
-  protected say(status: string): void {
-    this.status = status;
-    this.emit();
+  protected found(finding: Finding): void {
+    this.findings = [...this.findings, finding];
   }
 
   /** One item at a time. The failure of one is a finding, and the rest go on. */
@@ -58,35 +56,33 @@ export abstract class Job extends Emitter {
     items: T[],
     labelOf: (item: T) => string,
     fault: string,
-    run: (item: T, label: string) => Promise<void>,
+    handle: (item: T, label: string) => Promise<void>,
   ): Promise<void> {
     for (const item of items) {
       this.signal.throwIfAborted();
       const label = labelOf(item);
-      this.say(`Running ${this.done + 1} of ${this.total}: ${label}`);
+      this.status = `Running ${this.done + 1} of ${this.total}: ${label}`;
       try {
-        await run(item, label);
+        await handle(item, label);
       } catch (error) {
         this.signal.throwIfAborted();
-        this.findings.push({ text: `${fault}: ${label}. ${messageOf(error)}` });
+        this.found({ text: `${fault}: ${label}. ${messageOf(error)}` });
       }
       this.done++;
     }
   }
 
-  /** Waits for the user's leave to call those of the tools that do not have it yet. */
+  /** Waits for the user to confirm those of the tools that were not confirmed yet. */
   protected async confirm(names: string[]): Promise<void> {
     const tools = [...new Set(names)].filter((name) => !this.allowed.has(name));
     if (!tools.length) return;
     await this.untilCancelled(
       new Promise<void>((allow) => {
         this.question = { tools, allow };
-        this.emit();
       }),
     );
     for (const name of tools) this.allowed.add(name);
     this.question = undefined;
-    this.emit();
   }
 
   /** For work that takes no signal. */

@@ -1,20 +1,19 @@
 import { coalesce } from '../../util/coalesce.js';
-import { Emitter } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import type { ProjectFiles } from '../../project/project-files.js';
 import { type RunSummary, TestLibrary, type TestSummary } from '../../project/tests/test-library.js';
-import type { Inspector } from '../inspector.js';
+import { tracked } from '../../util/signals.js';
+import { service } from '../service.js';
+import { syncOf } from '../sync/sync.js';
 
 export type { RunSummary, TestSummary };
 
 /** A project folder's tests, as last read. */
-export class SavedTests extends Emitter {
-  listing?: Awaited<ReturnType<TestLibrary['list']>>;
-  error?: string;
+export class SavedTests {
+  @tracked listing?: Awaited<ReturnType<TestLibrary['list']>>;
+  @tracked error?: string;
 
-  constructor(readonly library: TestLibrary) {
-    super();
-  }
+  constructor(readonly library: TestLibrary) {}
 
   /** Never rejects: a failure is in `error`. */
   readonly refresh = coalesce(async () => {
@@ -24,16 +23,19 @@ export class SavedTests extends Emitter {
     } catch (error) {
       this.error = messageOf(error);
     }
-    this.emit();
   });
 }
 
-const byFolder = new WeakMap<ProjectFiles, SavedTests>();
-
 /** The tests of the linked folder, if there is one. A folder has one library, which keeps its saves in turn. */
-export function savedTestsOf({ sync }: Inspector): SavedTests | undefined {
+export const savedTestsOf = service('savedTests', (core) => {
+  const sync = syncOf(core);
+  const byFolder = new WeakMap<ProjectFiles, SavedTests>();
   sync.start();
-  const { files } = sync;
-  if (files && !byFolder.has(files)) byFolder.set(files, new SavedTests(new TestLibrary(files)));
-  return files && byFolder.get(files);
-}
+  return {
+    get linked(): SavedTests | undefined {
+      const { files } = sync;
+      if (files && !byFolder.has(files)) byFolder.set(files, new SavedTests(new TestLibrary(files)));
+      return files && byFolder.get(files);
+    },
+  };
+});

@@ -5,7 +5,8 @@ import { runTest, type TestHost } from '../../model/saved-tests/runner.js';
 import type { Test } from '../../model/saved-tests/types.js';
 import type { Tool } from '../../model/types.js';
 import type { Connection } from '../../transport/connection/connection.js';
-import type { Inspector } from '../inspector.js';
+import type { Core } from '../core.js';
+import { serversOf } from '../servers/servers.js';
 import { Job } from './job.js';
 import { matchInWorker, testInWorker } from '../calls/match-in-worker.js';
 import type { SavedTests } from './saved-tests.js';
@@ -13,14 +14,15 @@ import type { Server } from '../servers/server.js';
 
 /** Runs saved tests one after another on the page's servers, and stores each run. */
 export class TestBatch extends Job {
+  readonly kind = 'tests';
   private readonly counts = { passed: 0, failed: 0, error: 0 };
 
   constructor(
-    inspector: Inspector,
+    core: Core,
     private readonly tests: SavedTests,
     private readonly ids: string[],
   ) {
-    super(inspector);
+    super(core);
     this.total = ids.length;
   }
 
@@ -43,7 +45,7 @@ export class TestBatch extends Job {
   private async riskyTools(id: string): Promise<string[]> {
     const calls = await planCalls({ id, test: await this.loadTest(id) }, this.loadTest);
     return calls.flatMap(({ step, frame }) => {
-      const list = this.inspector.servers.find(frame.server)?.tools.value;
+      const list = serversOf(this.core).find(frame.server)?.tools.value;
       const isRisky = (tool: Tool): boolean => tool.name === step.tool && mayBeDestructive(tool.annotations);
       return list && (list.fetchedAt === undefined || list.items.some(isRisky)) ? [step.tool] : [];
     });
@@ -58,11 +60,11 @@ export class TestBatch extends Job {
         signal,
         // An edited server may have dropped a hint since the question.
         approve: (tools) => this.confirm(tools.filter((t) => mayBeDestructive(t.annotations)).map(({ name }) => name)),
-        onStep: (_result, done, total) => this.say(`${status}, ${done} of ${total} steps done`),
+        onStep: (_result, done, total) => void (this.status = `${status}, ${done} of ${total} steps done`),
       });
       await this.tests.library.addRun(id, run);
       this.counts[run.status]++;
-      if (run.message) this.findings.push({ text: `${id}: ${run.message}` });
+      if (run.message) this.found({ text: `${id}: ${run.message}` });
     } finally {
       await Promise.all([...fresh.values()].map((connection) => connection.close()));
     }
@@ -71,7 +73,7 @@ export class TestBatch extends Job {
 
   /** A stdio server gets a process of its own, noted in `fresh`, so that the run tests the code as it is now. */
   private async open(name: string | undefined, fresh: Map<Server, Connection>): Promise<TestServer> {
-    const { servers } = this.inspector;
+    const servers = serversOf(this.core);
     // A lone server that never started has not said its name, and may have been repaired since.
     const isNameless =
       servers.all.length === 1 && servers.all.every(({ target, value }) => !target.name && !value.info);

@@ -1,5 +1,7 @@
-import type { Subscribable, Unsubscribe } from '../../util/emitter.js';
+import type { Unsubscribe } from '../../util/emitter.js';
 import { iso } from '../../util/format.js';
+import { Demand, effect, tracked } from '../../util/signals.js';
+import type { Core } from '../core.js';
 import type { LogEntry, MessageLog } from './message-log.js';
 
 const BATCH_MS = 100;
@@ -15,43 +17,65 @@ export const LOG_KINDS = {
 
 export type LogKind = keyof typeof LOG_KINDS;
 
-/** The entries of a log that match a search. A burst of traffic reaches its subscribers as one change. */
-export class LogFeed implements Subscribable {
+/** The entries of a log that match a search. A burst of traffic reaches its view as one change. */
+export class LogFeed {
+  @tracked shown: LogEntry[] = [];
+  /** How many entries the log holds, and how many it has dropped. */
+  @tracked counts = { held: 0, dropped: 0 };
+  protected readonly demand = new Demand(() => this.follow());
+  private readonly log: MessageLog;
   private readonly words: string[];
   /** An entry never changes, so it is searched once. */
   private readonly verdicts = new WeakMap<LogEntry, boolean>();
 
   constructor(
-    readonly log: MessageLog,
-    readonly search: string,
-    readonly kind: LogKind,
+    core: Core,
+    search: string,
+    private readonly kind: LogKind,
   ) {
+    this.log = core.log;
     this.words = search.toLowerCase().split(/\s+/).filter(Boolean);
   }
 
-  subscribe(listener: () => void): Unsubscribe {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const leave = this.log.subscribe(() => {
-      timer ??= setTimeout(() => {
-        timer = undefined;
-        listener();
-      }, BATCH_MS);
-    });
-    return () => {
-      clearTimeout(timer);
-      leave();
-    };
+  /** Any entry that the log still holds, shown or not. */
+  find(id: string): LogEntry | undefined {
+    return this.log.entries.find((entry) => entry.id === id);
   }
 
-  entries(): LogEntry[] {
-    return this.log.entries.filter((entry) => LOG_KINDS[this.kind](entry) && this.matches(entry));
+  clear(): void {
+    this.log.clear();
+    this.search();
   }
 
   /** JSON Lines. */
   export(): string {
-    return this.entries()
-      .map((entry) => `${JSON.stringify({ version: 1, ...entry, time: iso(entry.time) })}\n`)
-      .join('');
+    return this.shown.map((entry) => `${JSON.stringify({ version: 1, ...entry, time: iso(entry.time) })}\n`).join('');
+  }
+
+  private follow(): Unsubscribe {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    let isFirst = true;
+    this.search();
+    const stop = effect(() => {
+      void this.log.entries;
+      if (!isFirst) {
+        timer ??= setTimeout(() => {
+          timer = undefined;
+          this.search();
+        }, BATCH_MS);
+      }
+      isFirst = false;
+    });
+    return () => {
+      clearTimeout(timer);
+      stop();
+    };
+  }
+
+  private search(): void {
+    const { entries, dropped } = this.log;
+    this.shown = entries.filter((entry) => LOG_KINDS[this.kind](entry) && this.matches(entry));
+    this.counts = { held: entries.length, dropped };
   }
 
   private matches(entry: LogEntry): boolean {

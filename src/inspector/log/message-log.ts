@@ -1,8 +1,8 @@
-import { Emitter } from '../../util/emitter.js';
 import { head } from '../../util/format.js';
 import { newId } from '../../util/ids.js';
 import { isObject, stringifyJson } from '../../util/json/json.js';
 import type { Traffic } from '../../transport/types.js';
+import { Revision, tracked } from '../../util/signals.js';
 
 const MAX_ENTRIES = 2000;
 const MAX_TEXT = 20_000;
@@ -43,11 +43,17 @@ function describe(traffic: Traffic): Pick<LogEntry, 'kind' | 'title' | 'text' | 
 }
 
 /** The latest traffic of every connection. It lives in memory only. */
-export class MessageLog extends Emitter {
-  /** Oldest first. */
-  entries: LogEntry[] = [];
+export class MessageLog {
   /** How many older entries made room. */
-  dropped = 0;
+  @tracked dropped = 0;
+  private kept: LogEntry[] = [];
+  private readonly revision = new Revision();
+
+  /** Oldest first. */
+  get entries(): readonly LogEntry[] {
+    this.revision.read();
+    return this.kept;
+  }
 
   add(server: string, traffic: Traffic, redact: (text: string) => string = (text) => text): LogEntry {
     const described = describe(traffic);
@@ -62,17 +68,17 @@ export class MessageLog extends Emitter {
       text: trim(text, MAX_TEXT),
       size: text.length,
     };
-    if (this.entries.push(entry) > MAX_ENTRIES) {
-      this.entries.shift();
+    if (this.kept.push(entry) > MAX_ENTRIES) {
+      this.kept.shift();
       this.dropped++;
     }
-    this.emit();
+    this.revision.changed();
     return entry;
   }
 
   clear(): void {
-    this.entries = [];
+    this.kept = [];
     this.dropped = 0;
-    this.emit();
+    this.revision.changed();
   }
 }

@@ -1,8 +1,10 @@
 import { isObject, jsonInText } from '../../util/json/json.js';
 import { publicUrl, urlSecrets } from '../../model/servers/redact.js';
-import type { Inspector } from '../inspector.js';
-import { perInspector } from '../per-inspector.js';
+import type { Core } from '../core.js';
+import { service } from '../service.js';
+import { workbenchOf } from '../workbench/workbench.js';
 import type { Server } from './server.js';
+import { serversOf } from './servers.js';
 
 /** What is remembered of a server that the user added. It holds no secret. */
 export interface AddedServer {
@@ -27,7 +29,7 @@ class AddedServers {
   private readonly incomplete = new WeakSet<Server>();
   private isRestored = false;
 
-  constructor(private readonly inspector: Inspector) {}
+  constructor(private readonly core: Core) {}
 
   entryOf(server: Server): AddedServer | undefined {
     return this.entries.get(server);
@@ -42,7 +44,8 @@ class AddedServers {
   restore(): void {
     if (this.isRestored) return;
     this.isRestored = true;
-    const { servers, core } = this.inspector;
+    const { core } = this;
+    const servers = serversOf(core);
     for (const entry of this.read()) {
       const { name, url, headerNames, isUrlCut } = entry;
       if (servers.all.some((other) => (name ? other.name === name : other.label === url))) continue;
@@ -60,7 +63,8 @@ class AddedServers {
 
   /** Adds a server and connects, in place of `edited`. Throws if the name, the URL or a header cannot be used. */
   add(target: { name?: string; url: string; headers: Record<string, string> }, edited?: Server): Server {
-    const { servers, core } = this.inspector;
+    const { core } = this;
+    const servers = serversOf(core);
     const { name, url, headers } = target;
     const rivals = servers.all.filter((other) =>
       name ? other.name === name : !other.target.name && URL.canParse(url) && other.label === publicUrl(url),
@@ -84,19 +88,19 @@ class AddedServers {
   remove(server: Server): Promise<void> {
     const entry = this.entries.get(server);
     if (entry) this.write(entry);
-    return this.inspector.servers.remove(server);
+    return serversOf(this.core).remove(server);
   }
 
   private read(): AddedServer[] {
-    const saved = jsonInText(this.inspector.workbench.saved.get(KEY) ?? '');
+    const saved = jsonInText(workbenchOf(this.core).saved.get(KEY) ?? '');
     return Array.isArray(saved) ? saved.filter(isAddedServer) : [];
   }
 
   /** Reads afresh, since another tab may have added a server. */
   private write(removed: AddedServer, ...added: AddedServer[]): void {
     const kept = this.read().filter((entry) => idOf(entry) !== idOf(removed));
-    this.inspector.workbench.saved.set(KEY, JSON.stringify([...kept, ...added]));
+    workbenchOf(this.core).saved.set(KEY, JSON.stringify([...kept, ...added]));
   }
 }
 
-export const addedServersOf = perInspector((inspector) => new AddedServers(inspector));
+export const addedServersOf = service('addedServers', (core) => new AddedServers(core));

@@ -1,8 +1,12 @@
-import { Emitter } from '../../util/emitter.js';
 import { jsonInText } from '../../util/json/json.js';
-import type { Inspector } from '../inspector.js';
+import { effect, tracked, untracked } from '../../util/signals.js';
+import { activeCallsOf } from '../calls/active-calls.js';
+import type { Core } from '../core.js';
+import { service } from '../service.js';
+import { workbenchOf } from '../workbench/workbench.js';
 import type { Server } from './server.js';
-import type { Question } from './servers.js';
+import { type Question, questionsOf } from './questions.js';
+import { serversOf } from './servers.js';
 
 /** The URIs to share, or null for a refusal. An empty list is an answer, and a server may take it as "no access". */
 export type RootsAnswer = string[] | null;
@@ -19,21 +23,22 @@ function reply(question: Question, answer: RootsAnswer): void {
 }
 
 /** Answers each server's requests for roots as the user last did. */
-export class Roots extends Emitter {
+export class Roots {
   /** The servers that have asked, until the user dismisses them. */
-  readonly askers = new Set<Server>();
-  private readonly waiting = new Map<Question, { server: Server; mayBlockCall: boolean }>();
+  @tracked askers: Server[] = [];
+  @tracked private waiting = new Map<Question, { server: Server; mayBlockCall: boolean }>();
 
-  constructor(private readonly inspector: Inspector) {
-    super();
-    inspector.servers.questions.subscribe(() => this.takeQuestions());
-    inspector.calls.subscribe(() => this.skipIgnored());
-    this.takeQuestions();
+  constructor(private readonly core: Core) {
+    effect(() => {
+      const { open } = questionsOf(core);
+      untracked(() => this.take(open.filter(isRootsQuestion)));
+    });
+    effect(() => this.skipIgnored());
   }
 
   /** Undefined until the user has decided. */
   answerFor(server: Server): RootsAnswer | undefined {
-    const saved = this.inspector.workbench.saved.get(keyOf(server));
+    const saved = workbenchOf(this.core).saved.get(keyOf(server));
     const uris = jsonInText(saved ?? '');
     return Array.isArray(uris) ? uris.map(String) : saved ? null : undefined;
   }
@@ -49,31 +54,28 @@ export class Roots extends Emitter {
 
   decide(server: Server, answer: RootsAnswer): void {
     const isChange = JSON.stringify(answer) !== JSON.stringify(this.answerFor(server) ?? null);
-    this.inspector.workbench.saved.set(keyOf(server), JSON.stringify(answer));
+    workbenchOf(this.core).saved.set(keyOf(server), JSON.stringify(answer));
     if (isChange && this.needsReconnect(server)) server.reconnect();
     for (const [question, asked] of this.waiting) if (asked.server === server) reply(question, answer);
-    this.emit();
   }
 
   dismiss(server: Server): void {
-    this.askers.delete(server);
-    this.emit();
+    this.askers = this.askers.filter((other) => other !== server);
   }
 
-  private takeQuestions(): void {
-    const { servers } = this.inspector;
-    const questions = servers.questions.value.filter(isRootsQuestion);
-    for (const question of this.waiting.keys()) if (!questions.includes(question)) this.waiting.delete(question);
+  private take(questions: Question[]): void {
+    const servers = serversOf(this.core);
+    const waiting = new Map([...this.waiting].filter(([question]) => questions.includes(question)));
     for (const question of questions) {
-      if (this.waiting.has(question)) continue;
+      if (waiting.has(question)) continue;
       // A server that asks during its handshake still goes by its label.
       const server = servers.find(question.server) ?? servers.all.find(({ label }) => label === question.server);
       const answer = server ? this.answerFor(server) : null;
-      if (server) this.askers.add(server);
+      if (server && !this.askers.includes(server)) this.askers = [...this.askers, server];
       if (answer !== undefined) reply(question, answer);
-      else if (server) this.waiting.set(question, { server, mayBlockCall: this.isRunning(server) });
+      else if (server) waiting.set(question, { server, mayBlockCall: this.isRunning(server) });
     }
-    this.emit();
+    this.waiting = waiting;
   }
 
   /** An open question stops a server's timeouts. So one that no call asked is declined, for once, when a call starts. */
@@ -84,14 +86,8 @@ export class Roots extends Emitter {
   }
 
   private isRunning({ name }: Server): boolean {
-    return this.inspector.calls.active.some(({ status, tool }) => status === 'running' && tool.server === name);
+    return activeCallsOf(this.core).active.some(({ status, tool }) => status === 'running' && tool.server === name);
   }
 }
 
-const instances = new WeakMap<Inspector, Roots>();
-
-export function rootsOf(inspector: Inspector): Roots {
-  const roots = instances.get(inspector) ?? new Roots(inspector);
-  instances.set(inspector, roots);
-  return roots;
-}
+export const rootsOf = service('roots', (core) => new Roots(core));

@@ -1,7 +1,8 @@
-import { Emitter, type Subscribable, type Unsubscribe } from '../../util/emitter.js';
-import type { Inspector } from '../inspector.js';
-import { perInspector } from '../per-inspector.js';
+import { Demand, effect, tracked, untracked } from '../../util/signals.js';
+import type { Core } from '../core.js';
+import { service } from '../service.js';
 import type { Server, ServerFault } from './server.js';
+import { serversOf } from './servers.js';
 
 /** A host adds its servers a moment after the page shows, and replaces them by removing them first. */
 const GRACE_MS = 2000;
@@ -19,71 +20,61 @@ export interface ServerAlert {
 }
 
 /** The failures to show. Every set of banners on a page shows the same ones. */
-class ServerAlerts extends Emitter {
+class ServerAlerts {
   /** By message, so that a retry which fails in the same way does not bring a banner back. */
-  private readonly dismissed = new Map<Server | undefined, string>();
-  private noServers?: ServerFault;
+  @tracked private dismissed = new Map<Server | undefined, string>();
+  @tracked private noServers?: ServerFault;
   private grace?: ReturnType<typeof setTimeout>;
-  private viewers = 0;
-  private leaveSources: Unsubscribe[] = [];
-
-  constructor(private readonly inspector: Inspector) {
-    super();
-  }
-
-  /** It watches the servers only while something shows it. */
-  override subscribe(listener: () => void): Unsubscribe {
-    if (!this.viewers++) {
-      const { servers, core } = this.inspector;
-      const sources: Subscribable[] = [servers, core.problem];
-      this.leaveSources = sources.map((source) => source.subscribe(() => this.review()));
-      this.review();
-    }
-    const leave = super.subscribe(listener);
+  protected readonly demand = new Demand(() => {
+    const stop = effect(() => {
+      const { core } = this;
+      // A host that could not be reached has said so, and its servers are not missing.
+      const isEmpty = !serversOf(core).all.length && !core.problem.value;
+      const { faults } = this;
+      untracked(() => this.review(isEmpty, faults));
+    });
     return () => {
-      leave();
-      if (--this.viewers) return;
-      for (const leaveSource of this.leaveSources) leaveSource();
-      clearTimeout(this.grace);
-      this.grace = this.noServers = undefined;
+      stop();
+      this.endGrace();
     };
-  }
+  });
+
+  constructor(private readonly core: Core) {}
 
   get shown(): ServerAlert[] {
-    return this.current.filter(({ server, fault }) => this.dismissed.get(server) !== fault.message);
+    const alerts: ServerAlert[] = this.noServers ? [{ fault: this.noServers }] : this.faults;
+    return alerts.filter(({ server, fault }) => this.dismissed.get(server) !== fault.message);
   }
 
   dismiss({ server, fault }: ServerAlert): void {
-    this.dismissed.set(server, fault.message);
-    this.emit();
+    this.dismissed = new Map(this.dismissed).set(server, fault.message);
   }
 
-  private get current(): ServerAlert[] {
-    if (this.noServers) return [{ fault: this.noServers }];
-    return this.inspector.servers.all.flatMap((server) => {
+  private get faults(): ServerAlert[] {
+    return serversOf(this.core).all.flatMap((server) => {
       const fault = currentFault(server);
       return fault ? { server, fault } : [];
     });
   }
 
-  private review(): void {
-    const { servers, core } = this.inspector;
-    // A host that could not be reached has said so, and its servers are not missing.
-    if (servers.all.length || core.problem.value) {
-      clearTimeout(this.grace);
-      this.grace = this.noServers = undefined;
-    } else {
+  private review(isEmpty: boolean, faults: ServerAlert[]): void {
+    if (!isEmpty) this.endGrace();
+    else {
       this.grace ??= setTimeout(() => {
-        const { id } = core.log.add('', { kind: 'error', text: 'No servers configured.' });
+        const { id } = this.core.log.add('', { kind: 'error', text: 'No servers configured.' });
         this.noServers = { kind: 'no-servers', message: NO_SERVERS, logId: id };
-        this.emit();
       }, GRACE_MS);
     }
-    for (const server of this.dismissed.keys()) {
-      if (!this.current.some((alert) => alert.server === server)) this.dismissed.delete(server);
-    }
-    this.emit();
+    const lasting = [...this.dismissed].filter(([server]) =>
+      server ? faults.some((alert) => alert.server === server) : this.noServers,
+    );
+    if (lasting.length < this.dismissed.size) this.dismissed = new Map(lasting);
+  }
+
+  private endGrace(): void {
+    clearTimeout(this.grace);
+    this.grace = this.noServers = undefined;
   }
 }
 
-export const serverAlertsOf = perInspector((inspector) => new ServerAlerts(inspector));
+export const serverAlertsOf = service('serverAlerts', (core) => new ServerAlerts(core));

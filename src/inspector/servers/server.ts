@@ -1,4 +1,4 @@
-import { Emitter, Watched } from '../../util/emitter.js';
+import { Emitter } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { ConnectionError, type ConnectionFault } from '../../model/servers/connection-error.js';
 import { PRODUCT } from '../../model/product.js';
@@ -10,6 +10,7 @@ import { LiveSession } from '../../store/live-session.js';
 import { Catalogue, type RefreshReason } from '../../transport/connection/catalogue.js';
 import type { Connection } from '../../transport/connection/connection.js';
 import type { Listing, ListKind, ServerInfo, ServerRequest, ServerTarget } from '../../transport/types.js';
+import { batch, Signal, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 
 export type { ListKind };
@@ -56,8 +57,8 @@ export interface ServerPeers {
 }
 
 /** One server over time: its connection, its retries and its lists. */
-export class Server extends Watched<ServerState> {
-  name: string;
+export class Server extends Signal<ServerState> {
+  @tracked override name: string;
   /** The address or command, without secrets. */
   readonly label: string;
   readonly tools: Catalogue<Tool>;
@@ -65,7 +66,7 @@ export class Server extends Watched<ServerState> {
   readonly resources: Catalogue<JsonObject>;
   readonly resourceTemplates: Catalogue<JsonObject>;
   readonly notifications = new Emitter<{ method: string; params: JsonObject }>();
-  live?: Live;
+  @tracked live?: Live;
   private attempt?: { result: Promise<Live>; abort: AbortController };
   private closing?: Promise<void>;
   private retries = 0;
@@ -168,14 +169,18 @@ export class Server extends Watched<ServerState> {
     const { info } = connection;
     this.name = this.target.name ?? this.peers.freeName(info.name || this.label, this);
     const session = new LiveSession(this.core.store, { server: this.name, clientName: PRODUCT.name }, this.core.report);
-    this.live = { connection, session };
-    this.attempt = undefined;
-    this.update({ status: 'connected', info, isDown: false });
-    void this.refresh('tools', 'connected');
-    for (const kind of ['prompts', 'resources', 'resourceTemplates'] as const) {
-      if (this[kind].isWanted) void this.refresh(kind, 'connected');
-    }
-    return this.live;
+    const live = { connection, session };
+    // In one step, so that a view's own refresh finds these under way.
+    batch(() => {
+      this.live = live;
+      this.attempt = undefined;
+      this.update({ status: 'connected', info, isDown: false });
+      void this.refresh('tools', 'connected');
+      for (const kind of ['prompts', 'resources', 'resourceTemplates'] as const) {
+        if (this[kind].isWanted) void this.refresh(kind, 'connected');
+      }
+    });
+    return live;
   }
 
   private fail(error: unknown): void {

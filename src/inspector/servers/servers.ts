@@ -1,20 +1,14 @@
-import { Emitter, Watched } from '../../util/emitter.js';
 import { ConnectionError } from '../../model/servers/connection-error.js';
 import { mayBeDestructive } from '../../model/definitions/hints.js';
 import type { Call } from '../../model/types.js';
 import type { JsonObject } from '../../util/json/json.js';
 import { splitCredentials } from '../../transport/links/credentials.js';
 import type { ServerRequest, ServerTarget } from '../../transport/types.js';
+import { batch, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
+import { service } from '../service.js';
 import { Server, type ServerPeers } from './server.js';
-
-/** A server's request that waits for the user. */
-export interface Question extends ServerRequest {
-  server: string;
-  answer(result: JsonObject): void;
-  /** Answers with a JSON-RPC error. */
-  refuse(reason: string): void;
-}
+import { questionsOf } from './questions.js';
 
 function checkTarget({ url, headers, transport, hosted, name }: ServerTarget): void {
   if ([url, transport, hosted].filter((way) => way !== undefined).length !== 1) {
@@ -28,16 +22,11 @@ function checkTarget({ url, headers, transport, hosted, name }: ServerTarget): v
   if (url !== undefined) splitCredentials(String(url), headers ?? {});
 }
 
-/** Every server of one inspector. It emits whenever one of them, or one of their lists, changes. */
-export class Servers extends Emitter implements ServerPeers {
-  all: Server[] = [];
-  readonly questions = new Watched<Question[]>([]);
-  /** How many views can show a question. With none, a question is declined rather than left hanging. */
-  answerers = 0;
+/** Every server of one inspector. */
+export class Servers implements ServerPeers {
+  @tracked all: Server[] = [];
 
-  constructor(private readonly core: Core) {
-    super();
-  }
+  constructor(private readonly core: Core) {}
 
   /** Adds a server without connecting. It takes the place of one with the same name, or, unnamed, the same URL. */
   add(target: ServerTarget): Server {
@@ -47,19 +36,16 @@ export class Servers extends Emitter implements ServerPeers {
         ? other.name === target.name
         : target.url && !other.target.name && String(other.target.url) === String(target.url),
     );
-    if (replaced) this.remove(replaced).catch(this.core.report);
     const server = new Server(this.core, target, this);
-    for (const source of [server, server.tools, server.prompts, server.resources, server.resourceTemplates]) {
-      source.subscribe(() => this.emit());
-    }
-    this.all = [...this.all, server];
-    this.emit();
+    batch(() => {
+      if (replaced) this.remove(replaced).catch(this.core.report);
+      this.all = [...this.all, server];
+    });
     return server;
   }
 
   remove(server: Server): Promise<void> {
     this.all = this.all.filter((other) => other !== server);
-    this.emit();
     return server.disconnect();
   }
 
@@ -79,7 +65,7 @@ export class Servers extends Emitter implements ServerPeers {
     throw new Error(name ? `No server is called "${name}". There is: ${names}.` : `Say which server: ${names}.`);
   }
 
-  /** Whether running a call again may destroy something, by the hints that its tool had then or has now. */
+  /** Whether repeating a call may destroy something, by the hints that its tool had then or has now. */
   isRisky({ server, toolName, annotations }: Call): boolean {
     const now = this.find(server, toolName)?.tools.value.items.find(({ name }) => name === toolName);
     return now
@@ -97,20 +83,9 @@ export class Servers extends Emitter implements ServerPeers {
     return name;
   }
 
-  async ask(server: Server, request: ServerRequest): Promise<JsonObject> {
-    if (!this.answerers) {
-      if (request.method === 'elicitation/create') return { action: 'cancel' };
-      throw new Error('Nobody is there to answer: the page shows no <mcp-tools>.');
-    }
-    let question: Question | undefined;
-    try {
-      return await new Promise((answer, reject) => {
-        question = { ...request, server: server.name, answer, refuse: (reason) => reject(new Error(reason)) };
-        request.signal.addEventListener('abort', () => reject(request.signal.reason));
-        this.questions.value = [...this.questions.value, question];
-      });
-    } finally {
-      this.questions.value = this.questions.value.filter((other) => other !== question);
-    }
+  ask(server: Server, request: ServerRequest): Promise<JsonObject> {
+    return questionsOf(this.core).ask(server.name, request);
   }
 }
+
+export const serversOf = service('servers', (core) => new Servers(core));

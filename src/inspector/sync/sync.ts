@@ -1,8 +1,9 @@
-import { Watched } from '../../util/emitter.js';
+import { Signal, tracked } from '../../util/signals.js';
 import type { Binding } from '../../store/store.js';
 import { bindingOf, isSameFolder, OtherProjectError, type SyncTarget } from '../../store/sync/project-binding.js';
 import type { ProjectFiles } from '../../project/project-files.js';
 import type { Core } from '../core.js';
+import { service } from '../service.js';
 import type { SyncLoop, SyncState } from './sync-loop.js';
 
 export { OtherProjectError, type SyncTarget };
@@ -10,8 +11,8 @@ export { OtherProjectError, type SyncTarget };
 const loadLoop = (): Promise<typeof import('./sync-loop.js')> => import('./sync-loop.js');
 
 /** The link to the project folder. The code that syncs loads only once there is one. */
-export class Sync extends Watched<SyncState> {
-  private linked?: { binding: Binding; loop: SyncLoop };
+export class Sync extends Signal<SyncState> {
+  @tracked private linked?: { binding: Binding; loop: SyncLoop };
   private queue?: Promise<unknown>;
 
   constructor(private readonly core: Core) {
@@ -99,3 +100,5 @@ export class Sync extends Watched<SyncState> {
     this.value = { status: 'unlinked' };
   }
 }
+
+export const syncOf = service('sync', (core) => new Sync(core));

@@ -1,7 +1,7 @@
 import { coalesce } from '../../util/coalesce.js';
-import { Emitter } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { isObject, type JsonObject } from '../../util/json/json.js';
+import { tracked } from '../../util/signals.js';
 import type { Server } from '../servers/server.js';
 
 const MAX_SUGGESTIONS = 100;
@@ -13,18 +13,22 @@ export interface ArgumentField {
 }
 
 /** The text arguments of a prompt or a resource template, with the server's suggestions for the one being typed. */
-export class ArgumentDraft extends Emitter {
-  fields: ArgumentField[] = [];
-  suggested?: { name: string; values: string[]; error?: string };
-  private readonly typed = new Map<string, string>();
+export class ArgumentDraft {
+  @tracked fields: ArgumentField[] = [];
+  @tracked suggested?: { name: string; values: string[]; error?: string };
+  @tracked private typed = new Map<string, string>();
   private asking = '';
 
   /** `ref` names the prompt or template in `completion/complete`. */
   constructor(
     private readonly server: Server,
     private readonly ref: JsonObject,
-  ) {
-    super();
+  ) {}
+
+  /** A view may call this as it renders: the same fields again change nothing. */
+  describe(fields: ArgumentField[]): this {
+    if (JSON.stringify(fields) !== JSON.stringify(this.fields)) this.fields = fields;
+    return this;
   }
 
   /** A field that is left empty is left out. */
@@ -41,8 +45,7 @@ export class ArgumentDraft extends Emitter {
   }
 
   set(name: string, value: string): void {
-    this.typed.set(name, value);
-    this.emit();
+    this.typed = new Map(this.typed).set(name, value);
     this.suggest(name);
   }
 
@@ -65,6 +68,5 @@ export class ArgumentDraft extends Emitter {
     } catch (error) {
       this.suggested = { name, values: [], error: messageOf(error) };
     }
-    this.emit();
   });
 }

@@ -1,27 +1,20 @@
-import { type Unsubscribe, Watched } from '../../util/emitter.js';
-import { perInspector } from '../per-inspector.js';
+import { Demand, Signal, tracked } from '../../util/signals.js';
 import type { Server } from '../servers/server.js';
+import { service } from '../service.js';
 
-/** One view's request that another show something. Each request is a new object. */
-class Pointer<T extends object> extends Watched<T | undefined> {
-  /** How many views follow it. With none, pointing leads nowhere. */
-  readonly followers = new Watched(0);
-
-  constructor() {
-    super(undefined);
-  }
-
-  override subscribe(listener: (request: T | undefined) => void): Unsubscribe {
-    const leave = super.subscribe(listener);
-    this.followers.value++;
-    return () => {
-      leave();
-      this.followers.value--;
-    };
-  }
+/** One view's request that another show something. A view follows it by reading `request` as it renders. */
+class Pointer<T extends object> {
+  /** Each request is a new object. */
+  @tracked request?: T;
+  /** With no view to follow it, pointing leads nowhere. */
+  readonly isFollowed = new Signal(false);
+  protected readonly demand = new Demand(() => {
+    this.isFollowed.value = true;
+    return () => (this.isFollowed.value = false);
+  });
 }
 
-export const pointersOf = perInspector(() => ({
+export const pointersOf = service('pointers', () => ({
   logEntry: new Pointer<{ id: string }>(),
   /** With a server to edit, or with none to add one. */
   serverForm: new Pointer<{ server?: Server }>(),

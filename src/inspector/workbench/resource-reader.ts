@@ -1,5 +1,5 @@
 import { coalesce } from '../../util/coalesce.js';
-import { Watched } from '../../util/emitter.js';
+import { Signal } from '../../util/signals.js';
 import { messageOf } from '../../util/errors.js';
 import { isObject } from '../../util/json/json.js';
 import type { UriTemplate } from '../../transport/features/uri-template.js';
@@ -24,7 +24,7 @@ export interface Reading {
 }
 
 /** One resource's contents, read again on each update while it is followed. */
-export class ResourceReader extends Watched<Reading> {
+export class ResourceReader extends Signal<Reading> {
   private stopFollowing?: () => void;
 
   constructor(
@@ -75,6 +75,7 @@ export class ResourceReader extends Watched<Reading> {
         },
       );
     };
+    this.update({ isFollowing: true });
     const leaveServer = server.subscribe(subscribe);
     const leaveNotices = server.notifications.subscribe(({ method, params }) => {
       // A notice may name a part of the resource.
@@ -88,8 +89,6 @@ export class ResourceReader extends Watched<Reading> {
       leaveNotices();
       subscription?.then((unsubscribe) => unsubscribe?.()).catch(this.report);
     };
-    this.update({ isFollowing: true });
-    subscribe();
   }
 
   unfollow(): void {

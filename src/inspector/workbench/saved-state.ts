@@ -1,8 +1,11 @@
+import { Revision } from '../../util/signals.js';
+
 type Area = 'localStorage' | 'sessionStorage';
 
 /** Small view state in web storage. Where the browser denies that, it lasts until the page closes. */
 export class SavedState {
   private readonly unsaved = new Map<string, string | undefined>();
+  private readonly revisions = new Map<string, Revision>();
 
   constructor(
     private readonly area: Area,
@@ -10,6 +13,7 @@ export class SavedState {
   ) {}
 
   get(key: string): string | undefined {
+    this.revisionOf(key).read();
     if (this.unsaved.has(key)) return this.unsaved.get(key);
     try {
       return globalThis[this.area].getItem(`${this.prefix}:${key}`) ?? undefined;
@@ -28,6 +32,14 @@ export class SavedState {
     } catch {
       this.unsaved.set(key, value);
       return false;
+    } finally {
+      this.revisionOf(key).changed();
     }
+  }
+
+  private revisionOf(key: string): Revision {
+    const revision = this.revisions.get(key) ?? new Revision();
+    this.revisions.set(key, revision);
+    return revision;
   }
 }

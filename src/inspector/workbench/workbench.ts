@@ -1,5 +1,6 @@
-import { Emitter, Watched } from '../../util/emitter.js';
+import { Signal } from '../../util/signals.js';
 import { isObject, jsonInText } from '../../util/json/json.js';
+import { service } from '../service.js';
 import { SavedState } from './saved-state.js';
 
 /** A tool or a prompt of one server. */
@@ -11,7 +12,7 @@ export interface Choice {
 export const keyOf = ({ server, name }: Choice): string => JSON.stringify([server, name]);
 
 /** The last pick of one kind, remembered per store, with the last one in any store as a fallback. */
-export class Remembered extends Watched<Choice | undefined> {
+export class Remembered extends Signal<Choice | undefined> {
   /** The pick came from another store, so it is no news if this one's servers lack it. */
   isBorrowed: boolean;
 
@@ -39,9 +40,7 @@ export class Workbench {
   readonly tool: Remembered;
   readonly prompt: Remembered;
   /** The session that the history is filtered by. It lasts as long as the tab. */
-  readonly session: Watched<string | undefined>;
-  /** Someone other than the editor replaced a draft. */
-  readonly draftLoaded = new Emitter();
+  readonly session: Signal<string | undefined>;
   /** For the preferences of views. */
   readonly saved: SavedState;
 
@@ -52,7 +51,7 @@ export class Workbench {
     this.saved = new SavedState('localStorage', prefix);
     this.tool = new Remembered('tool', this.saved, shared);
     this.prompt = new Remembered('prompt', this.saved, shared);
-    this.session = new Watched(tab.get('session'));
+    this.session = new Signal(tab.get('session'));
     this.session.subscribe((id) => tab.set('session', id));
   }
 
@@ -68,6 +67,7 @@ export class Workbench {
   load(tool: Choice, text: string): void {
     this.saveDraft(tool, text);
     this.tool.set(tool);
-    this.draftLoaded.emit();
   }
 }
+
+export const workbenchOf = service('workbench', (core) => new Workbench(core.storeName));

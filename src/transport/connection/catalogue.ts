@@ -1,4 +1,4 @@
-import { Watched } from '../../util/emitter.js';
+import { Signal } from '../../util/signals.js';
 import { ConnectionError } from '../../model/servers/connection-error.js';
 import type { Listing } from '../types.js';
 
@@ -33,7 +33,7 @@ const RETRY_DELAYS_MS = [250, 1000];
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** One cached list of one server. It belongs to a target, so other headers never share it. */
-export class Catalogue<T> extends Watched<CatalogueState<T>> {
+export class Catalogue<T> extends Signal<CatalogueState<T>> {
   private requestedAt = -Infinity;
   private generation = 0;
   private inFlight?: Promise<T[]>;

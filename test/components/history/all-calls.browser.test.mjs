@@ -11,6 +11,7 @@ import {
   press,
   say,
   textOf,
+  storeOf,
 } from '../../support/in-browser.mjs';
 import { entries, entry, openRaw } from '../../support/stored.mjs';
 
@@ -106,9 +107,9 @@ describe('the history of all calls', () => {
     await shows(page, ['c3', 'c2', 'c0']);
     await inspector.importCalls([entry(1)]);
     await shows(page, ['c3', 'c2', 'c1', 'c0']);
-    const deletion = await inspector.reviewing.delete(['c2']);
+    await storeOf(inspector).hide(['c2'], Date.now() + 60_000);
     await shows(page, ['c3', 'c1', 'c0']);
-    await inspector.reviewing.undo(deletion);
+    await storeOf(inspector).restore(['c2']);
     await shows(page, ['c3', 'c2', 'c1', 'c0']);
   });
 
@@ -191,7 +192,7 @@ describe('<mcp-sessions-table>', () => {
     await press('ArrowDown');
     await press('Enter');
     await eventually(() => expect(picked).to.eql(['b', 'a']));
-    expect(page.inspector.workbench.session.value).to.equal('b');
+    expect((await find(page, 'select', 'Filter by session')).value).to.equal('b');
   });
 
   it('clears the filter with a notice when its session is pruned', async () => {

@@ -12,6 +12,7 @@ import {
   textOf,
   TOOLS,
   type,
+  storeOf,
 } from '../../support/in-browser.mjs';
 
 const rowsIn = (page, name) => all(page, `section[aria-label=${name}] [part=row]`);
@@ -63,9 +64,7 @@ describe("a tool's history", () => {
     await inspector.rate(ids[0], 'bad');
     await shows(page, 'Flagged', [1]);
     await type('be 42');
-    await eventually(async () =>
-      expect((await inspector.reviewing.record(ids[0])).comment).to.equal('Should <i>be 42'),
-    );
+    await eventually(async () => expect((await storeOf(inspector).record(ids[0])).comment).to.equal('Should <i>be 42'));
     expect((await find(row, 'button', 'Bad')).ariaPressed).to.equal('true');
     expect(all(page, 'i').length).to.equal(0);
   });
@@ -90,7 +89,7 @@ describe("a tool's history", () => {
     await shows(page, 'Flagged', [1, 3, 2]);
     await press('ArrowUp');
     await shows(page, 'Flagged', [3, 1, 2]);
-    expect((await inspector.reviewing.record(ids[2])).priority).to.equal(1);
+    expect((await storeOf(inspector).record(ids[2])).priority).to.equal(1);
     expect(all(rowsIn(page, 'Unrated')[0], '.handle').length).to.equal(0);
   });
 
@@ -135,10 +134,11 @@ describe("a tool's history", () => {
   it('follows the selected tool when its attribute is empty', async () => {
     const { inspector } = await history(1);
     const page = mount(inspector, '<mcp-history tool></mcp-history>');
+    const tools = mount(inspector, '<mcp-tools></mcp-tools>');
     await eventually(() => expect(textOf(page)).to.include('Pick a tool'));
-    inspector.workbench.tool.set({ server: 's', name: 'sum' });
+    (await find(tools, '[role=option]', /^sum/)).click();
     await shows(page, 'Unrated', [1]);
-    inspector.workbench.tool.set({ server: 's', name: 'fail' });
+    (await find(tools, '[role=option]', /^fail/)).click();
     await eventually(() => expect(textOf(page)).to.include('Unrated 0'));
   });
 

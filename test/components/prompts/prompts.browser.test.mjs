@@ -13,23 +13,28 @@ import {
   textOf,
   TOOLS,
   type,
+  storeNameOf,
 } from '../../support/in-browser.mjs';
 
 const says = (text) => ({ messages: [{ role: 'user', content: { type: 'text', text } }] });
 const CITY = fromJsonSchema({ type: 'object', properties: { city: { type: 'string' } }, required: ['city'] });
 const shows = (root, text) => eventually(() => expect(textOf(root)).to.contain(text));
-const sent = ({ core }, method) =>
-  core.log.entries.filter(({ kind, title }) => kind === 'sent' && title.startsWith(method));
+const sent = ({ requests }, method) => requests.filter((request) => request.method === method);
 
 async function library(markup = '<mcp-prompts></mcp-prompts>', options = undefined) {
   const inspector = freshInspector(options);
-  const handles = {};
-  const transport = serverWith(TOOLS, (server) => {
+  const handles = { requests: [] };
+  const start = serverWith(TOOLS, (server) => {
     handles.server = server;
     handles.hello = server.registerPrompt('hello', { title: 'Say hello' }, () => says('Hello\nthere'));
     server.registerPrompt('weather', { argsSchema: CITY }, ({ city }) => says(`Weather in ${city}?`));
     server.registerPrompt('broken', { description: '<img src=x>' }, () => Promise.reject(new Error('No template')));
   });
+  const transport = async () => {
+    const end = await start();
+    const send = end.send.bind(end);
+    return Object.assign(end, { send: (message) => (handles.requests.push(message), send(message)) });
+  };
   const page = mount(inspector, markup);
   const events = { 'mcp-prompt-insert': [], 'mcp-telemetry': [] };
   for (const [name, seen] of Object.entries(events)) page.addEventListener(name, ({ detail }) => seen.push(detail));
@@ -50,15 +55,15 @@ async function library(markup = '<mcp-prompts></mcp-prompts>', options = undefin
 
 describe('<mcp-prompts>', () => {
   it('fetches a preview when a prompt is picked, and only once', async () => {
-    const { inspector, page, pick } = await library();
-    expect(sent(inspector, 'prompts/get')).to.have.length(0);
+    const { handles, page, pick } = await library();
+    expect(sent(handles, 'prompts/get')).to.have.length(0);
     await pick(/Say hello/);
     await shows(page, 'Hello there');
     await pick(/weather/);
     await shows(page, 'Fill in the arguments');
     await pick(/Say hello/);
     await shows(page, '1 message · from cache');
-    expect(sent(inspector, 'prompts/get')).to.have.length(1);
+    expect(sent(handles, 'prompts/get')).to.have.length(1);
   });
 
   it("shows a server's error and markup as text, and inserts nothing", async () => {
@@ -121,15 +126,15 @@ describe('<mcp-prompts>', () => {
   }
 
   it('shows a throttled refresh, and reports it', async () => {
-    const { inspector, page, telemetry } = await library(undefined, { refreshThrottleMs: 600_000 });
+    const { handles, page, telemetry } = await library(undefined, { refreshThrottleMs: 600_000 });
     await click(page, 'Refresh prompts');
     await click(page, 'Refresh prompts');
     await shows(page, '3 prompts · throttled');
-    expect(sent(inspector, 'prompts/list')).to.have.length(1);
+    expect(sent(handles, 'prompts/list')).to.have.length(1);
     expect(telemetry.at(-1)).to.include({ type: 'prompts-refresh', reason: 'user', throttled: true, serverCount: 1 });
     (await find(page, 'button', 'Refresh prompts')).dispatchEvent(new MouseEvent('click', { shiftKey: true }));
     await shows(page, '3 prompts · idle');
-    expect(sent(inspector, 'prompts/list')).to.have.length(2);
+    expect(sent(handles, 'prompts/list')).to.have.length(2);
   });
 
   it('keeps typed arguments when the list changes, and clears a prompt that vanished', async () => {
@@ -141,9 +146,9 @@ describe('<mcp-prompts>', () => {
     await find(page, '[role=option]', /extra/);
     expect(focused().value).to.equal('Oslo');
     await pick(/Say hello/);
-    expect(freshInspector().workbench.prompt.value).to.deep.equal({ server: 's', name: 'hello' });
+    expect(JSON.parse(localStorage.getItem('mcp-inspector-last:prompt'))).to.eql({ server: 's', name: 'hello' });
     handles.hello.remove();
     await shows(page, 'hello is no longer offered');
-    expect(inspector.workbench.prompt.value).to.equal(undefined);
+    expect(localStorage.getItem(`mcp-inspector:${storeNameOf(inspector)}:prompt`)).to.equal('null');
   });
 });

@@ -13,22 +13,24 @@ import {
   serverWith,
   textOf,
   TOOLS,
+  storeNameOf,
+  storeOf,
 } from '../../support/in-browser.mjs';
 import { dump, entry } from '../../support/stored.mjs';
 
 const TABLE = '<mcp-sessions-table></mcp-sessions-table>';
 const says = (element, text) => eventually(() => expect(textOf(element)).to.include(text));
 
-async function storeOf(clientName, inspector = freshInspector()) {
+async function filled(clientName, inspector = freshInspector()) {
   await inspector.importCalls([entry(0, { clientName })]);
   return inspector;
 }
 
 describe('tags in a page', () => {
-  before(() => storeOf('default-client', getInspector()));
+  before(() => filled('default-client', getInspector()));
 
   it('use the nearest provider, or the default store, also after a move', async () => {
-    const [a, b] = [mount(await storeOf('client-a'), TABLE), mount(await storeOf('client-b'), TABLE)];
+    const [a, b] = [mount(await filled('client-a'), TABLE), mount(await filled('client-b'), TABLE)];
     const table = a.firstChild;
     await says(table, 'client-a');
     await says(b, 'client-b');
@@ -39,8 +41,8 @@ describe('tags in a page', () => {
   });
 
   it('find a provider that is defined late', async () => {
-    const { core } = await storeOf('late-client');
-    document.body.innerHTML = `<late-provider store="${core.storeName}">${TABLE}</late-provider>`;
+    const inspector = await filled('late-client');
+    document.body.innerHTML = `<late-provider store="${storeNameOf(inspector)}">${TABLE}</late-provider>`;
     await says(document.body, 'default-client');
     customElements.define('late-provider', class extends customElements.get('mcp-provider') {});
     await says(document.body, 'late-client');
@@ -49,20 +51,15 @@ describe('tags in a page', () => {
   it('leave no listener behind, and work again when they come back', async () => {
     const inspector = await connected();
     await inspector.callTool({ tool: 'sum' });
-    const { core, servers, runs, workbench, reviewing, sync } = inspector;
-    const sources = [
-      core.store.db.changes,
-      core.problem,
-      core.log,
-      servers,
-      calls,
-      workbench.tool,
-      workbench.session,
-      reviewing.undoable,
-      sync,
-    ];
-    const listeners = () => sources.map((source) => source.listeners.size);
-    const before = listeners();
+    await storeOf(inspector).sessions();
+    const store = storeOf(inspector);
+    const subscribe = store.subscribe.bind(store);
+    let listeners = 0;
+    store.subscribe = (listener) => {
+      const leave = subscribe(listener);
+      listeners++;
+      return () => (listeners--, leave());
+    };
     const tags = ['history', 'sessions-table', 'sync', 'servers', 'log', 'prompts', 'resources', 'tests'];
     const page = mount(
       inspector,
@@ -70,8 +67,9 @@ describe('tags in a page', () => {
     );
     await find(page, '.cm-editor');
     await eventually(() => expect(all(page, '[part=row]').length).to.equal(2));
+    expect(listeners).to.be.above(0);
     page.remove();
-    await eventually(() => expect(listeners()).to.eql(before));
+    await eventually(() => expect(listeners).to.equal(0));
     await inspector.callTool({ tool: 'sum' });
     document.body.append(page);
     await eventually(() => expect(all(page, '[part=row]').length).to.equal(4));
@@ -81,7 +79,7 @@ describe('tags in a page', () => {
   it("keep the host's styles out, and take its theme", async () => {
     const style =
       '<style>* { color: lime; font-size: 40px; text-transform: uppercase } body { --mcp-foreground: rgb(1, 2, 3) }</style>';
-    const page = mount(await storeOf('client'), style + TABLE);
+    const page = mount(await filled('client'), style + TABLE);
     const { color, fontSize, textTransform } = getComputedStyle(await find(page, 'td.client'));
     expect([color, fontSize, textTransform]).to.eql(['rgb(1, 2, 3)', '12px', 'none']);
   });
@@ -129,7 +127,7 @@ describe('observe', () => {
 
   it("never breaks the host's call when it cannot record", async () => {
     const inspector = freshInspector();
-    (await openDB(`mcp-inspector:${inspector.core.storeName}`, 99)).close();
+    (await openDB(`mcp-inspector:${storeNameOf(inspector)}`, 99)).close();
     const { results } = await hostClient((transport) => inspector.observe(transport, { server: 's' }));
     expect(results[0].content).to.eql(say('1').content);
     await says(mount(inspector, '<mcp-history></mcp-history>'), 'saved by a newer');

@@ -10,6 +10,7 @@ import {
   say,
   textOf,
   TOOLS,
+  storeOf,
 } from '../../support/in-browser.mjs';
 
 const shows = (root, text) => eventually(() => expect(textOf(root)).to.contain(text));
@@ -172,8 +173,8 @@ describe('Rerun flagged', () => {
     });
     const ids = [];
     for (const n of [1, 2, 3]) ids.push(await flagged(inspector, 'echo', { n }));
-    await inspector.reviewing.move(ids[0], undefined);
-    await inspector.reviewing.move(ids[2], ids[1]);
+    await storeOf(inspector).moveFlagged(ids[0], undefined);
+    await storeOf(inspector).moveFlagged(ids[2], ids[1]);
     [seen, isFixed] = [[], true];
     const page = mount(inspector, '<mcp-history tool="echo"></mcp-history>');
     await click(page, 'Rerun flagged');
@@ -190,13 +191,33 @@ describe('Rerun flagged', () => {
     await inspector.rate('far', 'bad');
     await flagged(inspector, 'sum');
     await flagged(inspector, 'fail');
-    await inspector.reviewing.delete([await flagged(inspector, 'wipe')]);
+    await storeOf(inspector).hide([await flagged(inspector, 'wipe')], Date.now() + 60_000);
     const page = mount(inspector, '<mcp-tests></mcp-tests>');
     await click(page, 'Rerun flagged');
     expect(textOf(await find(page, '#question'))).to.match(/^fail may/);
     await click(page, 'Run anyway');
     await shows(page, '0 outputs changed, 2 did not, 1 not sent.');
     await shows(page, 'Not sent: far {}. No server is called "away"');
+  });
+
+  it('outlives the history that began it, and any other view can cancel it', async () => {
+    let calls = 0;
+    const inspector = await connected({
+      slow: { annotations: SAFE, run: () => (++calls > 2 ? new Promise(() => {}) : say('ok')) },
+    });
+    for (const n of [1, 2]) await flagged(inspector, 'slow', { n });
+    const first = mount(inspector, '<mcp-history tool="slow"></mcp-history>');
+    await click(first, 'Rerun flagged');
+    await eventually(() => expect(calls).to.equal(3));
+    first.remove();
+    const tests = mount(inspector, '<mcp-tests></mcp-tests>');
+    await click(tests, 'Rerun flagged');
+    await shows(tests, 'A job is in progress');
+    const history = mount(inspector, '<mcp-history></mcp-history>');
+    await shows(history, 'Running 1 of 2');
+    await click(history, 'Cancel');
+    for (const view of [history, tests]) await shows(view, 'Cancelled after 0 of 2.');
+    expect(calls).to.equal(3);
   });
 
   it('stops at Cancel', async () => {

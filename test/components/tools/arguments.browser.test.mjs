@@ -13,25 +13,34 @@ import {
   serverWith,
   textOf,
   type,
+  storeNameOf,
+  storeOf,
 } from '../../support/in-browser.mjs';
 
 const STRING = { type: 'string' };
 const object = (properties, more = {}) => ({ type: 'object', properties, ...more });
 const compact = (text) => text.replace(/\n */g, '').replaceAll('": ', '":');
 
-/** Shows a tool with these parameters. `sent` runs it and returns the input of its record. */
+/** Leaves a draft as an earlier visit would have. */
+const leaveDraft = (inspector, text) =>
+  localStorage.setItem(`mcp-inspector:${storeNameOf(inspector)}:draft:["s","t"]`, text);
+const callsIn = (inspector) => storeOf(inspector).recordsOfTool('t', 0, Infinity);
+
+/** Shows a tool with these parameters. `sent` calls it and returns the input of its record. */
 async function open(inputSchema, { view = 'Form', draft } = {}) {
   const inspector = await connected({ t: { inputSchema, run: () => say('ok') } });
-  const tool = { server: 's', name: 't' };
-  if (draft) inspector.workbench.saveDraft(tool, draft);
+  if (draft) leaveDraft(inspector, draft);
   const root = mount(inspector, '<mcp-tools tool="t"></mcp-tools>');
   await click(root, view);
-  const last = () => inspector.calls.latestOf(tool);
   const sent = async () => {
-    const before = last();
+    const ended = new Promise((resolve) =>
+      root.addEventListener(
+        'mcp-telemetry',
+        ({ detail }) => /^run-(completed|failed)/.test(detail.type) && resolve(detail),
+      ),
+    );
     await click(root, 'Execute');
-    await eventually(() => expect(last()).not.to.equal(before));
-    return compact(last().result.body.input);
+    return compact((await storeOf(inspector).record((await ended).callId)).input);
   };
   const fill = async (name, text) => {
     const box = await find(root, 'textarea', name);
@@ -91,12 +100,12 @@ describe('the arguments form', () => {
       expect(await sent()).to.equal(`{"keep":9007199254740995,"n":${value}}`);
       expect(box.value).to.equal(typed);
     }
-    const before = inspector.calls.lastChanged;
+    const before = await callsIn(inspector);
     const box = await fill('n', '1e');
     await click(root, 'Execute');
     await find(root, '[role=alert]', /Not sent. n: Expected a number/);
     expect(focused()).to.equal(box);
-    expect(inspector.calls.lastChanged).to.equal(before);
+    expect(await callsIn(inspector)).to.eql(before);
   });
 
   it('opens a recursive $ref on demand, with rows that the JSON view holds too', async () => {
@@ -130,10 +139,12 @@ describe('the arguments form', () => {
     root.remove();
     const again = mount(inspector, '<mcp-tools></mcp-tools>');
     await find(again, 'textarea', 'a');
-    inspector.workbench.load({ server: 's', name: 't' }, '{"a":');
-    await find(again, 'mcpi-json-editor');
-    await click(again, 'Form');
-    await find(again, '[role=alert]', /The form needs valid JSON/);
+    again.remove();
+    leaveDraft(inspector, '{"a":');
+    const third = mount(inspector, '<mcp-tools></mcp-tools>');
+    await find(third, '.cm-content');
+    await click(third, 'Form');
+    await find(third, '[role=alert]', /The form needs valid JSON/);
   });
 });
 
@@ -154,13 +165,18 @@ describe('the arguments editor', () => {
       ['{/* a */}', /comments/],
       ['{“qty”:1}', /Curly/],
     ]) {
-      inspector.workbench.load({ server: 's', name: 't' }, text);
+      const editor = await find(root, '.cm-content');
+      const clipboardData = new DataTransfer();
+      clipboardData.setData('text/plain', text);
+      editor.focus();
+      await press('Control+a');
+      editor.dispatchEvent(Object.assign(new Event('paste', { bubbles: true, cancelable: true }), { clipboardData }));
       await eventually(() => expect(all(root, 'mcpi-json-editor')[0].value).to.equal(text));
       await click(root, 'Execute');
       await find(root, '[role=alert]', cause);
       await find(root, '.cm-lintRange-error');
     }
-    expect(inspector.calls.lastChanged).to.equal(undefined);
+    expect(await callsIn(inspector)).to.eql([]);
   });
 
   it('completes keys and values, without rendering the tool list', async () => {
@@ -186,7 +202,7 @@ describe('the arguments editor', () => {
   });
 });
 
-describe('running', () => {
+describe('calling', () => {
   it('renders a window of a long list, and gives help on focus', async () => {
     const tools = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`t${n}`, { run: () => say('ok') }]));
     const _meta = { documentationUrl: 'https://example.invalid/docs' };
@@ -209,7 +225,7 @@ describe('running', () => {
     expect((await find(root, 'a', 'Documentation')).href).to.equal(_meta.documentationUrl);
   });
 
-  it('shows several runs with progress, and cancels one by keyboard', async () => {
+  it('shows several calls with progress, and cancels one by keyboard', async () => {
     const run = async (_input, { mcpReq: { notify, _meta } }) => {
       await notify({
         method: 'notifications/progress',
@@ -228,11 +244,11 @@ describe('running', () => {
     await press('Enter');
     await find(root, '[role=status]', /slow: Cancelled/);
     expect(all(root, 'progress')).to.have.length(1);
-    expect(focused().ariaLabel).to.equal('Runs');
+    expect(focused().ariaLabel).to.equal('Outcome');
     await inspector.disconnect();
   });
 
-  it('queues a run while its server connects, and uses the timeout that was typed', async () => {
+  it('queues a call while its server connects, and uses the timeout that was typed', async () => {
     const start = serverWith({ hang: { run: () => new Promise(() => {}) } });
     let gate;
     const inspector = freshInspector();
@@ -242,7 +258,7 @@ describe('running', () => {
     timeout.value = '0.2';
     timeout.dispatchEvent(new Event('change'));
     gate = Promise.withResolvers();
-    inspector.servers.all[0].reconnect();
+    await click(mount(inspector, '<mcp-servers></mcp-servers>'), 'Reconnect s');
     await click(root, 'Execute');
     await find(root, '.calls li', /Queued hang/);
     gate.resolve();

@@ -5,14 +5,15 @@ import { type Diagnostic, forceLinting, linter } from '@codemirror/lint';
 import { Prec, StateEffect } from '@codemirror/state';
 import { keymap } from '@codemirror/view';
 import { EditorView, minimalSetup } from 'codemirror';
-import { css, LitElement, type PropertyValues } from 'lit';
+import { css, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import { JsonSyntaxError, parseArguments } from '../../../util/json/syntax.js';
 import type { Warning } from '../../../model/schema/form/warnings.js';
 import type { JsonObject } from '../../../util/json/json.js';
 import { baseStyles } from '../../base/base.styles.js';
 import { define } from '../../base/define.js';
-import { tell } from '../../base/events.js';
+import { tell } from '../../base/private-events.js';
+import { WatchingElement } from '../../base/watching-element.js';
 import { completions, warningDiagnostics } from './schema-help.js';
 import { theme } from './theme.js';
 
@@ -32,8 +33,8 @@ function diagnostics({ state: { doc } }: EditorView, warnings: Warning[]): Diagn
   }
 }
 
-/** CodeMirror for one JSON object. Private. It tells its parent `edit`, with the text. */
-export class JsonEditor extends LitElement {
+/** CodeMirror for one JSON object. Private. It tells its parent `mcpi-edit`, with the text. */
+export class JsonEditor extends WatchingElement {
   static override styles = [
     baseStyles,
     css`
@@ -106,7 +107,7 @@ export class JsonEditor extends LitElement {
         EditorView.contentAttributes.of({ 'aria-label': this.label, tabindex: '0' }),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (docChanged && state.doc.toString() !== this.value)
-            tell(this, 'edit', (this.value = state.doc.toString()));
+            tell(this, 'mcpi-edit', (this.value = state.doc.toString()));
         }),
       ],
     });
@@ -114,3 +115,9 @@ export class JsonEditor extends LitElement {
 }
 
 define('mcpi-json-editor', JsonEditor);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-json-editor': JsonEditor;
+  }
+}

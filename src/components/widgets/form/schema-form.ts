@@ -1,4 +1,4 @@
-import { LitElement, type PropertyValues, type TemplateResult } from 'lit';
+import type { PropertyValues, TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { parseArguments } from '../../../util/json/syntax.js';
 import { stringifyJson, type JsonObject } from '../../../util/json/json.js';
@@ -6,12 +6,13 @@ import { Field } from '../../../model/schema/form/field.js';
 import type { Warning } from '../../../model/schema/form/warnings.js';
 import { baseStyles } from '../../base/base.styles.js';
 import { define } from '../../base/define.js';
-import { tell } from '../../base/events.js';
+import { tell } from '../../base/private-events.js';
+import { WatchingElement } from '../../base/watching-element.js';
 import { fieldView, nameOf } from './field-view.js';
 import { formStyles } from './form.styles.js';
 
-/** A form over the text of one JSON object, which must be valid. Private. It tells its parent `edit`, with the text. */
-export class SchemaForm extends LitElement {
+/** A form over the text of one JSON object, which must be valid. Private. It tells its parent `mcpi-edit`, with the text. */
+export class SchemaForm extends WatchingElement {
   static override styles = [baseStyles, formStyles];
 
   @property() text = '';
@@ -44,7 +45,7 @@ export class SchemaForm extends LitElement {
   private edited(next?: Field): void {
     this.text = this.shown.text = stringifyJson(this.root.value, 2);
     this.requestUpdate();
-    tell(this, 'edit', this.text);
+    tell(this, 'mcpi-edit', this.text);
     if (next) void this.updateComplete.then(() => this.focusOn(next));
   }
 
@@ -55,3 +56,9 @@ export class SchemaForm extends LitElement {
 }
 
 define('mcpi-schema-form', SchemaForm);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-schema-form': SchemaForm;
+  }
+}

@@ -1,6 +1,5 @@
 import { html, type TemplateResult } from 'lit';
-import type { ActiveCall } from '../../../inspector/calls/active-calls.js';
-import type { Subscribable } from '../../../util/emitter.js';
+import { type ActiveCall, activeCallsOf } from '../../../inspector/calls/active-calls.js';
 import { formatDuration } from '../../../util/format.js';
 import { statusLabel } from '../../../model/labels.js';
 import { baseStyles } from '../../base/base.styles.js';
@@ -23,12 +22,8 @@ export class CallAnnouncer extends InspectorElement {
   private readonly told = new Map<ActiveCall, ActiveCall['status'] | undefined>();
   private text = '';
 
-  protected override sources(): Subscribable[] {
-    return [this.inspector.calls];
-  }
-
   protected override willUpdate(): void {
-    const calls = new Set([...this.told.keys(), ...this.inspector.calls.active]);
+    const calls = new Set([...this.told.keys(), ...this.use(activeCallsOf).active]);
     const changed = [...calls].filter((call) => this.told.get(call) !== statusToTell(call));
     for (const call of calls) {
       if (call.status === 'ended') this.told.delete(call);
@@ -43,3 +38,9 @@ export class CallAnnouncer extends InspectorElement {
 }
 
 define('mcpi-call-announcer', CallAnnouncer);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-call-announcer': CallAnnouncer;
+  }
+}

@@ -1,6 +1,6 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
-import type { Question } from '../../../inspector/servers/servers.js';
+import type { Question } from '../../../inspector/servers/questions.js';
 import { outputText, webUrl } from '../../../model/calls/content.js';
 import { contentOf, defaultsText } from '../../../model/servers/elicitation.js';
 import { isObject, type JsonObject } from '../../../util/json/json.js';
@@ -109,7 +109,7 @@ export class QuestionCard extends WatchingElement {
         .schema=${schema}
         .text=${defaultsText(schema)}
         .warnings=${this.warnings}
-        @edit=${this.onEdit}
+        @mcpi-edit=${this.onEdit}
       ></mcpi-schema-form>`,
       html`<button class="primary" @click=${() => this.attempt(() => this.accept())}>Accept</button>`,
     ];
@@ -169,3 +169,9 @@ export class QuestionCard extends WatchingElement {
 }
 
 define('mcpi-question-card', QuestionCard);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-question-card': QuestionCard;
+  }
+}

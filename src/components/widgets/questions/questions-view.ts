@@ -2,8 +2,8 @@ import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { isRootsQuestion, rootsOf } from '../../../inspector/servers/roots.js';
-import type { Question } from '../../../inspector/servers/servers.js';
-import type { Subscribable } from '../../../util/emitter.js';
+import { type Question, questionsOf } from '../../../inspector/servers/questions.js';
+import { serversOf } from '../../../inspector/servers/servers.js';
 import { baseStyles } from '../../base/base.styles.js';
 import { Chunk } from '../../base/chunk.js';
 import { define } from '../../base/define.js';
@@ -25,12 +25,7 @@ export class QuestionsView extends InspectorElement {
   private origin?: Element | null;
 
   private get open(): Question[] {
-    return this.inspector.servers.questions.value.filter((question) => !isRootsQuestion(question));
-  }
-
-  protected override sources(): Subscribable[] {
-    const { inspector } = this;
-    return [inspector.servers, inspector.servers.questions, rootsOf(inspector)];
+    return this.use(questionsOf).open.filter((question) => !isRootsQuestion(question));
   }
 
   protected override update(changed: PropertyValues): void {
@@ -44,8 +39,8 @@ export class QuestionsView extends InspectorElement {
   }
 
   protected override render(): TemplateResult {
-    const roots = rootsOf(this.inspector);
-    const askers = this.inspector.servers.all.filter((server) => roots.askers.has(server));
+    const roots = this.use(rootsOf);
+    const askers = this.use(serversOf).all.filter((server) => roots.askers.includes(server));
     const [question, ...later] = this.open;
     const cardView = (): unknown =>
       keyed(question, html`<mcpi-question-card .question=${question} .waiting=${later.length}></mcpi-question-card>`);
@@ -54,8 +49,14 @@ export class QuestionsView extends InspectorElement {
       (server) => server,
       (server) => html`<mcpi-roots-line .server=${server}></mcpi-roots-line>`,
     )}
-    ${question ? card.render(this, cardView) : nothing}`;
+    ${question ? card.render(cardView) : nothing}`;
   }
 }
 
 define('mcpi-questions-view', QuestionsView);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-questions-view': QuestionsView;
+  }
+}

@@ -2,7 +2,6 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { type RootsAnswer, rootsOf } from '../../../inspector/servers/roots.js';
 import type { Server } from '../../../inspector/servers/server.js';
-import type { Subscribable } from '../../../util/emitter.js';
 import { parseRoots } from '../../../model/servers/roots.js';
 import { baseStyles } from '../../base/base.styles.js';
 import { define } from '../../base/define.js';
@@ -35,13 +34,9 @@ export class RootsLine extends InspectorElement {
   @property({ attribute: false }) server!: Server;
   @state() private isOpen = false;
 
-  protected override sources(): Subscribable[] {
-    return [rootsOf(this.inspector), this.server];
-  }
-
   protected override render(): TemplateResult {
     const { server } = this;
-    const roots = rootsOf(this.inspector);
+    const roots = this.use(rootsOf);
     const answer = roots.answerFor(server);
     const isWaiting = roots.isWaiting(server);
     const share = (): void => this.decide(parseRoots(this.renderRoot.querySelector('textarea')?.value ?? ''));
@@ -72,10 +67,16 @@ export class RootsLine extends InspectorElement {
   }
 
   private decide(answer: RootsAnswer): void {
-    rootsOf(this.inspector).decide(this.server, answer);
+    this.use(rootsOf).decide(this.server, answer);
     this.isOpen = false;
     this.renderRoot.querySelector<HTMLElement>('.toggle')?.focus();
   }
 }
 
 define('mcpi-roots-line', RootsLine);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-roots-line': RootsLine;
+  }
+}

@@ -1,12 +1,13 @@
-import { css, html, LitElement, type TemplateResult } from 'lit';
+import { css, html, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { baseStyles } from '../../base/base.styles.js';
 import { define } from '../../base/define.js';
+import { WatchingElement } from '../../base/watching-element.js';
 import { blockStyles } from './blocks.js';
 import { smartTextView, textView } from './code.js';
 
 /** A call's arguments, read-only. Private. */
-export class Input extends LitElement {
+export class Input extends WatchingElement {
   static override styles = [
     baseStyles,
     blockStyles,
@@ -36,3 +37,9 @@ export class Input extends LitElement {
 }
 
 define('mcpi-input', Input);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-input': Input;
+  }
+}

@@ -1,49 +1,22 @@
-import { css, html, LitElement, nothing, type TemplateResult } from 'lit';
+import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import { outputText } from '../../../model/calls/content.js';
 import { formatDuration } from '../../../util/format.js';
 import { formatTokens, statusLabel } from '../../../model/labels.js';
-import { jsonInText, stringifyJson } from '../../../util/json/json.js';
 import { hasEnded } from '../../../model/calls/outcome.js';
 import { isLost, outputOfCall } from '../../../model/records/record.js';
-import type { CallError, CallWithBody, RecordOutput } from '../../../model/types.js';
+import type { CallWithBody, RecordOutput } from '../../../model/types.js';
+import { serversOf } from '../../../inspector/servers/servers.js';
 import { baseStyles } from '../../base/base.styles.js';
 import { define } from '../../base/define.js';
+import { InspectorElement } from '../../base/inspector-element.js';
 import { empty } from '../notices.js';
 import { statusDot } from '../status-dot.js';
-import { blockStyles, blocksView, caption } from './blocks.js';
-import { smartTextView, textView, valueView } from './code.js';
+import { blockStyles } from './blocks.js';
+import { type RenderedCall, renderersFor, type ResultRenderer } from './renderers.js';
 
-function errorView({ code, message, data }: CallError): TemplateResult {
-  return html`<div class="block fault">
-    ${code === undefined ? nothing : caption(`JSON-RPC error ${code}`)} ${textView(message)}
-    ${data === undefined ? nothing : valueView(data)}
-  </div>`;
-}
-
-function outputView(run: RecordOutput): TemplateResult {
-  const { output, structuredContent, error, status } = run;
-  if (!output.length && structuredContent === undefined && !error) {
-    if (status === 'cancelled') return empty('The call was cancelled before the server answered.');
-    return empty(hasEnded(run) ? 'The server returned no content.' : 'Waiting for the server…');
-  }
-  const structured = structuredContent === undefined ? undefined : stringifyJson(structuredContent);
-  // Servers are told to repeat structured content as text. Once is enough to read.
-  const isRepeated =
-    structured && output.length === 1 && stringifyJson(jsonInText(outputText({ output }))) === structured;
-  return html`${error ? errorView(error) : nothing} ${isRepeated ? nothing : blocksView(output)}
-  ${
-    structured === undefined
-      ? nothing
-      : html`<div class="block">
-          ${caption('Structured content', isRepeated && 'the text is the same')}${smartTextView(structured)}
-        </div>`
-  }`;
-}
-
-/** One call's status and output, rendered or raw. Private. */
-export class Result extends LitElement {
+/** One call's status and output, in one of the renderers that accept it. Private. */
+export class Result extends InspectorElement {
   static override styles = [
     baseStyles,
     blockStyles,
@@ -72,35 +45,67 @@ export class Result extends LitElement {
     `,
   ];
 
-  @property({ attribute: false }) run?: CallWithBody;
+  @property({ attribute: false }) result?: CallWithBody;
   @property() heading = 'Output';
-  /** Shown while there is no run. */
+  /** Shown while there is no result. */
   @property() placeholder = '';
-  @state() private isRaw = false;
+  /** The label of the renderer that the user picked. */
+  @state() private picked?: string;
 
   protected override render(): TemplateResult {
-    const { run, heading } = this;
-    if (!run || isLost(run)) {
-      const text = run ? 'The records file did not keep this output.' : this.placeholder;
+    const { result, heading } = this;
+    if (!result || isLost(result)) {
+      const text = result ? 'The records file did not keep this output.' : this.placeholder;
       return html`<div class="bar"><b>${heading}</b></div>
         ${empty(text)}`;
     }
-    const { call, body } = run;
-    const raw = body.result ?? body.error;
-    const content =
-      this.isRaw && raw ? html`<div class="block">${smartTextView(raw)}</div>` : outputView(outputOfCall(run));
+    const { call } = result;
+    const rendered = this.describe(result);
+    const renderers = renderersFor(rendered);
+    const current = renderers.find(({ label }) => label === this.picked) ?? renderers[0];
+    const show = (): unknown => current?.render(rendered);
+    const content = current?.chunk ? current.chunk.render(show) : show();
     return html`<div class="bar ${call.status}">
         <b>${heading}</b>
         <span aria-hidden="true">${statusDot(call)}</span><span class="status">${statusLabel(call)}</span>
         <span class="muted clip grow">
           ${hasEnded(call) ? `${formatDuration(call.durationMs)} · ${formatTokens(call.tokens)} tokens` : nothing}
         </span>
-        <button class="quiet" aria-pressed=${this.isRaw} ?disabled=${!raw} @click=${() => (this.isRaw = !this.isRaw)}>
-          Raw
-        </button>
+        ${renderers.slice(1).map((renderer) => this.renderToggle(renderer, renderer === current))}
       </div>
       ${keyed(call.id, html`<div class="body ${call.status}" role="group" aria-label=${heading} tabindex="0">${content}</div>`)}`;
+  }
+
+  /** With no toggle pressed, the best renderer shows the result. */
+  private renderToggle({ label }: ResultRenderer, isOn: boolean): TemplateResult {
+    const toggle = (): void => void (this.picked = isOn ? undefined : label);
+    return html`<button class="quiet" aria-pressed=${isOn} @click=${toggle}>${label}</button>`;
+  }
+
+  /** With getters, so that a big result is not drawn again for a change in a list that its renderer never read. */
+  private describe(result: CallWithBody): RenderedCall {
+    const servers = this.use(serversOf);
+    const { server, toolName } = result.call;
+    let output: RecordOutput | undefined;
+    return {
+      result,
+      get output() {
+        return (output ??= outputOfCall(result));
+      },
+      get server() {
+        return servers.find(server, toolName);
+      },
+      get tool() {
+        return this.server?.tools.value.items.find(({ name }) => name === toolName);
+      },
+    };
   }
 }
 
 define('mcpi-result', Result);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-result': Result;
+  }
+}

@@ -8,8 +8,8 @@ import { all, click, eventually, say, textOf } from '../../../support/in-browser
 const PIXEL = 'R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==';
 
 async function show(reply) {
-  const run = buildCall({ id: 'c', server: 's', toolName: 't', startedAt: 0, input: '{}' }, outcomeOfReply(reply));
-  const element = Object.assign(document.createElement('mcpi-result'), { run });
+  const result = buildCall({ id: 'c', server: 's', toolName: 't', startedAt: 0, input: '{}' }, outcomeOfReply(reply));
+  const element = Object.assign(document.createElement('mcpi-result'), { result });
   document.body.append(element);
   await element.updateComplete;
   return element;

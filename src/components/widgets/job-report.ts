@@ -1,16 +1,13 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Finding, Job } from '../../inspector/jobs/job.js';
-import type { Subscribable } from '../../util/emitter.js';
+import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
-import { tell } from '../base/events.js';
-import { question } from '../widgets/notices.js';
-import { WatchingElement } from '../base/watching-element.js';
+import { tell } from '../base/private-events.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { question } from './notices.js';
 import { diffStyles, diffView } from './diff-view.js';
-
-// The history loads the job and its report in one request.
-export { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
 
 function findingView({ text, diff }: Finding): TemplateResult {
   if (!diff) return html`<li>${text}</li>`;
@@ -22,12 +19,19 @@ function findingView({ text, diff }: Finding): TemplateResult {
   </li>`;
 }
 
-/** A job's question, progress and findings. Private. It tells its parent `closed`. */
-export class JobReport extends WatchingElement {
+/** A job's question, progress and findings. Private. It tells its parent `mcpi-close`. */
+export class JobReport extends InspectorElement {
   static override styles = [
     baseStyles,
     diffStyles,
     css`
+      :host {
+        flex: none;
+      }
+      ul {
+        max-height: 40vh;
+        overflow: auto;
+      }
       li {
         display: block;
         padding: 3px 8px;
@@ -43,10 +47,6 @@ export class JobReport extends WatchingElement {
 
   @property({ attribute: false }) job!: Job;
 
-  protected override sources(): Subscribable[] {
-    return [this.job];
-  }
-
   protected override render(): TemplateResult {
     const { job } = this;
     const { isRunning, question: asked } = job;
@@ -56,13 +56,18 @@ export class JobReport extends WatchingElement {
       <div class="banner" ?hidden=${Boolean(asked)}>
         <span class="grow" role="status">${job.status}</span>
         <progress aria-label="Progress" max=${job.total} value=${job.done} ?hidden=${!isRunning}></progress>
-        <button id="end" @click=${() => (isRunning ? job.cancel() : tell(this, 'closed'))}>
+        <button id="end" @click=${() => (isRunning ? job.cancel() : this.close())}>
           ${isRunning ? 'Cancel' : 'Close'}
         </button>
       </div>
       <ul>
         ${job.findings.map(findingView)}
       </ul>`;
+  }
+
+  private close(): void {
+    this.use(jobsOf).close();
+    tell(this, 'mcpi-close');
   }
 
   private answer(confirmed: boolean): void {
@@ -74,3 +79,9 @@ export class JobReport extends WatchingElement {
 }
 
 define('mcpi-job-report', JobReport);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-job-report': JobReport;
+  }
+}

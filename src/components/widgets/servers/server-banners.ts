@@ -1,16 +1,16 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
-import { addedServersOf } from '../../inspector/servers/added-servers.js';
-import { pointersOf } from '../../inspector/workbench/pointers.js';
-import { type ServerAlert, serverAlertsOf } from '../../inspector/servers/server-alerts.js';
-import type { Server } from '../../inspector/servers/server.js';
-import type { Subscribable } from '../../util/emitter.js';
-import { baseStyles } from '../base/base.styles.js';
-import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
-import { InspectorElement } from '../base/inspector-element.js';
-import { banner } from '../widgets/notices.js';
-import { countdown, countdownSource, FAULT_TITLES, isSigningIn, logLink } from './server-status.js';
+import { addedServersOf } from '../../../inspector/servers/added-servers.js';
+import { pointersOf } from '../../../inspector/workbench/pointers.js';
+import { type ServerAlert, serverAlertsOf } from '../../../inspector/servers/server-alerts.js';
+import type { Server } from '../../../inspector/servers/server.js';
+import { baseStyles } from '../../base/base.styles.js';
+import { Chunk } from '../../base/chunk.js';
+import { define } from '../../base/define.js';
+import { InspectorElement } from '../../base/inspector-element.js';
+import { serversOf } from '../../../inspector/servers/servers.js';
+import { banner } from '../notices.js';
+import { countdown, FAULT_TITLES, isSigningIn, logLink } from './server-status.js';
 
 const form = new Chunk('form', () => import('./server-form.js'));
 
@@ -40,29 +40,26 @@ export class ServerBanners extends InspectorElement {
   /** The request that this element's own form answers, on a page with no `<mcp-servers>`. */
   @state() private ownForm?: { server?: Server };
 
-  protected override sources(): (Subscribable | undefined)[] {
-    const { inspector } = this;
-    const { logEntry } = pointersOf(inspector);
-    return [serverAlertsOf(inspector), logEntry.followers, countdownSource(inspector.servers.all)];
-  }
-
   protected override willUpdate(): void {
-    addedServersOf(this.inspector).restore();
+    this.use(addedServersOf).restore();
   }
 
   protected override render(): TemplateResult {
     const { inspector, ownForm } = this;
     const renderForm = (): TemplateResult =>
-      html`<mcpi-server-form .request=${ownForm} @done=${() => (this.ownForm = undefined)}></mcpi-server-form>`;
-    return html`${serverAlertsOf(inspector).shown.map((alert) => this.renderAlert(alert))}
-    ${inspector.servers.all.filter(isSigningIn).map((server) => this.renderSignIn(server))}
-    ${ownForm ? form.render(this, renderForm) : nothing}`;
+      html`<mcpi-server-form .request=${ownForm} @mcpi-close=${() => (this.ownForm = undefined)}></mcpi-server-form>`;
+    return html`${inspector.use(serverAlertsOf).shown.map((alert) => this.renderAlert(alert))}
+    ${inspector
+      .use(serversOf)
+      .all.filter(isSigningIn)
+      .map((server) => this.renderSignIn(server))}
+    ${ownForm ? form.render(renderForm) : nothing}`;
   }
 
   /** In `<mcp-servers>` where the page has one, and otherwise here. */
   openForm(server?: Server): void {
-    const { serverForm } = pointersOf(this.inspector);
-    if (serverForm.followers.value) serverForm.value = { server };
+    const { serverForm } = this.use(pointersOf);
+    if (serverForm.isFollowed.value) serverForm.request = { server };
     else this.ownForm = { server };
   }
 
@@ -71,7 +68,7 @@ export class ServerBanners extends InspectorElement {
     const { server, fault } = alert;
     const openForm = (): void => this.openForm(server);
     const retry = (): void => (fault.list ? void server?.refresh(fault.list, 'forced') : server?.start());
-    const canEdit = !server || addedServersOf(inspector).entryOf(server);
+    const canEdit = !server || inspector.use(addedServersOf).entryOf(server);
     return banner(
       server ? 'error' : 'warning',
       html`<b>${`${FAULT_TITLES[fault.kind]}${server ? `: ${server.name}` : ''}.`}</b>
@@ -81,7 +78,7 @@ export class ServerBanners extends InspectorElement {
           ${canEdit ? html`<button @click=${openForm}>${server ? 'Edit URL and headers' : 'Add a server'}</button>` : nothing}
           ${logLink(inspector, fault)} ${server ? countdown(server) : nothing}
         </div>`,
-      () => serverAlertsOf(inspector).dismiss(alert),
+      () => inspector.use(serverAlertsOf).dismiss(alert),
     );
   }
 
@@ -96,3 +93,9 @@ export class ServerBanners extends InspectorElement {
 }
 
 define('mcpi-server-banners', ServerBanners);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-server-banners': ServerBanners;
+  }
+}

@@ -1,8 +1,8 @@
 import { css, html, type TemplateResult } from 'lit';
-import type { Subscribable } from '../../util/emitter.js';
-import { baseStyles } from '../base/base.styles.js';
-import { define } from '../base/define.js';
-import { InspectorElement } from '../base/inspector-element.js';
+import { baseStyles } from '../../base/base.styles.js';
+import { define } from '../../base/define.js';
+import { InspectorElement } from '../../base/inspector-element.js';
+import { serversOf } from '../../../inspector/servers/servers.js';
 import { connectButton } from './server-status.js';
 
 /** Offers to start the servers that are known but not running. Private. */
@@ -20,14 +20,16 @@ export class IdleServers extends InspectorElement {
     `,
   ];
 
-  protected override sources(): Subscribable[] {
-    return [this.inspector.servers];
-  }
-
   protected override render(): TemplateResult {
-    const idle = this.inspector.servers.all.filter(({ value }) => value.status === 'disconnected');
+    const idle = this.use(serversOf).all.filter(({ value }) => value.status === 'disconnected');
     return html`${idle.map((server) => connectButton(this.inspector, server, '', true))}`;
   }
 }
 
 define('mcpi-idle-servers', IdleServers);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-idle-servers': IdleServers;
+  }
+}

@@ -1,14 +1,13 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { addedServersOf } from '../../inspector/servers/added-servers.js';
-import type { Inspector } from '../../inspector/inspector.js';
-import { pointersOf } from '../../inspector/workbench/pointers.js';
-import { currentFault } from '../../inspector/servers/server-alerts.js';
-import type { Server, ServerFault } from '../../inspector/servers/server.js';
-import type { Subscribable } from '../../util/emitter.js';
-import type { ConnectionFault } from '../../model/servers/connection-error.js';
-import { icon } from '../widgets/icons.js';
-import { dot } from '../widgets/status-dot.js';
-import type { ServerBanners } from './server-banners.js';
+import { addedServersOf } from '../../../inspector/servers/added-servers.js';
+import type { Inspector } from '../../../inspector/inspector.js';
+import { pointersOf } from '../../../inspector/workbench/pointers.js';
+import { currentFault } from '../../../inspector/servers/server-alerts.js';
+import type { Server, ServerFault } from '../../../inspector/servers/server.js';
+import type { ConnectionFault } from '../../../model/servers/connection-error.js';
+import { clock } from '../../base/clock.js';
+import { icon } from '../icons.js';
+import { dot } from '../status-dot.js';
 
 export const FAULT_TITLES: Record<ConnectionFault, string> = {
   'no-servers': 'No servers configured',
@@ -29,10 +28,10 @@ export const serverDot = (server: Server): TemplateResult => dot(DOTS[server.val
 
 export const isInTrouble = (server: Server): boolean => Boolean(currentFault(server));
 
-function nearestBanners(node: Node): ServerBanners | undefined {
+function nearestBanners(node: Node): HTMLElementTagNameMap['mcpi-server-banners'] | undefined {
   const root = node.getRootNode();
   if (!(root instanceof ShadowRoot)) return undefined;
-  return root.querySelector<ServerBanners>('mcpi-server-banners') ?? nearestBanners(root.host);
+  return root.querySelector('mcpi-server-banners') ?? nearestBanners(root.host);
 }
 
 /** Starts, restarts or reconnects a server, or asks for the secrets that it lacks. */
@@ -41,9 +40,9 @@ export function connectButton(inspector: Inspector, server: Server, look = '', s
   const [first, again] = server.isRestartable ? ['Start', 'Restart'] : ['Connect', 'Reconnect'];
   const action = isIdle ? first : again;
   const connect = ({ currentTarget }: Event): void => {
-    if (!addedServersOf(inspector).lacksSecrets(server)) return server.reconnect();
-    const { serverForm } = pointersOf(inspector);
-    if (serverForm.followers.value) serverForm.value = { server };
+    if (!inspector.use(addedServersOf).lacksSecrets(server)) return server.reconnect();
+    const { serverForm } = inspector.use(pointersOf);
+    if (serverForm.isFollowed.value) serverForm.request = { server };
     else nearestBanners(currentTarget as Node)?.openForm(server);
   };
   const name = `${action} ${server.name}`;
@@ -52,28 +51,20 @@ export function connectButton(inspector: Inspector, server: Server, look = '', s
   </button>`;
 }
 
-const ticker: Subscribable = {
-  subscribe(listener) {
-    const timer = setInterval(listener, 500);
-    return () => clearInterval(timer);
-  },
-};
-
-/** The source that keeps a `countdown` moving, while there is one. */
-export function countdownSource(servers: Server[]): Subscribable | undefined {
-  return servers.some(({ value }) => value.retryAt) ? ticker : undefined;
-}
+const now = clock(500);
 
 /** Kept out of the alert around it, which would otherwise be read aloud every second. */
 export function countdown({ value: { retryAt, status, isDown } }: Server): TemplateResult {
-  const wait = retryAt && `Retrying in ${Math.max(1, Math.ceil((retryAt - Date.now()) / 1000))} s`;
+  const wait = retryAt && `Retrying in ${Math.max(1, Math.ceil((retryAt - now()) / 1000))} s`;
   const text = wait || (isDown && status === 'connecting' ? 'Retrying…' : nothing);
   return html`<span class="muted" role="timer" aria-live="off">${text}</span>`;
 }
 
 /** The correlation id, which leads to its entry where the page has a log. */
 export function logLink(inspector: Inspector, { logId: id }: ServerFault): TemplateResult {
-  const { logEntry } = pointersOf(inspector);
-  if (!logEntry.followers.value) return html`<code class="muted" aria-live="off">${id}</code>`;
-  return html`<button aria-live="off" @click=${() => (logEntry.value = { id })}>Log entry <code>${id}</code></button>`;
+  const { logEntry } = inspector.use(pointersOf);
+  if (!logEntry.isFollowed.value) return html`<code class="muted" aria-live="off">${id}</code>`;
+  return html`<button aria-live="off" @click=${() => (logEntry.request = { id })}>
+    Log entry <code>${id}</code>
+  </button>`;
 }

@@ -1,15 +1,15 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { addedServersOf } from '../../inspector/servers/added-servers.js';
-import type { Server } from '../../inspector/servers/server.js';
-import { parseHeaderLines } from '../../model/servers/header-lines.js';
-import { baseStyles } from '../base/base.styles.js';
-import { define } from '../base/define.js';
-import { tell } from '../base/events.js';
-import { formStyles } from '../base/form.styles.js';
-import { InspectorElement } from '../base/inspector-element.js';
+import { addedServersOf } from '../../../inspector/servers/added-servers.js';
+import type { Server } from '../../../inspector/servers/server.js';
+import { parseHeaderLines } from '../../../model/servers/header-lines.js';
+import { baseStyles } from '../../base/base.styles.js';
+import { define } from '../../base/define.js';
+import { formStyles } from '../../base/form.styles.js';
+import { InspectorElement } from '../../base/inspector-element.js';
+import { tell } from '../../base/private-events.js';
 
-/** Adds a server by URL, or edits one that was added so. Private. It tells its parent `done`. */
+/** Adds a server by URL, or edits one that was added so. Private. It tells its parent `mcpi-close`. */
 export class ServerForm extends InspectorElement {
   static override styles = [baseStyles, formStyles];
 
@@ -18,7 +18,7 @@ export class ServerForm extends InspectorElement {
 
   protected override render(): TemplateResult {
     const server = this.request?.server;
-    const added = addedServersOf(this.inspector);
+    const added = this.use(addedServersOf);
     const lacks = server && added.lacksSecrets(server) && added.entryOf(server);
     return html`<form autocomplete="off" spellcheck="false" @submit=${this.submit}>
         <h2>${server ? `Edit ${server.name}` : 'Add a server'}</h2>
@@ -44,7 +44,7 @@ export class ServerForm extends InspectorElement {
   protected override updated(changed: PropertyValues): void {
     if (!changed.has('request') || !this.request) return;
     const { server } = this.request;
-    const entry = server && addedServersOf(this.inspector).entryOf(server);
+    const entry = server && this.use(addedServersOf).entryOf(server);
     if (server && entry) {
       const { url, name = '', headers } = server.target;
       this.field('url').value = String(url);
@@ -64,15 +64,21 @@ export class ServerForm extends InspectorElement {
       const url = this.field('url').value.trim();
       const name = this.field('name').value.trim() || undefined;
       const headers = parseHeaderLines(this.field('headers').value);
-      addedServersOf(this.inspector).add({ url, name, headers }, this.request?.server);
+      this.use(addedServersOf).add({ url, name, headers }, this.request?.server);
       this.finish();
     });
   }
 
   private finish(): void {
     this.attempt(() => this.field('url').form?.reset());
-    tell(this, 'done');
+    tell(this, 'mcpi-close');
   }
 }
 
 define('mcpi-server-form', ServerForm);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-server-form': ServerForm;
+  }
+}

@@ -1,3 +1,0 @@
-import { Chunk } from '../../base/chunk.js';
-
-export const formChunk = new Chunk('form', () => import('./schema-form.js'));

@@ -1,0 +1,7 @@
+export interface ImportResult {
+  imported: number;
+  /** Calls whose ids were seen before. */
+  skipped: number;
+  /** The entries that were left out, and why. */
+  errors: { index: number; id?: string; message: string }[];
+}

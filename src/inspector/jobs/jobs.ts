@@ -1,0 +1,23 @@
+import { tracked } from '../../util/signals.js';
+import type { Core } from '../core.js';
+import { type Query, service } from '../service.js';
+import type { Job } from './job.js';
+
+/** The inspector's one job. It outlives the view that began it, and any view can show it and cancel it. */
+class Jobs {
+  /** It stays after it ends, until its report is closed or another job starts. */
+  @tracked current?: Job;
+
+  constructor(private readonly core: Core) {}
+
+  start<Args extends unknown[]>(Kind: Query<Job, Args>, ...args: Args): Job {
+    if (this.current?.isRunning) throw new Error('A job is in progress. Wait for it, or cancel it.');
+    return (this.current = new Kind(this.core, ...args).start());
+  }
+
+  close(): void {
+    if (!this.current?.isRunning) this.current = undefined;
+  }
+}
+
+export const jobsOf = service('jobs', (core) => new Jobs(core));

@@ -1,0 +1,65 @@
+import { Demand, effect, tracked, untracked } from '../../util/signals.js';
+import type { Core } from '../core.js';
+import type { Server } from '../servers/server.js';
+import { serversOf } from '../servers/servers.js';
+import { type Choice, type Remembered, workbenchOf } from './workbench.js';
+
+/** The picked tool or prompt, for a view that lists them. A pick that its server no longer offers is dropped. */
+export class Selection {
+  /** Why the pick was dropped. */
+  @tracked notice?: string;
+  protected readonly demand = new Demand(() => effect(() => this.review()));
+  private readonly remembered: Remembered;
+
+  /** @param wanted A name to pick as soon as a server offers it, unless the user picks first. */
+  constructor(
+    private readonly core: Core,
+    private readonly kind: 'tool' | 'prompt',
+    private wanted?: string,
+  ) {
+    this.remembered = workbenchOf(core)[kind];
+  }
+
+  get choice(): Choice | undefined {
+    this.demand.join();
+    return this.remembered.value;
+  }
+
+  pick({ name: server, live }: Server, name: string): void {
+    this.notice = this.wanted = undefined;
+    this.remembered.set({ server, name });
+    if (this.kind !== 'tool') return;
+    this.core.telemetry.emit({ type: 'tool-selected', sessionId: live?.session.id, server, toolName: name });
+  }
+
+  private review(): void {
+    const { all } = serversOf(this.core);
+    const { remembered, wanted } = this;
+    const choice = remembered.value;
+    const offering = wanted ? all.filter((server) => this.offers(server, wanted)) : [];
+    const found = offering.find(({ name }) => name === choice?.server) ?? offering[0];
+    if (wanted && found) {
+      this.wanted = undefined;
+      remembered.set({ server: found.name, name: wanted });
+    } else if (choice && this.hasVanished(choice, all)) untracked(() => this.drop(choice));
+  }
+
+  private offers(server: Server, name: string): boolean {
+    return server[`${this.kind}s`].value.items.some((item) => String(item.name) === name);
+  }
+
+  /** Only a complete list tells. If the pick's server is unknown, every server must have given one. */
+  private hasVanished(choice: Choice, servers: Server[]): boolean {
+    const own = servers.find(({ name }) => name === choice.server);
+    if (own ? this.offers(own, choice.name) : !servers.length) return false;
+    return (own ? [own] : servers).every((server) => {
+      const { fetchedAt, activity, error } = server[`${this.kind}s`].value;
+      return fetchedAt && activity === 'idle' && !error;
+    });
+  }
+
+  private drop({ name }: Choice): void {
+    if (!this.remembered.isBorrowed) this.notice = `${name} is no longer offered, so it was deselected.`;
+    this.remembered.set(undefined);
+  }
+}
