@@ -51,6 +51,10 @@ export interface Outcome extends CallNotes {
   /** The text that `result` was parsed from. A host's own transport gives none; see `wireTextOf`. */
   resultText?: string;
   error?: CallError;
+  /** The time to the reply, when the connection then waited for late stderr. */
+  durationMs?: number;
+  /** The HTTP status that came in place of an answer. Such a call says nothing about its tool. */
+  refusedWith?: number;
 }
 
 /** One connection between a client and a server. Times are epoch milliseconds, here and below. */

@@ -2,9 +2,11 @@ import type { CallEnd, CallStart } from './call.js';
 import { aName, anAmount, anObject, aString, aTime, Fields, jsonText, oneOf } from '../../util/json/fields.js';
 import { iso } from '../../util/format.js';
 import { parseJson } from '../../util/json/json.js';
-import { hasEnded, outcomeOfReply, readRpcError } from './outcome.js';
+import { JsonText } from '../../util/json/text.js';
+import { hasEnded, notesOf, outcomeOfReply, readNotes, readRpcError } from './outcome.js';
 import {
   type CallError,
+  type CallNotes,
   type CallStatus,
   type CallWithBody,
   type Failure,
@@ -15,7 +17,7 @@ import {
 } from '../types.js';
 
 /** A call from a host's own history. Exported calls have the same shape. Times are ISO strings. */
-export interface ImportedCall {
+export interface ImportedCall extends CallNotes {
   id: string;
   sessionId?: string;
   clientName?: string;
@@ -62,8 +64,8 @@ function readEnd(fields: Fields): CallEnd {
   return { ...outcomeOfReply({ result, error }), ...measures };
 }
 
-/** Checks one entry. Throws an error that names the field. */
-export function readImportedCall(entry: unknown, path: string): CheckedCall {
+/** Checks one entry. Throws an error that names the field. `source` is the entry's text, if it came from a file. */
+export function readImportedCall(entry: unknown, path: string, source?: JsonText): CheckedCall {
   const fields = new Fields(entry, path);
   return {
     start: {
@@ -76,12 +78,13 @@ export function readImportedCall(entry: unknown, path: string): CheckedCall {
       annotations: fields.optional('annotations', anObject),
       startedAt: fields.required('startedAt', aTime),
     },
-    end: readEnd(fields),
+    end: { ...readEnd(fields), ...readNotes(fields), resultText: source?.get('result')?.text },
     clientName: fields.optional('clientName', aString),
     sessionEndedAt: fields.raw.sessionEndedAt === null ? null : fields.optional('sessionEndedAt', aTime),
   };
 }
 
+/** For `stringifyJson`, which writes the result as it came. */
 export function toImportedCall({ call, body }: CallWithBody, session: Session | undefined): ImportedCall {
   const { id, rerunOf, sessionId, server, toolName, failure, annotations, durationMs, tokens } = call;
   return {
@@ -92,11 +95,12 @@ export function toImportedCall({ call, body }: CallWithBody, session: Session | 
     server,
     toolName,
     input: body.input,
-    result: body.result === undefined ? (call.status === 'completed' ? {} : undefined) : parseJson(body.result),
+    result: body.result === undefined ? (call.status === 'completed' ? {} : undefined) : new JsonText(body.result),
     error: body.error === undefined ? undefined : (parseJson(body.error) as CallError),
     // A copy cannot finish, so a call that is still running is exported as cancelled, and its session as closed.
     status: hasEnded(call) ? call.status : 'cancelled',
     failure,
+    ...notesOf(body),
     annotations,
     startedAt: iso(call.startedAt),
     durationMs,

@@ -1,3 +1,4 @@
+import { aString, type Fields } from '../../util/json/fields.js';
 import { isObject, stringifyJson } from '../../util/json/json.js';
 import type { CallError, CallNotes, Failure, Outcome } from '../types.js';
 
@@ -12,6 +13,10 @@ export interface Reply {
 /** A call's result as it came off the wire, if it has one. */
 export function wireTextOf({ result, resultText }: Reply): string | undefined {
   return result === undefined ? undefined : (resultText ?? stringifyJson(result));
+}
+
+export function readNotes(fields: Fields): CallNotes {
+  return notesOf({ logs: fields.optional('logs', aString), warning: fields.optional('warning', aString) });
 }
 
 /** The notes that there are, with no empty key. */
@@ -30,13 +35,27 @@ export function readRpcError(error: unknown): CallError {
   return { code: typeof error.code === 'number' ? error.code : undefined, message: error.message, data: error.data };
 }
 
+/** Down, busy or not letting us in. */
+const TURNED_AWAY = [401, 403, 407, 408, 429, 502, 503, 504];
+
+/** The server's own JSON-RPC answer in the body of an HTTP error. A gateway's error body can look much like one. */
+export function answerInHttpError(status: number, body: unknown): CallError | undefined {
+  if (!isObject(body) || body.jsonrpc !== '2.0' || (body.id ?? null) === null) return undefined;
+  return isObject(body.error) && !TURNED_AWAY.includes(status) ? readRpcError(body.error) : undefined;
+}
+
 /** On 2026-07-28 such a reply does not end its call: the client answers and sends the request again. */
 export function asksForInput({ result }: Reply): boolean {
   return isObject(result) && result.resultType === 'input_required';
 }
 
 /** What the reply to `tools/call` says about the call. */
-export function outcomeOfReply({ result, error }: Reply): Outcome {
+export function outcomeOfReply(reply: Reply): Outcome {
+  const { resultText } = reply;
+  return { ...judgeReply(reply), ...(resultText !== undefined && { resultText }) };
+}
+
+function judgeReply({ result, error }: Reply): Outcome {
   if (error !== undefined && error !== null) {
     return { status: 'failed', failure: 'protocol-error', error: readRpcError(error), result };
   }

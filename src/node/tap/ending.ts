@@ -8,6 +8,8 @@ export interface Ending {
   reason: string;
 }
 
+const STDERR_PATIENCE_MS = 250;
+
 export const STOP_SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 export const endedBy = (signal: NodeJS.Signals, reason: string): Ending => ({
@@ -20,6 +22,11 @@ export const endedBy = (signal: NodeJS.Signals, reason: string): Ending => ({
 export async function exitAs({ code, signal }: Ending): Promise<never> {
   for (const name of STOP_SIGNALS) process.removeAllListeners(name);
   await new Promise((resolve) => process.stdout.write('', resolve));
+  // Many agents never read stderr.
+  await new Promise((resolve) => {
+    process.stderr.write('', resolve);
+    setTimeout(resolve, STDERR_PATIENCE_MS);
+  });
   if (signal) {
     // Removing a signal's last listener restores its default action, also where Node had set another.
     if (signal !== 'SIGKILL') process.on(signal, () => {}).removeAllListeners(signal);

@@ -1,3 +1,4 @@
+import { answerInHttpError } from '../../model/calls/outcome.js';
 import { messageOf } from '../../util/errors.js';
 import { oneLine } from '../../util/format.js';
 import { newId } from '../../util/ids.js';
@@ -147,7 +148,7 @@ class HttpRelay {
     // The server's own JSON-RPC error says more than ours, and version negotiation depends on its code.
     const [body] = refusal && !refusal.isSessionLost ? messagesOf(jsonInText(this.redact(refusal.body))) : [];
     const given = body?.jsonrpc && isObject(body.error) ? body.error : undefined;
-    if (!given) this.recorder.failed(key, message, refusal?.status);
+    if (!refusal || !answerInHttpError(refusal.status, body)) this.recorder.failed(key, message, refusal?.status);
     const error = given ?? { code: INTERNAL_ERROR, message };
     this.fromServer(stringifyJson({ jsonrpc: '2.0', id: request.message.id, error }));
   }

@@ -1,13 +1,16 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../util/errors.js';
+import { LATE_STDERR_MS } from '../../transport/wire/call-logs.js';
 import type { ThreadData, ThreadReport } from './recorder-thread.js';
-import type { Delivery, Step } from './session-log.js';
+import type { Delivery, Step, Stream } from './session-log.js';
 import { warnOnce } from './warn.js';
 
 /** Traffic is only queued as it passes, and handed over this much later, in bulk. */
 const DELAY_MS = 50;
 /** What may wait in memory for a slow disk. */
 const MAX_BACKLOG_BYTES = 300_000_000;
+/** A flood of stderr must not crowd out the calls. */
+const MAX_STDERR_BACKLOG_BYTES = 10_000_000;
 
 /** Hands the traffic to a thread that logs it, so that neither parsing nor any fault there holds up the agent. */
 export class Recorder {
@@ -15,6 +18,8 @@ export class Recorder {
   private chunks: Buffer[] = [];
   private timer?: NodeJS.Timeout;
   private backlog = 0;
+  private stderrBacklog = 0;
+  private repliedAt = 0;
   private readonly finished: Promise<unknown>;
 
   static async start(data: ThreadData): Promise<Recorder> {
@@ -29,14 +34,18 @@ export class Recorder {
       thread.on('exit', resolve).on('message', (report: ThreadReport) => {
         if ('warning' in report) return warnOnce(report.warning);
         this.backlog -= report.taken;
+        this.stderrBacklog = Math.min(this.stderrBacklog, this.backlog);
         if (report.isLast) resolve(undefined);
       });
     });
   }
 
-  passed(kind: 'client' | 'server', chunk: Buffer): void {
+  passed(kind: Stream, chunk: Buffer): void {
+    if (kind === 'stderr' && this.stderrBacklog > MAX_STDERR_BACKLOG_BYTES) return;
     if (this.backlog > MAX_BACKLOG_BYTES) return warnOnce('Logging cannot keep up, so some calls are left out.');
     this.backlog += chunk.length;
+    if (kind === 'stderr') this.stderrBacklog += chunk.length;
+    if (kind === 'server') this.repliedAt = Date.now();
     this.chunks.push(chunk);
     this.queue({ time: Date.now(), kind, length: chunk.length });
   }
@@ -67,6 +76,9 @@ export class Recorder {
 
   private queue(step: Step): void {
     this.steps.push(step);
-    this.timer ??= setTimeout(() => this.flush(), DELAY_MS);
+    this.timer ??= setTimeout(() => {
+      // A call is logged with the stderr of its own delivery, so that waits for what follows the last reply.
+      this.timer = setTimeout(() => this.flush(), Math.max(0, this.repliedAt + LATE_STDERR_MS - Date.now()));
+    }, DELAY_MS);
   }
 }

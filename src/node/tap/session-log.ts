@@ -11,15 +11,18 @@ import type { LogWriter } from './log-writer.js';
 import { warnOnce } from './warn.js';
 
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH|DSN|_UR[LI]$/i;
+const MAX_STDERR_LINE_BYTES = 64_000;
 
 export interface SessionFacts {
   server: ServerConfig;
   startedAt: number;
 }
 
+export type Stream = 'client' | 'server' | 'stderr';
+
 /** Something that passed the tap. Its bytes are the next `length` of the delivery. */
 export type Step = { time: number } & (
-  | { kind: 'client' | 'server'; length: number }
+  | { kind: Stream; length: number }
   /** The request with this id, as JSON text, will get no reply from the server. */
   | { kind: 'failed'; id: string; message: string; status?: number }
   /** `reason` is what the calls that are still running end with. */
@@ -39,15 +42,29 @@ function secretHider(server: ServerConfig): Redact {
   return (text) => hideInherited(hideConfigured(text));
 }
 
+interface Reader {
+  push(chunk: Buffer): void;
+  flush(): void;
+}
+
+function stderrReader(onLine: (line: string) => void): Reader {
+  const lines = new LineSplitter(onLine);
+  return {
+    flush: () => lines.flush(),
+    push(chunk) {
+      lines.push(chunk);
+      if (lines.buffered > MAX_STDERR_LINE_BYTES) lines.flush();
+    },
+  };
+}
+
 /** Turns a byte stream into messages. Other lines are the server's noise, and none of our business. */
-function messageReader(
-  onMessage: (message: JsonObject) => void,
-  hide?: Redact,
-): { push(chunk: Buffer): void; flush(): void } {
+function messageReader(onMessage: (message: JsonObject, text: string) => void, hide?: Redact): Reader {
   const onLine = (line: string): void => {
     try {
-      const message = jsonInText(hide ? redactMessage(line, hide) : line);
-      if (message) onMessage(message as JsonObject);
+      const text = hide ? redactMessage(line, hide) : line;
+      const message = jsonInText(text);
+      if (message) onMessage(message as JsonObject, text);
     } catch (error) {
       warnOnce(`A message was passed on, but not logged: ${messageOf(error)}`);
     }
@@ -84,19 +101,22 @@ export class SessionLog {
       ended: (call, outcome, durationMs) => this.writer.add(call, { ...outcome, durationMs }),
     },
     () => this.time,
+    true,
   );
-  private readonly readers: Record<'client' | 'server', ReturnType<typeof messageReader>>;
+  private readonly readers: Record<Stream, Reader>;
 
   constructor(
     private readonly writer: LogWriter,
     private readonly facts: SessionFacts,
   ) {
+    const hide = secretHider(facts.server);
     this.readers = {
       client: messageReader((message) => {
         this.isPastProbe ||= message.method !== 'server/discover';
         this.tracker.fromClient(message);
       }),
-      server: messageReader((message) => this.tracker.fromServer(message), secretHider(facts.server)),
+      server: messageReader((message, text) => this.tracker.fromServer(message, text), hide),
+      stderr: stderrReader((line) => this.tracker.wantsStderr && this.tracker.fromStderr(hide(line))),
     };
   }
 
@@ -114,12 +134,14 @@ export class SessionLog {
         offset += step.length;
       }
     }
+    this.tracker.settle();
     if (this.hasCalls || (this.facts.server.name ?? this.who.serverName) !== undefined) this.describe();
     return this.writer.flush();
   }
 
   private close(reason: string): Promise<void> {
     this.readers.server.flush();
+    this.readers.stderr.flush();
     this.tracker.closed(reason);
     this.describe();
     return this.writer.close();

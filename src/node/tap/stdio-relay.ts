@@ -1,6 +1,6 @@
 import spawn from 'cross-spawn';
-import type { ChildProcessByStdio } from 'node:child_process';
-import type { Readable, Writable } from 'node:stream';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { Readable } from 'node:stream';
 import type { StdioConfig } from '../servers/server-config.js';
 import { endedBy, type Ending, STOP_SIGNALS } from './ending.js';
 import type { Recorder } from './recorder.js';
@@ -25,20 +25,22 @@ export function relayStdio({ command, args, cwd, env }: StdioConfig, recorder: R
   const child = spawn(command, args, {
     cwd,
     env: { ...process.env, ...env },
-    stdio: ['pipe', 'pipe', 'inherit'],
     windowsHide: true,
-  }) as ChildProcessByStdio<Writable, Readable, null>;
+  }) as ChildProcessWithoutNullStreams;
 
   // Listeners run in order, so each chunk is passed on before it is queued for the log.
   process.stdin.pipe(child.stdin);
   child.stdout.pipe(process.stdout, { end: false });
+  child.stderr.pipe(process.stderr, { end: false });
   process.stdin.on('data', (chunk: Buffer) => recorder.passed('client', chunk));
   child.stdout.on('data', (chunk: Buffer) => recorder.passed('server', chunk));
+  child.stderr.on('data', (chunk: Buffer) => recorder.passed('stderr', chunk));
 
   // A pipe that breaks on one side is closed on the other, so each party finds out as it would without us.
   child.stdin.on('error', () => process.stdin.destroy());
   process.stdin.on('error', () => child.stdin.end());
   process.stdout.on('error', () => child.stdout.destroy());
+  process.stderr.on('error', () => child.stderr.destroy());
 
   for (const signal of SIGNALS) {
     process.on(signal, () => {
@@ -58,7 +60,11 @@ export function relayStdio({ command, args, cwd, env }: StdioConfig, recorder: R
       // The codes that shells use.
       resolve({ code: isMissing ? 127 : 126, reason });
     });
-    child.once('exit', () => closeWhenQuiet(child.stdout));
+    child.once('exit', () => {
+      closeWhenQuiet(child.stdout);
+      // One that goes on logging must not keep the tap alive.
+      setTimeout(() => child.stderr.destroy(), QUIET_MS * 2).unref();
+    });
     child.once('close', (code, signal) =>
       resolve(
         signal

@@ -12,12 +12,14 @@ import {
   oneOf,
 } from '../../util/json/fields.js';
 import { iso } from '../../util/format.js';
-import { parseJsonFile } from '../../util/json/syntax.js';
+import { readJsonFile } from '../../util/json/syntax.js';
+import { JsonText } from '../../util/json/text.js';
 import { stringifyJson, type JsonObject } from '../../util/json/json.js';
-import { readRpcError } from '../../model/calls/outcome.js';
+import { readNotes, readRpcError } from '../../model/calls/outcome.js';
 import { compare, isRank, priorities, rankForPriority } from '../../model/records/ranking.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import { FAILURES, type InspectorRecord, type RecordOutput, STATUSES } from '../../model/types.js';
+import { readSpelled, writeSpelled } from './spelling.js';
 
 const VERSION = 1;
 
@@ -57,6 +59,7 @@ function readRun(fields: Fields): RecordOutput {
     annotations: fields.optional('annotations', anObject),
     durationMs: fields.optional('durationMs', anAmount) ?? 0,
     tokens: fields.optional('tokens', anAmount) ?? 0,
+    ...readNotes(fields),
   };
 }
 
@@ -134,7 +137,9 @@ function readFile(file: Fields): RecordsFile {
 /** Parses the records file. Throws a `RecordsFileError` that names the file, the place and the cause. */
 export function parseRecordsFile(text: string, fileName: string = RECORDS_PATH): RecordsFile {
   try {
-    return readFile(new Fields(parseJsonFile(text), ''));
+    const { value, json } = readJsonFile(text);
+    const file = readFile(new Fields(value, ''));
+    return { ...file, records: readSpelled(file.records, new JsonText(json)) };
   } catch (cause) {
     throw new RecordsFileError(`Cannot read ${fileName}: ${messageOf(cause)}.`, { cause });
   }
@@ -148,10 +153,10 @@ function writeMarkers(markers: Map<string, number>): JsonObject | undefined {
 
 /** The same content always gives the same text, which keeps git diffs small. */
 export function serializeRecordsFile({ records, deleted, unrated, extras }: RecordsFile): string {
-  const groups = new Map<string, InspectorRecord[]>();
+  const groups = new Map<string, JsonObject[]>();
   for (const record of inPriorityOrder(records)) {
     if (!groups.has(record.toolName)) groups.set(record.toolName, []);
-    groups.get(record.toolName)?.push(record);
+    groups.get(record.toolName)?.push(writeSpelled(record));
   }
   const file = {
     version: VERSION,

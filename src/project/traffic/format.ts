@@ -2,7 +2,8 @@ import type { CallEnd, CallStart } from '../../model/calls/call.js';
 import { aName, anAmount, anObject, aString, aTime, Fields, oneOf } from '../../util/json/fields.js';
 import { iso } from '../../util/format.js';
 import { parseJson, roundNumbers, stringifyJson } from '../../util/json/json.js';
-import { readRpcError } from '../../model/calls/outcome.js';
+import { JsonText } from '../../util/json/text.js';
+import { readNotes, readRpcError } from '../../model/calls/outcome.js';
 import { FAILURES, STATUSES, type ToolAnnotations } from '../../model/types.js';
 
 // The lines of a traffic log. docs/tap.md describes the format, which every later release must still read.
@@ -35,6 +36,10 @@ export class NewerLogError extends Error {
   }
 }
 
+function writeEnd({ resultText, ...end }: CallEnd): object {
+  return end.result === undefined || resultText === undefined ? end : { ...end, result: new JsonText(resultText) };
+}
+
 /** One line, with its line feed. */
 export function formatEntry(entry: TrafficEntry): string {
   const { type } = entry;
@@ -42,7 +47,7 @@ export function formatEntry(entry: TrafficEntry): string {
     type === 'session'
       ? { type, version: TRAFFIC_VERSION, ...entry.session, startedAt: iso(entry.session.startedAt) }
       : type === 'call'
-        ? { type, ...entry.call, startedAt: iso(entry.call.startedAt), ...entry.end }
+        ? { type, ...entry.call, startedAt: iso(entry.call.startedAt), ...writeEnd(entry.end) }
         : { type, endedAt: iso(entry.endedAt) };
   return `${stringifyJson(fields)}\n`;
 }
@@ -57,7 +62,7 @@ function readSession(fields: Fields): LoggedSession {
   };
 }
 
-function readCall(fields: Fields): { call: LoggedCall; end: CallEnd } {
+function readCall(fields: Fields, line: string): { call: LoggedCall; end: CallEnd } {
   const annotations = fields.optional('annotations', anObject);
   const error = fields.optional('error', anObject);
   return {
@@ -72,6 +77,8 @@ function readCall(fields: Fields): { call: LoggedCall; end: CallEnd } {
       status: fields.required('status', oneOf(STATUSES)),
       failure: fields.optional('failure', oneOf(FAILURES)),
       result: fields.raw.result,
+      ...(fields.raw.result !== undefined && { resultText: new JsonText(line).get('result')?.text }),
+      ...readNotes(fields),
       error: error && readRpcError(error),
       durationMs: fields.optional('durationMs', anAmount),
     },
@@ -83,6 +90,6 @@ export function parseEntry(line: string): TrafficEntry | undefined {
   const fields = new Fields(parseJson(line), '');
   const type = fields.required('type', aName);
   if (type === 'session') return { type, session: readSession(fields) };
-  if (type === 'call') return { type, ...readCall(fields) };
+  if (type === 'call') return { type, ...readCall(fields, line) };
   return type === 'end' ? { type, endedAt: fields.required('endedAt', aTime) } : undefined;
 }

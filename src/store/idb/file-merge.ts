@@ -68,6 +68,9 @@ async function fileRecord(
   const cleared = {
     structuredContent: undefined,
     resultExtras: undefined,
+    resultText: undefined,
+    logs: undefined,
+    warning: undefined,
     failure: undefined,
     error: undefined,
     annotations: undefined,

@@ -4,8 +4,10 @@ import { messageOf } from '../../util/errors.js';
 import { ConnectionError } from '../../model/servers/connection-error.js';
 import { isObject, type JsonObject } from '../../util/json/json.js';
 import { failed, outcomeOfReply, readRpcError } from '../../model/calls/outcome.js';
+import { checkResult } from '../../model/calls/result-faults.js';
 import { PRODUCT } from '../../model/product.js';
 import type { Outcome, Tool } from '../../model/types.js';
+import { ConnectionLogs } from './connection-logs.js';
 import { Clocks, LONGEST_TIMER_MS } from './deadline.js';
 import { connectFailure, RpcError } from './failures.js';
 import { type Approach, Handshake, HANDSHAKE_TIMEOUT_MS } from './handshake.js';
@@ -28,6 +30,7 @@ import {
   type RequestOptions,
   type ServerInfo,
   type ServerTarget,
+  type Traffic,
 } from '../types.js';
 import { Wire } from '../wire/wire.js';
 
@@ -48,6 +51,7 @@ export class Connection {
   private readonly clocks = new Clocks();
   /** Aborts, with a `ConnectionError`, when the connection ends for any reason. */
   private readonly life = new AbortController();
+  private readonly logs = new ConnectionLogs();
   private readonly client: Client;
   private readonly handshake: Handshake;
   private readonly wire: Wire;
@@ -83,12 +87,12 @@ export class Connection {
     private readonly hooks: ConnectionHooks,
     approach: Approach,
   ) {
-    const { onTraffic, onNotification, onRequest, handshakeTimeoutMs = HANDSHAKE_TIMEOUT_MS } = hooks;
+    const { onNotification, onRequest, handshakeTimeoutMs = HANDSHAKE_TIMEOUT_MS } = hooks;
     this.client = new Client(PRODUCT, { versionNegotiation: { mode: approach.endsWith('probe') ? 'auto' : 'legacy' } });
     this.client.fallbackNotificationHandler = async ({ method, params }) => onNotification?.(method, params ?? {});
     this.handshake = new Handshake(approach, this.clocks, handshakeTimeoutMs, (error) => this.lose(error));
     this.wire = new Wire(
-      (traffic) => onTraffic?.(traffic),
+      (traffic) => this.saw(traffic),
       (method, skip) => this.handshake.follow(method, skip),
     );
     this.requests = new Requests(this.client, this.wire, this.clocks, (text) => this.redact(text));
@@ -126,10 +130,12 @@ export class Connection {
     const headers = hasHeaders ? paramHeaders(tool.inputSchema, args) : undefined;
     const asTask = !this.isModern && runsOnlyAsTask(tool);
     const params = { name: tool.name, arguments: args, ...(asTask && { task: {} }) };
-    const sent = await this.send('tools/call', params, options, headers);
-    const answer = asTask ? await followTask(sent, (...request) => this.send(...request), options) : sent;
-    if ('outcome' in answer) return answer.outcome;
-    return checkOutput(outcomeOfReply(answer.reply), tool, async (jobs) => {
+    const outcome = await this.logs.during(async () => {
+      const sent = await this.send('tools/call', params, options, headers);
+      const answer = asTask ? await followTask(sent, (...request) => this.send(...request), options) : sent;
+      return 'outcome' in answer ? answer.outcome : checkResult(outcomeOfReply(answer.reply), this.isModern);
+    });
+    return checkOutput(outcome, tool, async (jobs) => {
       try {
         return (await this.hooks.testPatterns?.(jobs)) ?? [];
       } catch (error) {
@@ -203,7 +209,7 @@ export class Connection {
   }
 
   private get wantsLogs(): boolean {
-    return Boolean(this.hooks.onTraffic && this.info.capabilities.logging);
+    return Boolean(this.info.capabilities.logging);
   }
 
   private async send(
@@ -249,9 +255,10 @@ export class Connection {
   }
 
   private async shakeHands(target: ServerTarget): Promise<void> {
+    this.logs.hasStderr = target.hosted?.kind === 'stdio';
     this.link = await openLink(target, this.handshake.approach === 'sse', {
-      text: (text) => this.wire.sawText(text),
-      traffic: (traffic) => this.hooks.onTraffic?.(traffic),
+      text: (text, parsed) => this.wire.sawText(text, parsed),
+      traffic: (traffic) => this.saw(traffic),
       waitForUser: (action) => this.clocks.waitForUser(action),
       lost: (reason, { unreachable, permanent } = {}) =>
         this.lose(
@@ -273,6 +280,11 @@ export class Connection {
       !this.isModern && this.wantsLogs && this.request('logging/setLevel', { level: 'debug' }, SHORT_WAIT),
     ];
     for (const extra of await Promise.allSettled(extras)) if (extra.status === 'rejected') this.report(extra.reason);
+  }
+
+  private saw(traffic: Traffic): void {
+    this.logs.saw(traffic);
+    this.hooks.onTraffic?.(traffic);
   }
 
   private explain(error: unknown): ConnectionError {

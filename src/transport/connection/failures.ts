@@ -2,8 +2,8 @@ import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError, UnauthorizedError 
 import { messageOf } from '../../util/errors.js';
 import { ConnectionError } from '../../model/servers/connection-error.js';
 import { oneLine } from '../../util/format.js';
-import { isObject, jsonInText } from '../../util/json/json.js';
-import { failed, readRpcError } from '../../model/calls/outcome.js';
+import { jsonInText } from '../../util/json/json.js';
+import { answerInHttpError, failed } from '../../model/calls/outcome.js';
 import type { Redact } from '../../model/servers/redact.js';
 import type { Outcome } from '../../model/types.js';
 
@@ -70,11 +70,12 @@ export function connectFailure(error: unknown, redact: Redact): ConnectionError 
 /** The outcome of a request that got no reply. */
 export function sendFailure(error: unknown, redact: Redact): Outcome {
   if (error instanceof SdkHttpError) {
-    const body = jsonInText(bodyOf(error, redact));
-    const rpc = isObject(body) && isObject(body.error) ? readRpcError(body.error) : undefined;
-    return { status: 'failed', failure: 'protocol-error', error: { ...rpc, message: describeHttp(error, redact) } };
+    const rpc = answerInHttpError(error.status, jsonInText(bodyOf(error, redact)));
+    const message = describeHttp(error, redact);
+    if (rpc) return { status: 'failed', failure: 'protocol-error', error: { ...rpc, message } };
+    return { ...failed('protocol-error', message), refusedWith: error.status };
   }
-  if (error instanceof UnauthorizedError) return failed('protocol-error', NEEDS_SIGN_IN);
+  if (error instanceof UnauthorizedError) return { ...failed('protocol-error', NEEDS_SIGN_IN), refusedWith: 401 };
   const message = oneLine(redact(messageOf(error)), 600);
   if (isUnreadable(error)) return failed('protocol-error', `${NOT_JSON_RPC} ${message}`);
   const closed = error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed;

@@ -7,7 +7,7 @@ export const SESSION_FORGOTTEN = 'The server no longer knows this session.';
 /** What a carrier reports beside the SDK's messages. */
 export interface LinkEvents {
   /** A message's text, before the SDK rounds its numbers or drops it as malformed. Returns what the SDK gets. */
-  text(text: string): string;
+  text(text: string, parsed?: object): string;
   /** Stops the connection's clocks while `action` runs. */
   waitForUser<T>(action: () => T | Promise<T>): Promise<T>;
   traffic(traffic: Traffic): void;

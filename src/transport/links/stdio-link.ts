@@ -57,7 +57,7 @@ class LineTransport implements Transport {
       this.receiveLine(line.slice(start));
       return;
     }
-    const text = message && !isMessage(message) ? line : this.events.text(line);
+    const text = message && !isMessage(message) ? line : this.events.text(line, message);
     if (text !== line || isMessage(message)) this.onmessage?.(JSON.parse(text) as JSONRPCMessage);
     else this.noise(line);
   }

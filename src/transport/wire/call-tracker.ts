@@ -1,8 +1,11 @@
 import { messageOf } from '../../util/errors.js';
 import { newId } from '../../util/ids.js';
 import { isObject, stringifyJson, type JsonObject } from '../../util/json/json.js';
-import { asksForInput, failed, outcomeOfReply } from '../../model/calls/outcome.js';
+import { JsonText } from '../../util/json/text.js';
+import { asksForInput, failed, notesOf, outcomeOfReply } from '../../model/calls/outcome.js';
+import { checkResult } from '../../model/calls/result-faults.js';
 import type { Outcome, ToolAnnotations } from '../../model/types.js';
+import { type CallLog, CallLogs, logMessageOf } from './call-logs.js';
 
 export interface TrackedCall {
   id: string;
@@ -25,6 +28,13 @@ export interface TrackerEvents {
   ended(call: TrackedCall, outcome: Outcome, durationMs: number): void;
 }
 
+interface OpenRequest {
+  method: unknown;
+  call?: TrackedCall;
+  /** Whether it was sent on 2026-07-28. */
+  isModern: boolean;
+}
+
 const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
 /** A batch's messages, or the one message. */
@@ -41,15 +51,22 @@ export class CallTracker {
   private who: Identity = {};
   private readonly annotations = new Map<unknown, ToolAnnotations | undefined>();
   /** The client's unanswered requests, by id as JSON text. The server's own ids are another series. */
-  private readonly requests = new Map<string, { method: unknown; call?: TrackedCall }>();
-  private readonly running = new Set<TrackedCall>();
+  private readonly requests = new Map<string, OpenRequest>();
+  private readonly running = new Map<TrackedCall, CallLog>();
+  private readonly logs = new CallLogs();
+  /** Calls that have their reply, and may still get stderr. */
+  private readonly held: (() => void)[] = [];
   /** Calls that got `input_required`, each with the state that its retry must echo. */
   private readonly awaitingRetry = new Map<TrackedCall, unknown>();
 
-  /** `now` lets a caller that reads the traffic later give each message its true time. */
+  /**
+   * `now` lets a caller that reads the traffic later give each message its true time. With `hasStderr`, an ended call
+   * is held until `settle`.
+   */
   constructor(
     private readonly events: TrackerEvents,
     private readonly now: () => number = Date.now,
+    private readonly hasStderr = false,
   ) {}
 
   fromClient(message: JsonObject | JsonObject[]): void {
@@ -58,15 +75,22 @@ export class CallTracker {
       if (method === 'notifications/cancelled') this.end(params.requestId, { status: 'cancelled' });
       if (id === undefined || method === undefined) continue;
       this.identify('clientName', peerName(params, 'clientInfo', method === 'initialize'));
-      this.requests.set(stringifyJson(id), { method, call: method === 'tools/call' ? this.start(params) : undefined });
+      const call = method === 'tools/call' ? this.start(params) : undefined;
+      const isModern = 'io.modelcontextprotocol/protocolVersion' in fieldsOf(params._meta);
+      this.requests.set(stringifyJson(id), { method, call, isModern });
     }
   }
 
-  fromServer(message: JsonObject | JsonObject[]): void {
-    for (const reply of messagesOf(message)) {
+  /** `text` is what the message was parsed from, where that is known. */
+  fromServer(message: JsonObject | JsonObject[], text?: string): void {
+    const source = text === undefined ? undefined : new JsonText(text);
+    const sources = Array.isArray(message) ? source?.items() : [source];
+    for (const [index, reply] of [message].flat().entries()) {
+      if (!isObject(reply)) continue;
+      this.logs.addMessage(logMessageOf(reply));
       const request = reply.method === undefined && this.take(reply.id);
       if (!request) continue;
-      const { method, call } = request;
+      const { method, call, isModern } = request;
       const result = fieldsOf(reply.result);
       const isHandshake = method === 'initialize' || method === 'server/discover';
       this.identify('serverName', peerName(result, 'serverInfo', isHandshake));
@@ -76,8 +100,25 @@ export class CallTracker {
           this.annotations.set(name, isObject(annotations) ? { ...annotations } : undefined);
         }
       } else if (call && asksForInput(reply)) this.awaitingRetry.set(call, result.requestState);
-      else if (call) this.finish(call, outcomeOfReply(reply));
+      else if (call) {
+        const resultText = sources?.[index]?.get('result')?.text;
+        const outcome = outcomeOfReply({ result: reply.result, error: reply.error, resultText });
+        this.finish(call, checkResult(outcome, isModern));
+      }
     }
+  }
+
+  get wantsStderr(): boolean {
+    return this.running.size + this.held.length > 0;
+  }
+
+  fromStderr(line: string): void {
+    this.logs.addStderr(line);
+  }
+
+  /** Ends the calls that were held for late stderr. */
+  settle(): void {
+    for (const end of this.held.splice(0)) end();
   }
 
   /** The transport refused a message from the client. */
@@ -95,7 +136,8 @@ export class CallTracker {
 
   closed(reason = 'The connection closed before the server replied.'): void {
     this.requests.clear();
-    for (const call of [...this.running]) this.finish(call, failed('connection-lost', reason));
+    for (const call of [...this.running.keys()]) this.finish(call, failed('connection-lost', reason));
+    this.settle();
   }
 
   private identify(key: keyof Identity, name: string | undefined): void {
@@ -113,12 +155,13 @@ export class CallTracker {
       }
     }
     const call = { id: newId(), toolName, input, annotations: this.annotations.get(name), startedAt: this.now() };
-    this.running.add(call);
+    this.settle();
+    this.running.set(call, this.logs.start());
     this.events.started(call);
     return call;
   }
 
-  private take(id: unknown): { method: unknown; call?: TrackedCall } | undefined {
+  private take(id: unknown): OpenRequest | undefined {
     const key = stringifyJson(id);
     const request = this.requests.get(key);
     this.requests.delete(key);
@@ -135,8 +178,16 @@ export class CallTracker {
   }
 
   private finish(call: TrackedCall, outcome: Outcome): void {
+    const log = this.running.get(call);
+    if (!log) return;
+    const durationMs = Math.max(0, this.now() - call.startedAt);
+    log.isRunning = false;
     this.running.delete(call);
     this.awaitingRetry.delete(call);
-    this.events.ended(call, outcome, Math.max(0, this.now() - call.startedAt));
+    this.held.push(() => {
+      this.logs.end(log);
+      this.events.ended(call, { ...outcome, ...notesOf({ logs: log.text }) }, durationMs);
+    });
+    if (!this.hasStderr) this.settle();
   }
 }

@@ -1,6 +1,7 @@
 import { isJSONRPCResponse, type JSONRPCMessage, type Transport } from '@modelcontextprotocol/client';
 import { oneLine } from '../../util/format.js';
 import { isObject, jsonInText, stringifyJson, type JsonObject } from '../../util/json/json.js';
+import { JsonText } from '../../util/json/text.js';
 import { asksForInput, failed, type Reply } from '../../model/calls/outcome.js';
 import type { Outcome } from '../../model/types.js';
 import { NOT_JSON_RPC } from '../connection/failures.js';
@@ -14,7 +15,7 @@ export const EXCHANGE = Symbol('exchange');
 /** A request whose sender wants the server's reply untouched. */
 export interface Exchange {
   headers?: Record<string, string>;
-  /** Keep numbers that a double would round, and fail rather than pass on a reply that was cut. */
+  /** Keep the result's text and every digit, and fail rather than pass on a reply that was cut. */
   exact?: boolean;
   /** The SDK sent the request, and gets a well-formed reply too. */
   shared?: boolean;
@@ -80,9 +81,9 @@ export class Wire {
   }
 
   /** See `LinkEvents.text`. A reply that we keep is swapped for a stand-in, which keeps its place in the order. */
-  sawText(text: string): string {
+  sawText(text: string, parsed?: object): string {
     if (!this.legs.size) return text;
-    const message = jsonInText(text);
+    const message = parsed ?? jsonInText(text);
     const leg = isObject(message) ? this.legOf(message) : this.legs.get(idOfBrokenReply(text));
     if (!leg) return text;
     if (isObject(message) && isForSdk(message, leg)) return text;
@@ -149,7 +150,10 @@ export class Wire {
       return false;
     } else if (exchange.shared) {
       exchange.fail(failed('protocol-error', `${NOT_JSON_RPC} ${oneLine(stringifyJson(message), 500)}`));
-    } else exchange.reply(message);
+    } else {
+      const resultText = exchange.exact && leg.source ? new JsonText(leg.source).get('result')?.text : undefined;
+      exchange.reply({ result: message.result, error: message.error, resultText });
+    }
     this.release(id);
     return true;
   }

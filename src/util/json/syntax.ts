@@ -98,25 +98,34 @@ function scan(text: string, lenient: boolean): string {
   return clean + text.slice(position);
 }
 
-function parse(text: string, lenient: boolean): unknown {
+export interface ParsedJson {
+  value: unknown;
+  /** The text as strict JSON. */
+  json: string;
+}
+
+function parse(text: string, lenient: boolean): ParsedJson {
   try {
     const value = parseJson(text);
-    if (!isTooDeep(value)) return value;
+    if (!isTooDeep(value)) return { value, json: text };
   } catch {
     // The engine's own message gives neither a usable place nor a cause. The scan gives both.
   }
-  return parseJson(scan(text, lenient));
+  const json = scan(text, lenient);
+  return { value: parseJson(json), json };
 }
 
 /** Strict JSON. Throws a `JsonSyntaxError` that names the place and the cause. */
 export function parseStrictJson(text: string): unknown {
-  return parse(text, false);
+  return parse(text, false).value;
 }
 
 /** A file that people edit: a byte-order mark, comments and trailing commas are fine. */
-export function parseJsonFile(text: string): unknown {
+export function readJsonFile(text: string): ParsedJson {
   return parse(text.replace(/^\ufeff/, ''), true);
 }
+
+export const parseJsonFile = (text: string): unknown => readJsonFile(text).value;
 
 /** A tool's arguments. Blank text means none. */
 export function parseArguments(text: string): JsonObject {
