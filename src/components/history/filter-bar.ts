@@ -37,12 +37,13 @@ export function filterBar({ filter, sessions, servers, tools, change, clear }: F
     // A filter stays visible even when nothing has its value any more.
     const listed =
       !current || options.some(([value]) => value === current) ? options : [...named([current]), ...options];
+    const any: Option = ['', all];
     return html`<select
       aria-label="Filter by ${facet}"
       class=${current ? 'set' : ''}
       @change=${(event: Event) => change({ [facet]: valueOf(event) || undefined })}
     >
-      ${[['', all], ...listed].map(([value, label]) => html`<option value=${value} .selected=${live(value === current)}>${label}</option>`)}
+      ${[any, ...listed].map(([value, label]) => html`<option value=${value} .selected=${live(value === current)}>${label}</option>`)}
     </select>`;
   };
   return html`<div class="bar filters">

@@ -97,7 +97,7 @@ export class RecordDetail extends InspectorElement {
   /** Below the buttons, so that a long comparison does not push Good out of view. */
   private renderChanges(): unknown {
     const [first, latest] = this.bodies.value ?? [];
-    if (!latest || first === latest || !hasEnded(latest.call)) return nothing;
+    if (!first || !latest || first === latest || !hasEnded(latest.call)) return nothing;
     return diff.render(() => html`<mcpi-output-changes .first=${first} .latest=${latest}></mcpi-output-changes>`);
   }
 

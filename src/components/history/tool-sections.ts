@@ -1,5 +1,6 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
+import { ifDefined } from 'lit/directives/if-defined.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { ToolHistory } from '../../inspector/history/tool-history.js';
 import type { RecordSummary } from '../../model/types.js';
@@ -92,7 +93,7 @@ export class ToolSections extends InspectorElement {
             : nothing
         }
       </div>
-      <div role=${shown.length ? 'list' : nothing}>
+      <div role=${ifDefined(shown.length ? 'list' : undefined)}>
         ${repeat(
           shown,
           ({ id }) => id,

@@ -12,7 +12,7 @@ import '../tools/tools.js';
 
 /** The panel's tabs, in order. */
 export const VIEWS = {
-  Tools: () => html`<mcp-tools><mcp-history tool exportparts="row"></mcp-history></mcp-tools>`,
+  Tools: () => html`<mcp-tools><mcp-history tool="" exportparts="row"></mcp-history></mcp-tools>`,
   History: () => html`<mcp-history exportparts="row"></mcp-history>`,
   Sessions: () => html`<mcp-sessions-table></mcp-sessions-table>`,
   Tests: () => html`<mcp-tests></mcp-tests>`,

@@ -23,7 +23,7 @@ export function entryRow(entry: LogEntry): TemplateResult {
 }
 
 export function entryDetail(entry: LogEntry, copy: () => void, close: () => void): TemplateResult {
-  const { id, time, server, kind, title, text, size } = entry;
+  const { id, time, server, callId, kind, title, text, size } = entry;
   const extent = text.length < size ? `first ${formatSize(text.length)} of ${formatSize(size)}` : formatSize(size);
   return html`<section
     aria-label="Log entry"
@@ -35,7 +35,9 @@ export function entryDetail(entry: LogEntry, copy: () => void, close: () => void
       ${iconButton('copy', 'Copy entry', copy)} ${iconButton('close', 'Close entry', close)}
     </div>
     <div class="text">
-      <p class="mono muted">${[id, server, iso(time), extent].filter(Boolean).join(' · ')}</p>
+      <p class="mono muted">
+        ${[id, server, callId && `call ${callId}`, iso(time), extent].filter(Boolean).join(' · ')}
+      </p>
       ${smartTextView(text)}
     </div>
   </section>`;

@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
+import { ifDefined } from 'lit/directives/if-defined.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { sessionListOf } from '../../inspector/history/session-list.js';
 import { formatCount, formatSpan, formatTime, iso } from '../../util/format.js';
@@ -78,7 +79,7 @@ export class McpSessionsTable extends InspectorElement {
       part="session"
       tabindex="0"
       aria-description="Press Enter to show this session's calls"
-      aria-current=${id === this.use(workbenchOf).session.value ? 'true' : nothing}
+      aria-current=${ifDefined(id === this.use(workbenchOf).session.value ? 'true' : undefined)}
       @click=${() => this.select(session)}
       @keydown=${onKey}
     >

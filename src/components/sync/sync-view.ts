@@ -1,5 +1,6 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
+import { ifDefined } from 'lit/directives/if-defined.js';
 import type { SyncState } from '../../inspector/sync/sync-loop.js';
 import { OtherProjectError, syncOf } from '../../inspector/sync/sync.js';
 import { plural } from '../../util/format.js';
@@ -95,7 +96,7 @@ export class SyncView extends InspectorElement {
       ${this.renderNotices(sync)}
       <div class="bar ${this.isDragOver ? 'over' : ''}">
         <span class="dot ${DOTS[sync.status]}"></span>
-        <span class="status ${sync.status}" role=${sync.status === 'failed' ? 'alert' : nothing}
+        <span class="status ${sync.status}" role=${ifDefined(sync.status === 'failed' ? 'alert' : undefined)}
           >${describe(sync, this.hasPicker)}</span
         >
         ${this.renderActions(sync)}

@@ -92,7 +92,7 @@ export class TestsView extends InspectorElement {
         </button>
         ${iconButton('play', `Run ${name}`, () => this.run([id]))} ${this.renderDelete(id, name)}
       </div>
-      ${isOpen ? html`<mcpi-past-runs .tests=${this.tests} .test=${test}></mcpi-past-runs>` : nothing}
+      ${isOpen && this.tests ? html`<mcpi-past-runs .tests=${this.tests} .test=${test}></mcpi-past-runs>` : nothing}
     </li>`;
   }
 

@@ -1,4 +1,5 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
+import { ifDefined } from 'lit/directives/if-defined.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { ActiveCall } from '../../inspector/calls/active-calls.js';
 import { dot } from '../widgets/status-dot.js';
@@ -11,8 +12,8 @@ function callView({ status, progress, tool, cancel }: ActiveCall): TemplateResul
     <span class="clip">${label} <code>${tool.name}</code></span>
     <progress
       aria-label="Progress of ${tool.name}"
-      max=${total ?? nothing}
-      value=${total ? (progress?.progress ?? 0) : nothing}
+      max=${ifDefined(total)}
+      value=${ifDefined(total && String(progress?.progress ?? 0))}
     ></progress>
     <span class="clip grow muted"
       >${progress?.message ?? (progress && [progress.progress, total].filter((n) => n !== undefined).join(' of '))}</span

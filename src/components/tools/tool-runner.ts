@@ -119,7 +119,7 @@ export class ToolRunner extends InspectorElement {
             <input
               type="number"
               min="0.1"
-              step="any"
+              .step=${'any'}
               aria-label="Timeout in seconds"
               .value=${String(this.use(settingsOf).current.timeoutMs / 1000)}
               @change=${this.onTimeout}

@@ -1,4 +1,5 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
+import { ifDefined } from 'lit/directives/if-defined.js';
 import { type Hint, HINT_LABELS } from '../../model/definitions/hints.js';
 import { icon, type IconName } from './icons.js';
 
@@ -31,7 +32,7 @@ export function hintBadge(hint: Hint, form: 'full' | 'compact' | 'mark'): Templa
     aria-label=${label}
     aria-description=${standsAlone ? MEANINGS[hint] : nothing}
     data-tip=${standsAlone ? `${label}. ${MEANINGS[hint]}` : nothing}
-    tabindex=${standsAlone ? 0 : nothing}
+    tabindex=${ifDefined(standsAlone ? 0 : undefined)}
     >${icon(ICONS[hint])}${form === 'full' ? label : nothing}</span
   >`;
 }

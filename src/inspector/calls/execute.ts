@@ -95,7 +95,9 @@ async function execute(core: Core, execution: Execution): Promise<CallWithBody> 
 
     const sentAt = performance.now();
     const onProgress = (progress: ActiveCall['progress']): void => calls.update(active, { progress });
-    const outcome = await connection.callTool(definition, args, { signal, timeoutMs, onProgress });
+    const outcome = await server.callTraffic.during(id, args, () =>
+      connection.callTool(definition, args, { signal, timeoutMs, onProgress }),
+    );
     const durationMs = Math.round(performance.now() - sentAt);
     await letPageRespond();
     result = buildCall(start, { ...outcome, durationMs }, core.countTokens);

@@ -82,7 +82,9 @@ export class LogFeed {
     if (!this.words.length) return true;
     let verdict = this.verdicts.get(entry);
     if (verdict === undefined) {
-      const text = [entry.id, entry.server, entry.title, entry.text].join(' ').toLowerCase();
+      const text = [entry.id, entry.server, entry.sessionId, entry.callId, entry.title, entry.text]
+        .join(' ')
+        .toLowerCase();
       this.verdicts.set(entry, (verdict = this.words.every((word) => text.includes(word))));
     }
     return verdict;

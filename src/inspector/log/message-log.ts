@@ -12,11 +12,18 @@ const MAX_TITLE = 200;
 const trim = (text: string, length: number): string =>
   text.length > length ? structuredClone(head(text, length)) : text;
 
-export interface LogEntry {
+/** Where an entry came from. */
+export interface LogOrigin {
+  server: string;
+  /** Absent during a handshake, which comes before its session. */
+  sessionId?: string;
+  callId?: string;
+}
+
+export interface LogEntry extends LogOrigin {
   /** Also the correlation id that an error banner shows. */
   id: string;
   time: number;
-  server: string;
   /** `log` is a server's `notifications/message`; `noise` is stdout that is not JSON-RPC. */
   kind: Traffic['kind'] | 'log';
   /** The method and id of a message, or a log message's level. */
@@ -55,7 +62,7 @@ export class MessageLog {
     return this.kept;
   }
 
-  add(server: string, traffic: Traffic, redact: (text: string) => string = (text) => text): LogEntry {
+  add(origin: LogOrigin, traffic: Traffic, redact: (text: string) => string = (text) => text): LogEntry {
     const described = describe(traffic);
     // Hidden before it is cut, or the cut could leave half a secret.
     const text = redact(described.text);
@@ -63,7 +70,7 @@ export class MessageLog {
       ...described,
       id: newId().slice(-8),
       time: Date.now(),
-      server,
+      ...origin,
       title: trim(described.title, MAX_TITLE),
       text: trim(text, MAX_TEXT),
       size: text.length,

@@ -61,7 +61,7 @@ class ServerAlerts {
     if (!isEmpty) this.endGrace();
     else {
       this.grace ??= setTimeout(() => {
-        const { id } = this.core.log.add('', { kind: 'error', text: 'No servers configured.' });
+        const { id } = this.core.log.add({ server: '' }, { kind: 'error', text: 'No servers configured.' });
         this.noServers = { kind: 'no-servers', message: NO_SERVERS, logId: id };
       }, GRACE_MS);
     }

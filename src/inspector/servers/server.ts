@@ -9,9 +9,18 @@ import type { JsonObject } from '../../util/json/json.js';
 import { LiveSession } from '../../store/live-session.js';
 import { Catalogue, type RefreshReason } from '../../transport/connection/catalogue.js';
 import type { Connection } from '../../transport/connection/connection.js';
-import type { Listing, ListKind, ServerInfo, ServerRequest, ServerTarget } from '../../transport/types.js';
+import {
+  type Listing,
+  type ListKind,
+  type ServerInfo,
+  type ServerRequest,
+  type ServerTarget,
+  type Traffic,
+} from '../../transport/types.js';
 import { batch, Signal, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
+import { CallTraffic } from '../log/call-traffic.js';
+import type { LogEntry } from '../log/message-log.js';
 
 export type { ListKind };
 
@@ -66,6 +75,7 @@ export class Server extends Signal<ServerState> {
   readonly resources: Catalogue<JsonObject>;
   readonly resourceTemplates: Catalogue<JsonObject>;
   readonly notifications = new Emitter<{ method: string; params: JsonObject }>();
+  readonly callTraffic = new CallTraffic();
   @tracked live?: Live;
   private attempt?: { result: Promise<Live>; abort: AbortController };
   private closing?: Promise<void>;
@@ -153,8 +163,7 @@ export class Server extends Signal<ServerState> {
     let connectedAt = 0;
     const connection: Connection = await Connection.open(target, {
       signal,
-      onTraffic: (traffic) =>
-        this.core.log.add(this.name, traffic, (text) => this.live?.connection.redact(text) ?? text),
+      onTraffic: (traffic) => this.log(traffic),
       onNotification: (method, params) => this.notified(method, params),
       onRequest: (request) => this.peers.ask(this, request),
       testPatterns: async (jobs) => (await import('../calls/match-in-worker.js')).testInWorker(jobs),
@@ -200,9 +209,15 @@ export class Server extends Signal<ServerState> {
     this.retryTimer = setTimeout(() => this.start(), wait);
   }
 
+  private log(traffic: Traffic): LogEntry {
+    const { name: server, live } = this;
+    const origin = { server, sessionId: live?.session.id, callId: this.callTraffic.callIdOf(traffic) };
+    return this.core.log.add(origin, traffic, (text) => live?.connection.redact(text) ?? text);
+  }
+
   private logFault(error: unknown): ServerFault {
     const message = messageOf(error);
-    const { id } = this.core.log.add(this.name, { kind: 'error', text: message });
+    const { id } = this.log({ kind: 'error', text: message });
     return { kind: error instanceof ConnectionError ? error.kind : 'unreachable', message, logId: id };
   }
 

@@ -1,6 +1,8 @@
 import { Client } from '@modelcontextprotocol/client';
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { expect } from 'chai';
 import { openDB } from 'idb';
+import { stub } from 'sinon';
 import { getInspector } from '../../../src/index.ts';
 import {
   all,
@@ -15,7 +17,9 @@ import {
   TOOLS,
   storeNameOf,
   storeOf,
+  rejection,
 } from '../../support/in-browser.mjs';
+import { fakeClock } from '../../support/fake-clock.mjs';
 import { dump, entry } from '../../support/stored.mjs';
 
 const TABLE = '<mcp-sessions-table></mcp-sessions-table>';
@@ -84,9 +88,74 @@ describe('tags in a page', () => {
     expect([color, fontSize, textTransform]).to.eql(['rgb(1, 2, 3)', '12px', 'none']);
   });
 
+  it("show the panel's children, with its inspector", async () => {
+    const inspector = await filled('slotted-client');
+    const panel = Object.assign(document.createElement('mcp-inspector'), { inspector, innerHTML: TABLE });
+    document.body.append(panel);
+    const cell = await find(panel, 'td.client', 'slotted-client');
+    await find(panel, '[role=tab]');
+    const { top, bottom } = cell.getBoundingClientRect();
+    expect(bottom).to.be.above(top).and.at.most(panel.getBoundingClientRect().bottom);
+  });
+
+  it('show an option that a script changes', async () => {
+    const inspector = await connected();
+    const field = await find(mount(inspector, '<mcp-tools tool="sum"></mcp-tools>'), 'input', 'Timeout in seconds');
+    getInspector(storeNameOf(inspector), { timeoutMs: 5000 });
+    await eventually(() => expect(field.value).to.equal('5'));
+  });
+
   it("always expose the panel's inspector", () => {
     const panel = Object.assign(document.createElement('mcp-inspector'), { store: 'named' });
     expect(panel.inspector === getInspector('named')).to.equal(true);
+  });
+});
+
+describe("a provider's server", () => {
+  const URL = 'http://127.0.0.1/mcp';
+  let fetched;
+
+  // A real SDK server answers the page's requests, and none leaves the page.
+  beforeEach(() => {
+    const handler = createMcpHandler(() => {
+      const server = new McpServer({ name: 'web', version: '1.0.0' });
+      server.registerTool('hello', {}, () => say('hi'));
+      return server;
+    });
+    fetched = stub(window, 'fetch').callsFake((...request) => handler.fetch(new Request(...request)));
+  });
+  afterEach(() => fetched.restore());
+
+  async function provider(inspector) {
+    const element = Object.assign(mount(inspector, '<mcp-tools></mcp-tools>'), { server: URL });
+    await find(element, '[role=option]', /^hello/);
+    return element;
+  }
+
+  it('is shared by two providers, and stays until the last has gone', async () => {
+    const clock = fakeClock();
+    const inspector = freshInspector();
+    const [first, second] = [await provider(inspector), await provider(inspector)];
+    second.remove();
+    await clock.tickAsync(5000);
+    expect((await inspector.callTool({ tool: 'hello' })).status).to.equal('completed');
+    expect(await storeOf(inspector).sessions()).to.have.length(1);
+    first.remove();
+    await clock.tickAsync(5000);
+    expect((await rejection(inspector.listTools())).message).to.include('No server is configured');
+  });
+
+  it('survives a move, and ends at once when the attribute is cleared', async () => {
+    const clock = fakeClock();
+    const inspector = freshInspector();
+    const element = await provider(inspector);
+    document.body.append(element);
+    await clock.tickAsync(5000);
+    await inspector.callTool({ tool: 'hello' });
+    expect(await storeOf(inspector).sessions()).to.have.length(1);
+    element.server = undefined;
+    await element.updateComplete;
+    expect((await rejection(inspector.listTools())).message).to.include('No server is configured');
   });
 });
 

@@ -12,7 +12,9 @@ import {
   serverWith,
   textOf,
   TOOLS,
+  storeOf,
 } from '../../support/in-browser.mjs';
+import { fakeClock } from '../../support/fake-clock.mjs';
 
 const shows = (root, text) => eventually(() => expect(textOf(root)).to.contain(text));
 
@@ -42,12 +44,14 @@ describe('<mcp-servers>', () => {
 
 describe("a server's banner", () => {
   it('says that there are no servers only after a wait, and offers a form', async () => {
+    const clock = fakeClock();
     const inspector = freshInspector();
     const page = mount(inspector, '<mcp-resources></mcp-resources>');
     const banners = await find(page, 'mcpi-server-banners');
     await banners.updateComplete;
     expect(textOf(banners)).to.equal('');
-    await shows(banners, 'No servers configured.');
+    await clock.tickAsync(2000);
+    expect(textOf(banners)).to.contain('No servers configured.');
     await click(page, 'Add a server');
     await eventually(() => expect(focused().id).to.equal('url'));
     await inspector.connect({ name: 's', transport: serverWith(TOOLS) });
@@ -55,16 +59,19 @@ describe("a server's banner", () => {
   });
 
   it('counts down to each retry of an unreachable server, and goes when it is back', async () => {
+    const clock = fakeClock();
     const inspector = freshInspector();
     const page = mount(inspector, '<mcp-servers></mcp-servers>');
     let isUp = false;
-    const transport = () => (isUp ? serverWith(TOOLS)() : Promise.reject(new TypeError('Failed to fetch')));
-    const server = inspector.servers.add({ name: 's', transport });
-    const waits = [];
-    server.subscribe(({ retryAt }) => retryAt && waits.push(Math.ceil((retryAt - Date.now()) / 1000)));
-    server.start();
+    const attempts = [];
+    const transport = () => {
+      attempts.push(Date.now());
+      return isUp ? serverWith(TOOLS)() : Promise.reject(new TypeError('Failed to fetch'));
+    };
+    await rejection(inspector.connect({ name: 's', transport }));
     const alert = await find(page, '[role=alert]', /Server unreachable: s\. .*Failed to fetch.*Retrying in \d+ s/);
-    await eventually(() => expect(waits.slice(0, 2)).to.deep.equal([1, 2]));
+    await clock.tickAsync(3500);
+    expect([1, 2].map((n) => Math.round((attempts[n] - attempts[n - 1]) / 1000))).to.deep.equal([1, 2]);
     expect(alert.isConnected).to.equal(true);
     isUp = true;
     await click(alert, 'Try again');
@@ -77,12 +84,12 @@ describe("a server's banner", () => {
     const page = mount(inspector, '<mcp-prompts></mcp-prompts><mcp-log></mcp-log>');
     await rejection(inspector.connect({ name: 's', transport: refusing }));
     const alert = await find(page, '[role=alert]', /Handshake failed: s\. .*Go away/);
-    const [server] = inspector.servers.all;
+    const logId = textOf(await find(alert, 'button code'));
     await click(alert, /^Log entry/);
     await eventually(() => expect(focused().ariaLabel).to.equal('Log entry'));
-    expect(textOf(focused())).to.contain(server.value.fault.logId).and.contain('Go away');
+    expect(textOf(focused())).to.contain(logId).and.contain('Go away');
     await click(alert, 'Dismiss');
-    await rejection(server.ready());
+    await rejection(inspector.listTools());
     expect(all(page, '[role=alert]')).to.have.length(0);
   });
 
@@ -110,7 +117,11 @@ describe("a server's banner", () => {
 describe('a server that is not started', () => {
   it("is offered by the tool list's empty state", async () => {
     const inspector = freshInspector();
-    inspector.servers.add({ name: 'lazy', transport: serverWith(TOOLS) });
+    let isUp = false;
+    const transport = () => (isUp ? serverWith(TOOLS)() : refusing());
+    await rejection(inspector.connect({ name: 'lazy', transport }));
+    await click(mount(inspector, '<mcp-servers></mcp-servers>'), 'Disconnect lazy');
+    isUp = true;
     const page = mount(inspector, '<mcp-tools></mcp-tools>');
     await click(page, 'Connect lazy');
     await find(page, '[role=option]', /Wipe the disk/);
@@ -136,7 +147,7 @@ describe('telemetry', () => {
     expect(events[4].outputSize).to.be.above(0);
     expect(events[6]).to.include({ errorCode: 'tool-error', trigger: 'api' }).and.have.property('durationMs');
     expect([...new Set(events.map(({ sessionId }) => sessionId))]).to.deep.equal([
-      inspector.servers.all[0].live.session.id,
+      (await storeOf(inspector).sessions())[0].id,
     ]);
     expect(JSON.stringify(events)).not.to.match(/CANARY|It broke/);
   });

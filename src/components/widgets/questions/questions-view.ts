@@ -42,14 +42,14 @@ export class QuestionsView extends InspectorElement {
     const roots = this.use(rootsOf);
     const askers = this.use(serversOf).all.filter((server) => roots.askers.includes(server));
     const [question, ...later] = this.open;
-    const cardView = (): unknown =>
-      keyed(question, html`<mcpi-question-card .question=${question} .waiting=${later.length}></mcpi-question-card>`);
+    const cardView = (asked: Question): unknown =>
+      keyed(asked, html`<mcpi-question-card .question=${asked} .waiting=${later.length}></mcpi-question-card>`);
     return html`${repeat(
       askers,
       (server) => server,
       (server) => html`<mcpi-roots-line .server=${server}></mcpi-roots-line>`,
     )}
-    ${question ? card.render(cardView) : nothing}`;
+    ${question ? card.render(() => cardView(question)) : nothing}`;
   }
 }
 

@@ -1,9 +1,12 @@
 import { expect } from 'chai';
+import { html } from 'lit';
+import { Chunk } from '../../../../src/components/base/chunk.ts';
+import { resultRenderers } from '../../../../src/components/widgets/result/renderers.ts';
 import '../../../../src/components/widgets/result/result.ts';
 import { buildCall } from '../../../../src/model/calls/call.ts';
 import { parseJson } from '../../../../src/util/json/json.ts';
 import { outcomeOfReply } from '../../../../src/model/calls/outcome.ts';
-import { all, click, eventually, say, textOf } from '../../../support/in-browser.mjs';
+import { all, click, eventually, say, textOf, connected, find, mount } from '../../../support/in-browser.mjs';
 
 const PIXEL = 'R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==';
 
@@ -63,5 +66,33 @@ describe('a result', () => {
     const element = await show({ result: parseJson('{"content":[],"unknownKey":18446744073709551615}') });
     await click(element, 'Raw');
     await eventually(() => expect(textOf(element)).to.include('"unknownKey": 18446744073709551615'));
+  });
+});
+
+describe('a result renderer', () => {
+  const builtIn = resultRenderers.value;
+  after(() => (resultRenderers.value = builtIn));
+
+  it('is given the tool and the server, and loads only for a result that it accepts', async () => {
+    let loads = 0;
+    const renderer = {
+      label: 'Fancy',
+      rank: 1,
+      accepts: ({ tool }) => tool?.title === 'Wipe the disk',
+      chunk: new Chunk('fancy view', async () => loads++),
+      render: ({ output, server }) => html`${server.name} said ${output.output[0].text}`,
+    };
+    resultRenderers.value = [...builtIn, renderer];
+    const page = mount(await connected(), '<mcp-tools tool="sum"></mcp-tools>');
+    await click(page, 'Execute');
+    await find(page, '[role=group][aria-label=Result]');
+    expect(loads).to.equal(0);
+    (await find(page, '[role=option]', /^Wipe/)).click();
+    await find(page, 'h2', 'Wipe the disk');
+    await click(page, 'Execute');
+    await eventually(() => expect(textOf(page)).to.include('s said Wiped'));
+    await click(page, 'Content');
+    await eventually(() => expect(textOf(page)).to.include('Wiped').and.not.include('said'));
+    expect(loads).to.equal(1);
   });
 });
