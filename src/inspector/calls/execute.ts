@@ -98,7 +98,7 @@ async function execute(core: Core, execution: Execution): Promise<CallWithBody> 
     const outcome = await server.callTraffic.during(id, args, () =>
       connection.callTool(definition, args, { signal, timeoutMs, onProgress }),
     );
-    const durationMs = Math.round(performance.now() - sentAt);
+    const durationMs = outcome.durationMs ?? Math.round(performance.now() - sentAt);
     await letPageRespond();
     result = buildCall(start, { ...outcome, durationMs }, core.countTokens);
     await session.save([result]).catch(core.report);

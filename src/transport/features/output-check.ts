@@ -10,7 +10,7 @@ const SHOWN_PROBLEMS = 5;
 /** Holds a completed call against its tool's `outputSchema`. The output is kept either way. */
 export async function checkOutput(outcome: Outcome, { outputSchema }: Tool, test: TestStoppably): Promise<Outcome> {
   if (outcome.status !== 'completed' || !isObject(outputSchema)) return outcome;
-  const invalid = (message: string): Outcome => failed('invalid-output', message, outcome.result);
+  const invalid = (message: string): Outcome => ({ ...outcome, ...failed('invalid-output', message, outcome.result) });
   const { structuredContent } = outputOf(outcome.result);
   if (structuredContent === undefined) {
     return invalid('The tool declares an outputSchema, but the server returned no structuredContent.');

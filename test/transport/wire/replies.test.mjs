@@ -46,7 +46,10 @@ for (const revision of ['2025-11-25', '2026-07-28']) {
     for (const [carrier, makeTarget] of Object.entries(CARRIERS)) {
       test(carrier, { concurrency: 1 }, async (t) => {
         const { connection, call, traffic, losses } = await connect(t, await makeTarget(t, { revision }));
-        const reply = (text, tool) => connection.callTool({ name: 'reply', ...tool }, { texts: [text] });
+        const opening = revision >= '2026' ? '"result":{"resultType":"complete",' : '"result":{';
+        const reply = (text, tool) =>
+          connection.callTool({ name: 'reply', ...tool }, { texts: [text.replace('"result":{', opening)] });
+        const typed = (result) => ({ ...(revision >= '2026' && { resultType: 'complete' }), ...result });
         assert.equal(connection.info.protocolVersion, revision);
 
         for (const [name, [text, message]] of Object.entries(MALFORMED)) {
@@ -60,10 +63,8 @@ for (const revision of ['2025-11-25', '2026-07-28']) {
 
         await t.test('a sloppy envelope still delivers its result', async () => {
           for (const start of ['"id":$ID', '"jsonrpc":"2.0","id":"$ID"', '"jsonrpc":"2.0","id":$ID,"error":null']) {
-            assert.deepEqual(await reply(`{${start},"result":{"content":[]}}`), {
-              status: 'completed',
-              result: { content: [] },
-            });
+            const { status, result } = await reply(`{${start},"result":{"content":[]}}`);
+            assert.deepEqual([status, result], ['completed', typed({ content: [] })]);
           }
         });
 
@@ -72,11 +73,12 @@ for (const revision of ['2025-11-25', '2026-07-28']) {
             { type: 'hologram', depth: 3 },
             { type: 'image', mimeType: 'image/png', data: '!!' },
           ];
-          for (const result of [
-            { content, extra: 1 },
-            { content: [], structuredContent: { total: 4 } },
+          for (const [sent, expected] of [
+            [{ content, extra: 1 }, 'invalid-output'],
+            [{ content: [], structuredContent: { total: 4 }, extra: 1 }, undefined],
           ]) {
-            assert.deepEqual(await reply(resultOf(result)), { status: 'completed', result });
+            const { failure, result, resultText } = await reply(resultOf(sent));
+            assert.deepEqual([failure, result, resultText], [expected, typed(sent), JSON.stringify(typed(sent))]);
           }
         });
 
@@ -90,7 +92,7 @@ for (const revision of ['2025-11-25', '2026-07-28']) {
           const outputSchema = { type: 'object', properties: { total: { type: 'number' } } };
           const sent = { content: [], structuredContent: { total: 'four' } };
           const { failure, error, result } = await reply(resultOf(sent), { outputSchema });
-          assert.deepEqual([failure, result], ['invalid-output', sent]);
+          assert.deepEqual([failure, result], ['invalid-output', typed(sent)]);
           assert.match(error.message, /^The server's output.*\nstructuredContent\/total: /);
         });
 
