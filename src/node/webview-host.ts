@@ -5,7 +5,7 @@ import { messageOf } from '../util/errors.js';
 import { aName, anArray, aString, Fields } from '../util/json/fields.js';
 import { type PageMessage, unwrap, wrap } from '../transport/links/webview-messages.js';
 import { NodeFiles } from './node-files.js';
-import { projectServers } from './servers/project-servers.js';
+import { projectServersAndFaults } from './servers/project-servers.js';
 import type { ServerConfig } from './servers/server-config.js';
 import { isUrl } from './servers/server-words.js';
 import { askInEditor, signInThroughEditor, watchConfigs } from './webview/editor.js';
@@ -63,7 +63,7 @@ export function hostWebview(
     files,
     signIn: signInThroughEditor(vscode, secrets),
     isTrusted: () => vscode.workspace.isTrusted,
-    readServers: async () => given ?? projectServers(files.root, { ask, warn }),
+    readServers: async () => given ?? projectServersAndFaults(files.root, { ask, warn }),
     post: (message) => void (closing ?? webview.postMessage(wrap(message)).then(undefined, warn)),
   });
   const refresh = (): void => void host.refresh().catch(warn);

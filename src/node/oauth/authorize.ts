@@ -1,7 +1,9 @@
 import {
   auth,
+  type AuthorizationServerMetadata,
   computeScopeUnion,
   extractWWWAuthenticateParams,
+  type FetchLike,
   type OAuthClientProvider,
   type OAuthDiscoveryState,
   type OAuthTokens,
@@ -9,6 +11,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { once } from 'node:events';
 import { messageOf } from '../../util/errors.js';
+import { isObject, jsonInText } from '../../util/json/json.js';
 import { PRODUCT } from '../../model/product.js';
 import { publicUrl } from '../../model/servers/redact.js';
 import { checkAuthorizationUrl } from '../../transport/links/auth-provider.js';
@@ -29,22 +32,51 @@ const REQUEST_TIMEOUT_MS = 30_000;
 
 /** Some authorization servers insist on the port that the client was registered with, so that one is tried first. */
 async function openCallback({ config, grants }: Authorization): Promise<Callback> {
-  const fixedPort = config.oauth?.callbackPort;
+  const { callbackPort, redirectUri } = config.oauth ?? {};
+  const fixedPort = callbackPort ?? (Number(redirectUri && new URL(redirectUri).port) || undefined);
   try {
-    return await listenForCallback(fixedPort ?? (await grants.read()).callbackPort ?? 0);
+    return await listenForCallback(fixedPort ?? (await grants.read()).callbackPort ?? 0, redirectUri);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
     if (fixedPort !== undefined) throw new Error(`The callback port ${fixedPort} is busy.`);
-    return listenForCallback(0);
+    return listenForCallback(0, redirectUri);
   }
 }
 
-function providerFor({ config, grants, openBrowser }: Authorization, callback: Callback): OAuthClientProvider {
+/** The authorization server that the config names, if it names one. */
+async function configuredServer({ oauth }: HttpConfig, fetchFn: FetchLike): Promise<OAuthDiscoveryState | undefined> {
+  if (!oauth?.authServerMetadataUrl) return undefined;
+  const response = await fetchFn(oauth.authServerMetadataUrl);
+  const metadata = jsonInText(await response.text());
+  const needed = ['issuer', 'authorization_endpoint', 'token_endpoint'];
+  if (!response.ok || !isObject(metadata) || needed.some((key) => typeof metadata[key] !== 'string')) {
+    throw new Error(`authServerMetadataUrl gave HTTP ${response.status}, and no metadata with ${needed.join(', ')}.`);
+  }
+  const authorizationServerMetadata = {
+    response_types_supported: ['code'],
+    ...metadata,
+  } as AuthorizationServerMetadata;
+  return { authorizationServerUrl: authorizationServerMetadata.issuer, authorizationServerMetadata };
+}
+
+/** The config's scopes are a limit: a server that demands more is refused. */
+function checkScopes(allowed: string, demanded = ''): void {
+  const missing = demanded.split(' ').filter((scope) => scope && !allowed.split(/\s+/).includes(scope));
+  if (missing.length) throw new Error(`The server needs "${missing.join(' ')}", which the config's scopes leave out.`);
+}
+
+const isSameIssuer = (a: string, b: string): boolean => a.replace(/\/$/, '') === b.replace(/\/$/, '');
+
+function providerFor(
+  { config, grants, openBrowser }: Authorization,
+  callback: Callback,
+  configured?: OAuthDiscoveryState,
+): OAuthClientProvider {
   const { clientId, clientSecret, clientMetadataUrl } = config.oauth ?? {};
   let verifier = '';
   let inUse: OAuthTokens | undefined;
   // Not kept between sign-ins, so that a server's move to another authorization server is noticed.
-  let discovery: OAuthDiscoveryState | undefined;
+  let discovery = configured;
   return {
     redirectUrl: callback.url,
     clientMetadataUrl,
@@ -56,11 +88,19 @@ function providerFor({ config, grants, openBrowser }: Authorization, callback: C
       token_endpoint_auth_method: 'none',
     },
     state: () => callback.state,
-    async clientInformation() {
+    async clientInformation(context) {
       const { client } = await grants.read();
       if (!clientId) return client;
-      // The stored copy names the issuer, so the secret is never sent to another one.
-      return { ...(client?.client_id === clientId && client), client_id: clientId, client_secret: clientSecret };
+      // The stored copy names the issuer that the client was first used with.
+      const first = client?.client_id === clientId ? client.issuer : undefined;
+      if (clientSecret && !configured && first && context && !isSameIssuer(first, context.issuer)) {
+        throw new Error(
+          `The client secret belongs to ${first}, but the server now names ${context.issuer}, so it was not sent. ` +
+            'If the move is intended, name the new one in oauth.authServerMetadataUrl.',
+        );
+      }
+      const stamp = first && context && isSameIssuer(first, context.issuer) && { issuer: first };
+      return { ...stamp, client_id: clientId, client_secret: clientSecret };
     },
     saveClientInformation: (client) => grants.update({ client, callbackPort: callback.port }),
     tokens: async () => (inUse = (await grants.read()).tokens),
@@ -70,7 +110,9 @@ function providerFor({ config, grants, openBrowser }: Authorization, callback: C
     discoveryState: () => discovery,
     saveDiscoveryState: (state) => void (discovery = state),
     async invalidateCredentials(what) {
-      if (what === 'client' || what === 'all') return grants.update({ client: undefined, tokens: undefined });
+      // A configured client stays, and with it the issuer that its secret belongs to.
+      if (what === 'client' || what === 'all')
+        return grants.update({ ...(!clientId && { client: undefined }), tokens: undefined });
       // Another window may have spent the refresh token, and stored a good one in its place.
       const { tokens } = await grants.read();
       if (what === 'tokens' && tokens?.access_token === inUse?.access_token) await grants.update({ tokens: undefined });
@@ -89,20 +131,25 @@ export async function authorize(authorization: Authorization): Promise<void> {
   const aborted = once(signal, 'abort');
   const needsWiderScope = challenge.status === 403;
   const { tokens, scope: asked } = await grants.read();
+  const fetchFn: FetchLike = (url, init) =>
+    fetch(url, { ...init, signal: AbortSignal.any([signal, AbortSignal.timeout(REQUEST_TIMEOUT_MS)]) }).catch(
+      (error: Error) => {
+        throw new Error(`Cannot reach ${new URL(url).origin}: ${messageOf(error.cause ?? error)}.`);
+      },
+    );
+  const allowed = config.oauth?.scopes;
+  if (allowed && needsWiderScope) checkScopes(allowed, scope);
+  const configured = await configuredServer(config, fetchFn);
+  const needed = needsWiderScope ? computeScopeUnion(tokens?.scope ?? asked, scope) : scope;
   const options = {
     serverUrl: publicUrl(config.url),
     resourceMetadataUrl,
-    scope: needsWiderScope ? computeScopeUnion(tokens?.scope ?? asked, scope) : scope,
-    fetchFn: (url: string | URL, init?: RequestInit) =>
-      fetch(url, { ...init, signal: AbortSignal.any([signal, AbortSignal.timeout(REQUEST_TIMEOUT_MS)]) }).catch(
-        (error: Error) => {
-          throw new Error(`Cannot reach ${new URL(url).origin}: ${messageOf(error.cause ?? error)}.`);
-        },
-      ),
+    scope: allowed || (needed ?? configured?.authorizationServerMetadata?.scopes_supported?.join(' ')),
+    fetchFn,
   };
   const callback = await openCallback(authorization);
   try {
-    const provider = providerFor(authorization, callback);
+    const provider = providerFor(authorization, callback, configured);
     // A refresh cannot widen the scope.
     if ((await auth(provider, { ...options, forceReauthorization: needsWiderScope })) === 'AUTHORIZED') return;
     await Promise.race([callback.answer, aborted]);

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 
-const PATH = '/callback';
+const REDIRECT_URI = 'http://127.0.0.1/callback';
 const HEADERS = {
   'content-type': 'text/plain; charset=utf-8',
   'x-content-type-options': 'nosniff',
@@ -20,12 +20,16 @@ export interface Callback {
   close(): void;
 }
 
-export async function listenForCallback(port: number): Promise<Callback> {
+/** `redirectUri` gives the host name and the path. Browsers find `localhost` at 127.0.0.1. */
+export async function listenForCallback(port: number, redirectUri = REDIRECT_URI): Promise<Callback> {
+  const { hostname, pathname } = new URL(redirectUri);
+  // As written, since `URL` would add a slash and the authorization server compares exactly.
+  const path = redirectUri.replace(/^http:\/\/[^/]+/, '');
   const state = randomBytes(24).toString('base64url');
   const http = createServer();
   const answer = new Promise<URLSearchParams>((resolve) => {
     http.on('request', ({ url = '' }, response) => {
-      const params = new URLSearchParams(url.startsWith(`${PATH}?`) ? url.slice(PATH.length) : '');
+      const params = new URLSearchParams(url.startsWith(`${pathname}?`) ? url.slice(pathname.length) : '');
       if (params.get('state') !== state) {
         return void response.writeHead(400, HEADERS).end('This is not the sign-in that the inspector is waiting for.');
       }
@@ -37,7 +41,7 @@ export async function listenForCallback(port: number): Promise<Callback> {
   const bound = (http.address() as AddressInfo).port;
   return {
     port: bound,
-    url: `http://127.0.0.1:${bound}${PATH}`,
+    url: `http://${hostname}:${bound}${path}`,
     state,
     answer,
     close() {

@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { delimiter, resolve } from 'node:path';
 import { aBoolean, aName, anArray, aString, expect, type Fields, type Kind } from '../../util/json/fields.js';
 import { ExactNumber, isObject } from '../../util/json/json.js';
 import { readText } from '../node-files.js';
-import type { Variables } from './config-variables.js';
+import { ignoredKeys, URL_KEYS } from './config-keys.js';
+import { readOAuth } from './config-oauth.js';
+import type { Place, Variables } from './config-variables.js';
 import { parseEnvFile } from './env-file.js';
-import type { HttpConfig, OAuthConfig, ServerConfig, StdioConfig } from './server-config.js';
+import type { HttpConfig, ServerConfig, StdioConfig } from './server-config.js';
 import { isUrl } from './server-words.js';
 
-const URL_KEYS = ['url', 'serverUrl', 'httpUrl'];
-const OAUTH_KEYS = ['clientId', 'clientSecret', 'clientMetadataUrl', 'callbackPort', 'CLIENT_ID', 'CLIENT_SECRET'];
 /** `"D:\new\tool.js"` is valid JSON, but holds a line feed and a tab. */
 const MANGLED_WINDOWS_PATH = /(^|=)([A-Za-z]:|\.{1,2})[\b\f\n\r\t]/;
 
@@ -32,8 +32,17 @@ function splitCommand(line: string): string[] {
   return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
 }
 
+function placeOf(key: string): Place {
+  if (['command', 'cwd', ...URL_KEYS].includes(key)) return 'address';
+  return key.startsWith('env.') ? 'env' : 'other';
+}
+
+const quoted = (keys: string[]): string => keys.map((key) => JSON.stringify(key)).join(', ');
+
 /** One server of a config file. Its values are filled in only when it is resolved, since that may ask the user. */
 export class ConfigEntry {
+  private readonly secrets = new Set<string>();
+
   constructor(
     readonly name: string,
     private readonly fields: Fields,
@@ -62,8 +71,26 @@ export class ConfigEntry {
 
   async resolve(): Promise<ServerConfig> {
     const command = await this.command();
-    if (!command) return this.httpServer();
-    return { name: this.name, ...command, env: { ...(await this.envFile()), ...(await this.table('env')) } };
+    const server = command ? { name: this.name, ...command, ...(await this.environment()) } : await this.httpServer();
+    const ignored = ignoredKeys(this.fields, command ? 'stdio' : 'http');
+    if (ignored.length) this.variables.host.warn(`${this.fields.path}: the inspector ignores ${quoted(ignored)}.`);
+    return { ...server, ...(this.secrets.size > 0 && { secrets: [...this.secrets] }) };
+  }
+
+  private async environment(): Promise<Pick<StdioConfig, 'env' | 'inherited'>> {
+    const { rules, host, folder } = this.variables;
+    const env = await this.envFile();
+    const inherited: StdioConfig['inherited'] = rules.folderVariable ? { [rules.folderVariable]: folder } : {};
+    for (const [name, value] of Object.entries(await this.table('env'))) {
+      const before = rules.editsEnvironment && name.toUpperCase() === 'PATH' && (env[name] ?? host.env[name]);
+      env[name] = before ? before + delimiter + value : value;
+    }
+    for (const [name, value] of Object.entries(this.fields.child('env')?.raw ?? {})) {
+      if (value !== null || !rules.editsEnvironment) continue;
+      inherited[name] = undefined;
+      Reflect.deleteProperty(env, name);
+    }
+    return { env, ...(Object.keys(inherited).length > 0 && { inherited }) };
   }
 
   private urlKey(): string | undefined {
@@ -71,7 +98,10 @@ export class ConfigEntry {
     const type = fields.optional('type', aString)?.trim().toLowerCase();
     const key = URL_KEYS.find((candidate) => fields.raw[candidate]);
     if (type === 'stdio' && fields.raw.command) return undefined;
-    if (!key && !fields.raw.command) throw new Error(`${fields.path} has neither a "command" nor a "url"`);
+    if (!key && !fields.raw.command) {
+      const keys = quoted(Object.keys(fields.raw));
+      throw new Error(`${fields.path} has neither a "command" nor a "url"${keys && `. Its keys are ${keys}`}`);
+    }
     if (key && fields.raw.command && !type) {
       throw new Error(`${fields.path} has both a "command" and a "${key}". Remove one, or add a "type"`);
     }
@@ -83,27 +113,33 @@ export class ConfigEntry {
     const url = (await this.text(this.fields.required(key, aName), key)).trim();
     // The value is not quoted, since it may hold a key.
     if (!isUrl(url) || !URL.canParse(url)) throw new Error(`${this.fields.pathOf(key)} is not a valid http(s) URL`);
-    const server = { name: this.name, url, headers: await this.table('headers') };
-    const oauth = await this.oauth();
+    const server = { name: this.name, url, headers: await this.headers() };
+    const oauth = await readOAuth(
+      this.fields,
+      (value, at) => this.setting(value, at),
+      this.variables.rules.redirectUri,
+    );
     return { ...server, ...(oauth && { oauth }) };
   }
 
-  /** A registered OAuth client: `oauth` in VS Code and Claude Code, `auth` in Cursor. */
-  private async oauth(): Promise<OAuthConfig | undefined> {
-    const { oauth, auth } = this.fields.raw;
-    if (!isObject(oauth) && !isObject(auth)) return undefined;
-    const key = isObject(oauth) ? 'oauth' : 'auth';
-    const given = await this.table(key, OAUTH_KEYS);
-    const port = given.callbackPort;
-    if (port !== undefined && !(/^\d+$/.test(port) && Number(port) <= 65_535)) {
-      throw new Error(`${this.fields.pathOf(key)}.callbackPort must be a port number`);
+  /** All but `headers` are Codex's, which names variables rather than expanding them. */
+  private async headers(): Promise<Record<string, string>> {
+    const { env } = this.variables.host;
+    const headers = { ...(await this.table('headers')), ...(await this.table('http_headers')) };
+    for (const [name, variable] of Object.entries(await this.table('env_http_headers'))) {
+      const value = env[variable]?.trim();
+      if (value) headers[name] = value;
+      else
+        this.variables.host.warn(
+          `${this.fields.pathOf('env_http_headers')}.${name} names a variable that is not set, so it is not sent.`,
+        );
     }
-    return {
-      clientId: given.clientId ?? given.CLIENT_ID,
-      clientSecret: given.clientSecret ?? given.CLIENT_SECRET,
-      clientMetadataUrl: given.clientMetadataUrl,
-      callbackPort: port === undefined ? undefined : Number(port),
-    };
+    const variable = this.fields.optional('bearer_token_env_var', aName);
+    if (variable === undefined) return headers;
+    if (env[variable]) return { ...headers, Authorization: `Bearer ${env[variable]}` };
+    // People put the token itself here by mistake.
+    const which = /^[A-Z][A-Z\d_]*$/.test(variable) ? `the environment variable ${variable}, which` : 'a variable that';
+    throw new Error(`${this.fields.pathOf('bearer_token_env_var')} names ${which} is not set`);
   }
 
   private async envFile(): Promise<Record<string, string>> {
@@ -112,21 +148,24 @@ export class ConfigEntry {
     const file = resolve(this.variables.folder, await this.text(written, 'envFile'));
     const text = await readText(file);
     if (text === undefined) throw new Error(`${this.fields.pathOf('envFile')} names ${file}, which does not exist`);
-    return parseEnvFile(text);
+    return parseEnvFile(text, this.variables.rules.envFile);
   }
 
-  /** Names and values, or `only` some of them. The values may be secrets, so no error quotes them. */
-  private async table(key: string, only?: string[]): Promise<Record<string, string>> {
+  private async table(key: string): Promise<Record<string, string>> {
     const table = this.fields.raw[key] ?? {};
     if (!isObject(table)) throw new Error(`${this.fields.pathOf(key)} must be an object of names and values`);
     const entries: [string, string][] = [];
     for (const [name, value] of Object.entries(table)) {
-      if (value === null || (only && !only.includes(name))) continue;
-      const word = aWord.read(value);
-      if (word === undefined) throw new Error(`${this.fields.pathOf(key)}.${name} must be a string`);
-      entries.push([name, await this.expand(word, `${key}.${name}`)]);
+      if (value !== null) entries.push([name, await this.setting(value, `${key}.${name}`)]);
     }
     return Object.fromEntries(entries);
+  }
+
+  /** The value may be a secret, so no error quotes it. */
+  private async setting(value: unknown, key: string): Promise<string> {
+    const word = aWord.read(value);
+    if (word === undefined) throw new Error(`${this.fields.pathOf(key)} must be a string`);
+    return this.expand(word, key);
   }
 
   /** One after another, so that prompts do not overlap. */
@@ -139,14 +178,18 @@ export class ConfigEntry {
   /** A command, argument or path. No shell is involved, so `~` is ours to expand. */
   private async text(value: unknown, key: string): Promise<string> {
     const written = expect(value, aWord, this.fields.pathOf(key));
-    return /^~[/\\]/.test(written) ? homedir() + (await this.expand(written.slice(1), key)) : this.expand(written, key);
+    const isHome =
+      /^~[/\\]/.test(written) || (written === '~' && (key === 'cwd' || this.variables.rules.expandsLoneTilde));
+    return isHome ? homedir() + (await this.expand(written.slice(1), key)) : this.expand(written, key);
   }
 
-  private expand(written: string, key: string): Promise<string> {
+  private async expand(written: string, key: string): Promise<string> {
     const path = this.fields.pathOf(key);
     if (MANGLED_WINDOWS_PATH.test(written)) {
       throw new Error(`${path} looks like a Windows path with single backslashes. In JSON, write each as \\\\`);
     }
-    return this.variables.expand(written, path);
+    const text = await this.variables.expand(written, path, placeOf(key));
+    for (const password of this.variables.passwords) if (text.includes(password)) this.secrets.add(password);
+    return text;
   }
 }

@@ -1,15 +1,20 @@
+import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf } from '../../util/errors.js';
 import { Fields } from '../../util/json/fields.js';
+import { isObject } from '../../util/json/json.js';
 import { parseJsonFile } from '../../util/json/syntax.js';
 import { readText } from '../node-files.js';
 import { parseCommandLine, ROOT_OPTION, UsageError } from '../usage.js';
 import { ConfigEntry } from './config-entry.js';
 import { askOnTerminal } from './config-inputs.js';
+import { URL_KEYS } from './config-keys.js';
+import { type ConfigRules, rulesOf } from './config-rules.js';
 import { type ConfigHost, Variables } from './config-variables.js';
+import { parseEnvFile } from './env-file.js';
 import { ownCommand } from './own-entries.js';
-import type { ServerConfig } from './server-config.js';
+import type { ServerConfig, StdioConfig } from './server-config.js';
 import { readServerWords, SERVER_OPTIONS } from './server-words.js';
 
 /** How deep taps may name configs that hold taps. Past that, they lead back to each other. */
@@ -27,10 +32,10 @@ export function configHost(options: ConfigOptions): ConfigHost {
 }
 
 /** The project that a config's `${workspaceFolder}` and relative paths refer to. */
-function folderOf(file: string, root: string): string {
+function folderOf(file: string, root: string, { projectFile }: ConfigRules): string {
   const parent = dirname(resolve(file));
-  const isEditors = ['.vscode', '.cursor'].includes(basename(parent));
-  const owner = isEditors ? dirname(parent) : basename(file) === '.mcp.json' ? parent : root;
+  const home = projectFile && dirname(projectFile);
+  const owner = home === '.' ? parent : basename(parent) === home ? dirname(parent) : root;
   // A config in the home folder serves every project.
   return owner === homedir() ? root : owner;
 }
@@ -41,30 +46,74 @@ export interface ListedServer {
   entry(): ConfigEntry;
 }
 
+async function parseToml(text: string): Promise<unknown> {
+  const { parse, TomlError } = await import('smol-toml');
+  try {
+    return parse(text);
+  } catch (cause) {
+    if (!(cause instanceof TomlError)) throw cause;
+    // The rest of its message quotes the lines around the fault, which may hold a key.
+    throw new Error(`${cause.message.split('\n')[0]} (line ${cause.line}, column ${cause.column})`);
+  }
+}
+
+/** Claude Code writes a Windows folder as `C:/work/shop`, and not always in the same case. */
+function folderKey(path: string): string {
+  const isWindows = /^([A-Za-z]:|\\\\|\/\/)/.test(path);
+  return (isWindows ? path.replaceAll('\\', '/').toLowerCase() : path).replace(/\/$/, '');
+}
+
+/** The tables of servers in a file, each with the object around it. A later server replaces one of the same name. */
+function tablesOf(top: Fields, root: string, rules: ConfigRules): { scope: Fields; table: Fields }[] {
+  // VS Code's settings.json nests its config, and Claude Code's ~/.claude.json has one for each project.
+  const projects = top.child('projects');
+  const ours = Object.keys(projects?.raw ?? {}).filter((path) => folderKey(path) === folderKey(root));
+  const scopes = [top, top.child('mcp'), ...ours.map((path) => projects?.child(path))];
+  const tables = scopes.flatMap((scope) =>
+    ['mcpServers', 'servers', 'mcp_servers'].flatMap((key) => {
+      const table = scope?.child(key);
+      return scope && table ? { scope, table } : [];
+    }),
+  );
+  if (tables.length || !rules.allowsBareServers) return tables;
+  const entries = Object.entries(top.raw).filter(([, value]) => isObject(value));
+  const hasServer = entries.some(([name]) => ['command', ...URL_KEYS].some((key) => top.child(name)?.raw[key]));
+  return hasServer ? [{ scope: top, table: new Fields(Object.fromEntries(entries), '') }] : [];
+}
+
+async function fileVariables(
+  folder: string,
+  { variableFiles = [] }: ConfigRules,
+): Promise<ConfigHost['env'] | undefined> {
+  for (const path of variableFiles) {
+    // Python projects have a folder called .env.
+    const text =
+      statSync(join(folder, path), { throwIfNoEntry: false })?.isFile() && (await readText(join(folder, path)));
+    if (text) return parseEnvFile(text);
+  }
+  return undefined;
+}
+
 /** Undefined when the file does not exist. */
 export async function listConfig(file: string, root: string, host: ConfigHost): Promise<ListedServer[] | undefined> {
   const text = await readText(file);
   if (text === undefined) return undefined;
+  const rules = rulesOf(file);
+  if (!text.trim() && rules.isShared) return [];
   if (!text.trim()) throw new Error('it is empty');
-  const top = new Fields(parseJsonFile(text), '');
-  // VS Code's settings.json nests its config, and Claude Code's ~/.claude.json has one for each project.
-  const scopes = [top, top.child('mcp'), top.child('projects')?.child(root)].filter((scope) => scope !== undefined);
+  const top = new Fields(rules.syntax === 'toml' ? await parseToml(text) : parseJsonFile(text), '');
+  const tables = tablesOf(top, root, rules);
+  if (!tables.length && !rules.isShared) throw new Error('it has neither "servers" nor "mcpServers"');
+  const folder = folderOf(file, root, rules);
+  const fromFile = await fileVariables(folder, rules);
+  const env = fromFile ? { ...fromFile, ...host.env } : host.env;
   const listed = new Map<string, ListedServer>();
-  let hasTable = false;
-  for (const scope of scopes) {
-    const variables = new Variables(folderOf(file, root), scope, host);
-    for (const table of [scope.child('mcpServers'), scope.child('servers')]) {
-      if (!table) continue;
-      hasTable = true;
-      for (const [name, value] of Object.entries(table.raw)) {
-        listed.set(name, {
-          name,
-          entry: () => new ConfigEntry(name, new Fields(value, table.pathOf(name)), variables),
-        });
-      }
+  for (const { scope, table } of tables) {
+    const variables = new Variables(folder, scope, { ...host, env }, rules);
+    for (const [name, value] of Object.entries(table.raw)) {
+      listed.set(name, { name, entry: () => new ConfigEntry(name, new Fields(value, table.pathOf(name)), variables) });
     }
   }
-  if (!hasTable) throw new Error('it has neither "servers" nor "mcpServers"');
   return [...listed.values()];
 }
 
@@ -80,18 +129,23 @@ export async function serverOf(
   let server = await entry.resolve();
   for (let own; 'command' in server && (own = await ownCommand(server));) {
     if (own.name === 'agent') return undefined;
-    const { name, cwd = root, env } = server;
+    const { name, cwd = root, env, inherited, secrets }: StdioConfig = server;
+    const kept = { name, ...(secrets && { secrets }) };
     const inner = readServerWords(parseCommandLine(own.args, { ...ROOT_OPTION, ...SERVER_OPTIONS }));
     if (!inner) throw new Error(`the tap "${name}" names no server`);
     if (!('file' in inner)) {
-      server = 'url' in inner ? { ...inner, name } : { ...inner, name, cwd, env };
+      server =
+        'url' in inner
+          ? { ...inner, ...kept }
+          : { ...inner, ...kept, cwd, env: { ...env, ...inner.env }, ...(inherited && { inherited }) };
       continue;
     }
     if (depth >= MAX_TAP_DEPTH) throw new Error(`the tap "${name}" leads back to itself`);
     const tapHost = { ...host, env: { ...host.env, ...env } };
     const [behind, other] = await readServers(resolve(cwd, inner.file), root, tapHost, inner.name, depth + 1);
     if (!behind || other) throw new Error(`the tap "${name}" must pick one server of ${inner.file}, with --name`);
-    return 'url' in behind ? { ...behind, name } : { ...behind, name, env: { ...env, ...behind.env } };
+    if (behind.secrets) kept.secrets = [...(secrets ?? []), ...behind.secrets];
+    return 'url' in behind ? { ...behind, ...kept } : { ...behind, ...kept, env: { ...env, ...behind.env } };
   }
   return server;
 }
@@ -118,7 +172,7 @@ async function readServers(
   return servers;
 }
 
-/** The servers of a VS Code, Claude or Cursor config, with every variable filled in. There is at least one. */
+/** The servers of a config, with every variable filled in. There is at least one. */
 export async function readConfig(file: string, root: string, options: ConfigOptions = {}): Promise<ServerConfig[]> {
   try {
     return await readServers(file, root, configHost(options), options.only, 0);

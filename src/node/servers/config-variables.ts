@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { basename, sep } from 'node:path';
 import type { Fields } from '../../util/json/fields.js';
 import { type AskInput, describeInput, inputVariable } from './config-inputs.js';
+import type { ConfigRules } from './config-rules.js';
 
 /** What a config needs from the program that reads it. */
 export interface ConfigHost {
@@ -12,9 +13,15 @@ export interface ConfigHost {
 
 // Other shapes, such as ${1} or ${file%.js}, belong to a shell script in the arguments.
 const VARIABLE = /\$\{(\/|[A-Za-z_]\w*)(?::([^}]*))?\}/g;
+const VARIABLE_OR_NAME = new RegExp(String.raw`${VARIABLE.source}|\$([A-Za-z_]\w*)`, 'g');
 
-/** Fills in the `${…}` of VS Code, Cursor and Claude Code. An input is asked for once. */
+/** Where a text stands. No server can be reached at an `address` that has a variable left in it. */
+export type Place = 'address' | 'env' | 'other';
+
+/** Fills in a config's variables. An input is asked for once. */
 export class Variables {
+  /** The answers so far to inputs that are secret. */
+  readonly passwords = new Set<string>();
   private readonly answers = new Map<string, string | undefined>();
   private readonly unset = new Set<string>();
 
@@ -22,43 +29,57 @@ export class Variables {
     /** The project that the config belongs to. */
     readonly folder: string,
     private readonly config: Fields,
-    private readonly host: ConfigHost,
+    readonly host: ConfigHost,
+    readonly rules: ConfigRules,
   ) {}
 
   /** `path` names the field in errors. What is filled in is not expanded again. */
-  async expand(text: string, path: string): Promise<string> {
+  async expand(text: string, path: string, place: Place): Promise<string> {
+    const { variables } = this.rules;
+    if (variables === 'none') return text;
     let expanded = '';
     let position = 0;
-    for (const { 0: variable, 1: name = '', 2: argument, index } of text.matchAll(VARIABLE)) {
-      expanded += text.slice(position, index) + (await this.valueOf(name, argument, `${path} uses ${variable}`));
+    for (const match of text.matchAll(variables ? VARIABLE_OR_NAME : VARIABLE)) {
+      const { 0: variable, 1: braced, 2: argument, 3: bare, index } = match;
+      const name = braced ?? bare ?? '';
+      const use = `${path} uses ${variable}`;
+      const value = bare ? this.host.env[name] : await this.valueOf(name, argument, use);
+      expanded += text.slice(position, index) + (value ?? this.whenUnset(name, variable, use, place));
       position = index + variable.length;
     }
     return expanded + text.slice(position);
   }
 
-  private async valueOf(name: string, argument: string | undefined, use: string): Promise<string> {
-    const { folder, host } = this;
-    if (argument?.startsWith('-')) {
-      const fallback = argument.slice(1);
-      return host.env[name] || (name === 'CLAUDE_PROJECT_DIR' ? folder : fallback);
+  private whenUnset(name: string, written: string, use: string, place: Place): string {
+    const { unset } = this.rules;
+    if (unset === 'refused' || place === 'address') {
+      throw new Error(`${use}, but the environment variable ${name} is not set`);
     }
-    if (argument === undefined) {
-      const value = this.builtIn(name) ?? host.env[name] ?? (name === 'CLAUDE_PROJECT_DIR' ? folder : undefined);
-      if (value === undefined) throw new Error(`${use}, but the environment variable ${name} is not set`);
-      return value;
+    return this.standIn(name, use, unset === 'empty in env' && place === 'env' ? '' : written);
+  }
+
+  /** Undefined for a `${NAME}` that is not set. */
+  private async valueOf(name: string, argument: string | undefined, use: string): Promise<string | undefined> {
+    const { folder, host, rules } = this;
+    const projectFolder = name === 'CLAUDE_PROJECT_DIR' ? folder : undefined;
+    const value = host.env[name] ?? projectFolder;
+    if (argument === undefined) return this.builtIn(name) ?? value;
+    if (argument.startsWith('-')) {
+      return (rules.keepsEmptyValue ? value : value || projectFolder) ?? argument.slice(1);
     }
     if (name === 'input') return this.input(argument, use);
     if (name === 'workspaceFolder' && argument === basename(folder)) return folder;
     if (name !== 'env')
       throw new Error(`${use}, which only the editor can fill in. Write the value, or use \${env:NAME}`);
-    return host.env[argument] ?? this.leaveEmpty(argument, use);
+    return host.env[argument] ?? this.standIn(argument, use, '');
   }
 
-  /** As VS Code does, but not silently. */
-  private leaveEmpty(name: string, use: string): string {
-    if (!this.unset.has(name)) this.host.warn(`${use}, which is not set, so it is empty.`);
+  /** What the config's own program puts for a variable that is not set, but not silently. */
+  private standIn(name: string, use: string, text: string): string {
+    if (!this.unset.has(name))
+      this.host.warn(`${use}, which is not set, so it is ${text ? 'left as written' : 'empty'}.`);
     this.unset.add(name);
-    return '';
+    return text;
   }
 
   private builtIn(name: string): string | undefined {
@@ -71,7 +92,10 @@ export class Variables {
   private async input(id: string, use: string): Promise<string> {
     const variable = inputVariable(id);
     if (!this.answers.has(id)) {
-      this.answers.set(id, this.host.env[variable] ?? (await this.host.ask(describeInput(this.config, id))));
+      const input = describeInput(this.config, id);
+      const given = this.host.env[variable] ?? (await this.host.ask(input));
+      this.answers.set(id, given);
+      if (given && input.password) this.passwords.add(given);
     }
     const answer = this.answers.get(id);
     if (answer !== undefined) return answer;

@@ -2,37 +2,61 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../util/errors.js';
 import { configHost, type ConfigOptions, listConfig, type ListedServer, serverOf } from './config-file.js';
+import { PROJECT_CONFIGS } from './config-rules.js';
 import type { ConfigHost } from './config-variables.js';
 import { ownCommand } from './own-entries.js';
 import type { ServerConfig } from './server-config.js';
 
-const PROJECT_CONFIGS = ['.vscode/mcp.json', '.mcp.json', '.cursor/mcp.json'];
+/** An entry that cannot be used, or under its path a whole file. */
+interface Fault {
+  name: string;
+  path: string;
+  cause: string;
+}
 
 /** Visits the servers of the project's own configs. A fault is a warning, since the user named none of them. */
 async function eachServer(
   root: string,
   host: ConfigHost,
-  visit: (server: ListedServer) => Promise<void>,
-): Promise<void> {
+  visit: (server: ListedServer, host: ConfigHost) => Promise<void>,
+): Promise<Fault[]> {
+  const faults: Fault[] = [];
   for (const path of PROJECT_CONFIGS) {
-    const skip = (what: string, error: unknown): undefined =>
-      void host.warn(`Skipped ${what}: ${messageOf(error).replace(/\.$/, '')}.`);
-    const listed = await listConfig(join(root, path), root, host).catch((error: unknown) => skip(path, error));
-    for (const server of listed ?? []) {
-      await visit(server).catch((error: unknown) => skip(`"${server.name}" in ${path}`, error));
+    const skip = (error: unknown, name?: string): undefined => {
+      const cause = messageOf(error).replace(/\.$/, '');
+      faults.push({ name: name ?? path, path, cause });
+      host.warn(`Skipped ${name === undefined ? path : `"${name}" in ${path}`}: ${cause}.`);
+    };
+    const inFile = { ...host, warn: (message: string) => host.warn(`${path}: ${message}`) };
+    for (const server of (await listConfig(join(root, path), root, inFile).catch(skip)) ?? []) {
+      await visit(server, inFile).catch((error: unknown) => skip(error, server.name));
     }
   }
+  return faults;
 }
 
-/** The servers in the project's own MCP configs. Each starts only when it is used. The first of a name wins. */
-export async function projectServers(root: string, options: ConfigOptions = {}): Promise<ServerConfig[]> {
-  const host = configHost(options);
+async function readProject(root: string, options: ConfigOptions): Promise<[Map<string, ServerConfig>, Fault[]]> {
   const found = new Map<string, ServerConfig>();
-  await eachServer(root, host, async ({ name, entry }) => {
+  const faults = await eachServer(root, configHost(options), async ({ name, entry }, host) => {
     if (found.has(name) || name !== (options.only ?? name) || entry().isDisabled) return;
     const server = await serverOf(entry(), root, host);
     if (server) found.set(name, { ...server, onDemand: true });
   });
+  return [found, faults];
+}
+
+/** The servers in the project's own MCP configs. Each starts only when it is used. The first of a name wins. */
+export async function projectServers(root: string, options: ConfigOptions = {}): Promise<ServerConfig[]> {
+  const [found] = await readProject(root, options);
+  return [...found.values()];
+}
+
+/** For a panel: the project's servers, and then for each faulty entry or file one that fails at once with the cause. */
+export async function projectServersAndFaults(root: string, options: ConfigOptions = {}): Promise<ServerConfig[]> {
+  const [found, faults] = await readProject(root, options);
+  for (const { name, path, cause } of faults) {
+    if (!found.has(name)) found.set(name, { name, command: path, args: [], fault: `Cannot read ${path}: ${cause}.` });
+  }
   return [...found.values()];
 }
 

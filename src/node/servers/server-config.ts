@@ -7,6 +7,10 @@ interface Named {
   name?: string;
   /** See `LaunchedServer.onDemand`. */
   onDemand?: boolean;
+  /** Why its entry cannot be used. Such a server is never started, and its `command` only labels it. */
+  fault?: string;
+  /** The answers to the password inputs that its entry uses, wherever they stand. */
+  secrets?: string[];
 }
 
 export interface StdioConfig extends Named {
@@ -14,16 +18,24 @@ export interface StdioConfig extends Named {
   args: string[];
   /** Added to our own environment. */
   env?: Record<string, string>;
+  /** Changes that the config's program makes to our environment first. Undefined removes a variable. None is secret. */
+  inherited?: Record<string, string | undefined>;
   cwd?: string;
 }
 
-/** For an authorization server that does not register clients by itself. */
+/** How to sign in, where discovery and self-registration are not enough. */
 export interface OAuthConfig {
   clientId?: string;
   clientSecret?: string;
   /** The https address of a client ID metadata document. */
   clientMetadataUrl?: string;
-  /** The port in the registered redirect URI, `http://127.0.0.1:PORT/callback`. */
+  /** Where the authorization server describes itself, in place of what the MCP server says. */
+  authServerMetadataUrl?: string;
+  /** The only scopes to ask for, separated by spaces. */
+  scopes?: string;
+  /** On loopback. By default it is `http://127.0.0.1/callback`, on a free port. */
+  redirectUri?: string;
+  /** Replaces the port in `redirectUri`. */
   callbackPort?: number;
 }
 
@@ -34,6 +46,13 @@ export interface HttpConfig extends Named {
 }
 
 export type ServerConfig = StdioConfig | HttpConfig;
+
+/** What a stdio server's process gets. */
+export const environmentOf = ({ inherited, env }: Pick<StdioConfig, 'inherited' | 'env'>): NodeJS.ProcessEnv => ({
+  ...process.env,
+  ...inherited,
+  ...env,
+});
 
 export function redactorFor(config: ServerConfig): Redact {
   if (!('url' in config)) return redactor(Object.values(config.env ?? {}));

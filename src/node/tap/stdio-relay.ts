@@ -1,7 +1,7 @@
 import spawn from 'cross-spawn';
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable } from 'node:stream';
-import type { StdioConfig } from '../servers/server-config.js';
+import { environmentOf, type StdioConfig } from '../servers/server-config.js';
 import { endedBy, type Ending, STOP_SIGNALS } from './ending.js';
 import type { Recorder } from './recorder.js';
 import { warnOnce } from './warn.js';
@@ -21,10 +21,10 @@ function closeWhenQuiet(stdout: Readable): void {
 }
 
 /** Runs the server as if the agent had: the same bytes, stderr, signals and process group. */
-export function relayStdio({ command, args, cwd, env }: StdioConfig, recorder: Recorder): Promise<Ending> {
+export function relayStdio({ command, args, cwd, ...variables }: StdioConfig, recorder: Recorder): Promise<Ending> {
   const child = spawn(command, args, {
     cwd,
-    env: { ...process.env, ...env },
+    env: environmentOf(variables),
     windowsHide: true,
   }) as ChildProcessWithoutNullStreams;
 

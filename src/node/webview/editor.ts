@@ -1,6 +1,7 @@
 import type * as VSCode from 'vscode';
 import type { SignInHost } from '../oauth/sign-in.js';
 import type { AskInput } from '../servers/config-inputs.js';
+import { PROJECT_CONFIGS } from '../servers/config-rules.js';
 
 /** The `vscode` module. It is handed in, since only an extension can import it. */
 export type Editor = typeof VSCode;
@@ -23,11 +24,12 @@ export function askInEditor({ window }: Editor): AskInput {
   };
 }
 
-export function signInThroughEditor({ env, Uri }: Editor, storage?: VSCode.SecretStorage): SignInHost {
+export function signInThroughEditor({ env }: Editor, storage?: VSCode.SecretStorage): SignInHost {
   return {
     storage,
     async openBrowser(url) {
-      if (!(await env.openExternal(Uri.parse(url, true)))) throw new Error('The sign-in page was not opened.');
+      // A `Uri` would encode the query again. VS Code also takes text, though its types do not say so.
+      if (!(await env.openExternal(url as unknown as VSCode.Uri))) throw new Error('The sign-in page was not opened.');
     },
   };
 }
@@ -35,7 +37,7 @@ export function signInThroughEditor({ env, Uri }: Editor, storage?: VSCode.Secre
 /** Calls back when one of the folder's MCP configs may have changed. */
 export function watchConfigs(editor: Editor, folder: VSCode.Uri, onChange: () => void): VSCode.Disposable {
   const watcher = editor.workspace.createFileSystemWatcher(
-    new editor.RelativePattern(folder, '{.mcp.json,*/mcp.json}'),
+    new editor.RelativePattern(folder, `{${PROJECT_CONFIGS.join()}}`),
   );
   watcher.onDidCreate(onChange);
   watcher.onDidChange(onChange);

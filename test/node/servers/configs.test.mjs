@@ -84,7 +84,12 @@ test('an input is asked for once, unless the environment answers it', async () =
   };
   const ask = async (input) => (asked.push([input.id, input.description, input.password]), 'secret');
   const { servers } = await read(config, { ask, env: { MCP_INPUT_ZONE: 'eu' } });
-  assert.deepEqual(servers[0], { name: 'a', url: 'http://localhost/eu', headers: { Authorization: 'Bearer secret' } });
+  assert.deepEqual(servers[0], {
+    name: 'a',
+    url: 'http://localhost/eu',
+    headers: { Authorization: 'Bearer secret' },
+    secrets: ['eu', 'secret'],
+  });
   assert.deepEqual([servers[1].env, asked], [{ KEY: 'secret' }, [['api-key', 'Key', true]]]);
 });
 
@@ -97,7 +102,7 @@ test('a registered OAuth client is read as Claude Code and Cursor write it', asy
   const { servers } = await read({ mcpServers }, { env: { SECRET: 'hidden' } });
   assert.deepEqual(JSON.parse(JSON.stringify(servers.map(({ oauth }) => oauth))), [
     { clientId: 'one', callbackPort: 8080 },
-    { clientId: 'two', clientSecret: 'hidden' },
+    { clientId: 'two', clientSecret: 'hidden', scopes: 'read' },
   ]);
 });
 
@@ -197,7 +202,15 @@ test("a project's own servers are found, without our agent and with what stands 
     { name: 'shop', command: 'node', args: ['shop.js', '--root'], cwd: root, env: { A: '1' }, onDemand: true },
     { name: 'web', url: 'http://localhost/mcp', onDemand: true },
     { name: 'keyed', url: 'http://localhost/b', headers: { K: 'v' }, onDemand: true },
-    { name: 'unrelated', command: 'node', args: ['dist/node/cli.js', 'agent'], cwd: root, env: {}, onDemand: true },
+    {
+      name: 'unrelated',
+      command: 'node',
+      args: ['dist/node/cli.js', 'agent'],
+      cwd: root,
+      env: {},
+      inherited: { CLAUDE_PROJECT_DIR: root },
+      onDemand: true,
+    },
   ]);
   assert.match(warnings.join('\n'), /^Skipped "broken" in .vscode\/mcp.json: .*NOPE.*\nSkipped .cursor\/mcp.json: .*$/);
   assert.deepEqual(await projectServers(tempFolder()), []);

@@ -73,6 +73,7 @@ export async function serveAuthorization(t, { cors, metadata } = {}) {
   }
 
   return Object.assign(state, {
+    origin,
     requests,
     guard,
     expireAccessTokens: () => accessTokens.clear(),

@@ -1,0 +1,73 @@
+import { resolve, sep } from 'node:path';
+import type { EnvSyntax } from './env-file.js';
+
+/** How one program reads its MCP config, where programs differ. */
+export interface ConfigRules {
+  /** Recognises the program's files by their path, written with forward slashes. */
+  path: RegExp;
+  /** Its config in a project, which is read when no server is named. */
+  projectFile?: string;
+  syntax?: 'toml';
+  /** The file holds other settings too, so it may have no servers. */
+  isShared?: boolean;
+  /** Servers may stand at the top level, with no key around them. */
+  allowsBareServers?: boolean;
+  /** Which text is a variable: `${…}` unless it is said here. */
+  variables?: 'none' | 'with $NAME';
+  /** What becomes of an unset `${NAME}`: it is kept as written, unless it is said here. */
+  unset?: 'refused' | 'empty in env';
+  /** `${NAME:-fallback}` takes an empty value rather than the fallback. */
+  keepsEmptyValue?: boolean;
+  /** The first of these files that the project has fills in variables that are not set. */
+  variableFiles?: string[];
+  /** `env.PATH` goes after the inherited one, and `null` removes an inherited variable. */
+  editsEnvironment?: boolean;
+  /** An argument that is only `~` is the home folder. */
+  expandsLoneTilde?: boolean;
+  envFile?: EnvSyntax;
+  /** The variable that tells a stdio server the project's folder. */
+  folderVariable?: string;
+  /** The redirect URI that a client is registered with for this program. `callbackPort` sets its port. */
+  redirectUri?: string;
+}
+
+const CLAUDE_CODE = {
+  keepsEmptyValue: true,
+  folderVariable: 'CLAUDE_PROJECT_DIR',
+  redirectUri: 'http://localhost/callback',
+};
+
+/** In the order in which a project's files are read. */
+const PROGRAMS: Record<string, ConfigRules> = {
+  'VS Code': {
+    path: /\/(\.vscode|User(\/profiles\/[^/]+)?)\/[^/]+\.json$/,
+    projectFile: '.vscode/mcp.json',
+    editsEnvironment: true,
+    expandsLoneTilde: true,
+    envFile: 'vscode',
+  },
+  'Claude Code': { ...CLAUDE_CODE, path: /\/\.mcp\.json$/, projectFile: '.mcp.json', allowsBareServers: true },
+  'Claude Code, for a user': { ...CLAUDE_CODE, path: /\/\.claude\.json$/ },
+  'Claude Desktop': { path: /\/claude_desktop_config\.json$/ },
+  Cursor: { path: /\/\.cursor\/[^/]+\.json$/, projectFile: '.cursor/mcp.json' },
+  'Gemini CLI': {
+    path: /\/\.gemini\/[^/]+\.json$/,
+    projectFile: '.gemini/settings.json',
+    isShared: true,
+    variables: 'with $NAME',
+    unset: 'empty in env',
+    variableFiles: ['.gemini/.env', '.env'],
+    redirectUri: 'http://localhost:7777/oauth/callback',
+  },
+  Codex: { path: /\.toml$/, projectFile: '.codex/config.toml', syntax: 'toml', isShared: true, variables: 'none' },
+};
+
+const ANY_OTHER: ConfigRules = { path: /^/, unset: 'refused' };
+
+export const PROJECT_CONFIGS = Object.values(PROGRAMS).flatMap(({ projectFile }) => projectFile ?? []);
+
+/** The rules of the program that a file was written for. */
+export function rulesOf(file: string): ConfigRules {
+  const path = resolve(file).replaceAll(sep, '/');
+  return Object.values(PROGRAMS).find((rules) => rules.path.test(path)) ?? ANY_OTHER;
+}
