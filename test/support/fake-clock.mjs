@@ -3,11 +3,10 @@ import { useFakeTimers } from 'sinon';
 let clock;
 afterEach(() => clock?.restore());
 
-/** A clock that a test can move ahead with `tickAsync`. It also follows real time, so that polling goes on. */
+/** A clock that stands still until the test moves it with `tickAsync`. */
 export const fakeClock = () =>
   (clock = useFakeTimers({
     now: Date.now(),
     toFake: ['Date', 'setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'],
-    shouldAdvanceTime: true,
     shouldClearNativeTimers: true,
   }));

@@ -5,15 +5,17 @@ import { getInspector } from '../../src/index.ts';
 
 export const press = (keys) => executeServerCommand('press', keys);
 export const type = (text) => executeServerCommand('type', text);
+// The real one, so that polling goes on under a fake clock.
+const { setTimeout } = globalThis;
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Retries `check` until it stops throwing, and returns its value. */
 export async function eventually(check, timeoutMs = 15_000) {
-  for (const deadline = Date.now() + timeoutMs; ; await sleep(20)) {
+  for (const deadline = performance.now() + timeoutMs; ; await sleep(20)) {
     try {
       return await check();
     } catch (error) {
-      if (Date.now() > deadline) throw error;
+      if (performance.now() > deadline) throw error;
     }
   }
 }

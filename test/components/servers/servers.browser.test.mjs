@@ -51,7 +51,7 @@ describe("a server's banner", () => {
     await banners.updateComplete;
     expect(textOf(banners)).to.equal('');
     await clock.tickAsync(2000);
-    expect(textOf(banners)).to.contain('No servers configured.');
+    await shows(banners, 'No servers configured.');
     await click(page, 'Add a server');
     await eventually(() => expect(focused().id).to.equal('url'));
     await inspector.connect({ name: 's', transport: serverWith(TOOLS) });
@@ -63,15 +63,13 @@ describe("a server's banner", () => {
     const inspector = freshInspector();
     const page = mount(inspector, '<mcp-servers></mcp-servers>');
     let isUp = false;
-    const attempts = [];
-    const transport = () => {
-      attempts.push(Date.now());
-      return isUp ? serverWith(TOOLS)() : Promise.reject(new TypeError('Failed to fetch'));
-    };
+    const transport = () => (isUp ? serverWith(TOOLS)() : Promise.reject(new TypeError('Failed to fetch')));
     await rejection(inspector.connect({ name: 's', transport }));
-    const alert = await find(page, '[role=alert]', /Server unreachable: s\. .*Failed to fetch.*Retrying in \d+ s/);
-    await clock.tickAsync(3500);
-    expect([1, 2].map((n) => Math.round((attempts[n] - attempts[n - 1]) / 1000))).to.deep.equal([1, 2]);
+    const alert = await find(page, '[role=alert]', /Server unreachable: s\. .*Failed to fetch.*Retrying in 1 s/);
+    await clock.tickAsync(1000);
+    await shows(alert, 'Retrying in 2 s');
+    await clock.tickAsync(1000);
+    await shows(alert, 'Retrying in 1 s');
     expect(alert.isConnected).to.equal(true);
     isUp = true;
     await click(alert, 'Try again');
