@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { constants, createReadStream } from 'node:fs';
 import { copyFile, link, lstat, mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { RECORDS_PATH } from '../model/product.js';
 import type { Launch } from '../model/servers/bridge-protocol.js';
 import { DATA_FOLDER, RESULTS_FOLDER } from '../project/paths.js';
@@ -64,21 +65,23 @@ async function stampOf(file: string): Promise<string> {
 
 /** A project folder on this machine. `root` is its real, absolute path. No symbolic link below it is followed. */
 export class NodeFiles implements Required<ProjectFiles> {
-  /** A hash, so that the page and its store never hold the path. */
+  /** A hash, so that the page's store never holds the path. */
   readonly id: string;
   readonly name: string;
+  readonly uri: string;
   private readonly birth?: string;
   private watching?: { watcher: ProjectWatcher; news: Emitter<FileNews>; listeners: number; state?: FileNews };
 
   constructor(readonly root: string) {
     this.id = shortHash(root);
     this.name = basename(root);
+    this.uri = pathToFileURL(root).href;
     this.birth = birthMark(root);
   }
 
   /** What a page may know of the folder. */
   describe(): Launch['project'] {
-    return { id: this.id, name: this.name, marks: folderMarks(this.root) };
+    return { id: this.id, name: this.name, uri: this.uri, marks: folderMarks(this.root) };
   }
 
   async read(path: string): Promise<string | undefined> {

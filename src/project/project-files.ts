@@ -33,6 +33,8 @@ export interface ProjectFiles {
   readonly id?: string;
   /** What the user calls the folder. */
   readonly name?: string;
+  /** Optional: the folder as a `file://` URI, for a test's relative `roots`. It is never stored. */
+  readonly uri?: string;
   /** Optional: lets a watcher skip files that have not changed. */
   stat?(path: string): Promise<FileStat | undefined>;
   /** Optional: at most `length` bytes from `offset`, so that a growing log is not read again. */

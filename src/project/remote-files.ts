@@ -3,7 +3,7 @@ import type { FileStat, ProjectFiles, VersionedText } from './project-files.js';
 
 /** `ProjectFiles` for a page whose host (the bridge, an editor) holds the folder. */
 export function remoteFiles(
-  { id, name }: Launch['project'],
+  { id, name, uri }: Launch['project'],
   send: (request: FileRequest) => Promise<unknown>,
   watch: ProjectFiles['watch'],
 ): ProjectFiles {
@@ -11,6 +11,7 @@ export function remoteFiles(
   return {
     id,
     name,
+    uri,
     watch,
     readVersioned: (path, known) => send({ op: 'readVersioned', path, known }) as Promise<VersionedText>,
     writeIfUnchanged: (path, text, version) => ask<string>({ op: 'writeIfUnchanged', path, text, version }),

@@ -56,7 +56,7 @@ export class PatternTester {
 
 const keyOf = ([pattern, text]: PatternJob): string => `${String(pattern)}\n${text}`;
 
-function compileNative(pattern: string): RegExp {
+export function compileNative(pattern: string): RegExp {
   try {
     return new RegExp(pattern, 'u');
   } catch {

@@ -5,7 +5,9 @@ import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprot
 import { appendFileSync } from 'node:fs';
 
 const [log] = process.argv.slice(2);
-const note = (entry) => log && appendFileSync(log, `${JSON.stringify({ pid: process.pid, ...entry })}\n`);
+const note = (entry) =>
+  log &&
+  appendFileSync(log, `${JSON.stringify({ pid: process.pid, folder: process.env.MCP_INSPECTOR_RUN_DIR, ...entry })}\n`);
 const say = (text) => ({ content: [{ type: 'text', text }] });
 
 let count = 0;

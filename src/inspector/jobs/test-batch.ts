@@ -1,16 +1,15 @@
 import { mayBeDestructive } from '../../model/definitions/hints.js';
-import { planCalls } from '../../model/saved-tests/plan.js';
-import type { TestServer } from '../../model/saved-tests/run-step.js';
+import { callsIn, planTest } from '../../model/saved-tests/plan.js';
 import { runTest, type TestHost } from '../../model/saved-tests/runner.js';
 import type { Test } from '../../model/saved-tests/types.js';
 import type { Tool } from '../../model/types.js';
-import type { Connection } from '../../transport/connection/connection.js';
+import { locate } from '../../util/json/locate.js';
 import type { Core } from '../core.js';
 import { serversOf } from '../servers/servers.js';
 import { Job } from './job.js';
-import { matchInWorker, testInWorker } from '../calls/match-in-worker.js';
+import { testInWorker } from '../calls/match-in-worker.js';
 import type { SavedTests } from './saved-tests.js';
-import type { Server } from '../servers/server.js';
+import { TestServers } from './test-servers.js';
 
 /** Runs saved tests one after another on the page's servers, and stores each run. */
 export class TestBatch extends Job {
@@ -43,9 +42,9 @@ export class TestBatch extends Job {
 
   /** By the lists that the page has now, so that one question covers every test. A server with none may do anything. */
   private async riskyTools(id: string): Promise<string[]> {
-    const calls = await planCalls({ id, test: await this.loadTest(id) }, this.loadTest);
+    const calls = callsIn(await planTest({ id, test: await this.loadTest(id) }, this.loadTest));
     return calls.flatMap(({ step, frame }) => {
-      const list = serversOf(this.core).find(frame.server)?.tools.value;
+      const list = serversOf(this.core).find(frame.server, step.tool)?.tools.value;
       const isRisky = (tool: Tool): boolean => tool.name === step.tool && mayBeDestructive(tool.annotations);
       return list && (list.fetchedAt === undefined || list.items.some(isRisky)) ? [step.tool] : [];
     });
@@ -53,10 +52,16 @@ export class TestBatch extends Job {
 
   private async run(id: string): Promise<void> {
     const { signal, status, loadTest } = this;
-    const fresh = new Map<Server, Connection>();
-    const host: TestHost = { openServer: (name) => this.open(name, fresh), loadTest, matcher: matchInWorker };
+    const test = await loadTest(id);
+    const servers = new TestServers(serversOf(this.core), Boolean(test.roots), signal);
+    const host: TestHost = {
+      openServer: (...server) => this.untilCancelled(servers.open(...server)),
+      loadTest,
+      stoppable: { testPatterns: testInWorker, locate: async (_task, ...args) => locate(...args) },
+      projectUri: this.tests.library.projectUri,
+    };
     try {
-      const run = await runTest({ id, test: await loadTest(id) }, host, {
+      const run = await runTest({ id, test }, host, {
         signal,
         // An edited server may have dropped a hint since the question.
         approve: (tools) => this.confirm(tools.filter((t) => mayBeDestructive(t.annotations)).map(({ name }) => name)),
@@ -64,27 +69,11 @@ export class TestBatch extends Job {
       });
       await this.tests.library.addRun(id, run);
       this.counts[run.status]++;
+      if (run.note) this.found({ text: `${id}: ${run.note}` });
       if (run.message) this.found({ text: `${id}: ${run.message}` });
     } finally {
-      await Promise.all([...fresh.values()].map((connection) => connection.close()));
+      await servers.close();
     }
     await this.tests.refresh();
-  }
-
-  /** A stdio server gets a process of its own, noted in `fresh`, so that the run tests the code as it is now. */
-  private async open(name: string | undefined, fresh: Map<Server, Connection>): Promise<TestServer> {
-    const servers = serversOf(this.core);
-    // A lone server that never started has not said its name, and may have been repaired since.
-    const isNameless =
-      servers.all.length === 1 && servers.all.every(({ target, value }) => !target.name && !value.info);
-    const server = servers.require(isNameless ? undefined : name);
-    if (server.isRestartable && !fresh.has(server)) {
-      const { Connection } = await import('../../transport/connection/connection.js');
-      fresh.set(server, await Connection.open(server.target, { signal: this.signal, testPatterns: testInWorker }));
-    }
-    const connection = fresh.get(server) ?? (await this.untilCancelled(server.ready())).connection;
-    if (isNameless && name && name !== connection.info.name) throw new Error(`No server is called "${name}".`);
-    const { items } = await this.untilCancelled(connection.list<Tool>('tools'));
-    return { name: name ?? server.name, tools: items, callTool: (...call) => connection.callTool(...call) };
   }
 }

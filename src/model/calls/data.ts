@@ -3,6 +3,8 @@ import { isObject, parseJson, stringifyJson } from '../../util/json/json.js';
 import type { PathStep } from '../../util/json/path.js';
 import { type Output, outputText } from './content.js';
 
+export const NO_DATA = 'The result has no data: it has no structuredContent, and its text is not JSON.';
+
 /** A result's data: its `structuredContent`, else its text parsed as JSON. Undefined when it has neither. */
 export function dataOf({ output, structuredContent }: Output): unknown {
   if (structuredContent !== undefined && structuredContent !== null) return structuredContent;

@@ -3,12 +3,10 @@ import { oneLine } from '../../util/format.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { compilePath, locationsIn } from '../../util/json/locate.js';
 import { formatPath, type PathStep } from '../../util/json/path.js';
-import { describeValue, valueAt } from './data.js';
+import { describeValue, NO_DATA, valueAt } from './data.js';
 
 /** Runs `locate` where it can be stopped. */
 export type Locator = (task: 'locate', path: string, json: string) => Promise<PathStep[][] | 'timeout'>;
-
-export const NO_DATA = 'The result has no data: it has no structuredContent, and its text is not JSON.';
 
 /** With no filter, descent or union, a path visits each value once at most. */
 const isLinear = ({ segments }: JSONPathQuery): boolean =>

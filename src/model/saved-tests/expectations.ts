@@ -1,14 +1,28 @@
 import { oneLine } from '../../util/format.js';
-import { ExactNumber, isObject, stringifyJson } from '../../util/json/json.js';
-import { type Matcher, PATTERN_LIMIT_MS } from '../../util/patterns.js';
+import { ExactNumber, isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
+import { formatPath, formatStep } from '../../util/json/path.js';
+import { matcherOver, PATTERN_LIMIT_MS, type TestStoppably } from '../../util/patterns.js';
+import { messageOf } from '../../util/errors.js';
+import { NO_DATA } from '../calls/data.js';
+import { type Locator, selectPath } from '../calls/select.js';
+import { allSchemaProblems } from '../schema/validation.js';
 import { aroundDifference, boundValue } from './excerpt.js';
-import { fillText, fillValue, type Scope } from './references.js';
+import { departures, fits } from './like/fit.js';
+import { fillTemplate, refit } from './like/template.js';
+import { escapeReferences, fillText, fillValue, type Scope } from './references.js';
+import { checkSchema } from './schema-faults.js';
 import type { Expectation, Mismatch } from './types.js';
+
+export interface Stoppable {
+  testPatterns: TestStoppably;
+  locate: Locator;
+}
 
 /** What a call gave. */
 export interface Answer {
   text: string;
   structuredContent?: unknown;
+  data?: unknown;
   isError: boolean;
   durationMs: number;
 }
@@ -16,12 +30,26 @@ export interface Answer {
 const MAX_DIFFERENCES = 20;
 
 const quotePattern = (text: string): string => `(?:${text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')})`;
+/** A number stays one. Any other value fits only between quotes, which it cannot close. */
+const quoteInPath = (text: string): string =>
+  /^-?\d+(\.\d+)?$/.test(text)
+    ? text
+    : text.replace(/\W/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 const show = (value: unknown): string => (value === undefined ? 'nothing' : oneLine(stringifyJson(value), 200));
 
 export function fillExpectation(expect: Expectation, scope: Scope): Expectation {
-  const { equals, contains, matches, structured } = expect;
+  const { equals, contains, matches, structured, like, at, schema } = expect;
+  const paths = Object.entries(at ?? {}).map(([path, value]) => [
+    fillText(path, scope, quoteInPath),
+    fillTemplate(value, scope),
+  ]);
+  if (new Set(paths.map(([path]) => path)).size < paths.length)
+    throw new Error('expect.at: two paths are the same once filled in.');
   return {
     ...expect,
+    like: fillTemplate(like, scope),
+    at: at && (Object.fromEntries(paths) as JsonObject),
+    schema: fillValue(schema, scope),
     equals: equals && fillText(equals, scope),
     contains: contains && fillText(contains, scope),
     matches: matches && fillText(matches, scope, quotePattern),
@@ -50,9 +78,62 @@ function* differences(expected: unknown, actual: unknown, path: string): Generat
   }
 }
 
+function firstFew(mismatches: Iterable<Mismatch>): Mismatch[] {
+  const few: Mismatch[] = [];
+  for (const found of mismatches) if (few.push(found) === MAX_DIFFERENCES) break;
+  return few;
+}
+
+/** Placeholders that hold are left standing on both sides, so that a diff shows only what is wrong. */
+function textMismatch(check: string, subject: string, template: string, text: string): Mismatch {
+  const expected = escapeReferences(template);
+  const actual = String(refit(expected, text, new Map(), escapeReferences));
+  const [wanted, got] = [expected.split('\n'), actual.split('\n')];
+  const differing = wanted.findIndex((line, index) => line !== got[index]);
+  const line = differing < 0 ? wanted.length : differing;
+  const { message } =
+    wanted.length + got.length > 2
+      ? mismatch(check, `line ${line + 1} of ${subject} to be`, wanted[line], got[line])
+      : mismatch(check, `${subject} to be`, template, text);
+  return { check, message, ...aroundDifference(expected, actual) };
+}
+
+function* misfits(check: string, path: string, template: unknown, value: unknown): Generator<Mismatch> {
+  for (const { steps, expected, actual } of departures(template, value)) {
+    const subject = path + steps.map(formatStep).join('');
+    const isText = typeof expected === 'string' && typeof actual === 'string';
+    yield isText
+      ? textMismatch(check, subject, expected, actual)
+      : mismatch(check, `${subject} to be`, expected, actual);
+  }
+}
+
+function likeMismatches(like: unknown, { text, data }: Answer): Mismatch[] {
+  if (typeof like === 'string') return fits(like, text) ? [] : [textMismatch('like', 'the text', like, text)];
+  if (data === undefined) return [{ ...mismatch('like', '', like, text), message: NO_DATA }];
+  return firstFew(misfits('like', '$', like, data));
+}
+
+async function schemaMismatches(schema: JsonObject, { data }: Answer, stoppable: Stoppable): Promise<Mismatch[]> {
+  checkSchema(schema, 'expect.schema');
+  if (data === undefined) return [{ check: 'schema', message: NO_DATA }];
+  const problems = await naming('expect.schema', allSchemaProblems(schema, data, stoppable.testPatterns));
+  return problems.slice(0, MAX_DIFFERENCES).map(({ pointer, message }) => {
+    const steps = pointer
+      .split('/')
+      .slice(1)
+      .map((step) => (/^\d+$/.test(step) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~')));
+    return { check: 'schema', message: `${formatPath(steps)} breaks the schema: ${oneLine(message, 300)}` };
+  });
+}
+
+function naming<T>(place: string, work: Promise<T>): Promise<T> {
+  return work.catch((cause: unknown) => Promise.reject(new Error(`${place}: ${messageOf(cause)}`, { cause })));
+}
+
 /** Every way in which the answer falls short of a filled-in expectation. Throws when it cannot be judged. */
-export async function findMismatches(expect: Expectation, answer: Answer, matcher: Matcher): Promise<Mismatch[]> {
-  const { isError = false, equals, contains, matches, structured, maxMs } = expect;
+export async function findMismatches(expect: Expectation, answer: Answer, stoppable: Stoppable): Promise<Mismatch[]> {
+  const { isError = false, equals, contains, matches, structured, like, at, schema, maxMs } = expect;
   const { text, durationMs } = answer;
   const found: Mismatch[] = [];
   if (answer.isError !== isError) {
@@ -66,7 +147,7 @@ export async function findMismatches(expect: Expectation, answer: Answer, matche
     found.push(mismatch('contains', 'the text to contain', contains, text));
   }
   if (matches !== undefined) {
-    const matched = await matcher(matches, text);
+    const matched = await matcherOver(stoppable.testPatterns)(matches, text);
     if (matched === 'timeout') {
       throw new Error(
         `The pattern ${show(matches)} was stopped after ${PATTERN_LIMIT_MS} ms. Avoid nested repetition.`,
@@ -74,12 +155,15 @@ export async function findMismatches(expect: Expectation, answer: Answer, matche
     }
     if (!matched) found.push(mismatch('matches', 'the text to match', matches, text));
   }
-  if (structured) {
-    let count = 0;
-    for (const difference of differences(structured, answer.structuredContent, 'structuredContent')) {
-      found.push(difference);
-      if (++count === MAX_DIFFERENCES) break;
+  if (structured) found.push(...firstFew(differences(structured, answer.structuredContent, 'structuredContent')));
+  // The paths of a result mean nothing in an error, and the reverse.
+  if (answer.isError === isError) {
+    if (like !== undefined) found.push(...likeMismatches(like, answer));
+    for (const [path, template] of Object.entries(at ?? {})) {
+      const value = await naming('expect.at', selectPath(answer.data, path, stoppable.locate));
+      found.push(...firstFew(misfits('at', path, template, value)));
     }
+    if (schema) found.push(...(await schemaMismatches(schema, answer, stoppable)));
   }
   if (maxMs !== undefined && durationMs > maxMs) {
     const message = `Expected an answer within ${maxMs} ms, but it took ${durationMs} ms`;

@@ -1,55 +1,69 @@
+import type { StepOutput } from './references.js';
 import { MAX_STEPS } from './test-format.js';
-import type { CallStep, Test } from './types.js';
+import type { CallStep, Stage, Test } from './types.js';
 
 const MAX_NESTING = 50;
 
 /** One use of one test. Its results are its own: neither its caller nor the tests that it runs see them. */
-export interface Frame {
+export interface Frame extends Record<Stage, (PlannedCall | Frame)[]> {
   /** Absent for the outermost test. */
   nestedId?: string;
   parent?: Frame;
   server?: string;
   timeoutMs?: number;
-  results: Map<string, unknown>;
+  roots?: string[];
+  results: Map<string, StepOutput>;
 }
 
 export interface PlannedCall {
   number: string;
   step: CallStep;
+  /** Where the step is in its own test's file. */
+  place: [Stage, number];
   frame: Frame;
 }
 
+/** A test's calls with those of its nested tests, in the order in which they run. */
+export const callsIn = ({ steps, cleanup }: Frame): PlannedCall[] =>
+  [...steps, ...cleanup].flatMap((item) => ('step' in item ? [item] : callsIn(item)));
+
 /**
- * Lists a test's calls with those of its nested tests, so that every fault is known before anything runs.
+ * Loads a test's nested tests, so that every fault is known before anything runs.
  * @param server Stands in for the test's own server, also where a nested test names that one.
  */
-export async function planCalls(
+export function planTest(
   root: { id?: string; test: Test },
   loadTest: (id: string) => Promise<Test>,
   server = root.test.server,
-): Promise<PlannedCall[]> {
-  const calls: PlannedCall[] = [];
-  const visit = async (test: Test, chain: string[], prefix: string, parent?: Frame): Promise<void> => {
+): Promise<Frame> {
+  let calls = 0;
+  const visit = async (test: Test, chain: string[], prefix: string, parent?: Frame): Promise<Frame> => {
     const named = test.server === root.test.server ? server : test.server;
     const frame: Frame = {
       nestedId: parent && chain.at(-1),
       parent,
       server: parent && test.server === undefined ? parent.server : named,
       timeoutMs: test.timeoutMs,
+      roots: test.roots ?? parent?.roots,
       results: new Map(),
+      steps: [],
+      cleanup: [],
     };
-    for (const [index, step] of test.steps.entries()) {
-      const number = `${prefix}${index + 1}`;
-      if ('tool' in step) {
-        if (calls.push({ number, step, frame }) <= MAX_STEPS) continue;
-        throw new Error(`With its nested tests, this test makes more than ${MAX_STEPS} calls.`);
+    for (const stage of ['steps', 'cleanup'] as const) {
+      for (const [index, step] of (test[stage] ?? []).entries()) {
+        const number = `${prefix}${stage === 'cleanup' ? 'cleanup.' : ''}${index + 1}`;
+        if ('tool' in step) {
+          frame[stage].push({ number, step, place: [stage, index], frame });
+          if (++calls <= MAX_STEPS) continue;
+          throw new Error(`With its nested tests, this test makes more than ${MAX_STEPS} calls.`);
+        }
+        const longer = [...chain, step.run_test];
+        if (chain.includes(step.run_test)) throw new Error(`Tests run each other in a cycle: ${longer.join(' -> ')}`);
+        if (longer.length > MAX_NESTING) throw new Error(`Tests are nested more than ${MAX_NESTING} levels deep.`);
+        frame[stage].push(await visit(await loadTest(step.run_test), longer, `${number}.`, frame));
       }
-      const longer = [...chain, step.run_test];
-      if (chain.includes(step.run_test)) throw new Error(`Tests run each other in a cycle: ${longer.join(' -> ')}`);
-      if (longer.length > MAX_NESTING) throw new Error(`Tests are nested more than ${MAX_NESTING} levels deep.`);
-      await visit(await loadTest(step.run_test), longer, `${number}.`, frame);
     }
+    return frame;
   };
-  await visit(root.test, root.id === undefined ? [] : [root.id], '');
-  return calls;
+  return visit(root.test, root.id === undefined ? [] : [root.id], '');
 }

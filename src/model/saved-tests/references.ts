@@ -1,8 +1,14 @@
 import { oneLine } from '../../util/format.js';
 import { isObject, stringifyJson } from '../../util/json/json.js';
+import { childOf, describeValue, NO_DATA } from '../calls/data.js';
+
+export interface StepOutput {
+  result: unknown;
+  data?: unknown;
+}
 
 /** The results of earlier steps, by their `as` names. */
-export type Scope = ReadonlyMap<string, unknown>;
+export type Scope = ReadonlyMap<string, StepOutput>;
 
 interface Reference {
   source: string;
@@ -17,7 +23,7 @@ const LITERAL_HINT = 'For a literal "${", write "$${"';
 function readReference(source: string): Reference {
   const [, name, path = ''] = REFERENCE.exec(source) ?? [];
   if (name === undefined) {
-    throw new Error(`${oneLine(source, 60)} is not a reference such as \${name.structuredContent.id}. ${LITERAL_HINT}`);
+    throw new Error(`${oneLine(source, 60)} is not a reference such as \${name.data.id}. ${LITERAL_HINT}`);
   }
   return { source, name, keys: path.trimEnd().match(/[^.[\]]+/g) ?? [] };
 }
@@ -31,22 +37,22 @@ export function checkReferences(text: string, names: ReadonlySet<string>): void 
   }
 }
 
-function describe(value: unknown): string {
-  if (Array.isArray(value)) return `its length is ${value.length}`;
-  if (isObject(value)) return `its keys are: ${oneLine(Object.keys(value).join(', '), 200) || 'none'}`;
-  return `it is ${oneLine(stringifyJson(value), 60)}`;
-}
+/** A reference leads nowhere. */
+export class MissingValueError extends Error {}
 
 function lookUp(token: string, scope: Scope): unknown {
   const { source, name, keys } = readReference(token);
-  let value = scope.get(name);
+  const missing = (why: string): Error => new MissingValueError(`Cannot fill in ${source}: ${why}`);
+  const output = scope.get(name);
+  if (!output) throw missing(`the step "${name}" gave no result`);
+  // A result's own "data" key comes first, since that is what such a reference has always read.
+  const readsData = keys[0] === 'data' && childOf(output.result, 'data') === undefined;
+  if (readsData && output.data === undefined) throw missing(NO_DATA);
+  let value = readsData ? { data: output.data } : output.result;
   let path = name;
   for (const key of keys) {
-    // Own keys only, so that "constructor" and "__proto__" lead nowhere.
-    if (!(isObject(value) || Array.isArray(value)) || !Object.hasOwn(value, key)) {
-      throw new Error(`Cannot fill in ${source}: ${path} has no "${key}"; ${describe(value)}`);
-    }
-    value = (value as Record<string, unknown>)[key];
+    if (childOf(value, key) === undefined) throw missing(`${path} has no "${key}"; ${describeValue(value)}`);
+    value = childOf(value, key);
     path += `.${key}`;
   }
   return value;
@@ -73,11 +79,16 @@ function mapStrings(value: unknown, change: (text: string) => unknown): unknown 
 }
 
 /** Fills references in throughout a value. A string that is only one reference keeps that value's type. */
-export function fillValue<T extends object>(value: T, scope: Scope): T {
-  return mapStrings(value, (text) => (REFERENCE.test(text) ? lookUp(text, scope) : fillText(text, scope))) as T;
+export function fillValue<T>(value: T, scope: Scope, quote = (text: string): string => text): T {
+  return mapStrings(value, (text) =>
+    REFERENCE.test(text) ? mapStrings(lookUp(text, scope), quote) : fillText(text, scope, quote),
+  ) as T;
 }
 
 /** The value, written so that filling it in gives it back unchanged. */
 export function escapeReferences<T>(value: T): T {
   return mapStrings(value, (text) => text.replaceAll('${', () => '$${')) as T;
 }
+
+export const hasReference = (value: unknown): boolean =>
+  typeof value === 'string' && (value.match(TOKEN) ?? []).some((token) => token !== '$${');

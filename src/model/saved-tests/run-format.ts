@@ -10,7 +10,7 @@ function checkStep(fields: Fields): void {
   fields.required('step', aString);
   fields.required('tool', aString);
   fields.required('status', oneOf([...RUN_STATUSES, 'skipped']));
-  for (const key of ['testId', 'server', 'output', 'error']) fields.optional(key, aString);
+  for (const key of ['testId', 'server', 'output', 'error', 'logs', 'warning']) fields.optional(key, aString);
   fields.optional('duration_ms', anAmount);
   fields.optional('failures', anArray)?.forEach((value, index) => {
     const failure = new Fields(value, `${fields.pathOf('failures')}[${index}]`);

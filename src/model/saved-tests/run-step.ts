@@ -1,18 +1,22 @@
 import { outputOf, outputText } from '../calls/content.js';
+import { dataOf } from '../calls/data.js';
 import { messageOf } from '../../util/errors.js';
 import type { Outcome, Tool } from '../types.js';
 import type { JsonObject } from '../../util/json/json.js';
 import { boundValue, excerpt } from './excerpt.js';
-import type { Matcher } from '../../util/patterns.js';
-import { fillExpectation, findMismatches } from './expectations.js';
+import { type Answer, fillExpectation, findMismatches, type Stoppable } from './expectations.js';
+import { refit, templateOf } from './like/template.js';
 import type { PlannedCall } from './plan.js';
-import { fillValue } from './references.js';
-import type { StepResult } from './types.js';
+import { ROOTS_HINT, type RunQuestions, StepQuestions } from './questions.js';
+import { fillValue, MissingValueError } from './references.js';
+import type { Mismatch, StepResult } from './types.js';
 
 /** A connected server. */
 export interface TestServer {
   name: string;
   tools: Tool[];
+  /** What the user should know of how it was chosen. */
+  note?: string;
   /** Resolves however the call ends, and promptly once `signal` aborts. */
   callTool(tool: Tool, input: JsonObject, options: { signal: AbortSignal; timeoutMs: number }): Promise<Outcome>;
 }
@@ -28,25 +32,28 @@ export interface TimeLimit {
   message: string;
 }
 
-export function skippedStep({ number, frame, step }: PlannedCall): StepResult {
-  return { step: number, testId: frame.nestedId, tool: step.tool, status: 'skipped' };
+/** A `like` that today's output fits, for a step that failed on nothing else. */
+export interface LikeUpdate {
+  call: PlannedCall;
+  like: unknown;
+  /** How the old one failed. */
+  changes: Mismatch[];
 }
 
-/** The connection's own timeout restarts on progress. This one does not. */
-async function callWithin(call: ReadyCall, input: JsonObject, limit: TimeLimit, outer?: AbortSignal): Promise<Outcome> {
-  if (limit.ms <= 0) throw new Error(limit.message);
-  const timeout = new AbortController();
-  const timer = setTimeout(() => timeout.abort(), limit.ms);
-  try {
-    const signal = outer ? AbortSignal.any([outer, timeout.signal]) : timeout.signal;
-    const outcome = await call.server.callTool(call.tool, input, { signal, timeoutMs: limit.ms });
-    if (timeout.signal.aborted || outcome.failure === 'timeout') throw new Error(limit.message);
-    if (outcome.status === 'cancelled') throw new Error('The call was cancelled.');
-    if (outcome.failure === 'connection-lost') throw new Error(outcome.error?.message ?? 'The connection was lost.');
-    return outcome;
-  } finally {
-    clearTimeout(timer);
-  }
+export interface StepContext {
+  limit: TimeLimit;
+  stoppable: Stoppable;
+  questions: RunQuestions;
+  signal?: AbortSignal;
+  /** Skips the step if a value that it refers to never came. */
+  isOptional?: boolean;
+  onUpdate?(update: LikeUpdate): void;
+}
+
+const URL_REQUIRED = -32042;
+
+export function skippedStep({ number, frame, step }: PlannedCall): StepResult {
+  return { step: number, testId: frame.nestedId, tool: step.tool, status: 'skipped' };
 }
 
 /** A tool error and a JSON-RPC error are answers that a test may expect. A malformed reply never is. */
@@ -54,36 +61,78 @@ export function isWellFormed({ failure, error }: Pick<Outcome, 'failure' | 'erro
   return !failure || failure === 'tool-error' || (failure === 'protocol-error' && error?.code !== undefined);
 }
 
-/** Makes one call and judges it. Whatever goes wrong is in the result. */
-export async function runStep(
+/** Makes the call, and notes its logs in `result`. Throws when there is no answer to judge. */
+async function callWithin(
   call: ReadyCall,
-  limit: TimeLimit,
-  matcher: Matcher,
-  signal?: AbortSignal,
-): Promise<StepResult> {
+  input: JsonObject,
+  answers: JsonObject[],
+  { limit, questions, signal: outer }: StepContext,
+  result: StepResult,
+): Promise<Outcome> {
+  if (limit.ms <= 0) throw new Error(limit.message);
+  // The connection's own timeout restarts on progress. This one does not.
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), limit.ms);
+  const asked = (questions.step = new StepQuestions(answers));
+  try {
+    const signal = AbortSignal.any([timeout.signal, asked.signal, ...(outer ? [outer] : [])]);
+    const outcome = await call.server.callTool(call.tool, input, { signal, timeoutMs: limit.ms });
+    result.logs = outcome.logs;
+    result.warning = outcome.warning;
+    if (asked.unanswered && outcome.error?.code !== URL_REQUIRED) throw new Error(asked.unanswered);
+    if (timeout.signal.aborted || outcome.failure === 'timeout') throw new Error(limit.message);
+    if (outcome.status === 'cancelled') throw new Error('The call was cancelled.');
+    if (outcome.failure === 'connection-lost' || outcome.refusedWith)
+      throw new Error(outcome.error?.message ?? 'The connection was lost.');
+    if (asked.wantedRoots && outcome.status === 'failed' && !call.step.expect?.isError) {
+      result.output = excerpt(outputText({ ...outputOf(outcome.result), error: outcome.error }));
+      throw new Error(ROOTS_HINT);
+    }
+    return outcome;
+  } finally {
+    clearTimeout(timer);
+    questions.step = undefined;
+  }
+}
+
+/** Makes one call and judges it. Whatever goes wrong is in the result. */
+export async function runStep(call: ReadyCall, context: StepContext): Promise<StepResult> {
   const { step, frame } = call;
   const result: StepResult = { ...skippedStep(call), server: call.server.name };
   try {
+    if (frame.roots) context.questions.offer(frame.roots);
     const input = fillValue(step.input ?? {}, frame.results);
+    const answers = fillValue(step.answers ?? [], frame.results);
     const expect = fillExpectation(step.expect ?? {}, frame.results);
+    const scope = new Map(frame.results);
     result.input = boundValue(input);
-    const start = performance.now();
-    const outcome = await callWithin(call, input, limit, signal);
-    const durationMs = Math.round(performance.now() - start);
+    const [startedAt, start] = [Date.now(), performance.now()];
+    const outcome = await callWithin(call, input, answers, context, result);
+    const durationMs = outcome.durationMs ?? Math.round(performance.now() - start);
     const output = { ...outputOf(outcome.result), error: outcome.error };
     const { structuredContent } = output;
-    const text = outputText(output);
     const isError = outcome.status === 'failed';
-    result.output = excerpt(text);
+    const answer: Answer = { text: outputText(output), structuredContent, data: dataOf(output), isError, durationMs };
+    result.output = excerpt(answer.text);
     result.structuredContent = boundValue(structuredContent);
     result.isError = isError;
     result.duration_ms = durationMs;
-    if (step.as) frame.results.set(step.as, outcome.result ?? { error: outcome.error });
+    if (step.as) frame.results.set(step.as, { result: outcome.result ?? { error: outcome.error }, data: answer.data });
     const failures = isWellFormed(outcome)
-      ? await findMismatches(expect, { text, structuredContent, isError, durationMs }, matcher)
+      ? await findMismatches(expect, answer, context.stoppable)
       : [{ check: 'valid', message: excerpt(outcome.error?.message ?? 'The reply is malformed.') }];
-    return failures.length ? { ...result, status: 'failed', failures } : { ...result, status: 'passed' };
+    if (!failures.length) return { ...result, status: 'passed' };
+    if (!context.onUpdate || failures.some(({ check }) => check !== 'like')) {
+      return { ...result, status: 'failed', failures };
+    }
+    // A string would be read as the text, and null is no expectation.
+    const isText = [expect.like, answer.data ?? ''].some((value) => typeof value === 'string');
+    const describe = (value: unknown, key?: string): unknown => templateOf(value, { startedAt, durationMs }, key);
+    const like = refit(step.expect?.like, isText ? answer.text : answer.data, scope, describe);
+    context.onUpdate({ call, like, changes: failures });
+    return { ...result, status: 'passed' };
   } catch (error) {
-    return { ...result, status: 'error', error: excerpt(messageOf(error)) };
+    const isSkipped = context.isOptional && error instanceof MissingValueError;
+    return { ...result, status: isSkipped ? 'skipped' : 'error', error: excerpt(messageOf(error)) };
   }
 }

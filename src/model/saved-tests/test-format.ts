@@ -1,11 +1,23 @@
 import { visit } from 'jsonc-parser';
 import { messageOf } from '../../util/errors.js';
-import { aBoolean, aName, anArray, anObject, aString, Fields, type Kind } from '../../util/json/fields.js';
+import {
+  aBoolean,
+  aName,
+  anArray,
+  anObject,
+  aString,
+  expect,
+  Fields,
+  type Kind,
+  oneOf,
+} from '../../util/json/fields.js';
 import { JsonSyntaxError, parseJsonFile } from '../../util/json/syntax.js';
-import { isObject, stringifyJson } from '../../util/json/json.js';
-import { checkReferences, replaceReferences } from './references.js';
+import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
+import { compilePath } from '../../util/json/locate.js';
+import { checkReferences, hasReference, replaceReferences } from './references.js';
+import { checkSchema } from './schema-faults.js';
 import { checkVersion, StrictFields } from './strict-fields.js';
-import type { CallStep, Expectation, SavedTest, Test } from './types.js';
+import type { CallStep, Expectation, SavedTest, Step, Test } from './types.js';
 
 const TEST_FORMAT_VERSION = 1;
 export const MAX_STEPS = 1000;
@@ -13,9 +25,9 @@ const MAX_DEPTH = 100;
 const MAX_FILE_LENGTH = 5_000_000;
 const MAX_MS = 86_400_000;
 
-const TEST_KEYS = ['$schema', 'version', 'name', 'server', 'timeoutMs', 'steps'];
-const CALL_KEYS = ['tool', 'input', 'as', 'expect'];
-const EXPECT_KEYS = ['isError', 'equals', 'contains', 'matches', 'structured', 'maxMs'];
+const TEST_KEYS = ['$schema', 'version', 'name', 'server', 'record', 'roots', 'timeoutMs', 'steps', 'cleanup'];
+const CALL_KEYS = ['tool', 'input', 'as', 'answers', 'expect'];
+const EXPECT_KEYS = ['like', 'at', 'schema', 'isError', 'equals', 'contains', 'matches', 'structured', 'maxMs'];
 
 const aDuration: Kind<number> = {
   expected: `a number of milliseconds from 1 to ${MAX_MS}`,
@@ -25,6 +37,16 @@ const aDuration: Kind<number> = {
 const aResultName: Kind<string> = {
   expected: 'a name without spaces, dots or brackets',
   read: (value) => (typeof value === 'string' && /^[^\s.[\]{}]+$/.test(value) ? value : undefined),
+};
+
+const aTemplate: Kind<unknown> = {
+  expected: 'the data, or the text as a string',
+  read: (value) => value ?? undefined,
+};
+
+const aFilledObject: Kind<JsonObject> = {
+  expected: 'an object that is not empty',
+  read: (value) => (isObject(value) && Object.keys(value).length ? value : undefined),
 };
 
 export const aTestName: Kind<string> = {
@@ -53,18 +75,41 @@ function readExpectation(value: unknown, path: string, names: ReadonlySet<string
   const fields = new StrictFields(value, path, EXPECT_KEYS);
   fields.optional('isError', aBoolean);
   fields.optional('equals', aString);
-  // Empty, these two would hold for every output.
+  // Empty, these four would hold for every output.
   fields.optional('contains', aName);
   const pattern = fields.optional('matches', aName);
+  const paths = fields.optional('at', aFilledObject);
+  const schema = fields.optional('schema', aFilledObject);
+  fields.optional('like', aTemplate);
   fields.optional('structured', anObject);
   fields.optional('maxMs', aDuration);
   checkValue(fields.raw, path, names);
   if (pattern) at(fields.pathOf('matches'), () => new RegExp(replaceReferences(pattern, () => '(?:)')));
+  for (const jsonPath of Object.keys(paths ?? {})) {
+    checkValue(jsonPath, fields.pathOf('at'), names);
+    at(fields.pathOf('at'), () => compilePath(replaceReferences(jsonPath, () => '0')));
+  }
+  if (schema) checkSchema(schema, fields.pathOf('schema'), hasReference);
+  return fields.raw;
+}
+
+/** A reply to an elicitation, which has an `action`, or a model's reply to a request for sampling. */
+function readAnswer(value: unknown, path: string): JsonObject {
+  if (isObject(value) && 'role' in value) {
+    const reply = new StrictFields(value, path, ['role', 'model', 'content', 'stopReason', '_meta']);
+    reply.required('role', oneOf(['assistant', 'user']));
+    reply.required('model', aString);
+    if (!Array.isArray(value.content)) reply.required('content', anObject);
+    return value;
+  }
+  const fields = new StrictFields(value, path, ['action', 'content', '_meta']);
+  fields.required('action', oneOf(['accept', 'decline', 'cancel']));
+  fields.optional('content', anObject);
   return fields.raw;
 }
 
 /** Adds the step's `as` to `names`. */
-function readStep(value: unknown, path: string, names: Set<string>): Test['steps'][number] {
+function readStep(value: unknown, path: string, names: Set<string>): Step {
   if (isObject(value) && 'run_test' in value) {
     return { run_test: new StrictFields(value, path, ['run_test']).required('run_test', aName) };
   }
@@ -72,11 +117,15 @@ function readStep(value: unknown, path: string, names: Set<string>): Test['steps
   const step: CallStep = { tool: fields.required('tool', aName) };
   const input = fields.optional('input', anObject);
   const name = fields.optional('as', aResultName);
-  const expect = fields.optional('expect', anObject);
+  const answers = fields.optional('answers', anArray);
+  const expectation = fields.optional('expect', anObject);
   checkValue(input, fields.pathOf('input'), names);
+  checkValue(answers, fields.pathOf('answers'), names);
   if (input) step.input = input;
   if (name) step.as = name;
-  if (expect) step.expect = readExpectation(expect, fields.pathOf('expect'), names);
+  if (answers)
+    step.answers = answers.map((answer, index) => readAnswer(answer, `${fields.pathOf('answers')}[${index}]`));
+  if (expectation) step.expect = readExpectation(expectation, fields.pathOf('expect'), names);
   if (name) names.add(name);
   return step;
 }
@@ -89,15 +138,23 @@ export function readTest(value: unknown, path = ''): Test {
   fields.optional('name', aTestName);
   const server = fields.optional('server', aName);
   const timeoutMs = fields.optional('timeoutMs', aDuration);
+  const record = fields.optional('record', aName);
+  const roots = fields.optional('roots', anArray);
+  const cleanup = fields.optional('cleanup', anArray);
   const steps = fields.required('steps', anArray);
   if (!steps.length || steps.length > MAX_STEPS) {
     throw new TypeError(`${fields.pathOf('steps')} must hold 1 to ${MAX_STEPS} steps, but it holds ${steps.length}`);
   }
   const names = new Set<string>();
+  const readSteps = (list: unknown[], key: string): Step[] =>
+    list.map((step, index) => readStep(step, `${fields.pathOf(key)}[${index}]`, names));
   return {
     ...(server && { server }),
+    ...(record && { record }),
+    ...(roots && { roots: roots.map((root, index) => expect(root, aName, `${fields.pathOf('roots')}[${index}]`)) }),
     ...(timeoutMs && { timeoutMs }),
-    steps: steps.map((step, index) => readStep(step, `${fields.pathOf('steps')}[${index}]`, names)),
+    steps: readSteps(steps, 'steps'),
+    ...(cleanup && { cleanup: readSteps(cleanup, 'cleanup') }),
   };
 }
 

@@ -9,6 +9,12 @@ export interface Expectation {
   matches?: string;
   /** A subset of `structuredContent`. */
   structured?: JsonObject;
+  /** The whole data, or as a string the whole text, with placeholders. */
+  like?: unknown;
+  /** The value at each JSONPath of the data, with placeholders. */
+  at?: JsonObject;
+  /** A JSON Schema that the data satisfies. */
+  schema?: JsonObject;
   maxMs?: number;
 }
 
@@ -17,6 +23,8 @@ export interface CallStep {
   input?: JsonObject;
   /** The name under which later steps refer to this step's result. */
   as?: string;
+  /** The replies to the server's questions, in order. */
+  answers?: JsonObject[];
   expect?: Expectation;
 }
 
@@ -25,11 +33,20 @@ export interface NestedStep {
   run_test: string;
 }
 
+export type Step = CallStep | NestedStep;
+export type Stage = 'steps' | 'cleanup';
+
 export interface Test {
   server?: string;
+  /** The id of the flagged record that this test is about. */
+  record?: string;
+  /** Paths, which may be relative to the project, or `file://` URIs. */
+  roots?: string[];
   /** For the whole test, with the tests that it runs. */
   timeoutMs?: number;
-  steps: (CallStep | NestedStep)[];
+  steps: Step[];
+  /** They run however the steps ended. */
+  cleanup?: Step[];
 }
 
 export interface SavedTest {
@@ -52,7 +69,7 @@ export interface Mismatch {
 }
 
 export interface StepResult {
-  /** Counts from 1. "2.1" is the first step of the test that step 2 runs. */
+  /** Counts from 1. "2.1" is the first step of the test that step 2 runs, "cleanup.1" the first of `cleanup`. */
   step: string;
   /** The nested test that holds this step. */
   testId?: string;
@@ -66,8 +83,12 @@ export interface StepResult {
   isError?: boolean;
   duration_ms?: number;
   failures?: Mismatch[];
-  /** Why the status is `error`. */
+  /** Why the status is `error`, or why a cleanup step was skipped. */
   error?: string;
+  /** What the server printed and logged during the call. */
+  logs?: string;
+  /** What is odd about a result that clients accept all the same. */
+  warning?: string;
 }
 
 export interface TestRun {
@@ -77,6 +98,8 @@ export interface TestRun {
   status: RunStatus;
   /** Why it did not pass. */
   message?: string;
+  /** Says so if it ran on another server than the one that it names. */
+  note?: string;
   /** When it started, as an ISO time. */
   timestamp: string;
   duration_ms: number;

@@ -31,7 +31,7 @@ export interface FolderMarks {
 
 export interface Launch {
   /** `id` stands for the folder's path. */
-  project: { id: string; name: string; marks: FolderMarks };
+  project: { id: string; name: string; uri: string; marks: FolderMarks };
   servers: LaunchedServer[];
 }
 

@@ -9,3 +9,22 @@ export function parseRoots(text: string): string[] {
     return new URL(`file:${path.startsWith('//') ? '' : path.startsWith('/') ? '//' : '///'}${path}`).href;
   });
 }
+
+/** The URI of a test's root, which may be relative to the project. */
+export function rootUri(root: string, projectUri: string | undefined): string {
+  if (/^(file:\/\/|[a-z]:[\\/]|\\\\|\/)/i.test(root)) return parseRoots(root)[0] ?? root;
+  if (!projectUri)
+    throw new Error(
+      `The root "${root}" is relative, and a page is not told where a linked folder is. Use open, or test.`,
+    );
+  return new URL(`./${root.split(/[\\/]/).map(encodeURIComponent).join('/')}`, `${projectUri}/`).href.replace(
+    /(?<!\/)\/$/,
+    '',
+  );
+}
+
+/** A root as a test that is shared should hold it: relative, if it lies in the project. */
+export function portableRoot(uri: string, projectUri: string | undefined): string {
+  if (!projectUri || !`${uri}/`.startsWith(`${projectUri}/`)) return uri;
+  return decodeURIComponent(uri.slice(projectUri.length + 1)) || '.';
+}

@@ -2,12 +2,16 @@
 export const TEST_PARAMETER = {
   type: 'object',
   description:
-    'Steps run in order, up to the first that does not pass. A step is either {tool, input?, as?, expect?} or ' +
-    '{run_test}. In "input" and "expect", "${name.structuredContent.id}" or "${name.content[0].text}" reads the ' +
+    'Steps run in order, up to the first that does not pass. A step is either {tool, input?, as?, answers?, expect?} or ' +
+    '{run_test}. In "input" and "expect", "${name.data.id}" or "${name.content[0].text}" reads the ' +
     'result of an earlier step with "as": "name"; a string that is only one reference keeps the type of its value. ' +
+    "A result's data is its structuredContent, else its text parsed as JSON. " +
     'Write "$${" for a literal "${". Example: {"steps":[{"tool":"sum","input":{"a":40,"b":2},"expect":{"equals":"42"}}]}',
   properties: {
     server: { type: 'string', description: 'The name of the server. Leave it out when there is only one.' },
+    record: { type: 'string', description: 'The id of the flagged record that this test is about.' },
+    roots: { type: 'array', items: { type: 'string' }, description: 'The roots to offer, such as ["."].' },
+    cleanup: { type: 'array', items: { type: 'object' }, description: 'Steps that run however the others ended.' },
     timeoutMs: { type: 'number', description: 'The time limit of the whole test. Without it, each call gets 60 s.' },
     steps: {
       type: 'array',
@@ -18,9 +22,24 @@ export const TEST_PARAMETER = {
           tool: { type: 'string', description: 'The tool to call.' },
           input: { type: 'object', description: 'Its arguments.' },
           as: { type: 'string', description: 'A name for the result, for later references.' },
+          answers: {
+            type: 'array',
+            items: { type: 'object' },
+            description: 'Replies to the questions of the server, in order, such as {"action":"accept","content":{}}.',
+          },
           expect: {
             type: 'object',
             properties: {
+              like: {
+                description:
+                  'The whole data, or as a string the whole text. "<any>", "<uuid>" and "<time>" stand for values, also inside strings.',
+              },
+              at: {
+                type: 'object',
+                description:
+                  'The value at each JSONPath of the data, as in "like": {"$.items[0].id":1,"$.items[*].id":[1,2]}.',
+              },
+              schema: { type: 'object', description: 'A JSON Schema that the data satisfies.' },
               isError: { type: 'boolean', description: 'Whether the call must give an error. False unless given.' },
               equals: { type: 'string', description: 'The whole text output.' },
               contains: { type: 'string', description: 'A part of the text output.' },

@@ -2,12 +2,14 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../util/errors.js';
 import { plural } from '../../util/format.js';
-import type { SavedTest, StepResult } from '../../model/saved-tests/types.js';
+import type { LikeUpdate } from '../../model/saved-tests/run-step.js';
+import type { SavedTest, StepResult, TestRun } from '../../model/saved-tests/types.js';
 import { TESTS_FOLDER } from '../../project/paths.js';
 import { junitXml } from '../saved-tests/junit.js';
 import { nodeLibrary } from '../saved-tests/node-library.js';
 import { countOf, explain, indent, printable, stepLine, type Verdict, verdictLine } from '../saved-tests/report.js';
 import { runAfresh, type TestProject } from '../saved-tests/run-afresh.js';
+import { writeUpdates } from '../saved-tests/update.js';
 import { stopSignal } from '../saved-tests/stop-signal.js';
 import { projectServers } from '../servers/project-servers.js';
 import { isUrl, namedServers, SERVER_OPTIONS } from '../servers/server-options.js';
@@ -31,7 +33,20 @@ function chooseTests(words: string[], ids: string[]): string[] {
   return words.length ? [...new Set(chosen)] : ids;
 }
 
-async function runAndStore(id: string, project: TestProject, signal: AbortSignal): Promise<Verdict> {
+async function accept(verdict: Verdict & TestRun, updates: LikeUpdate[], { library }: TestProject): Promise<Verdict> {
+  if (verdict.status !== 'passed') {
+    print('  Nothing was updated, since the test also fails on more than "like".');
+    return verdict;
+  }
+  try {
+    print(indent(await writeUpdates(verdict.id, verdict, updates, library), 2));
+    return { ...verdict, isUpdated: true };
+  } catch (error) {
+    return { ...verdict, status: 'error', message: messageOf(error) };
+  }
+}
+
+async function runAndStore(id: string, project: TestProject, signal: AbortSignal, update: boolean): Promise<Verdict> {
   let saved: SavedTest;
   try {
     saved = await project.library.get(id);
@@ -39,20 +54,26 @@ async function runAndStore(id: string, project: TestProject, signal: AbortSignal
     return cannotRun(id, messageOf(error));
   }
   const onStep = (result: StepResult): void => print(indent(stepLine(result), 2));
-  const run = await runAfresh(saved, project, { signal, onStep });
+  const updates: LikeUpdate[] = [];
+  const onUpdate = update ? (found: LikeUpdate): void => void updates.push(found) : undefined;
+  const run = await runAfresh(saved, project, { signal, onStep, onUpdate });
+  const verdict = { ...run, id, name: saved.name };
+  if (run.note) print(indent(run.note, 2));
+  // Such a run says nothing true of the test as it was written, so it is not stored.
+  if (updates.length) return accept(verdict, updates, project);
   // A read-only checkout must not change the verdict.
   await project.library.addRun(id, run).catch((error: unknown) => {
     console.error(printable(`The run of ${id} was not stored: ${messageOf(error)}`));
   });
-  return { ...run, id, name: saved.name };
+  return verdict;
 }
 
-async function runAll(ids: string[], project: TestProject): Promise<Verdict[]> {
+async function runAll(ids: string[], project: TestProject, update: boolean): Promise<Verdict[]> {
   const signal = stopSignal();
   const verdicts: Verdict[] = [];
   for (const id of ids) {
     print(`[${verdicts.length + 1}/${ids.length}] ${id}`);
-    const verdict = await runAndStore(id, project, signal);
+    const verdict = await runAndStore(id, project, signal, update);
     verdicts.push(verdict);
     print(
       verdict.status === 'passed' ? verdictLine(verdict) : `${verdictLine(verdict)}\n${indent(explain(verdict), 6)}`,
@@ -63,7 +84,8 @@ async function runAll(ids: string[], project: TestProject): Promise<Verdict[]> {
     countOf(verdicts, 'failed'),
     countOf(verdicts, 'error'),
   ];
-  print(`\n${plural(ids.length, 'test')}: ${passed} passed, ${failed} failed, ${plural(errors, 'error')}`);
+  const updated = update ? `, ${verdicts.filter(({ isUpdated }) => isUpdated).length} updated` : '';
+  print(`\n${plural(ids.length, 'test')}: ${passed} passed, ${failed} failed, ${plural(errors, 'error')}${updated}`);
   return verdicts;
 }
 
@@ -74,7 +96,12 @@ async function writeJunit(file: string | undefined, verdicts: Verdict[]): Promis
 }
 
 export async function run(args: string[]): Promise<number> {
-  const line = parseCommandLine(args, { ...ROOT_OPTION, ...SERVER_OPTIONS, junit: { type: 'string' } });
+  const line = parseCommandLine(args, {
+    ...ROOT_OPTION,
+    ...SERVER_OPTIONS,
+    junit: { type: 'string' },
+    update: { type: 'boolean' },
+  });
   const { values, positionals } = line;
   const files = projectFiles(values.root);
   const library = nodeLibrary(files);
@@ -93,7 +120,7 @@ export async function run(args: string[]): Promise<number> {
   if (!servers.length) {
     throw new UsageError('No server was named or found in an MCP config. Name one, as in: test -- node server.js');
   }
-  const verdicts = await runAll(chosen, { library, servers });
+  const verdicts = await runAll(chosen, { library, servers }, values.update === true);
   await writeJunit(values.junit, verdicts);
   return countOf(verdicts, 'passed') === verdicts.length ? 0 : 1;
 }

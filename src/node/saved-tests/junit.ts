@@ -1,4 +1,5 @@
 import { PRODUCT } from '../../model/product.js';
+import { stepLabel } from '../../model/saved-tests/runner.js';
 import { countOf, explain, printable, type Verdict } from './report.js';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
@@ -9,9 +10,13 @@ const seconds = (ms: number): string => (ms / 1000).toFixed(3);
 function testCase(verdict: Verdict): string {
   const { id, name, status, message = '', duration_ms } = verdict;
   const start = `    <testcase classname="${xml(id)}" name="${xml(name)}" time="${seconds(duration_ms)}"`;
-  if (status === 'passed') return `${start}/>`;
   const tag = status === 'failed' ? 'failure' : 'error';
-  return `${start}>\n      <${tag} message="${xml(message)}">${xml(explain(verdict))}</${tag}>\n    </testcase>`;
+  const logs = verdict.steps.flatMap((step) => (step.logs ? `${stepLabel(step)}\n${step.logs}` : [])).join('\n');
+  const children = [
+    ...(status === 'passed' ? [] : [`      <${tag} message="${xml(message)}">${xml(explain(verdict))}</${tag}>`]),
+    ...(logs ? [`      <system-err>${xml(logs)}</system-err>`] : []),
+  ];
+  return children.length ? [`${start}>`, ...children, '    </testcase>'].join('\n') : `${start}/>`;
 }
 
 export function junitXml(verdicts: Verdict[]): string {

@@ -2,7 +2,8 @@ import { type RunOptions, runTest, type TestHost } from '../../model/saved-tests
 import type { Test, TestRun } from '../../model/saved-tests/types.js';
 import type { TestLibrary } from '../../project/tests/test-library.js';
 import type { ServerConfig } from '../servers/server-config.js';
-import { matchInVm } from './match-in-vm.js';
+import { locate } from '../../util/json/locate.js';
+import { testInVm } from './match-in-vm.js';
 import { RunServers } from './run-servers.js';
 
 export interface TestProject {
@@ -19,9 +20,10 @@ export async function runAfresh(
 ): Promise<TestRun> {
   const connections = new RunServers(servers, options.signal);
   const host: TestHost = {
-    openServer: (name) => connections.open(name),
+    openServer: (...server) => connections.open(...server),
     loadTest: async (id) => (await library.get(id)).test,
-    matcher: matchInVm,
+    stoppable: { testPatterns: testInVm, locate: async (_task, ...args) => locate(...args) },
+    projectUri: library.projectUri,
   };
   try {
     return await runTest(root, host, options);

@@ -1,4 +1,5 @@
 import { messageOf } from '../../util/errors.js';
+import type { Answerer } from '../../model/saved-tests/questions.js';
 import type { TestServer } from '../../model/saved-tests/run-step.js';
 import type { Tool } from '../../model/types.js';
 import { Connection } from '../../transport/connection/connection.js';
@@ -21,9 +22,9 @@ export class RunServers {
     private readonly signal: AbortSignal,
   ) {}
 
-  async open(name: string | undefined): Promise<TestServer> {
+  async open(name: string | undefined, _toolNames: string[], ask: Answerer): Promise<TestServer> {
     const config = this.choose(name);
-    const server = this.opened.get(config) ?? (await this.connect(config));
+    const server = this.opened.get(config) ?? (await this.connect(config, ask));
     this.opened.set(config, server);
     if (name === undefined || name === server.name) return server;
     throw new Error(
@@ -47,11 +48,12 @@ export class RunServers {
     return config;
   }
 
-  private async connect(config: ServerConfig): Promise<TestServer> {
+  private async connect(config: ServerConfig, ask: Answerer): Promise<TestServer> {
     const { signal } = this;
     const { label } = describeServer(config);
     try {
-      const connection = await Connection.open({ hosted: hostServer(config) }, { signal, testPatterns: testInVm });
+      const hooks = { signal, onRequest: ask, onLost: () => this.opened.delete(config), testPatterns: testInVm };
+      const connection = await Connection.open({ hosted: hostServer(config) }, hooks);
       this.connections.push(connection);
       const { items } = await untilAborted(connection.list<Tool>('tools'), signal);
       return {

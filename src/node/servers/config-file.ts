@@ -14,6 +14,7 @@ import { type ConfigRules, rulesOf } from './config-rules.js';
 import { type ConfigHost, Variables } from './config-variables.js';
 import { parseEnvFile } from './env-file.js';
 import { ownCommand } from './own-entries.js';
+import { RUN_VARIABLES } from './run-folder.js';
 import type { ServerConfig, StdioConfig } from './server-config.js';
 import { readServerWords, SERVER_OPTIONS } from './server-words.js';
 
@@ -28,7 +29,7 @@ export interface ConfigOptions extends Partial<ConfigHost> {
 
 export function configHost(options: ConfigOptions): ConfigHost {
   const { ask = askOnTerminal, warn = console.error, env = process.env } = options;
-  return { ask, warn, env };
+  return { ask, warn, env: { ...env, ...RUN_VARIABLES } };
 }
 
 /** The project that a config's `${workspaceFolder}` and relative paths refer to. */

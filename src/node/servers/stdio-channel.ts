@@ -1,11 +1,14 @@
 import spawn from 'cross-spawn';
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { rm } from 'node:fs/promises';
 import type { Channel, HostFrame } from '../../transport/links/channel.js';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../../transport/wire/limits.js';
 import { redactMessage } from '../../transport/wire/redact-message.js';
+import { messageOf } from '../../util/errors.js';
 import { LineSplitter } from './lines.js';
 import { adopt, killTree, OWN_GROUP } from './process-tree.js';
-import { redactorFor, type StdioConfig } from './server-config.js';
+import { withRunFolder } from './run-folder.js';
+import { environmentOf, redactorFor, type StdioConfig } from './server-config.js';
 
 export { MAX_MESSAGE_BYTES };
 
@@ -14,9 +17,9 @@ const GRACE_MS = 500;
 
 /** Starts a fresh process for the server. Closing the channel stops it. */
 export function openStdioChannel(config: StdioConfig, onFrame: (frame: HostFrame) => void): Channel {
-  const { command, args, cwd, env } = config;
+  const { command, args, cwd, env, folder } = withRunFolder(config);
   const redact = redactorFor(config);
-  const options = { cwd, env: { ...process.env, ...env }, ...OWN_GROUP };
+  const options = { cwd, env: environmentOf({ ...config, env }), ...OWN_GROUP };
   const child = spawn(command, args, options) as ChildProcessWithoutNullStreams;
   adopt(child);
 
@@ -52,7 +55,8 @@ export function openStdioChannel(config: StdioConfig, onFrame: (frame: HostFrame
       stderr.flush();
       const reason = signal ? `The server was stopped by ${signal}.` : `The server exited with code ${code}.`;
       onFrame(ending ?? { type: 'closed', reason });
-      resolve();
+      const removal = rm(folder, { recursive: true, force: true, maxRetries: 3 });
+      resolve(removal.catch((error: unknown) => console.error(`${folder} was not removed: ${messageOf(error)}`)));
     });
   });
 

@@ -19,6 +19,8 @@ export interface TestSummary {
   id: string;
   name: string;
   stepCount: number;
+  /** The id of the record that it is about. */
+  record?: string;
   lastRun?: RunSummary;
 }
 
@@ -51,19 +53,25 @@ export class TestLibrary {
     this.results = new TestResults(files);
   }
 
+  /** Where the project is, if its host tells. */
+  get projectUri(): string | undefined {
+    return this.files.uri;
+  }
+
   ids(): Promise<string[]> {
     return jsonIds(this.files, TESTS_FOLDER);
   }
 
-  /** Checks a new test and saves it. It never replaces one. */
-  async save(name: string, test: Test): Promise<SavedTest> {
+  /** Checks a new test and saves it. It replaces one only with `overwrite`. */
+  async save(name: string, test: Test, { overwrite = false } = {}): Promise<SavedTest> {
     const saved = { name: expect(name, aTestName, 'name'), test: readTest(test, 'test') };
-    const id = slugOf(saved.name);
+    let id = slugOf(saved.name);
     const text = serializeTest(saved);
     const create = async (): Promise<void> => {
       // Ids that differ only in case would be one file on a colleague's Windows or macOS.
-      const taken = (await this.ids()).some((other) => folded(other) === id);
+      const taken = (await this.ids()).find((other) => folded(other) === id);
       await ensureIgnoreFile(this.files);
+      if (overwrite) return this.files.write(pathOf((id = taken ?? id)), text);
       if (taken || !(await this.createFile(pathOf(id), text))) throw new Error('Test with this name already exists');
     };
     await (this.saving = this.saving.then(create, create));
@@ -77,15 +85,37 @@ export class TestLibrary {
     return saved;
   }
 
+  /** A test's file as it was written, even if it is broken. */
+  async source(id: string): Promise<string> {
+    const text = (await this.ids()).includes(id) && (await this.files.read(pathOf(id)));
+    if (typeof text !== 'string') throw new Error(`Test not found: ${id}`);
+    return text;
+  }
+
+  /** Checks a test's new text and writes it, unless the file is no longer as it `was`. */
+  async edit(id: string, was: string, text: string): Promise<void> {
+    parseTest(text);
+    if ((await this.source(id)) !== was)
+      throw new Error(`${pathOf(id)} has changed since it was read, so it was not replaced.`);
+    await this.files.write(pathOf(id), text);
+  }
+
   async list(): Promise<{ tests: TestSummary[]; broken: BrokenFile[] }> {
     const { saved, broken } = await this.readAll(await this.ids());
     const versions = versionsOf(saved);
+    const tested = await this.results.tested();
     const tests: TestSummary[] = [];
     for (const { id, name, test } of saved) {
-      const results = await this.results.list(id, 1);
+      const results = await this.results.list(id, 1, tested);
       const [last] = results.runs;
       broken.push(...results.broken.map(({ error }) => ({ id, error })));
-      tests.push({ id, name, stepCount: test.steps.length, ...(last && { lastRun: summarize(last, versions) }) });
+      tests.push({
+        id,
+        name,
+        stepCount: test.steps.length,
+        ...(test.record && { record: test.record }),
+        ...(last && { lastRun: summarize(last, versions) }),
+      });
     }
     return { tests, broken };
   }

@@ -28,11 +28,20 @@ export class TestResults {
     return stored;
   }
 
-  /** Newest first. */
-  async list(testId: string, limit = KEPT_RUNS): Promise<{ runs: StoredRun[]; broken: BrokenFile[] }> {
+  /** The ids of the tests that have runs. */
+  async tested(): Promise<Set<string>> {
+    return new Set(await this.files.list(RESULTS_FOLDER));
+  }
+
+  /** Newest first. Whoever lists the runs of many tests passes `tested`, so that it is read once. */
+  async list(
+    testId: string,
+    limit = KEPT_RUNS,
+    tested?: ReadonlySet<string>,
+  ): Promise<{ runs: StoredRun[]; broken: BrokenFile[] }> {
     const runs: StoredRun[] = [];
     const broken: BrokenFile[] = [];
-    for (const runId of await this.runIds(testId)) {
+    for (const runId of await this.runIds(testId, tested)) {
       if (runs.length >= limit) break;
       try {
         const run = await this.read(testId, runId);
@@ -55,8 +64,8 @@ export class TestResults {
     for (const runId of (await this.runIds(testId)).slice(keep)) await this.files.remove(pathOf(testId, runId));
   }
 
-  private async runIds(testId: string): Promise<string[]> {
-    const known = (await this.files.list(RESULTS_FOLDER)).includes(testId);
+  private async runIds(testId: string, tested?: ReadonlySet<string>): Promise<string[]> {
+    const known = (tested ?? (await this.tested())).has(testId);
     return known ? (await jsonIds(this.files, `${RESULTS_FOLDER}/${testId}`)).reverse() : [];
   }
 

@@ -3,10 +3,12 @@ import { after, test } from 'node:test';
 import { runTest } from '../../../src/model/saved-tests/runner.ts';
 import { readTest } from '../../../src/model/saved-tests/test-format.ts';
 import { isStale, versionOf } from '../../../src/model/saved-tests/versions.ts';
-import { matchInVm } from '../../../src/node/saved-tests/match-in-vm.ts';
+import { locate } from '../../../src/util/json/locate.ts';
+import { testInVm } from '../../../src/node/saved-tests/match-in-vm.ts';
 import { RunServers } from '../../../src/node/saved-tests/run-servers.ts';
 import { inRepo } from '../../support/cli.mjs';
 
+const stoppable = { testPatterns: testInVm, locate: async (_task, ...args) => locate(...args) };
 const WORKSHOP = { command: process.execPath, args: [inRepo('test/support/saved-tests-server.mjs')] };
 
 function serversOf(configs) {
@@ -18,9 +20,9 @@ const shared = serversOf([WORKSHOP]);
 
 function run(main, { tests = {}, servers = shared, ...options } = {}) {
   const host = {
-    openServer: (name) => servers.open(name),
+    openServer: (...server) => servers.open(...server),
     loadTest: async (id) => tests[id] ?? assert.fail(`Test not found: ${id}`),
-    matcher: matchInVm,
+    stoppable,
   };
   return runTest({ id: 'main', test: readTest(Array.isArray(main) ? { steps: main } : main) }, host, options);
 }

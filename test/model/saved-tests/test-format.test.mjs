@@ -11,10 +11,12 @@ import { slugOf } from '../../../src/model/saved-tests/slug.ts';
 import { parseTest, readTest } from '../../../src/model/saved-tests/test-format.ts';
 import { versionOf } from '../../../src/model/saved-tests/versions.ts';
 import { schemaProblems } from '../../../src/model/schema/validation.ts';
-import { matchInVm } from '../../../src/node/saved-tests/match-in-vm.ts';
+import { locate } from '../../../src/util/json/locate.ts';
+import { testInVm } from '../../../src/node/saved-tests/match-in-vm.ts';
 import { isInspectorFile } from '../../../src/project/paths.ts';
 import { inRepo } from '../../support/cli.mjs';
 
+const stoppable = { testPatterns: testInVm, locate: async (_task, ...args) => locate(...args) };
 const expecting = (expect) => ({ steps: [{ tool: 'a', expect }] });
 
 test('a hand-written test needs no version and no name', () => {
@@ -38,6 +40,15 @@ test('a faulty test is refused with the place and the cause', () => {
     [expecting({ equals: '${open' }), /is not a reference.*write "\$\$\{"/],
     [{ steps: [{ run_test: 'a', tool: 'b' }] }, /steps\[0\]\.tool is not a known key/],
     [{ command: 'node', steps: [{ tool: 'a' }] }, /command is not a known key/],
+    [expecting({ at: { 'a.b': 1 } }), /steps\[0\]\.expect\.at: a\.b is not a JSONPath/],
+    [expecting({ at: {} }), /expect\.at must be an object that is not empty/],
+    [expecting({ schema: { total: { minimum: 1 } } }), /expect\.schema\.total is not a keyword/],
+    [expecting({ schema: { items: { minimum: '1' } } }), /schema\.items\.minimum must be a number/],
+    [expecting({ schema: { not: { type: 'strng' } } }), /schema\.not\.type must be one or more of/],
+    [expecting({ schema: { anyOf: [true, { pattern: '(' }] } }), /schema\.anyOf\[1\]\.pattern: Invalid/],
+    [expecting({ schema: { properties: { a: { $ref: '#/$defs/a' } } } }), /a\.\$ref: .* is no place/],
+    [{ steps: [{ tool: 'a', answers: [{ sure: true }] }] }, /answers\[0\]\.sure is not a known key/],
+    [{ steps: [{ tool: 'a' }], cleanup: [{ tol: 'a' }] }, /cleanup\[0\]\.tol is not a known key/],
     [{ steps: [] }, /steps must hold 1 to 1000 steps/],
     [{ steps: [{ tool: 'a', input: deep }] }, /more than 100 levels/],
     [{ version: 2, novelty: true }, /version is 2.*Update/],
@@ -57,11 +68,31 @@ test("sorting a test's keys does not change its version", () => {
 
 test('the JSON Schema and the validator agree on every change to a full test', () => {
   const schema = JSON.parse(readFileSync(inRepo('schemas/test.schema.json'), 'utf8'));
-  const expect = { isError: true, equals: 'a', contains: 'a', matches: 'a', structured: {}, maxMs: 5 };
-  const call = { tool: 'a', input: {}, as: 'b', expect };
+  const expect = {
+    isError: true,
+    equals: 'a',
+    contains: 'a',
+    matches: 'a',
+    structured: {},
+    maxMs: 5,
+    like: 1,
+    at: { $: 1 },
+  };
+  const answer = { action: 'accept', content: {} };
+  const call = { tool: 'a', input: {}, as: 'b', answers: [answer], expect };
   const nested = { run_test: 'c' };
-  const full = { $schema: 'x', version: 1, name: 'n', server: 's', timeoutMs: 5, steps: [call, nested] };
-  const keys = ['stray', 0, ...[full, call, nested, expect].flatMap(Object.keys)];
+  const full = {
+    $schema: 'x',
+    version: 1,
+    name: 'n',
+    server: 's',
+    timeoutMs: 5,
+    steps: [call, nested],
+    record: 'r',
+    roots: ['.'],
+    cleanup: [],
+  };
+  const keys = ['stray', 0, ...[full, call, nested, expect, answer].flatMap(Object.keys)];
   const values = [undefined, null, true, 0, 1, 1.5, 2, 1e9, '', ' ', 'a', 'a.b', [], [{}], {}, { tool: 'a' }];
   const accepts = (value) => {
     try {
@@ -72,7 +103,7 @@ test('the JSON Schema and the validator agree on every change to a full test', (
     }
   };
   assert.ok(accepts(full));
-  for (const holder of [full, full.steps, call, nested, expect]) {
+  for (const holder of [full, full.steps, call, nested, expect, answer]) {
     for (const key of keys) {
       const original = holder[key];
       for (const value of values) {
@@ -103,12 +134,17 @@ test('a name in any script gives an id that is a file name everywhere', () => {
 });
 
 test('references keep types and digits, and reach only what the server sent', () => {
-  const scope = new Map([['r', parseJson('{"id":9007199254740993,"list":[{"ok":true}],"text":"${r.id}"}')]]);
+  const scope = new Map([
+    ['r', { result: parseJson('{"id":9007199254740993,"list":[{"ok":true}],"text":"${r.id}"}') }],
+  ]);
   const filled = fillValue(['${r.id}', '#${r.id}', '${r.list[0]}', '${r.list.0.ok}', '${r.text}!', '$${r}'], scope);
   assert.equal(stringifyJson(filled), '[9007199254740993,"#9007199254740993",{"ok":true},true,"${r.id}!","${r}"]');
   for (const path of ['constructor', '__proto__', 'list.map', 'id.digits', 'text.length']) {
     assert.throws(() => fillValue([`\${r.${path}}`], scope), /Cannot fill in .* has no/);
   }
+  assert.throws(() => fillValue(['${r.data.id}'], scope), /has no data/);
+  const own = new Map([['r', { result: { data: 'its own' }, data: 'parsed' }]]);
+  assert.deepEqual(fillValue(['${r.data}', '${r}'], own), ['its own', { data: 'its own' }]);
   assert.throws(() => fillValue(['${r.Id}'], scope), /its keys are: id, list, text/);
   fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom('$', '{', '}', 'r') }), (text) => {
@@ -119,7 +155,7 @@ test('references keep types and digits, and reach only what the server sent', ()
 });
 
 const judge = (expect, answer) =>
-  findMismatches(expect, { text: '', isError: false, durationMs: 10, ...answer }, matchInVm);
+  findMismatches(expect, { text: '', isError: false, durationMs: 10, ...answer }, stoppable);
 
 test('each expectation says what was expected and what came', async () => {
   const expect = { equals: '42', contains: '2', matches: '(?<=4)2', structured: { a: [{ b: 1 }] }, maxMs: 10 };

@@ -1,0 +1,47 @@
+import type { Answerer } from '../../model/saved-tests/questions.js';
+import type { TestServer } from '../../model/saved-tests/run-step.js';
+import type { Tool } from '../../model/types.js';
+import type { Connection } from '../../transport/connection/connection.js';
+import { testInWorker } from '../calls/match-in-worker.js';
+import type { Server } from '../servers/server.js';
+import type { Servers } from '../servers/servers.js';
+
+/** The page's servers, as one run of a test reaches them. */
+export class TestServers {
+  private readonly own = new Map<Server, Connection>();
+
+  /** @param hasRoots A server that has the panel's roots may never ask again, so such a test needs a new connection. */
+  constructor(
+    private readonly servers: Servers,
+    private readonly hasRoots: boolean,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** A stdio server gets a process of its own, so that the run tests the code as it is now. */
+  async open(name: string | undefined, toolNames: string[], ask: Answerer): Promise<TestServer> {
+    const { servers, own, signal } = this;
+    // A server may go by another name here than where the test was saved.
+    const server = servers.find(name) ?? servers.find(undefined, toolNames[0]) ?? servers.require(name);
+    const needsOwn = server.isRestartable || (this.hasRoots && !server.target.transport);
+    if (needsOwn && !own.has(server)) {
+      const { Connection } = await import('../../transport/connection/connection.js');
+      const hooks = { signal, onRequest: ask, onLost: () => own.delete(server), testPatterns: testInWorker };
+      own.set(server, await Connection.open(server.target, hooks));
+    }
+    const connection = own.get(server) ?? (await server.ready()).connection;
+    const { items } = await connection.list<Tool>('tools');
+    const used = server.target.name ?? connection.info.name ?? server.name;
+    const isOther = name !== undefined && name !== used && name !== server.name;
+    const note = isOther ? `No server is called "${name}", so "${used}" was used.` : undefined;
+    return {
+      name: isOther ? used : (name ?? used),
+      tools: items,
+      note,
+      callTool: (...call) => connection.callTool(...call),
+    };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.own.values()].map((connection) => connection.close()));
+  }
+}

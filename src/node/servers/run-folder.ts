@@ -1,0 +1,26 @@
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { StdioConfig } from './server-config.js';
+
+const PREFIX = 'mcp-inspector-run-';
+
+/** Stands for the folder in a config, which is read once but started many times. It is absolute, as the folder is. */
+const STAND_IN = join(tmpdir(), `${PREFIX}XXXXXX`);
+
+/** What a config's variables see, besides our own environment. */
+export const RUN_VARIABLES = { MCP_INSPECTOR_RUN_DIR: STAND_IN };
+
+/** Makes a new empty folder for one process of the server, and fills it in wherever the config names it. */
+export function withRunFolder({ command, args, cwd, env = {} }: StdioConfig): StdioConfig & { folder: string } {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), PREFIX)));
+  const fill = (text: string): string => text.replaceAll(STAND_IN, () => folder);
+  const entries = Object.entries({ ...RUN_VARIABLES, ...env }).map(([name, value]) => [name, value && fill(value)]);
+  return {
+    folder,
+    command: fill(command),
+    args: args.map(fill),
+    cwd: cwd && fill(cwd),
+    env: Object.fromEntries(entries),
+  };
+}
