@@ -2,9 +2,8 @@ import { Task } from '@lit/task';
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { outputText } from '../../model/calls/content.js';
+import { recordText } from '../../model/records/record-text.js';
 import { messageOf } from '../../util/errors.js';
-import { statusLabel } from '../../model/labels.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import type { CallWithBody, Rating, RecordSummary } from '../../model/types.js';
 import { serversOf } from '../../inspector/servers/servers.js';
@@ -156,10 +155,7 @@ export class RecordDetail extends InspectorElement {
   private copy(): void {
     this.attempt(async () => {
       const record = await this.use(reviewingOf).record(this.record.id, this.record.latest);
-      const output = record.isError ? `Output (${statusLabel(record)})` : 'Output';
-      const comment = this.comment.over(this.record.review);
-      const parts = [`Tool: ${record.toolName}`, `Input:\n${record.input}`, `${output}:\n${outputText(record)}`];
-      await copyText([...parts, ...(comment ? [`Comment:\n${comment}`] : [])].join('\n\n'));
+      await copyText(recordText(record, this.comment.over(this.record.review)));
       this.isCopied = true;
       setTimeout(() => (this.isCopied = false), COPIED_MS);
     });

@@ -1,5 +1,6 @@
 import { formatSize } from '../../util/format.js';
-import { isObject, stringifyJson } from '../../util/json/json.js';
+import { isObject, jsonInText, stringifyJson } from '../../util/json/json.js';
+import { compactJson, JsonText } from '../../util/json/text.js';
 import type { CallError } from '../types.js';
 
 /** A content block, checked. Whatever does not fit the protocol is `unknown`, and is shown raw. */
@@ -53,7 +54,22 @@ function blockText(block: Block): string {
 export interface Output {
   output: unknown[];
   structuredContent?: unknown;
+  /** The result as it came, for the spelling of `structuredContent`. */
+  resultText?: string;
   error?: CallError;
+}
+
+/** The structured content as the server spelled it. */
+export function structuredText({ structuredContent, resultText }: Output): string | undefined {
+  if (structuredContent === undefined) return undefined;
+  return (resultText && new JsonText(resultText).get('structuredContent')?.text) ?? stringifyJson(structuredContent);
+}
+
+/** Whether the blocks are one text that is the structured content again, but for white space. */
+export function repeatsStructured(blocks: unknown[], structured: string | undefined): boolean {
+  const [block] = blocks.length === 1 ? blocks.map(readBlock) : [];
+  if (structured === undefined || block?.kind !== 'text' || block.uri !== undefined) return false;
+  return block.text === structured || (compactJson(block.text) === compactJson(structured) && !!jsonInText(block.text));
 }
 
 /** A wire result's blocks and structured content, however malformed the rest is. */
@@ -63,9 +79,10 @@ export function outputOf(result: unknown): Output {
 }
 
 /** All of an output as text: binary blocks are described, and data or an error stands in for missing content. */
-export function outputText({ output, structuredContent, error }: Output): string {
+export function outputText(answer: Output): string {
+  const { output, error } = answer;
   if (output.length) return output.map((block) => blockText(readBlock(block))).join('\n');
-  return structuredContent === undefined ? (error?.message ?? '') : stringifyJson(structuredContent);
+  return structuredText(answer) ?? error?.message ?? '';
 }
 
 /** The URL, if it is one that may be opened. */

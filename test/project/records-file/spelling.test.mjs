@@ -25,7 +25,7 @@ const RESULTS = [
   '{"_meta":{"took":0.50,"note":"ONCE"},"content":[],"isError":true,"__proto__":{"1":1.0}}',
   String.raw`{"content":[1.0],"c\u006fntent":[{"type":"text","text":"ONCE"}],"isError":0}`,
   '{"structuredContent":{"output":["ONCE"],"status":1.0}}',
-  '{"content":"ONCE","isError":false}',
+  '{"content":{"n":1.0},"note":"ONCE","isError":false}',
   '["ONCE",1.0]',
 ];
 

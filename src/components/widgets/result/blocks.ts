@@ -1,6 +1,7 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { base64Size, type Block, readBlock, webUrl } from '../../../model/calls/content.js';
 import { formatSize } from '../../../util/format.js';
+import type { JsonText } from '../../../util/json/text.js';
 import { icon } from '../icons.js';
 import { codeStyles, downloadButton, smartTextView, valueView } from './code.js';
 
@@ -50,8 +51,8 @@ function linkView({ uri, name, description, mimeType }: Of<'link'>): TemplateRes
     <p class="muted">${description}</p>`;
 }
 
-function blockView(raw: unknown): TemplateResult {
-  const block = readBlock(raw);
+function blockView(value: unknown, raw = value): TemplateResult {
+  const block = readBlock(value);
   switch (block.kind) {
     case 'text':
       if (block.uri !== undefined)
@@ -68,10 +69,10 @@ function blockView(raw: unknown): TemplateResult {
 
 const SHOWN_BLOCKS = 200;
 
-/** Content blocks. A bad one is shown raw, and hides no other. */
-export function blocksView(blocks: unknown[]): TemplateResult {
+/** Content blocks. A bad one is shown raw, as in `sources` if given, and hides no other. */
+export function blocksView(blocks: unknown[], sources?: JsonText[]): TemplateResult {
   const rest = blocks.length - SHOWN_BLOCKS;
-  return html`${blocks.slice(0, SHOWN_BLOCKS).map((block) => html`<div class="block">${blockView(block)}</div>`)}
+  return html`${blocks.slice(0, SHOWN_BLOCKS).map((block, index) => html`<div class="block">${blockView(block, sources?.[index])}</div>`)}
   ${rest > 0 ? html`<div class="block">${caption(`${rest} more blocks are in the raw view`)}</div>` : nothing}`;
 }
 

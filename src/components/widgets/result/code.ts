@@ -1,6 +1,7 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { formatSize, head } from '../../../util/format.js';
 import { jsonInText, stringifyJson } from '../../../util/json/json.js';
+import { indentJson } from '../../../util/json/text.js';
 import { download } from '../../base/files.js';
 import { icon } from '../icons.js';
 
@@ -39,8 +40,8 @@ export function textView(text: string, isJson = false, whole = text): TemplateRe
 
 /** Text, laid out as JSON when that is what it holds. */
 export function smartTextView(text: string): TemplateResult {
-  const value = text.length <= PRETTY_LIMIT ? jsonInText(text) : undefined;
-  return value ? textView(stringifyJson(value, 2), true, text) : textView(text);
+  const isJson = text.length <= PRETTY_LIMIT && jsonInText(text);
+  return isJson ? textView(indentJson(text, { limit: PREVIEW_LENGTH }), true, text) : textView(text);
 }
 
 export function valueView(value: unknown): TemplateResult {

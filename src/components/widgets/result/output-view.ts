@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { outputText } from '../../../model/calls/content.js';
-import { jsonInText, stringifyJson } from '../../../util/json/json.js';
+import { repeatsStructured, structuredText } from '../../../model/calls/content.js';
+import { JsonText } from '../../../util/json/text.js';
 import { hasEnded } from '../../../model/calls/outcome.js';
 import type { CallError, RecordOutput } from '../../../model/types.js';
 import { empty } from '../notices.js';
@@ -16,16 +16,16 @@ function errorView({ code, message, data }: CallError): TemplateResult {
 
 /** A result as its content blocks, its structured content and its error. */
 export function outputView(answer: RecordOutput): TemplateResult {
-  const { output, structuredContent, error, status } = answer;
+  const { output, structuredContent, resultText, error, status } = answer;
   if (!output.length && structuredContent === undefined && !error) {
     if (status === 'cancelled') return empty('The call was cancelled before the server answered.');
     return empty(hasEnded(answer) ? 'The server returned no content.' : 'Waiting for the server…');
   }
-  const structured = structuredContent === undefined ? undefined : stringifyJson(structuredContent);
+  const structured = structuredText(answer);
   // Servers are told to repeat structured content as text. Once is enough to read.
-  const isRepeated =
-    structured && output.length === 1 && stringifyJson(jsonInText(outputText({ output }))) === structured;
-  return html`${error ? errorView(error) : nothing} ${isRepeated ? nothing : blocksView(output)}
+  const isRepeated = repeatsStructured(output, structured);
+  const sources = resultText === undefined ? undefined : new JsonText(resultText).get('content')?.items();
+  return html`${error ? errorView(error) : nothing} ${isRepeated ? nothing : blocksView(output, sources)}
   ${
     structured === undefined
       ? nothing

@@ -13,6 +13,7 @@ import { InspectorElement } from '../../base/inspector-element.js';
 import { empty } from '../notices.js';
 import { statusDot } from '../status-dot.js';
 import { blockStyles } from './blocks.js';
+import { notesView } from './notes-view.js';
 import { type RenderedCall, renderersFor, type ResultRenderer } from './renderers.js';
 
 /** One call's status and output, in one of the renderers that accept it. Private. */
@@ -29,6 +30,9 @@ export class Result extends InspectorElement {
       .body {
         flex: 1 1 auto;
         overflow: auto;
+      }
+      summary {
+        cursor: pointer;
       }
       .bar {
         flex-wrap: nowrap;
@@ -65,6 +69,7 @@ export class Result extends InspectorElement {
     const current = renderers.find(({ label }) => label === this.picked) ?? renderers[0];
     const show = (): unknown => current?.render(rendered);
     const content = current?.chunk ? current.chunk.render(show) : show();
+    const notes = notesView(result.body, call.status === 'failed');
     return html`<div class="bar ${call.status}">
         <b>${heading}</b>
         <span aria-hidden="true">${statusDot(call)}</span><span class="status">${statusLabel(call)}</span>
@@ -73,7 +78,7 @@ export class Result extends InspectorElement {
         </span>
         ${renderers.slice(1).map((renderer) => this.renderToggle(renderer, renderer === current))}
       </div>
-      ${keyed(call.id, html`<div class="body ${call.status}" role="group" aria-label=${heading} tabindex="0">${content}</div>`)}`;
+      ${keyed(call.id, html`<div class="body ${call.status}" role="group" aria-label=${heading} tabindex="0">${content}${notes}</div>`)}`;
   }
 
   /** With no toggle pressed, the best renderer shows the result. */

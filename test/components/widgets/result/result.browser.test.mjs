@@ -40,6 +40,27 @@ describe('a result', () => {
     for (const [index, text] of texts.entries()) expect(textOf(blocks[index + 3])).to.include(text);
   });
 
+  it('shows JSON as it was spelled, in text, in structured content and in Raw', async () => {
+    const json = '{"2024":10.0,"2022":"b","a":1,"a":2}';
+    const laidOut = '{ "2024": 10.0, "2022": "b", "a": 1, "a": 2 }';
+    const resultText = `{"content":[{"type":"text","text":${JSON.stringify(json)}},{"n":1.0}],"structuredContent":[${json}]}`;
+    const element = await show({ result: parseJson(resultText), resultText });
+    const texts = () => all(element, 'pre').map((pre) => pre.textContent.replace(/\s+/g, ' '));
+    expect(texts()).to.eql([laidOut, '{ "n": 1.0 }', `[ ${laidOut} ]`]);
+    all(element, 'button')
+      .find((button) => textOf(button).trim() === 'Raw')
+      .click();
+    await eventually(() => expect(texts()[0]).to.include(`"structuredContent": [ ${laidOut} ]`));
+  });
+
+  it("shows a warning, and the server's logs, which are open when the call failed", async () => {
+    const element = await show({ result: { ...say('Internal error'), isError: true } });
+    const body = { ...element.result.body, logs: '<b>TypeError</b>', warning: 'Odd format' };
+    element.result = { ...element.result, body };
+    await eventually(() => expect(all(element, 'details[open] pre').map((pre) => pre.textContent)).to.eql([body.logs]));
+    expect(all(element, 'pre').map((pre) => pre.textContent)).to.include('Odd format');
+  });
+
   it('keeps markup as text, and opens only web links', async () => {
     const text = '<img src=x onerror=alert(1)>';
     const content = [...say(text).content, { type: 'resource_link', uri: 'javascript:alert(1)', name: text }];
