@@ -31,8 +31,8 @@ export class TestsView extends InspectorElement {
   constructor() {
     super();
     new Tooltips(this);
-    // The agent and editors write to the same folder, and nothing announces it.
-    new VisiblePoll(this, () => this.tests?.refresh());
+    // The agent and editors write to the same folder.
+    new VisiblePoll(this, (isFirst) => (isFirst || this.tests?.mayBeStale ? this.tests?.refresh() : undefined));
   }
 
   protected override willUpdate(): void {

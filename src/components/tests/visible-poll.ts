@@ -8,12 +8,12 @@ export class VisiblePoll implements ReactiveController {
   private isShown = false;
   private readonly observer = new IntersectionObserver((entries) => {
     this.isShown = Boolean(entries.at(-1)?.isIntersecting);
-    void this.tick();
+    void this.tick(true);
   });
 
   constructor(
     private readonly host: LitElement,
-    private readonly poll: () => Promise<void> | undefined,
+    private readonly poll: (isFirst: boolean) => Promise<void> | undefined,
   ) {
     host.addController(this);
   }
@@ -27,9 +27,9 @@ export class VisiblePoll implements ReactiveController {
     this.isShown = false;
   }
 
-  private async tick(): Promise<void> {
+  private async tick(isFirst = false): Promise<void> {
     if (!this.isShown) return;
-    if (!document.hidden) await this.poll();
+    if (!document.hidden) await this.poll(isFirst);
     clearTimeout(this.timer);
     this.timer = setTimeout(() => void this.tick(), PAUSE_MS);
   }

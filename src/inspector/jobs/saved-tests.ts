@@ -1,8 +1,10 @@
 import { coalesce } from '../../util/coalesce.js';
 import { messageOf } from '../../util/errors.js';
+import { FileFollower } from '../../project/file-follower.js';
+import { RESULTS_FOLDER, TESTS_FOLDER } from '../../project/paths.js';
 import type { ProjectFiles } from '../../project/project-files.js';
 import { type RunSummary, TestLibrary, type TestSummary } from '../../project/tests/test-library.js';
-import { tracked } from '../../util/signals.js';
+import { Demand, tracked } from '../../util/signals.js';
 import { service } from '../service.js';
 import { syncOf } from '../sync/sync.js';
 
@@ -13,10 +15,30 @@ export class SavedTests {
   @tracked listing?: Awaited<ReturnType<TestLibrary['list']>>;
   @tracked error?: string;
 
-  constructor(readonly library: TestLibrary) {}
+  readonly library: TestLibrary;
+  readonly demand = new Demand(() => {
+    const follower = new FileFollower(this.files, [TESTS_FOLDER, RESULTS_FOLDER], () => (this.hasChanged = true));
+    this.follower = follower;
+    return () => {
+      follower.stop();
+      this.follower = undefined;
+    };
+  });
+  private follower?: FileFollower;
+  private hasChanged = false;
+
+  constructor(private readonly files: ProjectFiles) {
+    this.library = new TestLibrary(files);
+  }
+
+  /** False only while the folder's host tells of changes, and has told of none since the last read. */
+  get mayBeStale(): boolean {
+    return this.hasChanged || !this.follower?.isTold || this.error !== undefined;
+  }
 
   /** Never rejects: a failure is in `error`. */
   readonly refresh = coalesce(async () => {
+    this.hasChanged = false;
     try {
       this.listing = await this.library.list();
       this.error = undefined;
@@ -34,7 +56,7 @@ export const savedTestsOf = service('savedTests', (core) => {
   return {
     get linked(): SavedTests | undefined {
       const { files } = sync;
-      if (files && !byFolder.has(files)) byFolder.set(files, new SavedTests(new TestLibrary(files)));
+      if (files && !byFolder.has(files)) byFolder.set(files, new SavedTests(files));
       return files && byFolder.get(files);
     },
   };

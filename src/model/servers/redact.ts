@@ -1,25 +1,22 @@
-export type Redact = (text: string) => string;
+/** Hides secrets in a text. In a `result`, which is evidence, it leaves the values that only may be secrets. */
+export type Redact = (text: string, place?: 'result') => string;
 
-// Shorter values, such as "1" or "true", are no secret and would mangle ordinary text.
-const SHORTEST_SECRET = 6;
+/** Words and short numbers, as in "shop-server-2024" or "@team/sequentialThinking". */
+const WORD = /^(\d{0,4}|([A-Z]{1,4}|[A-Z]?[a-z]+([A-Z][a-z]{2,})*)\d{0,2})$/;
+const isKey = (segment: string): boolean =>
+  segment.length >= 12 && !segment.split(/%20|[-_.@:~]/).every((part) => WORD.test(part));
+
+/** The segments of a URL's path that look like keys. */
+export const pathKeys = (url: string): string[] => new URL(url).pathname.split('/').filter(isKey);
 
 /** The parts of a URL that may be credentials. */
 export function urlSecrets(url: string): string[] {
-  const { username, password, search, searchParams } = new URL(url);
-  return [username, password, search.slice(1), ...searchParams.values()];
+  const { username, password, search } = new URL(url);
+  return [username, password, search.slice(1), ...pathKeys(url)];
 }
 
 /** A URL that is safe to show and store. */
 export function publicUrl(url: string): string {
   const { origin, pathname } = new URL(url);
-  return origin + pathname;
-}
-
-/** Hides the given values in diagnostics. "Bearer abc" hides "abc" too, since servers quote it alone. */
-export function redactor(values: string[]): Redact {
-  const secrets = values
-    .flatMap((value) => [value, value.replace(/^\w+ /, '')])
-    .filter((value) => value.length >= SHORTEST_SECRET)
-    .sort((a, b) => b.length - a.length);
-  return (text) => secrets.reduce((clean, secret) => clean.replaceAll(secret, '[hidden]'), text);
+  return origin + pathname.replace(/[^/]+/g, (segment) => (isKey(segment) ? '[hidden]' : segment));
 }

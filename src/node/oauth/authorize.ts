@@ -13,7 +13,6 @@ import { once } from 'node:events';
 import { messageOf } from '../../util/errors.js';
 import { isObject, jsonInText } from '../../util/json/json.js';
 import { PRODUCT } from '../../model/product.js';
-import { publicUrl } from '../../model/servers/redact.js';
 import { checkAuthorizationUrl } from '../../transport/links/auth-provider.js';
 import type { HttpConfig } from '../servers/server-config.js';
 import { type Callback, listenForCallback } from './callback.js';
@@ -142,7 +141,7 @@ export async function authorize(authorization: Authorization): Promise<void> {
   const configured = await configuredServer(config, fetchFn);
   const needed = needsWiderScope ? computeScopeUnion(tokens?.scope ?? asked, scope) : scope;
   const options = {
-    serverUrl: publicUrl(config.url),
+    serverUrl: new URL(config.url).origin + new URL(config.url).pathname,
     resourceMetadataUrl,
     scope: allowed || (needed ?? configured?.authorizationServerMetadata?.scopes_supported?.join(' ')),
     fetchFn,

@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { aBoolean, aName, anArray, aString, Fields } from '../../util/json/fields.js';
 import { isObject } from '../../util/json/json.js';
+import { printable } from '../terminal.js';
 
 /** A value that a config leaves to the user, as `${input:id}`. */
 export interface ConfigInput {
@@ -39,7 +40,7 @@ export const askOnTerminal: AskInput = async (input) => {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return input.default;
   const choices = input.options ? ` (${input.options.join(', ')})` : '';
   const fallback = input.default && !input.password ? ` [${input.default}]` : '';
-  const question = `${input.description ?? input.id}${choices}${fallback}: `;
+  const question = printable(`${input.description ?? input.id}${choices}${fallback}: `);
   // Readline echoes to its output, so a password's goes nowhere.
   const output = input.password ? new Writable({ write: (_chunk, _encoding, done) => done() }) : process.stderr;
   const terminal = createInterface({ input: process.stdin, output, terminal: true });

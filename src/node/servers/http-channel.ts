@@ -1,5 +1,5 @@
 import { messageOf } from '../../util/errors.js';
-import { type Redact, redactor } from '../../model/servers/redact.js';
+import type { Redact } from '../../model/servers/redact.js';
 import type { Channel, HostFrame, PageFrame } from '../../transport/links/channel.js';
 import { splitCredentials } from '../../transport/links/credentials.js';
 import { TOO_LARGE } from '../../transport/wire/limits.js';
@@ -31,7 +31,7 @@ async function fetchWithinOrigin(url: URL, init: RequestInit, redirects = 0): Pr
 
 class HttpChannel implements Channel {
   private readonly requests = new Map<number, AbortController>();
-  private readonly hideSettings: Redact;
+  private readonly redact: Redact;
   /** Only the HTTP+SSE transport of 2024-11-05 begins with a GET. */
   private isSse?: boolean;
   /** Where such a server said that messages go. */
@@ -43,7 +43,7 @@ class HttpChannel implements Channel {
     private readonly onFrame: (frame: HostFrame) => void,
     private readonly signIn?: SignIn,
   ) {
-    this.hideSettings = redactorFor(config);
+    this.redact = redactorFor(config, () => signIn?.secrets ?? []);
   }
 
   send(frame: PageFrame): void {
@@ -129,12 +129,12 @@ class HttpChannel implements Channel {
   private async *bodyOf(response: Response, note?: string): AsyncIterable<string> {
     if (response.body && isEventStream(response)) {
       yield* rewriteEvents(response.body, (data, event) =>
-        event === 'endpoint' ? this.keepEndpoint(data) : this.redactMessage(data),
+        event === 'endpoint' ? this.keepEndpoint(data) : redactMessage(data, this.redact),
       );
       return;
     }
     const text = await readBody(response);
-    yield response.ok ? this.redactMessage(text) : this.redact(note ? `${note} ${text}` : text);
+    yield response.ok ? redactMessage(text, this.redact) : this.redact(note ? `${note} ${text}` : text);
   }
 
   /** The page gets a stand-in: it has no use for the address, which may hold a key. */
@@ -148,19 +148,6 @@ class HttpChannel implements Channel {
     }
     if (this.isSse) this.endpoint = endpoint;
     return '/';
-  }
-
-  private redact(text: string): string {
-    return this.hideSettings(this.hideTokens(text));
-  }
-
-  /** Our tokens are hidden even in a successful result, so that the page never holds one. */
-  private redactMessage(text: string): string {
-    return redactMessage(this.hideTokens(text), this.hideSettings);
-  }
-
-  private hideTokens(text: string): string {
-    return redactor(this.signIn?.secrets ?? [])(text);
   }
 }
 

@@ -1,5 +1,6 @@
 import type { LaunchedServer } from '../../model/servers/bridge-protocol.js';
-import { publicUrl, type Redact, redactor, urlSecrets } from '../../model/servers/redact.js';
+import { redactor } from '../../model/secrets/redactor.js';
+import { publicUrl, type Redact } from '../../model/servers/redact.js';
 import { splitCredentials } from '../../transport/links/credentials.js';
 
 interface Named {
@@ -54,18 +55,23 @@ export const environmentOf = ({ inherited, env }: Pick<StdioConfig, 'inherited' 
   ...env,
 });
 
-export function redactorFor(config: ServerConfig): Redact {
-  if (!('url' in config)) return redactor(Object.values(config.env ?? {}));
+/** An agent passes its config's `env` as our own environment, and a config's variables are filled in from it. */
+export function redactorFor(config: ServerConfig, tokens?: () => string[]): Redact {
+  const { secrets = [] } = config;
+  const inherited = process.env;
+  if (!('url' in config))
+    return redactor({ named: Object.entries(config.env ?? {}), args: config.args, inherited, secrets });
   const { url, headers = {}, oauth } = config;
   // A password in the URL travels as a Basic header, and may be quoted in that form.
   const basic = new URL(url).password && splitCredentials(url, {}).headers.get('authorization');
-  return redactor([...Object.values(headers), ...urlSecrets(url), basic ?? '', oauth?.clientSecret ?? '']);
+  const known = [...secrets, basic ?? '', oauth?.clientSecret ?? ''];
+  return redactor({ named: Object.entries(headers), url, inherited, secrets: known }, tokens);
 }
 
 /** What a page may know of a server. Arguments are left out, since they often hold keys. */
 export function describeServer(config: ServerConfig): LaunchedServer {
   const { name, onDemand } = config;
   return 'url' in config
-    ? { name, onDemand, kind: 'http', label: publicUrl(config.url) }
+    ? { name, onDemand, kind: 'http', label: redactorFor(config)(publicUrl(config.url), 'result') }
     : { name, onDemand, kind: 'stdio', label: config.command };
 }

@@ -1,7 +1,7 @@
 import { messageOf } from '../../util/errors.js';
 import { formatSize } from '../../util/format.js';
 import { jsonInText, parseJson, type JsonObject } from '../../util/json/json.js';
-import { type Redact, redactor } from '../../model/servers/redact.js';
+import type { Redact } from '../../model/servers/redact.js';
 import { MAX_LINE_BYTES } from '../../project/traffic/format.js';
 import { CallTracker, type Identity } from '../../transport/wire/call-tracker.js';
 import { redactMessage } from '../../transport/wire/redact-message.js';
@@ -10,7 +10,6 @@ import { describeServer, redactorFor, type ServerConfig } from '../servers/serve
 import type { LogWriter } from './log-writer.js';
 import { warnOnce } from './warn.js';
 
-const SECRET_NAME = /KEY|TOKEN|SECRET|PASSW|CREDENTIAL|AUTH|DSN|_UR[LI]$/i;
 const MAX_STDERR_LINE_BYTES = 64_000;
 
 export interface SessionFacts {
@@ -32,14 +31,6 @@ export type Step = { time: number } & (
 export interface Delivery {
   steps: Step[];
   bytes: Uint8Array;
-}
-
-/** An agent passes its config's `env` as our own environment, where only a name tells a secret from the rest. */
-function secretHider(server: ServerConfig): Redact {
-  const inherited = Object.entries(process.env).flatMap(([name, value = '']) => (SECRET_NAME.test(name) ? value : []));
-  const hideInherited = redactor(inherited);
-  const hideConfigured = redactorFor(server);
-  return (text) => hideInherited(hideConfigured(text));
 }
 
 interface Reader {
@@ -109,7 +100,7 @@ export class SessionLog {
     private readonly writer: LogWriter,
     private readonly facts: SessionFacts,
   ) {
-    const hide = secretHider(facts.server);
+    const hide = redactorFor(facts.server);
     this.readers = {
       client: messageReader((message) => {
         this.isPastProbe ||= message.method !== 'server/discover';

@@ -6,7 +6,8 @@ import {
   StreamableHTTPClientTransport,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { publicUrl, redactor, urlSecrets } from '../../model/servers/redact.js';
+import { redactor } from '../../model/secrets/redactor.js';
+import { publicUrl } from '../../model/servers/redact.js';
 import { markNumbers } from '../../util/json/json.js';
 import { guardProvider } from './auth-provider.js';
 import { channelFetch } from './channel-fetch.js';
@@ -56,16 +57,16 @@ function link(route: HttpRoute, events: LinkEvents, provider?: AuthProvider | OA
 export function httpLink(target: ServerTarget, sse: boolean, events: LinkEvents): Link {
   const address = String(target.url);
   const { url, headers } = splitCredentials(address, target.headers ?? {});
-  const secrets = new Set([...headers.values(), ...urlSecrets(address)]);
+  const tokens = new Set<string>();
   const route: HttpRoute = {
     url,
     sse,
     label: publicUrl(address),
     inPage: 'document' in globalThis,
     headers,
-    redact: (text) => redactor([...secrets])(text),
+    redact: redactor({ named: [...headers], url: address }, () => [...tokens]),
     send(to, init) {
-      secrets.add(new Headers(init?.headers).get('authorization') ?? '');
+      tokens.add(new Headers(init?.headers).get('authorization') ?? '');
       return fetch(to, init);
     },
   };

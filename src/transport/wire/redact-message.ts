@@ -1,25 +1,15 @@
-import { isObject, jsonInText, stringifyJson } from '../../util/json/json.js';
+import { isObject, jsonInText } from '../../util/json/json.js';
 import type { Redact } from '../../model/servers/redact.js';
-import { cutDeepValues } from './limits.js';
 
-function redactStrings(value: unknown, redact: Redact): unknown {
-  if (typeof value === 'string') return redact(value);
-  if (Array.isArray(value)) return value.map((item) => redactStrings(item, redact));
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, redactStrings(item, redact)]));
+/** An error, a log message, or no message at all. */
+function isDiagnostic(message: unknown): boolean {
+  if (!isObject(message) || !('jsonrpc' in message || ('id' in message && 'result' in message))) return true;
+  const { result, error, method } = message;
+  return Boolean(error || method === 'notifications/message' || (isObject(result) && result.isError));
 }
 
-/**
- * Hides secrets where servers quote them: in errors, log messages and text that is no message at all.
- * A successful result is evidence and stays as it is, since a setting such as "production" is also a word.
- */
+/** Hides secrets in what a server sent, and leaves every other character as it came. */
 export function redactMessage(text: string, redact: Redact): string {
-  if (redact(text) === text) return text;
-  const message = jsonInText(text);
-  if (!isObject(message) || !('jsonrpc' in message || 'id' in message)) return redact(text);
-  const { result, error, method } = message;
-  const key = error ? 'error' : method === 'notifications/message' ? 'params' : 'result';
-  if (key === 'result' && !(isObject(result) && result.isError)) return 'jsonrpc' in message ? text : redact(text);
-  cutDeepValues(message);
-  return stringifyJson({ ...message, [key]: redactStrings(message[key], redact) });
+  const hidden = redact(text);
+  return hidden === text || [jsonInText(text)].flat().some(isDiagnostic) ? hidden : redact(text, 'result');
 }

@@ -82,7 +82,10 @@ test('the guards', async (t) => {
         401,
       );
     }
-    for (const protocols of [[], ['mcp-inspector', 'wrong']]) await assert.rejects(channel({ protocols }), /401/);
+    for (const protocols of [[], ['mcp-inspector', 'wrong']]) {
+      for (const path of ['/bridge/server/0', '/bridge/watch'])
+        await assert.rejects(channel({ protocols, path }), /401/);
+    }
   });
 
   await t.test('a foreign Origin or Host is refused, even with the token', async () => {
@@ -109,6 +112,9 @@ test('the guards', async (t) => {
   await t.test("only the inspector's own files can be reached", async () => {
     assert.equal((await files({ op: 'write', path: RECORDS, text: 'größe' })).status, 200);
     assert.equal((await files({ op: 'read', path: RECORDS })).body, '"größe"');
+    const { version } = JSON.parse((await files({ op: 'readVersioned', path: RECORDS })).body);
+    const replace = async () => (await files({ op: 'writeIfUnchanged', path: RECORDS, text: '{}', version })).body;
+    assert.match(`${await replace()} ${await replace()}`, /^"\w+" null$/);
     assert.equal((await files({ op: 'list', path: '.mcp-inspector/tests' })).body, '["a.json"]');
     const paths = [
       '../x',
@@ -121,7 +127,7 @@ test('the guards', async (t) => {
       `${RECORDS}\0`,
     ];
     for (const path of paths) {
-      for (const op of ['read', 'write', 'list', 'remove', 'stat', 'readBytes']) {
+      for (const op of ['read', 'readVersioned', 'write', 'writeIfUnchanged', 'list', 'remove', 'stat', 'readBytes']) {
         assert.equal((await files({ op, path, text: '', offset: 0, length: 9 })).status, 403, `${op} ${path}`);
       }
     }
@@ -254,7 +260,7 @@ test('arguments reach the child unchanged, and each connection gets a fresh proc
   assert.notEqual(first.pid, second.pid);
 });
 
-for (const signal of ['SIGINT', 'SIGHUP']) {
+for (const signal of ['SIGINT', 'SIGHUP', 'SIGKILL']) {
   test(
     `a closed tab, then ${signal}, leave no child or grandchild, though they ignore signals`,
     POSIX_ONLY,
@@ -270,7 +276,7 @@ for (const signal of ['SIGINT', 'SIGHUP']) {
       assert.deepEqual(kept.filter(isRunning), kept);
 
       child.kill(signal);
-      assert.deepEqual(await once(child, 'exit'), [0, null]);
+      assert.deepEqual(await once(child, 'exit'), signal === 'SIGKILL' ? [null, signal] : [0, null]);
       await eventually(() => assert.deepEqual(kept.filter(isRunning), []));
     },
   );

@@ -1,0 +1,82 @@
+export type Span = [start: number, end: number];
+
+/** JSON in a string in JSON, and once more in a log line. */
+const MAX_LAYERS = 4;
+
+const BACKSLASHED = /\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|[^])/g;
+const LETTERS: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
+/** One character in UTF-8. */
+const PERCENT =
+  /%[0-7][\da-f]|%[cd][\da-f]%[89ab][\da-f]|%e[\da-f](?:%[89ab][\da-f]){2}|%f[0-4](?:%[89ab][\da-f]){3}/gi;
+const ENTITY = /&(?:amp|lt|gt|quot|apos|#\d{1,6}|#x[\da-f]{1,5});/gi;
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
+
+type Escaping = [pattern: RegExp, decode: (escape: string) => string];
+
+const BACKSLASHES: Escaping = [
+  BACKSLASHED,
+  (escape) =>
+    escape.length > 2
+      ? String.fromCharCode(parseInt(escape.slice(2), 16))
+      : (LETTERS[escape.charAt(1)] ?? escape.charAt(1)),
+];
+const ESCAPINGS: Escaping[] = [
+  BACKSLASHES,
+  [
+    PERCENT,
+    (escape) => new TextDecoder().decode(Uint8Array.from(escape.slice(1).split('%'), (hex) => parseInt(hex, 16))),
+  ],
+  [ENTITY, (escape) => ENTITIES[escape.slice(1, -1)] ?? String.fromCodePoint(Number(`0${escape.slice(2, -1)}`) || 0)],
+];
+
+/** The places in `text` of places in its decoding. They must be in order. */
+function undecode(text: string, [pattern, decode]: Escaping, places: number[]): number[] {
+  const escapes = text.matchAll(pattern);
+  let escape = escapes.next().value;
+  let shift = 0;
+  return places.map((place) => {
+    for (; escape && escape.index < place + shift; escape = escapes.next().value) {
+      shift += escape[0].length - decode(escape[0]).length;
+    }
+    return place + shift;
+  });
+}
+
+/** In order, and with those that overlap joined. */
+function merged(spans: Span[]): Span[] {
+  const joined: Span[] = [];
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    const last = joined.at(-1);
+    if (last && start < last[1]) last[1] = Math.max(last[1], end);
+    else joined.push([start, end]);
+  }
+  return joined;
+}
+
+function findUnder(escaping: Escaping, text: string, plain: string, values: string[], layers: number): Span[] {
+  const spans = findEscaped(plain, values, layers);
+  const places = spans.length ? undecode(text, escaping, spans.flat()) : [];
+  return spans.map((_span, index) => places.slice(index * 2, index * 2 + 2) as Span);
+}
+
+/** Where `text` holds one of the values: as it is, or escaped for JSON, a program's source, a URL or HTML. */
+export function findEscaped(text: string, values: string[], layers = MAX_LAYERS): Span[] {
+  let spans: Span[] = [];
+  for (const value of values) {
+    for (let at = text.indexOf(value); at !== -1; at = text.indexOf(value, at + value.length)) {
+      spans.push([at, at + value.length]);
+    }
+  }
+  for (const escaping of layers ? ESCAPINGS : []) {
+    const plain = text.replace(...escaping);
+    // A URL or HTML is the innermost layer, which keeps the passes over a long text few.
+    const left = escaping === BACKSLASHES ? layers - 1 : 0;
+    if (plain !== text) spans = spans.concat(findUnder(escaping, text, plain, values, left));
+  }
+  return merged(spans);
+}
+
+/** The same for what stands between the quotes of a JSON string. No span splits one of its escapes. */
+export function findInJsonString(content: string, values: string[]): Span[] {
+  return findUnder(BACKSLASHES, content, content.replace(...BACKSLASHES), values, MAX_LAYERS - 1);
+}

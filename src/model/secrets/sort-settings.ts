@@ -1,0 +1,121 @@
+import { pathKeys } from '../servers/redact.js';
+
+/** What the user gave a server. Any of it may hold a secret. */
+export interface Settings {
+  /** Configured variables and headers. */
+  named?: [string, string][];
+  /** Our own environment, where most values have nothing to do with the server. */
+  inherited?: Record<string, string | undefined>;
+  args?: string[];
+  url?: string;
+  /** Known to be secrets: tokens, and answers to password prompts. */
+  secrets?: string[];
+}
+
+export interface SortedSettings {
+  /** Hidden everywhere. */
+  secrets: Set<string>;
+  /** These may be secrets, or words that a tool's answer holds by right. They are hidden in errors and logs only. */
+  doubtful: Set<string>;
+}
+
+const SECRET_WORD =
+  /(token|secret|passw(or)?d|passphrase|apikey)$|^(keys?|credentials?|auth|authorization|cookie|pass|pwd|pat|pin|sig|signature|jwt)$/;
+/** The end of a name whose value describes something, as in TOKEN_FILE or SORT_KEY. */
+const DESCRIBING =
+  /(^| )(env|file|path|dir|root|home|sock|host|port|ur[li]|region|model|name|user|level|mode|type|version|prefix|tz|lang|accept|agent|(sort|cache|primary|partition|project|public) key)$/;
+/** Passwords of development setups, which are ordinary words too. */
+const PLACEHOLDER = /^(password|postgres|secret|example|default|changeme|testing|enabled|disabled|required|bearer)$/i;
+const PATH = /^(~?[/\\]|\.\.?[/\\]|[a-z]:[/\\])/i;
+const PLAIN = /^([A-Z]?[a-z]+|[A-Z]+|[\d.:-]+|[a-z\d.-]+\.[a-z]+(:\d+)?|\w+:\/\/[^@?]*)$/;
+/** `name=value` and `name: value`, as in a query, a connection string, a cookie or JSON. */
+const PAIR =
+  /(?<![\w.-])([\w.-]+)["']?\s*[=:]\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(?!\/\/)((?:Bearer |Basic )?[^\s;&"']+))/g;
+
+const looksRandom = (value: string): boolean =>
+  (value.match(/[a-z\d]{20,}/gi) ?? []).some((run) => [/\d/, /[a-z]/, /[A-Z]/].every((kind) => kind.test(run)));
+
+function decoded(text: string, decode: (text: string) => string): string {
+  try {
+    return decode(text);
+  } catch {
+    return text; // It was not encoded after all.
+  }
+}
+
+/** Sorts settings into secrets and doubtful values. Plain words, numbers and paths under ordinary names are neither. */
+export function sortSettings({
+  named = [],
+  inherited = {},
+  args = [],
+  url,
+  secrets: known = [],
+}: Settings): SortedSettings {
+  const secrets = new Set<string>();
+  const doubtful = new Set<string>();
+
+  function addSecret(value: string): void {
+    (PLACEHOLDER.test(value) ? doubtful : secrets).add(value.trim());
+    // Servers quote the "abc" of "Bearer abc" alone, and stderr comes a line at a time.
+    const [, scheme, token] = /^(Bearer|Basic|Token|Bot|Api-?Key) +(\S+)$/i.exec(value) ?? [];
+    if (token) addSecret(token);
+    if (token && scheme?.toLowerCase() === 'basic') addSecret(decoded(token, atob).replace(/^[^:]*:/, ''));
+    for (const line of value.split('\n')) doubtful.add(line.trim());
+  }
+
+  function addParts(value: string): void {
+    const [, user, password] = /:\/\/([^:/@\s]*)(?::(\S*))?@/.exec(value) ?? [];
+    // Alone, the user is a key, unless it is a plain word such as "git".
+    const credential = password ?? (user && !PLAIN.test(user) ? user : '');
+    for (const form of [credential, decoded(credential, decodeURIComponent)]) addSecret(form);
+    const [address] = /https?:\/\/\S+/.exec(value) ?? [];
+    for (const key of address && URL.canParse(address) ? pathKeys(address) : []) {
+      (looksRandom(key) ? secrets : doubtful).add(key);
+    }
+    for (const [, name = '', double, single, bare = ''] of value.replace(/:\/\/\S*@/, '://').matchAll(PAIR)) {
+      const part =
+        double === undefined ? (single ?? bare) : decoded(double, (text) => JSON.parse(`"${text}"`) as string);
+      for (const form of new Set([part, decoded(part, decodeURIComponent)])) add(name, form, false);
+    }
+  }
+
+  function add(name: string, value: string, isConfigured: boolean): void {
+    const words = name
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .split(/[^a-z]+/)
+      .filter(Boolean);
+    const last = words.at(-1) ?? '';
+    const isPath = PATH.test(value) && !/^[\w+/=]{30,}$/.test(/[A-Z].*\d|\d.*[A-Z]/.test(value) ? value : '');
+    const isKeyFile = isPath && /^(key|credentials?|pwd)$/.test(last);
+    const isPlain = isPath || PLAIN.test(value);
+    if (isKeyFile || DESCRIBING.test(words.join(' '))) return addParts(value);
+    const isNamedSecret = SECRET_WORD.test(last) || (!isPlain && words.some((word) => SECRET_WORD.test(word)));
+    if (isNamedSecret || (isConfigured && !isPlain && last !== 'id' && looksRandom(value))) addSecret(value);
+    else if (isConfigured && !isPlain) doubtful.add(value).add(value.replace(/^\w+ /, ''));
+    addParts(value);
+  }
+
+  for (const value of known) {
+    addSecret(value);
+    addParts(value);
+  }
+  for (const [name, value] of named) add(name, value, true);
+  for (const [name, value = ''] of Object.entries(inherited)) add(name, value, false);
+  for (const [index, word] of args.entries()) {
+    const [, flag = '', value] = /^--?([\w-]+)(?:=([^]*))?$/.exec(word) ?? [];
+    const next = args[index + 1] ?? '';
+    if (flag) add(flag, value ?? (next.startsWith('--') ? '' : next), false);
+    else if (/^[\w-]+$/.test(word) && looksRandom(word)) doubtful.add(word);
+    else addParts(word);
+  }
+  if (url) {
+    const { search, searchParams } = new URL(url);
+    addParts(url);
+    doubtful.add(search.slice(1));
+    for (const [name, value] of searchParams) add(name, value, true);
+    // A UUID there may name a workspace, which answers name too.
+    for (const key of pathKeys(url)) if (!/^[\da-f]{8}-[\da-f-]{27}$/i.test(key)) secrets.add(key);
+  }
+  return { secrets, doubtful };
+}
