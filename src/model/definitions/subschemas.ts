@@ -1,0 +1,27 @@
+import { isObject, type JsonObject } from '../../util/json/json.js';
+import { childOf } from '../calls/data.js';
+
+const MAPS = ['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas'];
+const OTHERS = 'items prefixItems additionalProperties contains anyOf oneOf allOf not if then else'.split(' ');
+
+/** A schema and every schema inside it, each with its place. Examples and defaults are data, and are passed over. */
+export function* subschemas(schema: unknown, place: string): Generator<[schema: JsonObject, place: string]> {
+  if (!isObject(schema)) return;
+  yield [schema, place];
+  for (const keyword of [...MAPS, ...OTHERS]) {
+    const value = schema[keyword];
+    if (Array.isArray(value) || (MAPS.includes(keyword) && isObject(value))) {
+      for (const [key, child] of Object.entries(value)) yield* subschemas(child, `${place}.${keyword}.${key}`);
+    } else yield* subschemas(value, `${place}.${keyword}`);
+  }
+}
+
+export const isPointer = (ref: unknown): ref is string => typeof ref === 'string' && /^#(\/|$)/.test(ref);
+
+/** What a `$ref` such as `#/$defs/Issue` points to, if anything. */
+export function followPointer(root: unknown, ref: string): unknown {
+  // Unlike decodeURIComponent, this leaves a stray "%" alone.
+  const pointer = new URLSearchParams(`p=${ref.replace(/[+&]/g, encodeURIComponent)}`).get('p') ?? '';
+  const steps = pointer.split('/').slice(1);
+  return steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~')).reduce(childOf, root);
+}
