@@ -20,6 +20,7 @@ import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner, question } from '../widgets/notices.js';
 import { CommentDraft } from './comment-draft.js';
+import { standInNotice } from './stand-in.js';
 
 const COPIED_MS = 1500;
 
@@ -30,7 +31,7 @@ const testEditor = new Chunk('test editor', () => import('../tests/save-test.js'
 export class RecordDetail extends InspectorElement {
   @property({ attribute: false }) record!: RecordSummary;
   @state() private isAsking = false;
-  @state() private isCopied = false;
+  @state() private copied?: 'record' | 'command';
   @state() private isSavingTest = false;
 
   private readonly comment = new CommentDraft((text) => this.use(reviewingOf).comment(this.record.id, text));
@@ -51,7 +52,7 @@ export class RecordDetail extends InspectorElement {
   protected override render(): TemplateResult {
     const { review, first } = this.record;
     const warning = `${first.toolName} may delete or overwrite things: its server does not say that it is safe. Call it again?`;
-    return html`${this.renderBodies()} ${this.renderProblem()}
+    return html`${this.renderBodies()} ${this.renderProblem()} ${standInNotice(this.use(serversOf), first)}
       ${this.isAsking ? question(warning, 'Run anyway', (confirmed) => this.answer(confirmed)) : nothing}
       <div class="review">
         <div class="buttons">${this.renderRating('good')}${this.renderRating('bad')}</div>
@@ -67,10 +68,11 @@ export class RecordDetail extends InspectorElement {
           <button class="save-test" aria-expanded=${this.isSavingTest} @click=${this.toggleTestEditor}>
             ${icon('plus')} Save as test
           </button>
-          <button @click=${this.copy}>${icon(this.isCopied ? 'check' : 'copy')} Copy</button>
+          <button @click=${this.copy}>${icon(this.copied === 'record' ? 'check' : 'copy')} Copy</button>
+          <button @click=${this.copyCommand}>${icon(this.copied === 'command' ? 'check' : 'copy')} Copy as command</button>
           <button @click=${this.delete}>${icon('trash')} Delete</button>
         </div>
-        <span class="unseen" role="status">${this.isCopied ? 'Copied' : ''}</span>
+        <span class="unseen" role="status">${this.copied ? 'Copied' : ''}</span>
       </div>
       ${this.isSavingTest ? this.renderTestEditor() : nothing} ${this.renderChanges()}`;
   }
@@ -113,10 +115,11 @@ export class RecordDetail extends InspectorElement {
     const servers = this.use(serversOf);
     let obstacle: string | undefined;
     if (this.use(activeCallsOf).active.some(({ recordId }) => recordId === id)) obstacle = 'It is running now.';
-    else if (!servers.find(first.server, first.toolName)) obstacle = `Connect ${first.server || 'its server'} first.`;
+    else if (servers.candidates(first.server, [first.toolName]).length > 1) obstacle = 'Choose its server first.';
+    else if (!servers.forCall(first)) obstacle = `Connect ${first.server || 'its server'} first.`;
     const onClick = (): void => {
       if (obstacle) return;
-      if (servers.isRisky(this.record.latest)) this.isAsking = true;
+      if (servers.isRisky({ ...this.record.latest, server: first.server })) this.isAsking = true;
       else this.rerun();
     };
     // `aria-disabled` keeps the button focusable, so the reason can be read.
@@ -145,7 +148,7 @@ export class RecordDetail extends InspectorElement {
   private rerun(): void {
     const { id, first } = this.record;
     this.attempt(async () => {
-      const server = this.use(serversOf).require(first.server, first.toolName);
+      const server = this.use(serversOf).requireForCall(first);
       const { body } = await this.use(reviewingOf).load(first);
       this.use(workbenchOf).load({ server: server.name, name: first.toolName }, body.input);
       await this.inspector.rerun(id);
@@ -156,9 +159,21 @@ export class RecordDetail extends InspectorElement {
     this.attempt(async () => {
       const record = await this.use(reviewingOf).record(this.record.id, this.record.latest);
       await copyText(recordText(record, this.comment.over(this.record.review)));
-      this.isCopied = true;
-      setTimeout(() => (this.isCopied = false), COPIED_MS);
+      this.showCopied('record');
     });
+  }
+
+  private copyCommand(): void {
+    this.attempt(async () => {
+      const { recordCommand } = await import('../../inspector/history/record-command.js');
+      await copyText(recordCommand(this.use(serversOf), await this.use(reviewingOf).load(this.record.first)));
+      this.showCopied('command');
+    });
+  }
+
+  private showCopied(what: 'record' | 'command'): void {
+    this.copied = what;
+    setTimeout(() => (this.copied = undefined), COPIED_MS);
   }
 
   private delete(): void {

@@ -4,6 +4,7 @@ import type { RecordSummary, Review } from '../../model/types.js';
 import type { Change } from '../../store/reader.js';
 import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
+import { serversOf } from '../servers/servers.js';
 import { LiveQuery } from './live-query.js';
 
 /** An agent can make calls without end. Older unrated ones stay in the list of all calls. */
@@ -20,9 +21,8 @@ function quickCallOf([start, end, ...others]: Change[]): RecordSummary | undefin
 
 /** One tool's records, as Flagged, Unrated and Archived. */
 export class ToolHistory extends LiveQuery {
-  @tracked flagged: RecordSummary[] = [];
-  @tracked unrated: RecordSummary[] = [];
-  @tracked archived: RecordSummary[] = [];
+  /** Of every server, since which of them belong here changes as servers come and go. */
+  @tracked private sections: Record<'flagged' | 'unrated' | 'archived', RecordSummary[]> = { flagged: [], unrated: [], archived: [] };
   @tracked priorities = new Map<string, number>();
   private records = new Map<string, RecordSummary>();
 
@@ -35,13 +35,26 @@ export class ToolHistory extends LiveQuery {
     super(core);
   }
 
+  get flagged(): RecordSummary[] {
+    return this.ofThisServer(this.sections.flagged);
+  }
+
+  get unrated(): RecordSummary[] {
+    return this.ofThisServer(this.sections.unrated);
+  }
+
+  get archived(): RecordSummary[] {
+    return this.ofThisServer(this.sections.archived);
+  }
+
   has(id: string): boolean {
-    return this.records.has(id);
+    const record = this.records.get(id);
+    return Boolean(record && this.ofThisServer([record]).length);
   }
 
   /** Every record that belongs in Unrated, also those past the ones shown. */
   async unratedIds(): Promise<string[]> {
-    const records = await this.readAll(Infinity);
+    const records = this.ofThisServer(await this.readAll(Infinity));
     return records.filter(({ review }) => !review?.rating).map(({ id }) => id);
   }
 
@@ -69,9 +82,16 @@ export class ToolHistory extends LiveQuery {
     return records.filter((record) => this.belongs(record));
   }
 
+  /** A record that names no server, or one that is not known here, could be this one's. */
+  private ofThisServer(records: RecordSummary[]): RecordSummary[] {
+    const { server, toolName } = this;
+    const mayBeThis = (name: string): boolean =>
+      serversOf(this.core).candidates(name, [toolName]).some((candidate) => candidate.name === server);
+    return records.filter(({ first }) => !server || !first.server || first.server === server || mayBeThis(first.server));
+  }
+
   private belongs({ first, latest, review }: RecordSummary): boolean {
-    // A record that names no server came from a minimal file, and could be any server's.
-    if (first.toolName !== this.toolName || (this.server && first.server && first.server !== this.server)) return false;
+    if (first.toolName !== this.toolName) return false;
     return Boolean(review?.rating) || Math.max(latest.startedAt, review?.changedAt.rating ?? 0) >= this.core.openedAt;
   }
 
@@ -80,9 +100,8 @@ export class ToolHistory extends LiveQuery {
     const flagged = newestFirst.filter((record): record is Rated => record.review?.rating === 'bad');
     const unrated = newestFirst.filter(({ review }) => !review?.rating);
     for (const { id } of unrated.splice(MAX_UNRATED)) this.records.delete(id);
-    this.flagged = flagged.sort((a, b) => byRank(a.review, b.review));
-    this.unrated = unrated;
-    this.archived = newestFirst.filter(({ review }) => review?.rating === 'good');
+    flagged.sort((a, b) => byRank(a.review, b.review));
+    this.sections = { flagged, unrated, archived: newestFirst.filter(({ review }) => review?.rating === 'good') };
     this.priorities = priorities(flagged.map(({ review }) => review));
   }
 }

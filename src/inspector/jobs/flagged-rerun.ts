@@ -1,4 +1,5 @@
 import { plural } from '../../util/format.js';
+import { standInNote } from '../../model/servers/stand-in.js';
 import { outputDiff } from '../../model/compare/output-diff.js';
 import type { RecordSummary } from '../../model/types.js';
 import { activeCallsOf } from '../calls/active-calls.js';
@@ -27,8 +28,10 @@ export class FlaggedRerun extends Job {
     const servers = serversOf(core);
     const records = this.records ?? (await core.reader.flagged());
     this.total = records.length;
-    const calls = records.map(({ latest }) => latest).filter((call) => servers.find(call.server, call.toolName));
-    this.mayRunOldCode = calls.some((call) => servers.find(call.server, call.toolName)?.isRestartable);
+    const calls = records
+      .map(({ first, latest }) => ({ ...latest, server: first.server }))
+      .filter((call) => servers.forCall(call));
+    this.mayRunOldCode = calls.some((call) => servers.forCall(call)?.isRestartable);
     await this.confirm(calls.filter((call) => servers.isRisky(call)).map(({ toolName }) => toolName));
     await this.each(
       records,
@@ -46,12 +49,13 @@ export class FlaggedRerun extends Job {
     return `${plural(changed, 'output')} changed, ${unchanged} did not${unsent ? `, ${unsent} not sent` : ''}.${advice}`;
   }
 
-  private async rerun({ id, latest }: RecordSummary, label: string): Promise<void> {
+  private async rerun({ id, first, latest }: RecordSummary, label: string): Promise<void> {
     const { core, signal } = this;
     const servers = serversOf(core);
     // Its server may have been added after the question.
-    servers.require(latest.server, latest.toolName);
-    if (servers.isRisky(latest)) await this.confirm([latest.toolName]);
+    const { name } = servers.requireForCall(first);
+    if (first.server && first.server !== name) this.found({ text: `${standInNote(first.server, name)} ${label}` });
+    if (servers.isRisky({ ...latest, server: name })) await this.confirm([latest.toolName]);
     const before = await core.reader.record(id);
     if (activeCallsOf(core).active.some(({ recordId }) => recordId === id)) throw new Error('It is running already.');
     const after = await rerun(core, id, { signal });

@@ -44,7 +44,7 @@ export class TestBatch extends Job {
   private async riskyTools(id: string): Promise<string[]> {
     const calls = callsIn(await planTest({ id, test: await this.loadTest(id) }, this.loadTest));
     return calls.flatMap(({ step, frame }) => {
-      const list = serversOf(this.core).find(frame.server, step.tool)?.tools.value;
+      const list = serversOf(this.core).forCall({ server: frame.server ?? '', toolName: step.tool })?.tools.value;
       const isRisky = (tool: Tool): boolean => tool.name === step.tool && mayBeDestructive(tool.annotations);
       return list && (list.fetchedAt === undefined || list.items.some(isRisky)) ? [step.tool] : [];
     });

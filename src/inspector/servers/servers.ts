@@ -25,6 +25,8 @@ function checkTarget({ url, headers, transport, hosted, name }: ServerTarget): v
 /** Every server of one inspector. */
 export class Servers implements ServerPeers {
   @tracked all: Server[] = [];
+  /** The user's answers to "which server?", by the unknown name that a record gave. */
+  @tracked private standIns = new Map<string, Server>();
 
   constructor(private readonly core: Core) {}
 
@@ -65,9 +67,37 @@ export class Servers implements ServerPeers {
     throw new Error(name ? `No server is called "${name}". There is: ${names}.` : `Say which server: ${names}.`);
   }
 
+  /** Where a record or a test can run: on the server that it names or, if there is none, on those that list its tools. */
+  candidates(name: string | undefined, toolNames: string[]): Server[] {
+    const named = this.find(name);
+    if (named) return [named];
+    // One that has yet to say its name may turn out to be the one.
+    if (name && this.all.some(({ target, value }) => !target.name && !value.info)) return [];
+    const having = this.all.filter(({ tools }) =>
+      toolNames.every((toolName) => tools.value.items.some((tool) => tool.name === toolName)),
+    );
+    const chosen = having.find((server) => server === this.standIns.get(name ?? ''));
+    return chosen ? [chosen] : having;
+  }
+
+  /** The server that repeats a call, if there is just one that can. */
+  forCall({ server, toolName }: Pick<Call, 'server' | 'toolName'>): Server | undefined {
+    const [only, other] = this.candidates(server, [toolName]);
+    return other ? undefined : only;
+  }
+
+  requireForCall(call: Pick<Call, 'server' | 'toolName'>): Server {
+    return this.forCall(call) ?? this.require(call.server, call.toolName);
+  }
+
+  /** Until the page closes, `server` runs what names the unknown `name`. */
+  standIn(name: string, server: Server): void {
+    this.standIns = new Map(this.standIns).set(name, server);
+  }
+
   /** Whether repeating a call may destroy something, by the hints that its tool had then or has now. */
   isRisky({ server, toolName, annotations }: Call): boolean {
-    const now = this.find(server, toolName)?.tools.value.items.find(({ name }) => name === toolName);
+    const now = this.forCall({ server, toolName })?.tools.value.items.find(({ name }) => name === toolName);
     return now
       ? mayBeDestructive(now.annotations) || annotations?.destructiveHint === true
       : mayBeDestructive(annotations);

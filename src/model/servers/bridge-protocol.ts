@@ -17,6 +17,8 @@ export interface LaunchedServer {
   label: string;
   /** Found in a config that the user did not name: it starts only when it is used. */
   onDemand?: boolean;
+  /** SERVER for a shell, without secrets. Absent when `--name` finds it in the project's configs. */
+  words?: string[];
 }
 
 /** Hashes that tell a project from another one at the same path. */

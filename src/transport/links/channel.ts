@@ -34,5 +34,7 @@ export interface HostedServer {
   kind: 'stdio' | 'http';
   /** The command or address, for display. */
   label: string;
+  /** See `LaunchedServer.words`. */
+  words?: string[];
   open: OpenChannel;
 }
