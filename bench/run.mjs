@@ -15,6 +15,7 @@ const MEASURES = [
   'keystroke',
   'observe',
   'tap',
+  'agent',
   'records',
   'stream',
   'big-store',

@@ -1,4 +1,5 @@
 import { messageOf } from '../util/errors.js';
+import { didYouMean } from '../util/nearest.js';
 import { PRODUCT } from '../model/product.js';
 import { UsageError } from './usage.js';
 
@@ -20,15 +21,30 @@ const COMMANDS: Record<string, Command> = {
     summary: "Serve the inspector's tools to a coding agent, as an MCP server on stdio",
     load: () => import('./commands/agent.js'),
   },
+  tools: {
+    usage: '[TOOL] [--json] [SERVER]',
+    summary: "List a server's tools, or show one",
+    load: () => import('./commands/tools.js'),
+  },
+  call: {
+    usage: 'TOOL [--input JSON|-] [--select PATH] [--json] [SERVER]',
+    summary: 'Call a tool and print its output; exit 1 if the call failed',
+    load: () => import('./commands/call.js'),
+  },
   records: {
     usage: '[--file F] [--tool T] [--rating bad|good|all] [--limit N] [--no-body]',
     summary: 'Print what inspector_records returns, as JSON',
     load: () => import('./commands/records.js'),
   },
   test: {
-    usage: '[ID…] [--junit FILE] [SERVER]',
+    usage: '[ID…] [--junit FILE] [--update] [SERVER]',
     summary: 'Run saved tests; exit 1 on a failure, 2 on bad usage',
     load: () => import('./commands/test.js'),
+  },
+  check: {
+    usage: '[--update] [--json] [SERVER]',
+    summary: 'Lint the tool definitions, and compare them with their snapshot; exit 1 on an error or a breaking change',
+    load: () => import('./commands/check.js'),
   },
   tap: {
     usage: 'SERVER',
@@ -44,10 +60,11 @@ ${Object.entries(COMMANDS)
   .join('\n')}
 
 SERVER is one of:
-  [--name NAME] URL
-  [--name NAME] -- COMMAND ARGS…
-  [--name NAME] --config FILE
+  [--name NAME] [--header 'K: V']… URL
+  [--name NAME] [--env K=V]… -- COMMAND ARGS…
+  [--name NAME] [--env K=V]… [--header 'K: V']… --config FILE
 
+With no SERVER, every command but tap uses the project's MCP configs, and --name picks one of their servers.
 The project root is --root, else MCP_INSPECTOR_PROJECT_ROOT, else the working directory.`;
 
 async function main(words: string[]): Promise<number> {
@@ -59,8 +76,9 @@ async function main(words: string[]): Promise<number> {
     return 0;
   }
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
-  if (!command) throw new UsageError(`${name ? `Unknown command "${name}"` : 'No command was given'}.\n\n${HELP}`);
-  return (await command.load()).run(args);
+  if (command) return (await command.load()).run(args);
+  const fault = name ? `Unknown command "${name}".${didYouMean(name, Object.keys(COMMANDS))}` : 'No command was given.';
+  throw new UsageError(`${fault}\n\n${HELP}`);
 }
 
 try {

@@ -2,6 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { messageOf } from '../util/errors.js';
+import { didYouMean } from '../util/nearest.js';
 import { NodeFiles } from './node-files.js';
 
 /** The command line is wrong. The process exits with 2. */
@@ -26,7 +27,10 @@ export function parseCommandLine<T extends Options>(args: string[], options: T):
     const { values, positionals } = parseArgs({ args: own, options, allowPositionals: true });
     return { values, positionals, command: split === -1 ? undefined : args.slice(split + 1) } as CommandLine<T>;
   } catch (cause) {
-    throw new UsageError(messageOf(cause).replace(/\. To specify a positional.*/s, '.'), { cause });
+    const message = messageOf(cause).replace(/\. To specify a positional.*/s, '.');
+    const [, unknown] = /^Unknown option '(.*)'/.exec(message) ?? [];
+    const flags = Object.keys(options).map((name) => `--${name}`);
+    throw new UsageError(message + (unknown ? didYouMean(unknown, flags) : ''), { cause });
   }
 }
 

@@ -8,6 +8,9 @@ import { describeValue, NO_DATA, valueAt } from './data.js';
 /** Runs `locate` where it can be stopped. */
 export type Locator = (task: 'locate', path: string, json: string) => Promise<PathStep[][] | 'timeout'>;
 
+/** `locate`, perhaps with a time limit. */
+export type Find = (path: string, json: string) => PathStep[][] | 'timeout';
+
 /** With no filter, descent or union, a path visits each value once at most. */
 const isLinear = ({ segments }: JSONPathQuery): boolean =>
   segments.every((segment) => segment.selectors.length === 1 && !/^(\.\.|\[\?)/.test(String(segment)));
@@ -24,18 +27,33 @@ function lastReached({ segments }: JSONPathQuery, data: unknown): string {
   return `As for ${formatPath(reached)}, ${describeValue(valueAt(data, reached))}`;
 }
 
-/**
- * The value at a JSONPath in a result's data, or the list of them if the path can match several. Numbers keep their
- * digits. Throws when there is no data, and when the path is bad, matches nothing or has to be stopped.
- */
-export async function selectPath(data: unknown, path: string, stoppable: Locator): Promise<unknown> {
+function queryFor(data: unknown, path: string): JSONPathQuery {
   const query = compilePath(path);
+  if (data === undefined) throw new Error(`${oneLine(path, 200)} matches nothing. ${NO_DATA}`);
+  return query;
+}
+
+function valueFor(data: unknown, path: string, query: JSONPathQuery, locations: ReturnType<Find>): unknown {
   const shown = oneLine(path, 200);
-  if (data === undefined) throw new Error(`${shown} matches nothing. ${NO_DATA}`);
-  const locations = isLinear(query) ? locationsIn(query, data) : await stoppable('locate', path, stringifyJson(data));
   if (locations === 'timeout') throw new Error(`${shown} took too long, and was stopped. Avoid nested repetition.`);
   // To the library, an exact number looks like an object with a key.
   const values = locations.map((steps) => valueAt(data, steps)).filter((value) => value !== undefined);
   if (!values.length) throw new Error(`${shown} matches nothing. ${lastReached(query, data)}`);
   return query.singularQuery() ? values[0] : values;
+}
+
+/**
+ * The value at a JSONPath in a result's data, or the list of them if the path can match several. Numbers keep their
+ * digits. Throws when there is no data, and when the path is bad, matches nothing or has to be stopped.
+ */
+export async function selectPath(data: unknown, path: string, stoppable: Locator): Promise<unknown> {
+  const query = queryFor(data, path);
+  const locations = isLinear(query) ? locationsIn(query, data) : await stoppable('locate', path, stringifyJson(data));
+  return valueFor(data, path, query, locations);
+}
+
+/** `selectPath`, for a caller that cannot wait. */
+export function selectPathNow(data: unknown, path: string, find: Find): unknown {
+  const query = queryFor(data, path);
+  return valueFor(data, path, query, isLinear(query) ? locationsIn(query, data) : find(path, stringifyJson(data)));
 }

@@ -6,17 +6,17 @@ import { LineSplitter } from '../servers/lines.js';
 // Just under the SDK's own limit, past which it stops answering but leaves the process running.
 const MAX_REQUEST_BYTES = 10_000_000;
 
-function withTestAsText(line: string): string {
+function withObjectsAsText(line: string): string {
   const message = /\d[\d.]{15}/.test(line) ? jsonInText(line) : undefined;
   const input = isObject(message) && isObject(message.params) ? message.params.arguments : undefined;
-  if (!isObject(input) || !isObject(input.test)) return line;
-  input.test = stringifyJson(input.test);
+  if (!isObject(input)) return line;
+  for (const key of ['test', 'input']) if (isObject(input[key])) input[key] = stringifyJson(input[key]);
   return stringifyJson(message);
 }
 
-/** Filters the client's messages. The SDK would round a 64-bit id in a `test` argument, so it gets that as JSON text. */
+/** Filters the client's messages. The SDK would round a 64-bit id in a `test` or `input`, so it gets that as JSON text. */
 export function keepDigits(): Transform {
-  const lines = new LineSplitter((line) => stream.push(`${withTestAsText(line)}\n`));
+  const lines = new LineSplitter((line) => stream.push(`${withObjectsAsText(line)}\n`));
   const stream: Transform = new Transform({
     transform(chunk: Buffer, _encoding, done): void {
       lines.push(chunk);

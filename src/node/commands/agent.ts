@@ -1,26 +1,37 @@
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { once } from 'node:events';
 import { finished } from 'node:stream/promises';
+import { AgentLog } from '../agent/agent-log.js';
+import type { AgentProject } from '../agent/agent-project.js';
 import { createAgentServer } from '../agent/agent-server.js';
+import { callTools } from '../agent/call-tools.js';
+import { refuseDestructive } from '../agent/guard.js';
 import { keepDigits } from '../agent/keep-digits.js';
 import { libraryTools } from '../agent/library-tools.js';
-import { recordsAgentTool } from '../agent/records-tool.js';
+import { listToolsTool } from '../agent/list-tools-tool.js';
+import { recordsTools } from '../agent/records-tools.js';
 import { runTestTool } from '../agent/run-test-tool.js';
 import { nodeLibrary } from '../saved-tests/node-library.js';
 import { stopSignal } from '../saved-tests/stop-signal.js';
-import { namedServers, SERVER_OPTIONS } from '../servers/server-options.js';
+import { SERVER_OPTIONS, serversFor } from '../servers/server-options.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION } from '../usage.js';
 
 export async function run(args: string[]): Promise<number> {
   const line = parseCommandLine(args, { ...ROOT_OPTION, ...SERVER_OPTIONS, 'allow-destructive': { type: 'boolean' } });
   const files = projectFiles(line.values.root);
-  const library = nodeLibrary(files);
-  // Never the project's own configs: an agent can edit those, and so could name a command.
-  const servers = await namedServers(line, files.root);
+  const project: AgentProject = {
+    files,
+    library: nodeLibrary(files),
+    servers: await serversFor(line, files.root),
+    log: new AgentLog(files),
+    guard: line.values['allow-destructive'] ? undefined : refuseDestructive,
+  };
   const tools = [
-    recordsAgentTool(files),
-    ...libraryTools(library),
-    runTestTool({ library, servers }, line.values['allow-destructive'] ?? false),
+    ...recordsTools(project),
+    listToolsTool(project),
+    ...callTools(project),
+    ...libraryTools(project.library),
+    runTestTool(project),
   ];
   const input = process.stdin.pipe(keepDigits());
   const served = serveStdio(() => createAgentServer(tools), {
@@ -32,6 +43,7 @@ export async function run(args: string[]): Promise<number> {
   } finally {
     // This aborts the runs in flight, and each of them stops its servers.
     await served.close();
+    await project.log.close();
     process.stdin.destroy();
   }
   return 0;

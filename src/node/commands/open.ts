@@ -1,8 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { launchBridge, portFor } from '../bridge/launch.js';
 import { panelSite } from '../bridge/panel-site.js';
-import { projectServers } from '../servers/project-servers.js';
-import { namedServers, SERVER_OPTIONS } from '../servers/server-options.js';
+import { SERVER_OPTIONS, serversFor } from '../servers/server-options.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, wholeNumber } from '../usage.js';
 
 /** A path beside the built command, which is `dist/node/`. */
@@ -17,8 +16,7 @@ export async function run(args: string[]): Promise<number> {
   });
   const port = wholeNumber('--port', line.values.port, 65_535);
   const files = projectFiles(line.values.root);
-  const servers = await namedServers(line, files.root);
-  if (!servers.length) servers.push(...(await projectServers(files.root)));
+  const servers = await serversFor(line, files.root);
   if (!servers.length) {
     console.error('No server was named or found, so the sample is used. Try your own with: open -- node server.js');
     servers.push({ command: process.execPath, args: [built('sample-server.js')] });

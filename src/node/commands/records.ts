@@ -1,6 +1,6 @@
 import { stringifyJson } from '../../util/json/json.js';
-import { RECORDS_PATH } from '../../model/product.js';
 import { queryRecords, recordsTool } from '../../project/records-file/query.js';
+import { projectRecords } from '../agent/project-records.js';
 import { readText } from '../node-files.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError, wholeNumber } from '../usage.js';
 
@@ -28,7 +28,9 @@ export async function run(args: string[]): Promise<number> {
     includeBody: !values['no-body'],
     limit: wholeNumber('--limit', values.limit),
   };
-  const text = await (values.file ? readText(values.file) : projectFiles(values.root).read(RECORDS_PATH));
-  console.log(stringifyJson(queryRecords(text, query, values.file), 2));
+  const report = values.file
+    ? queryRecords(await readText(values.file), query, values.file)
+    : await projectRecords(projectFiles(values.root), query);
+  console.log(stringifyJson(report, 2));
   return 0;
 }

@@ -11,8 +11,7 @@ import { countOf, explain, indent, printable, stepLine, type Verdict, verdictLin
 import { runAfresh, type TestProject } from '../saved-tests/run-afresh.js';
 import { writeUpdates } from '../saved-tests/update.js';
 import { stopSignal } from '../saved-tests/stop-signal.js';
-import { projectServers } from '../servers/project-servers.js';
-import { isUrl, namedServers, SERVER_OPTIONS } from '../servers/server-options.js';
+import { isUrl, namedServers, requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
 
 const print = (text: string): void => console.log(printable(text));
@@ -105,7 +104,8 @@ export async function run(args: string[]): Promise<number> {
   const { values, positionals } = line;
   const files = projectFiles(values.root);
   const library = nodeLibrary(files);
-  const named = await namedServers({ ...line, positionals: positionals.filter(isUrl) }, files.root);
+  const serverLine = { ...line, positionals: positionals.filter(isUrl) };
+  const named = await namedServers(serverLine, files.root);
   const ids = await library.ids();
   if (!ids.length) {
     const message = `No tests were found in ${join(files.root, TESTS_FOLDER)}.`;
@@ -116,10 +116,7 @@ export async function run(args: string[]): Promise<number> {
     positionals.filter((word) => !isUrl(word)),
     ids,
   );
-  const servers = named.length || values.config !== undefined ? named : await projectServers(files.root);
-  if (!servers.length) {
-    throw new UsageError('No server was named or found in an MCP config. Name one, as in: test -- node server.js');
-  }
+  const servers = named.length ? named : await requireServers(serverLine, files.root);
   const verdicts = await runAll(chosen, { library, servers }, values.update === true);
   await writeJunit(values.junit, verdicts);
   return countOf(verdicts, 'passed') === verdicts.length ? 0 : 1;

@@ -1,13 +1,48 @@
-import type { CommandLine } from '../usage.js';
-import { readConfig } from './config-file.js';
+import { whatThereIs } from '../../util/nearest.js';
+import { type CommandLine, UsageError } from '../usage.js';
+import { NO_SERVER } from './choose-server.js';
 import type { ServerConfig } from './server-config.js';
-import { readServerWords, type SERVER_OPTIONS } from './server-words.js';
+import { readServerWords, type SERVER_OPTIONS, withSettings } from './server-words.js';
 
 export { isUrl, SERVER_OPTIONS } from './server-words.js';
 
+type Line = CommandLine<typeof SERVER_OPTIONS>;
+
+/** Finding a command's key means reading the configs, which a command that stores nothing can skip. */
+interface Naming {
+  needsKey?: boolean;
+}
+
 /** The servers that the command line names; none when it names none. Every positional must be a URL. */
-export async function namedServers(line: CommandLine<typeof SERVER_OPTIONS>, root: string): Promise<ServerConfig[]> {
+export async function namedServers(line: Line, root: string, { needsKey = true }: Naming = {}): Promise<ServerConfig[]> {
   const named = readServerWords(line);
   if (!named) return [];
-  return 'file' in named ? readConfig(named.file, root, { only: named.name }) : [named];
+  if ('file' in named) {
+    const { readConfig } = await import('./config-file.js');
+    return withSettings(await readConfig(named.file, root, { only: named.name }), line);
+  }
+  if (named.name !== undefined || !needsKey) return [named];
+  return [{ ...named, name: await (await import('./config-key.js')).configKeyOf(named, root) }];
+}
+
+/** The servers that the command line names, or else those in the project's configs. There may be none, or faulty ones. */
+export async function serversFor(line: Line, root: string, naming?: Naming): Promise<ServerConfig[]> {
+  const named = await namedServers(line, root, naming);
+  if (named.length) return named;
+  const { projectServers, projectServersAndFaults } = await import('./project-servers.js');
+  const only = line.values.name;
+  const found = await projectServersAndFaults(root, { only });
+  if (only === undefined) return withSettings(found, line);
+  const picked = found.filter(({ name }) => name === only);
+  if (picked.length) return withSettings(picked, line);
+  const all = await projectServers(root, { ask: async () => '', warn: () => {} });
+  const names = all.flatMap(({ name }) => name ?? []);
+  throw new UsageError(`The project's MCP configs have no server "${only}".${whatThereIs(only, names, 'servers')}`);
+}
+
+/** As `serversFor`, for a command that can do nothing without one. */
+export async function requireServers(line: Line, root: string, naming?: Naming): Promise<ServerConfig[]> {
+  const servers = await serversFor(line, root, naming);
+  if (servers.every(({ fault }) => fault)) throw new UsageError(servers[0]?.fault ?? NO_SERVER);
+  return servers;
 }

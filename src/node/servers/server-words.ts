@@ -1,8 +1,17 @@
+import { messageOf } from '../../util/errors.js';
+import { parseHeaderLines } from '../../model/servers/header-lines.js';
 import { type CommandLine, UsageError } from '../usage.js';
 import type { ServerConfig } from './server-config.js';
 
 /** The flags of SERVER: `[--name NAME]` with `URL`, `-- COMMAND ARGS…`, or `--config FILE`. */
-export const SERVER_OPTIONS = { name: { type: 'string' }, config: { type: 'string' } } as const;
+export const SERVER_OPTIONS = {
+  name: { type: 'string' },
+  config: { type: 'string' },
+  env: { type: 'string', multiple: true },
+  header: { type: 'string', multiple: true },
+} as const;
+
+type Line = CommandLine<typeof SERVER_OPTIONS>;
 
 export const isUrl = (word: string): boolean => /^https?:\/\//i.test(word);
 
@@ -12,8 +21,48 @@ export interface ConfigChoice {
   name?: string;
 }
 
+// An error never quotes what was given, which may be a secret.
+function readEnv(words: string[]): Record<string, string> {
+  return Object.fromEntries(
+    words.map((word) => {
+      const [, name, value = ''] = /^([^=\s]+)=(.*)$/s.exec(word) ?? [];
+      if (!name) throw new UsageError('--env takes NAME=VALUE.');
+      return [name, value];
+    }),
+  );
+}
+
+function readHeaders(words: string[]): Record<string, string> {
+  const isHeader = (word: string): boolean => /^\s*[\w!#$%&'*+.^`|~-]+\s*:[\t\x20-\x7e\x80-\xff]*$/.test(word);
+  if (!words.every(isHeader)) throw new UsageError("--header takes 'Name: value', on one line of Latin-1 characters.");
+  try {
+    return parseHeaderLines(words.join('\n'));
+  } catch (cause) {
+    throw new UsageError(messageOf(cause), { cause });
+  }
+}
+
+/** Adds `--env` to the stdio servers and `--header` to the HTTP one, over what a config gives. */
+export function withSettings(servers: ServerConfig[], { values }: Line): ServerConfig[] {
+  const env = values.env && readEnv(values.env);
+  const headers = values.header && readHeaders(values.header);
+  const remote = servers.filter((server) => 'url' in server);
+  if (env && remote.length === servers.length) throw new UsageError('--env is for a server that is run by a command.');
+  if (headers && !remote.length) throw new UsageError('--header is for a server that is reached by a URL.');
+  if (headers && remote.length > 1) {
+    // One server's token must not reach the others.
+    throw new UsageError(`--header is for one server. Pick it with --name: ${remote.map(({ name }) => name).join(', ')}.`);
+  }
+  const replaced = Object.keys(headers ?? {}).map((name) => name.toLowerCase());
+  return servers.map((server) => {
+    if (!('url' in server)) return env ? { ...server, env: { ...server.env, ...env } } : server;
+    const kept = Object.entries(server.headers ?? {}).filter(([name]) => !replaced.includes(name.toLowerCase()));
+    return headers ? { ...server, headers: { ...Object.fromEntries(kept), ...headers } } : server;
+  });
+}
+
 /** What SERVER names, if anything. Every positional must be a URL. */
-export function readServerWords(line: CommandLine<typeof SERVER_OPTIONS>): ServerConfig | ConfigChoice | undefined {
+export function readServerWords(line: Line): ServerConfig | ConfigChoice | undefined {
   const { values, positionals, command } = line;
   const { name, config } = values;
   const [url] = positionals;
@@ -25,15 +74,14 @@ export function readServerWords(line: CommandLine<typeof SERVER_OPTIONS>): Serve
   }
   const given = positionals.length + Number(command !== undefined) + Number(config !== undefined);
   if (given > 1) throw new UsageError('Name one server: a URL, or "-- COMMAND". For several, use --config FILE alone.');
-  if (name !== undefined && !given) throw new UsageError('--name goes with a URL, "-- COMMAND" or --config FILE.');
   if (name === '') throw new UsageError('--name must not be empty.');
   if (config !== undefined) return { file: config, name };
   if (url !== undefined) {
     if (!URL.canParse(url)) throw new UsageError('The server URL is not valid.');
-    return { name, url };
+    return withSettings([{ name, url }], line)[0];
   }
   if (!command) return undefined;
   const [program, ...args] = command;
   if (!program) throw new UsageError('"--" must be followed by the command that starts the server.');
-  return { name, command: program, args };
+  return withSettings([{ name, command: program, args }], line)[0];
 }

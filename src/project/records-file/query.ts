@@ -1,17 +1,29 @@
-import { outputText } from '../../model/calls/content.js';
+import { messageOf } from '../../util/errors.js';
+import { oneLine } from '../../util/format.js';
 import { aBoolean, aCount, aString, Fields, oneOf } from '../../util/json/fields.js';
-import { head, oneLine } from '../../util/format.js';
-import { jsonInText, stringifyJson } from '../../util/json/json.js';
-import { parseRecordsFile } from './format.js';
+import { stringifyJson } from '../../util/json/json.js';
+import { compilePath, locate } from '../../util/json/locate.js';
+import { outputText } from '../../model/calls/content.js';
+import { dataOf } from '../../model/calls/data.js';
+import { type Find, selectPathNow } from '../../model/calls/select.js';
+import { shorten, shortenOutput, shortenSelection, type ShortOutput } from '../../model/calls/shorten.js';
 import { RECORDS_PATH } from '../../model/product.js';
-import type { CallError, InspectorRecord } from '../../model/types.js';
+import type { CallError, InspectorRecord, RecordOutput } from '../../model/types.js';
+import { isOpen, type Proposal } from '../proposals.js';
+import { parseRecordsFile } from './format.js';
 
 const BODY_LIMIT = 8000;
 const SUMMARY_LIMIT = 120;
 const DEFAULT_LIMIT = 20;
 const RATINGS = ['bad', 'good', 'all'] as const;
 
+export class NoSuchRecordError extends Error {}
+
 export interface RecordsQuery {
+  /** Only this record, whatever its rating. */
+  id?: string;
+  /** A JSONPath. `output` is then the JSON text of the value there. */
+  select?: string;
   toolName?: string;
   /** `bad` by default. `all` gives both, flagged first. */
   rating?: (typeof RATINGS)[number];
@@ -34,6 +46,10 @@ export interface ReportedRecord extends Pick<
   /** The first run's text, when a rerun changed it. */
   firstOutput?: string;
   error?: CallError;
+  /** What the server printed and logged during the call. */
+  logs?: string;
+  /** An agent's word that it is fixed, until the user rates the record again. */
+  proposal?: Omit<Proposal, 'id'>;
   /** Present when a body was cut. The text says so too. */
   truncated?: true;
 }
@@ -72,6 +88,8 @@ export const recordsTool = {
         description: 'False shortens "input" and "output" to one-line summaries.',
       },
       limit: { type: 'integer', minimum: 0, default: DEFAULT_LIMIT, description: 'The most records to return.' },
+      id: { type: 'string', description: 'Only this record, whatever its rating.' },
+      select: { type: 'string', description: 'A JSONPath into the result, such as $.items[0].id. "output" is then only that value, as JSON.' },
     },
     additionalProperties: false,
   },
@@ -84,7 +102,11 @@ export function readRecordsQuery(query: unknown): RecordsQuery {
   const known = Object.keys(recordsTool.inputSchema.properties);
   const stray = Object.keys(fields.raw).find((key) => !known.includes(key));
   if (stray !== undefined) throw new TypeError(`Unknown option "${stray}". The options are ${known.join(', ')}`);
+  const select = fields.optional('select', aString);
+  if (select) compilePath(select);
   return {
+    id: fields.optional('id', aString),
+    select,
     toolName: fields.optional('toolName', aString),
     rating: fields.optional('rating', oneOf(RATINGS)),
     includeBody: fields.optional('includeBody', aBoolean),
@@ -92,29 +114,51 @@ export function readRecordsQuery(query: unknown): RecordsQuery {
   };
 }
 
-function structuredBeside(output: string, { structuredContent }: InspectorRecord): string | undefined {
-  if (structuredContent === undefined) return undefined;
-  const json = stringifyJson(structuredContent);
-  return json === stringifyJson(jsonInText(output)) ? undefined : json;
+/** What Node adds to a query's answer. */
+interface Sources {
+  /** How messages name the file. */
+  fileName?: string;
+  proposals?: ReadonlyMap<string, Proposal>;
+  find?: Find;
 }
 
-function report(record: InspectorRecord, includeBody: boolean): ReportedRecord {
+export function requireRecord(records: InspectorRecord[], id: string): InspectorRecord {
+  const record = records.find((candidate) => candidate.id === id);
+  if (record) return record;
+  const known = records.slice(0, DEFAULT_LIMIT).map((other) => `${other.id} (${other.toolName})`);
+  const list = known.length ? `The records are: ${oneLine(known.join(', '), 600)}` : 'The user has rated none yet.';
+  throw new NoSuchRecordError(`There is no record "${oneLine(id, 100)}". ${list}`);
+}
+
+function report(record: InspectorRecord, query: RecordsQuery, { proposals, find = locate }: Sources): ReportedRecord {
+  const { includeBody = true, select } = query;
   let truncated: true | undefined;
   const bound = (text: string): string => {
     if (text.length > (includeBody ? BODY_LIMIT : SUMMARY_LIMIT)) truncated = true;
-    if (!includeBody) return oneLine(text, SUMMARY_LIMIT);
-    if (text.length <= BODY_LIMIT) return text;
-    return `${head(text, BODY_LIMIT)}\n[truncated: the first ${BODY_LIMIT} of ${text.length} characters are shown]`;
+    return includeBody ? shorten(text, BODY_LIMIT) : oneLine(text, SUMMARY_LIMIT);
   };
   const boundData = (data: unknown): unknown => {
     if (data === undefined || !includeBody) return undefined;
     const json = stringifyJson(data);
     return json.length > BODY_LIMIT ? bound(json) : data;
   };
-  const { priority, toolName, rating, comment, isError, createdAt, lastRunAt, durationMs, error } = record;
-  const output = outputText(record);
-  const structured = includeBody ? structuredBeside(output, record) : undefined;
-  const first = includeBody && record.first ? outputText(record.first) : output;
+  const selection = (run: RecordOutput, path: string): ShortOutput => {
+    try {
+      return shortenSelection(selectPathNow(dataOf(run), path, find), path);
+    } catch (error) {
+      // Among many records, or in an earlier output, a miss is part of the answer.
+      if (query.id && run === record) throw error;
+      return { output: `[${messageOf(error)}]` };
+    }
+  };
+  const bodyOf = (run: RecordOutput): Omit<ShortOutput, 'truncated'> => {
+    if (!select && !includeBody) return { output: bound(outputText(run)) };
+    const { truncated: isCut, ...body } = select ? selection(run, select) : shortenOutput(run, BODY_LIMIT);
+    truncated ??= isCut;
+    return body;
+  };
+  const { priority, toolName, rating, comment, isError, createdAt, lastRunAt, durationMs, error, first, logs } = record;
+  const proposal = proposals?.get(record.id);
   const reported = {
     id: record.id,
     server: record.server,
@@ -123,18 +167,42 @@ function report(record: InspectorRecord, includeBody: boolean): ReportedRecord {
     rating,
     comment,
     input: bound(record.input),
-    output: bound(output),
-    ...(structured !== undefined && { structuredContent: bound(structured) }),
-    ...(first !== output && { firstOutput: bound(first) }),
+    ...bodyOf(record),
+    ...(includeBody && first && outputText(first) !== outputText(record) && { firstOutput: bodyOf(first).output }),
     isError,
     status: record.status,
     ...(record.failure && { failure: record.failure }),
     ...(error && { error: { ...error, message: bound(error.message), data: boundData(error.data) } }),
+    ...(includeBody && logs && { logs }),
+    ...(proposal &&
+      isOpen(proposal, Date.parse(record.changedAt.rating)) && {
+        proposal: { note: proposal.note, testId: proposal.testId, proposedAt: proposal.proposedAt },
+      }),
     createdAt,
     lastRunAt,
     durationMs,
   };
   return truncated ? { ...reported, truncated } : reported;
+}
+
+/** `queryRecords`, with what lies outside the records file. */
+export function reportRecords(text: string | null | undefined, input: unknown, sources: Sources): RecordsReport {
+  const query = readRecordsQuery(input);
+  const { id, toolName, rating = 'bad', limit = DEFAULT_LIMIT } = query;
+  const { fileName = RECORDS_PATH } = sources;
+  if (!text?.trim()) {
+    const note =
+      `No records yet: ${fileName} ${typeof text === 'string' ? 'is empty' : 'does not exist'}. To make some, the ` +
+      'user runs "mcp-inspector-elements open" in this project, executes a tool and rates the result Good or Bad.';
+    if (id) throw new NoSuchRecordError(note);
+    return { totalRecords: 0, records: [], note };
+  }
+  const { records } = parseRecordsFile(text, fileName);
+  const isWanted = (record: InspectorRecord): boolean =>
+    (rating === 'all' ? record.rating !== null : record.rating === rating) &&
+    (!toolName || record.toolName === toolName);
+  const matches = id ? [requireRecord(records, id)] : records.filter(isWanted);
+  return { totalRecords: matches.length, records: matches.slice(0, limit).map((match) => report(match, query, sources)) };
 }
 
 /**
@@ -147,17 +215,5 @@ export function queryRecords(
   query: RecordsQuery = {},
   fileName: string = RECORDS_PATH,
 ): RecordsReport {
-  const { toolName, rating = 'bad', includeBody = true, limit = DEFAULT_LIMIT } = readRecordsQuery(query);
-  if (!text?.trim()) {
-    const note =
-      `No records yet: ${fileName} ${typeof text === 'string' ? 'is empty' : 'does not exist'}. To make some, the ` +
-      'user runs "mcp-inspector-elements open" in this project, executes a tool and rates the result Good or Bad.';
-    return { totalRecords: 0, records: [], note };
-  }
-  const matches = parseRecordsFile(text, fileName).records.filter(
-    (record) =>
-      (rating === 'all' ? record.rating !== null : record.rating === rating) &&
-      (!toolName || record.toolName === toolName),
-  );
-  return { totalRecords: matches.length, records: matches.slice(0, limit).map((match) => report(match, includeBody)) };
+  return reportRecords(text, query, { fileName });
 }

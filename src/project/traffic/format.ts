@@ -21,7 +21,7 @@ export interface LoggedSession {
   startedAt: number;
 }
 
-export type LoggedCall = Pick<CallStart, 'id' | 'toolName' | 'input' | 'annotations' | 'startedAt'>;
+export type LoggedCall = Pick<CallStart, 'id' | 'rerunOf' | 'toolName' | 'input' | 'annotations' | 'startedAt'>;
 
 export type TrafficEntry =
   | { type: 'session'; session: LoggedSession }
@@ -68,6 +68,7 @@ function readCall(fields: Fields, line: string): { call: LoggedCall; end: CallEn
   return {
     call: {
       id: fields.required('id', aName),
+      ...(fields.raw.rerunOf !== undefined && { rerunOf: fields.optional('rerunOf', aName) }),
       toolName: fields.required('toolName', aName),
       input: fields.required('input', aString),
       annotations: annotations && (roundNumbers(annotations) as ToolAnnotations),

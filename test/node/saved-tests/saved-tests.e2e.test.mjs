@@ -89,7 +89,7 @@ const CONFIG = {
   'server.mjs': `import '${import.meta.resolve('../../support/saved-tests-server.mjs')}';`,
 };
 
-test('the tools name their errors, and agent starts no server that it was not given', async (t) => {
+test("the tools name their errors, and agent uses the project's config", async (t) => {
   const steps = [{ tool: 'echo' }];
   const misspelt = { steps: [{ tool: 'a', expect: { equal: '' } }] };
   const agent = await connectAgent(t, project({ taken: steps }, CONFIG));
@@ -106,11 +106,11 @@ test('the tools name their errors, and agent starts no server that it was not gi
   ]) {
     await assert.rejects(askAgent(agent, tool, input), { message });
   }
-  assert.match((await askAgent(agent, 'run_test', { testId: 'taken', server: 'shop' })).message, /No server was named/);
+  assert.equal((await askAgent(agent, 'run_test', { testId: 'taken', server: 'shop' })).steps[0].server, 'shop');
   const { tools } = await agent.listTools();
   const having = (hint, value) => tools.filter((tool) => tool.annotations[hint] === value).map(({ name }) => name);
-  assert.deepEqual(having('destructiveHint', true), ['delete_test', 'run_test']);
-  assert.deepEqual(having('readOnlyHint', false), ['save_test', 'delete_test', 'run_test']);
+  assert.deepEqual(having('destructiveHint', true), ['call_tool', 'rerun_record', 'save_test', 'delete_test', 'run_test']);
+  assert.deepEqual(having('readOnlyHint', false), ['propose_fix', 'call_tool', 'rerun_record', 'save_test', 'delete_test', 'run_test']);
 });
 
 test('a destructive tool in a nested test is refused before any step, unless it is allowed', async (t) => {

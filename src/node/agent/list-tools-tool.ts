@@ -1,0 +1,57 @@
+import { oneLine, plural } from '../../util/format.js';
+import { aString } from '../../util/json/fields.js';
+import { stringifyJson } from '../../util/json/json.js';
+import { summarize } from '../../model/definitions/summary.js';
+import { FreshServers } from '../servers/fresh-servers.js';
+import { type AgentProject, serverParameter } from './agent-project.js';
+import type { AgentTool } from './agent-server.js';
+import { defineTool, READS, UNTRUSTED } from './define-tool.js';
+
+const LIST_LENGTH = 6000;
+
+/** A long list loses its details first, and then its end. */
+function fit(lines: { server?: string; name: string }[]): { tools: object[]; note?: string } {
+  if (stringifyJson(lines).length <= LIST_LENGTH) return { tools: lines };
+  let room = LIST_LENGTH;
+  const tools = lines
+    .map(({ server, name }) => ({ server, name }))
+    .filter((line) => (room -= stringifyJson(line).length + 1) >= 0);
+  const part = tools.length < lines.length ? `the first ${tools.length}` : 'them';
+  const note = `There are ${plural(lines.length, 'tool')}, so only the names of ${part} are shown. Give "server" for fewer, or "tool" for one; a near miss suggests the name.`;
+  return { tools, note };
+}
+
+export function listToolsTool(project: AgentProject): AgentTool {
+  return defineTool(
+    {
+      name: 'list_tools',
+      title: 'List tools',
+      description:
+        'Lists the tools of the servers under test, as their code is now: a line each, or with "tool" that one\'s whole ' +
+        `definition and schemas. It starts the servers, and calls none of their tools. ${UNTRUSTED}`,
+      properties: {
+        server: serverParameter(project, 'Only this server.'),
+        tool: { type: 'string', description: 'The name of one tool.' },
+      },
+      annotations: { ...READS, openWorldHint: true },
+    },
+    (input, { signal }) => {
+      const [name, toolName] = [input.optional('server', aString), input.optional('tool', aString)];
+      const hasSeveral = !name && project.servers.length > 1;
+      return FreshServers.use(project.servers, { signal }, async (fresh) => {
+        if (toolName) {
+          const { server, tool, note } = await fresh.withTool(toolName, { name });
+          return { tools: [hasSeveral ? { ...tool, server: server.name } : tool], note };
+        }
+        const { servers, faults } = await fresh.all(name);
+        const { tools, note = '' } = fit(
+          servers.flatMap((server) =>
+            server.tools.map((tool) => ({ server: hasSeveral ? server.name : undefined, ...summarize(tool) })),
+          ),
+        );
+        const notes = [note, ...faults, ...servers.flatMap((server) => server.faults)];
+        return { tools, note: oneLine(notes.join(' '), 2000) || undefined };
+      });
+    },
+  );
+}

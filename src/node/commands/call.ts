@@ -1,0 +1,73 @@
+import { buffer } from 'node:stream/consumers';
+import { messageOf } from '../../util/errors.js';
+import { type JsonObject, stringifyJson } from '../../util/json/json.js';
+import { indentJson } from '../../util/json/text.js';
+import { outputOf, outputText } from '../../model/calls/content.js';
+import { dataOf } from '../../model/calls/data.js';
+import { wireTextOf } from '../../model/calls/outcome.js';
+import { statusLabel } from '../../model/labels.js';
+import type { Outcome } from '../../model/types.js';
+import { decodeText } from '../../project/project-files.js';
+import { requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
+import { print, remark, showProgress } from '../shell/terminal.js';
+import { takeTool, withServers } from '../shell/with-servers.js';
+import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
+
+const OPTIONS = { input: { type: 'string' }, select: { type: 'string' }, json: { type: 'boolean' } } as const;
+
+/** Reads a flag's value before any server starts, so that a typo costs no call. */
+async function readFlag<T>(flag: string, read: () => Promise<T>): Promise<T> {
+  try {
+    return await read();
+  } catch (cause) {
+    throw new UsageError(`${flag}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+async function readInput(word: string | undefined): Promise<JsonObject> {
+  if (word === undefined) return {};
+  const text = word === '-' ? decodeText(await buffer(process.stdin)) : word;
+  return (await import('../../util/json/syntax.js')).parseArguments(text);
+}
+
+async function readSelector(path: string): Promise<(outcome: Outcome) => string> {
+  const [{ compilePath }, { selectPathNow }, { locateInVm }] = await Promise.all([
+    import('../../util/json/locate.js'),
+    import('../../model/calls/select.js'),
+    import('../locate-in-vm.js'),
+  ]);
+  compilePath(path);
+  return ({ result }) => stringifyJson(selectPathNow(dataOf(outputOf(result)), path, locateInVm));
+}
+
+function wholeResult(outcome: Outcome): string {
+  const text = wireTextOf(outcome);
+  return text === undefined ? stringifyJson({ error: outcome.error }, 2) : indentJson(text);
+}
+
+export async function run(args: string[]): Promise<number> {
+  const [toolName, line] = takeTool(parseCommandLine(args, { ...ROOT_OPTION, ...SERVER_OPTIONS, ...OPTIONS }));
+  const { values } = line;
+  const path = values.select;
+  if (toolName === undefined) throw new UsageError('call needs the name of a tool. The command "tools" lists them.');
+  if (values.json && path !== undefined) throw new UsageError('Give --select or --json. What --select prints is JSON.');
+  const input = await readFlag('--input', () => readInput(values.input));
+  const select = path === undefined ? undefined : await readFlag('--select', () => readSelector(path));
+  const configs = await requireServers(line, projectFiles(values.root).root, { needsKey: false });
+
+  return withServers(configs, async (servers, signal) => {
+    const { server, tool, note } = await servers.withTool(toolName);
+    if (note) remark(note);
+    const outcome = await server.callTool(tool, input, { signal, onProgress: showProgress });
+    signal.throwIfAborted();
+    const hasFailed = outcome.status !== 'completed';
+    const text = outputText(outputOf(outcome.result));
+    if (values.json) await print(wholeResult(outcome));
+    else if (select && !hasFailed) await print(select(outcome));
+    // What went wrong is not the value that was asked for.
+    else if (text) await (select ? remark(text) : print(text));
+    if (outcome.warning) remark(outcome.warning);
+    if (hasFailed) remark([statusLabel(outcome), outcome.error?.message].filter(Boolean).join(': '));
+    return hasFailed ? 1 : 0;
+  });
+}

@@ -1,0 +1,31 @@
+import { realpathSync, existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
+import { projectServers } from './project-servers.js';
+import type { ServerConfig, StdioConfig } from './server-config.js';
+
+/** A word that names a file stands for that file, however its path is spelled. */
+function meaningOf(word: string, { cwd = '.' }: StdioConfig): string {
+  const path = resolve(cwd, word);
+  return word && existsSync(path) ? realpathSync.native(path) : word;
+}
+
+function isSameProgram(a: StdioConfig, b: StdioConfig): boolean {
+  const nameOf = ({ command }: StdioConfig): string => basename(command).replace(/\.(exe|cmd|bat)$/i, '');
+  const isOnPath = ({ command }: StdioConfig): boolean => basename(command) === command;
+  return isOnPath(a) || isOnPath(b) ? nameOf(a) === nameOf(b) : meaningOf(a.command, a) === meaningOf(b.command, b);
+}
+
+function isSameServer(a: ServerConfig, b: ServerConfig): boolean {
+  const address = (url: string): string => new URL(url).href.replace(/\/$/, '');
+  if ('url' in a || 'url' in b) return 'url' in a && 'url' in b && address(a.url) === address(b.url);
+  const isSameWord = (word: string, index: number): boolean => meaningOf(word, a) === meaningOf(b.args[index] ?? '', b);
+  return a.args.length === b.args.length && isSameProgram(a, b) && a.args.every(isSameWord);
+}
+
+/** The key under which the project's configs list this command or URL, if there is just one. */
+export async function configKeyOf(server: ServerConfig, root: string): Promise<string | undefined> {
+  // The user did not ask for these entries, so none may prompt or warn.
+  const entries = await projectServers(root, { ask: async (input) => input.default ?? '', warn: () => {} });
+  const [match, other] = entries.filter((entry) => isSameServer(server, entry));
+  return other ? undefined : match?.name;
+}

@@ -1,0 +1,118 @@
+import { messageOf } from '../../util/errors.js';
+import type { JsonObject } from '../../util/json/json.js';
+import type { Outcome, Tool } from '../../model/types.js';
+import type { Connection } from '../../transport/connection/connection.js';
+import type { HostedServer } from '../../transport/links/channel.js';
+import type { ConnectionHooks, RequestOptions, ServerRequest } from '../../transport/types.js';
+import { testInVm } from '../saved-tests/match-in-vm.js';
+import { chooseServer, openAll, requireTool, type Wanted } from './choose-server.js';
+import { headStart } from './head-start.js';
+import { describeServer, type ServerConfig } from './server-config.js';
+
+export interface FreshServer {
+  name: string;
+  tools: Tool[];
+  /** What was wrong with its list of tools. */
+  faults: string[];
+  protocolVersion?: string;
+  callTool(tool: Tool, input: JsonObject, options: RequestOptions): Promise<Outcome>;
+}
+
+type Hooks = Pick<ConnectionHooks, 'onTraffic'> & { signal: AbortSignal };
+
+/** New connections for one piece of work, so that a stdio server runs its code as it is now. */
+export class FreshServers {
+  /** Answers the servers' questions. Without it they are declined, and the call says so. */
+  answer?: ConnectionHooks['onRequest'];
+  private readonly opened = new Map<ServerConfig, Promise<FreshServer>>();
+  private readonly closers: (() => Promise<void>)[] = [];
+  private declined?: string;
+
+  /** Settles once every server that `work` started has stopped. */
+  static async use<T>(configs: ServerConfig[], hooks: Hooks, work: (servers: FreshServers) => Promise<T>): Promise<T> {
+    const servers = new FreshServers(configs, hooks);
+    try {
+      return await work(servers);
+    } finally {
+      await Promise.all(servers.closers.map((close) => close()));
+    }
+  }
+
+  private constructor(
+    private readonly configs: ServerConfig[],
+    private readonly hooks: Hooks,
+  ) {}
+
+  /** The server of that name, or with no name all that can be used. */
+  async all(name?: string): Promise<{ servers: FreshServer[]; faults: string[] }> {
+    if (!name) return openAll(this.configs, this.open);
+    return { servers: [(await this.choose({ name, toolNames: [] })).server], faults: [] };
+  }
+
+  choose(wanted: Wanted): Promise<{ server: FreshServer; note?: string }> {
+    return chooseServer(this.configs, wanted, this.open);
+  }
+
+  async withTool(
+    toolName: string,
+    wanted: Omit<Wanted, 'toolNames'> = {},
+  ): Promise<{ server: FreshServer; tool: Tool; note?: string }> {
+    const chosen = await this.choose({ ...wanted, toolNames: [toolName] });
+    return { ...chosen, tool: requireTool(chosen.server, toolName) };
+  }
+
+  private readonly open = (config: ServerConfig): Promise<FreshServer> => {
+    const server = this.opened.get(config) ?? this.connect(config);
+    this.opened.set(config, server);
+    return server;
+  };
+
+  private async connect(config: ServerConfig): Promise<FreshServer> {
+    const { label } = describeServer(config);
+    try {
+      const hosted = await this.host(config);
+      const { Connection } = await import('../../transport/connection/connection.js');
+      const onRequest = this.answer ?? this.decline;
+      const hooks = { ...this.hooks, onRequest, onLost: () => this.opened.delete(config), testPatterns: testInVm };
+      const connection = await Connection.open({ hosted }, hooks);
+      this.closers.push(() => connection.close());
+      const { items, faults } = await untilAborted(connection.list<Tool>('tools'), hooks.signal);
+      const { name = label, protocolVersion } = connection.info;
+      const callTool: FreshServer['callTool'] = (...call) => this.call(connection, ...call);
+      return { name: config.name ?? name, tools: items, faults, protocolVersion, callTool };
+    } catch (cause) {
+      throw new Error(`Cannot use the server "${config.name ?? label}". ${messageOf(cause)}`, { cause });
+    }
+  }
+
+  private async host(config: ServerConfig): Promise<HostedServer> {
+    if ('url' in config || config.fault) return (await import('./host-server.js')).hostServer(config);
+    const hosted = headStart(config);
+    this.closers.push(hosted.discard);
+    return hosted;
+  }
+
+  private async call(connection: Connection, ...call: Parameters<FreshServer['callTool']>): Promise<Outcome> {
+    this.declined = undefined;
+    const outcome = await connection.callTool(...call);
+    if (!this.declined) return outcome;
+    const warning = `The server sent ${this.declined}, and nobody was there to answer. A test can give "roots" and "answers".`;
+    return { ...outcome, warning: [outcome.warning, warning].filter(Boolean).join(' ') };
+  }
+
+  private readonly decline = async ({ method }: ServerRequest): Promise<JsonObject> => {
+    this.declined = method;
+    if (method === 'elicitation/create') return { action: 'cancel' };
+    throw new Error('Nobody is there to answer.');
+  };
+}
+
+/** A listing takes no signal. The one that is left behind ends when its connection closes. */
+function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    work.finally(() => signal.removeEventListener('abort', abort)).then(resolve, reject);
+  });
+}

@@ -1,0 +1,28 @@
+import { isObject, stringifyJson } from '../../util/json/json.js';
+import type { Progress, Traffic } from '../../transport/types.js';
+import { printable } from '../saved-tests/report.js';
+
+/** The answer. A pipe gets it untouched; a terminal must not obey a server's control characters. */
+export function print(text: string): Promise<void> {
+  const shown = process.stdout.isTTY ? printable(text.replaceAll('\r\n', '\n')) : text;
+  return new Promise((resolve, reject) => {
+    // A reader such as `head` may leave early.
+    process.stdout.once('error', (error: NodeJS.ErrnoException) => (error.code === 'EPIPE' ? resolve() : reject(error)));
+    process.stdout.write(shown.endsWith('\n') ? shown : `${shown}\n`, (error) => error ?? resolve());
+  });
+}
+
+/** Everything but the answer goes to stderr. */
+export const remark = (text: string): void => console.error(printable(text));
+
+export function showProgress({ progress, total, message }: Progress): void {
+  remark(`Progress: ${progress}${total === undefined ? '' : ` of ${total}`}${message ? `, ${message}` : ''}`);
+}
+
+/** Passes on what the server prints or logs. */
+export function showTraffic(traffic: Traffic): void {
+  if (traffic.kind === 'stderr' || traffic.kind === 'noise') return remark(traffic.text);
+  if (traffic.kind !== 'received' || traffic.message.method !== 'notifications/message') return;
+  const { level, data } = isObject(traffic.message.params) ? traffic.message.params : {};
+  remark(`[${String(level)}] ${typeof data === 'string' ? data : stringifyJson(data)}`);
+}
