@@ -20,17 +20,28 @@ function run(command, args, cwd) {
 export async function assemble(packageFolder, target) {
   const { exports, version } = readJson(join(packageFolder, 'package.json'));
   const common = { bundle: true, target: 'es2022', logLevel: 'warning' };
-  await build({
+  const forNode = {
     ...common,
-    entryPoints: [here('src/extension.ts')],
-    outfile: join(target, 'extension.cjs'),
     platform: 'node',
-    external: ['vscode'],
-    alias: { 'mcp-inspector-elements/vscode': join(packageFolder, exports['./vscode'].default) },
     // The package's dependencies, at the versions in the lockfile.
     nodePaths: [here('../node_modules')],
     // jsonc-parser's `main` cannot be bundled.
     mainFields: ['module', 'main'],
+  };
+  await build({
+    ...forNode,
+    entryPoints: [here('src/agent.ts')],
+    outfile: join(target, 'agent.mjs'),
+    format: 'esm',
+    // CommonJS dependencies load Node's own modules with `require`.
+    banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
+  });
+  await build({
+    ...forNode,
+    entryPoints: [here('src/extension.ts')],
+    outfile: join(target, 'extension.cjs'),
+    external: ['vscode'],
+    alias: { 'mcp-inspector-elements/vscode': join(packageFolder, exports['./vscode'].default) },
   });
   const bundle = { path: './inspector/vscode-webview.js', external: true };
   await build({
@@ -43,7 +54,7 @@ export async function assemble(packageFolder, target) {
   cpSync(join(packageFolder, 'dist/browser'), join(target, 'media/inspector'), { recursive: true });
   cpSync(join(packageFolder, 'LICENSE'), join(target, 'LICENSE.txt'));
   cpSync(here('README.md'), join(target, 'README.md'));
-  const files = ['extension.cjs', 'media', 'LICENSE.txt', 'README.md'];
+  const files = ['extension.cjs', 'agent.mjs', 'media', 'LICENSE.txt', 'README.md'];
   const manifest = { ...readJson(here('package.json')), version, files };
   writeFileSync(join(target, 'package.json'), JSON.stringify(manifest, null, 2));
 }

@@ -4,7 +4,11 @@ import { oneLine } from './format.js';
 const LONGEST_NAME = 200;
 const LONGEST_LIST = 600;
 
-const plain = (name: string): string => name.slice(0, LONGEST_NAME).toLowerCase().replace(/[-_. ]/g, '');
+const plain = (name: string): string =>
+  name
+    .slice(0, LONGEST_NAME)
+    .toLowerCase()
+    .replace(/[-_. ]/g, '');
 
 /** The name that `typed` most likely stands for, if any is close. */
 export function nearest(typed: string, names: string[]): string | undefined {

@@ -16,7 +16,9 @@ export function readmeProject() {
   const modules = join(project.root, 'node_modules');
   rmSync(modules);
   mkdirSync(join(modules, '.bin'), { recursive: true });
-  for (const name of readdirSync(inRepo('node_modules')).filter((entry) => /^(zod|@modelcontextprotocol)$/.test(entry))) {
+  for (const name of readdirSync(inRepo('node_modules')).filter((entry) =>
+    /^(zod|@modelcontextprotocol)$/.test(entry),
+  )) {
     symlinkSync(inRepo(`node_modules/${name}`), join(modules, name), 'junction');
   }
   const launcher = `#!/usr/bin/env node\nimport(${JSON.stringify(CLI)});\n`;

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { stringifyJson } from '../../src/util/json/json.js';
 import { recordsTool } from '../../src/project/records-file/query.js';
+import { offerAgent } from './agent-provider.js';
 import { Panels, VIEW_TYPE } from './panels.js';
 import { workspaceRecords } from './workspace-records.js';
 
@@ -27,6 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     vscode.workspace.onDidChangeWorkspaceFolders(({ removed }) => removed.forEach((folder) => all.close(folder))),
     vscode.lm.registerTool(recordsTool.name, recordsLanguageModelTool),
+    ...offerAgent(context),
   );
 }
 

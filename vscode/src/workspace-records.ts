@@ -1,12 +1,13 @@
 import { messageOf } from '../../src/util/errors.js';
 import { RECORDS_PATH } from '../../src/model/product.js';
 import {
-  queryRecords,
+  NoSuchRecordError,
   readRecordsQuery,
   type RecordsReport,
   recordsTool,
   type ReportedRecord,
 } from '../../src/project/records-file/query.js';
+import { projectRecords } from '../../src/node/agent/project-records.js';
 import { NodeFiles } from '../../src/node/node-files.js';
 
 const NO_RECORDS =
@@ -27,19 +28,21 @@ export async function workspaceRecords(folders: string[], input: unknown): Promi
   const query = readRecordsQuery(input);
   const reports: RecordsReport[] = [];
   const faults: string[] = [];
+  const misses: string[] = [];
   for (const folder of folders) {
     try {
-      const report = queryRecords(await new NodeFiles(folder).read(RECORDS_PATH), query);
+      const report = await projectRecords(new NodeFiles(folder), query);
       if (folders.length > 1) report.records = report.records.map((record) => ({ folder, ...record }));
-      // A note says that the folder has no file.
-      if (!report.note) reports.push(report);
+      // With no records, a note says that the folder has no file.
+      if (report.totalRecords || !report.note) reports.push(report);
     } catch (error) {
-      faults.push(`Cannot read the records of ${folder}: ${messageOf(error)}`);
+      if (error instanceof NoSuchRecordError) misses.push(error.message);
+      else faults.push(`Cannot read the records of ${folder}: ${messageOf(error)}`);
     }
   }
-  if (!reports.length && faults.length) throw new Error(faults.join('\n'));
+  if (!reports.length && faults.length + misses.length) throw new Error([...faults, ...misses].join('\n'));
   const { limit = recordsTool.inputSchema.properties.limit.default } = query;
-  const note = reports.length ? faults.join('\n') : NO_RECORDS;
+  const note = reports.length ? [...faults, ...reports.flatMap((report) => report.note ?? [])].join('\n') : NO_RECORDS;
   return {
     totalRecords: reports.reduce((sum, { totalRecords }) => sum + totalRecords, 0),
     records: reports

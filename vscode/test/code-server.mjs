@@ -107,12 +107,17 @@ export async function startEditor(t, codeServer, vsix) {
         }
         assert.fail(`No panel shows ${folder}.`);
       }, PATIENCE_MS),
-    /** Has another extension call `vscode.lm.invokeTool('inspector_records')`. Gives `{ report }` or `{ error }`. */
-    async invokeTool(input = {}) {
+    /** Has another extension call `vscode.lm.invokeTool`. Gives `{ report }` or `{ error }`. */
+    async invokeTool(input = {}, tool = 'inspector_records') {
       rmSync(join(probe, 'outcome.json'), { force: true });
-      writeFileSync(join(probe, 'input.json'), JSON.stringify(input));
+      writeFileSync(join(probe, 'input.json'), JSON.stringify({ tool, input }));
       await command('Probe the records tool');
-      return eventually(() => JSON.parse(readFileSync(join(probe, 'outcome.json'), 'utf8')), PATIENCE_MS);
+      const consent = page.locator('.monaco-dialog-box').getByRole('button', { name: /^(Yes|Allow)/ });
+      return eventually(async () => {
+        // The editor asks before it runs an MCP server's tool.
+        if (await consent.count()) await consent.first().click();
+        return JSON.parse(readFileSync(join(probe, 'outcome.json'), 'utf8'));
+      }, PATIENCE_MS);
     },
   };
 }

@@ -128,6 +128,23 @@ test('the extension in VS Code', async (t) => {
     assert.equal((await editor.invokeTool()).report.totalRecords, 1);
   });
 
+  await step("chat is offered the agent's tools with no config, and they rerun the flagged call", async () => {
+    await editor.command('MCP: List Servers');
+    await editor.choose('MCP Inspector');
+    await editor.choose('Start Server');
+    await eventually(async () => {
+      const { report, error } = await editor.invokeTool({}, 'list_tools');
+      assert.ok(
+        report?.tools.some(({ name }) => name === 'sum'),
+        error,
+      );
+    }, 60_000);
+    const [{ id }] = recordsIn(north);
+    const { report, error } = await editor.invokeTool({ id }, 'rerun_record');
+    assert.deepEqual([report?.status, report?.change], ['completed', 'same'], error);
+    assert.deepEqual(running(north), []);
+  });
+
   await step('two folders each have their servers, history and records file', async () => {
     await editor.open({ workspace: join(root, 'both.code-workspace') });
     await editor.trust();

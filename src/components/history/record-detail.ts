@@ -69,7 +69,9 @@ export class RecordDetail extends InspectorElement {
             ${icon('plus')} Save as test
           </button>
           <button @click=${this.copy}>${icon(this.copied === 'record' ? 'check' : 'copy')} Copy</button>
-          <button @click=${this.copyCommand}>${icon(this.copied === 'command' ? 'check' : 'copy')} Copy as command</button>
+          <button @click=${this.copyCommand}>
+            ${icon(this.copied === 'command' ? 'check' : 'copy')} Copy as command
+          </button>
           <button @click=${this.delete}>${icon('trash')} Delete</button>
         </div>
         <span class="unseen" role="status">${this.copied ? 'Copied' : ''}</span>

@@ -13,5 +13,8 @@ export function standInNotice(servers: Servers, { server, toolName }: Call): unk
   const choices = candidates.map(
     (candidate) => html` <button @click=${() => servers.standIn(server, candidate)}>Use ${candidate.name}</button>`,
   );
-  return banner('info', html`${server ? `There is no server "${server}". ` : ''}Which one should rerun this?${choices}`);
+  return banner(
+    'info',
+    html`${server ? `There is no server "${server}". ` : ''}Which one should rerun this?${choices}`,
+  );
 }

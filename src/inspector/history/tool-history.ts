@@ -22,7 +22,11 @@ function quickCallOf([start, end, ...others]: Change[]): RecordSummary | undefin
 /** One tool's records, as Flagged, Unrated and Archived. */
 export class ToolHistory extends LiveQuery {
   /** Of every server, since which of them belong here changes as servers come and go. */
-  @tracked private sections: Record<'flagged' | 'unrated' | 'archived', RecordSummary[]> = { flagged: [], unrated: [], archived: [] };
+  @tracked private sections: Record<'flagged' | 'unrated' | 'archived', RecordSummary[]> = {
+    flagged: [],
+    unrated: [],
+    archived: [],
+  };
   @tracked priorities = new Map<string, number>();
   private records = new Map<string, RecordSummary>();
 
@@ -86,8 +90,12 @@ export class ToolHistory extends LiveQuery {
   private ofThisServer(records: RecordSummary[]): RecordSummary[] {
     const { server, toolName } = this;
     const mayBeThis = (name: string): boolean =>
-      serversOf(this.core).candidates(name, [toolName]).some((candidate) => candidate.name === server);
-    return records.filter(({ first }) => !server || !first.server || first.server === server || mayBeThis(first.server));
+      serversOf(this.core)
+        .candidates(name, [toolName])
+        .some((candidate) => candidate.name === server);
+    return records.filter(
+      ({ first }) => !server || !first.server || first.server === server || mayBeThis(first.server),
+    );
   }
 
   private belongs({ first, latest, review }: RecordSummary): boolean {

@@ -27,7 +27,9 @@ function wholeIfItFits({ text }: JsonText, room: number): string | undefined {
 function shapeString({ text }: JsonText, room: number, path: Path): string {
   const value = JSON.parse(text) as string;
   const start = head(value, Math.max(20, Math.min(room - NOTE_LENGTH, 400)));
-  return start === value ? text : JSON.stringify(start + noteOn(`${value.length - start.length} more characters`, path));
+  return start === value
+    ? text
+    : JSON.stringify(start + noteOn(`${value.length - start.length} more characters`, path));
 }
 
 /** The first items, and the last, where a page's boundary shows. */
@@ -44,7 +46,8 @@ function shapeArray(items: JsonText[], room: number, path: Path): string {
     left -= part.length + 1;
   }
   const slice = path && `${path}[${parts.length}:${Math.min(parts.length + SUGGESTED_ITEMS, count)}]`;
-  if (parts.length < count) parts.push(JSON.stringify(noteOn(`${count - parts.length} more of ${items.length} items`, slice)));
+  if (parts.length < count)
+    parts.push(JSON.stringify(noteOn(`${count - parts.length} more of ${items.length} items`, slice)));
   return `[${[...parts, ...(last ? [last] : [])].join()}]`;
 }
 

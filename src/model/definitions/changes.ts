@@ -33,7 +33,8 @@ function* breaksOf(before: Tool, after: Tool): Generator<Finding> {
     }
   }
   // A tool that only reads is safe to repeat, whatever it says.
-  const hints = after.annotations?.readOnlyHint === true ? { ...after.annotations, idempotentHint: true } : after.annotations;
+  const hints =
+    after.annotations?.readOnlyHint === true ? { ...after.annotations, idempotentHint: true } : after.annotations;
   for (const [message, holds] of Object.entries(ASSURANCES)) {
     if (holds(before.annotations) && !holds(hints)) yield breaking(message, 'Restore the hint');
   }

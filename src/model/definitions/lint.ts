@@ -73,7 +73,10 @@ function* lintSchema(root: unknown, key: 'inputSchema' | 'outputSchema'): Findin
     if (pattern !== undefined && !isPattern(pattern))
       yield error(`${place}.pattern is no JavaScript regular expression.`, 'Write it in ECMA-262 syntax.');
     if (isPointer($ref) && followPointer(root, $ref) === undefined)
-      yield error(`${place}.$ref points to ${shown($ref)}, which is not there.`, 'Add it, or write the schema in place.');
+      yield error(
+        `${place}.$ref points to ${shown($ref)}, which is not there.`,
+        'Add it, or write the schema in place.',
+      );
     if (key === 'inputSchema' && types.includes('array') && !('items' in schema || 'prefixItems' in schema))
       yield error(`${place} is an array with no "items", which VS Code and OpenAI reject.`, 'Add an "items" schema.');
   }

@@ -47,7 +47,10 @@ function alternatives(schema: unknown, root: unknown, open: unknown[] = []): Jso
     ...listOf(allOf).map(expand),
     ...[anyOf, oneOf].filter(Array.isArray).map((branches) => branches.flatMap(expand)),
   ];
-  const merged = factors.reduce((all, factor) => all.flatMap((a) => factor.map((b) => merge(b, a))).slice(0, 500), [own]);
+  const merged = factors.reduce(
+    (all, factor) => all.flatMap((a) => factor.map((b) => merge(b, a))).slice(0, 500),
+    [own],
+  );
   return merged.flatMap((one) => {
     const values = 'const' in one ? [one.const] : listOf(one.enum);
     const types = one.type === undefined ? [...new Set(values.map(typeOfValue))] : [one.type].flat();
@@ -87,7 +90,8 @@ class Comparison {
     const typesOf = (list: JsonObject[]): string => [...new Set(list.map(({ type }) => type ?? 'any'))].join(' | ');
     const found = given.flatMap((one): SchemaBreak[] => {
       const candidates = allowed.filter(({ type }) => covers(type, one.type));
-      if (!candidates.length) return [{ path: '', what: `its type went from ${typesOf(old)} to ${typesOf(now) || 'none'}` }];
+      if (!candidates.length)
+        return [{ path: '', what: `its type went from ${typesOf(old)} to ${typesOf(now) || 'none'}` }];
       const attempts = candidates.map((other) => [...this.compareAlternatives(one, other, candidates)]);
       return attempts.sort((a, b) => a.length - b.length)[0] ?? [];
     });

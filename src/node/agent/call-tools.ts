@@ -70,7 +70,13 @@ function remarks(made: CallWithBody & { note?: string }): object {
   const { call, body, note } = made;
   const { error } = outputOfCall(made);
   const isOutput = body.result === undefined;
-  return { failure: call.failure, error: isOutput ? undefined : error?.message, warning: body.warning, logs: body.logs, note };
+  return {
+    failure: call.failure,
+    error: isOutput ? undefined : error?.message,
+    warning: body.warning,
+    logs: body.logs,
+    note,
+  };
 }
 
 /** The tools that call a server's tool once. */

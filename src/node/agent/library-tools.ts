@@ -27,7 +27,11 @@ export function libraryTools(library: TestLibrary): AgentTool[] {
         properties: {
           name: { type: 'string', minLength: 1, description: 'What the test proves. The id is made from it.' },
           test: TEST_PARAMETER,
-          overwrite: { type: 'boolean', default: false, description: 'Replace the test of this name, if there is one.' },
+          overwrite: {
+            type: 'boolean',
+            default: false,
+            description: 'Replace the test of this name, if there is one.',
+          },
         },
         required: ['name', 'test'],
         annotations: { ...READS, readOnlyHint: false, destructiveHint: true },

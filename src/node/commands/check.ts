@@ -21,7 +21,12 @@ interface Report {
   findings: Finding[];
 }
 
-const NOUNS: Record<Level, string> = { error: 'error', breaking: 'breaking change', warning: 'warning', change: 'other change' };
+const NOUNS: Record<Level, string> = {
+  error: 'error',
+  breaking: 'breaking change',
+  warning: 'warning',
+  change: 'other change',
+};
 
 async function check(server: FreshServer, files: ProjectFiles, update: boolean): Promise<Report> {
   const { name, tools, faults, protocolVersion } = server;
@@ -50,7 +55,9 @@ function describe({ server, tools, snapshot, findings }: Report): string {
     found: findings.filter((finding) => finding.level === level),
   }));
   const lines = groups.flatMap(({ found }) =>
-    found.map(({ level, tool, message, fix }) => `${level.padEnd(8)}  ${tool ?? server}: ${message}\n${' '.repeat(10)}${fix}`),
+    found.map(
+      ({ level, tool, message, fix }) => `${level.padEnd(8)}  ${tool ?? server}: ${message}\n${' '.repeat(10)}${fix}`,
+    ),
   );
   const counts = groups.flatMap(({ noun, found }) => (found.length ? [plural(found.length, noun)] : []));
   const outcome = {
@@ -59,7 +66,9 @@ function describe({ server, tools, snapshot, findings }: Report): string {
     written: `Wrote ${path}.`,
     unused: 'No snapshot was compared or written.',
   }[snapshot];
-  return [...lines, `${server}: ${plural(tools, 'tool')}, ${counts.join(', ') || 'no findings'}. ${outcome}`].join('\n');
+  return [...lines, `${server}: ${plural(tools, 'tool')}, ${counts.join(', ') || 'no findings'}. ${outcome}`].join(
+    '\n',
+  );
 }
 
 export async function run(args: string[]): Promise<number> {

@@ -86,5 +86,7 @@ export function requireTool(server: Candidate, toolName: string): Tool {
   const listed = server.tools.filter(({ name }) => name === toolName);
   const tool = listed.find(({ annotations }) => annotations?.destructiveHint === true) ?? listed[0];
   if (tool) return tool;
-  throw new ChoiceError(`"${server.name}" has no tool "${toolName}".${whatThereIs(toolName, namesOf(server), 'tools')}`);
+  throw new ChoiceError(
+    `"${server.name}" has no tool "${toolName}".${whatThereIs(toolName, namesOf(server), 'tools')}`,
+  );
 }

@@ -14,7 +14,11 @@ interface Naming {
 }
 
 /** The servers that the command line names; none when it names none. Every positional must be a URL. */
-export async function namedServers(line: Line, root: string, { needsKey = true }: Naming = {}): Promise<ServerConfig[]> {
+export async function namedServers(
+  line: Line,
+  root: string,
+  { needsKey = true }: Naming = {},
+): Promise<ServerConfig[]> {
   const named = readServerWords(line);
   if (!named) return [];
   if ('file' in named) {

@@ -51,7 +51,9 @@ export function withSettings(servers: ServerConfig[], { values }: Line): ServerC
   if (headers && !remote.length) throw new UsageError('--header is for a server that is reached by a URL.');
   if (headers && remote.length > 1) {
     // One server's token must not reach the others.
-    throw new UsageError(`--header is for one server. Pick it with --name: ${remote.map(({ name }) => name).join(', ')}.`);
+    throw new UsageError(
+      `--header is for one server. Pick it with --name: ${remote.map(({ name }) => name).join(', ')}.`,
+    );
   }
   const replaced = Object.keys(headers ?? {}).map((name) => name.toLowerCase());
   return servers.map((server) => {

@@ -7,7 +7,9 @@ export function print(text: string): Promise<void> {
   const shown = process.stdout.isTTY ? printable(text.replaceAll('\r\n', '\n')) : text;
   return new Promise((resolve, reject) => {
     // A reader such as `head` may leave early.
-    process.stdout.once('error', (error: NodeJS.ErrnoException) => (error.code === 'EPIPE' ? resolve() : reject(error)));
+    process.stdout.once('error', (error: NodeJS.ErrnoException) =>
+      error.code === 'EPIPE' ? resolve() : reject(error),
+    );
     process.stdout.write(shown.endsWith('\n') ? shown : `${shown}\n`, (error) => error ?? resolve());
   });
 }

@@ -89,7 +89,10 @@ export const recordsTool = {
       },
       limit: { type: 'integer', minimum: 0, default: DEFAULT_LIMIT, description: 'The most records to return.' },
       id: { type: 'string', description: 'Only this record, whatever its rating.' },
-      select: { type: 'string', description: 'A JSONPath into the result, such as $.items[0].id. "output" is then only that value, as JSON.' },
+      select: {
+        type: 'string',
+        description: 'A JSONPath into the result, such as $.items[0].id. "output" is then only that value, as JSON.',
+      },
     },
     additionalProperties: false,
   },
@@ -202,7 +205,10 @@ export function reportRecords(text: string | null | undefined, input: unknown, s
     (rating === 'all' ? record.rating !== null : record.rating === rating) &&
     (!toolName || record.toolName === toolName);
   const matches = id ? [requireRecord(records, id)] : records.filter(isWanted);
-  return { totalRecords: matches.length, records: matches.slice(0, limit).map((match) => report(match, query, sources)) };
+  return {
+    totalRecords: matches.length,
+    records: matches.slice(0, limit).map((match) => report(match, query, sources)),
+  };
 }
 
 /**

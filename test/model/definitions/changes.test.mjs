@@ -29,7 +29,11 @@ test('a narrower schema breaks an input, and a wider one an output', () => {
     [object({ b: TEXT }), object({ b: TEXT }, { required: ['b'] })],
   ]) {
     const counts = [asInput(wide, narrow), asInput(narrow, wide), asOutput(narrow, wide), asOutput(wide, narrow)];
-    assert.deepEqual(counts.map(({ length }) => length > 0), [true, false, true, false], JSON.stringify([wide, narrow]));
+    assert.deepEqual(
+      counts.map(({ length }) => length > 0),
+      [true, false, true, false],
+      JSON.stringify([wide, narrow]),
+    );
   }
 });
 
@@ -66,7 +70,11 @@ test('a hint that became less safe breaks, and one that became safer does not', 
 
 test('tools that come, go or are reworded are told apart, and order is no change', () => {
   const before = [{ name: 'gone' }, { name: 'same', inputSchema: { a: 1, b: 2 } }, { name: 'reworded' }];
-  const after = [{ name: 'reworded', description: 'x' }, { inputSchema: { b: 2, a: 1 }, name: 'same' }, { name: 'new' }];
+  const after = [
+    { name: 'reworded', description: 'x' },
+    { inputSchema: { b: 2, a: 1 }, name: 'same' },
+    { name: 'new' },
+  ];
   assert.deepEqual(
     definitionChanges(before, after).map(({ tool, level }) => `${tool} ${level}`),
     ['gone breaking', 'reworded change', 'new change'],

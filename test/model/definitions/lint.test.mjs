@@ -30,7 +30,11 @@ test('each fault gives one finding of its level, with a way to mend it', () => {
     ['warning', taking({ type: 'string' }, { required: ['b'] }), /"b" is required/],
   ]) {
     const findings = lintTools([{ ...GOOD, ...fault }], '2025-11-25');
-    assert.deepEqual(findings.map((finding) => [finding.level, Boolean(finding.fix)]), [[level, true]], `${message}`);
+    assert.deepEqual(
+      findings.map((finding) => [finding.level, Boolean(finding.fix)]),
+      [[level, true]],
+      `${message}`,
+    );
     assert.match(findings[0].message, message);
   }
   assert.match(lintTools([GOOD, GOOD])[0].message, /Another tool/);

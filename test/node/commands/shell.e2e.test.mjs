@@ -6,7 +6,10 @@ import { test } from 'node:test';
 import { CLI, EVERYTHING, FILESYSTEM, runCli, tempFolder } from '../../support/cli.mjs';
 import { trackerProject } from '../../support/tracker-project.mjs';
 
-const inProject = ({ root }) => (...args) => runCli(args, { cwd: root });
+const inProject =
+  ({ root }) =>
+  (...args) =>
+    runCli(args, { cwd: root });
 
 test("tools and call use the project's config, and print only the answer on stdout", async () => {
   const project = trackerProject();
@@ -84,7 +87,9 @@ test('the reference servers give no error', async () => {
     everything: { command: process.execPath, args: [EVERYTHING] },
     files: { command: process.execPath, args: [FILESYSTEM, '.'] },
   };
-  const { code, stdout } = await runCli(['check'], { cwd: tempFolder({ '.mcp.json': JSON.stringify({ mcpServers }) }) });
+  const { code, stdout } = await runCli(['check'], {
+    cwd: tempFolder({ '.mcp.json': JSON.stringify({ mcpServers }) }),
+  });
   assert.equal(code, 0, stdout);
   assert.match(stdout, /^everything: \d+ tools.*no snapshot.*^files: \d+ tools/ms);
 });

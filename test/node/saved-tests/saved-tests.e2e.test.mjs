@@ -109,8 +109,21 @@ test("the tools name their errors, and agent uses the project's config", async (
   assert.equal((await askAgent(agent, 'run_test', { testId: 'taken', server: 'shop' })).steps[0].server, 'shop');
   const { tools } = await agent.listTools();
   const having = (hint, value) => tools.filter((tool) => tool.annotations[hint] === value).map(({ name }) => name);
-  assert.deepEqual(having('destructiveHint', true), ['call_tool', 'rerun_record', 'save_test', 'delete_test', 'run_test']);
-  assert.deepEqual(having('readOnlyHint', false), ['propose_fix', 'call_tool', 'rerun_record', 'save_test', 'delete_test', 'run_test']);
+  assert.deepEqual(having('destructiveHint', true), [
+    'call_tool',
+    'rerun_record',
+    'save_test',
+    'delete_test',
+    'run_test',
+  ]);
+  assert.deepEqual(having('readOnlyHint', false), [
+    'propose_fix',
+    'call_tool',
+    'rerun_record',
+    'save_test',
+    'delete_test',
+    'run_test',
+  ]);
 });
 
 test('a destructive tool in a nested test is refused before any step, unless it is allowed', async (t) => {

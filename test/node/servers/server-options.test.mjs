@@ -24,7 +24,10 @@ test("a command or URL that a config lists takes its entry's key", async () => {
     [undefined, '--', 'node', join(root, 'server.js'), '--other'],
     [undefined, '--', 'deno', join(root, 'server.js')],
   ]) {
-    assert.deepEqual((await given(...args)).map((server) => server.name), [name]);
+    assert.deepEqual(
+      (await given(...args)).map((server) => server.name),
+      [name],
+    );
   }
 });
 

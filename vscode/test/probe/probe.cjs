@@ -3,10 +3,13 @@ const { readFileSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const vscode = require('vscode');
 
-/** Reads the tool's input from input.json beside this file, and writes what came of it to outcome.json. */
+/** Reads a tool's name and input from input.json beside this file, and writes what came of it to outcome.json. */
 async function invoke() {
-  const input = JSON.parse(readFileSync(join(__dirname, 'input.json'), 'utf8'));
-  const outcome = await vscode.lm.invokeTool('inspector_records', { input }).then(
+  const { tool, input } = JSON.parse(readFileSync(join(__dirname, 'input.json'), 'utf8'));
+  // The editor puts a prefix before the name of an MCP server's tool.
+  const names = vscode.lm.tools.map((known) => known.name);
+  const name = names.includes(tool) ? tool : (names.find((known) => known.endsWith(`_${tool}`)) ?? tool);
+  const outcome = await vscode.lm.invokeTool(name, { input }).then(
     ({ content }) => ({ report: JSON.parse(content[0].value) }),
     (error) => ({ error: error.message }),
   );
