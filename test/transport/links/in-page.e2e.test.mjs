@@ -12,8 +12,8 @@ import { serveSdk2 } from '../../support/servers/sdk2.mjs';
 
 const CSP = "default-src 'none'; script-src 'self'; connect-src http://127.0.0.1:*";
 const ENTRY = `
-  export { Connection } from './src/transport/connection.ts';
-  export { parseJson, stringifyJson } from './src/model/json.ts';`;
+  export { Connection } from './src/transport/connection/connection.ts';
+  export { parseJson, stringifyJson } from './src/util/json/json.ts';`;
 
 const cleanups = [];
 let page;
