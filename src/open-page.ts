@@ -2,12 +2,13 @@
 import './index.js';
 import { connectBridge } from './inspector/hosts/bridge-client.js';
 import { projectStore } from './inspector/hosts/project-store.js';
-import type { Launch } from './model/servers/bridge-protocol.js';
+import type { FolderMarks } from './model/servers/bridge-protocol.js';
 
 const IDLE_MS = 10_000;
 
 for (const main of document.querySelectorAll('main')) {
-  const store = projectStore(JSON.parse(main.dataset.project ?? '') as Launch['project']);
+  const { project: id = '', marks = '' } = main.dataset;
+  const store = projectStore({ id, marks: JSON.parse(marks) as FolderMarks });
   const panel = document.createElement('mcp-inspector');
   panel.setAttribute('store', store);
   main.append(panel);
