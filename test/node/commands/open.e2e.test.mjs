@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { startOpen, tempFolder } from '../../support/cli.mjs';
+import { newProfile, showView, visit } from '../../support/page.mjs';
 
 /** The servers that `open` offers to its page. */
 async function offered(t, root, args = []) {
@@ -20,6 +21,16 @@ test("open offers the project's own servers on demand, and only the named one wh
   const root = tempFolder({ '.mcp.json': JSON.stringify({ mcpServers }) });
   assert.deepEqual(await offered(t, root), [{ name: 'shop', onDemand: true, kind: 'stdio', label: 'shop-server' }]);
   assert.deepEqual(await offered(t, root, ['--', 'other-server']), [{ kind: 'stdio', label: 'other-server' }]);
+});
+
+test('a faulty entry is a failed server in the panel, with its cause', async (t) => {
+  const mcpServers = { shop: { command: 'shop-server' }, typo: { comand: 'node' }, web: { url: 'http://${NO_SUCH_HOST}/' } };
+  const root = tempFolder({ '.mcp.json': JSON.stringify({ mcpServers }) });
+  const page = await visit(await newProfile(t), (await startOpen(t, root, ['--port', '0'])).url);
+  await showView(page, 'Servers');
+  for (const cause of ['Its keys are "comand"', 'NO_SUCH_HOST is not set']) {
+    await page.locator('mcp-servers').getByText(cause).first().waitFor();
+  }
 });
 
 test('open falls back to the sample when the project has no server', async (t) => {

@@ -81,7 +81,7 @@ test('an untrusted workspace asks for nothing and starts nothing, until it is tr
 
 test('an edit of the config replaces the servers, reports a faulty one, and asks for no input twice', async (t) => {
   const folder = project({ first: abacus('${input:word}') });
-  const { events, call, prompts, warnings } = await openWebview(t, folder, standInEditor({ answer: 'chalk' }));
+  const { events, use, call, prompts, warnings } = await openWebview(t, folder, standInEditor({ answer: 'chalk' }));
   await call('first', 'argument');
   const servers = { second: abacus('${input:word}'), faulty: {} };
   writeFileSync(join(folder, '.vscode/mcp.json'), JSON.stringify({ servers }));
@@ -89,6 +89,7 @@ test('an edit of the config replaces the servers, reports a faulty one, and asks
   assert.equal((await call('second', 'argument')).output[0].text, 'chalk');
   assert.deepEqual([running(folder), prompts.length], [[started(folder)[1]], 1]);
   assert.match(warnings.join(), /Skipped "faulty"/);
+  await assert.rejects(use('listTools', 'faulty'), /Cannot read .vscode.mcp.json: servers.faulty/);
 });
 
 test("a page gets only the inspector's files and the listed servers", async (t) => {
