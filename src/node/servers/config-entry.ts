@@ -99,6 +99,8 @@ export class ConfigEntry {
     const key = URL_KEYS.find((candidate) => fields.raw[candidate]);
     if (type === 'stdio' && fields.raw.command) return undefined;
     if (!key && !fields.raw.command) {
+      const empty = ['command', ...URL_KEYS].find((candidate) => candidate in fields.raw);
+      if (empty) throw new Error(`${fields.pathOf(empty)} is empty`);
       const keys = quoted(Object.keys(fields.raw));
       throw new Error(`${fields.path} has neither a "command" nor a "url"${keys && `. Its keys are ${keys}`}`);
     }

@@ -142,6 +142,7 @@ const FAULTS = [
   ['', /it is empty/],
   [{ tools: {} }, /neither "servers" nor "mcpServers"/],
   [{ servers: { a: {} } }, /servers.a has neither a "command" nor a "url"/],
+  [{ servers: { a: { command: '' } } }, /servers.a.command is empty/],
   [{ servers: { a: { command: 'x', url: 'http://localhost' } } }, /both a "command" and a "url"/],
   [{ servers: { a: { url: 'localhost:3000?key=CANARY' } } }, /servers.a.url is not a valid http\(s\) URL\.$/],
   [{ servers: { a: { command: 'x', env: ['KEY=CANARY'] } } }, /env must be an object of names and values\.$/],
