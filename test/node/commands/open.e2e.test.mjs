@@ -24,7 +24,11 @@ test("open offers the project's own servers on demand, and only the named one wh
 });
 
 test('a faulty entry is a failed server in the panel, with its cause', async (t) => {
-  const mcpServers = { shop: { command: 'shop-server' }, typo: { comand: 'node' }, web: { url: 'http://${NO_SUCH_HOST}/' } };
+  const mcpServers = {
+    shop: { command: 'shop-server' },
+    typo: { comand: 'node' },
+    web: { url: 'http://${NO_SUCH_HOST}/' },
+  };
   const root = tempFolder({ '.mcp.json': JSON.stringify({ mcpServers }) });
   const page = await visit(await newProfile(t), (await startOpen(t, root, ['--port', '0'])).url);
   await showView(page, 'Servers');
