@@ -1,6 +1,7 @@
 import { messageOf } from '../util/errors.js';
 import { didYouMean } from '../util/nearest.js';
 import { PRODUCT } from '../model/product.js';
+import { guardConsole } from './terminal.js';
 import { UsageError } from './usage.js';
 
 interface Command {
@@ -81,6 +82,7 @@ async function main(words: string[]): Promise<number> {
   throw new UsageError(`${fault}\n\n${HELP}`);
 }
 
+guardConsole();
 try {
   process.exitCode = await main(process.argv.slice(2));
 } catch (error) {

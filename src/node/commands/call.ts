@@ -9,7 +9,7 @@ import { statusLabel } from '../../model/labels.js';
 import type { Outcome } from '../../model/types.js';
 import { decodeText } from '../../project/project-files.js';
 import { requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
-import { print, remark, showProgress } from '../shell/terminal.js';
+import { print, remark, showProgress } from '../shell/output.js';
 import { takeTool, withServers } from '../shell/with-servers.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
 

@@ -6,11 +6,11 @@ import { failsCheck, type Finding, type Level } from '../../model/definitions/fi
 import { lintTools } from '../../model/definitions/lint.js';
 import { readSnapshot, snapshotPath, writeSnapshot } from '../../project/definitions.js';
 import type { ProjectFiles } from '../../project/project-files.js';
-import { printable } from '../saved-tests/report.js';
 import type { FreshServer } from '../servers/fresh-servers.js';
 import { requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
-import { print, remark } from '../shell/terminal.js';
+import { print, remark } from '../shell/output.js';
 import { withServers } from '../shell/with-servers.js';
+import { printable } from '../terminal.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION } from '../usage.js';
 
 interface Report {

@@ -4,10 +4,10 @@ import { declaredHints, HINT_LABELS } from '../../model/definitions/hints.js';
 import { parametersOf } from '../../model/definitions/parameters.js';
 import { summarize } from '../../model/definitions/summary.js';
 import type { Tool } from '../../model/types.js';
-import { printable } from '../saved-tests/report.js';
 import { requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
-import { print, remark } from '../shell/terminal.js';
+import { print, remark } from '../shell/output.js';
 import { takeTool, withServers } from '../shell/with-servers.js';
+import { printable } from '../terminal.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION } from '../usage.js';
 
 /** `server` is there when several are listed. */

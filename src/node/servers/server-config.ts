@@ -8,6 +8,8 @@ interface Named {
   name?: string;
   /** See `LaunchedServer.onDemand`. */
   onDemand?: boolean;
+  /** See `LaunchedServer.words`. */
+  words?: string[];
   /** Why its entry cannot be used. Such a server is never started, and its `command` only labels it. */
   fault?: string;
   /** The answers to the password inputs that its entry uses, wherever they stand. */
@@ -68,10 +70,10 @@ export function redactorFor(config: ServerConfig, tokens?: () => string[]): Reda
   return redactor({ named: Object.entries(headers), url, inherited, secrets: known }, tokens);
 }
 
-/** What a page may know of a server. Arguments are left out, since they often hold keys. */
+/** What a page may know of a server. A label has no arguments, since they often hold keys. */
 export function describeServer(config: ServerConfig): LaunchedServer {
-  const { name, onDemand } = config;
+  const { name, onDemand, words } = config;
   return 'url' in config
-    ? { name, onDemand, kind: 'http', label: redactorFor(config)(publicUrl(config.url), 'result') }
-    : { name, onDemand, kind: 'stdio', label: config.command };
+    ? { name, onDemand, words, kind: 'http', label: redactorFor(config)(publicUrl(config.url), 'result') }
+    : { name, onDemand, words, kind: 'stdio', label: config.command };
 }

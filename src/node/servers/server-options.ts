@@ -3,6 +3,7 @@ import { type CommandLine, UsageError } from '../usage.js';
 import { NO_SERVER } from './choose-server.js';
 import type { ServerConfig } from './server-config.js';
 import { readServerWords, type SERVER_OPTIONS, withSettings } from './server-words.js';
+import { shellWords } from './shell-words.js';
 
 export { isUrl, SERVER_OPTIONS } from './server-words.js';
 
@@ -23,10 +24,12 @@ export async function namedServers(
   if (!named) return [];
   if ('file' in named) {
     const { readConfig } = await import('./config-file.js');
-    return withSettings(await readConfig(named.file, root, { only: named.name }), line);
+    const servers = withSettings(await readConfig(named.file, root, { only: named.name }), line);
+    return servers.map((server) => ({ ...server, words: ['--config', named.file, '--name', server.name ?? ''] }));
   }
-  if (named.name !== undefined || !needsKey) return [named];
-  return [{ ...named, name: await (await import('./config-key.js')).configKeyOf(named, root) }];
+  if (!needsKey) return [named];
+  const key = named.name === undefined ? await (await import('./config-key.js')).configKeyOf(named, root) : undefined;
+  return [key === undefined ? { ...named, words: shellWords(named) } : { ...named, name: key }];
 }
 
 /** The servers that the command line names, or else those in the project's configs. There may be none, or faulty ones. */

@@ -4,7 +4,7 @@ import { FreshServers } from '../servers/fresh-servers.js';
 import type { ServerConfig } from '../servers/server-config.js';
 import { isUrl } from '../servers/server-words.js';
 import { UsageError } from '../usage.js';
-import { showTraffic } from './terminal.js';
+import { showTraffic } from './output.js';
 
 /** Takes TOOL off a command line. What is left of its positionals belongs to SERVER. */
 export function takeTool<L extends { positionals: string[] }>(line: L): [tool: string | undefined, rest: L] {

@@ -40,6 +40,16 @@ test("--env and --header go over a config's values, and a header goes to one ser
   await assert.rejects(given('--header', 'A: b\r\nC: d', 'http://127.0.0.1:1'), /on one line/);
 });
 
+test('the words for a copied command leave out whatever could be a key', async () => {
+  const wordsOf = async (...args) => (await given(...args))[0].words.join(' ');
+  const command = ['npx', '-y', '@shop/server', '--key', 'hunter', '--token=t0ken', 'plain', root];
+  assert.equal(
+    await wordsOf('--env', 'A=secret', '--', ...command),
+    `-- npx -y @shop/server --key [hidden] [hidden] [hidden] ${root}`,
+  );
+  assert.equal(await wordsOf('--header', 'A: b', 'http://me:pw@127.0.0.1:3/mcp?key=k'), 'http://127.0.0.1:3/mcp');
+});
+
 test('an unknown server gives way to the only one with the tool, and never to a guess', async () => {
   const tools = { a: ['sum', 'echo'], b: ['echo'] };
   const open = async ({ name }) => ({ name, tools: tools[name].map((tool) => ({ name: tool })) });

@@ -1,10 +1,10 @@
 import { isObject, stringifyJson } from '../../util/json/json.js';
 import type { Progress, Traffic } from '../../transport/types.js';
-import { printable } from '../saved-tests/report.js';
+import { printable } from '../terminal.js';
 
 /** The answer. A pipe gets it untouched; a terminal must not obey a server's control characters. */
 export function print(text: string): Promise<void> {
-  const shown = process.stdout.isTTY ? printable(text.replaceAll('\r\n', '\n')) : text;
+  const shown = process.stdout.isTTY ? printable(text) : text;
   return new Promise((resolve, reject) => {
     // A reader such as `head` may leave early.
     process.stdout.once('error', (error: NodeJS.ErrnoException) =>
@@ -15,7 +15,7 @@ export function print(text: string): Promise<void> {
 }
 
 /** Everything but the answer goes to stderr. */
-export const remark = (text: string): void => console.error(printable(text));
+export const remark = (text: string): void => console.error(text);
 
 export function showProgress({ progress, total, message }: Progress): void {
   remark(`Progress: ${progress}${total === undefined ? '' : ` of ${total}`}${message ? `, ${message}` : ''}`);

@@ -1,0 +1,20 @@
+import { existsSync } from 'node:fs';
+import { describeServer, redactorFor, type ServerConfig } from './server-config.js';
+
+const FLAG = /^(-[a-z]|--[a-z][a-z-]*)$/;
+const PACKAGE = /^@?[a-z][a-z\d./@_-]*$/;
+
+/** Any argument could be a key, so only those are kept that are plainly none: files, bare flags and what is run. */
+function safeArguments(args: string[]): string[] {
+  const program = args.findIndex((word) => !word.startsWith('-'));
+  const isProgram = (word: string, index: number): boolean =>
+    index === program && PACKAGE.test(word) && [undefined, '-y', '--yes', '-m'].includes(args[index - 1]);
+  return args.map((word, index) => (FLAG.test(word) || isProgram(word, index) || existsSync(word) ? word : '[hidden]'));
+}
+
+/** SERVER as the user gave it, for "Copy as command". `--env`, `--header` and a URL's query are left out. */
+export function shellWords(server: ServerConfig): string[] {
+  if ('url' in server) return [describeServer(server).label];
+  const redact = redactorFor(server);
+  return ['--', server.command, ...safeArguments(server.args).map((word) => redact(word, 'result'))];
+}
