@@ -19,6 +19,13 @@ export interface Tool {
   _meta?: JsonObject;
 }
 
+/** Stored once, under the hash of its content: one tool as JSON text, or a server's list as the hashes of its tools. */
+export interface StoredDefinition {
+  hash: string;
+  text?: string;
+  members?: string[];
+}
+
 export const STATUSES = ['queued', 'running', 'completed', 'failed', 'cancelled'] as const;
 export type CallStatus = (typeof STATUSES)[number];
 
@@ -68,6 +75,8 @@ export interface Session {
   endedAt: number | null;
   /** The last sign of life, which becomes the end of a session that crashed. */
   seenAt: number;
+  /** The hash of the server's latest tool list. */
+  toolList?: string;
   calls: number;
   tokens: number;
 }
@@ -83,6 +92,8 @@ export interface Call {
   server: string;
   toolName: string;
   annotations?: ToolAnnotations;
+  /** The hash of the tool's definition at the time, if that was seen. */
+  definition?: string;
   startedAt: number;
   durationMs: number;
   status: CallStatus;
@@ -120,6 +131,8 @@ export interface Review extends ReviewFields {
   server: string;
   toolName: string;
   createdAt: number;
+  /** The call that the rating is about; the first one when absent. */
+  judgedId?: string;
   changedAt: Record<keyof ReviewFields, number>;
 }
 
@@ -150,6 +163,14 @@ export interface RecordOutput extends CallNotes {
   tokens: number;
 }
 
+/** The call that a rating is about. */
+export interface JudgedOutput extends RecordOutput {
+  callId: string;
+  startedAt: string;
+  /** The `changedAt.rating` that this belongs to. */
+  ratedAt: string;
+}
+
 /** A first call, its latest run and its review. Times are ISO strings. */
 export interface InspectorRecord extends RecordOutput {
   id: string;
@@ -164,6 +185,8 @@ export interface InspectorRecord extends RecordOutput {
   runId?: string;
   /** The first run, once a rerun has taken its place above. */
   first?: RecordOutput;
+  /** Absent when the rating is about the last of the two calls above that had ended when it was given. */
+  judged?: JudgedOutput;
   rating: Rating | null;
   comment: string;
   /** 1 is the highest among one tool's flagged records on one server; 0 when not flagged. */

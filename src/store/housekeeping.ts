@@ -1,5 +1,6 @@
 import { coalesce } from '../util/coalesce.js';
 import { HEARTBEAT_MS, sessionLock } from './live-session.js';
+import { isPartingNote } from './parting-notes.js';
 import type { Retention, Store } from './store.js';
 
 const SETTLE_MS = 500;
@@ -19,10 +20,11 @@ export function keepHouse(store: Store, retention: () => Partial<Retention>, rep
   async function closeWhenAbandoned(id: string): Promise<void> {
     watched.add(id);
     const since = Date.now();
-    await store.exclusively(sessionLock(id), () => {
+    await store.exclusively(sessionLock(id), async () => {
       // A lock that was free at once was dropped at some unknown earlier time.
       const endedAt = Date.now() - since > 1000 ? Date.now() : undefined;
-      return store.closeAbandoned(id, endedAt);
+      await store.collectParted();
+      await store.closeAbandoned(id, endedAt);
     });
     watched.delete(id);
   }
@@ -32,7 +34,7 @@ export function keepHouse(store: Store, retention: () => Partial<Retention>, rep
       if (source !== 'live' || endedAt !== null || watched.has(id)) continue;
       if (store.hasLocks || Date.now() - seenAt > SILENCE_MS) closeWhenAbandoned(id).catch(report);
     }
-    await store.prune(retention());
+    await store.exclusively('retention', () => store.prune(retention()));
   });
 
   let tidyTimer: ReturnType<typeof setTimeout> | undefined;
@@ -44,5 +46,7 @@ export function keepHouse(store: Store, retention: () => Partial<Retention>, rep
     }, SETTLE_MS);
   });
   if (!store.hasLocks) setInterval(() => void tidy().catch(report), HEARTBEAT_MS);
-  erase().then(tidy).catch(report);
+  const collect = (): Promise<void> => store.collectParted().catch(report);
+  addEventListener('storage', ({ key, newValue }) => void (isPartingNote(key) && newValue && collect()));
+  collect().then(erase).then(tidy).catch(report);
 }

@@ -1,7 +1,8 @@
 import { newId } from '../util/ids.js';
 import { hasEnded } from '../model/calls/outcome.js';
-import type { CallWithBody, Session } from '../model/types.js';
-import type { Store } from './store.js';
+import type { Redact } from '../model/servers/redact.js';
+import type { CallWithBody, Session, StoredDefinition, Tool } from '../model/types.js';
+import type { SessionDetails, Store } from './store.js';
 
 export const HEARTBEAT_MS = 30_000;
 export const sessionLock = (id: string): string => `session:${id}`;
@@ -13,15 +14,23 @@ export class LiveSession {
   readonly id = newId();
   private readonly startedAt = Date.now();
   private endedAt: number | null = null;
+  private toolList?: string;
+  private readonly definitions = new Map<string, StoredDefinition>();
   /** The calls that were saved while they ran. Any other first call is new to the store. */
   private readonly running = new Set<string>();
+  /** The calls whose write has not ended. */
+  private readonly unsaved = new Map<string, CallWithBody>();
+  /** The page was hidden and may be back, so another tab may have saved calls from its note. */
+  private hasParted = false;
   private readonly locked: Promise<() => void>;
   private readonly heartbeat: ReturnType<typeof setInterval>;
 
+  /** @param flush Called when the page closes, to `save` the calls that the owner still holds. */
   constructor(
     private readonly store: Store,
     private identity: Identity,
     private readonly report: (error: unknown) => void,
+    private readonly flush?: () => void,
   ) {
     this.locked = new Promise((resolve) => {
       store
@@ -32,6 +41,7 @@ export class LiveSession {
         });
     });
     this.heartbeat = setInterval(() => this.touch(), HEARTBEAT_MS);
+    addEventListener('pagehide', this.part);
     this.touch();
   }
 
@@ -40,18 +50,36 @@ export class LiveSession {
     this.touch();
   }
 
+  /** Returns the hash by which a call of this session may point to the definition. */
+  define(definition: StoredDefinition): string {
+    this.definitions.set(definition.hash, definition);
+    return definition.hash;
+  }
+
+  async setToolList(listed: readonly Tool[], redact: Redact): Promise<void> {
+    const { toolListOf } = await import('../model/definitions/stored-definition.js');
+    const [list, ...tools] = toolListOf(listed, redact);
+    if (list.hash === this.toolList) return;
+    for (const tool of tools) this.define(tool);
+    this.toolList = this.define(list);
+    this.touch();
+  }
+
   /** Saves calls, with the session as it is now. Their ids must be distinct, and a call may end only once. */
   async save(calls: CallWithBody[]): Promise<void> {
     const fresh = calls.filter(({ call }) => !call.rerunOf && !this.running.has(call.id)).map(({ call }) => call.id);
-    for (const { call } of calls) this.running[hasEnded(call) ? 'delete' : 'add'](call.id);
-    await this.locked;
-    const { id, startedAt, endedAt, identity } = this;
-    const seenAt = endedAt ?? Date.now();
-    await this.store.saveSession(
-      { id, source: 'live', ...identity, startedAt, endedAt, seenAt },
-      calls,
-      new Set(fresh),
-    );
+    for (const entry of calls) {
+      this.running[hasEnded(entry.call) ? 'delete' : 'add'](entry.call.id);
+      this.unsaved.set(entry.call.id, entry);
+    }
+    try {
+      await this.locked;
+      const { toolList, definitions } = this;
+      const newIds = new Set(this.hasParted ? [] : fresh);
+      await this.store.saveSession({ session: { ...this.details(), toolList }, calls, definitions, newIds });
+    } finally {
+      for (const entry of calls) if (this.unsaved.get(entry.call.id) === entry) this.unsaved.delete(entry.call.id);
+    }
   }
 
   async end(): Promise<void> {
@@ -59,10 +87,29 @@ export class LiveSession {
     this.endedAt = Date.now();
     clearInterval(this.heartbeat);
     await this.save([]).catch(this.report);
+    removeEventListener('pagehide', this.part);
     (await this.locked)();
+  }
+
+  private details(): SessionDetails {
+    const { id, startedAt, endedAt, identity } = this;
+    return { id, source: 'live', ...identity, startedAt, endedAt, seenAt: endedAt ?? Date.now() };
   }
 
   private touch(): void {
     this.save([]).catch(this.report);
   }
+
+  private readonly part = (): void => {
+    this.hasParted = true;
+    try {
+      this.flush?.();
+      const calls = [...this.unsaved.values()];
+      const used = new Set(calls.map(({ call }) => call.definition));
+      const definitions = new Map([...this.definitions].filter(([hash]) => used.has(hash)));
+      this.store.saveOnParting({ session: this.details(), calls, definitions });
+    } catch (error) {
+      this.report(error);
+    }
+  };
 }

@@ -1,5 +1,5 @@
 import type { CallFilter } from '../model/calls/call-filter.js';
-import type { Call, CallWithBody, InspectorRecord, RecordSummary, Session } from '../model/types.js';
+import type { Call, CallWithBody, InspectorRecord, RecordSummary, Session, Tool } from '../model/types.js';
 import type { Unsubscribe } from '../util/emitter.js';
 
 /** What one write touched. Views reload only that. */
@@ -49,6 +49,8 @@ export interface StoreReader {
   /** In the order that the agent reads them: by priority, then age. */
   flagged(): Promise<RecordSummary[]>;
 
+  /** The one tool of a call's `definition`, or all those of a session's `toolList`. */
+  definitions(hash: string): Promise<Tool[]>;
   /** The tools that have calls. */
   toolNames(): Promise<string[]>;
   /** Newest first. */

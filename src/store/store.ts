@@ -1,10 +1,20 @@
-import type { CallWithBody, InspectorRecord, Rating, Session } from '../model/types.js';
+import type { CallWithBody, InspectorRecord, Rating, Session, StoredDefinition } from '../model/types.js';
 import type { RecordsFile } from '../project/records-file/format.js';
 import type { TrafficPositions } from '../project/traffic/reader.js';
 import type { StoreReader } from './reader.js';
 
 /** A session without its totals, which the store keeps. */
 export type SessionDetails = Omit<Session, 'calls' | 'tokens'>;
+
+/** A tab's session as it is now, with calls that began or ended. */
+export interface SessionUpdate {
+  session: SessionDetails;
+  calls: CallWithBody[];
+  /** By hash, at least those that the session and the calls point to. */
+  definitions?: ReadonlyMap<string, StoredDefinition>;
+  /** First calls that were never saved, which need no lookup. */
+  newIds?: ReadonlySet<string>;
+}
 
 /** A call from a host or an exported file, with what it says of its session. */
 export interface CallToImport extends CallWithBody {
@@ -22,7 +32,7 @@ export interface Binding {
 }
 
 export interface Retention {
-  /** The newest this many sessions are kept; 100 by default. */
+  /** The newest this many sessions are kept, those with calls first; 100 by default. */
   maxSessions: number;
   /** 100,000 by default. */
   maxUnratedCalls: number;
@@ -30,18 +40,26 @@ export interface Retention {
   maxUnratedBytes: number;
 }
 
+/** What the limits took. */
+export interface Pruned {
+  calls: number;
+  sessions: number;
+}
+
 export const DEFAULT_RETENTION: Retention = { maxSessions: 100, maxUnratedCalls: 100_000, maxUnratedBytes: 500e6 };
 
 /** One named history, shared by every tab of an origin. Unless it says otherwise, a write saves all or nothing. */
 export interface Store extends StoreReader {
-  /** Saves a tab's session and calls of it. `newIds` are first calls that were never saved, which need no lookup. */
-  saveSession(session: SessionDetails, calls: CallWithBody[], newIds: Set<string>): Promise<void>;
+  saveSession(update: SessionUpdate): Promise<void>;
+  /** For a page that is closing, and cannot wait. The update shows once any tab has called `collectParted`. */
+  saveOnParting(update: SessionUpdate): void;
+  collectParted(): Promise<void>;
   /** Closes a session whose tab is gone, and fails the calls that it left running. */
   closeAbandoned(sessionId: string, endedAt?: number): Promise<void>;
   /** Takes calls with distinct ids, oldest first. Skips known and deleted ones, and says how many it stored. */
   importCalls(calls: CallToImport[]): Promise<number>;
 
-  /** A newly flagged record goes last. A comment left out stays as it is. */
+  /** Judges the latest answer. A newly flagged record goes last. A comment left out stays as it is. */
   rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord>;
   comment(id: string, comment: string): Promise<void>;
   /** Moves a flagged record in front of another, or to the end. */
@@ -52,8 +70,11 @@ export interface Store extends StoreReader {
   restore(ids: string[]): Promise<void>;
   /** Erases the records whose time for undo is over. Returns when the next one is due. */
   eraseDue(now: number): Promise<number | undefined>;
-  /** Remembers these limits, and brings the store within all that it remembers, in several short writes. */
-  prune(limits: Partial<Retention>): Promise<void>;
+  /**
+   * Remembers these limits, and brings the store within all that it remembers, in several short writes.
+   * Call it inside `exclusively('retention', …)`.
+   */
+  prune(limits: Partial<Retention>): Promise<Pruned>;
 
   binding(): Promise<Binding | undefined>;
   bind(binding: Binding): Promise<void>;
@@ -67,6 +88,6 @@ export interface Store extends StoreReader {
 
   /** False on a plain `http://` page, and for a store in memory. */
   readonly hasLocks: boolean;
-  /** Runs `job` in one tab at a time; without locks, at once. */
+  /** Runs `job` after the jobs with the same purpose: those of every tab, or without locks, of this one. */
   exclusively<T>(purpose: string, job: () => Promise<T>): Promise<T>;
 }

@@ -73,9 +73,42 @@ describe('importCalls', () => {
     const file = new File([await exportCalls(from.core, {})], 'calls.json');
     expect(await importCallsFile(to.core, file)).to.eql({ imported: 5, skipped: 0, errors: [] });
     const [before, after] = [await dump(from), await dump(to)];
-    const withoutOrder = (calls) => calls.map(({ order, ...call }) => call);
+    const exported = (calls) => calls.map(({ order, definition, ...call }) => call);
     expect(after.bodies).to.eql(before.bodies);
-    expect(withoutOrder(after.calls)).to.eql(withoutOrder(before.calls));
+    expect(exported(after.calls)).to.eql(exported(before.calls));
+  });
+});
+
+describe('exported calls', () => {
+  const listed = async ({ core }) => (await core.store.findCalls({})).ids;
+  const exported = async ({ core }) => JSON.parse(await (await exportCalls(core, {})).text()).calls;
+  const { startedAt } = entry(5);
+
+  it('keep the order of calls of one millisecond, reruns among them', async () => {
+    const [from, to] = [freshInspector(), freshInspector()];
+    const ids = ['m', 'z', 'a', 'q'];
+    await from.importCalls(ids.map((id) => entry(0, { id, startedAt, rerunOf: id === 'z' ? 'm' : undefined })));
+    await to.importCalls(await exported(from));
+    expect([await listed(from), await listed(to)]).to.eql([ids.toReversed(), ids.toReversed()]);
+  });
+
+  it('keep it too in a list that runs newest first, as the first release exported them', async () => {
+    const inspector = freshInspector();
+    const calls = [entry(9), entry(1, { startedAt }), entry(3, { startedAt }), entry(2, { startedAt }), entry(0)];
+    await inspector.importCalls(calls);
+    expect(await listed(inspector)).to.eql(idsOf(calls));
+  });
+
+  it('do not call a running call cancelled, and a later export ends it', async () => {
+    const [from, to] = [await connected(), freshInspector()];
+    const pending = from.callTool({ tool: 'hang' });
+    await eventually(async () => expect(await listed(from)).to.have.length(1));
+    await to.importCalls(await exported(from));
+    expect((await dump(to)).calls[0].status).to.equal('running');
+    await from.disconnect();
+    await pending;
+    await to.importCalls(await exported(from));
+    expect((await dump(to)).calls[0].failure).to.equal('connection-lost');
   });
 });
 
@@ -96,10 +129,20 @@ describe('deleting', () => {
   it('erases calls and bodies for good once undo has passed, and no import brings them back', async () => {
     const inspector = freshInspector();
     await inspector.importCalls(entries(2));
-    await inspector.reviewing.delete(['c0']);
-    await eventually(async () => expect(idsOf((await dump(inspector)).bodies)).to.eql(['c1']));
+    const { until } = await inspector.reviewing.delete(['c0']);
+    expect(await inspector.core.store.eraseDue(until - 1)).to.equal(until);
+    expect((await dump(inspector)).bodies).to.have.length(2);
+    await inspector.core.store.eraseDue(until);
+    expect(idsOf((await dump(inspector)).bodies)).to.eql(['c1']);
     expect(await inspector.importCalls(entries(2))).to.include({ imported: 0, skipped: 2 });
     expect((await dump(inspector)).sessions[0].calls).to.equal(1);
+  });
+
+  it('erases by itself when the time comes', async () => {
+    const inspector = freshInspector();
+    await inspector.importCalls(entries(1));
+    await inspector.core.store.hide(['c0'], Date.now() + 50);
+    await eventually(async () => expect((await dump(inspector)).bodies).to.eql([]));
   });
 });
 
@@ -115,6 +158,32 @@ describe('retention', () => {
       .to.have.length(102)
       .and.include.members(['c0', 'c1', 'c4']);
   });
+
+  it('never lets sessions with no calls push out one with calls', async () => {
+    const inspector = freshInspector();
+    const { store } = inspector.core;
+    await inspector.importCalls(entries(60, (n) => ({ sessionId: `real-${n}` })));
+    const empty = (n, at = Date.now() + n) => ({
+      id: `empty-${n}`,
+      source: 'tap',
+      server: 's',
+      startedAt: at,
+      endedAt: at,
+      seenAt: at,
+    });
+    await Promise.all(Array.from({ length: 100 }, (_, n) => store.saveSession({ session: empty(n), calls: [] })));
+    await store.exclusively('retention', () => store.prune({}));
+    const { sessions, calls } = await dump(inspector);
+    expect([sessions.length, sum(sessions, 'calls'), calls.length]).to.eql([100, 60, 60]);
+    expect(idsOf(sessions)).to.include('empty-99').and.not.include('empty-0');
+  });
+
+  it('says what the limits drop from an import of 3,000 calls in 150 sessions', async () => {
+    const inspector = freshInspector();
+    const result = await inspector.importCalls(entries(3000, (n) => ({ sessionId: `s${Math.floor(n / 20)}` })));
+    expect(result).to.eql({ imported: 3000, skipped: 0, errors: [], dropped: { calls: 1000, sessions: 50 } });
+    expect(sum(await inspector.core.store.sessions(), 'calls')).to.equal(2000);
+  }).timeout(120_000);
 
   it('holds to the limits that another page set', async () => {
     const inspector = freshInspector();

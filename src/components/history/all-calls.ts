@@ -145,10 +145,11 @@ export class AllCalls extends InspectorElement {
     this.attempt(async () => {
       const file = await pickJsonFile();
       if (!file) return;
-      const { imported, skipped, errors } = await this.use(callFilesOf).import(file);
+      const { imported, skipped, errors, dropped } = await this.use(callFilesOf).import(file);
       const faults = errors.slice(0, SHOWN_ERRORS).map(({ message }) => message);
       const leftOut = errors.length ? ` ${errors.length} left out: ${faults.join(' ')}` : '';
-      this.notice = `Imported ${plural(imported, 'call')}; ${skipped} seen before.${leftOut}`;
+      const pruned = dropped ? ` The history's limits then dropped its ${plural(dropped.calls, 'oldest call')}.` : '';
+      this.notice = `Imported ${plural(imported, 'call')}; ${skipped} seen before.${pruned}${leftOut}`;
     });
   }
 }

@@ -2,6 +2,7 @@ import { buildCall, type CallStart } from '../../model/calls/call.js';
 import { newId } from '../../util/ids.js';
 import { parseArguments } from '../../util/json/syntax.js';
 import { isObject, stringifyJson } from '../../util/json/json.js';
+import { definitionOf } from '../../model/definitions/stored-definition.js';
 import { buildRecord } from '../../model/records/record.js';
 import type { CallTrigger } from '../../model/calls/telemetry.js';
 import type { CallWithBody, InspectorRecord, Outcome, Tool } from '../../model/types.js';
@@ -77,6 +78,9 @@ async function execute(core: Core, execution: Execution): Promise<CallWithBody> 
       server: server.name,
       toolName,
       annotations: isObject(definition.annotations) ? definition.annotations : undefined,
+      definition: server.tools.value.items.includes(definition)
+        ? session.define(definitionOf(definition, (text) => connection.redact(text)))
+        : undefined,
       // A rerun must sort after the call before it, even if that came from a machine whose clock is ahead.
       startedAt: Math.max(Date.now(), (rerunOf?.after ?? 0) + 1),
       input,

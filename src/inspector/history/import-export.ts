@@ -12,6 +12,14 @@ import type { ImportResult } from './import-result.js';
 const BATCH = 500;
 const EXPORT_VERSION = 1;
 
+/** A first call is then stored before its reruns. Calls of one millisecond follow the direction of the list. */
+function oldestFirst(calls: CheckedCall[]): CheckedCall[] {
+  const byTime = (a: CheckedCall, b: CheckedCall): number => a.start.startedAt - b.start.startedAt;
+  const [first, last] = [calls[0], calls.at(-1)];
+  if (first && last && byTime(first, last) > 0) calls.reverse();
+  return calls.sort(byTime);
+}
+
 export async function importCalls(core: Core, entries: unknown): Promise<ImportResult> {
   const list = expect(entries, anArray, 'The calls');
   const errors: ImportResult['errors'] = [];
@@ -25,16 +33,21 @@ export async function importCalls(core: Core, entries: unknown): Promise<ImportR
       errors.push({ index, id, message: `${messageOf(error)}${id ? ` (id "${id}")` : ''}.` });
     }
   }
-  // Oldest first, so that a first call is stored before its reruns.
-  const calls = [...checked.values()].sort((a, b) => a.start.startedAt - b.start.startedAt);
-  let imported = 0;
-  for (let from = 0; from < calls.length; from += BATCH) {
-    const batch = calls
-      .slice(from, from + BATCH)
-      .map(({ start, end, ...session }) => ({ ...buildCall(start, end, core.countTokens), ...session }));
-    imported += await core.store.importCalls(batch);
-  }
-  return { imported, skipped: list.length - imported - errors.length, errors };
+  const { store } = core;
+  const calls = oldestFirst([...checked.values()]);
+  // No pruning runs meanwhile, so the result can tell of all that the limits take.
+  return store.exclusively('retention', async () => {
+    let imported = 0;
+    for (let from = 0; from < calls.length; from += BATCH) {
+      const batch = calls
+        .slice(from, from + BATCH)
+        .map(({ start, end, ...session }) => ({ ...buildCall(start, end, core.countTokens), ...session }));
+      imported += await store.importCalls(batch);
+    }
+    const result = { imported, skipped: list.length - imported - errors.length, errors };
+    const dropped = await store.prune(core.options);
+    return dropped.calls ? { ...result, dropped } : result;
+  });
 }
 
 /** Imports what `exportCalls` wrote, or a bare array of calls. */
@@ -52,18 +65,17 @@ export async function importCallsFile(core: Core, file: File): Promise<ImportRes
   }
 }
 
-/** The matching calls as JSON, a call to a line. It is built in pieces, since it can outgrow a string. */
+/** The matching calls as JSON, oldest first and one to a line. It is built in pieces, since it can outgrow a string. */
 export async function exportCalls({ reader }: Core, filter: CallFilter): Promise<Blob> {
   const pieces: Blob[] = [];
   const sessions = new Map((await reader.sessions()).map((session) => [session.id, session]));
-  for await (const ids of callPages(reader, filter)) {
-    for (let from = 0; from < ids.length; from += BATCH) {
-      const calls = await reader.callsWithBodies(ids.slice(from, from + BATCH));
-      const lines = calls.map((entry) =>
-        stringifyJson(toImportedCall(entry, sessions.get(entry.call.sessionId ?? ''))),
-      );
-      if (lines.length) pieces.push(new Blob([pieces.length ? ',\n' : '', lines.join(',\n')]));
-    }
+  const pages: string[][] = [];
+  for await (const page of callPages(reader, filter)) pages.push(page);
+  const ids = pages.flat().reverse();
+  for (let from = 0; from < ids.length; from += BATCH) {
+    const calls = await reader.callsWithBodies(ids.slice(from, from + BATCH));
+    const lines = calls.map((entry) => stringifyJson(toImportedCall(entry, sessions.get(entry.call.sessionId ?? ''))));
+    if (lines.length) pieces.push(new Blob([pieces.length ? ',\n' : '', lines.join(',\n')]));
   }
   return new Blob([`{"version":${EXPORT_VERSION},"calls":[\n`, ...pieces, '\n]}\n'], { type: 'application/json' });
 }

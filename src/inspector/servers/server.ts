@@ -230,9 +230,15 @@ export class Server extends Signal<ServerState> {
   }
 
   private catalogue<T>(kind: ListKind): Catalogue<T> {
-    const list = (): Promise<Listing<T>> => {
-      if (this.live) return this.live.connection.list<T>(kind);
-      return Promise.reject(new ConnectionError('unreachable', `"${this.name}" is not connected.`, false));
+    const list = async (): Promise<Listing<T>> => {
+      const { live } = this;
+      if (!live) throw new ConnectionError('unreachable', `"${this.name}" is not connected.`, false);
+      const listing = await live.connection.list<T>(kind);
+      if (kind === 'tools')
+        live.session
+          .setToolList(listing.items as Tool[], (text) => live.connection.redact(text))
+          .catch(this.core.report);
+      return listing;
     };
     return new Catalogue(
       list,

@@ -3,7 +3,7 @@ import { aName, anAmount, anObject, aString, aTime, Fields, jsonText, oneOf } fr
 import { iso } from '../../util/format.js';
 import { parseJson } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
-import { hasEnded, notesOf, outcomeOfReply, readNotes, readRpcError } from './outcome.js';
+import { notesOf, outcomeOfReply, readNotes, readRpcError } from './outcome.js';
 import {
   type CallError,
   type CallNotes,
@@ -97,14 +97,14 @@ export function toImportedCall({ call, body }: CallWithBody, session: Session | 
     input: body.input,
     result: body.result === undefined ? (call.status === 'completed' ? {} : undefined) : new JsonText(body.result),
     error: body.error === undefined ? undefined : (parseJson(body.error) as CallError),
-    // A copy cannot finish, so a call that is still running is exported as cancelled, and its session as closed.
-    status: hasEnded(call) ? call.status : 'cancelled',
+    status: call.status,
     failure,
     ...notesOf(body),
     annotations,
     startedAt: iso(call.startedAt),
     durationMs,
     tokens,
+    // A copy of a session hears nothing more, and an active one would never be pruned.
     sessionEndedAt: session && iso(session.endedAt ?? session.seenAt),
   };
 }

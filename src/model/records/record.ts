@@ -3,10 +3,11 @@ import { outputOf } from '../calls/content.js';
 import { notesOf } from '../calls/outcome.js';
 import { iso } from '../../util/format.js';
 import { isObject, parseJson, type JsonObject } from '../../util/json/json.js';
+import { judgedByTime } from './judged.js';
 import { compare } from './ranking.js';
-import { blankReview } from './review.js';
+import { blankReview, judgedIdOf } from './review.js';
 import { resultOf, resultTextOf } from './run-text.js';
-import type { Call, CallError, CallWithBody, InspectorRecord, RecordOutput, Review } from '../types.js';
+import type { Call, CallError, CallWithBody, InspectorRecord, JudgedOutput, RecordOutput, Review } from '../types.js';
 
 function extrasOf(result: unknown): JsonObject | undefined {
   if (!isObject(result)) return result === undefined ? undefined : { result };
@@ -49,11 +50,26 @@ export function isLost({ call, body }: CallWithBody): boolean {
   return call.status === 'completed' && body.result === undefined;
 }
 
+/** Nothing when the record's own times tell which call was judged, as they nearly always do. */
+function judgedPart(calls: CallWithBody[], review?: Review, other?: CallWithBody): JudgedOutput | undefined {
+  if (!review?.rating) return undefined;
+  const judged = calls.find(({ call }) => call.id === judgedIdOf(review)) ?? other;
+  const implied = judgedByTime(
+    calls.map(({ call }) => call),
+    review.changedAt.rating,
+  );
+  if (!judged || judged.call.id === implied?.id) return undefined;
+  const { id, startedAt } = judged.call;
+  return { callId: id, startedAt: iso(startedAt), ratedAt: iso(review.changedAt.rating), ...outputOfCall(judged) };
+}
+
+/** @param judged The call that the rating is about, when that is neither of the others. */
 export function buildRecord(
   first: CallWithBody,
   latest: CallWithBody,
   review: Review | undefined,
   priority: number,
+  judged?: CallWithBody,
 ): InspectorRecord {
   const { id, server, toolName, startedAt } = first.call;
   const rerun = latest.call.id !== id;
@@ -67,6 +83,7 @@ export function buildRecord(
     lastRunAt: rerun ? iso(latest.call.startedAt) : null,
     runId: rerun ? latest.call.id : undefined,
     first: rerun && !isLost(first) ? outputOfCall(first) : undefined,
+    judged: judgedPart([first, latest], review, judged),
     ...reviewPart(review ?? blankReview(first.call), priority),
   });
 }
@@ -78,23 +95,49 @@ export function reviewOf(record: InspectorRecord): Review {
     comment: Date.parse(changedAt.comment),
     rank: Date.parse(changedAt.rank),
   };
-  return { id, server, toolName, createdAt: Date.parse(record.createdAt), rating, comment, rank, changedAt: times };
+  const createdAt = Date.parse(record.createdAt);
+  return { id, server, toolName, createdAt, rating, judgedId: judgedCallId(record), comment, rank, changedAt: times };
 }
 
 export function latestCallId({ id, runId, lastRunAt }: InspectorRecord): string {
   return lastRunAt === null ? id : (runId ?? `${id}@${lastRunAt}`);
 }
 
+/** An older release keeps `judged` when it changes the rating, so it counts only beside the rating that it names. */
+export const namedJudged = ({ judged, changedAt }: InspectorRecord): JudgedOutput | undefined =>
+  judged?.ratedAt === changedAt.rating ? judged : undefined;
+
+export function judgedCallId(record: InspectorRecord): string {
+  const { id, lastRunAt, status, durationMs, changedAt } = record;
+  const named = namedJudged(record);
+  if (named || lastRunAt === null) return named?.callId ?? id;
+  const first = { id, startedAt: Date.parse(record.createdAt), durationMs: 0, status: 'completed' as const };
+  const latest = { id: latestCallId(record), startedAt: Date.parse(lastRunAt), durationMs, status };
+  return judgedByTime([first, latest], Date.parse(changedAt.rating))?.id ?? id;
+}
+
+function callOf(record: InspectorRecord, run: RecordOutput | undefined, callId: string, time: string): CallWithBody {
+  const { id, server, toolName, input } = record;
+  const start = { id: callId, server, toolName, input, annotations: run?.annotations, startedAt: Date.parse(time) };
+  const end = run ? { ...run, result: resultOf(run) } : { status: 'completed' as const, tokens: 0 };
+  return buildCall(callId === id ? start : { ...start, rerunOf: id }, end);
+}
+
 /** The reverse of `buildRecord`: the first call, then the latest rerun if there is one. */
 export function callsOf(record: InspectorRecord): CallWithBody[] {
-  const { id, server, toolName, input } = record;
-  const build = (run: RecordOutput | undefined, callId: string, time: string): CallWithBody => {
-    const start = { id: callId, server, toolName, input, annotations: run?.annotations, startedAt: Date.parse(time) };
-    const end = run ? { ...run, result: resultOf(run) } : { status: 'completed' as const, tokens: 0 };
-    return buildCall(callId === id ? start : { ...start, rerunOf: id }, end);
-  };
-  if (record.lastRunAt === null) return [build(record, id, record.createdAt)];
-  return [build(record.first, id, record.createdAt), build(record, latestCallId(record), record.lastRunAt)];
+  const { id, first, createdAt, lastRunAt } = record;
+  if (lastRunAt === null) return [callOf(record, record, id, createdAt)];
+  return [callOf(record, first, id, createdAt), callOf(record, record, latestCallId(record), lastRunAt)];
+}
+
+/** The call that the rating is about. None for an unrated record, or when a file left that output out. */
+export function judgedCallOf(record: InspectorRecord): CallWithBody | undefined {
+  if (!record.rating) return undefined;
+  const [named, id] = [namedJudged(record), judgedCallId(record)];
+  const judged = named
+    ? callOf(record, named, id, named.startedAt)
+    : callsOf(record).find(({ call }) => call.id === id);
+  return judged && !isLost(judged) ? judged : undefined;
 }
 
 /** Orders reruns the same way in every browser. */

@@ -8,6 +8,8 @@ export function blankReview({ id, server, toolName, startedAt }: Call): Review {
   return { id, server, toolName, createdAt: startedAt, rating: null, comment: '', rank: rankForPriority(0), changedAt };
 }
 
+export const judgedIdOf = ({ id, judgedId }: Review): string => judgedId ?? id;
+
 /** Applies an edit. Its change time is always later than the one that it replaces, even on a slow clock. */
 export function editReview(review: Review, edit: Partial<ReviewFields>, now: number): Review {
   let edited = review;
@@ -19,9 +21,16 @@ export function editReview(review: Review, edit: Partial<ReviewFields>, now: num
   return edited;
 }
 
+/** Gives the rating to another call, which counts as a change of the rating. */
+export function judge(review: Review, callId: string, now: number): Review {
+  if (callId === judgedIdOf(review)) return review;
+  const changedAt = { ...review.changedAt, rating: Math.max(now, review.changedAt.rating + 1) };
+  return { ...review, judgedId: callId, changedAt };
+}
+
 /**
  * The newer change wins, field by field. On a tie the file wins: someone edited it by hand, and every
- * browser that reads it will agree. Returns `local` itself when nothing changes.
+ * browser that reads it will agree. The judged call goes with the rating. Returns `local` itself when nothing changes.
  */
 export function mergeReview(local: Review, fromFile: Review): Review {
   let merged = local;
@@ -30,6 +39,7 @@ export function mergeReview(local: Review, fromFile: Review): Review {
     if (time < local.changedAt[field]) continue;
     if (time === local.changedAt[field] && fromFile[field] === local[field]) continue;
     merged = { ...merged, [field]: fromFile[field], changedAt: { ...merged.changedAt, [field]: time } };
+    if (field === 'rating') merged.judgedId = fromFile.judgedId;
   }
   return merged;
 }

@@ -18,7 +18,7 @@ import { stringifyJson, type JsonObject } from '../../util/json/json.js';
 import { readNotes, readRpcError } from '../../model/calls/outcome.js';
 import { compare, isRank, priorities, rankForPriority } from '../../model/records/ranking.js';
 import { RECORDS_PATH } from '../../model/product.js';
-import { FAILURES, type InspectorRecord, type RecordOutput, STATUSES } from '../../model/types.js';
+import { FAILURES, type InspectorRecord, type JudgedOutput, type RecordOutput, STATUSES } from '../../model/types.js';
 import { readSpelled, writeSpelled } from './spelling.js';
 
 const VERSION = 1;
@@ -63,12 +63,22 @@ function readRun(fields: Fields): RecordOutput {
   };
 }
 
+function readJudged(fields: Fields): JudgedOutput {
+  return {
+    callId: fields.required('callId', aName),
+    startedAt: iso(fields.required('startedAt', aTime)),
+    ratedAt: iso(fields.required('ratedAt', aTime)),
+    ...readRun(fields),
+  };
+}
+
 function readRecord(fields: Fields, group: string): InspectorRecord {
   const createdAt = fields.required('createdAt', aTime);
   const lastRunAt = fields.optional('lastRunAt', aTime);
   const priority = fields.optional('priority', anAmount) ?? 0;
   const rank = fields.optional('rank', aString);
   const first = fields.child('first');
+  const judged = fields.child('judged');
   const toolName = fields.optional('toolName', aString) ?? group;
   if (toolName !== group) {
     throw new Error(`${fields.pathOf('toolName')} is "${toolName}", but the record is listed under "${group}"`);
@@ -85,6 +95,7 @@ function readRecord(fields: Fields, group: string): InspectorRecord {
     lastRunAt: lastRunAt === undefined ? null : iso(lastRunAt),
     runId: fields.optional('runId', aName),
     first: first && readRun(first),
+    judged: judged && readJudged(judged),
     rating: fields.optional('rating', oneOf(['good', 'bad'] as const)) ?? null,
     comment: fields.optional('comment', aString) ?? '',
     priority,

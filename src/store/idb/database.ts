@@ -1,9 +1,10 @@
+import type { IDBPDatabase } from 'idb';
 import { Emitter } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import type { Change } from '../reader.js';
-import { NewerStoreError, openIndexedDb } from './indexed-db.js';
+import { openIndexedDb, settle, UnopenedStoreError } from './indexed-db.js';
 import { Ledger } from './ledger.js';
-import type { Reading, Transact } from './schema.js';
+import { type Reading, type Schema, STORES, type Writing } from './schema.js';
 
 /** One named store: transactions, and word of every change, from this tab or another. */
 export class Database {
@@ -12,34 +13,42 @@ export class Database {
   readonly name: string;
   /** Plain `http://` pages have no locks, and a store in memory has no use for them. */
   hasLocks = 'locks' in navigator;
-  private readonly transact: Promise<Transact>;
+  isInMemory = false;
+  private readonly connection: Promise<IDBPDatabase<Schema>>;
+  private closed?: Error;
+  /** Without locks, the end of the last job for each purpose. */
+  private readonly turns = new Map<string, Promise<unknown>>();
   private otherTabs?: BroadcastChannel;
 
   constructor(storeName: string, report: (error: unknown) => void, onLimited: (limitation: string) => void) {
     this.name = `mcp-inspector:${storeName}`;
     this.otherTabs = new BroadcastChannel(this.name);
     this.otherTabs.onmessage = ({ data }: MessageEvent<Change>) => this.changes.emit(data);
-    this.transact = openIndexedDb(this.name, report).catch(async (error: unknown) => {
-      if (error instanceof NewerStoreError) throw error;
+    this.connection = openIndexedDb(this.name, {
+      blocked: () =>
+        report(new Error('Another tab delayed the upgrade of the history. If none shows, close that tab.')),
+      closed: (reason) => report((this.closed = reason)),
+    }).catch(async (error: unknown) => {
+      if (error instanceof UnopenedStoreError) throw error;
       this.otherTabs?.close();
       this.otherTabs = undefined;
       this.hasLocks = false;
+      this.isInMemory = true;
       onLimited(
         `History, ratings and comments will not be kept after this page closes: the browser denies it storage (${messageOf(error)})`,
       );
       return (await import('./memory-db.js')).openMemoryDb();
     });
-    this.transact.catch(report);
+    this.connection.catch(report);
   }
 
-  async read<T>(query: (tx: Reading) => Promise<T>): Promise<T> {
-    return (await this.transact)('readonly', query);
+  read<T>(query: (tx: Reading) => Promise<T>): Promise<T> {
+    return this.transact('readonly', query);
   }
 
   /** All of `edit` is saved, or none of it. It must await nothing but the transaction. */
   async write<T>(edit: (ledger: Ledger) => Promise<T>): Promise<T> {
-    const transact = await this.transact;
-    const [result, change] = await transact('readwrite', async (tx) => {
+    const [result, change] = await this.transact('readwrite', async (tx) => {
       const ledger = new Ledger(tx);
       const edited = await edit(ledger);
       await ledger.save();
@@ -52,9 +61,18 @@ export class Database {
     return result;
   }
 
-  /** Runs `job` in one tab at a time; without locks, at once. */
   async exclusively<T>(purpose: string, job: () => Promise<T>): Promise<T> {
-    await this.transact;
-    return this.hasLocks ? navigator.locks.request(`${this.name}:${purpose}`, job) : job();
+    await this.connection;
+    if (this.hasLocks) return navigator.locks.request(`${this.name}:${purpose}`, job);
+    const turn = Promise.allSettled([this.turns.get(purpose)]).then(job);
+    this.turns.set(purpose, turn);
+    return turn;
+  }
+
+  private async transact<T>(mode: 'readonly' | 'readwrite', work: (tx: Writing) => Promise<T>): Promise<T> {
+    const db = await this.connection;
+    if (this.closed) throw this.closed;
+    const tx = db.transaction(STORES, mode) as Writing;
+    return settle(tx, () => work(tx));
   }
 }

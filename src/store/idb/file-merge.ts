@@ -1,11 +1,20 @@
 import { hasEnded } from '../../model/calls/outcome.js';
-import { buildRecord, byStart, callsOf, latestCallId, reviewOf, reviewPart } from '../../model/records/record.js';
+import {
+  byStart,
+  callsOf,
+  judgedCallId,
+  judgedCallOf,
+  latestCallId,
+  namedJudged,
+  reviewOf,
+  reviewPart,
+} from '../../model/records/record.js';
 import type { RecordsFile } from '../../project/records-file/format.js';
-import { mergeReview } from '../../model/records/review.js';
+import { judgedIdOf, mergeReview } from '../../model/records/review.js';
 import type { Call, InspectorRecord, Review } from '../../model/types.js';
 import { eraseForGood } from './deletions.js';
 import type { Ledger } from './ledger.js';
-import { hiddenIds, isPresent, latestEnded, withBody } from './records.js';
+import { hiddenIds, isPresent, latestEnded, readRecord } from './records.js';
 import type { Reading } from './schema.js';
 
 async function absorbRecord(ledger: Ledger, record: InspectorRecord): Promise<void> {
@@ -20,9 +29,18 @@ async function absorbRecord(ledger: Ledger, record: InspectorRecord): Promise<vo
     if (!deletion.shared) await ledger.putDeletion({ ...deletion, shared: 1 });
     return;
   }
-  if (!latest || !hasEnded(latest)) for (const call of callsOf(record)) await ledger.putCall(call);
-  const merged = local ? mergeReview(local, reviewOf(record)) : reviewOf(record);
+  const isNews = !latest || !hasEnded(latest);
+  if (isNews) for (const call of callsOf(record)) await ledger.putCall(call);
+  let merged = local ? mergeReview(local, reviewOf(record)) : reviewOf(record);
+  const named = namedJudged(record);
+  if (named && Date.parse(named.ratedAt) === merged.changedAt.rating) {
+    // What the file states beats what this store inferred from the times.
+    if (named.callId !== judgedIdOf(merged)) merged = { ...merged, judgedId: named.callId };
+    const judged = (await tx.objectStore('calls').getKey(named.callId)) ? undefined : judgedCallOf(record);
+    if (judged) await ledger.putCall(judged);
+  }
   if (merged !== local) await ledger.putReview(local, merged);
+  if (isNews && record.lastRunAt !== null) await ledger.boundReruns(record.id);
 }
 
 /** A deletion beats every other change. */
@@ -48,23 +66,29 @@ async function rerunsByRecord(tx: Reading): Promise<Map<string | undefined, Call
   return reruns;
 }
 
+/** The file's copy under the store's review, unless it would then point to the wrong call as the judged one. */
+function reviewedCopy(inFile: InspectorRecord, review: Review): InspectorRecord | undefined {
+  const copy = { ...inFile, ...reviewPart(review, 0) };
+  if (copy.judged) copy.judged = namedJudged(copy);
+  return !review.rating || judgedCallId(copy) === judgedIdOf(review) ? copy : undefined;
+}
+
 async function fileRecord(
   tx: Reading,
   review: Review,
   reruns: Call[],
   inFile?: InspectorRecord,
 ): Promise<InspectorRecord | undefined> {
+  const copy = inFile && hasEnded(inFile) ? reviewedCopy(inFile, review) : undefined;
   // Nearly every record of a sync is this kind, and needs no read.
-  if (inFile && !reruns.length && hasEnded(inFile) && latestCallId(inFile) === review.id)
-    return { ...inFile, ...reviewPart(review, 0) };
+  if (copy && !reruns.length && latestCallId(copy) === review.id) return copy;
   const first = await tx.objectStore('calls').get(review.id);
   const calls = first ? [first, ...reruns] : [];
   const latest = latestEnded(calls);
   if (!first || !latest) return inFile;
   const fileCall = inFile && calls.find(({ id }) => id === latestCallId(inFile));
   // Keeping the file's own copy loads no body, and keeps fields that this version does not know.
-  if (inFile && fileCall && byStart(fileCall, latest) >= 0 && hasEnded(inFile))
-    return { ...inFile, ...reviewPart(review, 0) };
+  if (copy && fileCall && byStart(fileCall, latest) >= 0) return copy;
   const cleared = {
     structuredContent: undefined,
     resultExtras: undefined,
@@ -74,9 +98,9 @@ async function fileRecord(
     failure: undefined,
     error: undefined,
     annotations: undefined,
+    judged: undefined,
   };
-  const firstCall = await withBody(tx, first);
-  const record = buildRecord(firstCall, latest === first ? firstCall : await withBody(tx, latest), review, 0);
+  const record = await readRecord(tx, first, latest, review, 0);
   return inFile ? { ...inFile, ...cleared, ...record } : record;
 }
 

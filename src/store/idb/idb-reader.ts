@@ -1,6 +1,7 @@
 import type { CallFilter } from '../../model/calls/call-filter.js';
-import type { CallWithBody, InspectorRecord, RecordSummary, Session } from '../../model/types.js';
+import type { CallWithBody, InspectorRecord, RecordSummary, Session, Tool } from '../../model/types.js';
 import type { Unsubscribe } from '../../util/emitter.js';
+import { parseJson } from '../../util/json/json.js';
 import type { CallPage, Change, StoreReader } from '../reader.js';
 import { findCalls, matchCalls, toolNames } from './call-search.js';
 import type { Database } from './database.js';
@@ -44,6 +45,15 @@ export class IdbReader implements StoreReader {
 
   flagged(): Promise<RecordSummary[]> {
     return this.db.read(allFlagged);
+  }
+
+  definitions(hash: string): Promise<Tool[]> {
+    return this.db.read(async (tx) => {
+      const store = tx.objectStore('definitions');
+      const found = await store.get(hash);
+      const tools = found?.members ? await Promise.all(found.members.map((member) => store.get(member))) : [found];
+      return tools.flatMap((tool) => (tool?.text === undefined ? [] : [parseJson(tool.text) as Tool]));
+    });
   }
 
   toolNames(): Promise<string[]> {

@@ -1,20 +1,42 @@
+import { hasEnded } from '../../model/calls/outcome.js';
 import type { CallWithBody, InspectorRecord, Rating } from '../../model/types.js';
 import type { RecordsFile } from '../../project/records-file/format.js';
 import type { TrafficPositions } from '../../project/traffic/reader.js';
-import type { Binding, CallToImport, Retention, SessionDetails, Store } from '../store.js';
+import { PartingNotes } from '../parting-notes.js';
+import type { Binding, CallToImport, Pruned, Retention, SessionDetails, SessionUpdate, Store } from '../store.js';
 import { eraseDue, hide, restore } from './deletions.js';
 import { IdbReader } from './idb-reader.js';
-import { metaOf, recordOf } from './records.js';
+import type { Ledger } from './ledger.js';
+import { isPresent, metaOf, recordOf } from './records.js';
 import { prune } from './retention.js';
 import { moveFlagged, review } from './reviews.js';
 import { closeAbandoned } from './sessions.js';
 
+async function putCalls(ledger: Ledger, calls: CallWithBody[], newIds?: ReadonlySet<string>): Promise<void> {
+  await Promise.all(calls.map((entry) => (newIds?.has(entry.call.id) ? ledger.addCall(entry) : ledger.putCall(entry))));
+  const rerun = new Set(calls.filter(({ call }) => hasEnded(call)).map(({ call }) => call.rerunOf));
+  await Promise.all([...rerun].filter(isPresent).map((id) => ledger.boundReruns(id)));
+}
+
 export class IdbStore extends IdbReader implements Store {
-  saveSession(session: SessionDetails, calls: CallWithBody[], newIds: Set<string>): Promise<void> {
+  private readonly notes = new PartingNotes(this.db.name);
+
+  saveSession({ session, calls, definitions, newIds }: SessionUpdate): Promise<void> {
     return this.db.write(async (ledger) => {
+      if (definitions) ledger.offer(definitions);
       await ledger.putSession(session);
-      await Promise.all(calls.map((call) => (newIds.has(call.call.id) ? ledger.addCall(call) : ledger.putCall(call))));
+      await putCalls(ledger, calls, newIds);
       if (calls.length === 1) ledger.change.onlyCall = calls[0]?.call;
+    });
+  }
+
+  saveOnParting(update: SessionUpdate): void {
+    if (!this.db.isInMemory) this.notes.leave(update);
+  }
+
+  collectParted(): Promise<void> {
+    return this.exclusively('parting', async () => {
+      if (!this.db.isInMemory) await this.notes.collect((update) => this.saveSession(update));
     });
   }
 
@@ -54,7 +76,7 @@ export class IdbStore extends IdbReader implements Store {
     return this.db.write((ledger) => eraseDue(ledger, now));
   }
 
-  prune(limits: Partial<Retention>): Promise<void> {
+  prune(limits: Partial<Retention>): Promise<Pruned> {
     return prune(this.db, limits);
   }
 
@@ -83,7 +105,7 @@ export class IdbStore extends IdbReader implements Store {
   saveTraffic(session: SessionDetails | undefined, calls: CallWithBody[], positions: TrafficPositions): Promise<void> {
     return this.db.write(async (ledger) => {
       if (session) await ledger.putSession(session);
-      await Promise.all(calls.map((call) => ledger.putCall(call)));
+      await putCalls(ledger, calls);
       await ledger.putMeta('traffic', positions);
     });
   }

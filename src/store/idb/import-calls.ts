@@ -1,7 +1,7 @@
 import { recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import type { CallToImport } from '../store.js';
-import type { Ledger } from './ledger.js';
+import { type Ledger, orderOf } from './ledger.js';
 
 /** Adds to the entry's session. Says whether that is the host's to report: a tab's or a tap's reports for itself. */
 async function importSession(ledger: Ledger, entry: CallToImport, isRepeat: boolean): Promise<boolean> {
@@ -31,6 +31,7 @@ export async function importCalls(ledger: Ledger, batch: CallToImport[]): Promis
     Promise.all(batch.map(({ call }) => calls.get(call.id))),
     Promise.all(batch.map(({ call }) => ledger.tx.objectStore('deletions').getKey(recordIdOf(call)))),
   ]);
+  const orders = new Map(batch.map((entry) => [entry, orderOf(entry.call)]));
   const firsts: CallToImport[] = [];
   const others: CallToImport[] = [];
   for (const [index, entry] of batch.entries()) {
@@ -41,13 +42,13 @@ export async function importCalls(ledger: Ledger, batch: CallToImport[]): Promis
     if (!old) (entry.call.rerunOf ? others : firsts).push(entry);
     else if (isHosts && !hasEnded(old) && hasEnded(entry.call)) others.push(entry);
   }
-  await Promise.all(firsts.map((entry) => ledger.addCall(entry)));
+  await Promise.all(firsts.map((entry) => ledger.addCall(entry, orders.get(entry))));
   let imported = firsts.length;
   for (const entry of others) {
     // A filtered export may hold a rerun without its first call. It then stands alone.
     const earlier = entry.call.rerunOf === undefined ? undefined : await calls.get(entry.call.rerunOf);
-    if (await ledger.putCall({ ...entry, call: { ...entry.call, rerunOf: earlier && recordIdOf(earlier) } }))
-      imported++;
+    const call = { ...entry.call, rerunOf: earlier && recordIdOf(earlier) };
+    if (await ledger.putCall({ ...entry, call }, orders.get(entry))) imported++;
   }
   return imported;
 }

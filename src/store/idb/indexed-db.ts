@@ -1,5 +1,11 @@
-import { openDB } from 'idb';
-import { type Schema, STORES, type Transact, UPGRADES, type Writing } from './schema.js';
+import { type IDBPDatabase, openDB } from 'idb';
+import { messageOf } from '../../util/errors.js';
+import { upgrade, UPGRADES } from '../migrations/steps.js';
+import type { Upgrading } from '../migrations/upgrade.js';
+import type { Schema, Writing } from './schema.js';
+
+/** A tab that is only finishing a write blocks an upgrade too, for a moment. */
+const PATIENCE_MS = 5000;
 
 const nameOf = (error: unknown): string | undefined => (error as Error | undefined)?.name;
 
@@ -9,11 +15,12 @@ function explain(error: unknown): unknown {
   return new Error(message, { cause: error });
 }
 
-async function settle<T>(tx: Writing, work: (tx: Writing) => Promise<T>): Promise<T> {
+/** All of `work` is saved or none of it. */
+export async function settle<T>(tx: Writing | Upgrading, work: () => Promise<T>): Promise<T> {
   let isOver = false;
   const [outcome, commit] = await Promise.allSettled([
-    work(tx).catch((error: unknown) => {
-      if (!isOver && !tx.error && tx.mode === 'readwrite') tx.abort();
+    work().catch((error: unknown) => {
+      if (!isOver && !tx.error && (tx.mode as IDBTransactionMode) !== 'readonly') tx.abort();
       throw error;
     }),
     tx.done.finally(() => (isOver = true)),
@@ -23,25 +30,48 @@ async function settle<T>(tx: Writing, work: (tx: Writing) => Promise<T>): Promis
   return outcome.value;
 }
 
-/** A store from a newer version. It must not be touched, nor hidden behind an empty one. */
-export class NewerStoreError extends Error {}
+/** A history is there, but cannot be opened. It must not be touched, nor hidden behind an empty one. */
+export class UnopenedStoreError extends Error {}
 
-/** Opens or upgrades the database. `report` hears when another tab's upgrade, or the browser, closes it. */
-export async function openIndexedDb(name: string, report: (error: Error) => void): Promise<Transact> {
-  let closed: Error | undefined;
-  const close = (reason: string): void => report((closed = new Error(reason)));
+export interface ConnectionEvents {
+  /** Another tab has not let go of the older version yet. */
+  blocked(): void;
+  /** Another tab's upgrade, or the browser, closed the database. */
+  closed(reason: Error): void;
+}
+
+/** Opens the database, and upgrades it if it is older. */
+export async function openIndexedDb(name: string, events: ConnectionEvents): Promise<IDBPDatabase<Schema>> {
+  let isUpgrading = false;
+  let stepError: unknown;
+  let waiting: ReturnType<typeof setTimeout> | undefined;
   const db = await openDB<Schema>(name, UPGRADES.length, {
-    upgrade: (upgrading, from) => UPGRADES.slice(from).forEach((step) => step(upgrading)),
+    upgrade(upgrading, from, _to, tx) {
+      clearTimeout(waiting);
+      isUpgrading = from > 0;
+      settle(tx, () => upgrade(upgrading, tx, from)).catch((error: unknown) => (stepError = error));
+    },
+    blocked: () => (waiting = setTimeout(events.blocked, PATIENCE_MS)),
     blocking() {
       db.close();
-      close('Another tab upgraded or removed the history. Reload this page to go on.');
+      events.closed(new Error('Another tab upgraded or removed the history. Reload this page to go on.'));
     },
-    terminated: () => close('The browser closed the history, perhaps to clear site data. Reload this page.'),
+    terminated: () =>
+      events.closed(new Error('The browser closed the history, perhaps to clear site data. Reload this page.')),
   }).catch((cause: unknown) => {
-    if (nameOf(cause) !== 'VersionError') throw cause;
-    throw new NewerStoreError('This history was saved by a newer mcp-inspector-elements. Upgrade to open it.', {
-      cause,
-    });
+    if (nameOf(cause) === 'VersionError') {
+      throw new UnopenedStoreError('This history was saved by a newer mcp-inspector-elements. Upgrade to open it.', {
+        cause,
+      });
+    }
+    if (!isUpgrading) throw cause;
+    const reason = messageOf(stepError ?? cause);
+    throw new UnopenedStoreError(
+      `The history could not be upgraded, and is unchanged. Reload to try again. ${reason}`,
+      {
+        cause,
+      },
+    );
   });
-  return (mode, work) => (closed ? Promise.reject(closed) : settle(db.transaction(STORES, mode) as Writing, work));
+  return db;
 }

@@ -1,15 +1,18 @@
 import { recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
-import type { Body, Call, CallWithBody, Review, Session } from '../../model/types.js';
+import { surplusReruns } from '../../model/records/judged.js';
+import type { Body, Call, CallWithBody, Review, Session, StoredDefinition } from '../../model/types.js';
 import type { Change } from '../reader.js';
 import type { SessionDetails } from '../store.js';
-import { callsOfRecord, metaOf } from './records.js';
+import { DefinitionUses } from './definition-uses.js';
+import { callsOfRecord, metaOf, startingWith } from './records.js';
 import type { Deletion, Meta, Reading, StoredCall, UnratedTotals, Writing } from './schema.js';
 
 let lastStart = 0;
 let sameStart = 0;
 
-function orderOf({ startedAt }: Call): number {
+/** Calls of one millisecond get their order from the order in which this is asked. */
+export function orderOf({ startedAt }: Call): number {
   sameStart = startedAt === lastStart ? Math.min(sameStart + 1, 999) : 0;
   lastStart = startedAt;
   return -(startedAt + sameStart / 1000);
@@ -20,12 +23,20 @@ export class Ledger {
   readonly change: Change = { records: new Set(), calls: new Set(), sessions: new Set() };
   private readonly sessions = new Map<string, Promise<Session | undefined>>();
   private totals?: Promise<UnratedTotals>;
+  private readonly definitions: DefinitionUses;
 
-  constructor(private readonly writing: Writing) {}
+  constructor(private readonly writing: Writing) {
+    this.definitions = new DefinitionUses(writing);
+  }
 
   /** The transaction, for reading. */
   get tx(): Reading {
     return this.writing;
+  }
+
+  /** Gives the definitions that this transaction's calls and sessions may point to. */
+  offer(definitions: ReadonlyMap<string, StoredDefinition>): void {
+    this.definitions.offered = definitions;
   }
 
   /** The transaction's one copy of a session. Changes to it are saved. */
@@ -38,11 +49,15 @@ export class Ledger {
   /** Adds a session, or updates everything but its totals. */
   async putSession(details: SessionDetails): Promise<void> {
     const session = await this.session(details.id);
-    if (session) Object.assign(session, details, { seenAt: Math.max(session.seenAt, details.seenAt) });
-    else this.sessions.set(details.id, Promise.resolve({ ...details, calls: 0, tokens: 0 }));
+    const toolList = details.toolList ?? session?.toolList;
+    this.definitions.count(session?.toolList, -1);
+    this.definitions.count(toolList, 1);
+    if (session) Object.assign(session, details, { toolList, seenAt: Math.max(session.seenAt, details.seenAt) });
+    else this.sessions.set(details.id, this.withTotals(details));
   }
 
   async removeSession(id: string): Promise<void> {
+    this.definitions.count((await this.session(id))?.toolList, -1);
     this.sessions.set(id, Promise.resolve(undefined));
     await this.writing.objectStore('sessions').delete(id);
   }
@@ -52,10 +67,9 @@ export class Ledger {
   }
 
   /** Stores a call, unless it has ended already or its record is gone. Says whether it did. */
-  async putCall({ call, body }: CallWithBody): Promise<boolean> {
+  async putCall({ call, body }: CallWithBody, newOrder = orderOf(call)): Promise<boolean> {
     const recordId = recordIdOf(call);
     const calls = this.writing.objectStore('calls');
-    const newOrder = orderOf(call);
     const [old, review, deletion, first] = await Promise.all([
       calls.get(call.id),
       this.writing.objectStore('reviews').get(recordId),
@@ -81,8 +95,8 @@ export class Ledger {
   }
 
   /** Stores a first call whose id the caller knows to be new. It skips the reads, which cost more than the writes. */
-  addCall({ call, body }: CallWithBody): Promise<void> {
-    return this.store({ ...call, order: orderOf(call) }, body, undefined);
+  addCall({ call, body }: CallWithBody, order = orderOf(call)): Promise<void> {
+    return this.store({ ...call, order }, body, undefined);
   }
 
   async putReview(old: Review | undefined, review: Review): Promise<void> {
@@ -99,14 +113,17 @@ export class Ledger {
   async erase(recordId: string): Promise<void> {
     const reviews = this.writing.objectStore('reviews');
     const [calls, review] = await Promise.all([callsOfRecord(this.writing, recordId), reviews.get(recordId)]);
-    await Promise.all([
-      review && reviews.delete(recordId),
-      ...calls.flatMap((call) => [
-        this.count(call, -1, review),
-        this.writing.objectStore('calls').delete(call.id),
-        this.writing.objectStore('bodies').delete(call.id),
-      ]),
+    await Promise.all([review && reviews.delete(recordId), ...calls.map((call) => this.removeCall(call, review))]);
+  }
+
+  /** Removes the reruns that a record no longer keeps. */
+  async boundReruns(recordId: string): Promise<void> {
+    const [calls, review] = await Promise.all([
+      callsOfRecord(this.tx, recordId),
+      this.tx.objectStore('reviews').get(recordId),
     ]);
+    const judgedId = review?.rating ? review.judgedId : undefined;
+    await Promise.all(surplusReruns(calls, judgedId).map((call) => this.removeCall(call, review)));
   }
 
   async putDeletion(deletion: Deletion): Promise<void> {
@@ -131,12 +148,19 @@ export class Ledger {
   }
 
   async save(): Promise<void> {
+    await this.definitions.save();
     if (this.totals) await this.putMeta('unrated', await this.totals);
     for (const [id, pending] of this.sessions) {
       const session = await pending;
       this.change.sessions.add(id);
       if (session) await this.writing.objectStore('sessions').put(session);
     }
+  }
+
+  /** A session that was pruned may come again, and its reviewed calls are still there. */
+  private async withTotals(details: SessionDetails): Promise<Session> {
+    const calls = await this.tx.objectStore('calls').index('session').getAll(startingWith(details.id));
+    return { ...details, calls: calls.length, tokens: calls.reduce((sum, { tokens }) => sum + tokens, 0) };
   }
 
   private async store(call: StoredCall, body: Body, review: Review | undefined): Promise<void> {
@@ -149,7 +173,16 @@ export class Ledger {
     ]);
   }
 
+  private async removeCall(call: Call, review: Review | undefined): Promise<void> {
+    await Promise.all([
+      this.count(call, -1, review),
+      this.writing.objectStore('calls').delete(call.id),
+      this.writing.objectStore('bodies').delete(call.id),
+    ]);
+  }
+
   private async count(call: Call, sign: number, review: Review | undefined): Promise<void> {
+    this.definitions.count(call.definition, sign);
     this.touch(call, review);
     if (!review?.rating) await this.countUnrated(call, sign);
     await this.countInSession(call, sign);

@@ -1,104 +1,59 @@
+import * as fake from 'fake-indexeddb';
 import type { IDBPDatabase } from 'idb';
-import { type Schema, type Transact, UPGRADES, type Writing } from './schema.js';
+import { upgrade, UPGRADES } from '../migrations/steps.js';
+import type { Upgrading } from '../migrations/upgrade.js';
+import type { Schema } from './schema.js';
 
-type Row = Record<string, IDBValidKey | undefined>;
-type KeyPath = string | string[];
-type Query = IDBKeyRange | IDBValidKey | null | undefined;
+const HANDLES = [fake.IDBDatabase, fake.IDBTransaction, fake.IDBObjectStore, fake.IDBIndex, fake.IDBCursor];
 
-interface Table {
-  rows: Map<string, Row>;
-  indexes: Map<string, KeyPath>;
+/** The library knows only its own ranges. Making the browser's needs no permission. */
+function ownRange(value: unknown): unknown {
+  if (!(value instanceof IDBKeyRange)) return value;
+  const { lower, upper, lowerOpen, upperOpen } = value;
+  if (lower === undefined) return fake.IDBKeyRange.upperBound(upper, upperOpen);
+  if (upper === undefined) return fake.IDBKeyRange.lowerBound(lower, lowerOpen);
+  return fake.IDBKeyRange.bound(lower, upper, lowerOpen, upperOpen);
 }
 
-interface Entry {
-  key: IDBValidKey;
-  id: string;
-  row: Row;
+function settled(request: IDBRequest): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(promised(request.result));
+    request.onerror = () => reject(request.error);
+  });
 }
 
-/** Comparing keys needs no permission, so it works where opening a database is denied. */
-const compare = (a: IDBValidKey, b: IDBValidKey): number => indexedDB.cmp(a, b);
-
-function keyOf(row: Row, path: KeyPath): IDBValidKey | undefined {
-  if (typeof path === 'string') return row[path];
-  return path.some((part) => row[part] === undefined) ? undefined : path.map((part) => row[part] as IDBValidKey);
+function done(tx: IDBTransaction): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    tx.addEventListener('complete', resolve);
+    tx.addEventListener('abort', () => reject(tx.error));
+  });
 }
 
-/** The reading half of an object store or, given its key path, of an index. */
-function reader({ rows }: Table, path?: KeyPath): object {
-  const select = (query: Query, count?: number): Entry[] =>
-    [...rows]
-      .flatMap(([id, row]) => {
-        const key = path ? keyOf(row, path) : id;
-        if (key === undefined) return [];
-        const matches = query instanceof IDBKeyRange ? query.includes(key) : !query || compare(key, query) === 0;
-        return matches ? [{ key, id, row }] : [];
-      })
-      .sort((a, b) => compare(a.key, b.key) || compare(a.id, b.id))
-      .slice(0, count);
-  const cursor = (entries: Entry[], at: number): object | null => {
-    const entry = entries[at];
-    const next = (from?: IDBValidKey): number =>
-      from ? entries.findIndex(({ key }) => compare(key, from) >= 0) : at + 1;
-    return entry
-      ? { key: entry.key, value: entry.row, continue: async (from?: IDBValidKey) => cursor(entries, next(from)) }
-      : null;
-  };
-  const open = async (query: Query, direction?: string): Promise<object | null> =>
-    cursor(direction === 'prev' ? select(query).reverse() : select(query), 0);
-  return {
-    getAll: async (query: Query, count?: number) => select(query, count).map(({ row }) => structuredClone(row)),
-    getAllKeys: async (query: Query, count?: number) => select(query, count).map(({ id }) => id),
-    count: async (query: Query) => select(query).length,
-    openCursor: open,
-    openKeyCursor: open,
-  };
+/** Gives the library's objects the promises of `idb`, which takes only the browser's own classes. */
+function promised(value: unknown): unknown {
+  if (value instanceof fake.IDBRequest) return settled(value);
+  if (!HANDLES.some((type) => value instanceof type)) return value;
+  return new Proxy(value as object, {
+    get(target, key) {
+      if (key === 'done') return done(target as IDBTransaction);
+      const member: unknown = Reflect.get(target, key);
+      if (typeof member !== 'function') return member;
+      return (...args: unknown[]) => {
+        const result: unknown = member.apply(target, args.map(ownRange));
+        return promised(key === 'continue' ? (target as IDBCursor).request : result);
+      };
+    },
+  });
 }
 
-function objectStore(table: Table, undo: (() => void)[]): object {
-  const { rows, indexes } = table;
-  const set = (id: string, row: Row | undefined): void => void (row ? rows.set(id, row) : rows.delete(id));
-  const change = async (id: string, row?: Row): Promise<void> => {
-    const old = rows.get(id);
-    undo.unshift(() => set(id, old));
-    set(id, structuredClone(row));
+/** An empty database that nothing else shares, and that never reaches the disk. */
+export async function openMemoryDb(): Promise<IDBPDatabase<Schema>> {
+  const request = new fake.IDBFactory().open('memory', UPGRADES.length);
+  let upgraded: Promise<void> | undefined;
+  request.onupgradeneeded = () => {
+    upgraded = upgrade(promised(request.result) as IDBPDatabase<Schema>, promised(request.transaction) as Upgrading, 0);
   };
-  return {
-    ...reader(table),
-    get: async (id: string) => structuredClone(rows.get(id)),
-    getKey: async (id: string) => (rows.has(id) ? id : undefined),
-    put: (row: Row, id = row.id as string) => change(id, row),
-    delete: (id: string) => change(id),
-    index: (name: string) => reader(table, indexes.get(name)),
-  };
-}
-
-/**
- * The part of IndexedDB that the store uses, in memory, for a frame that is denied the real one.
- * Every query scans, so it suits a short visit.
- */
-export function openMemoryDb(): Transact {
-  const tables = new Map<string, Table>();
-  const createObjectStore = (name: string): object => {
-    const table: Table = { rows: new Map(), indexes: new Map() };
-    tables.set(name, table);
-    return { createIndex: (index: string, path: KeyPath) => table.indexes.set(index, path) };
-  };
-  for (const step of UPGRADES) step({ createObjectStore } as unknown as IDBPDatabase<Schema>);
-
-  let queue: Promise<unknown> = Promise.resolve();
-  return (_mode, work) => {
-    const undo: (() => void)[] = [];
-    const tx = { objectStore: (name: string) => objectStore(tables.get(name) as Table, undo) } as unknown as Writing;
-    const result = Promise.allSettled([queue])
-      // A task of its own, as a real transaction is, so that a run of them lets the page paint.
-      .then(() => new Promise((resolve) => setTimeout(resolve)))
-      .then(() => work(tx))
-      .catch((error: unknown) => {
-        for (const step of undo) step();
-        throw error;
-      });
-    queue = result;
-    return result;
-  };
+  const db = (await settled(request)) as IDBPDatabase<Schema>;
+  await upgraded;
+  return db;
 }

@@ -85,13 +85,28 @@ export async function reviewsOfTool(tx: Reading, toolName: string): Promise<Revi
 /** The latest call that has ended, which is the one that the records file holds. */
 export const latestEnded = (calls: Call[]): Call | undefined => calls.findLast(hasEnded);
 
+/** Reads the bodies that a record needs, each once. */
+export async function readRecord(
+  tx: Reading,
+  first: Call,
+  latest: Call,
+  review: Review | undefined,
+  priority: number,
+): Promise<InspectorRecord> {
+  const judgedId = review?.rating ? review.judgedId : undefined;
+  const isThird = judgedId !== undefined && judgedId !== first.id && judgedId !== latest.id;
+  const judged = isThird ? await tx.objectStore('calls').get(judgedId) : undefined;
+  const firstCall = await withBody(tx, first);
+  const latestCall = latest.id === first.id ? firstCall : await withBody(tx, latest);
+  return buildRecord(firstCall, latestCall, review, priority, judged && (await withBody(tx, judged)));
+}
+
 export async function recordOf(tx: Reading, id: string, callId?: string): Promise<InspectorRecord> {
   const { first, latest, review } = await requireSummary(tx, id);
   const priority = review?.rating === 'bad' ? priorities(await reviewsOfTool(tx, first.toolName)).get(id) : 0;
-  const firstCall = await withBody(tx, first);
   const shown = callId === undefined ? latest : await tx.objectStore('calls').get(callId);
   if (!shown) throw new Error('This call was deleted.');
-  return buildRecord(firstCall, shown.id === id ? firstCall : await withBody(tx, shown), review, priority ?? 0);
+  return readRecord(tx, first, shown, review, priority ?? 0);
 }
 
 /** The ids of a tool's records that are rated, or were run or un-rated after `since`. */

@@ -1,8 +1,9 @@
+import { latestAnswer } from '../../model/records/judged.js';
 import { byRank, placeAt } from '../../model/records/ranking.js';
-import { blankReview, editReview } from '../../model/records/review.js';
+import { blankReview, editReview, judge } from '../../model/records/review.js';
 import type { Review, ReviewFields } from '../../model/types.js';
 import type { Ledger } from './ledger.js';
-import { requireSummary, reviewsOfTool } from './records.js';
+import { callsOfRecord, requireSummary, reviewsOfTool } from './records.js';
 
 async function flaggedBeside(ledger: Ledger, { id, toolName }: Review): Promise<Review[]> {
   const reviews = await reviewsOfTool(ledger.tx, toolName);
@@ -18,7 +19,9 @@ export async function review(ledger: Ledger, id: string, edit: Partial<ReviewFie
     const others = await flaggedBeside(ledger, current);
     rank = placeAt(id, others.length, others).get(id);
   }
-  const edited = editReview(current, { ...edit, rank }, Date.now());
+  const answer = edit.rating && latestAnswer(await callsOfRecord(ledger.tx, id));
+  const now = Date.now();
+  const edited = editReview(answer ? judge(current, answer.id, now) : current, { ...edit, rank }, now);
   if (edited !== current) await ledger.putReview(old, edited);
 }
 

@@ -1,5 +1,5 @@
-import type { DBSchema, IDBPDatabase, IDBPTransaction } from 'idb';
-import type { Body, Call, Review, Session } from '../../model/types.js';
+import type { DBSchema, IDBPTransaction } from 'idb';
+import type { Body, Call, Review, Session, StoredDefinition } from '../../model/types.js';
 import type { TrafficPositions } from '../../project/traffic/reader.js';
 import type { Binding, Retention } from '../store.js';
 
@@ -46,33 +46,22 @@ export interface Schema extends DBSchema {
   bodies: { key: string; value: Body };
   reviews: { key: string; value: Review; indexes: { tool: string } };
   deletions: { key: string; value: Deletion; indexes: { eraseAt: number; shared: number } };
+  definitions: { key: string; value: StoredDefinition };
+  /** How many calls, sessions and lists point to each definition. */
+  definitionUses: { key: string; value: number };
   meta: { key: keyof Meta; value: unknown };
 }
 
-export const STORES = ['sessions', 'calls', 'bodies', 'reviews', 'deletions', 'meta'] as const;
+export const STORES = [
+  'sessions',
+  'calls',
+  'bodies',
+  'reviews',
+  'deletions',
+  'definitions',
+  'definitionUses',
+  'meta',
+] as const;
 export type Reading = IDBPTransaction<Schema, typeof STORES, 'readonly' | 'readwrite'>;
 /** Only the ledger is handed one of these. */
 export type Writing = IDBPTransaction<Schema, typeof STORES, 'readwrite'>;
-
-/** Step n upgrades version n to n + 1. A released step is never edited: add another. */
-export const UPGRADES: ((db: IDBPDatabase<Schema>) => void)[] = [
-  (db) => {
-    const byId = { keyPath: 'id' };
-    db.createObjectStore('sessions', byId);
-    db.createObjectStore('bodies', byId);
-    db.createObjectStore('meta');
-    db.createObjectStore('reviews', byId).createIndex('tool', 'toolName');
-    const deletions = db.createObjectStore('deletions', byId);
-    deletions.createIndex('eraseAt', 'eraseAt');
-    deletions.createIndex('shared', 'shared');
-    const calls = db.createObjectStore('calls', byId);
-    // The id makes every key unique, so a list can page by key.
-    calls.createIndex('order', ['order', 'id']);
-    calls.createIndex('session', ['sessionId', 'order', 'id']);
-    calls.createIndex('tool', ['toolName', 'order', 'id']);
-    calls.createIndex('rerunOf', 'rerunOf');
-  },
-];
-
-/** Where a store is kept. All of `work` is saved or none of it; it must await nothing but its transaction. */
-export type Transact = <T>(mode: 'readonly' | 'readwrite', work: (tx: Writing) => Promise<T>) => Promise<T>;

@@ -1,10 +1,10 @@
 // The fixtures were written by the first release, and are never edited.
 import { expect } from 'chai';
-import { openDB } from 'idb';
 import { getInspector } from '../../../src/index.ts';
 import { importCallsFile } from '../../../src/inspector/history/import-export.ts';
 import { all, eventually, freshInspector, mount } from '../../support/in-browser.mjs';
 import { dump } from '../../support/stored.mjs';
+import { fillVersion1 } from '../../support/version-1-store.mjs';
 
 const fixture = async (name) => (await fetch(`/test/fixtures/formats/${name}`)).text();
 
@@ -17,14 +17,7 @@ async function expectTheRecords(inspector) {
 describe('version 1', () => {
   it('of the database opens whole', async () => {
     const stores = JSON.parse(await fixture('indexeddb-v1.json'));
-    const upgrade = (db) => {
-      for (const [name, { keyPath, indexes, entries }] of Object.entries(stores)) {
-        const store = db.createObjectStore(name, { keyPath });
-        for (const index of Object.entries(indexes)) store.createIndex(...index);
-        for (const [key, value] of entries) store.put(value, keyPath ? undefined : key);
-      }
-    };
-    (await openDB('mcp-inspector:version-1', 1, { upgrade })).close();
+    await fillVersion1({ store: 'version-1', layout: stores });
     const inspector = getInspector('version-1');
     await expectTheRecords(inspector);
     const page = mount(inspector, '<mcp-sessions-table></mcp-sessions-table><mcp-history></mcp-history>');

@@ -1,0 +1,26 @@
+import { hasEnded } from '../calls/outcome.js';
+import type { Call } from '../types.js';
+
+type Timed = Pick<Call, 'id' | 'startedAt' | 'durationMs' | 'status'>;
+
+const KEPT_RERUNS = 20;
+/** A start and a duration are each rounded to a millisecond. */
+const ROUNDING_MS = 2;
+
+const isAnswer = (call: Timed): boolean => hasEnded(call) && call.status !== 'cancelled';
+
+/** Of a record's calls, from old to new, the one whose output a rating given now is about. */
+export const latestAnswer = <T extends Timed>(calls: T[]): T | undefined => calls.findLast(isAnswer) ?? calls[0];
+
+/** The call that a rating was about, going by the clock alone. It serves data that does not name that call. */
+export function judgedByTime<T extends Timed>(calls: T[], ratedAt: number): T | undefined {
+  const wasOver = ({ startedAt, durationMs }: T): boolean =>
+    startedAt < ratedAt && startedAt + durationMs <= ratedAt + ROUNDING_MS;
+  return latestAnswer(calls.filter(wasOver)) ?? calls[0];
+}
+
+/** The reruns that a record lets go: all but the 20 latest, the one that was judged and the latest answer. */
+export function surplusReruns<T extends Timed>(calls: T[], judgedId: string | undefined): T[] {
+  const answer = latestAnswer(calls);
+  return calls.slice(1, -KEPT_RERUNS).filter((call) => call.id !== judgedId && call !== answer);
+}

@@ -1,0 +1,37 @@
+import type { StoredDefinition } from '../../model/types.js';
+import type { Writing } from './schema.js';
+
+/** The ledger's count of what points to each definition. One is stored at its first use, and removed after its last. */
+export class DefinitionUses {
+  /** The definitions that this transaction may come to use. */
+  offered: ReadonlyMap<string, StoredDefinition> = new Map();
+  private changes = new Map<string, number>();
+
+  constructor(private readonly tx: Writing) {}
+
+  count(hash: string | undefined, change: number): void {
+    if (hash !== undefined) this.changes.set(hash, (this.changes.get(hash) ?? 0) + change);
+  }
+
+  async save(): Promise<void> {
+    // A list that comes or goes changes the counts of its tools, which makes a second round.
+    while (this.changes.size) {
+      const round = [...this.changes].filter(([, change]) => change);
+      this.changes = new Map();
+      await Promise.all(round.map(([hash, change]) => this.apply(hash, change)));
+    }
+  }
+
+  private async apply(hash: string, change: number): Promise<void> {
+    const uses = this.tx.objectStore('definitionUses');
+    const definitions = this.tx.objectStore('definitions');
+    const before = (await uses.get(hash)) ?? 0;
+    const isUsed = before + change > 0;
+    const counted = isUsed ? uses.put(before + change, hash) : uses.delete(hash);
+    if (isUsed && before) return void (await counted);
+    const [definition] = await Promise.all([isUsed ? this.offered.get(hash) : definitions.get(hash), counted]);
+    if (!definition) return;
+    for (const member of definition.members ?? []) this.count(member, isUsed ? 1 : -1);
+    await (isUsed ? definitions.put(definition) : definitions.delete(hash));
+  }
+}
