@@ -1,8 +1,9 @@
+import { TextBuilder } from '../text-builder.js';
 import { verbatim } from './json.js';
 
 // JSON handled as text, so that key order, repeated keys and the spelling of numbers survive. All of it takes valid JSON.
 
-const [QUOTE, COMMA, BACKSLASH] = [0x22, 0x2c, 0x5c];
+const [QUOTE, COMMA, COLON, BACKSLASH] = [0x22, 0x2c, 0x3a, 0x5c];
 const opens = (code: number): boolean => code === 0x7b || code === 0x5b;
 const closes = (code: number): boolean => code === 0x7d || code === 0x5d;
 
@@ -129,39 +130,39 @@ export function indentJson(text: string, { indent = 2, margin = '', limit = Infi
   const lineBreak = (): string =>
     (breaks[Math.min(depth, MAX_INDENT_LEVELS)] ??=
       `\n${margin}${' '.repeat(indent * Math.min(depth, MAX_INDENT_LEVELS))}`);
-  let laidOut = '';
+  const laidOut = new TextBuilder();
   for (let at = afterSpace(text, 0); at < text.length && laidOut.length <= limit; at = afterSpace(text, at)) {
-    const char = text.charAt(at);
     const code = text.charCodeAt(at);
+    const next = afterSpace(text, at + 1);
     const start = at++;
-    if (opens(code)) {
-      at = afterSpace(text, at);
-      if (closes(text.charCodeAt(at))) laidOut += char + text.charAt(at++);
-      else {
-        depth++;
-        laidOut += char + lineBreak();
-      }
+    if (opens(code) && closes(text.charCodeAt(next))) {
+      laidOut.add(text[start] === '[' ? '[]' : '{}');
+      at = next + 1;
+    } else if (opens(code) || code === COMMA) {
+      if (code !== COMMA) depth++;
+      laidOut.add(text, start, at);
+      laidOut.add(lineBreak());
     } else if (closes(code)) {
       depth--;
-      laidOut += lineBreak() + char;
-    } else if (char === ',') laidOut += `,${lineBreak()}`;
-    else if (char === ':') laidOut += ': ';
-    else laidOut += text.slice(start, (at = afterScalar(text, start)));
+      laidOut.add(lineBreak());
+      laidOut.add(text, start, at);
+    } else if (code === COLON) laidOut.add(': ');
+    else laidOut.add(text, start, (at = afterScalar(text, start)));
   }
-  return laidOut;
+  return laidOut.toString();
 }
 
 /** JSON text without the white space between its tokens. */
 export function compactJson(text: string): string {
-  let compact = '';
+  const compact = new TextBuilder();
   let from = 0;
   for (let at = 0; at < text.length;) {
     const code = text.charCodeAt(at);
     if (code > 0x20) at = code === QUOTE ? afterString(text, at) : at + 1;
     else {
-      compact += text.slice(from, at);
+      compact.add(text, from, at);
       from = at = afterSpace(text, at);
     }
   }
-  return compact + text.slice(from);
+  return compact.toString() + text.slice(from);
 }
