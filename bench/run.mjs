@@ -19,6 +19,7 @@ const MEASURES = [
   'records',
   'stream',
   'big-store',
+  'upgrade',
 ];
 
 function readCommandLine() {
