@@ -1,6 +1,6 @@
 /**
- * Runs `job` one at a time. Requests that arrive during a run share one further run,
- * so every caller's promise settles after a run that started no earlier than its request.
+ * Runs `job` one at a time. Requests that arrive during a pass share one further pass,
+ * so every caller's promise settles after a pass that started no earlier than its request.
  */
 export function coalesce(job: () => Promise<void>): () => Promise<void> {
   let running: Promise<void> | undefined;

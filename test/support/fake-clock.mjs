@@ -1,3 +1,4 @@
+/* global afterEach */
 import { useFakeTimers } from 'sinon';
 
 let clock;

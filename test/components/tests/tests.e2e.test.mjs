@@ -28,7 +28,9 @@ test('a test saved in the panel fails for the agent, and passes in the panel aft
   const root = tempFolder({ 'server.mjs': SERVER });
   const server = ['--', process.execPath, join(root, 'server.mjs')];
   const [{ url }, agent] = await Promise.all([startOpen(t, root, server), connectAgent(t, root, server)]);
-  const page = await visit(await newProfile(t), url);
+  const profile = await newProfile(t);
+  await profile.clock.install();
+  const page = await visit(profile, url);
 
   await pickTool(page, 'sum');
   await execute(page, { a: 40, b: 2 });
@@ -71,6 +73,8 @@ test('a test saved in the panel fails for the agent, and passes in the panel aft
   // Out of view, the tests are not read: this is long enough for two polls.
   let polls = 0;
   page.on('request', (request) => request.postData()?.includes('.mcp-inspector/tests') && polls++);
-  await page.waitForTimeout(4000);
+  await page.clock.runFor(4000);
   assert.equal(polls, 0);
+  await showView(page, 'Tests');
+  await eventually(() => assert.ok(polls > 0));
 });
