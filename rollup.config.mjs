@@ -4,6 +4,7 @@ import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { isAbsolute } from 'node:path';
 import esbuild from 'rollup-plugin-esbuild';
 import { bundleChunks, tagChunks } from './scripts/first-visit-chunks.mjs';
+import { inlineWorker } from './scripts/inline-worker.mjs';
 import { litNodeBuilds } from './scripts/lit-node-builds.mjs';
 import { minifyChunks, minifyTemplates } from './scripts/minify.mjs';
 import { patchDependencies } from './scripts/patch-dependencies.mjs';
@@ -26,6 +27,7 @@ const chunked = {
 };
 
 const forBrowsers = () => [
+  inlineWorker,
   typescript(),
   minifyTemplates,
   patchDependencies(),
@@ -41,7 +43,7 @@ const builds = {
     input: ['src/index.ts', 'src/records.ts', 'src/vscode-webview.ts'],
     external: isPackage,
     output: { dir: 'dist/lib', preserveModules: true, preserveModulesRoot: 'src' },
-    plugins: [typescript(), libraryTagEntries],
+    plugins: [inlineWorker, typescript(), libraryTagEntries],
   },
   browser: {
     input: {

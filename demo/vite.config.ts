@@ -1,6 +1,8 @@
 import { defineConfig } from 'vite';
+import { inlineWorker } from '../scripts/inline-worker.mjs';
 
 export default defineConfig({
   base: './',
+  plugins: [inlineWorker],
   build: { rollupOptions: { input: ['index.html', 'panel.html'] }, chunkSizeWarningLimit: 700 },
 });

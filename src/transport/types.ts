@@ -1,5 +1,5 @@
 import type { Subscribable } from '../util/emitter.js';
-import type { TestStoppably } from '../util/patterns.js';
+import type { Stoppable } from '../model/stoppable.js';
 import type { JsonObject } from '../util/json/json.js';
 import type { HostedServer } from './links/channel.js';
 
@@ -73,8 +73,8 @@ export interface ConnectionHooks {
   onNotification?: (method: string, params: JsonObject) => void;
   /** Without it, the client declares no elicitation, sampling or roots. */
   onRequest?: (request: ServerRequest) => Promise<JsonObject>;
-  /** Without it, a risky `pattern` in an `outputSchema` is left unchecked. */
-  testPatterns?: TestStoppably;
+  /** Without it, a risky `pattern` in an `outputSchema` is left unchecked, with a warning. */
+  stoppable?: Stoppable;
   /** The connection ended by itself. */
   onLost?: (reason: string) => void;
   /** Gives up on connecting. */

@@ -4,6 +4,7 @@ import { messageOf } from '../../util/errors.js';
 import { anArray, expect, Fields } from '../../util/json/fields.js';
 import { type CheckedCall, readImportedCall, toImportedCall } from '../../model/calls/imported-call.js';
 import { isObject, stringifyJson } from '../../util/json/json.js';
+import { JsonText } from '../../util/json/text.js';
 import { readWhole } from '../../project/project-files.js';
 import { callPages } from '../../store/reader.js';
 import type { Core } from '../core.js';
@@ -20,14 +21,16 @@ function oldestFirst(calls: CheckedCall[]): CheckedCall[] {
   return calls.sort(byTime);
 }
 
-export async function importCalls(core: Core, entries: unknown): Promise<ImportResult> {
+/** `source` is the text that `entries` were parsed from, which keeps each result as it is spelled. */
+export async function importCalls(core: Core, entries: unknown, source?: JsonText): Promise<ImportResult> {
   const list = expect(entries, anArray, 'The calls');
+  const sources = source?.items();
   const errors: ImportResult['errors'] = [];
   const checked = new Map<string, CheckedCall>();
   for (const [index, entry] of list.entries()) {
     const id = isObject(entry) && typeof entry.id === 'string' ? entry.id : undefined;
     try {
-      const call = readImportedCall(entry, `calls[${index}]`);
+      const call = readImportedCall(entry, `calls[${index}]`, sources?.[index]);
       if (!checked.has(call.start.id)) checked.set(call.start.id, call);
     } catch (error) {
       errors.push({ index, id, message: `${messageOf(error)}${id ? ` (id "${id}")` : ''}.` });
@@ -54,12 +57,13 @@ export async function importCalls(core: Core, entries: unknown): Promise<ImportR
 export async function importCallsFile(core: Core, file: File): Promise<ImportResult> {
   try {
     // A host that only feeds in calls needs no parser for files.
-    const { parseJsonFile } = await import('../../util/json/syntax.js');
-    const content = parseJsonFile(await readWhole(file));
-    if (Array.isArray(content)) return await importCalls(core, content);
+    const { readJsonFile } = await import('../../util/json/syntax.js');
+    const { value: content, json } = readJsonFile(await readWhole(file));
+    const source = new JsonText(json);
+    if (Array.isArray(content)) return await importCalls(core, content, source);
     const fields = new Fields(content, '');
     if (Number(fields.raw.version) > EXPORT_VERSION) throw new Error('it comes from a newer mcp-inspector-elements');
-    return await importCalls(core, fields.required('calls', anArray));
+    return await importCalls(core, fields.required('calls', anArray), source.get('calls'));
   } catch (cause) {
     throw new Error(`Cannot import ${file.name}: ${messageOf(cause)}.`, { cause });
   }

@@ -3,11 +3,10 @@ import { callsIn, planTest } from '../../model/saved-tests/plan.js';
 import { runTest, type TestHost } from '../../model/saved-tests/runner.js';
 import type { Test } from '../../model/saved-tests/types.js';
 import type { Tool } from '../../model/types.js';
-import { locate } from '../../util/json/locate.js';
 import type { Core } from '../core.js';
 import { serversOf } from '../servers/servers.js';
 import { Job } from './job.js';
-import { testInWorker } from '../calls/match-in-worker.js';
+import { runInWorker } from '../worker/run-in-worker.js';
 import type { SavedTests } from './saved-tests.js';
 import { TestServers } from './test-servers.js';
 
@@ -57,7 +56,7 @@ export class TestBatch extends Job {
     const host: TestHost = {
       openServer: (...server) => this.untilCancelled(servers.open(...server)),
       loadTest,
-      stoppable: { testPatterns: testInWorker, locate: async (_task, ...args) => locate(...args) },
+      stoppable: runInWorker,
       projectUri: this.tests.library.projectUri,
     };
     try {

@@ -2,7 +2,7 @@ import type { Answerer } from '../../model/saved-tests/questions.js';
 import type { TestServer } from '../../model/saved-tests/run-step.js';
 import type { Tool } from '../../model/types.js';
 import type { Connection } from '../../transport/connection/connection.js';
-import { testInWorker } from '../calls/match-in-worker.js';
+import { runInWorker } from '../worker/run-in-worker.js';
 import type { Server } from '../servers/server.js';
 import type { Servers } from '../servers/servers.js';
 
@@ -25,7 +25,7 @@ export class TestServers {
     const needsOwn = server.isRestartable || (this.hasRoots && !server.target.transport);
     if (needsOwn && !own.has(server)) {
       const { Connection } = await import('../../transport/connection/connection.js');
-      const hooks = { signal, onRequest: ask, onLost: () => own.delete(server), testPatterns: testInWorker };
+      const hooks = { signal, onRequest: ask, onLost: () => own.delete(server), stoppable: runInWorker };
       own.set(server, await Connection.open(server.target, hooks));
     }
     const connection = own.get(server) ?? (await server.ready()).connection;

@@ -166,7 +166,7 @@ export class Server extends Signal<ServerState> {
       onTraffic: (traffic) => this.log(traffic),
       onNotification: (method, params) => this.notified(method, params),
       onRequest: (request) => this.peers.ask(this, request),
-      testPatterns: async (jobs) => (await import('../calls/match-in-worker.js')).testInWorker(jobs),
+      stoppable: async (name, ...args) => (await import('../worker/run-in-worker.js')).runInWorker(name, ...args),
       onLost: (reason) => {
         if (Date.now() - connectedAt > STABLE_MS) this.retries = 0;
         this.fail(new ConnectionError('unreachable', reason));

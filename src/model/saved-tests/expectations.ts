@@ -1,10 +1,11 @@
 import { oneLine } from '../../util/format.js';
 import { ExactNumber, isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { formatPath, formatStep } from '../../util/json/path.js';
-import { matcherOver, PATTERN_LIMIT_MS, type TestStoppably } from '../../util/patterns.js';
+import { timeLimitMs } from '../../util/stopping.js';
 import { messageOf } from '../../util/errors.js';
 import { NO_DATA } from '../calls/data.js';
-import { type Locator, selectPath } from '../calls/select.js';
+import { selectPath } from '../calls/select.js';
+import type { Stoppable } from '../stoppable.js';
 import { allSchemaProblems } from '../schema/validation.js';
 import { aroundDifference, boundValue } from './excerpt.js';
 import { departures, fits } from './like/fit.js';
@@ -12,11 +13,6 @@ import { fillTemplate, refit } from './like/template.js';
 import { escapeReferences, fillText, fillValue, type Scope } from './references.js';
 import { checkSchema } from './schema-faults.js';
 import type { Expectation, Mismatch } from './types.js';
-
-export interface Stoppable {
-  testPatterns: TestStoppably;
-  locate: Locator;
-}
 
 /** What a call gave. */
 export interface Answer {
@@ -117,7 +113,7 @@ function likeMismatches(like: unknown, { text, data }: Answer): Mismatch[] {
 async function schemaMismatches(schema: JsonObject, { data }: Answer, stoppable: Stoppable): Promise<Mismatch[]> {
   checkSchema(schema, 'expect.schema');
   if (data === undefined) return [{ check: 'schema', message: NO_DATA }];
-  const problems = await naming('expect.schema', allSchemaProblems(schema, data, stoppable.testPatterns));
+  const problems = await naming('expect.schema', allSchemaProblems(schema, data, stoppable));
   return problems.slice(0, MAX_DIFFERENCES).map(({ pointer, message }) => {
     const steps = pointer
       .split('/')
@@ -147,10 +143,10 @@ export async function findMismatches(expect: Expectation, answer: Answer, stoppa
     found.push(mismatch('contains', 'the text to contain', contains, text));
   }
   if (matches !== undefined) {
-    const matched = await matcherOver(stoppable.testPatterns)(matches, text);
+    const matched = await stoppable('match', matches, text);
     if (matched === 'timeout') {
       throw new Error(
-        `The pattern ${show(matches)} was stopped after ${PATTERN_LIMIT_MS} ms. Avoid nested repetition.`,
+        `The pattern ${show(matches)} was stopped after ${timeLimitMs([matches, text])} ms. Avoid nested repetition.`,
       );
     }
     if (!matched) found.push(mismatch('matches', 'the text to match', matches, text));
@@ -160,7 +156,7 @@ export async function findMismatches(expect: Expectation, answer: Answer, stoppa
   if (answer.isError === isError) {
     if (like !== undefined) found.push(...likeMismatches(like, answer));
     for (const [path, template] of Object.entries(at ?? {})) {
-      const value = await naming('expect.at', selectPath(answer.data, path, stoppable.locate));
+      const value = await naming('expect.at', selectPath(answer.data, path, stoppable));
       found.push(...firstFew(misfits('at', path, template, value)));
     }
     if (schema) found.push(...(await schemaMismatches(schema, answer, stoppable)));

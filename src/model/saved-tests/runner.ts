@@ -1,7 +1,7 @@
 import { messageOf } from '../../util/errors.js';
 import { iso, oneLine } from '../../util/format.js';
 import type { Tool } from '../types.js';
-import type { Stoppable } from './expectations.js';
+import type { Stoppable } from '../stoppable.js';
 import { callsIn, type Frame, type PlannedCall, planTest } from './plan.js';
 import { type Answerer, RunQuestions } from './questions.js';
 import { type LikeUpdate, type ReadyCall, runStep, skippedStep, type TestServer, type TimeLimit } from './run-step.js';

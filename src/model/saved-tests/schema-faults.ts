@@ -1,7 +1,7 @@
 import { anArray, aBoolean, aCount, anObject, aString, expect, type Kind } from '../../util/json/fields.js';
 import { isObject, type JsonObject } from '../../util/json/json.js';
 import { messageOf } from '../../util/errors.js';
-import { compileNative } from '../../util/patterns.js';
+import { unicodePattern } from '../../util/patterns.js';
 import { valueAt } from '../calls/data.js';
 import { isNumber } from './like/fit.js';
 
@@ -41,7 +41,7 @@ const KINDS: [keywords: string, Kind<unknown>][] = [
 
 function checkPattern(pattern: string, path: string): void {
   try {
-    compileNative(pattern);
+    unicodePattern(pattern);
   } catch (cause) {
     throw new TypeError(`${path}: ${messageOf(cause)}`, { cause });
   }

@@ -1,10 +1,9 @@
 import { type RunOptions, runTest, type TestHost } from '../../model/saved-tests/runner.js';
 import type { Test, TestRun } from '../../model/saved-tests/types.js';
 import type { TestLibrary } from '../../project/tests/test-library.js';
-import { locateInVm } from '../locate-in-vm.js';
 import { FreshServers } from '../servers/fresh-servers.js';
 import type { ServerConfig } from '../servers/server-config.js';
-import { testInVm } from './match-in-vm.js';
+import { runInVm } from '../run-in-vm.js';
 
 export interface TestProject {
   library: TestLibrary;
@@ -26,7 +25,7 @@ export function runAfresh(
         return { ...server, note };
       },
       loadTest: async (id) => (await library.get(id)).test,
-      stoppable: { testPatterns: testInVm, locate: async (_task, ...args) => locateInVm(...args) },
+      stoppable: runInVm,
       projectUri: library.projectUri,
     };
     return runTest(root, host, options);

@@ -4,7 +4,7 @@ import type { Outcome, Tool } from '../../model/types.js';
 import type { Connection } from '../../transport/connection/connection.js';
 import type { HostedServer } from '../../transport/links/channel.js';
 import type { ConnectionHooks, RequestOptions, ServerRequest } from '../../transport/types.js';
-import { testInVm } from '../saved-tests/match-in-vm.js';
+import { runInVm } from '../run-in-vm.js';
 import { chooseServer, openAll, requireTool, type Wanted } from './choose-server.js';
 import { headStart } from './head-start.js';
 import { describeServer, type ServerConfig } from './server-config.js';
@@ -73,7 +73,7 @@ export class FreshServers {
       const hosted = await this.host(config);
       const { Connection } = await import('../../transport/connection/connection.js');
       const onRequest = this.answer ?? this.decline;
-      const hooks = { ...this.hooks, onRequest, onLost: () => this.opened.delete(config), testPatterns: testInVm };
+      const hooks = { ...this.hooks, onRequest, onLost: () => this.opened.delete(config), stoppable: runInVm };
       const connection = await Connection.open({ hosted }, hooks);
       this.closers.push(() => connection.close());
       const { items, faults } = await untilAborted(connection.list<Tool>('tools'), hooks.signal);

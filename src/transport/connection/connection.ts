@@ -135,15 +135,7 @@ export class Connection {
       const answer = asTask ? await followTask(sent, (...request) => this.send(...request), options) : sent;
       return 'outcome' in answer ? answer.outcome : checkResult(outcomeOfReply(answer.reply), this.isModern);
     });
-    return checkOutput(outcome, tool, async (jobs) => {
-      try {
-        return (await this.hooks.testPatterns?.(jobs)) ?? [];
-      } catch (error) {
-        // A page that forbids workers is no fault of the server's.
-        this.report(error);
-        return [];
-      }
-    });
+    return checkOutput(outcome, tool, this.hooks.stoppable);
   }
 
   /** Any other request. Resolves with the unvalidated result, or throws a `ConnectionError`. */

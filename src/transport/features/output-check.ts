@@ -1,34 +1,28 @@
 import { outputOf } from '../../model/calls/content.js';
+import { failed, notesOf } from '../../model/calls/outcome.js';
+import type { Stoppable } from '../../model/stoppable.js';
+import type { Outcome, Tool } from '../../model/types.js';
 import { messageOf } from '../../util/errors.js';
 import { isObject } from '../../util/json/json.js';
-import { failed } from '../../model/calls/outcome.js';
-import type { TestStoppably } from '../../util/patterns.js';
-import type { Outcome, Tool } from '../../model/types.js';
+import { CannotStopError } from '../../util/stopping.js';
 
-const SHOWN_PROBLEMS = 5;
+const nowhere: Stoppable = () => Promise.reject(new CannotStopError('One of its patterns might never end.'));
 
 /** Holds a completed call against its tool's `outputSchema`. The output is kept either way. */
-export async function checkOutput(outcome: Outcome, { outputSchema }: Tool, test: TestStoppably): Promise<Outcome> {
+export async function checkOutput(outcome: Outcome, { outputSchema }: Tool, stoppable = nowhere): Promise<Outcome> {
   if (outcome.status !== 'completed' || !isObject(outputSchema)) return outcome;
   const invalid = (message: string): Outcome => ({ ...outcome, ...failed('invalid-output', message, outcome.result) });
   const { structuredContent } = outputOf(outcome.result);
   if (structuredContent === undefined) {
     return invalid('The tool declares an outputSchema, but the server returned no structuredContent.');
   }
-  // Loaded on first use, since listing tools needs no validator.
-  const validation = await import('../../model/schema/validation.js').catch(messageOf);
-  if (typeof validation === 'string') {
-    return { ...outcome, warning: `The output was not checked against the outputSchema. ${validation}` };
-  }
   try {
-    const problems = (await validation.allSchemaProblems(outputSchema, structuredContent, test)).slice(
-      0,
-      SHOWN_PROBLEMS,
-    );
-    if (!problems.length) return outcome;
-    const lines = problems.map(({ pointer, message }) => `structuredContent${pointer}: ${message}`);
-    return invalid(`The server's output does not match the tool's outputSchema.\n${lines.join('\n')}`);
+    // Loaded on first use, since listing tools needs no validator.
+    const { judgeOutput } = await import('../../model/schema/output-schema.js');
+    const { fault, warning } = await judgeOutput(outputSchema, structuredContent, stoppable);
+    return { ...(fault ? invalid(fault) : outcome), ...notesOf({ warning }) };
   } catch (error) {
-    return invalid(`The server's outputSchema cannot be used: ${messageOf(error).split('\n')[0]}`);
+    // Our own code did not load, which is no fault of the server's.
+    return { ...outcome, warning: `The output was not checked against the outputSchema. ${messageOf(error)}` };
   }
 }

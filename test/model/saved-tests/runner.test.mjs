@@ -3,12 +3,11 @@ import { after, test } from 'node:test';
 import { runTest } from '../../../src/model/saved-tests/runner.ts';
 import { readTest } from '../../../src/model/saved-tests/test-format.ts';
 import { isStale, versionOf } from '../../../src/model/saved-tests/versions.ts';
-import { locate } from '../../../src/util/json/locate.ts';
-import { testInVm } from '../../../src/node/saved-tests/match-in-vm.ts';
+import { runInVm } from '../../../src/node/run-in-vm.ts';
 import { RunServers } from '../../../src/node/saved-tests/run-servers.ts';
 import { inRepo } from '../../support/cli.mjs';
 
-const stoppable = { testPatterns: testInVm, locate: async (_task, ...args) => locate(...args) };
+const stoppable = runInVm;
 const WORKSHOP = { command: process.execPath, args: [inRepo('test/support/saved-tests-server.mjs')] };
 
 function serversOf(configs) {

@@ -11,12 +11,11 @@ import { slugOf } from '../../../src/model/saved-tests/slug.ts';
 import { parseTest, readTest } from '../../../src/model/saved-tests/test-format.ts';
 import { versionOf } from '../../../src/model/saved-tests/versions.ts';
 import { schemaProblems } from '../../../src/model/schema/validation.ts';
-import { locate } from '../../../src/util/json/locate.ts';
-import { testInVm } from '../../../src/node/saved-tests/match-in-vm.ts';
+import { runInVm } from '../../../src/node/run-in-vm.ts';
 import { isInspectorFile } from '../../../src/project/paths.ts';
 import { inRepo } from '../../support/cli.mjs';
 
-const stoppable = { testPatterns: testInVm, locate: async (_task, ...args) => locate(...args) };
+const stoppable = runInVm;
 const expecting = (expect) => ({ steps: [{ tool: 'a', expect }] });
 
 test('a hand-written test needs no version and no name', () => {

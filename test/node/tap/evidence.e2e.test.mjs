@@ -14,8 +14,8 @@ const SERVER = `process.stdin.once('data', () => {
   console.error('TypeError: bad key ' + process.env.SHOP_TOKEN);
 });`;
 
-test("a tapped call keeps its result's text and the stderr that follows it, which the agent still gets", async (t) => {
-  const root = await tempFolder(t);
+test("a tapped call keeps its result's text and the stderr that follows it, which the agent still gets", async () => {
+  const root = tempFolder();
   const env = { ...process.env, SHOP_TOKEN: 'CANARY-42-SECRET' };
   const tap = spawn(process.execPath, [CLI, 'tap', '--root', root, '--', process.execPath, '-e', SERVER], { env });
   tap.stdin.end('{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"export"}}\n');

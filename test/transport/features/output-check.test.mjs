@@ -1,8 +1,9 @@
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv';
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parseJson } from '../../../src/util/json/json.ts';
 import { allSchemaProblems, schemaProblems } from '../../../src/model/schema/validation.ts';
-import { testInVm } from '../../../src/node/saved-tests/match-in-vm.ts';
+import { runInVm } from '../../../src/node/run-in-vm.ts';
 import { checkOutput } from '../../../src/transport/features/output-check.ts';
 import { connect } from '../../support/connection.mjs';
 import { serveRaw } from '../../support/servers/raw.mjs';
@@ -12,7 +13,7 @@ const check = (outputSchema, structuredContent) =>
   checkOutput(
     { status: 'completed', result: { content: [], structuredContent } },
     { name: 'tool', outputSchema },
-    testInVm,
+    runInVm,
   );
 
 test('an ordinary pattern is checked at once, beside a format', () => {
@@ -40,7 +41,7 @@ for (const pattern of ['^(a+)+$', '^(a|a)*$', `^${'a*'.repeat(20)}$`, '^(?=a)(a+
 
 test('patternProperties keep their meaning, and do not hang', async () => {
   const patternProperties = { '^(a+)+$': { type: 'number' }, '^x\\.': { type: 'string' } };
-  const problems = (value) => allSchemaProblems({ patternProperties, additionalProperties: false }, value, testInVm);
+  const problems = (value) => allSchemaProblems({ patternProperties, additionalProperties: false }, value, runInVm);
   assert.deepEqual(await problems({ aa: 1, 'x.[(y': 'text' }), []);
   assert.deepEqual(new Set((await problems({ aa: 'text' })).map(({ pointer }) => pointer)).has('/aa'), true);
   assert.match((await problems({ 'aa!': 1 }))[0].message, /additional properties/);
@@ -59,6 +60,63 @@ test('a large output and a big integer are checked like any other', async () => 
   const rows = Array.from({ length: 50_000 }, (_item, id) => ({ id, code: `A${id}` }));
   const items = { properties: { id: { type: 'integer' }, code: { pattern: '^A\\d+$' } } };
   assert.equal((await check({ items }, [...rows, parseJson('{"id":9007199254740993}')])).status, 'completed');
+});
+
+test('only an answer that depends on a risky pattern is worked out elsewhere; with nowhere to go, the rest is checked', async () => {
+  const properties = {
+    mail: { pattern: '^[\\w-.]+@\\w+\\.\\w+$' },
+    slug: { pattern: '^(a+)+$' },
+    n: { type: 'number' },
+  };
+  const alone = (structuredContent) =>
+    checkOutput({ status: 'completed', result: { structuredContent } }, { outputSchema: { properties } });
+  const long = 'x'.repeat(50_000);
+  assert.deepEqual(Object.keys(await alone({ mail: 'a-b@c.de', long })), ['status', 'result']);
+  assert.match((await alone({ mail: 'nobody', long })).error.message, /mail: String does not match the pattern/);
+  const { status, warning } = await alone({ slug: NEARLY });
+  assert.equal(status, 'completed');
+  assert.match(warning, /^Part of the outputSchema was not checked/);
+  assert.match(
+    (await alone({ slug: NEARLY, n: 'one' })).error.message,
+    /outputSchema\.\nstructuredContent\/n: [^\n]*$/,
+  );
+});
+
+test('annotations are not schemas, though a $ref may point under any key', async () => {
+  const user = { type: 'object', id: 'user', example: { id: 7 }, 'x-sample': { $id: 'same', pattern: '(' } };
+  const properties = { a: user, b: user, example: { $ref: '#/components/schemas/Name' }, id: { type: 'integer' } };
+  const schema = { properties, components: { schemas: { Name: { type: 'string', nullable: true, pattern: '^A' } } } };
+  assert.equal((await check(schema, { a: {}, b: {}, example: null, id: 1 })).status, 'completed');
+  const { error } = await check(schema, { example: 'B', id: 'one' });
+  assert.match(error.message, /example: String does not match the pattern \/\^A\/.*\/id: /s);
+});
+
+test("a format fails only where the SDK's validator does, and is otherwise a warning", async () => {
+  const texts = {
+    'date-time': [
+      '2026-01-01T10:00:00Z',
+      '2026-01-01T10:00:00+0000',
+      '2026-01-01 10:00:00Z',
+      '2026-01-01T10:00:00',
+      'soon',
+    ],
+    duration: ['PT1H5S', 'P1D', '1 h'],
+    time: ['10:00:00', '10:00:00+01', '10:00:00Z'],
+    email: ['a@b.de', 'a'],
+    uuid: ['1'],
+  };
+  for (const [format, values] of Object.entries(texts)) {
+    for (const value of values) {
+      const schema = {
+        type: 'object',
+        properties: { 'a/b': { anyOf: [{ type: 'string', format }, { type: 'null' }] } },
+      };
+      const { valid } = new AjvJsonSchemaValidator().getValidator(schema)({ 'a/b': value });
+      assert.equal((await check(schema, { 'a/b': value })).failure, valid ? undefined : 'invalid-output', value);
+    }
+  }
+  assert.match((await check({ format: 'duration' }, 'PT1H5S')).warning, /SDKs accept it.*format "duration"/s);
+  assert.equal((await check({ items: { format: 'duration' } }, ['PT1H5S', '1 h'])).failure, 'invalid-output');
 });
 
 test('a tool with a faulty x-mcp-header is not called over HTTP', async (t) => {

@@ -1,0 +1,87 @@
+import { oneLine } from '../../util/format.js';
+import { messageOf } from '../../util/errors.js';
+import { isObject, type JsonObject } from '../../util/json/json.js';
+import { CannotStopError } from '../../util/stopping.js';
+import type { Stoppable } from '../stoppable.js';
+import { allSchemaProblems, type SchemaProblem, schemaProblems } from './validation.js';
+
+const SHOWN_PROBLEMS = 5;
+/** The SDKs' expressions for formats can overflow on more. */
+const LONGEST_FORMATTED = 10_000;
+
+class UnusableSchema extends Error {}
+
+export interface OutputVerdict {
+  /** Why the SDKs' clients would reject the output. */
+  fault?: string;
+  warning?: string;
+}
+
+const formatOf = ({ message }: SchemaProblem): string | undefined =>
+  /^String does not match format "(.+)"\.$/.exec(message)?.[1];
+
+const list = (problems: SchemaProblem[]): string[] =>
+  problems.slice(0, SHOWN_PROBLEMS).map(({ pointer, message }) => `structuredContent${pointer}: ${message}`);
+
+/** The text at a pointer. Under `propertyNames` that is the key. */
+function textAt(data: unknown, pointer: string): string {
+  const keys = pointer
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+  const value = keys.reduce((parent, key) => (parent as JsonObject | undefined)?.[key], data);
+  return typeof value === 'string' ? value : (keys.at(-1) ?? '');
+}
+
+/** Of the problems with a `format`, those that the SDKs' own validator does not have. */
+async function toleratedBySdks(problems: SchemaProblem[], data: unknown): Promise<Set<SchemaProblem>> {
+  const formatted = problems.filter(formatOf);
+  if (!formatted.length) return new Set();
+  const { fullFormats } = await import('ajv-formats/dist/formats.js');
+  const accepts = (problem: SchemaProblem): boolean => {
+    const format: unknown = (fullFormats as JsonObject)[formatOf(problem) ?? ''];
+    const test = isObject(format) && 'validate' in format ? format.validate : format;
+    const text = textAt(data, problem.pointer);
+    if (text.length > LONGEST_FORMATTED) return true;
+    return test instanceof RegExp ? test.test(text) : typeof test !== 'function' || Boolean(test(text));
+  };
+  return new Set(formatted.filter(accepts));
+}
+
+/** Holds `structuredContent` against a tool's `outputSchema`, as strictly as the SDKs' clients do. */
+export async function judgeOutput(schema: JsonObject, data: unknown, stoppable: Stoppable): Promise<OutputVerdict> {
+  const warnings = new Set<string>();
+  const problemsOf = (skippedFormats: string[]): Promise<SchemaProblem[]> =>
+    allSchemaProblems(schema, data, stoppable, skippedFormats).catch((error: unknown) => {
+      // A page that forbids workers is no fault of the server's.
+      if (!(error instanceof CannotStopError)) throw new UnusableSchema(messageOf(error), { cause: error });
+      warnings.add(`Part of the outputSchema was not checked. ${error.message}`);
+      return schemaProblems(schema, data, skippedFormats);
+    });
+  try {
+    let problems = await problemsOf([]);
+    const tolerated = await toleratedBySdks(problems, data);
+    if (tolerated.size) {
+      const others = problems.filter((problem) => !tolerated.has(problem));
+      const broken = new Set(others.map(formatOf));
+      const skipped = [...new Set([...tolerated].flatMap((problem) => formatOf(problem) ?? []))].filter(
+        (name) => !broken.has(name),
+      );
+      // Checked again, since an `anyOf` around such a format failed too.
+      problems = skipped.length ? await problemsOf(skipped) : others;
+      warnings.add(
+        [
+          "The output bends a format in the tool's outputSchema. The SDKs accept it; other clients may not.",
+          ...list([...tolerated]),
+        ].join('\n'),
+      );
+    }
+    const fault = ["The server's output does not match the tool's outputSchema.", ...list(problems)].join('\n');
+    return { fault: problems.length ? fault : undefined, warning: [...warnings].join('\n') || undefined };
+  } catch (error) {
+    if (!(error instanceof UnusableSchema)) throw error;
+    return {
+      fault: `The server's outputSchema cannot be used: ${oneLine(messageOf(error).split('\n')[0] ?? '', 500)}`,
+    };
+  }
+}

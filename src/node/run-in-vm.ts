@@ -1,0 +1,15 @@
+import { runInNewContext } from 'node:vm';
+import { runTask, type Stoppable, type TaskName } from '../model/stoppable.js';
+import { timeLimitMs } from '../util/stopping.js';
+
+/** `node:vm` is here for its timeout, which interrupts a backtracking pattern. The arguments are data, never code. */
+export function runInVmNow(name: TaskName, args: unknown[]): unknown {
+  try {
+    return runInNewContext('run()', { run: () => runTask(name, args) }, { timeout: timeLimitMs(args) });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return 'timeout';
+    throw error;
+  }
+}
+
+export const runInVm: Stoppable = async (name, ...args) => runInVmNow(name, args) as never;
