@@ -3,6 +3,7 @@ export { McpProvider } from './components/provider/provider.js';
 export { McpInspector } from './components/inspector/inspector.js';
 
 export { McpAnnotationBadges } from './components/annotation-badges/annotation-badges.js';
+export { McpFlagged } from './components/flagged/flagged.js';
 export { McpHistory } from './components/history/history.js';
 export { McpLog } from './components/log/log.js';
 export { McpPrompts } from './components/prompts/prompts.js';

@@ -63,12 +63,18 @@ export class Inspector {
 
   /** Sends a record's input again. Its rating, comment and first output stay. Settles as `callTool` does. */
   async rerun(id: string, options: CallOptions = {}): Promise<InspectorRecord> {
-    return (await import('./calls/execute.js')).rerun(this.core, id, options);
+    return this.withVerdict(await (await import('./calls/execute.js')).rerun(this.core, id, options));
+  }
+
+  /** A record with its latest answer. After a rerun it has `change`. Rejects when there is no such record. */
+  async getRecord(id: string): Promise<InspectorRecord> {
+    if (typeof id !== 'string') throw new TypeError("getRecord needs a record's id.");
+    return this.withVerdict(await this.reviewing.record(id));
   }
 
   /** `bad` flags a record, `good` archives it, and null takes the rating back. A comment left out stays as it is. */
-  rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord> {
-    return this.reviewing.rate(id, rating, comment);
+  async rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord> {
+    return this.withVerdict(await this.reviewing.rate(id, rating, comment));
   }
 
   /**
@@ -87,6 +93,11 @@ export class Inspector {
   /** Adds calls from a host's own history. Known ids are skipped; a bad entry is named, and the rest are kept. */
   async importCalls(calls: ImportedCall[]): Promise<ImportResult> {
     return (await import('./history/import-export.js')).importCalls(this.core, calls);
+  }
+
+  private async withVerdict(record: InspectorRecord): Promise<InspectorRecord> {
+    if (record.lastRunAt === null) return record;
+    return (await import('./history/verdicts.js')).verdictsOf(this.core).withVerdict(record);
   }
 
   private get servers(): Servers {

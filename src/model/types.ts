@@ -1,4 +1,5 @@
 import type { JsonObject } from '../util/json/json.js';
+import type { Change } from './compare/difference.js';
 
 export interface ToolAnnotations {
   title?: string;
@@ -187,6 +188,12 @@ export interface InspectorRecord extends RecordOutput {
   first?: RecordOutput;
   /** Absent when the rating is about the last of the two calls above that had ended when it was given. */
   judged?: JudgedOutput;
+  /** After a rerun: how the latest output compares with the one that was rated, or without a rating, with the first. */
+  change?: Change;
+  /** The record is archived, and its `change` is `changed`. */
+  regressed?: true;
+  /** The output that was judged good, when the record has regressed. */
+  good?: RecordOutput;
   rating: Rating | null;
   comment: string;
   /** 1 is the highest among one tool's flagged records on one server; 0 when not flagged. */

@@ -1,6 +1,7 @@
 import type { CallFilter } from '../model/calls/call-filter.js';
 import type { Call, CallWithBody, InspectorRecord, RecordSummary, Session, Tool } from '../model/types.js';
 import type { Unsubscribe } from '../util/emitter.js';
+import type { IgnoredFields } from '../model/compare/ignored.js';
 
 /** What one write touched. Views reload only that. */
 export interface Change {
@@ -17,6 +18,8 @@ export interface Change {
   deletions?: boolean;
   /** The link to the project folder changed. */
   project?: boolean;
+  /** A field was ignored, or no longer is. */
+  ignored?: boolean;
 }
 
 export interface CallPage {
@@ -48,6 +51,9 @@ export interface StoreReader {
   recordsOfTool(toolName: string, since: number, limit: number): Promise<RecordSummary[]>;
   /** In the order that the agent reads them: by priority, then age. */
   flagged(): Promise<RecordSummary[]>;
+  /** The archived records that have a rerun, and so may have regressed. */
+  rerunArchived(): Promise<RecordSummary[]>;
+  ignoredFields(): Promise<IgnoredFields>;
 
   /** The one tool of a call's `definition`, or all those of a session's `toolList`. */
   definitions(hash: string): Promise<Tool[]>;

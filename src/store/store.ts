@@ -2,6 +2,7 @@ import type { CallWithBody, InspectorRecord, Rating, Session, StoredDefinition }
 import type { RecordsFile } from '../project/records-file/format.js';
 import type { TrafficPositions } from '../project/traffic/reader.js';
 import type { StoreReader } from './reader.js';
+import type { IgnoredFields, IgnoreEdit } from '../model/compare/ignored.js';
 
 /** A session without its totals, which the store keeps. */
 export type SessionDetails = Omit<Session, 'calls' | 'tokens'>;
@@ -64,6 +65,7 @@ export interface Store extends StoreReader {
   comment(id: string, comment: string): Promise<void>;
   /** Moves a flagged record in front of another, or to the end. */
   moveFlagged(id: string, beforeId: string | undefined): Promise<void>;
+  ignoreField(edit: IgnoreEdit): Promise<void>;
 
   /** Hides records until `eraseAt`. The deletion is stored, so it holds even if the tab closes first. */
   hide(ids: string[], eraseAt: number): Promise<void>;
@@ -82,6 +84,8 @@ export interface Store extends StoreReader {
   absorbFile(file: RecordsFile): Promise<void>;
   /** The file as it should be, given a store that has absorbed it. */
   mergedFile(file: RecordsFile): Promise<RecordsFile>;
+  /** Takes the ignored fields that the records file is known to hold, in place of those that it held before. */
+  absorbIgnored(inFile: IgnoredFields): Promise<void>;
   trafficPositions(): Promise<TrafficPositions | undefined>;
   /** Saves calls from a traffic log together with their place in it. */
   saveTraffic(session: SessionDetails | undefined, calls: CallWithBody[], positions: TrafficPositions): Promise<void>;

@@ -18,6 +18,7 @@ import { revealRow, virtualRows } from '../widgets/virtual-rows.js';
 import { filterBar } from './filter-bar.js';
 import './record-row.js';
 import type { RecordRow } from './record-row.js';
+import { ignoreSecondClick } from './second-click.js';
 
 const ROW_HEIGHT = 28;
 const SHOWN_ERRORS = 5;
@@ -100,6 +101,7 @@ export class AllCalls extends InspectorElement {
       role="list"
       aria-label="Calls"
       @mcpi-toggle=${this.onToggled}
+      @click=${ignoreSecondClick}
       @keydown=${this.onKey}
     >
       ${virtualRows({ items: feed.ids, keyOf: (id) => id, row, height: ROW_HEIGHT })}

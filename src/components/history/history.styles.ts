@@ -137,6 +137,19 @@ export const historyStyles = css`
   .preview.failed {
     color: var(--_error);
   }
+  .verdict {
+    padding: 0 6px;
+    border: 1px solid;
+    border-radius: 9px;
+    color: var(--_accent);
+  }
+  .verdict.unchanged {
+    border-color: transparent;
+    color: var(--_muted);
+  }
+  .verdict.regressed {
+    color: var(--_error);
+  }
   .sign {
     display: inline-flex;
     flex: none;
@@ -226,6 +239,9 @@ export const historyStyles = css`
     display: block;
     border-top: var(--_line);
   }
+  mcpi-changes + mcpi-record-bodies > .bodies {
+    border-top: var(--_line);
+  }
   .bodies {
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(min(250px, 100%), 1fr));
@@ -253,6 +269,10 @@ export const historyStyles = css`
     display: flex;
     flex-wrap: wrap;
     gap: 6px;
+  }
+  .review > p {
+    flex-basis: 100%;
+    font-size: var(--_small);
   }
   .rate-good {
     --_pressed: var(--_success);

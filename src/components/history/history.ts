@@ -1,18 +1,18 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { reviewingOf, type Undoable } from '../../inspector/history/reviewing.js';
-import { plural } from '../../util/format.js';
+import { reviewingOf } from '../../inspector/history/reviewing.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { workbenchOf } from '../../inspector/workbench/workbench.js';
 import { baseStyles } from '../base/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { banner, empty } from '../widgets/notices.js';
+import { empty } from '../widgets/notices.js';
 import { isInPanel, storeLimitation, storeProblem } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import { virtualStyles } from '../widgets/virtual.styles.js';
 import { historyStyles } from './history.styles.js';
+import { undoBanners } from './undo-banners.js';
 
 const sections = new Chunk('history', () => import('./tool-sections.js'));
 const allCalls = new Chunk('history', () => import('./all-calls.js'));
@@ -49,10 +49,10 @@ export class McpHistory extends InspectorElement {
   }
 
   protected override render(): TemplateResult {
-    const { undoable } = this.use(reviewingOf);
+    const reviewing = this.use(reviewingOf);
     return html`${isInPanel(this) ? nothing : storeLimitation(this.inspector)} ${storeProblem(this.inspector, this)}
-      ${this.renderProblem()} ${this.renderJob()} ${this.renderList()}
-      <div class="undo">${undoable.value.map((deletion) => this.renderUndo(deletion))}</div>`;
+    ${this.renderProblem()} ${this.renderJob()} ${this.renderList()}
+    ${undoBanners(reviewing, this.renderRoot, (deletion) => this.attempt(() => reviewing.undo(deletion)))}`;
   }
 
   /** Whichever view began the job. The report of saved tests that have ended is left to `<mcp-tests>`. */
@@ -72,13 +72,6 @@ export class McpHistory extends InspectorElement {
     return sections.render(
       () => html`<mcpi-tool-sections .toolName=${choice.name} .server=${choice.server}></mcpi-tool-sections>`,
     );
-  }
-
-  private renderUndo(deletion: Undoable): unknown {
-    // Every history on the page hears of the deletion, but only the one where it was made offers the undo.
-    if (deletion.origin !== this.renderRoot) return nothing;
-    const undo = (): void => this.attempt(() => this.use(reviewingOf).undo(deletion));
-    return banner('info', html`Deleted ${plural(deletion.ids.length, 'record')}. <button @click=${undo}>Undo</button>`);
   }
 }
 

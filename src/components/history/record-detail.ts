@@ -1,59 +1,70 @@
-import { Task } from '@lit/task';
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import { recordText } from '../../model/records/record-text.js';
-import { messageOf } from '../../util/errors.js';
-import { hasEnded } from '../../model/calls/outcome.js';
-import type { CallWithBody, Rating, RecordSummary } from '../../model/types.js';
+import type { Call, Rating, RecordSummary } from '../../model/types.js';
+import { baselineIdOf } from '../../model/records/review.js';
+import { formatTime } from '../../util/format.js';
+import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
+import { syncOf } from '../../inspector/sync/sync.js';
+import { pointersOf } from '../../inspector/workbench/pointers.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import { activeCallsOf } from '../../inspector/calls/active-calls.js';
 import { workbenchOf } from '../../inspector/workbench/workbench.js';
 import { reviewingOf } from '../../inspector/history/reviewing.js';
-import '../widgets/result/input.js';
-import '../widgets/result/result.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { valueOf } from '../base/events.js';
 import { copyText } from '../base/files.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { banner, question } from '../widgets/notices.js';
+import { question } from '../widgets/notices.js';
 import { CommentDraft } from './comment-draft.js';
 import { standInNotice } from './stand-in.js';
+import './record-bodies.js';
+import type { RecordList } from './record-row.js';
 
 const COPIED_MS = 1500;
 
-const diff = new Chunk('comparison', () => import('./output-changes.js'));
+const changes = new Chunk('comparison', () => import('../widgets/changes/changes.js'));
+const links = new Chunk('tests of this record', () => import('./record-links.js'));
 const testEditor = new Chunk('test editor', () => import('../tests/save-test.js'));
 
-/** An open row: input and output, the review, and what can be done with the record. Private. */
+/** Under a row: what changed, input and output, the review, and what can be done with the record. Private. */
 export class RecordDetail extends InspectorElement {
   @property({ attribute: false }) record!: RecordSummary;
-  @state() private isAsking = false;
+  @property({ attribute: false }) list: RecordList = 'calls';
+  /** Whether the input and the outputs show. */
+  @property({ attribute: false }) open = true;
+  /** A call's own row never changes, and a filter may hide the row of a rerun that was started here. */
+  @state() private ownRerun?: Call;
+  @state() private asking?: 'rerun' | 'delete';
   @state() private copied?: 'record' | 'command';
   @state() private isSavingTest = false;
 
   private readonly comment = new CommentDraft((text) => this.use(reviewingOf).comment(this.record.id, text));
-  private readonly bodies = new Task(this, {
-    // Not the record itself: a new comment must not load the bodies again.
-    args: () => [this.record.latest.id, this.record.latest.status, this.record.first.status],
-    task: async (): Promise<[first: CallWithBody, latest: CallWithBody]> => {
-      const { first, latest } = this.record;
-      const firstCall = await this.use(reviewingOf).load(first);
-      return [firstCall, latest.id === first.id ? firstCall : await this.use(reviewingOf).load(latest)];
-    },
-  });
+
+  private get shown(): RecordSummary {
+    const { record, ownRerun } = this;
+    return ownRerun?.rerunOf === record.id ? { ...record, latest: ownRerun } : record;
+  }
+
+  private get hasRegressed(): boolean {
+    return this.use(flaggedRecordsOf).regressed.some(({ id }) => id === this.record.id);
+  }
 
   protected override createRenderRoot(): HTMLElement {
     return this;
   }
 
   protected override render(): TemplateResult {
-    const { review, first } = this.record;
-    const warning = `${first.toolName} may delete or overwrite things: its server does not say that it is safe. Call it again?`;
-    return html`${this.renderBodies()} ${this.renderProblem()} ${standInNotice(this.use(serversOf), first)}
-      ${this.isAsking ? question(warning, 'Run anyway', (confirmed) => this.answer(confirmed)) : nothing}
+    const { shown } = this;
+    const { review } = shown;
+    const hasLinks = review?.rating && this.use(syncOf).files;
+    return html`${this.renderChanges()}
+      ${this.open ? html`<mcpi-record-bodies .record=${shown}></mcpi-record-bodies>` : nothing}
+      ${hasLinks ? links.render(() => html`<mcpi-record-links .record=${shown}></mcpi-record-links>`) : nothing}
+      ${this.renderProblem()} ${standInNotice(this.use(serversOf), shown.first)} ${this.renderQuestion()}
       <div class="review">
         <div class="buttons">${this.renderRating('good')}${this.renderRating('bad')}</div>
         <textarea
@@ -65,49 +76,57 @@ export class RecordDetail extends InspectorElement {
         ></textarea>
         <div class="buttons">
           ${this.renderRerun()}
-          <button class="save-test" aria-expanded=${this.isSavingTest} @click=${this.toggleTestEditor}>
-            ${icon('plus')} Save as test
-          </button>
-          <button @click=${this.copy}>${icon(this.copied === 'record' ? 'check' : 'copy')} Copy</button>
-          <button @click=${this.copyCommand}>
-            ${icon(this.copied === 'command' ? 'check' : 'copy')} Copy as command
-          </button>
-          <button @click=${this.delete}>${icon('trash')} Delete</button>
+          <button data-tip="Put these arguments in the editor, without sending them" @click=${this.edit}>Edit</button>
+          ${this.open ? this.renderMoreActions() : nothing}
         </div>
+        ${!review?.rating && this.comment.over(review) ? html`<p class="muted">Your agent sees a comment only once its record is rated Bad or Good.</p>` : nothing}
         <span class="unseen" role="status">${this.copied ? 'Copied' : ''}</span>
       </div>
-      ${this.isSavingTest ? this.renderTestEditor() : nothing} ${this.renderChanges()}`;
+      ${this.isSavingTest ? this.renderTestEditor() : nothing}`;
+  }
+
+  private renderMoreActions(): TemplateResult {
+    return html`<button class="save-test" aria-expanded=${this.isSavingTest} @click=${this.toggleTestEditor}>
+        ${icon('plus')} Save as test
+      </button>
+      <button @click=${this.copy}>${icon(this.copied === 'record' ? 'check' : 'copy')} Copy</button>
+      <button @click=${this.copyCommand}>${icon(this.copied === 'command' ? 'check' : 'copy')} Copy as command</button>
+      <button class="delete" data-moves-row @click=${this.onDelete}>${icon('trash')} Delete</button>`;
   }
 
   private renderTestEditor(): unknown {
     return testEditor.render(
-      () => html`<mcpi-save-test .record=${this.record} @mcpi-close=${this.toggleTestEditor}></mcpi-save-test>`,
+      () => html`<mcpi-save-test .record=${this.shown} @mcpi-close=${this.toggleTestEditor}></mcpi-save-test>`,
     );
   }
 
-  private renderBodies(): unknown {
-    const { value, error } = this.bodies;
-    if (error) return banner('error', messageOf(error));
-    if (!value) return nothing;
-    const [first, latest] = value;
-    return html`<div class="bodies">
-      <mcpi-input .text=${first.body.input} .server=${first.call.server}></mcpi-input>
-      <mcpi-result .result=${first} heading=${first === latest ? 'Output' : 'First output'}></mcpi-result>
-      ${first === latest ? nothing : html`<mcpi-result .result=${latest} heading="Latest output"></mcpi-result>`}
-    </div>`;
+  private renderChanges(): unknown {
+    const { shown } = this;
+    // Nothing has been called since the rating, so all there is to tell is how the rated output came about.
+    const isAsRated = shown.latest.id === baselineIdOf(shown);
+    if (shown.latest.id === shown.id || (isAsRated && !this.open)) return nothing;
+    const record = isAsRated ? { ...shown, review: undefined } : shown;
+    return changes.render(() => html`<mcpi-changes .record=${record}></mcpi-changes>`);
   }
 
-  /** Below the buttons, so that a long comparison does not push Good out of view. */
-  private renderChanges(): unknown {
-    const [first, latest] = this.bodies.value ?? [];
-    if (!first || !latest || first === latest || !hasEnded(latest.call)) return nothing;
-    return diff.render(() => html`<mcpi-output-changes .first=${first} .latest=${latest}></mcpi-output-changes>`);
+  private renderQuestion(): unknown {
+    const { first, review } = this.record;
+    const answer = (confirmed: boolean): void => this.answer(confirmed);
+    if (this.asking === 'rerun') {
+      const warning = `${first.toolName} may delete or overwrite things: its server does not say that it is safe. Call it again?`;
+      return question(warning, 'Run anyway', answer);
+    }
+    const rated = review?.rating ? `, and its ${review.rating === 'bad' ? 'flag' : 'rating'} and comment` : '';
+    const loss = `This is a rerun. Delete takes the whole record: its first call at ${formatTime(first.startedAt)}, every rerun${rated}.`;
+    return this.asking ? question(loss, 'Delete the record', answer) : nothing;
   }
 
   private renderRating(rating: Rating): TemplateResult {
-    const isSet = this.record.review?.rating === rating;
-    const toggle = (): void => this.attempt(() => this.inspector.rate(this.record.id, isSet ? null : rating));
-    return html`<button class="rate-${rating}" aria-pressed=${isSet} @click=${toggle}>
+    const { id, review } = this.record;
+    // For a record that has regressed, Good is about its new output.
+    const isSet = review?.rating === rating && !(rating === 'good' && this.hasRegressed);
+    const toggle = (): void => this.attempt(() => this.use(reviewingOf).rate(id, isSet ? null : rating));
+    return html`<button class="rate-${rating}" data-moves-row aria-pressed=${isSet} @click=${toggle}>
       ${rating === 'good' ? html`${icon('check')} Good` : html`${icon('flag')} Bad`}
     </button>`;
   }
@@ -121,7 +140,7 @@ export class RecordDetail extends InspectorElement {
     else if (!servers.forCall(first)) obstacle = `Connect ${first.server || 'its server'} first.`;
     const onClick = (): void => {
       if (obstacle) return;
-      if (servers.isRisky({ ...this.record.latest, server: first.server })) this.isAsking = true;
+      if (servers.isRisky({ ...this.record.latest, server: first.server })) this.asking = 'rerun';
       else this.rerun();
     };
     // `aria-disabled` keeps the button focusable, so the reason can be read.
@@ -142,24 +161,39 @@ export class RecordDetail extends InspectorElement {
   }
 
   private answer(confirmed: boolean): void {
-    this.isAsking = false;
-    this.querySelector<HTMLElement>('button.rerun')?.focus();
-    if (confirmed) this.rerun();
+    const { asking } = this;
+    this.asking = undefined;
+    this.querySelector<HTMLElement>(`button.${asking}`)?.focus();
+    if (confirmed && asking) this[asking]();
+  }
+
+  private async loadArguments(): Promise<void> {
+    const { first } = this.record;
+    const server = this.use(serversOf).requireForCall(first);
+    const { body } = await this.use(reviewingOf).load(first);
+    this.use(workbenchOf).load({ server: server.name, name: first.toolName }, body.input);
+  }
+
+  private edit(): void {
+    this.attempt(async () => {
+      await this.loadArguments();
+      this.use(pointersOf).editor.request = {};
+    });
   }
 
   private rerun(): void {
-    const { id, first } = this.record;
+    const { id } = this.record;
     this.attempt(async () => {
-      const server = this.use(serversOf).requireForCall(first);
-      const { body } = await this.use(reviewingOf).load(first);
-      this.use(workbenchOf).load({ server: server.name, name: first.toolName }, body.input);
+      // The list of flags is not beside the editor, where another call may be half typed.
+      if (this.list !== 'flagged') await this.loadArguments();
       await this.inspector.rerun(id);
+      if (this.list === 'calls') this.ownRerun = await this.use(reviewingOf).latestOf(id);
     });
   }
 
   private copy(): void {
     this.attempt(async () => {
-      const record = await this.use(reviewingOf).record(this.record.id, this.record.latest);
+      const record = await this.use(reviewingOf).record(this.record.id, this.shown.latest);
       await copyText(recordText(record, this.comment.over(this.record.review)));
       this.showCopied('record');
     });
@@ -176,6 +210,11 @@ export class RecordDetail extends InspectorElement {
   private showCopied(what: 'record' | 'command'): void {
     this.copied = what;
     setTimeout(() => (this.copied = undefined), COPIED_MS);
+  }
+
+  private onDelete(): void {
+    if (this.list === 'calls' && this.record.latest.rerunOf) this.asking = 'delete';
+    else this.delete();
   }
 
   private delete(): void {

@@ -11,8 +11,15 @@ import { icon, type IconName } from '../widgets/icons.js';
 import { statusDot } from '../widgets/status-dot.js';
 import { tell } from '../base/private-events.js';
 import { WatchingElement } from '../base/watching-element.js';
+import { baselineIdOf } from '../../model/records/review.js';
 
 const detail = new Chunk('record', () => import('./record-detail.js'));
+const verdictSign = new Chunk('verdict', () => import('./verdict-sign.js'));
+
+/** Every call has a row of its own in `calls`. In `flagged` the review and the changes show without opening. */
+export type RecordList = 'calls' | 'tool' | 'flagged';
+
+const UNSEEN_COMMENT = 'Not rated, so your agent cannot see this comment: ';
 
 function sign(name: IconName, label: string, tone = '', text: unknown = nothing): TemplateResult {
   return html`<span class="sign ${tone}" role="img" aria-label=${label} data-tip=${label}>${icon(name)}${text}</span>`;
@@ -24,6 +31,7 @@ export class RecordRow extends WatchingElement {
   /** Set for a flagged row in a tool's history, which can be reordered. */
   @property({ attribute: false }) priority?: number;
   @property({ attribute: false }) open = false;
+  @property({ attribute: false }) list: RecordList = 'calls';
 
   protected override createRenderRoot(): HTMLElement {
     return this;
@@ -36,11 +44,13 @@ export class RecordRow extends WatchingElement {
   }
 
   protected override render(): TemplateResult {
-    const { record, open, priority } = this;
+    const { record, open, priority, list } = this;
     if (!record) return html`<div class="line"></div>`;
     const { latest: call, review } = record;
     const time = formatTime(call.startedAt);
-    const said = review?.rating && review.comment;
+    const said = list !== 'flagged' && review?.comment && (review.rating ? '' : UNSEEN_COMMENT) + review.comment;
+    const hasVerdict = list !== 'calls' && call.id !== baselineIdOf(record);
+    if (hasVerdict) void verdictSign.preload();
     const state = { bad: 'flagged', good: 'archived', none: 'not rated' }[review?.rating ?? 'none'];
     return html`<div class="line ${open ? 'open' : ''}" @click=${this.onClick}>
         ${priority ? this.renderHandle(priority) : nothing}
@@ -57,6 +67,7 @@ export class RecordRow extends WatchingElement {
           <span class="preview mono clip">${call.inputPreview}</span>
           <span class="preview clip ${said ? 'said' : `mono ${call.status}`}">${said || call.outputPreview}</span>
         </span>
+        ${hasVerdict ? html`<mcpi-verdict-sign .record=${record}></mcpi-verdict-sign>` : nothing}
         <span class="signs">
           ${call.rerunOf ? sign('rerun', `Rerun; first call ${formatTime(record.first.startedAt)}`) : nothing}
           ${review?.rating === 'good' ? sign('check', 'Rated good', 'good') : nothing}
@@ -67,7 +78,7 @@ export class RecordRow extends WatchingElement {
         <span class="figure">${hasEnded(call) ? formatDuration(call.durationMs) : '…'}</span>
         <time class="figure" datetime=${iso(call.startedAt)}>${time}</time>
       </div>
-      ${open ? detail.render(() => html`<mcpi-record-detail .record=${record}></mcpi-record-detail>`) : nothing}`;
+      ${open || list === 'flagged' ? detail.render(() => html`<mcpi-record-detail .record=${record} .list=${list} .open=${open}></mcpi-record-detail>`) : nothing}`;
   }
 
   private renderHandle(priority: number): TemplateResult {

@@ -6,15 +6,14 @@ import { ToolHistory } from '../../inspector/history/tool-history.js';
 import type { RecordSummary } from '../../model/types.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { reviewingOf } from '../../inspector/history/reviewing.js';
-import { moveFocus } from '../base/arrow-keys.js';
 import { define } from '../base/define.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner, empty } from '../widgets/notices.js';
-import { dragRow } from './drag.js';
 import { keepFocus } from './keep-focus.js';
 import './record-row.js';
 import type { RecordRow } from './record-row.js';
+import { Reordering, STOPS } from './reordering.js';
 
 const SECTIONS = {
   flagged: { title: 'Flagged', whenEmpty: 'Open a row and mark it Bad to flag it for your agent.' },
@@ -26,7 +25,6 @@ type Section = keyof typeof SECTIONS;
 const PAGE = 100;
 /** Each new call moves every unrated row, and the browser paints them all again. */
 const FIRST_LIMITS: Record<Section, number> = { flagged: PAGE, unrated: 25, archived: 0 };
-const STOPS = '.fold, .toggle';
 
 /** One tool's Flagged, Unrated and Archived. Private. */
 export class ToolSections extends InspectorElement {
@@ -34,9 +32,14 @@ export class ToolSections extends InspectorElement {
   @property() server?: string;
   /** How many rows each section shows; 0 while it is folded. */
   @state() private limits = FIRST_LIMITS;
-  @state() private announcement = '';
   /** A record keeps its element when it changes section, and with it its open state and a half-typed comment. */
   private readonly rows = new Map<string, RecordRow>();
+
+  private readonly reordering = new Reordering({
+    peersOf: () => this.history.flagged.map(({ id }) => id),
+    move: (id, beforeId) => this.use(reviewingOf).move(id, beforeId),
+    attempt: (action) => this.attempt(action),
+  });
 
   private get history(): ToolHistory {
     return this.query(ToolHistory, this.toolName, this.server);
@@ -59,11 +62,10 @@ export class ToolSections extends InspectorElement {
     const { history } = this;
     if (history.error) return banner('error', `Cannot read the history. ${history.error}`);
     if (!history.isLoaded) return html`<p class="empty loading">Loading the history…</p>`;
-    return html`${this.renderProblem()}
-      <div @keydown=${this.onKey} @pointerdown=${this.onPointerDown}>
-        ${(Object.keys(SECTIONS) as Section[]).map((section) => this.renderSection(section, history[section]))}
-      </div>
-      <p class="unseen" role="status">${this.announcement}</p>`;
+    const sections = (Object.keys(SECTIONS) as Section[]).map((section) =>
+      this.renderSection(section, history[section]),
+    );
+    return html`${this.renderProblem()} ${this.reordering.around(sections)}`;
   }
 
   private renderSection(section: Section, records: RecordSummary[]): TemplateResult {
@@ -114,7 +116,7 @@ export class ToolSections extends InspectorElement {
   private rowFor(record: RecordSummary): RecordRow {
     const row = this.rows.get(record.id) ?? document.createElement('mcpi-record-row');
     this.rows.set(record.id, row);
-    return Object.assign(row, { record, priority: this.history.priorities.get(record.id) });
+    return Object.assign(row, { record, list: 'tool', priority: this.history.priorities.get(record.id) });
   }
 
   private rerunAll(records: RecordSummary[]): void {
@@ -130,35 +132,6 @@ export class ToolSections extends InspectorElement {
       const ids = section === 'unrated' ? await history.unratedIds() : history[section].map(({ id }) => id);
       await this.use(reviewingOf).delete(ids, this.getRootNode());
     });
-  }
-
-  private flaggedRows(): RecordRow[] {
-    return [...this.querySelectorAll<RecordRow>('mcpi-record-row')].filter(({ priority }) => priority);
-  }
-
-  private moveTo(row: RecordRow, index: number): void {
-    const id = row.record?.id;
-    const others = this.history.flagged.filter((record) => record.id !== id);
-    if (!id || index < 0 || index > others.length) return;
-    this.attempt(async () => {
-      await this.use(reviewingOf).move(id, others[index]?.id);
-      this.announcement = `Moved to position ${index + 1} of ${others.length + 1}`;
-    });
-  }
-
-  private onKey(event: KeyboardEvent): void {
-    const target = event.target as HTMLElement;
-    const row = target.closest<RecordRow>('mcpi-record-row');
-    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    const isReordering = target.matches('.handle') || (event.altKey && target.matches('.toggle'));
-    if (!row?.priority || !step || !isReordering) return moveFocus(event, this.querySelectorAll<HTMLElement>(STOPS));
-    event.preventDefault();
-    this.moveTo(row, this.flaggedRows().indexOf(row) + step);
-  }
-
-  private onPointerDown(event: PointerEvent): void {
-    const row = (event.target as Element).closest('.handle')?.closest<RecordRow>('mcpi-record-row');
-    if (row && event.button === 0) dragRow(event, row, this.flaggedRows(), (index) => this.moveTo(row, index));
   }
 }
 

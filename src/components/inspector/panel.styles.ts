@@ -33,6 +33,12 @@ export const panelStyles = css`
     border-color: var(--_accent);
     color: var(--_fg);
   }
+  .count {
+    padding: 0 5px;
+    border-radius: 9px;
+    background: color-mix(in srgb, var(--_error) 10%, transparent);
+    color: var(--_error);
+  }
   .chip {
     display: flex;
     align-items: center;
@@ -69,7 +75,7 @@ export const panelStyles = css`
     [role='tablist'] {
       display: grid;
       flex-basis: 100%;
-      grid-template-columns: repeat(4, 1fr);
+      grid-template-columns: repeat(5, auto);
       border-bottom: var(--_line);
     }
     [role='tab'] {

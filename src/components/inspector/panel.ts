@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
+import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
 import { ShownLists } from '../../inspector/servers/shown-lists.js';
 import { baseStyles } from '../base/base.styles.js';
@@ -31,7 +32,8 @@ export class Panel extends InspectorElement {
   }
 
   protected override willUpdate(): void {
-    const { logEntry, serverForm } = this.use(pointersOf);
+    const { editor, logEntry, serverForm } = this.use(pointersOf);
+    this.follow(editor, 'Tools');
     this.follow(logEntry, 'Log');
     this.follow(serverForm, 'Servers');
   }
@@ -65,6 +67,8 @@ export class Panel extends InspectorElement {
 
   private renderTab(name: View): TemplateResult {
     const isCurrent = name === this.view;
+    const { flagged, regressed } = this.use(flaggedRecordsOf);
+    const count = name === 'Flagged' ? flagged.length + regressed.length : 0;
     return html`<button
       role="tab"
       aria-selected=${isCurrent}
@@ -72,7 +76,7 @@ export class Panel extends InspectorElement {
       tabindex=${isCurrent ? 0 : -1}
       @click=${() => this.show(name)}
     >
-      ${name}
+      ${name} ${count ? html`<span class="count">${count}</span>` : nothing}
     </button>`;
   }
 

@@ -1,5 +1,6 @@
 import { html, type TemplateResult } from 'lit';
 import type { ListKind } from '../../inspector/servers/server.js';
+import '../flagged/flagged.js';
 import '../history/history.js';
 import '../log/log.js';
 import '../prompts/prompts.js';
@@ -13,6 +14,7 @@ import '../tools/tools.js';
 /** The panel's tabs, in order. */
 export const VIEWS = {
   Tools: () => html`<mcp-tools><mcp-history tool="" exportparts="row"></mcp-history></mcp-tools>`,
+  Flagged: () => html`<mcp-flagged exportparts="row"></mcp-flagged>`,
   History: () => html`<mcp-history exportparts="row"></mcp-history>`,
   Sessions: () => html`<mcp-sessions-table></mcp-sessions-table>`,
   Tests: () => html`<mcp-tests></mcp-tests>`,

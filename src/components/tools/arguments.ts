@@ -72,6 +72,12 @@ export class Arguments extends WatchingElement {
     return !cause;
   }
 
+  override focus(): void {
+    this.scrollIntoView({ block: 'nearest' });
+    if (this.editor) this.editor.reveal(0);
+    else this.renderRoot.querySelector('button')?.focus();
+  }
+
   protected override willUpdate(changed: PropertyValues): void {
     if (changed.has('text')) this.refusal = undefined;
     // Only the editor can show a draft that is not JSON.

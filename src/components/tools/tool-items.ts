@@ -17,7 +17,18 @@ export interface ServerTool {
 
 const HELP_LENGTH = 400;
 
-function itemOf(server: Server, tool: Tool, copy: number, namesServer: boolean): PickItem<ServerTool> {
+type CountFlags = (server: string, toolName: string) => number;
+
+const flagsMark = (count: number): unknown =>
+  count ? html`<span class="flags" role="img" aria-label="${count} flagged">${icon('flag')}${count}</span>` : nothing;
+
+function itemOf(
+  server: Server,
+  tool: Tool,
+  copy: number,
+  namesServer: boolean,
+  flags: CountFlags,
+): PickItem<ServerTool> {
   const hints = declaredHints(tool.annotations);
   const title = displayName(tool);
   const description = typeof tool.description === 'string' ? tool.description : '';
@@ -33,7 +44,7 @@ function itemOf(server: Server, tool: Tool, copy: number, namesServer: boolean):
       return lines.filter(Boolean).join('\n');
     },
     marks: () =>
-      html`${
+      html`${flagsMark(flags(server.name, tool.name))}${
         toolFaults(tool, server.tools.value.items).length
           ? html`<span class="badge mark faulty" role="img" aria-label="Faulty definition">${icon('info')}</span>`
           : nothing
@@ -43,13 +54,13 @@ function itemOf(server: Server, tool: Tool, copy: number, namesServer: boolean):
 }
 
 /** Every server's tools as list items. Two tools with one name both get one. */
-export function toolItems(servers: Server[]): PickItem<ServerTool>[] {
+export function toolItems(servers: Server[], flags: CountFlags): PickItem<ServerTool>[] {
   return servers.flatMap((server) => {
     const copies = new Map<string, number>();
     return server.tools.value.items.map((tool) => {
       const copy = copies.get(tool.name) ?? 0;
       copies.set(tool.name, copy + 1);
-      return itemOf(server, tool, copy, servers.length > 1);
+      return itemOf(server, tool, copy, servers.length > 1, flags);
     });
   });
 }

@@ -5,6 +5,7 @@ import { live } from 'lit/directives/live.js';
 import { type Choice, keyOf, workbenchOf } from '../../inspector/workbench/workbench.js';
 import { exampleArguments } from '../../model/schema/example-arguments.js';
 import type { Tool } from '../../model/types.js';
+import { pointersOf } from '../../inspector/workbench/pointers.js';
 import { settingsOf } from '../../inspector/core-services.js';
 import { activeCallsOf } from '../../inspector/calls/active-calls.js';
 import '../widgets/result/result.js';
@@ -90,6 +91,14 @@ export class ToolRunner extends InspectorElement {
     super.update(changed);
     // Not to Execute or another Cancel: a call may end just as the user presses Enter.
     if (cancel?.isConnected === false) this.renderRoot.querySelector<HTMLElement>('.outcome')?.focus();
+  }
+
+  protected override updated(): void {
+    const { request } = this.use(pointersOf).editor;
+    if (!request || request.isShown) return;
+    request.isShown = true;
+    // By then the panel has switched to this view, and the editor to the tool.
+    requestAnimationFrame(() => this.arguments?.focus());
   }
 
   protected override render(): TemplateResult {

@@ -1,6 +1,7 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { Choice } from '../../inspector/workbench/workbench.js';
+import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
 import { ShownLists } from '../../inspector/servers/shown-lists.js';
 import { Selection } from '../../inspector/workbench/selection.js';
 import '../widgets/questions/questions.js';
@@ -60,7 +61,7 @@ export class ToolsView extends InspectorElement {
     const { servers } = this.lists;
     const listed = servers.flatMap(({ name, tools }) => [name, tools.value.items]);
     if (listed.length !== this.listed.length || listed.some((part, index) => part !== this.listed[index])) {
-      this.items = toolItems(servers);
+      this.items = toolItems(servers, (server, name) => this.use(flaggedRecordsOf).countOf(server, name));
       this.listed = listed;
     }
   }

@@ -3,18 +3,20 @@ import { property } from 'lit/decorators.js';
 import type { Finding, Job } from '../../inspector/jobs/job.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { baseStyles } from '../base/base.styles.js';
+import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { tell } from '../base/private-events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { question } from './notices.js';
-import { diffStyles, diffView } from './diff-view.js';
 
-function findingView({ text, diff }: Finding): TemplateResult {
-  if (!diff) return html`<li>${text}</li>`;
+const changes = new Chunk('comparison', () => import('./changes/changes.js'));
+
+function findingView({ text, record }: Finding): TemplateResult {
+  if (!record) return html`<li>${text}</li>`;
   return html`<li>
     <details>
       <summary>${text}</summary>
-      ${diffView(diff, 'before', 'now')}
+      ${changes.render(() => html`<mcpi-changes .record=${record}></mcpi-changes>`)}
     </details>
   </li>`;
 }
@@ -23,7 +25,6 @@ function findingView({ text, diff }: Finding): TemplateResult {
 export class JobReport extends InspectorElement {
   static override styles = [
     baseStyles,
-    diffStyles,
     css`
       :host {
         flex: none;
@@ -46,6 +47,8 @@ export class JobReport extends InspectorElement {
   ];
 
   @property({ attribute: false }) job!: Job;
+  /** For a view that shows each record's changes itself. */
+  @property({ attribute: false }) omitsChanges = false;
 
   protected override render(): TemplateResult {
     const { job } = this;
@@ -61,7 +64,7 @@ export class JobReport extends InspectorElement {
         </button>
       </div>
       <ul>
-        ${job.findings.map(findingView)}
+        ${job.findings.filter(({ record }) => !record || !this.omitsChanges).map(findingView)}
       </ul>`;
   }
 

@@ -70,6 +70,12 @@ export class PickList extends WatchingElement {
         align-items: center;
         gap: 3px;
       }
+      .flags {
+        display: flex;
+        align-items: center;
+        color: var(--_error);
+        font-size: var(--_small);
+      }
       .mono {
         font-size: calc(var(--_size) - 2px);
       }

@@ -26,6 +26,15 @@ export class Reviewing {
     return requireBody(this.core.reader, call.id);
   }
 
+  /** Leaves out the calls that are gone. */
+  loadAll(callIds: string[]): Promise<CallWithBody[]> {
+    return this.core.reader.callsWithBodies(callIds);
+  }
+
+  async latestOf(id: string): Promise<Call | undefined> {
+    return (await this.core.reader.summaries([id]))[0]?.latest;
+  }
+
   /** The record, with `call` in place of its latest call if one is given. */
   record(id: string, call?: Call): Promise<InspectorRecord> {
     return this.core.reader.record(id, call?.id);

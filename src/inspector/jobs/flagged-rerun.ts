@@ -1,18 +1,26 @@
 import { plural } from '../../util/format.js';
 import { standInNote } from '../../model/servers/stand-in.js';
-import { outputDiff } from '../../model/compare/output-diff.js';
 import type { RecordSummary } from '../../model/types.js';
 import { activeCallsOf } from '../calls/active-calls.js';
 import { rerun } from '../calls/execute.js';
 import type { Core } from '../core.js';
+import { type Brief, verdictsOf } from '../history/verdicts.js';
 import { serversOf } from '../servers/servers.js';
 import { Job } from './job.js';
 
-/** Reruns flagged records one after another, and finds whose output differs from the call before. */
+function timingNote(changed: (Brief | undefined)[]): string {
+  const timings = changed.flatMap((brief) => brief?.timing ?? []);
+  if (!timings.length) return '';
+  const which =
+    changed.length === 1 ? 'It differs' : `${timings.length} of them differ${timings.length === 1 ? 's' : ''}`;
+  return ` ${which} only in ${[...new Set(timings)].join(' or ')}, which looks like a timing.`;
+}
+
+/** Reruns flagged records one after another, and finds whose output differs from the one that was rated. */
 export class FlaggedRerun extends Job {
   readonly kind = 'rerun';
-  private changed = 0;
-  private unchanged = 0;
+  /** Each gives a verdict as it is now, since the user may ignore a field while the report shows. */
+  private readonly verdicts: (() => Brief | undefined)[] = [];
   private mayRunOldCode = false;
 
   /** @param records Left out, the flagged records of every tool. */
@@ -42,11 +50,19 @@ export class FlaggedRerun extends Job {
   }
 
   protected summary(): string {
-    const { total, changed, unchanged } = this;
+    const { total } = this;
     if (!total) return 'Nothing is flagged. Mark a call Bad to flag it.';
-    const unsent = total - changed - unchanged;
-    const advice = !changed && this.mayRunOldCode ? ' If you edited the server, restart it first.' : '';
-    return `${plural(changed, 'output')} changed, ${unchanged} did not${unsent ? `, ${unsent} not sent` : ''}.${advice}`;
+    const briefs = this.verdicts.map((verdict) => verdict());
+    const changed = briefs.filter((brief) => brief?.change === 'changed');
+    const unjudged = briefs.filter((brief) => !brief).length;
+    const unsent = total - briefs.length;
+    const counts = [
+      `${plural(changed.length, 'output')} changed, ${briefs.length - changed.length - unjudged} did not`,
+      unjudged && `${unjudged} had no earlier output`,
+      unsent && `${unsent} not sent`,
+    ];
+    const advice = !changed.length && this.mayRunOldCode ? ' If you edited the server, restart it first.' : '';
+    return `${counts.filter(Boolean).join(', ')}.${timingNote(changed)}${advice}`;
   }
 
   private async rerun({ id, first, latest }: RecordSummary, label: string): Promise<void> {
@@ -56,15 +72,22 @@ export class FlaggedRerun extends Job {
     const { name } = servers.requireForCall(first);
     if (first.server && first.server !== name) this.found({ text: `${standInNote(first.server, name)} ${label}` });
     if (servers.isRisky({ ...latest, server: name })) await this.confirm([latest.toolName]);
-    const before = await core.reader.record(id);
     if (activeCallsOf(core).active.some(({ recordId }) => recordId === id)) throw new Error('It is running already.');
     const after = await rerun(core, id, { signal });
     // A cancelled call gave no output to compare. Cancelling this call alone, from its row, ends the job too.
     if (after.status === 'cancelled') this.cancel();
     signal.throwIfAborted();
-    const diff = outputDiff((before.status === 'cancelled' && before.first) || before, after);
-    if (!diff.length) return void this.unchanged++;
-    this.changed++;
-    this.found({ text: `Changed: ${label}`, diff });
+    const [record] = await core.reader.callRows([after.runId ?? id]);
+    const verdicts = verdictsOf(core);
+    const brief = record && (await verdicts.briefOn(record));
+    const verdict = (): Brief | undefined => (record && verdicts.knownBrief(record)) ?? brief;
+    this.verdicts.push(verdict);
+    if (brief?.change !== 'changed') return;
+    this.found({
+      record,
+      get text() {
+        return `${verdict()?.change === 'changed' ? 'Changed' : 'Unchanged'}: ${label}`;
+      },
+    });
   }
 }

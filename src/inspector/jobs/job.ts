@@ -1,3 +1,4 @@
+import type { RecordSummary } from '../../model/types.js';
 import { messageOf } from '../../util/errors.js';
 import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
@@ -5,8 +6,8 @@ import type { Core } from '../core.js';
 /** What a job has to say about one of its items. */
 export interface Finding {
   text: string;
-  /** The lines of a `lineDiff`. */
-  diff?: string[];
+  /** A record whose changes go with the text. */
+  record?: RecordSummary;
 }
 
 /** Many calls that the user asked for at once: it has progress, asks before possible harm, and can be cancelled. */
@@ -15,8 +16,8 @@ export abstract class Job {
   @tracked isRunning = true;
   @tracked done = 0;
   @tracked total = 0;
-  /** What it is doing, and at the end how it went. */
-  @tracked status = 'Starting…';
+  /** Undefined once all the work is done. */
+  @tracked private doing?: string = 'Starting…';
   @tracked question?: { tools: string[]; allow(): void };
   @tracked findings: readonly Finding[] = [];
   private readonly abort = new AbortController();
@@ -25,17 +26,26 @@ export abstract class Job {
 
   constructor(protected readonly core: Core) {}
 
+  /** What it is doing, and at the end how it went. */
+  get status(): string {
+    return this.doing ?? this.summary();
+  }
+
+  set status(doing: string) {
+    this.doing = doing;
+  }
+
   start(): this {
     void this.work()
       .then(
-        () => this.summary(),
+        () => undefined,
         (error: unknown) =>
           this.signal.aborted ? `Cancelled after ${this.done} of ${this.total}.` : `Stopped. ${messageOf(error)}`,
       )
       .then((status) => {
         this.isRunning = false;
         this.question = undefined;
-        this.status = status;
+        this.doing = status;
       });
     return this;
   }

@@ -16,6 +16,8 @@ class Pointer<T extends object> {
 
 export const pointersOf = service('pointers', () => ({
   logEntry: new Pointer<{ id: string }>(),
+  /** The selected tool's arguments. `isShown` is set by the editor that takes the request. */
+  editor: new Pointer<{ isShown?: true }>(),
   /** With a server to edit, or with none to add one. */
   serverForm: new Pointer<{ server?: Server }>(),
 }));

@@ -1,6 +1,5 @@
 /** The verdict on two outputs. */
-export const CHANGES = ['same', 'volatile', 'changed'] as const;
-export type Change = (typeof CHANGES)[number];
+export type Change = 'same' | 'volatile' | 'changed';
 
 export interface Difference {
   /**
@@ -34,6 +33,3 @@ export interface Comparison {
   volatile: Difference[];
   volatileTotal: number;
 }
-
-/** By tool name, the `field`s whose differences are volatile. */
-export type IgnoredFields = ReadonlyMap<string, readonly string[]>;

@@ -7,7 +7,11 @@ const KEPT_RERUNS = 20;
 /** A start and a duration are each rounded to a millisecond. */
 const ROUNDING_MS = 2;
 
-const isAnswer = (call: Timed): boolean => hasEnded(call) && call.status !== 'cancelled';
+export const isAnswer = (call: Pick<Call, 'status'>): boolean => hasEnded(call) && call.status !== 'cancelled';
+
+/** A cancelled rerun replaces nothing. Takes a record's calls, or its reruns. */
+export const withoutCancelledReruns = <T extends Call>(calls: T[]): T[] =>
+  calls.filter(({ rerunOf, status }) => !rerunOf || status !== 'cancelled');
 
 /** Of a record's calls, from old to new, the one whose output a rating given now is about. */
 export const latestAnswer = <T extends Timed>(calls: T[]): T | undefined => calls.findLast(isAnswer) ?? calls[0];

@@ -8,7 +8,7 @@ import { selectPathNow } from '../../model/calls/select.js';
 import { shortenOutput, shortenSelection } from '../../model/calls/shorten.js';
 import { compareOutputs } from '../../model/compare/compare.js';
 import { diffText } from '../../model/compare/diff-text.js';
-import { callsOf, outputOfCall } from '../../model/records/record.js';
+import { callsOf, judgedCallOf, outputOfCall } from '../../model/records/record.js';
 import type { CallWithBody, InspectorRecord } from '../../model/types.js';
 import { recordsTool } from '../../project/records-file/query.js';
 import { locateInVm } from '../locate-in-vm.js';
@@ -128,7 +128,12 @@ export function callTools(project: AgentProject): AgentTool[] {
         const { record, ignored } = await readRecord(project.files, input.required('id', aName));
         const request = { server: record.server, toolName: record.toolName, input: record.input, rerunOf: record };
         const made = await callAfresh(project, request, caller);
-        const comparison = await compareOutputs(callsOf(record)[0] ?? made, made, ignored, caller.signal);
+        const comparison = await compareOutputs(
+          judgedCallOf(record) ?? callsOf(record)[0] ?? made,
+          made,
+          ignored,
+          caller.signal,
+        );
         return {
           status: made.call.status,
           change: comparison.change,

@@ -18,11 +18,11 @@ const LONGEST_NOTE = 4000;
 export async function readRecord(
   files: ProjectFiles,
   id: string,
-): Promise<{ record: InspectorRecord; ignored: string[] }> {
+): Promise<{ record: InspectorRecord; ignored?: readonly string[] }> {
   const text = await files.read(RECORDS_PATH);
   const file = text?.trim() ? parseRecordsFile(text) : undefined;
   const record = requireRecord(file?.records ?? [], id);
-  return { record, ignored: [] };
+  return { record, ignored: file?.ignored.get(record.toolName) };
 }
 
 /** They read the records file on every call, so the agent sees what the user flagged a moment ago. None writes it. */

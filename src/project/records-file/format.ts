@@ -7,6 +7,7 @@ import {
   anObject,
   aString,
   aTime,
+  expect,
   Fields,
   jsonText,
   oneOf,
@@ -20,6 +21,7 @@ import { compare, isRank, priorities, rankForPriority } from '../../model/record
 import { RECORDS_PATH } from '../../model/product.js';
 import { FAILURES, type InspectorRecord, type JudgedOutput, type RecordOutput, STATUSES } from '../../model/types.js';
 import { readSpelled, writeSpelled } from './spelling.js';
+import type { IgnoredFields } from '../../model/compare/ignored.js';
 
 const VERSION = 1;
 
@@ -29,6 +31,7 @@ export interface RecordsFile {
   /** Markers, by record id, with the time of the change. They let a removal reach other browsers. */
   deleted: Map<string, number>;
   unrated: Map<string, number>;
+  ignored: IgnoredFields;
   /** Top-level keys that this version does not know. They are written back. */
   extras: JsonObject;
 }
@@ -41,6 +44,7 @@ export const emptyRecordsFile = (): RecordsFile => ({
   records: [],
   deleted: new Map(),
   unrated: new Map(),
+  ignored: new Map(),
   extras: {},
 });
 
@@ -108,6 +112,12 @@ function readMarkers(fields: Fields | undefined): Map<string, number> {
   return new Map(fields && Object.keys(fields.raw).map((id) => [id, fields.required(id, aTime)]));
 }
 
+function readIgnored(fields: Fields | undefined): IgnoredFields {
+  const listOf = (tools: Fields, tool: string): string[] =>
+    tools.required(tool, anArray).map((field, index) => expect(field, aName, `${tools.pathOf(tool)}[${index}]`));
+  return new Map(fields && Object.keys(fields.raw).map((tool) => [tool, listOf(fields, tool)]));
+}
+
 /** Gives each record its priority, and sorts: flagged first, by priority, then by age. */
 export function inPriorityOrder(records: InspectorRecord[]): InspectorRecord[] {
   const priorityOf = priorities(records);
@@ -136,11 +146,12 @@ function readFile(file: Fields): RecordsFile {
       byId.set(record.id, record);
     }
   }
-  const { version, records, deleted, unrated, ...extras } = file.raw;
+  const { version, records, deleted, unrated, ignored, ...extras } = file.raw;
   return {
     records: inPriorityOrder([...byId.values()]),
     deleted: readMarkers(file.child('deleted')),
     unrated: readMarkers(file.child('unrated')),
+    ignored: readIgnored(file.child('ignored')),
     extras,
   };
 }
@@ -156,14 +167,14 @@ export function parseRecordsFile(text: string, fileName: string = RECORDS_PATH):
   }
 }
 
-const sortedByKey = <T>(map: Map<string, T>): [string, T][] => [...map].sort(([a], [b]) => compare(a, b));
+const sortedByKey = <T>(map: ReadonlyMap<string, T>): [string, T][] => [...map].sort(([a], [b]) => compare(a, b));
 
 function writeMarkers(markers: Map<string, number>): JsonObject | undefined {
   return markers.size ? Object.fromEntries(sortedByKey(markers).map(([id, time]) => [id, iso(time)])) : undefined;
 }
 
 /** The same content always gives the same text, which keeps git diffs small. */
-export function serializeRecordsFile({ records, deleted, unrated, extras }: RecordsFile): string {
+export function serializeRecordsFile({ records, deleted, unrated, ignored, extras }: RecordsFile): string {
   const groups = new Map<string, JsonObject[]>();
   for (const record of inPriorityOrder(records)) {
     if (!groups.has(record.toolName)) groups.set(record.toolName, []);
@@ -174,6 +185,7 @@ export function serializeRecordsFile({ records, deleted, unrated, extras }: Reco
     records: Object.fromEntries(sortedByKey(groups)),
     deleted: writeMarkers(deleted),
     unrated: writeMarkers(unrated),
+    ignored: ignored.size ? Object.fromEntries(sortedByKey(ignored)) : undefined,
     ...extras,
   };
   return `${stringifyJson(file, 2)}\n`;

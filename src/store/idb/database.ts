@@ -54,7 +54,7 @@ export class Database {
       await ledger.save();
       return [edited, ledger.change] as const;
     });
-    if (change.records.size || change.sessions.size || change.deletions || change.project) {
+    if (change.records.size || change.sessions.size || change.deletions || change.project || change.ignored) {
       this.changes.emit(change);
       this.otherTabs?.postMessage(change);
     }

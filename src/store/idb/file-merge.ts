@@ -16,6 +16,8 @@ import { eraseForGood } from './deletions.js';
 import type { Ledger } from './ledger.js';
 import { hiddenIds, isPresent, latestEnded, readRecord } from './records.js';
 import type { Reading } from './schema.js';
+import { isAnswer } from '../../model/records/judged.js';
+import { ignoredOf } from './ignored-fields.js';
 
 async function absorbRecord(ledger: Ledger, record: InspectorRecord): Promise<void> {
   const { tx } = ledger;
@@ -88,7 +90,8 @@ async function fileRecord(
   if (!first || !latest) return inFile;
   const fileCall = inFile && calls.find(({ id }) => id === latestCallId(inFile));
   // Keeping the file's own copy loads no body, and keeps fields that this version does not know.
-  if (copy && fileCall && byStart(fileCall, latest) >= 0) return copy;
+  // An older release wrote cancelled reruns, which give way to the last real answer.
+  if (copy && fileCall && (fileCall === latest || (isAnswer(fileCall) && byStart(fileCall, latest) > 0))) return copy;
   const cleared = {
     structuredContent: undefined,
     resultExtras: undefined,
@@ -126,5 +129,5 @@ export async function mergedFile(tx: Reading, file: RecordsFile): Promise<Record
   const records = await Promise.all(
     kept.map((review) => fileRecord(tx, review, reruns.get(review.id) ?? [], inFile.get(review.id))),
   );
-  return { records: records.filter(isPresent), deleted, unrated, extras: file.extras };
+  return { records: records.filter(isPresent), deleted, unrated, ignored: await ignoredOf(tx), extras: file.extras };
 }

@@ -5,8 +5,18 @@ import { parseJson } from '../../util/json/json.js';
 import type { CallPage, Change, StoreReader } from '../reader.js';
 import { findCalls, matchCalls, toolNames } from './call-search.js';
 import type { Database } from './database.js';
-import { allFlagged, recordIdsOfTool, recordOf, rowOf, shownCalls, summariesOf, withBody } from './records.js';
+import {
+  allFlagged,
+  recordIdsOfTool,
+  recordOf,
+  rerunArchived,
+  rowOf,
+  shownCalls,
+  summariesOf,
+  withBody,
+} from './records.js';
 import { allSessions } from './sessions.js';
+import type { IgnoredFields } from '../../model/compare/ignored.js';
 
 export class IdbReader implements StoreReader {
   constructor(protected readonly db: Database) {}
@@ -54,6 +64,14 @@ export class IdbReader implements StoreReader {
       const tools = found?.members ? await Promise.all(found.members.map((member) => store.get(member))) : [found];
       return tools.flatMap((tool) => (tool?.text === undefined ? [] : [parseJson(tool.text) as Tool]));
     });
+  }
+
+  rerunArchived(): Promise<RecordSummary[]> {
+    return this.db.read(rerunArchived);
+  }
+
+  async ignoredFields(): Promise<IgnoredFields> {
+    return this.db.read((await import('./ignored-fields.js')).ignoredOf);
   }
 
   toolNames(): Promise<string[]> {

@@ -11,6 +11,7 @@ import { isPresent, metaOf, recordOf } from './records.js';
 import { prune } from './retention.js';
 import { moveFlagged, review } from './reviews.js';
 import { closeAbandoned } from './sessions.js';
+import type { IgnoredFields, IgnoreEdit } from '../../model/compare/ignored.js';
 
 async function putCalls(ledger: Ledger, calls: CallWithBody[], newIds?: ReadonlySet<string>): Promise<void> {
   await Promise.all(calls.map((entry) => (newIds?.has(entry.call.id) ? ledger.addCall(entry) : ledger.putCall(entry))));
@@ -64,6 +65,11 @@ export class IdbStore extends IdbReader implements Store {
     return this.db.write((ledger) => moveFlagged(ledger, id, beforeId));
   }
 
+  async ignoreField(edit: IgnoreEdit): Promise<void> {
+    const { ignoreField } = await import('./ignored-fields.js');
+    return this.db.write((ledger) => ignoreField(ledger, edit));
+  }
+
   hide(ids: string[], eraseAt: number): Promise<void> {
     return this.db.write((ledger) => hide(ledger, ids, eraseAt));
   }
@@ -96,6 +102,11 @@ export class IdbStore extends IdbReader implements Store {
   async mergedFile(file: RecordsFile): Promise<RecordsFile> {
     const { mergedFile } = await import('./file-merge.js');
     return this.db.read((tx) => mergedFile(tx, file));
+  }
+
+  async absorbIgnored(inFile: IgnoredFields): Promise<void> {
+    const { absorbIgnored } = await import('./ignored-fields.js');
+    return this.db.write((ledger) => absorbIgnored(ledger, inFile));
   }
 
   trafficPositions(): Promise<TrafficPositions | undefined> {

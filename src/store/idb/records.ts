@@ -5,6 +5,7 @@ import { buildRecord, byStart } from '../../model/records/record.js';
 import type { Call, CallWithBody, InspectorRecord, RecordSummary, Review } from '../../model/types.js';
 import { noSuchRecord } from '../reader.js';
 import type { Meta, Reading, StoredCall } from './schema.js';
+import { withoutCancelledReruns } from '../../model/records/judged.js';
 
 export const isPresent = <T>(value: T | undefined): value is T => value !== undefined;
 
@@ -45,7 +46,7 @@ export async function rowOf(tx: Reading, latest: Call): Promise<RecordSummary> {
 async function summaryOf(tx: Reading, id: string): Promise<RecordSummary | undefined> {
   const [calls, review] = await Promise.all([callsOfRecord(tx, id), tx.objectStore('reviews').get(id)]);
   const [first] = calls;
-  return first && { id, first, latest: calls.at(-1) ?? first, review };
+  return first && { id, first, latest: withoutCancelledReruns(calls).at(-1) ?? first, review };
 }
 
 export async function summariesOf(tx: Reading, ids: string[]): Promise<RecordSummary[]> {
@@ -59,6 +60,16 @@ export async function allFlagged(tx: Reading): Promise<RecordSummary[]> {
   const priority = priorities(flagged);
   flagged.sort((a, b) => compare(priority.get(a.id), priority.get(b.id)) || a.createdAt - b.createdAt);
   return (await Promise.all(flagged.map(({ id }) => summaryOf(tx, id)))).filter(isPresent);
+}
+
+export async function rerunArchived(tx: Reading): Promise<RecordSummary[]> {
+  const reruns = await tx.objectStore('calls').index('rerunOf').getAll();
+  const ids = [...new Set(reruns.map(recordIdOf))];
+  const reviews = await Promise.all(ids.map((id) => tx.objectStore('reviews').get(id)));
+  return summariesOf(
+    tx,
+    ids.filter((_, at) => reviews[at]?.rating === 'good'),
+  );
 }
 
 export async function requireSummary(tx: Reading, id: string): Promise<RecordSummary> {
@@ -82,8 +93,8 @@ export async function reviewsOfTool(tx: Reading, toolName: string): Promise<Revi
   return reviews.filter(({ id }) => !hidden.has(id));
 }
 
-/** The latest call that has ended, which is the one that the records file holds. */
-export const latestEnded = (calls: Call[]): Call | undefined => calls.findLast(hasEnded);
+/** The latest call that has ended, but for cancelled reruns, which is the one that the records file holds. */
+export const latestEnded = (calls: Call[]): Call | undefined => withoutCancelledReruns(calls).findLast(hasEnded);
 
 /** Reads the bodies that a record needs, each once. */
 export async function readRecord(
@@ -104,7 +115,9 @@ export async function readRecord(
 export async function recordOf(tx: Reading, id: string, callId?: string): Promise<InspectorRecord> {
   const { first, latest, review } = await requireSummary(tx, id);
   const priority = review?.rating === 'bad' ? priorities(await reviewsOfTool(tx, first.toolName)).get(id) : 0;
-  const shown = callId === undefined ? latest : await tx.objectStore('calls').get(callId);
+  // While a rerun is under way, the answer before it is still the latest.
+  const settled = hasEnded(latest) ? latest : (latestEnded(await callsOfRecord(tx, id)) ?? latest);
+  const shown = callId === undefined ? settled : await tx.objectStore('calls').get(callId);
   if (!shown) throw new Error('This call was deleted.');
   return readRecord(tx, first, shown, review, priority ?? 0);
 }

@@ -2,6 +2,7 @@ import type { DBSchema, IDBPTransaction } from 'idb';
 import type { Body, Call, Review, Session, StoredDefinition } from '../../model/types.js';
 import type { TrafficPositions } from '../../project/traffic/reader.js';
 import type { Binding, Retention } from '../store.js';
+import type { IgnoreState } from '../../model/compare/ignored.js';
 
 export interface StoredCall extends Call {
   /** Minus the start time, so that indexes run newest first. A fraction orders calls of one millisecond. */
@@ -29,6 +30,7 @@ export interface Meta {
   retention: Partial<Retention>;
   project: Binding;
   traffic: TrafficPositions;
+  ignored: IgnoreState;
 }
 
 export interface Schema extends DBSchema {

@@ -38,6 +38,7 @@ export class FileSync {
         const text = await this.read();
         const file = text === undefined ? emptyRecordsFile() : parseRecordsFile(text);
         if (text !== this.lastText) await this.store.absorbFile(file);
+        if (text !== this.lastText && text !== undefined) await this.store.absorbIgnored(file.ignored);
         const merged = await this.store.mergedFile(file);
         const next = serializeRecordsFile(merged);
         const mustWrite = next !== text && next !== serializeRecordsFile(file);
@@ -45,6 +46,7 @@ export class FileSync {
         // No lock reaches another browser. Looking again shrinks the window, and its next sync mends the rest.
         if (mustWrite && (await this.read()) !== text) continue;
         if (mustWrite) await this.files.write(RECORDS_PATH, next);
+        if (mustWrite) await this.store.absorbIgnored(merged.ignored);
         const restored = mustWrite && text === undefined && this.lastText !== undefined;
         this.lastText = mustWrite ? next : text;
         // After a write the old stamp is kept on purpose: the next look then checks that the write survived.
@@ -73,5 +75,8 @@ export async function exportRecords(store: Store): Promise<string> {
 export async function importRecords(store: Store, text: string, fileName: string): Promise<RecordsFile> {
   const file = parseRecordsFile(text, fileName);
   await store.absorbFile(file);
+  for (const [toolName, fields] of file.ignored) {
+    for (const field of fields) await store.ignoreField({ toolName, field, isIgnored: true });
+  }
   return file;
 }

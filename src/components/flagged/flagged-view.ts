@@ -1,0 +1,148 @@
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
+import { proposalsOf } from '../../inspector/history/proposals.js';
+import { reviewingOf } from '../../inspector/history/reviewing.js';
+import { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
+import { jobsOf } from '../../inspector/jobs/jobs.js';
+import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
+import type { RecordSummary } from '../../model/types.js';
+import { formatCount } from '../../util/format.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { VisiblePoll } from '../tests/visible-poll.js';
+import { historyStyles } from '../history/history.styles.js';
+import { keepFocus } from '../history/keep-focus.js';
+import '../history/record-row.js';
+import { Reordering, STOPS } from '../history/reordering.js';
+import { undoBanners } from '../history/undo-banners.js';
+import '../widgets/changes/ignored-fields.js';
+import { icon } from '../widgets/icons.js';
+import '../widgets/job-report.js';
+import { banner, empty } from '../widgets/notices.js';
+import { isInPanel, storeProblem } from '../widgets/store-problem.js';
+import { Tooltips } from '../widgets/tooltips.js';
+
+const PAGE = 25;
+
+const toolOf = ({ first }: RecordSummary): string => JSON.stringify([first.server, first.toolName]);
+
+/** A priority ranks one tool's records, so those stay together. */
+function byTool(records: RecordSummary[]): RecordSummary[] {
+  const groups = new Map<string, RecordSummary[]>();
+  for (const record of records) if (!groups.get(toolOf(record))?.push(record)) groups.set(toolOf(record), [record]);
+  return [...groups.values()].flat();
+}
+
+/** The body of `<mcp-flagged>`. Private. */
+export class FlaggedView extends InspectorElement {
+  static override styles = [
+    baseStyles,
+    historyStyles,
+    css`
+      :host {
+        display: flex;
+        flex: 1;
+        flex-direction: column;
+        min-height: 0;
+        container-type: inline-size;
+      }
+      .records {
+        position: relative;
+        flex: 1;
+        overflow: auto;
+      }
+      .line:not(.open, :hover) {
+        background: var(--_surface);
+      }
+      .line > .toggle:first-child {
+        padding-left: 26px;
+      }
+      .records > mcpi-ignored-fields {
+        padding: 4px 8px;
+      }
+    `,
+  ];
+
+  @state() private limit = PAGE;
+
+  private readonly reordering = new Reordering({
+    peersOf: ({ record }) =>
+      this.use(flaggedRecordsOf)
+        .flagged.filter((other) => record && toolOf(other) === toolOf(record))
+        .map(({ id }) => id),
+    move: (id, beforeId) => this.use(reviewingOf).move(id, beforeId),
+    attempt: (action) => this.attempt(action),
+  });
+
+  constructor() {
+    super();
+    new Tooltips(this);
+    new VisiblePoll(this, async (isFirst) => {
+      const tests = this.use(savedTestsOf).linked;
+      await Promise.all([this.use(proposalsOf).refresh(), (isFirst || tests?.mayBeStale) && tests?.refresh()]);
+    });
+  }
+
+  protected override update(changed: PropertyValues): void {
+    const list = this.renderRoot.querySelector<HTMLElement>('.records');
+    if (list) keepFocus(list, STOPS, () => super.update(changed));
+    else super.update(changed);
+  }
+
+  protected override render(): TemplateResult {
+    const { flagged, regressed } = this.use(flaggedRecordsOf);
+    const jobs = this.use(jobsOf);
+    const job = jobs.current?.isRunning || jobs.current?.kind === 'rerun' ? jobs.current : undefined;
+    const reviewing = this.use(reviewingOf);
+    const rerun = (): void => this.attempt(() => jobs.start(FlaggedRerun, [...flagged, ...regressed]));
+    const refocus = (): void => this.renderRoot.querySelector<HTMLElement>('.bar button')?.focus();
+    return html`${isInPanel(this) ? nothing : storeProblem(this.inspector, this)}
+      <div class="bar">
+        <span class="muted grow">
+          ${formatCount(flagged.length)}
+          flagged${regressed.length ? `, ${formatCount(regressed.length)} regressed` : ''}
+        </span>
+        <button ?disabled=${!flagged.length && !regressed.length} @click=${rerun}>
+          ${icon('rerun')} Rerun flagged
+        </button>
+      </div>
+      ${this.renderProblem()} ${this.use(proposalsOf).problems.map((problem) => banner('warning', problem))}
+      ${job ? html`<mcpi-job-report .job=${job} .omitsChanges=${true} @mcpi-close=${refocus}></mcpi-job-report>` : nothing}
+      <div class="records">
+        ${this.renderRecords([...regressed, ...byTool(flagged)])}
+        <mcpi-ignored-fields @mcpi-close=${refocus}></mcpi-ignored-fields>
+      </div>
+      ${undoBanners(reviewing, this.renderRoot, (deletion) => this.attempt(() => reviewing.undo(deletion)))}`;
+  }
+
+  private renderRecords(records: RecordSummary[]): unknown {
+    const { error, isLoaded, priorities } = this.use(flaggedRecordsOf);
+    if (error) return banner('error', `Cannot read the history. ${error}`);
+    if (!records.length && !isLoaded) return html`<p class="empty loading">Loading the flagged records…</p>`;
+    if (!records.length) return empty('Nothing is flagged. Mark a wrong answer Bad, and it waits here for its fix.');
+    const row = (record: RecordSummary): TemplateResult =>
+      html`<mcpi-record-row
+        .record=${record}
+        .priority=${priorities.get(record.id)}
+        .list=${'flagged'}
+      ></mcpi-record-row>`;
+    const rest = records.length - this.limit;
+    return html`${this.reordering.around(
+      html`<div role="list" aria-label="Flagged records">
+        ${repeat(records.slice(0, this.limit), ({ id }) => id, row)}
+      </div>`,
+    )}
+    ${rest > 0 ? empty(html`<button @click=${() => (this.limit += PAGE)}>Show more</button> ${rest} not shown`) : nothing}`;
+  }
+}
+
+define('mcpi-flagged-view', FlaggedView);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-flagged-view': FlaggedView;
+  }
+}

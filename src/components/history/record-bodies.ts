@@ -1,0 +1,57 @@
+import { Task } from '@lit/task';
+import { html, nothing } from 'lit';
+import { property } from 'lit/decorators.js';
+import { reviewingOf } from '../../inspector/history/reviewing.js';
+import { baselineIdOf } from '../../model/records/review.js';
+import type { CallWithBody, RecordSummary } from '../../model/types.js';
+import { messageOf } from '../../util/errors.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { banner } from '../widgets/notices.js';
+import '../widgets/result/input.js';
+import '../widgets/result/result.js';
+
+/** A record's input beside its outputs: the first, the one that was rated, and the latest. Private. */
+export class RecordBodies extends InspectorElement {
+  @property({ attribute: false }) record!: RecordSummary;
+
+  private readonly calls = new Task(this, {
+    // Not the record itself: a new comment must not load the bodies again.
+    args: () => [this.callIds.join('\n'), this.record.latest.status, this.record.first.status],
+    task: () => this.use(reviewingOf).loadAll(this.callIds),
+  });
+
+  private get callIds(): string[] {
+    const { id, latest } = this.record;
+    return latest.id === id ? [id] : [...new Set([id, baselineIdOf(this.record), latest.id])];
+  }
+
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+
+  protected override render(): unknown {
+    const { value, error } = this.calls;
+    if (error) return banner('error', messageOf(error));
+    if (!value) return nothing;
+    const [first] = value;
+    if (!first) return banner('error', 'This call was deleted.');
+    const rated = this.record.review?.rating === 'good' ? 'Good output' : 'Flagged output';
+    const headings =
+      value.length === 1 ? ['Output'] : ['First output', ...(value.length > 2 ? [rated] : []), 'Latest output'];
+    const output = (call: CallWithBody, at: number): unknown =>
+      html`<mcpi-result .result=${call} heading=${headings[at] ?? ''}></mcpi-result>`;
+    return html`<div class="bodies">
+      <mcpi-input .text=${first.body.input} .server=${first.call.server}></mcpi-input>
+      ${value.map(output)}
+    </div>`;
+  }
+}
+
+define('mcpi-record-bodies', RecordBodies);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-record-bodies': RecordBodies;
+  }
+}

@@ -1,0 +1,96 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
+import { type Proposal, proposalsOf } from '../../inspector/history/proposals.js';
+import { verdictsOf } from '../../inspector/history/verdicts.js';
+import { savedTestsOf, type TestSummary } from '../../inspector/jobs/saved-tests.js';
+import { baselineIdOf } from '../../model/records/review.js';
+import type { RecordSummary } from '../../model/types.js';
+import { formatTime } from '../../util/format.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { icon } from '../widgets/icons.js';
+
+const DOTS: Record<string, string> = { passed: 'ok', failed: 'failed', error: 'failed' };
+
+function testView({ name, lastRun }: TestSummary): TemplateResult {
+  const outcome = lastRun ? `${lastRun.status} at ${formatTime(Date.parse(lastRun.timestamp))}` : 'not run yet';
+  return html`<li>
+    <span class="dot ${DOTS[lastRun?.status ?? ''] ?? ''}"></span>
+    <span class="muted">Test</span> ${name}
+    <span class="muted">${outcome}${lastRun?.stale ? ', and edited since' : ''}</span>
+  </li>`;
+}
+
+/** What the project holds about a record: an agent's proposal, and the tests that name it. Private. */
+export class RecordLinks extends InspectorElement {
+  static override styles = [
+    baseStyles,
+    css`
+      .banner {
+        border-top: var(--_line);
+        border-bottom: 0;
+      }
+      .note {
+        max-height: 160px;
+        overflow: auto;
+        white-space: pre-wrap;
+      }
+      li {
+        display: block;
+        padding: 3px 8px;
+        border-top: var(--_line);
+        font-size: var(--_small);
+        overflow-wrap: anywhere;
+      }
+      .dot {
+        margin-right: 3px;
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) record!: RecordSummary;
+
+  protected override firstUpdated(): void {
+    void this.use(proposalsOf).refresh();
+    void this.use(savedTestsOf).linked?.refresh();
+  }
+
+  protected override render(): TemplateResult {
+    const proposal = this.use(proposalsOf).on(this.record);
+    const saved = this.use(savedTestsOf).linked?.listing?.tests ?? [];
+    const tests = saved.filter(({ id, record }) => record === this.record.id || id === proposal?.testId);
+    return html`${this.renderProblem()} ${proposal ? this.renderProposal(proposal) : nothing}
+    ${
+      tests.length
+        ? html`<ul aria-label="Tests of this record">
+            ${tests.map(testView)}
+          </ul>`
+        : nothing
+    }`;
+  }
+
+  private renderProposal({ id, note }: Proposal): TemplateResult {
+    const { record } = this;
+    const brief = this.use(verdictsOf).knownBrief(record);
+    const isUnchanged = record.latest.id === baselineIdOf(record) || (brief && brief.change !== 'changed');
+    const warning = 'The latest output is still the flagged one. Rerun first, or Accept archives it as good.';
+    return html`<div class="banner" role="group" aria-label="Proposal">
+      <div class="grow">
+        <p class="note" tabindex="0"><b>The agent proposes:</b> ${note}</p>
+        ${isUnchanged && record.review?.rating === 'bad' ? html`<p class="muted">${warning}</p>` : nothing}
+      </div>
+      <button class="primary" data-moves-row @click=${() => this.attempt(() => this.use(proposalsOf).accept(id))}>
+        ${icon('check')} Accept
+      </button>
+    </div>`;
+  }
+}
+
+define('mcpi-record-links', RecordLinks);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-record-links': RecordLinks;
+  }
+}

@@ -1,0 +1,66 @@
+import { hasEnded } from '../../model/calls/outcome.js';
+import { compare, priorities } from '../../model/records/ranking.js';
+import { baselineIdOf } from '../../model/records/review.js';
+import type { RecordSummary, Review } from '../../model/types.js';
+import type { Change } from '../../store/reader.js';
+import { tracked } from '../../util/signals.js';
+import { service } from '../service.js';
+import { LiveQuery } from './live-query.js';
+
+type Rated = RecordSummary & { review: Review };
+
+/** The open bugs of every tool: flagged records, and archived ones that have regressed. */
+class FlaggedRecords extends LiveQuery {
+  /** In the order that the agent reads them: by priority, then age. */
+  @tracked flagged: RecordSummary[] = [];
+  @tracked regressed: RecordSummary[] = [];
+  @tracked priorities = new Map<string, number>();
+  private readonly rated = new Map<string, RecordSummary>();
+
+  /** A record that names no server could be any server's. */
+  countOf(server: string, toolName: string): number {
+    return this.flagged.filter(({ first }) => first.toolName === toolName && (first.server || server) === server)
+      .length;
+  }
+
+  protected concerns({ rated, deletions }: Change): boolean {
+    return Boolean(rated || deletions);
+  }
+
+  protected async load(): Promise<void> {
+    const { reader } = this.core;
+    const records = await Promise.all([reader.flagged(), reader.rerunArchived()]);
+    this.rated.clear();
+    await this.take(records.flat());
+  }
+
+  protected override async apply(changes: Change[]): Promise<void> {
+    const ids = [...new Set(changes.flatMap(({ records }) => [...records]))];
+    const records = await this.core.reader.summaries(ids);
+    for (const id of ids) this.rated.delete(id);
+    await this.take(records);
+  }
+
+  private async take(records: RecordSummary[]): Promise<void> {
+    for (const record of records) if (record.review?.rating) this.rated.set(record.id, record);
+    const rated = [...this.rated.values()] as Rated[];
+    const flagged = rated.filter(({ review }) => review.rating === 'bad');
+    const priority = (this.priorities = priorities(flagged.map(({ review }) => review)));
+    this.flagged = flagged.sort(
+      (a, b) => compare(priority.get(a.id), priority.get(b.id)) || a.first.startedAt - b.first.startedAt,
+    );
+    const regressed: RecordSummary[] = [];
+    for (const record of rated) if (await this.hasRegressed(record)) regressed.push(record);
+    this.regressed = regressed.sort((a, b) => a.first.startedAt - b.first.startedAt);
+  }
+
+  private async hasRegressed(record: Rated): Promise<boolean> {
+    const { id, latest, review } = record;
+    if (review.rating !== 'good' || latest.id === baselineIdOf(record)) return false;
+    if (!hasEnded(latest)) return this.regressed.some((other) => other.id === id);
+    const { verdictsOf } = await import('./verdicts.js');
+    return (await verdictsOf(this.core).briefOn(record))?.regressed ?? false;
+  }
+}
+
+export const flaggedRecordsOf = service('flaggedRecords', (core) => new FlaggedRecords(core));

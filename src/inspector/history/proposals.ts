@@ -1,0 +1,47 @@
+import type { RecordSummary } from '../../model/types.js';
+import { isOpen, type Proposal, readProposals, removeProposal } from '../../project/proposals.js';
+import { coalesce } from '../../util/coalesce.js';
+import { messageOf } from '../../util/errors.js';
+import { tracked } from '../../util/signals.js';
+import type { Core } from '../core.js';
+import { service } from '../service.js';
+import { syncOf } from '../sync/sync.js';
+import { reviewingOf } from './reviewing.js';
+
+export type { Proposal };
+
+/** What an agent says that it has fixed, as last read from the linked folder. */
+class Proposals {
+  /** Why some could not be read. */
+  @tracked problems: string[] = [];
+  @tracked private byRecord = new Map<string, Proposal>();
+
+  constructor(private readonly core: Core) {}
+
+  /** The proposal that waits for the user, if there is one. */
+  on({ id, review }: RecordSummary): Proposal | undefined {
+    const proposal = this.byRecord.get(id);
+    return proposal && review?.rating && isOpen(proposal, review.changedAt.rating) ? proposal : undefined;
+  }
+
+  /** Never rejects: a failure is in `problems`. */
+  readonly refresh = coalesce(async () => {
+    const { files } = syncOf(this.core);
+    try {
+      const { proposals, broken } = files ? await readProposals(files) : { proposals: new Map(), broken: [] };
+      this.byRecord = proposals;
+      this.problems = broken.map(({ error }) => error);
+    } catch (error) {
+      this.problems = [`Cannot read the agent's proposals. ${messageOf(error)}`];
+    }
+  });
+
+  /** Archives the record, with its latest output as the good one. */
+  async accept(id: string): Promise<void> {
+    await reviewingOf(this.core).rate(id, 'good');
+    const { files } = syncOf(this.core);
+    if (files) await removeProposal(files, id).catch(this.core.report);
+  }
+}
+
+export const proposalsOf = service('proposals', (core) => new Proposals(core));
