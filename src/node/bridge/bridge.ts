@@ -11,7 +11,6 @@ import { type NodeFiles, RefusedError } from '../node-files.js';
 import { hostServer } from '../servers/host-server.js';
 import { describeServer, type ServerConfig } from '../servers/server-config.js';
 import { carriesToken, isOwnOrigin } from './guard.js';
-import { withMarks } from './panel-site.js';
 import { ServerSockets } from './server-sockets.js';
 import type { Asset, Site } from './site.js';
 
@@ -57,13 +56,12 @@ export async function startBridge({ files, servers, site, port, signIn }: Bridge
   const hosted = new Map(
     servers.map((config, index) => [`${BRIDGE_ROUTES.server}/${index}`, hostServer(config, signIn)]),
   );
-  const pages = withMarks(site, launch.project.marks);
   const sockets = new ServerSockets();
 
   async function route(request: IncomingMessage): Promise<[status: number, Asset]> {
     if (!isOwnOrigin(request)) return [403, plain('The bridge answers only its own page.')];
     const path = pathOf(request);
-    const page = pages.get(path === '/' ? '/index.html' : path);
+    const page = site.get(path === '/' ? '/index.html' : path);
     if (page && request.method === 'GET') return [200, page];
     if (!carriesToken(request, token)) return [401, plain("This request lacks this launch's token.")];
     if (path === BRIDGE_ROUTES.launch) return [200, asJson(launch)];

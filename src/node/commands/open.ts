@@ -21,7 +21,7 @@ export async function run(args: string[]): Promise<number> {
     console.error('No server was named or found, so the sample is used. Try your own with: open -- node server.js');
     servers.push({ command: process.execPath, args: [built('sample-server.js')] });
   }
-  const site = await panelSite(built('../browser'), files.id);
+  const site = await panelSite(built('../browser'), files);
   await launchBridge({
     files,
     servers,

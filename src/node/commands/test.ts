@@ -7,7 +7,8 @@ import type { SavedTest, StepResult, TestRun } from '../../model/saved-tests/typ
 import { TESTS_FOLDER } from '../../project/paths.js';
 import { junitXml } from '../saved-tests/junit.js';
 import { nodeLibrary } from '../saved-tests/node-library.js';
-import { countOf, explain, indent, printable, stepLine, type Verdict, verdictLine } from '../saved-tests/report.js';
+import { countOf, explain, indent, stepLine, type Verdict, verdictLine } from '../saved-tests/report.js';
+import { printable } from '../terminal.js';
 import { runAfresh, type TestProject } from '../saved-tests/run-afresh.js';
 import { writeUpdates } from '../saved-tests/update.js';
 import { stopSignal } from '../saved-tests/stop-signal.js';

@@ -1,6 +1,7 @@
 import { PRODUCT } from '../../model/product.js';
 import { stepLabel } from '../../model/saved-tests/runner.js';
-import { countOf, explain, printable, type Verdict } from './report.js';
+import { countOf, explain, type Verdict } from './report.js';
+import { printable } from '../terminal.js';
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 

@@ -14,13 +14,6 @@ export interface Verdict extends Pick<TestRun, 'status' | 'message' | 'note' | '
 
 const MARKS = { passed: 'PASS ', failed: 'FAIL ', error: 'ERROR', skipped: 'SKIP ' };
 
-/** Spells out what a terminal would obey and XML forbids: control characters, lone surrogates and non-characters. */
-export function printable(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, (char) => {
-    return `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  });
-}
-
 export const indent = (text: string, width: number): string => text.replace(/^/gm, ' '.repeat(width));
 
 export function stepLine(result: StepResult): string {
