@@ -1,4 +1,5 @@
 import type { JsonObject } from '../util/json/json.js';
+import type { Replies } from './servers/replies.js';
 import type { Change } from './compare/difference.js';
 
 export interface ToolAnnotations {
@@ -112,6 +113,8 @@ export interface Body extends CallNotes {
   input: string;
   result?: string;
   error?: string;
+  /** They stay in the store, and reach no file but a test that the user saves. */
+  replies?: Replies;
 }
 
 export interface CallWithBody {

@@ -1,13 +1,19 @@
 import { Task } from '@lit/task';
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
+import { live } from 'lit/directives/live.js';
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
+import { TestProposer } from '../../inspector/jobs/test-proposal.js';
+import { selectionOf } from '../../inspector/history/selection.js';
 import { messageOf } from '../../util/errors.js';
-import { stringifyJson } from '../../util/json/json.js';
-import { type ProposedTest, proposeTest } from '../../model/saved-tests/proposal.js';
-import { parseExpectation } from '../../model/saved-tests/test-format.js';
+import { oneLine } from '../../util/format.js';
+import { type JsonObject, stringifyJson } from '../../util/json/json.js';
+import type { PathStep } from '../../util/json/path.js';
+import { finishTest, pathsIn, togglePath } from '../../model/saved-tests/propose/draft.js';
+import { atEntry } from '../../model/saved-tests/propose/expectation.js';
+import type { ProposedOutput, ProposedTest } from '../../model/saved-tests/propose/proposal.js';
+import type { CallStep } from '../../model/saved-tests/types.js';
 import type { RecordSummary } from '../../model/types.js';
-import { reviewingOf } from '../../inspector/history/reviewing.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { valueOf } from '../base/events.js';
@@ -15,63 +21,109 @@ import { InspectorElement } from '../base/inspector-element.js';
 import { banner } from '../widgets/notices.js';
 import { tell } from '../base/private-events.js';
 import { linkFolder } from './link-folder.js';
+import { type ValuePicker, valuePicker, valuePickerStyles } from './value-picker.js';
 
-/** Turns a record into a saved test. Private. It tells its parent `mcpi-close`. */
+/** What the user did to one step. */
+interface StepEdit {
+  text?: string;
+  picked?: JsonObject;
+  shown?: ReadonlyMap<string, number>;
+}
+
+/** Turns a record, or several as one scenario, into a saved test. Private. It tells its parent `mcpi-close`. */
 export class SaveTest extends InspectorElement {
   static override styles = [
     baseStyles,
+    valuePickerStyles,
     css`
       form,
-      label {
+      label,
+      .output {
         display: grid;
         grid-template-columns: 100%;
+        align-content: start;
         gap: 4px;
       }
       form {
-        max-width: 720px;
-        padding: 0 8px 8px;
+        max-width: 1100px;
+        padding: 4px 8px 0;
         font-size: var(--_small);
+        overflow-wrap: anywhere;
+      }
+      .step {
+        display: grid;
+        grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr));
+        gap: 4px 8px;
+      }
+      textarea,
+      .output > ul {
+        max-height: min(240px, 28vh);
       }
       textarea {
         min-height: 64px;
-        max-height: 240px;
         field-sizing: content;
+      }
+      .output > ul {
+        overflow: auto;
+        border: var(--_line);
+        border-radius: 4px;
+      }
+      .buttons {
+        position: sticky;
+        bottom: 0;
+        padding: 4px 0 8px;
+        background: var(--_bg);
       }
     `,
   ];
 
-  @property({ attribute: false }) record!: RecordSummary;
+  @property({ attribute: false }) record?: RecordSummary;
+  /** In place of `record`, the steps of a scenario. */
+  @property({ attribute: false }) records?: RecordSummary[];
   @state() private savedId?: string;
-  /** What the user typed. A field that was left alone follows the record, say when it is rated Good. */
-  private readonly edits: { name?: string; expectation?: string } = {};
+  /** A field that was left alone follows the record, say when it is rated Good. */
+  @state() private edits: Record<number, StepEdit> = {};
+  private name?: string;
+  private wasRevealed = false;
 
   private readonly proposal = new Task(this, {
-    args: () => [this.record.latest.id, this.record.latest.status, this.record.review?.rating],
-    task: async () => proposeTest(await this.use(reviewingOf).record(this.record.id, this.record.latest)),
+    args: () => [this.rows.map(({ latest, review }) => `${latest.id} ${latest.status} ${review?.rating}`).join()],
+    task: (_args, { signal }) => this.query(TestProposer).propose(this.rows, signal),
   });
+
+  private get rows(): RecordSummary[] {
+    return this.records ?? (this.record ? [this.record] : []);
+  }
 
   protected override render(): unknown {
     const { value, error } = this.proposal;
-    if (error) return banner('error', messageOf(error));
-    if (!this.savedId) return value && this.renderForm(value);
-    return banner('info', `Saved as .mcp-inspector/tests/${this.savedId}.json`, () => tell(this, 'mcpi-close'));
+    const close = (): void => tell(this, 'mcpi-close');
+    if (this.savedId) return banner('info', `Saved as .mcp-inspector/tests/${this.savedId}.json`, close);
+    if (error) return banner('error', messageOf(error), close);
+    return value ? this.renderForm(value) : html`<p class="empty loading">Preparing the test…</p>`;
   }
 
-  private renderForm({ name: proposedName, test, note }: ProposedTest): TemplateResult {
-    const { edits } = this;
+  protected override updated(): void {
+    const input = this.renderRoot.querySelector('input');
+    if (!input || this.wasRevealed) return;
+    this.wasRevealed = true;
+    this.scrollIntoView({ block: 'nearest' });
+    input.focus();
+  }
+
+  private renderForm(proposal: ProposedTest): TemplateResult {
+    const { test, outputs, notes } = proposal;
     const tests = this.use(savedTestsOf).linked;
-    const [step] = test.steps;
-    const typed = (): Required<typeof edits> => ({
-      name: proposedName,
-      expectation: stringifyJson(step.expect, 2),
-      ...edits,
-    });
     const save = (event: Event): void => {
       event.preventDefault();
       this.attempt(async () => {
-        const { name, expectation } = typed();
-        const steps = [{ ...step, expect: parseExpectation(expectation) }];
-        this.savedId = (await tests?.library.save(name, { ...test, steps }))?.id;
+        const texts = test.steps.map((step, index) => this.textOf(step, index));
+        const finished = finishTest(
+          proposal,
+          texts,
+          test.steps.map((_step, index) => this.edits[index]?.picked),
+        );
+        this.savedId = (await tests?.library.save(this.name ?? proposal.name, finished))?.id;
         await this.updateComplete;
         this.renderRoot.querySelector('button')?.focus();
         await tests?.refresh();
@@ -80,25 +132,87 @@ export class SaveTest extends InspectorElement {
     return html`${tests ? nothing : linkFolder()}
       <form @submit=${save}>
         <label
-          >Test name<input .value=${typed().name} @input=${(event: Event) => (edits.name = valueOf(event))}
+          >Test name<input
+            .value=${this.name ?? proposal.name}
+            @input=${(event: Event) => (this.name = valueOf(event))}
         /></label>
+        ${test.steps.map((step, index) => this.renderStep(step, index, outputs[index]))}
+        <div id="notes">
+          ${notes.map((note) => html`<p>${note}</p>`)}
+          ${test.roots ? html`<p>It offers the roots ${stringifyJson(test.roots)}.</p>` : nothing}
+          <p class="muted">
+            Keys: like, at, schema, equals, contains, matches, isError, maxMs. In like and at, &lt;any&gt;, &lt;uuid&gt;
+            and &lt;time&gt; stand for values.
+          </p>
+        </div>
+        <div class="buttons">
+          ${this.renderProblem()}
+          <button class="primary" ?disabled=${!tests}>Save test</button>
+          <button type="button" @click=${() => tell(this, 'mcpi-close')}>Cancel</button>
+          ${this.record ? html`<button type="button" class="quiet" @click=${this.select}>Add other calls…</button>` : nothing}
+        </div>
+      </form>`;
+  }
+
+  private renderStep(step: CallStep, index: number, output: ProposedOutput | undefined): TemplateResult {
+    const { tool, input, as, answers } = step;
+    const text = this.textOf(step, index);
+    const isScenario = this.rows.length > 1;
+    const heading = html`<p>
+      <b>${index + 1}. ${tool}</b> <code>${oneLine(stringifyJson(input), 300)}</code>
+      ${as ? html`<span class="muted">as ${as}</span>` : nothing}
+    </p>`;
+    return html`${isScenario ? heading : nothing}
+      ${answers ? html`<p>It answers <code>${oneLine(stringifyJson(answers), 300)}</code></p>` : nothing}
+      <div class="step">
         <label>
-          Expectation
+          ${isScenario ? `Expectation of step ${index + 1}` : 'Expectation'}
           <textarea
             class="mono"
             spellcheck="false"
-            aria-describedby="keys"
-            .value=${typed().expectation}
-            @input=${(event: Event) => (edits.expectation = valueOf(event))}
+            aria-describedby="notes"
+            .value=${live(text)}
+            @input=${(event: Event) => this.edit(index, { text: valueOf(event) })}
           ></textarea>
         </label>
-        <p id="keys" class="muted">${note} Keys: equals, contains, matches, structured, isError, maxMs.</p>
-        ${this.renderProblem()}
-        <div>
-          <button class="primary" ?disabled=${!tests}>Save test</button>
-          <button type="button" @click=${() => tell(this, 'mcpi-close')}>Cancel</button>
-        </div>
-      </form>`;
+        ${
+          output?.data && !('like' in (step.expect ?? {}))
+            ? html`<div class="output" role="group" aria-labelledby="output-${index}">
+                <span id="output-${index}">Click a value of the output to expect it</span>
+                ${valuePicker(output.data, this.pickerFor(index, text, output))}
+              </div>`
+            : nothing
+        }
+      </div>`;
+  }
+
+  private pickerFor(index: number, text: string, output: ProposedOutput): ValuePicker {
+    const { shown = new Map<string, number>(), picked } = this.edits[index] ?? {};
+    const paths = pathsIn(text);
+    const pick = (steps: PathStep[]): void => {
+      const [path, value] = atEntry(output.template, steps);
+      this.edit(index, { text: togglePath(text, output, steps), picked: { ...picked, [path]: value } });
+    };
+    return {
+      shown,
+      show: (path, count) => this.edit(index, { shown: new Map([...shown, [path, count]]) }),
+      isPicked: (steps) => paths.includes(atEntry(output.template, steps)[0]),
+      pick: (steps) => this.attempt(() => pick(steps)),
+    };
+  }
+
+  private textOf(step: CallStep, index: number): string {
+    return this.edits[index]?.text ?? stringifyJson(step.expect, 2);
+  }
+
+  private edit(index: number, change: StepEdit): void {
+    this.edits = { ...this.edits, [index]: { ...this.edits[index], ...change } };
+  }
+
+  private select(): void {
+    const selection = this.use(selectionOf);
+    if (this.record && !selection.has(this.record)) selection.toggle(this.record);
+    tell(this, 'mcpi-close');
   }
 }
 

@@ -16,6 +16,7 @@ import { diffStyles } from '../widgets/diff-view.js';
 import '../widgets/job-report.js';
 import { linkFolder } from './link-folder.js';
 import './past-runs.js';
+import './test-source.js';
 import { runLine } from './run-view.js';
 import { testsStyles } from './tests.styles.js';
 import { VisiblePoll } from './visible-poll.js';
@@ -64,7 +65,8 @@ export class TestsView extends InspectorElement {
       ${tests ? this.renderList(tests, ids) : linkFolder()}`;
   }
 
-  private renderList({ listing, error }: SavedTests, ids: string[]): TemplateResult {
+  private renderList(saved: SavedTests, ids: string[]): TemplateResult {
+    const { listing, error } = saved;
     if (error) return banner('error', `Cannot read the tests. ${error}`);
     if (!listing) return html`<p class="empty loading">Loading the tests…</p>`;
     const { tests, broken } = listing;
@@ -75,12 +77,12 @@ export class TestsView extends InspectorElement {
         ${repeat(
           tests,
           ({ id }) => id,
-          (test) => this.renderTest(test),
+          (test) => this.renderTest(test, saved),
         )}
       </ul>`;
   }
 
-  private renderTest(test: TestSummary): TemplateResult {
+  private renderTest(test: TestSummary, tests: SavedTests): TemplateResult {
     const { id, name, stepCount, lastRun } = test;
     const isOpen = id === this.openId;
     return html`<li>
@@ -92,7 +94,7 @@ export class TestsView extends InspectorElement {
         </button>
         ${iconButton('play', `Run ${name}`, () => this.run([id]))} ${this.renderDelete(id, name)}
       </div>
-      ${isOpen && this.tests ? html`<mcpi-past-runs .tests=${this.tests} .test=${test}></mcpi-past-runs>` : nothing}
+      ${isOpen ? html`<mcpi-test-source .tests=${tests} .testId=${id}></mcpi-test-source><mcpi-past-runs .tests=${tests} .test=${test}></mcpi-past-runs>` : nothing}
     </li>`;
   }
 

@@ -55,6 +55,14 @@ export const testsStyles = css`
     padding: 4px 8px;
     border: 0;
   }
+  .value[tabindex] {
+    max-height: 108px;
+    overflow: auto;
+  }
+  mcpi-past-runs {
+    display: block;
+    border-top: var(--_line);
+  }
   .passed {
     color: var(--_success);
   }

@@ -100,7 +100,7 @@ async function execute(core: Core, execution: Execution): Promise<CallWithBody> 
     const sentAt = performance.now();
     const onProgress = (progress: ActiveCall['progress']): void => calls.update(active, { progress });
     const outcome = await server.callTraffic.during(id, args, () =>
-      connection.callTool(definition, args, { signal, timeoutMs, onProgress }),
+      server.replies.keeping(() => connection.callTool(definition, args, { signal, timeoutMs, onProgress })),
     );
     const durationMs = outcome.durationMs ?? Math.round(performance.now() - sentAt);
     await letPageRespond();

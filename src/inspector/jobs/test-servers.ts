@@ -37,7 +37,10 @@ export class TestServers {
       name: isOther ? used : (name ?? used),
       tools: items,
       note,
-      callTool: (...call) => connection.callTool(...call),
+      callTool: (...call) =>
+        own.has(server)
+          ? connection.callTool(...call)
+          : server.replies.answering(ask, () => connection.callTool(...call)),
     };
   }
 

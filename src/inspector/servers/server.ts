@@ -19,6 +19,7 @@ import {
 } from '../../transport/types.js';
 import { batch, Signal, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
+import { ReplyLog } from './reply-log.js';
 import { CallTraffic } from '../log/call-traffic.js';
 import type { LogEntry } from '../log/message-log.js';
 
@@ -74,6 +75,7 @@ export class Server extends Signal<ServerState> {
   readonly prompts: Catalogue<JsonObject>;
   readonly resources: Catalogue<JsonObject>;
   readonly resourceTemplates: Catalogue<JsonObject>;
+  readonly replies = new ReplyLog();
   readonly notifications = new Emitter<{ method: string; params: JsonObject }>();
   readonly callTraffic = new CallTraffic();
   @tracked live?: Live;
@@ -165,7 +167,7 @@ export class Server extends Signal<ServerState> {
       signal,
       onTraffic: (traffic) => this.log(traffic),
       onNotification: (method, params) => this.notified(method, params),
-      onRequest: (request) => this.peers.ask(this, request),
+      onRequest: (request) => this.replies.ask(request, () => this.peers.ask(this, request)),
       stoppable: async (name, ...args) => (await import('../worker/run-in-worker.js')).runInWorker(name, ...args),
       onLost: (reason) => {
         if (Date.now() - connectedAt > STABLE_MS) this.retries = 0;

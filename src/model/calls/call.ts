@@ -3,7 +3,7 @@ import { oneLine } from '../../util/format.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { hasEnded, notesOf, wireTextOf } from './outcome.js';
 import { callTokens, type CountTokens, estimateTokens } from './tokens.js';
-import type { Call, CallWithBody, Outcome } from '../types.js';
+import type { Body, Call, CallWithBody, Outcome } from '../types.js';
 
 const PREVIEW_LENGTH = 120;
 
@@ -15,7 +15,7 @@ export interface CallStart extends Pick<
   input: string;
 }
 
-export interface CallEnd extends Outcome {
+export interface CallEnd extends Outcome, Pick<Body, 'replies'> {
   durationMs?: number;
   /** A count that the host already has. */
   tokens?: number;
@@ -38,7 +38,7 @@ export function buildCall(start: CallStart, end: CallEnd, countTokens: CountToke
       inputPreview: oneLine(input, PREVIEW_LENGTH),
       outputPreview: oneLine(outputText(output), PREVIEW_LENGTH),
     },
-    body: { id: start.id, input, result, error, ...notesOf(end) },
+    body: { id: start.id, input, result, error, ...notesOf(end), ...(end.replies && { replies: end.replies }) },
   };
 }
 

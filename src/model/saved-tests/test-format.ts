@@ -186,9 +186,9 @@ export function parseTest(text: string, path = ''): { name?: string; test: Test 
   return { name: new Fields(value, path).optional('name', aTestName), test };
 }
 
-/** The `expect` of a test's only step, from the text of an editor. */
-export function parseExpectation(text: string): Expectation {
-  const expectation = readExpectation(parseJsonFile(text), 'expect', new Set());
+/** The `expect` of one step, from the text of an editor. `names` are those of the earlier steps. */
+export function parseExpectation(text: string, path: string, names: ReadonlySet<string>): Expectation {
+  const expectation = readExpectation(parseJsonFile(text), path, names);
   refuseRepeatedKeys(text);
   return expectation;
 }

@@ -52,7 +52,7 @@ describe('Save as test', () => {
     const page = await openRecord(inspector, 'sum');
     await click(page, 'Save as test');
     const editor = await find(page, 'mcpi-save-test');
-    expect(JSON.parse((await find(editor, 'textarea')).value)).to.eql({ equals: '42' });
+    expect(JSON.parse((await find(editor, 'textarea')).value)).to.eql({ like: '42' });
 
     for (const [text, error] of [
       ['{"maxMs": "soon"}', 'expect.maxMs must be'],
@@ -91,6 +91,33 @@ describe('Save as test', () => {
   });
 });
 
+describe('Save as test, for a read-only tool with a big result', () => {
+  it('calls once more, leaves open what differs, and adds a clicked value', async () => {
+    let calls = 0;
+    const items = Array.from({ length: 900 }, (_, id) => ({ id, title: `Item number ${id}` }));
+    const list = { annotations: SAFE, run: () => say(JSON.stringify({ served: ++calls, items })) };
+    const inspector = await connected({ list });
+    const files = await linkProject(inspector);
+    await inspector.callTool({ tool: 'list' });
+    const page = await openRecord(inspector, 'list');
+    await click(page, 'Save as test');
+    await shows(page, 'Any value passes at $.served.');
+    await click(page, '$.items');
+    await click(page, '$.items[3]');
+    await click(page, '$.items[3].id is 3');
+    await click(page, 'Save test');
+    await shows(page, 'tests/list.json');
+    const [step] = JSON.parse(await files.read('.mcp-inspector/tests/list.json')).steps;
+    expect(step.expect.at).to.eql({
+      '$.served': '<any>',
+      '$.items[0]': items[0],
+      '$.items[-1].id': 899,
+      '$.items[3].id': 3,
+    });
+    expect([calls, all(page, '[part=row]').length]).to.eql([2, 1]);
+  });
+});
+
 describe('<mcp-tests>', () => {
   async function showTests(tests, tools = TOOLS) {
     const inspector = await connected(tools);
@@ -121,6 +148,26 @@ describe('<mcp-tests>', () => {
     await shows(await find(page, '.steps'), 'passed Step 1 (sum)');
     await click(page, /^failed stale/);
     await find(page, '.removed', '- 43');
+  });
+
+  it('says what a test asserts, and edits its file unless that has changed meanwhile', async () => {
+    const path = '.mcp-inspector/tests/a.json';
+    const text = '// Adds\n{"steps": [{"tool": "sum", "expect": {"at": {"$.n": 1}}}]}';
+    const { page, files } = await showTests({ a: text });
+    await click(page, /^a 1 step/);
+    await shows(page, '$.n is 1');
+    await click(page, 'Edit');
+    await fill(page, 'textarea', text.replace('$.n', 'n'));
+    await click(page, 'Save test');
+    await shows(page, 'n is not a JSONPath');
+    await fill(page, 'textarea', text.replace('1', '2'));
+    await files.write(path, `${text} `);
+    await click(page, 'Save test');
+    await shows(page, 'has changed since it was read');
+    await files.write(path, text);
+    await click(page, 'Save test');
+    await shows(page, '$.n is 2');
+    expect(await files.read(path)).to.equal(text.replace('1', '2'));
   });
 
   it('asks once about all risky tools, nested ones too, and calls nothing on a no', async () => {

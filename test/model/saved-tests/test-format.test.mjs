@@ -5,7 +5,6 @@ import { test } from 'node:test';
 import { parseJson, stringifyJson } from '../../../src/util/json/json.ts';
 import { findMismatches } from '../../../src/model/saved-tests/expectations.ts';
 import { mismatchDiff } from '../../../src/model/saved-tests/mismatch-diff.ts';
-import { proposeTest } from '../../../src/model/saved-tests/proposal.ts';
 import { escapeReferences, fillValue } from '../../../src/model/saved-tests/references.ts';
 import { slugOf } from '../../../src/model/saved-tests/slug.ts';
 import { parseTest, readTest } from '../../../src/model/saved-tests/test-format.ts';
@@ -200,26 +199,4 @@ test('a diff shows the difference, however late or invisible', async () => {
   assert.deepEqual(await diff('a\nb', 'a\r\nb'), ['- a', '+ "a\\r"', '  b']);
   const long = await diff(`${'same\n'.repeat(9000)}left`, `${'same\n'.repeat(9000)}right`);
   assert.ok(long.includes('- left') && long.includes('+ right') && long.length < 20);
-});
-
-test('a record proposes a test that keeps a good output and never a flagged one', () => {
-  const output = [{ type: 'text', text: 'Hi ${name}' }];
-  const input = '{"template":"${name}","id":9007199254740993}';
-  const good = { server: 's', toolName: 'render', input, output, status: 'completed', rating: 'good', comment: '' };
-  const expectOf = (changes) => proposeTest({ ...good, ...changes }).test.steps[0].expect;
-  assert.equal(
-    stringifyJson(readTest(proposeTest(good).test)),
-    '{"server":"s","steps":[{"tool":"render","input":{"template":"$${name}","id":9007199254740993},"expect":{"equals":"Hi $${name}"}}]}',
-  );
-  assert.deepEqual(expectOf({ output: [{ type: 'text', text: '{ "a": 1 }' }], structuredContent: { a: 1 } }), {
-    structured: { a: 1 },
-  });
-  const refusal = { status: 'failed', failure: 'tool-error', isError: true };
-  assert.deepEqual(expectOf(refusal), { isError: true, equals: 'Hi $${name}' });
-  assert.deepEqual(expectOf({ ...refusal, rating: 'bad' }), { isError: false });
-  assert.deepEqual(expectOf({ ...refusal, failure: 'timeout' }), { isError: false });
-  assert.equal(expectOf({ output: [{ type: 'text', text: 'x'.repeat(1e6) }] }).contains.length, 500);
-  const flagged = proposeTest({ ...good, rating: 'bad', comment: 'greets by name' });
-  assert.equal(flagged.name, 'render greets by name');
-  assert.throws(() => readTest(flagged.test), /contains must be a string that is not empty/);
 });

@@ -1,0 +1,69 @@
+import { css, html, nothing, type TemplateResult } from 'lit';
+import { state } from 'lit/decorators.js';
+import { selectionOf } from '../../inspector/history/selection.js';
+import type { RecordSummary } from '../../model/types.js';
+import { plural } from '../../util/format.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { tell } from '../base/private-events.js';
+import { icon } from '../widgets/icons.js';
+import './save-test.js';
+
+/** Counts the selected rows, and saves them as one test. Private. It tells its parent `mcpi-close`. */
+export class SelectionBar extends InspectorElement {
+  static override styles = [
+    baseStyles,
+    css`
+      :host {
+        flex: 0 1 auto;
+        min-height: 31px;
+        max-height: 85vh;
+        overflow: auto;
+      }
+      .bar {
+        background: var(--_selected);
+      }
+      mcpi-save-test {
+        border-bottom: var(--_line);
+      }
+    `,
+  ];
+
+  /** The rows that the open form was made from. */
+  @state() private saving?: RecordSummary[];
+
+  protected override render(): TemplateResult {
+    const rows = this.use(selectionOf).rows ?? [];
+    if (this.saving) return html`<mcpi-save-test .records=${this.saving}></mcpi-save-test>`;
+    return html`<div class="bar" role="group" aria-label="Selection">
+      <span class="grow" role="status">
+        ${plural(rows.length, 'call')} selected
+        ${rows.length < 2 ? html`<span class="muted">· tick the calls of one scenario, of any tool</span>` : nothing}
+      </span>
+      <button class="primary" ?disabled=${!rows.length} @click=${() => (this.saving = rows)}>
+        ${icon('plus')} Save as one test
+      </button>
+      <button @click=${this.close}>Clear selection</button>
+    </div>`;
+  }
+
+  protected override createRenderRoot(): HTMLElement | DocumentFragment {
+    const root = super.createRenderRoot();
+    root.addEventListener('mcpi-close', () => this.close());
+    return root;
+  }
+
+  private close(): void {
+    tell(this, 'mcpi-close');
+    this.use(selectionOf).rows = undefined;
+  }
+}
+
+define('mcpi-selection-bar', SelectionBar);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-selection-bar': SelectionBar;
+  }
+}

@@ -1,0 +1,132 @@
+import { Task } from '@lit/task';
+import { css, html, type TemplateResult } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import type { SavedTests } from '../../inspector/jobs/saved-tests.js';
+import { parseTest } from '../../model/saved-tests/test-format.js';
+import { messageOf } from '../../util/errors.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { valueOf } from '../base/events.js';
+import { WatchingElement } from '../base/watching-element.js';
+import { banner } from '../widgets/notices.js';
+import { assertionsView } from './assertions.js';
+
+interface Draft {
+  /** The file when the edit began. */
+  was: string;
+  text: string;
+}
+
+/** An edit outlives its row, which closes when another opens. */
+const drafts = new WeakMap<SavedTests, Map<string, Draft>>();
+
+/** What one saved test asserts, and an editor for its file. Private. */
+export class TestSource extends WatchingElement {
+  static override styles = [
+    baseStyles,
+    css`
+      .claims,
+      form {
+        padding: 4px 8px 6px 25px;
+        font-size: var(--_small);
+        overflow-wrap: anywhere;
+      }
+      .claims > button {
+        float: right;
+        margin-left: 8px;
+      }
+      .claims {
+        display: flow-root;
+      }
+      ol,
+      ul {
+        padding-left: 18px;
+      }
+      pre {
+        max-height: 200px;
+        margin: 2px 0;
+        padding: 2px 6px;
+        overflow: auto;
+        background: var(--_surface);
+      }
+      textarea {
+        display: block;
+        width: 100%;
+        max-height: 50vh;
+        margin-bottom: 4px;
+        field-sizing: content;
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) tests!: SavedTests;
+  @property({ attribute: false }) testId!: string;
+  @state() private draft?: Draft;
+
+  private readonly source = new Task(this, {
+    args: () => [this.testId, this.tests.listing],
+    task: async () => {
+      const text = await this.tests.library.source(this.testId);
+      return { text, test: parseTest(text).test };
+    },
+  });
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.draft = drafts.get(this.tests)?.get(this.testId);
+  }
+
+  protected override render(): unknown {
+    const { value, error } = this.source;
+    if (this.draft) return this.renderEditor(this.draft);
+    if (error) return banner('error', messageOf(error));
+    if (!value) return html`<p class="empty loading">Loading the test…</p>`;
+    return html`<div class="claims" role="group" aria-label="What the test asserts">
+      <button @click=${() => this.edit({ was: value.text, text: value.text })}>Edit</button>
+      ${assertionsView(value.test)}
+    </div>`;
+  }
+
+  private renderEditor(draft: Draft): TemplateResult {
+    const save = (event: Event): void => {
+      event.preventDefault();
+      this.attempt(async () => {
+        // A textarea turns every line end into a line feed.
+        const text = draft.was.includes('\r\n') ? draft.text.replace(/\r?\n/g, '\r\n') : draft.text;
+        await this.tests.library.edit(this.testId, draft.was, text);
+        await this.tests.refresh();
+        await this.edit(undefined);
+      });
+    };
+    return html`<form @submit=${save}>
+      <textarea
+        class="mono"
+        spellcheck="false"
+        aria-label="Test file"
+        .value=${draft.text}
+        @input=${(event: Event) => (draft.text = valueOf(event))}
+      ></textarea>
+      ${this.renderProblem()}
+      <button class="primary">Save test</button>
+      <button type="button" @click=${() => this.attempt(() => this.edit(undefined))}>Cancel</button>
+    </form>`;
+  }
+
+  private async edit(draft: Draft | undefined): Promise<void> {
+    const known = drafts.get(this.tests) ?? new Map<string, Draft>();
+    drafts.set(this.tests, known);
+    if (draft) known.set(this.testId, draft);
+    else known.delete(this.testId);
+    this.draft = draft;
+    await this.updateComplete;
+    this.renderRoot.querySelector<HTMLElement>('textarea, button')?.focus();
+  }
+}
+
+define('mcpi-test-source', TestSource);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-test-source': TestSource;
+  }
+}

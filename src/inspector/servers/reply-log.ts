@@ -1,0 +1,40 @@
+import type { Replies } from '../../model/servers/replies.js';
+import type { ServerRequest } from '../../transport/types.js';
+import type { JsonObject } from '../../util/json/json.js';
+
+type Ask = (request: ServerRequest) => Promise<JsonObject>;
+
+/** What the user answered one server, so that a test can answer the same. */
+export class ReplyLog {
+  private roots?: string[];
+  private standIn?: Ask;
+  /** A question does not say which call it belongs to, so each running call keeps the answer. */
+  private readonly running = new Set<JsonObject[]>();
+
+  async ask(request: ServerRequest, askUser: Ask): Promise<JsonObject> {
+    if (this.standIn) return this.standIn(request);
+    let answer: JsonObject | undefined;
+    try {
+      return (answer = await askUser(request));
+    } finally {
+      if (request.method === 'roots/list')
+        this.roots = (answer?.roots as { uri: string }[] | undefined)?.map(({ uri }) => uri);
+      else for (const answers of this.running) answers.push(answer ?? { action: 'decline' });
+    }
+  }
+
+  /** Adds the replies to a call's outcome. The roots may be from before it, since many servers ask only once. */
+  async keeping<T extends object>(call: () => Promise<T>): Promise<T & { replies?: Replies }> {
+    const answers: JsonObject[] = [];
+    this.running.add(answers);
+    const outcome = await call().finally(() => this.running.delete(answers));
+    const replies = { ...(this.roots && { roots: this.roots }), ...(answers.length > 0 && { answers }) };
+    return Object.keys(replies).length ? { ...outcome, replies } : outcome;
+  }
+
+  /** Lets `standIn` answer in the user's place while a call runs. */
+  answering<T>(standIn: Ask, call: () => Promise<T>): Promise<T> {
+    this.standIn = standIn;
+    return call().finally(() => this.standIn === standIn && (this.standIn = undefined));
+  }
+}

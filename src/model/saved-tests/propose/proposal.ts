@@ -1,0 +1,142 @@
+import { oneLine } from '../../../util/format.js';
+import { isObject, type JsonObject, stringifyJson } from '../../../util/json/json.js';
+import { formatField } from '../../../util/json/path.js';
+import { parseArguments } from '../../../util/json/syntax.js';
+import { type Output, outputText } from '../../calls/content.js';
+import { dataOf, valueAt } from '../../calls/data.js';
+import { portableRoot } from '../../servers/roots.js';
+import type { Replies } from '../../servers/replies.js';
+import type { InspectorRecord, RecordOutput } from '../../types.js';
+import { ANY, hasPlaceholder } from '../like/placeholders.js';
+import { escapeReferences } from '../references.js';
+import { isWellFormed } from '../run-step.js';
+import type { CallStep, Expectation, Test } from '../types.js';
+import { expectationFor, type Sample, templateFor, wouldAccept } from './expectation.js';
+import { leavesOf, mapLeaves } from './leaves.js';
+import { Sources } from './sources.js';
+
+/** A record, and what is known of its latest call beyond that. */
+export interface RecordedCall {
+  record: InspectorRecord;
+  replies?: Replies;
+  /** The output that was flagged, if that is an earlier one. */
+  flagged?: RecordOutput;
+  /** What the same call gave when it was made once more. */
+  second?: Output;
+}
+
+/** One step's output, from which more of `at` can be taken. */
+export interface ProposedOutput {
+  data?: object;
+  template: unknown;
+  isWrong: boolean;
+}
+
+export interface ProposedTest {
+  name: string;
+  test: Omit<Test, 'steps'> & { steps: CallStep[] };
+  /** What the user should know or do before saving. */
+  notes: string[];
+  outputs: ProposedOutput[];
+}
+
+export const hasAnswer = (record: InspectorRecord): boolean =>
+  record.status === 'completed' || (record.status === 'failed' && isWellFormed(record));
+
+function sampleOf({ record, second, flagged }: RecordedCall, input: JsonObject): Sample {
+  const call = { startedAt: Date.parse(record.lastRunAt ?? record.createdAt), durationMs: record.durationMs };
+  const isReadOnly = record.annotations?.readOnlyHint === true;
+  return { input, output: record, call, isReadOnly, second, wrong: flagged ?? record.first };
+}
+
+/** Whether the record is flagged, and a test of its latest output would pass on the flagged one too. */
+function isStillWrong({ record, flagged }: RecordedCall, sample: Sample): boolean {
+  if (record.rating !== 'bad') return false;
+  return !flagged || record.isError || (!flagged.isError && wouldAccept(sample, flagged));
+}
+
+function expectationOf(
+  record: InspectorRecord,
+  isWrong: boolean,
+  sample: Sample,
+  template: unknown,
+): { expect: Expectation; note?: string } {
+  if (hasAnswer(record) && !isWrong && template !== ANY) {
+    const { expect, note } = expectationFor(sample, template);
+    const warning =
+      record.rating === 'bad' ? 'This is flagged, but its output has changed since. The new one is expected.' : [];
+    return {
+      expect: { ...(record.isError && { isError: true }), ...expect },
+      note: [warning, note ?? []].flat().join(' ') || undefined,
+    };
+  }
+  if (record.status !== 'completed') {
+    return { expect: { isError: false }, note: 'This passes once the call succeeds. Add what the answer should hold.' };
+  }
+  // An empty `contains` cannot be saved, so neither a wrong answer nor any answer at all becomes a passing test.
+  const why = isWrong ? 'This output is flagged.' : 'Two calls gave outputs with nothing in common.';
+  return { expect: { contains: '' }, note: `${why} Fill in what a right answer contains.` };
+}
+
+function openNote({ like, at }: Expectation): string[] {
+  const open = [...leavesOf(like)].filter(({ steps, value }) => steps.length && value === ANY);
+  const paths = [
+    ...open.map(({ steps }) => formatField(steps)),
+    ...Object.keys(at ?? {}).filter((key) => at?.[key] === ANY),
+  ];
+  return paths.length ? [`Any value passes at ${oneLine([...new Set(paths)].join(', '), 200)}.`] : [];
+}
+
+/** A test for the user to edit, with a step for each call. Throws when they cannot make one. */
+export function proposeTest(calls: RecordedCall[], projectUri?: string): ProposedTest {
+  const records = calls.map(({ record }) => record);
+  const servers = [...new Set(records.map(({ server }) => server))];
+  if (servers.length > 1) throw new Error(`A test calls one server, and these calls went to ${servers.join(' and ')}.`);
+  const sources = new Sources();
+  const notes: string[] = [];
+  const outputs: ProposedOutput[] = [];
+  const steps = calls.map((call, index): CallStep => {
+    const { record, replies } = call;
+    const given = parseArguments(record.input);
+    const input = mapLeaves(given, (leaf) => sources.forInput(leaf) ?? escapeReferences(leaf.value)) as JsonObject;
+    const sample = sampleOf(call, given);
+    const template = templateFor(sample, sources);
+    const isWrong = isStillWrong(call, sample);
+    const { expect, note } = expectationOf(record, isWrong, sample, template);
+    const as = `step${index + 1}`;
+    const prefix = calls.length > 1 ? `Step ${index + 1}: ` : '';
+    notes.push(...[note ?? [], openNote(expect)].flat().map((text) => prefix + text));
+    const data = dataOf(record);
+    outputs.push({ data: isObject(data) || Array.isArray(data) ? data : undefined, template, isWrong });
+    if (index < calls.length - 1 && record.status === 'completed') {
+      const isFresh = (place: (string | number)[]): boolean => hasPlaceholder(String(valueAt(template, place)));
+      sources.add(as, data, outputText(record), isFresh);
+    }
+    return {
+      tool: record.toolName,
+      input,
+      as,
+      ...(replies?.answers && { answers: escapeReferences(replies.answers) }),
+      expect,
+    };
+  });
+  for (const step of steps) if (!sources.used.has(step.as ?? '')) delete step.as;
+
+  const about = records.filter(({ rating, first }) => rating === 'bad' || (rating === 'good' && first)).at(-1);
+  const roots = calls.flatMap(({ replies }) => (replies?.roots ? [replies.roots] : [])).at(-1);
+  const [server] = servers;
+  const test = {
+    ...(server && { server }),
+    ...(about && { record: about.id }),
+    ...(roots && { roots: roots.map((uri) => portableRoot(uri, projectUri)) }),
+    steps,
+  };
+  return { name: nameOf(records, about), test, notes, outputs };
+}
+
+function nameOf(records: InspectorRecord[], about = records.at(-1)): string {
+  const tools = [...new Set(records.map(({ toolName }) => toolName))].join(', ');
+  const values = Object.values(records.length === 1 ? parseArguments(about?.input ?? '') : {});
+  const words = values.map((value) => (isObject(value) || Array.isArray(value) ? stringifyJson(value) : String(value)));
+  return oneLine(`${tools} ${about?.comment.trim() || words.join(' ')}`, 60);
+}
