@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
 import { CallFeed } from '../../inspector/history/call-feed.js';
+import { selectionOf } from '../../inspector/history/selection.js';
 import { sessionListOf } from '../../inspector/history/session-list.js';
 import { toolNamesOf } from '../../inspector/history/tool-names.js';
 import type { CallFilter } from '../../model/calls/call-filter.js';
@@ -69,6 +70,9 @@ export class AllCalls extends InspectorElement {
       ${feed.ids.length ? this.renderList() : html`<div class="grow">${this.renderEmpty()}</div>`}
       <div class="bar summary">
         <span class="muted grow">${plural(feed.ids.length, 'call')}${feed.isSearching ? ' so far…' : ''}</span>
+        <button class="quiet" ?disabled=${!feed.ids.length} @click=${() => (this.use(selectionOf).rows ??= [])}>
+          Select calls
+        </button>
         <button class="quiet" ?disabled=${!feed.ids.length} @click=${this.export}>
           ${icon('download')} Export calls
         </button>

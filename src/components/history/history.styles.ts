@@ -87,6 +87,10 @@ export const historyStyles = css`
   .line.open {
     background: var(--_selected);
   }
+  .select {
+    flex: none;
+    margin: 0 0 0 8px;
+  }
   .handle {
     margin-right: -10px;
     cursor: grab;

@@ -1,6 +1,7 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { reviewingOf } from '../../inspector/history/reviewing.js';
+import { selectionOf } from '../../inspector/history/selection.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { workbenchOf } from '../../inspector/workbench/workbench.js';
 import { baseStyles } from '../base/base.styles.js';
@@ -16,6 +17,7 @@ import { undoBanners } from './undo-banners.js';
 
 const sections = new Chunk('history', () => import('./tool-sections.js'));
 const allCalls = new Chunk('history', () => import('./all-calls.js'));
+const selectionBar = new Chunk('selection', () => import('../tests/selection-bar.js'));
 const report = new Chunk('report', () => import('../widgets/job-report.js'));
 
 /**
@@ -51,7 +53,7 @@ export class McpHistory extends InspectorElement {
   protected override render(): TemplateResult {
     const reviewing = this.use(reviewingOf);
     return html`${isInPanel(this) ? nothing : storeLimitation(this.inspector)} ${storeProblem(this.inspector, this)}
-    ${this.renderProblem()} ${this.renderJob()} ${this.renderList()}
+    ${this.renderProblem()} ${this.renderJob()} ${this.renderSelection()} ${this.renderList()}
     ${undoBanners(reviewing, this.renderRoot, (deletion) => this.attempt(() => reviewing.undo(deletion)))}`;
   }
 
@@ -59,8 +61,16 @@ export class McpHistory extends InspectorElement {
   private renderJob(): unknown {
     const job = this.use(jobsOf).current;
     if (!job || !(job.isRunning || job.kind === 'rerun')) return nothing;
-    const refocus = (): void => this.renderRoot.querySelector<HTMLElement>('.fold, input')?.focus();
-    return report.render(() => html`<mcpi-job-report .job=${job} @mcpi-close=${refocus}></mcpi-job-report>`);
+    return report.render(() => html`<mcpi-job-report .job=${job} @mcpi-close=${this.refocus}></mcpi-job-report>`);
+  }
+
+  private renderSelection(): unknown {
+    if (!this.use(selectionOf).rows) return nothing;
+    return selectionBar.render(() => html`<mcpi-selection-bar @mcpi-close=${this.refocus}></mcpi-selection-bar>`);
+  }
+
+  private refocus(): void {
+    this.renderRoot.querySelector<HTMLElement>('.fold, input')?.focus();
   }
 
   private renderList(): unknown {

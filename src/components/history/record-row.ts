@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
+import { live } from 'lit/directives/live.js';
 import { formatDuration, formatTime, iso } from '../../util/format.js';
 import { formatTokens, statusLabel } from '../../model/labels.js';
 import { hasEnded } from '../../model/calls/outcome.js';
@@ -10,7 +11,8 @@ import { define } from '../base/define.js';
 import { icon, type IconName } from '../widgets/icons.js';
 import { statusDot } from '../widgets/status-dot.js';
 import { tell } from '../base/private-events.js';
-import { WatchingElement } from '../base/watching-element.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { selectionOf } from '../../inspector/history/selection.js';
 import { baselineIdOf } from '../../model/records/review.js';
 
 const detail = new Chunk('record', () => import('./record-detail.js'));
@@ -26,7 +28,7 @@ function sign(name: IconName, label: string, tone = '', text: unknown = nothing)
 }
 
 /** One line of history, and its detail when it is open. Private. It tells its parent `mcpi-toggle`. */
-export class RecordRow extends WatchingElement {
+export class RecordRow extends InspectorElement {
   @property({ attribute: false }) record?: RecordSummary;
   /** Set for a flagged row in a tool's history, which can be reordered. */
   @property({ attribute: false }) priority?: number;
@@ -53,7 +55,7 @@ export class RecordRow extends WatchingElement {
     if (hasVerdict) void verdictSign.preload();
     const state = { bad: 'flagged', good: 'archived', none: 'not rated' }[review?.rating ?? 'none'];
     return html`<div class="line ${open ? 'open' : ''}" @click=${this.onClick}>
-        ${priority ? this.renderHandle(priority) : nothing}
+        ${this.renderCheckbox(record, time)} ${priority ? this.renderHandle(priority) : nothing}
         <button
           class="toggle"
           aria-expanded=${open}
@@ -81,6 +83,13 @@ export class RecordRow extends WatchingElement {
       ${open || list === 'flagged' ? detail.render(() => html`<mcpi-record-detail .record=${record} .list=${list} .open=${open}></mcpi-record-detail>`) : nothing}`;
   }
 
+  private renderCheckbox(record: RecordSummary, time: string): unknown {
+    const selection = this.use(selectionOf);
+    if (!selection.rows || this.list === 'flagged') return nothing;
+    const label = `Select ${record.latest.toolName} at ${time}`;
+    return html`<input type="checkbox" class="select" aria-label=${label} .checked=${live(selection.has(record))} />`;
+  }
+
   private renderHandle(priority: number): TemplateResult {
     const help = 'Drag to reorder, or press the up and down arrows';
     return html`<button
@@ -93,8 +102,10 @@ export class RecordRow extends WatchingElement {
     </button>`;
   }
 
-  private onClick({ target }: MouseEvent): void {
+  private onClick({ target, ctrlKey, metaKey }: MouseEvent): void {
     if ((target as Element).closest('.handle')) return;
+    const selects = this.list !== 'flagged' && (ctrlKey || metaKey || (target as Element).matches('.select'));
+    if (selects && this.record) return this.use(selectionOf).toggle(this.record);
     this.open = !this.open;
     tell(this, 'mcpi-toggle');
   }
