@@ -21,7 +21,8 @@ export class TestServers {
   async open(name: string | undefined, toolNames: string[], ask: Answerer): Promise<TestServer> {
     const { servers, own, signal } = this;
     // A server may go by another name here than where the test was saved.
-    const server = servers.find(name) ?? servers.find(undefined, toolNames[0]) ?? servers.require(name);
+    const [only, other] = servers.candidates(name, toolNames);
+    const server = (other ? undefined : only) ?? servers.find(undefined) ?? servers.require(name);
     const needsOwn = server.isRestartable || (this.hasRoots && !server.target.transport);
     if (needsOwn && !own.has(server)) {
       const { Connection } = await import('../../transport/connection/connection.js');

@@ -8,7 +8,7 @@ import { selectPathNow } from '../../model/calls/select.js';
 import { shortenOutput, shortenSelection } from '../../model/calls/shorten.js';
 import { compareOutputs } from '../../model/compare/compare.js';
 import { diffText } from '../../model/compare/diff-text.js';
-import { callsOf, judgedCallOf, outputOfCall } from '../../model/records/record.js';
+import { callsOf, isLost, judgedCallOf, outputOfCall } from '../../model/records/record.js';
 import type { CallWithBody, InspectorRecord } from '../../model/types.js';
 import { recordsTool } from '../../project/records-file/query.js';
 import { locateInVm } from '../locate-in-vm.js';
@@ -126,14 +126,11 @@ export function callTools(project: AgentProject): AgentTool[] {
       async (input, caller) => {
         const path = selectArgument(input);
         const { record, ignored } = await readRecord(project.files, input.required('id', aName));
+        const rated = judgedCallOf(record) ?? callsOf(record).find((call) => !isLost(call));
+        if (!rated) throw new Error('The records file holds no output of this record to compare with.');
         const request = { server: record.server, toolName: record.toolName, input: record.input, rerunOf: record };
         const made = await callAfresh(project, request, caller);
-        const comparison = await compareOutputs(
-          judgedCallOf(record) ?? callsOf(record)[0] ?? made,
-          made,
-          ignored,
-          caller.signal,
-        );
+        const comparison = await compareOutputs(rated, made, ignored, caller.signal);
         return {
           status: made.call.status,
           change: comparison.change,
