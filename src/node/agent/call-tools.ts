@@ -8,6 +8,7 @@ import { selectPathNow } from '../../model/calls/select.js';
 import { shortenOutput, shortenSelection } from '../../model/calls/shorten.js';
 import { compareOutputs } from '../../model/compare/compare.js';
 import { diffText } from '../../model/compare/diff-text.js';
+import { PRODUCT } from '../../model/product.js';
 import { callsOf, isLost, judgedCallOf, outputOfCall } from '../../model/records/record.js';
 import type { CallWithBody, InspectorRecord } from '../../model/types.js';
 import { recordsTool } from '../../project/records-file/query.js';
@@ -58,7 +59,14 @@ function selectArgument(input: Fields): string | undefined {
 /** A failure is shown whole, since what went wrong is not at the path. */
 function outputFields(made: CallWithBody, path: string | undefined): object {
   const run = outputOfCall(made);
-  if (!path || run.isError) return shortenOutput(run, OUTPUT_LIMIT);
+  if (!path || run.isError) {
+    const short = shortenOutput(run, OUTPUT_LIMIT);
+    if (!short.truncated || dataOf(run) !== undefined) return short;
+    return {
+      ...short,
+      output: `${short.output}\n[No "select" applies to plain text. "${PRODUCT.name} call" prints it all.]`,
+    };
+  }
   try {
     return shortenSelection(selectPathNow(dataOf(run), path, locateInVm), path);
   } catch (cause) {
