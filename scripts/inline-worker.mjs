@@ -7,7 +7,7 @@ export const inlineWorker = {
   async load(id) {
     if (!id.endsWith('worker-source.ts')) return null;
     const entryPoints = [id.replace(/-source\.ts$/, '.ts')];
-    const options = { bundle: true, minify: true, format: 'esm', target: 'es2022', legalComments: 'none' };
+    const options = { bundle: true, minify: true, format: 'iife', target: 'es2022', legalComments: 'none' };
     const { outputFiles } = await build({ entryPoints, ...options, write: false });
     return `export const WORKER_SOURCE = ${JSON.stringify(outputFiles[0].text)};`;
   },

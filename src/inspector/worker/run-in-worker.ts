@@ -17,7 +17,7 @@ export const runInWorker: Stoppable = async (name, ...args) => {
   try {
     return await new Promise((resolve, reject) => {
       try {
-        worker = new Worker(url, { type: 'module' });
+        worker = new Worker(url);
       } catch {
         return reject(cannotStop(BLOCKED));
       }
@@ -26,11 +26,12 @@ export const runInWorker: Stoppable = async (name, ...args) => {
         reject(cannotStop(event.message || BLOCKED));
       };
       worker.onmessage = ({ data }: MessageEvent<WorkerReport>) => {
-        if (data === 'started') timer = setTimeout(() => resolve('timeout'), timeLimitMs(args));
-        else if ('error' in data) reject(new Error(data.error));
+        if (data === 'ready') {
+          worker?.postMessage([name, args]);
+          timer = setTimeout(() => resolve('timeout'), timeLimitMs(args));
+        } else if ('error' in data) reject(new Error(data.error));
         else resolve(data.value as never);
       };
-      worker.postMessage([name, args]);
     });
   } finally {
     clearTimeout(timer);

@@ -24,7 +24,7 @@ export interface CallEnd extends Outcome, Pick<Body, 'replies'> {
 /** A call and its body, ready to store. */
 export function buildCall(start: CallStart, end: CallEnd, countTokens: CountTokens = estimateTokens): CallWithBody {
   const { input, ...identity } = start;
-  const output = { ...outputOf(end.result), error: end.error };
+  const output = { ...outputOf(end.result), resultText: end.resultText, error: end.error };
   const result = wireTextOf(end);
   const error = end.error && stringifyJson(end.error);
   return {

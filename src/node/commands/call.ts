@@ -61,7 +61,7 @@ export async function run(args: string[]): Promise<number> {
     const outcome = await server.callTool(tool, input, { signal, onProgress: showProgress });
     signal.throwIfAborted();
     const hasFailed = outcome.status !== 'completed';
-    const text = outputText(outputOf(outcome.result));
+    const text = outputText({ ...outputOf(outcome.result), resultText: outcome.resultText });
     if (values.json) await print(wholeResult(outcome));
     else if (select && !hasFailed) await print(select(outcome));
     // What went wrong is not the value that was asked for.
