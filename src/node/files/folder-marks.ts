@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
+import { type BigIntStats, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { FolderMarks } from '../../model/servers/bridge-protocol.js';
 
 export const shortHash = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
-const statOf = (path: string) => statSync(path, { bigint: true, throwIfNoEntry: false });
+const statOf = (path: string): BigIntStats | undefined => statSync(path, { bigint: true, throwIfNoEntry: false });
 const andParents = (path: string): string[] => (dirname(path) === path ? [path] : [path, ...andParents(dirname(path))]);
 
 /** Where a system cannot be asked for a time of birth, Node gives every file the time of its last change instead. */

@@ -43,8 +43,14 @@ test('when permission lapses, it says so and keeps the change', async (t) => {
   );
   await dropFolder(page, root);
   await page.getByText('Synced 1 record').waitFor();
-  await page.reload();
-  await button(page, 'Grant permission').waitFor();
+  // Chromium may keep the grant over a reload, so the page is left until it lapses.
+  const address = page.url();
+  await eventually(async () => {
+    await page.goto('about:blank');
+    await page.waitForTimeout(500);
+    await page.goto(address);
+    await button(page, 'Grant permission').waitFor({ timeout: 10_000 });
+  }, 40_000);
   await comment(page, 'Waiting');
   await page.locator('.said').getByText('Waiting').waitFor();
   await page.getByText('Needs permission').waitFor();
