@@ -12,6 +12,7 @@ const MEASURES = [
   'navigation',
   'call',
   'large-result',
+  'compare',
   'keystroke',
   'observe',
   'tap',

@@ -7,12 +7,13 @@ import { reviewingOf } from '../../inspector/history/reviewing.js';
 import { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
+import { byStart } from '../../model/records/record.js';
 import type { RecordSummary } from '../../model/types.js';
 import { formatCount } from '../../util/format.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { VisiblePoll } from '../tests/visible-poll.js';
+import { VisiblePoll } from '../base/visible-poll.js';
 import { historyStyles } from '../history/history.styles.js';
 import { keepFocus } from '../history/keep-focus.js';
 import '../history/record-row.js';
@@ -29,10 +30,11 @@ const PAGE = 25;
 
 const toolOf = ({ first }: RecordSummary): string => JSON.stringify([first.server, first.toolName]);
 
-/** A priority ranks one tool's records, so those stay together. */
+/** A priority ranks one tool's records, so those stay together. Tools go by their oldest flag, which no move changes. */
 function byTool(records: RecordSummary[]): RecordSummary[] {
   const groups = new Map<string, RecordSummary[]>();
-  for (const record of records) if (!groups.get(toolOf(record))?.push(record)) groups.set(toolOf(record), [record]);
+  for (const record of records.toSorted((a, b) => byStart(a.first, b.first))) groups.set(toolOf(record), []);
+  for (const record of records) groups.get(toolOf(record))?.push(record);
   return [...groups.values()].flat();
 }
 

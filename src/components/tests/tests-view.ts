@@ -19,7 +19,7 @@ import './past-runs.js';
 import './test-source.js';
 import { runLine } from './run-view.js';
 import { testsStyles } from './tests.styles.js';
-import { VisiblePoll } from './visible-poll.js';
+import { VisiblePoll } from '../base/visible-poll.js';
 
 /** The body of `<mcp-tests>`. Private. */
 export class TestsView extends InspectorElement {

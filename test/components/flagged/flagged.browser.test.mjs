@@ -84,7 +84,8 @@ describe('<mcp-flagged>', () => {
 
   it("is the panel's second tab, with a count; tools count theirs; Edit loads arguments and sends nothing", async () => {
     const { server, inspector } = await withFlags('a', 'b', 'b');
-    const page = mount(inspector, '<mcp-inspector></mcp-inspector>');
+    const page = Object.assign(document.createElement('mcp-inspector'), { inspector });
+    document.body.append(page);
     await find(await find(page, '[role=option]', /^b/), '[role=img]', '2 flagged');
     const tab = all(page, '[role=tab]')[1];
     expect(textOf(tab)).to.equal('Flagged 3');

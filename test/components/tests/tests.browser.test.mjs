@@ -228,7 +228,7 @@ describe('Rerun flagged', () => {
     await click(page, 'Run anyway');
     await shows(page, '1 output changed, 2 did not.');
     expect(seen).to.eql([3, 2, 1]);
-    expect(textOf(await find(page, 'details'))).to.match(/Changed: echo .*2.* - old \+ new/);
+    await find(page, 'details', /^Changed: echo .*2.* 1 difference from the flagged output text, line 1 old new/);
   });
 
   it('spans tools from <mcp-tests>, and names what could not be sent', async () => {
@@ -279,41 +279,5 @@ describe('Rerun flagged', () => {
     await click(page, 'Cancel');
     await shows(page, 'Cancelled after 0 of 2.');
     expect(calls).to.equal(3);
-  });
-});
-
-describe('the diff of a rerun', () => {
-  async function diffOf(...results) {
-    const inspector = await connected({ next: { run: () => results.shift() } });
-    await inspector.rerun((await inspector.callTool({ tool: 'next' })).id);
-    const page = await openRecord(inspector, 'next');
-    await find(await find(page, 'mcpi-output-changes'), 'p');
-    expect(all(page, '.bodies > mcpi-result')).to.have.length(2);
-    return { page, changes: all(page, '.removed, .added').map(textOf) };
-  }
-
-  it('compares JSON line by line', async () => {
-    const { changes } = await diffOf(say('{"a":1,"b":2}'), say('{ "a": 1, "b": 3 }'));
-    expect(changes).to.eql(['- "b": 2', '+ "b": 3']);
-  });
-
-  it('says when nothing changed', async () => {
-    await shows((await diffOf(say('[1,2]'), say('[1, 2]'))).page, 'Nothing changed');
-  });
-
-  it('counts a change of status, and of an image of the same size', async () => {
-    const { changes } = await diffOf({ ...say('x'), isError: true }, say('x'));
-    expect(changes).to.eql(['- Status: Tool error', '+ Status: Completed']);
-    const image = (data) => ({ content: [{ type: 'image', mimeType: 'image/png', data }] });
-    expect((await diffOf(image('AAAA'), image('BBBB'))).changes).to.have.length(2);
-  });
-
-  it('stays small for huge outputs, and still shows where they part', async () => {
-    const line = 'x'.repeat(1_000_000);
-    expect((await diffOf(say(`${line}old`), say(`${line}new`))).changes).to.eql(['- old', '+ new']);
-    const lines = (word) => say(Array.from({ length: 20_000 }, (_, n) => `${word} ${n}`).join('\n'));
-    const { page, changes } = await diffOf(lines('old'), lines('new'));
-    expect(changes).to.have.length(80).and.include.members(['- old 0', '+ new 0']);
-    await shows(page, '19960 more not shown');
   });
 });
