@@ -127,7 +127,7 @@ describe('the history of all calls', () => {
 
   it('rates any row, and reruns it only when its server is connected', async () => {
     const inspector = await connected();
-    await inspector.importCalls([entry(0, { server: 'gone' })]);
+    await inspector.importCalls([entry(0, { server: 'gone', toolName: 'far' })]);
     const page = mount(inspector, '<mcp-history></mcp-history>');
     (await find(page, '.toggle')).click();
     await click(page, 'Bad');
