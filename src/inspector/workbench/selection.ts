@@ -38,10 +38,20 @@ export class Selection {
     const choice = remembered.value;
     const offering = wanted ? all.filter((server) => this.offers(server, wanted)) : [];
     const found = offering.find(({ name }) => name === choice?.server) ?? offering[0];
+    const renamed = choice && this.renamedOwner(choice, all);
     if (wanted && found) {
       this.wanted = undefined;
       remembered.set({ server: found.name, name: wanted });
-    } else if (choice && this.hasVanished(choice, all)) untracked(() => this.drop(choice));
+    } else if (choice && renamed) remembered.set({ ...choice, server: renamed.name });
+    else if (choice && this.hasVanished(choice, all)) untracked(() => this.drop(choice));
+  }
+
+  /** A server that goes by the name that it reports may report another after a restart. */
+  private renamedOwner(choice: Choice, servers: Server[]): Server | undefined {
+    if (servers.some(({ name, target, value }) => name === choice.server || !(target.name ?? value.info)))
+      return undefined;
+    const [only, other] = servers.filter((server) => this.offers(server, choice.name));
+    return other || only?.target.name ? undefined : only;
   }
 
   private offers(server: Server, name: string): boolean {
