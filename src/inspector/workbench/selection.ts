@@ -38,7 +38,7 @@ export class Selection {
     const choice = remembered.value;
     const offering = wanted ? all.filter((server) => this.offers(server, wanted)) : [];
     const found = offering.find(({ name }) => name === choice?.server) ?? offering[0];
-    const renamed = choice && this.renamedOwner(choice, all);
+    const renamed = choice && !remembered.isBorrowed && this.renamedOwner(choice, all);
     if (wanted && found) {
       this.wanted = undefined;
       remembered.set({ server: found.name, name: wanted });
