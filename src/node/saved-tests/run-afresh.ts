@@ -11,6 +11,15 @@ export interface TestProject {
   servers: ServerConfig[];
 }
 
+/** @param typed A name that was given for this run, which no other server may stand in for. */
+export function serverOpener(fresh: FreshServers, typed?: string): TestHost['openServer'] {
+  return async (name, toolNames, ask) => {
+    fresh.answer = ask;
+    const { server, note } = await fresh.choose({ name, toolNames, mayBeOutdated: name !== typed });
+    return { ...server, note };
+  };
+}
+
 /** Runs a test on new connections, so that a stdio server runs its code as it is now. It settles once they are closed. */
 export function runAfresh(
   root: { id?: string; test: Test },
@@ -19,11 +28,7 @@ export function runAfresh(
 ): Promise<TestRun> {
   return FreshServers.use(servers, { signal: options.signal }, (fresh) => {
     const host: TestHost = {
-      async openServer(name, toolNames, ask) {
-        fresh.answer = ask;
-        const { server, note } = await fresh.choose({ name, toolNames, mayBeOutdated: name !== options.server });
-        return { ...server, note };
-      },
+      openServer: serverOpener(fresh, options.server),
       loadTest: async (id) => (await library.get(id)).test,
       stoppable: runInVm,
       projectUri: library.projectUri,

@@ -4,22 +4,27 @@ import { runTest } from '../../../src/model/saved-tests/runner.ts';
 import { readTest } from '../../../src/model/saved-tests/test-format.ts';
 import { isStale, versionOf } from '../../../src/model/saved-tests/versions.ts';
 import { runInVm } from '../../../src/node/run-in-vm.ts';
-import { RunServers } from '../../../src/node/saved-tests/run-servers.ts';
+import { serverOpener } from '../../../src/node/saved-tests/run-afresh.ts';
+import { FreshServers } from '../../../src/node/servers/fresh-servers.ts';
 import { inRepo } from '../../support/cli.mjs';
 
 const stoppable = runInVm;
 const WORKSHOP = { command: process.execPath, args: [inRepo('test/support/saved-tests-server.mjs')] };
 
 function serversOf(configs) {
-  const servers = new RunServers(configs, new AbortController().signal);
-  after(() => servers.close());
+  let servers, finish;
+  const closed = FreshServers.use(configs, { signal: new AbortController().signal }, (fresh) => {
+    servers = fresh;
+    return new Promise((resolve) => (finish = resolve));
+  });
+  after(() => (finish(), closed));
   return servers;
 }
 const shared = serversOf([WORKSHOP]);
 
 function run(main, { tests = {}, servers = shared, ...options } = {}) {
   const host = {
-    openServer: (...server) => servers.open(...server),
+    openServer: serverOpener(servers, options.server),
     loadTest: async (id) => tests[id] ?? assert.fail(`Test not found: ${id}`),
     stoppable,
   };
@@ -92,10 +97,11 @@ test('timeoutMs covers nested tests, and a signal ends a run', async () => {
 test('a server is found by its name, and can stand in for another', async () => {
   const steps = [{ tool: 'echo' }];
   assert.equal((await run({ server: 'workshop', steps })).status, 'passed');
-  assert.match((await run({ server: 'shop', steps })).message, /no server "shop".*calls itself "workshop"/);
+  assert.match((await run({ server: 'shop', steps })).note, /no server "shop", so "workshop"/);
+  assert.match((await run(steps, { server: 'shop' })).message, /no server "shop"\. The servers are: "workshop"/);
   const servers = serversOf(['a', 'b'].map((name) => ({ ...WORKSHOP, name })));
-  assert.match((await run(steps, { servers })).message, /needs a "server".*"a", "b"/);
-  assert.match((await run({ server: 'workshop', steps }, { servers })).message, /The servers are: "a", "b"/);
+  assert.match((await run(steps, { servers })).message, /Several servers have "echo": "a", "b"/);
+  assert.match((await run({ server: 'workshop', steps }, { servers })).message, /no server "workshop".*"a", "b"/);
   const tests = { plain: { steps }, same: { server: 'live', steps }, other: { server: 'b', steps } };
   const main = { server: 'live', steps: Object.keys(tests).map((id) => ({ run_test: id })) };
   const result = await run(main, { tests, servers, server: 'a' });
