@@ -7,7 +7,8 @@ function minified(tag, source) {
   if (tag === 'html') return source.replace(/\s*\n\s*/g, '\n');
   // CSS with an escape or an expression in it is not plain CSS yet.
   if (tag !== 'css' || /\\|\$\{/.test(source)) return source;
-  return `\`${transformSync(source.slice(1, -1), { loader: 'css', minify: true }).code.trim()}\``;
+  // Without the charset, a character outside ASCII becomes an escape, which a template cannot hold.
+  return `\`${transformSync(source.slice(1, -1), { loader: 'css', minify: true, charset: 'utf8' }).code.trim()}\``;
 }
 
 /** A Rollup plugin for the text in `html` and `css` templates, which a JavaScript minifier must leave alone. */
