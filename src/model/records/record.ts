@@ -6,7 +6,7 @@ import { isObject, parseJson, type JsonObject } from '../../util/json/json.js';
 import { judgedByTime } from './judged.js';
 import { compare } from './ranking.js';
 import { blankReview, judgedIdOf } from './review.js';
-import { resultOf, resultTextOf } from './run-text.js';
+import { resultOf, resultTextOf } from './result-text.js';
 import type { Call, CallError, CallWithBody, InspectorRecord, JudgedOutput, RecordOutput, Review } from '../types.js';
 
 function extrasOf(result: unknown): JsonObject | undefined {
@@ -23,7 +23,7 @@ function defined<T extends object>(object: T): T {
 
 export function outputOfCall({ call, body }: CallWithBody): RecordOutput {
   const result = body.result === undefined ? undefined : parseJson(body.result);
-  const run: RecordOutput = defined({
+  const answer: RecordOutput = defined({
     ...outputOf(result),
     resultExtras: extrasOf(result),
     isError: call.status === 'failed',
@@ -35,7 +35,9 @@ export function outputOfCall({ call, body }: CallWithBody): RecordOutput {
     tokens: call.tokens,
     ...notesOf(body),
   });
-  return body.result === undefined || resultTextOf(run) === body.result ? run : { ...run, resultText: body.result };
+  return body.result === undefined || resultTextOf(answer) === body.result
+    ? answer
+    : { ...answer, resultText: body.result };
 }
 
 type ReviewPart = Pick<InspectorRecord, 'rating' | 'comment' | 'priority' | 'rank' | 'changedAt'>;
@@ -116,10 +118,10 @@ export function judgedCallId(record: InspectorRecord): string {
   return judgedByTime([first, latest], Date.parse(changedAt.rating))?.id ?? id;
 }
 
-function callOf(record: InspectorRecord, run: RecordOutput | undefined, callId: string, time: string): CallWithBody {
+function callOf(record: InspectorRecord, answer: RecordOutput | undefined, callId: string, time: string): CallWithBody {
   const { id, server, toolName, input } = record;
-  const start = { id: callId, server, toolName, input, annotations: run?.annotations, startedAt: Date.parse(time) };
-  const end = run ? { ...run, result: resultOf(run) } : { status: 'completed' as const, tokens: 0 };
+  const start = { id: callId, server, toolName, input, annotations: answer?.annotations, startedAt: Date.parse(time) };
+  const end = answer ? { ...answer, result: resultOf(answer) } : { status: 'completed' as const, tokens: 0 };
   return buildCall(callId === id ? start : { ...start, rerunOf: id }, end);
 }
 
