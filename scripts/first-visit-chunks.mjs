@@ -50,7 +50,7 @@ export const tagChunks = () =>
     const sharedBy = (...ids) => importsOf(...ids).filter((id) => !importsOf(id).some((other) => tags.has(other)));
     return [
       ['base', sharedBy(idOfTag('mcp-annotation-badges'))],
-      ['core', sharedBy(...['mcp-provider', 'mcp-history', 'mcp-sessions-table'].map(idOfTag), ...HISTORY)],
+      ['core', sharedBy(...['mcp-history', 'mcp-sessions-table'].map(idOfTag), ...HISTORY)],
       ['client', sharedBy(CLIENT)],
       ['panel', sharedBy(PANEL)],
     ];
