@@ -1,6 +1,6 @@
 import { esbuildPlugin } from '@web/dev-server-esbuild';
 import { chromeLauncher } from '@web/test-runner';
-import { CHROME_ARGS, chromePath } from './scripts/browser.mjs';
+import { CHROME_ARGS, lightChromePath } from './scripts/browser.mjs';
 import { inputPlugin } from './test/support/input-plugin.mjs';
 
 export default {
@@ -8,7 +8,7 @@ export default {
   concurrency: 1,
   nodeResolve: { browser: true, exportConditions: ['browser', 'production'] },
   plugins: [esbuildPlugin({ ts: true, target: 'es2022', tsconfig: 'tsconfig.json' }), inputPlugin],
-  browsers: [chromeLauncher({ launchOptions: { executablePath: chromePath(), args: CHROME_ARGS } })],
+  browsers: [chromeLauncher({ launchOptions: { executablePath: lightChromePath(), args: CHROME_ARGS } })],
   testFramework: { config: { timeout: 30_000 } },
   browserStartTimeout: 120_000,
   testsStartTimeout: 120_000,

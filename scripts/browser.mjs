@@ -25,7 +25,7 @@ function install() {
   if (isRoot && onPath(['apt-get'])) {
     try {
       run('apt-get', 'update', '-qq');
-      run('apt-get', 'install', '-y', '-qq', 'chromium');
+      run('apt-get', 'install', '-y', '-qq', 'chromium', 'chromium-headless-shell');
       if (installed()) return;
     } catch (error) {
       console.error(`apt-get failed (${error.message}). Trying Playwright's download.`);
@@ -41,6 +41,12 @@ export function chromePath() {
   if (!CHROME_PATH && !installed()) install();
   return CHROME_PATH || installed();
 }
+
+/**
+ * For tests that need no profile on disk. The headless shell opens a page for far less CPU, so it is used where it
+ * is installed.
+ */
+export const lightChromePath = () => (!process.env.CHROME_PATH && onPath(['chromium-headless-shell'])) || chromePath();
 
 export const CHROME_ARGS = [
   '--disable-gpu',

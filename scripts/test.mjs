@@ -37,9 +37,10 @@ const chosen = (named.length ? named : USUAL)
   .filter(({ own }) => own.length);
 if (!chosen.length) throw new Error(`There is no test in: ${words.join(' ')}.`);
 
-const env = { ...process.env, CHROME_PATH: chromePath() };
+// Installs a browser now if there is none, before two tests race to.
+chromePath();
 const failed = chosen.filter(
-  ({ name, own }) => spawnSync(process.execPath, suites[name].args(own), { stdio: 'inherit', env }).status !== 0,
+  ({ name, own }) => spawnSync(process.execPath, suites[name].args(own), { stdio: 'inherit' }).status !== 0,
 );
 if (failed.length) console.error(`Failed suites: ${failed.map(({ name }) => name).join(', ')}`);
 process.exitCode = failed.length ? 1 : 0;

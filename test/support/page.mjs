@@ -4,10 +4,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after } from 'node:test';
 import { chromium } from 'playwright-core';
-import { CHROME_ARGS, chromePath } from '../../scripts/browser.mjs';
+import { CHROME_ARGS, chromePath, lightChromePath } from '../../scripts/browser.mjs';
 import { eventually, inRepo, tempFolder } from './cli.mjs';
 
-const launchOptions = () => ({ executablePath: chromePath(), args: CHROME_ARGS });
+const launchOptions = (executablePath) => ({ executablePath, args: CHROME_ARGS });
 const VIEWPORT = { width: 1440, height: 900 };
 
 let shared;
@@ -27,7 +27,7 @@ function watch(t, context) {
 
 /** A browser profile with nothing in it. */
 export async function newProfile(t, options = {}) {
-  const browser = await (shared ??= chromium.launch(launchOptions()));
+  const browser = await (shared ??= chromium.launch(launchOptions(lightChromePath())));
   return watch(t, await browser.newContext({ viewport: VIEWPORT, ...options }));
 }
 
@@ -35,7 +35,7 @@ export async function newProfile(t, options = {}) {
 export async function diskProfile(t, folder = undefined, settings = {}) {
   const preferences = JSON.stringify({ profile: { default_content_setting_values: settings } });
   const path = folder ?? tempFolder({ 'Default/Preferences': preferences });
-  const context = await chromium.launchPersistentContext(path, { ...launchOptions(), viewport: VIEWPORT });
+  const context = await chromium.launchPersistentContext(path, { ...launchOptions(chromePath()), viewport: VIEWPORT });
   return Object.assign(watch(t, context), { folder: path });
 }
 

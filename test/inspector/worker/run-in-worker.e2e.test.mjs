@@ -2,7 +2,7 @@ import { build } from 'esbuild';
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { chromium } from 'playwright-core';
-import { CHROME_ARGS, chromePath } from '../../../scripts/browser.mjs';
+import { CHROME_ARGS, lightChromePath } from '../../../scripts/browser.mjs';
 import { inlineWorker } from '../../../scripts/inline-worker.mjs';
 import { inRepo } from '../../support/cli.mjs';
 
@@ -11,7 +11,7 @@ test('in a page, a pattern is matched, stopped, or refused with the policy that 
   const onLoad = async ({ path }) => ({ contents: await inlineWorker.load(path) });
   const plugins = [{ name: 'inline', setup: (bundler) => bundler.onLoad({ filter: /worker-source/ }, onLoad) }];
   const { outputFiles } = await build({ entryPoints, plugins, bundle: true, write: false, globalName: 'stopping' });
-  const browser = await chromium.launch({ executablePath: chromePath(), args: CHROME_ARGS });
+  const browser = await chromium.launch({ executablePath: lightChromePath(), args: CHROME_ARGS });
   t.after(() => browser.close());
   const page = await browser.newPage();
   await page.addScriptTag({ content: outputFiles[0].text });

@@ -3,7 +3,7 @@ import { build } from 'esbuild';
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { chromium } from 'playwright-core';
-import { CHROME_ARGS, chromePath } from '../../../scripts/browser.mjs';
+import { CHROME_ARGS, lightChromePath } from '../../../scripts/browser.mjs';
 import { inRepo } from '../../support/cli.mjs';
 import { MCP_HEADERS, serveHttp } from '../../support/servers/http.mjs';
 import { serveRaw } from '../../support/servers/raw.mjs';
@@ -26,7 +26,7 @@ before(async () => {
       url === '/transport.js' ? ['text/javascript', outputFiles[0].text] : ['text/html', '<!doctype html>'];
     response.writeHead(200, { 'content-type': type, 'content-security-policy': CSP }).end(body);
   });
-  const browser = await chromium.launch({ executablePath: chromePath(), args: CHROME_ARGS });
+  const browser = await chromium.launch({ executablePath: lightChromePath(), args: CHROME_ARGS });
   cleanups.push(() => browser.close());
   page = await browser.newPage();
   await page.goto(site.origin);
