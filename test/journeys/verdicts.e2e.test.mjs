@@ -8,7 +8,7 @@ const FLAGS = [...Object.values(BUGS), { tool: 'get_report', input: { assignee: 
 
 test('five flags on the tracker: no edit is no change, and each fix is exactly its one change', async (t) => {
   const tracker = trackerProject();
-  const { url } = await startOpen(t, tracker.root);
+  const { url } = await startOpen(t, tracker.root, ['--', process.execPath, tracker.server]);
   const page = await visit(await newProfile(t), url);
   for (const { tool, input } of FLAGS) {
     await pickTool(page, tool);
