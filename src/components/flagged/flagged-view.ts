@@ -65,6 +65,11 @@ export class FlaggedView extends InspectorElement {
       .records > mcpi-ignored-fields {
         padding: 4px 8px;
       }
+      @container (width < 440px) {
+        .figure {
+          display: none;
+        }
+      }
     `,
   ];
 

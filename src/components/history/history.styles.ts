@@ -204,7 +204,8 @@ export const historyStyles = css`
       gap: 4px;
     }
     .preview,
-    .tokens {
+    .tokens,
+    mcpi-verdict-sign ~ :is(.figure, mcp-annotation-badges) {
       display: none;
     }
     .figure {
