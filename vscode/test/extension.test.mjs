@@ -132,6 +132,12 @@ test('the extension in VS Code', async (t) => {
     await editor.command('MCP: List Servers');
     await editor.choose('MCP Inspector');
     await editor.choose('Start Server');
+    // The server's output opens and takes the focus, which would close the command palette.
+    await page
+      .locator('.part.panel .view-line')
+      .filter({ hasText: /Discovered\s\d+\stools/ })
+      .first()
+      .waitFor();
     await eventually(async () => {
       const { report, error } = await editor.invokeTool({}, 'list_tools');
       assert.ok(
