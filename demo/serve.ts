@@ -12,9 +12,15 @@ const { values } = parseCommandLine(process.argv.slice(2), {
 });
 const files = projectFiles(values.root);
 
+const site = await loadSite(here('dist'));
+// Tells the pages that they are not static files, even in a tab that has no token.
+for (const [path, page] of site) {
+  if (path.endsWith('.html')) page.body = page.body.toString().replace('<html', '<html data-bridge');
+}
+
 await launchBridge({
   files,
-  // From source, so that a fix in sample-server/ needs only Restart in the panel.
+  // From source, so that a fix in sample-server/ needs no build.
   servers: [
     {
       name: 'sample-shop',
@@ -23,7 +29,8 @@ await launchBridge({
       cwd: here('.'),
     },
   ],
-  site: await loadSite(here('dist')),
+  site,
+  watch: { all: true, paths: { folder: here('.'), patterns: ['sample-server'] } },
   usualPort: portFor(`demo ${files.id}`),
   port: wholeNumber('--port', values.port, 65_535),
   openInBrowser: !values['no-open'],

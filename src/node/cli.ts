@@ -13,8 +13,8 @@ interface Command {
 
 const COMMANDS: Record<string, Command> = {
   open: {
-    usage: '[--port N] [--no-open] [SERVER]',
-    summary: 'Serve the panel on loopback, bridged to the servers and the project folder',
+    usage: '[--watch] [--watch-path PATH]… [--port N] [--no-open] [SERVER]',
+    summary: 'Serve the panel on loopback, bridged to the servers and the project; with --watch, rerun flags on a save',
     load: () => import('./commands/open.js'),
   },
   agent: {

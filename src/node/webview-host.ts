@@ -16,6 +16,8 @@ export interface WebviewHostOptions {
   folder: VSCode.Uri;
   /** `context.secrets`, for OAuth tokens. Without it they are kept in memory. */
   secrets?: VSCode.SecretStorage;
+  /** Restarts a server when its source is saved, and reruns its flags. Without it, only where `dev.watch` asks. */
+  watch?: boolean;
   /** Servers to offer in place of those in the folder's configs. `cwd` defaults to the folder. */
   servers?: (
     | { name: string; command: string; args?: string[]; env?: Record<string, string>; cwd?: string }
@@ -48,7 +50,7 @@ function checkServers(servers: NonNullable<WebviewHostOptions['servers']>, root:
 export function hostWebview(
   vscode: typeof VSCode,
   view: VSCode.WebviewPanel | VSCode.WebviewView,
-  { folder, secrets, servers }: WebviewHostOptions,
+  { folder, secrets, servers, watch }: WebviewHostOptions,
 ): { dispose(): Promise<void> } {
   if (folder?.scheme !== 'file') throw new TypeError('folder must be the Uri of a folder on disk.');
   const { webview } = view;
@@ -61,6 +63,7 @@ export function hostWebview(
   const ask = askInEditor(vscode);
   const host = new PageHost({
     files,
+    watch,
     signIn: signInThroughEditor(vscode, secrets),
     isTrusted: () => vscode.workspace.isTrusted,
     readServers: async () => given ?? projectServersAndFaults(files.root, { ask, warn }),

@@ -49,8 +49,9 @@ export class Panels {
     const { extensionUri, secrets } = this.context;
     const { webview } = panel;
     const key = folder.uri.toString();
+    const watch = vscode.workspace.getConfiguration('mcpInspector', folder.uri).get<boolean>('watch');
     try {
-      this.byFolder.set(key, { panel, host: hostWebview(vscode, panel, { folder: folder.uri, secrets }) });
+      this.byFolder.set(key, { panel, host: hostWebview(vscode, panel, { folder: folder.uri, secrets, watch }) });
     } catch (error) {
       panel.dispose();
       throw error;

@@ -7,6 +7,7 @@ import { reviewingOf } from '../../inspector/history/reviewing.js';
 import { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
+import { watchStatusOf } from '../../inspector/watch/watch-status.js';
 import { byStart } from '../../model/records/record.js';
 import type { RecordSummary } from '../../model/types.js';
 import { formatCount } from '../../util/format.js';
@@ -104,19 +105,22 @@ export class FlaggedView extends InspectorElement {
     const jobs = this.use(jobsOf);
     const job = jobs.current?.isRunning || jobs.current?.kind === 'rerun' ? jobs.current : undefined;
     const reviewing = this.use(reviewingOf);
+    const { isWatching, notice } = this.use(watchStatusOf);
     const rerun = (): void => this.attempt(() => jobs.start(FlaggedRerun, [...flagged, ...regressed]));
     const refocus = (): void => this.renderRoot.querySelector<HTMLElement>('.bar button')?.focus();
     return html`${isInPanel(this) ? nothing : storeProblem(this.inspector, this)}
       <div class="bar">
         <span class="muted grow">
           ${formatCount(flagged.length)}
-          flagged${regressed.length ? `, ${formatCount(regressed.length)} regressed` : ''}
+          flagged${regressed.length ? `, ${formatCount(regressed.length)} regressed` : ''}${isWatching ? '. Watching for saves.' : ''}
         </span>
         <button ?disabled=${!flagged.length && !regressed.length} @click=${rerun}>
           ${icon('rerun')} Rerun flagged
         </button>
       </div>
-      ${this.renderProblem()} ${this.use(proposalsOf).problems.map((problem) => banner('warning', problem))}
+      ${this.renderProblem()}
+      ${notice ? banner('warning', notice, () => (this.use(watchStatusOf).notice = undefined)) : nothing}
+      ${this.use(proposalsOf).problems.map((problem) => banner('warning', problem))}
       ${job ? html`<mcpi-job-report .job=${job} .omitsChanges=${true} @mcpi-close=${refocus}></mcpi-job-report>` : nothing}
       <div class="records">
         ${this.renderRecords([...regressed, ...byTool(flagged)])}

@@ -27,12 +27,16 @@ export class ActiveCalls {
   /** Replaced whenever one of them changes. */
   @tracked active: ActiveCall[] = [];
   @tracked private latest = new Map<string, ActiveCall>();
+  /** The order in which calls were asked for, which is not the order in which they end. */
+  private readonly turns = new WeakMap<ActiveCall, number>();
+  private asked = 0;
 
   latestOf(tool: Choice): ActiveCall | undefined {
     return this.latest.get(keyOf(tool));
   }
 
   add(call: ActiveCall): void {
+    this.turns.set(call, ++this.asked);
     this.active = [...this.active, call];
     setTimeout(() => call.status !== 'ended' && this.update(call, { isSlow: true }), QUICK_CALL_MS);
   }
@@ -40,7 +44,8 @@ export class ActiveCalls {
   update(call: ActiveCall, change: Partial<ActiveCall>): void {
     Object.assign(call, change);
     this.active = this.active.filter(({ status }) => status !== 'ended');
-    if (call.result) this.latest = new Map(this.latest).set(keyOf(call.tool), call);
+    const [turn = 0, shownTurn = 0] = [call, this.latestOf(call.tool)].map((it) => it && this.turns.get(it));
+    if (call.result && turn >= shownTurn) this.latest = new Map(this.latest).set(keyOf(call.tool), call);
   }
 
   /** Drops the results of deleted records. */

@@ -1,8 +1,8 @@
-import { BRIDGE_ROUTES, type Launch, SOCKET_PROTOCOL } from '../../model/servers/bridge-protocol.js';
+import { BRIDGE_ROUTES, type Launch, SOCKET_PROTOCOL, type SourceNews } from '../../model/servers/bridge-protocol.js';
 import type { FileNews, ProjectFiles } from '../../project/project-files.js';
 import { remoteFiles } from '../../project/remote-files.js';
 import type { HostFrame, OpenChannel } from '../../transport/links/channel.js';
-import { attachHost } from './host.js';
+import { attachHost, takeSaves } from './host.js';
 import type { Inspector } from '../inspector.js';
 import { SavedState } from '../workbench/saved-state.js';
 
@@ -12,14 +12,12 @@ const STOPPED = `The "open" command that served this page is not running. ${HOW_
 const STALE = `This tab lacks the token of the "open" command that is running now. ${HOW_TO_RECONNECT}`;
 
 /** Moves the token from the address bar, where history and screenshots would keep it, into the tab's storage. */
-function takeToken(): string {
+export function takeToken(): string {
   const tab = new SavedState('sessionStorage', 'mcp-inspector-bridge');
   const given = new URLSearchParams(location.hash.slice(1)).get('token');
   if (given && tab.set('token', given)) history.replaceState(null, '', location.pathname + location.search);
   return given ?? tab.get('token') ?? '';
 }
-
-export const wasOpenedByBridge = (): boolean => takeToken() !== '';
 
 async function ask(token: string, route: string, body?: object): Promise<unknown> {
   const init = {
@@ -59,6 +57,19 @@ function socketWatch(token: string): ProjectFiles['watch'] {
   };
 }
 
+function hearSaves(inspector: Inspector, token: string): WebSocket {
+  const socket = openSocket(token, BRIDGE_ROUTES.saves);
+  // The tab that the user looked at last does the reruns, since a browser slows the others down.
+  const lead = (): void => void (socket.readyState === WebSocket.OPEN && socket.send('lead'));
+  addEventListener('focus', lead);
+  socket.onmessage = ({ data }: MessageEvent<string>) => takeSaves(inspector, JSON.parse(data) as SourceNews);
+  socket.onclose = () => {
+    removeEventListener('focus', lead);
+    takeSaves(inspector, { type: 'stopped', text: 'Saves are not watched: the connection to the bridge ended.' });
+  };
+  return socket;
+}
+
 function socketChannel(token: string, index: number): OpenChannel {
   return (onFrame) => {
     const socket = openSocket(token, `${BRIDGE_ROUTES.server}/${index}`);
@@ -93,14 +104,22 @@ function socketChannel(token: string, index: number): OpenChannel {
 
 /** Joins the page to the `open` command that served it: its servers, and its project folder. */
 export function connectBridge(inspector: Inspector, isOwn?: (project: Launch['project']) => boolean): void {
+  let saves: WebSocket | undefined;
   const join = async (): Promise<void> => {
     const token = takeToken();
     const launch = (await ask(token, BRIDGE_ROUTES.launch)) as Launch;
     // Another project has taken the port. Its own page has its own store.
     if (isOwn?.(launch.project) === false) return location.reload();
     inspector.core.problem.value = undefined;
+    if (saves) saves.onclose = null;
+    saves?.close();
+    saves = launch.servers.some(({ watch }) => watch) ? hearSaves(inspector, token) : undefined;
     await attachHost(inspector, {
-      servers: launch.servers.map((server, index) => ({ ...server, open: socketChannel(token, index) })),
+      servers: launch.servers.map((server, index) => ({
+        ...server,
+        open: socketChannel(token, index),
+        sourceAge: () => ask(token, `${BRIDGE_ROUTES.sourceAge}/${index}`) as Promise<number>,
+      })),
       files: remoteFiles(launch.project, (request) => ask(token, BRIDGE_ROUTES.files, request), socketWatch(token)),
     });
   };

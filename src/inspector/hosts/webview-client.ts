@@ -4,7 +4,7 @@ import type { FileNews } from '../../project/project-files.js';
 import { remoteFiles } from '../../project/remote-files.js';
 import type { HostFrame, OpenChannel } from '../../transport/links/channel.js';
 import { type HostMessage, type PageMessage, unwrap, wrap } from '../../transport/links/webview-messages.js';
-import { attachHost } from './host.js';
+import { attachHost, takeSaves } from './host.js';
 import { projectStore } from './project-store.js';
 import { getInspector, type Inspector } from '../inspector.js';
 
@@ -44,6 +44,7 @@ class WebviewClient {
     else if (message.type === 'servers') this.takeServers(message);
     else if (message.type === 'frame') this.channels.get(message.id)?.(message.frame);
     else if (message.type === 'files') this.takeNews(message.news);
+    else if (message.type === 'saves') this.takeSaves(message);
     else this.waiting.get(message.id)?.(message);
   }
 
@@ -72,9 +73,19 @@ class WebviewClient {
     const { problem, report } = inspector.core;
     if (notice || problem.value === this.notice) problem.value = notice;
     this.notice = notice;
-    const host = { servers: servers.map((server) => ({ ...server, open: this.channelTo(server.name) })) };
+    const host = {
+      servers: servers.map((server, index) => ({
+        ...server,
+        open: this.channelTo(server.name),
+        sourceAge: () => this.ask({ type: 'source-age', id: newId(), server: index }) as Promise<number>,
+      })),
+    };
     // In turn, so that a list which waits for old servers to stop does not land on top of a newer one.
     this.attaching = this.attaching.then(() => attachHost(inspector, host)).catch(report);
+  }
+
+  private takeSaves({ news }: Message<'saves'>): void {
+    if (this.inspector) takeSaves(this.inspector, news);
   }
 
   private channelTo(server: string): OpenChannel {

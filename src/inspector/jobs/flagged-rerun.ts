@@ -1,3 +1,4 @@
+import { messageOf } from '../../util/errors.js';
 import { plural } from '../../util/format.js';
 import { standInNote } from '../../model/servers/stand-in.js';
 import type { RecordSummary } from '../../model/types.js';
@@ -5,6 +6,8 @@ import { activeCallsOf } from '../calls/active-calls.js';
 import { rerun } from '../calls/execute.js';
 import type { Core } from '../core.js';
 import { type Brief, verdictsOf } from '../history/verdicts.js';
+import { hasCalls, isOutdated, until } from '../servers/restart.js';
+import type { Server } from '../servers/server.js';
 import { serversOf } from '../servers/servers.js';
 import { Job } from './job.js';
 
@@ -16,12 +19,16 @@ function timingNote(changed: (Brief | undefined)[]): string {
   return ` ${which} only in ${[...new Set(timings)].join(' or ')}, which looks like a timing.`;
 }
 
+export const labelOf = ({ first }: RecordSummary): string => `${first.toolName} ${first.inputPreview}`;
+
 /** Reruns flagged records one after another, and finds whose output differs from the one that was rated. */
 export class FlaggedRerun extends Job {
   readonly kind = 'rerun';
   /** Each gives a verdict as it is now, since the user may ignore a field while the report shows. */
   private readonly verdicts: (() => Brief | undefined)[] = [];
-  private mayRunOldCode = false;
+  /** How many records it tried to rerun. */
+  protected sent = 0;
+  private readonly down = new Set<Server>();
 
   /** @param records Left out, the flagged records of every tool. */
   constructor(
@@ -39,18 +46,54 @@ export class FlaggedRerun extends Job {
     const calls = records
       .map(({ first, latest }) => ({ ...latest, server: first.server }))
       .filter((call) => servers.forCall(call));
-    this.mayRunOldCode = calls.some((call) => servers.forCall(call)?.isRestartable);
     await this.confirm(calls.filter((call) => servers.isRisky(call)).map(({ toolName }) => toolName));
-    await this.each(
-      records,
-      ({ first }) => `${first.toolName} ${first.inputPreview}`,
-      'Not sent',
-      (record, label) => this.rerun(record, label),
+    const used = [...new Set(calls.flatMap((call) => servers.forCall(call) ?? []))];
+    for (const server of used) await this.restartIfOutdated(server);
+    await this.awaitServers(used);
+    await this.rerunAll(records);
+  }
+
+  /** Waits for their connections and their tools. Throws if none came up. */
+  protected async awaitServers(servers: Server[]): Promise<void> {
+    for (const server of servers) {
+      const [outcome] = await this.untilCancelled(Promise.allSettled([server.ready()]));
+      if (outcome.status === 'rejected') this.down.add(server);
+      else await this.untilCancelled(server.refresh('tools', 'use'));
+    }
+    const names = [...this.down].map(({ name }) => name).join(' and ');
+    if (names && this.down.size === servers.length)
+      throw new Error(`${names} did not come up, so nothing was sent. Every record keeps its last answer.`);
+  }
+
+  protected isDown(server: Server | undefined): boolean {
+    return server !== undefined && this.down.has(server);
+  }
+
+  protected rerunAll(records: RecordSummary[]): Promise<void> {
+    this.total = this.sent = records.length;
+    return this.each(records, labelOf, 'Not sent', (record, label) => this.rerun(record, label));
+  }
+
+  /** Throws, or waits for the user, if the record may not be sent. */
+  protected async approve({ latest }: RecordSummary, { name }: Server): Promise<void> {
+    if (serversOf(this.core).isRisky({ ...latest, server: name })) await this.confirm([latest.toolName]);
+  }
+
+  private async restartIfOutdated(server: Server): Promise<void> {
+    const { name } = server;
+    const outdated = isOutdated(server).catch((error: unknown) =>
+      this.found({ text: `Cannot tell whether ${name} was edited, so it was not restarted. ${messageOf(error)}` }),
     );
+    if (!(await this.untilCancelled(outdated))) return;
+    this.status = `Restarting ${name} once its calls have ended…`;
+    await this.untilCancelled(until(() => !hasCalls(this.core, server)));
+    this.status = `Restarting ${name}…`;
+    server.reconnect();
+    this.found({ text: `Restarted ${name}, since its source is newer than its process was.` });
   }
 
   protected summary(): string {
-    const { total } = this;
+    const total = this.sent;
     if (!total) return 'Nothing is flagged. Mark a call Bad to flag it.';
     const briefs = this.verdicts.map((verdict) => verdict());
     const changed = briefs.filter((brief) => brief?.change === 'changed');
@@ -61,17 +104,19 @@ export class FlaggedRerun extends Job {
       unjudged && `${unjudged} had no earlier output`,
       unsent && `${unsent} not sent`,
     ];
-    const advice = !changed.length && this.mayRunOldCode ? ' If you edited the server, restart it first.' : '';
-    return `${counts.filter(Boolean).join(', ')}.${timingNote(changed)}${advice}`;
+    return `${counts.filter(Boolean).join(', ')}.${timingNote(changed)}`;
   }
 
-  private async rerun({ id, first, latest }: RecordSummary, label: string): Promise<void> {
+  private async rerun(flag: RecordSummary, label: string): Promise<void> {
+    const { id, first } = flag;
     const { core, signal } = this;
     const servers = serversOf(core);
     // Its server may have been added after the question.
-    const { name } = servers.requireForCall(first);
+    const server = servers.requireForCall(first);
+    const { name } = server;
+    if (this.down.has(server)) throw new Error(`${name} is not running, so the record keeps its last answer.`);
     if (first.server && first.server !== name) this.found({ text: `${standInNote(first.server, name)} ${label}` });
-    if (servers.isRisky({ ...latest, server: name })) await this.confirm([latest.toolName]);
+    await this.approve(flag, server);
     if (activeCallsOf(core).active.some(({ recordId }) => recordId === id)) throw new Error('It is running already.');
     const after = await rerun(core, id, { signal });
     // A cancelled call gave no output to compare. Cancelling this call alone, from its row, ends the job too.

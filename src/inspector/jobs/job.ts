@@ -35,6 +35,10 @@ export abstract class Job {
     this.doing = doing;
   }
 
+  get isCancelled(): boolean {
+    return this.signal.aborted;
+  }
+
   start(): this {
     void this.work()
       .then(

@@ -57,6 +57,8 @@ export interface ServerState {
 export interface Live {
   connection: Connection;
   session: LiveSession;
+  /** When connecting began. A stdio server's process is no older. */
+  openedAt: number;
 }
 
 /** What a server needs from the pool that holds it. */
@@ -162,6 +164,7 @@ export class Server extends Signal<ServerState> {
   private async open(signal: AbortSignal): Promise<Live> {
     const { Connection } = await import('../../transport/connection/connection.js');
     const target = watchSignIns(this.target, (signIns) => (this.value = { ...this.value, signIns }));
+    const openedAt = Date.now();
     let connectedAt = 0;
     const connection: Connection = await Connection.open(target, {
       signal,
@@ -180,7 +183,7 @@ export class Server extends Signal<ServerState> {
     const { info } = connection;
     this.name = this.target.name ?? this.peers.freeName(info.name || this.label, this);
     const session = new LiveSession(this.core.store, { server: this.name, clientName: PRODUCT.name }, this.core.report);
-    const live = { connection, session };
+    const live = { connection, session, openedAt };
     // In one step, so that a view's own refresh finds these under way.
     batch(() => {
       this.live = live;

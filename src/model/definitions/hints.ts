@@ -15,6 +15,9 @@ export function declaredHints(annotations: ToolAnnotations | null | undefined): 
   return HINTS.filter((hint) => annotations?.[hint] === true);
 }
 
+export const isReadOnly = (annotations: ToolAnnotations | undefined): boolean =>
+  annotations?.readOnlyHint === true && annotations.destructiveHint !== true;
+
 /** The protocol's default: a tool may destroy things unless it says otherwise. */
 export function mayBeDestructive(annotations: ToolAnnotations | undefined): boolean {
   if (annotations?.destructiveHint === true) return true;

@@ -4,6 +4,8 @@ export const BRIDGE_ROUTES = {
   files: '/bridge/files',
   server: '/bridge/server',
   watch: '/bridge/watch',
+  saves: '/bridge/saves',
+  sourceAge: '/bridge/source-age',
 } as const;
 
 /** A page cannot set `Authorization` on a WebSocket, so there the token travels in `Sec-WebSocket-Protocol`. */
@@ -19,7 +21,17 @@ export interface LaunchedServer {
   onDemand?: boolean;
   /** SERVER for a shell, without secrets. Absent when `--name` finds it in the project's configs. */
   words?: string[];
+  /** Its source is watched. `once-started` if only its config asked for that: a save then starts no idle server. */
+  watch?: 'always' | 'once-started';
 }
+
+/** What a host tells of its servers' source. A server is named by its place in the host's list. */
+export type SourceNews =
+  /** The servers are due a new connection. Of all pages, only the one that `leads` reruns. */
+  | { type: 'saved'; servers: number[]; files: string[]; leads: boolean }
+  /** An HTTP server's source was saved. `saved` follows once it is back. */
+  | { type: 'restarting'; server: number }
+  | { type: 'notice' | 'stopped'; text: string };
 
 /** Hashes that tell a project from another one at the same path. */
 export interface FolderMarks {

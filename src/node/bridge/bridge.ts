@@ -8,8 +8,8 @@ import { messageOf } from '../../util/errors.js';
 import { answerFileRequest } from '../file-requests.js';
 import type { SignInHost } from '../oauth/sign-in.js';
 import { type NodeFiles, RefusedError } from '../node-files.js';
-import { hostServer } from '../servers/host-server.js';
-import { describeServer, type ServerConfig } from '../servers/server-config.js';
+import type { ServerConfig } from '../servers/server-config.js';
+import { SourceHost, type WatchOptions } from '../watch/source-host.js';
 import { carriesToken, isOwnOrigin } from './guard.js';
 import { ServerSockets } from './server-sockets.js';
 import type { Asset, Site } from './site.js';
@@ -21,6 +21,7 @@ export interface BridgeOptions {
   port: number;
   /** Without it, a server that needs a sign-in fails to connect. */
   signIn?: SignInHost;
+  watch?: WatchOptions;
 }
 
 export interface Bridge {
@@ -50,12 +51,11 @@ const plain = (body: string): Asset => ({ type: 'text/plain; charset=utf-8', bod
 const asJson = (value: unknown): Asset => ({ type: 'application/json', body: JSON.stringify(value ?? null) });
 
 /** Serves a site on loopback and lends it, and only it, the named servers and the inspector's files. */
-export async function startBridge({ files, servers, site, port, signIn }: BridgeOptions): Promise<Bridge> {
+export async function startBridge({ files, servers, site, port, signIn, watch }: BridgeOptions): Promise<Bridge> {
   const token = randomBytes(24).toString('base64url');
-  const launch: Launch = { project: files.describe(), servers: servers.map(describeServer) };
-  const hosted = new Map(
-    servers.map((config, index) => [`${BRIDGE_ROUTES.server}/${index}`, hostServer(config, signIn)]),
-  );
+  const sources = new SourceHost(files.root, servers, { ...watch, signIn, warn: (text) => console.error(text) });
+  const launch: Launch = { project: files.describe(), servers: sources.launched };
+  const hosted = new Map(sources.hosted.map((server, index) => [`${BRIDGE_ROUTES.server}/${index}`, server]));
   const sockets = new ServerSockets();
 
   async function route(request: IncomingMessage): Promise<[status: number, Asset]> {
@@ -65,6 +65,8 @@ export async function startBridge({ files, servers, site, port, signIn }: Bridge
     if (page && request.method === 'GET') return [200, page];
     if (!carriesToken(request, token)) return [401, plain("This request lacks this launch's token.")];
     if (path === BRIDGE_ROUTES.launch) return [200, asJson(launch)];
+    if (path.startsWith(`${BRIDGE_ROUTES.sourceAge}/`))
+      return [200, asJson(await sources.ageOf(Number(path.split('/').at(-1))))];
     if (path !== BRIDGE_ROUTES.files || request.method !== 'POST') return [404, plain('Not found.')];
     return [200, asJson(await answerFileRequest(files, await json(request)))];
   }
@@ -82,11 +84,17 @@ export async function startBridge({ files, servers, site, port, signIn }: Bridge
     const server = hosted.get(pathOf(request));
     const status = !isOwnOrigin(request) ? '403 Forbidden' : !carriesToken(request, token) ? '401 Unauthorized' : '';
     if (pathOf(request) === BRIDGE_ROUTES.watch && !status) return sockets.acceptWatcher(request, stream, head, files);
+    if (pathOf(request) === BRIDGE_ROUTES.saves && !status) return sockets.acceptSaves(request, stream, head, sources);
     if (server && !status) return sockets.accept(request, stream, head, server);
     stream.on('error', () => stream.destroy());
     stream.end(`HTTP/1.1 ${status || '404 Not Found'}\r\nConnection: close\r\n\r\n`);
   });
-  await once(http.listen(port, '127.0.0.1'), 'listening');
+  try {
+    await once(http.listen(port, '127.0.0.1'), 'listening');
+  } catch (error) {
+    await sources.close();
+    throw error;
+  }
 
   const bound = (http.address() as AddressInfo).port;
   return {
@@ -95,7 +103,7 @@ export async function startBridge({ files, servers, site, port, signIn }: Bridge
     async close() {
       http.close();
       http.closeAllConnections();
-      await sockets.close();
+      await Promise.all([sockets.close(), sources.close()]);
     },
   };
 }

@@ -60,6 +60,7 @@ export async function launchBridge(options: LaunchOptions): Promise<void> {
   const bridge = await listen({ signIn, ...options });
   const stopped = new Promise((resolve) => ['SIGINT', 'SIGTERM', 'SIGHUP'].map((name) => process.on(name, resolve)));
   console.log(bridge.url);
+  if (options.watch?.all) console.error('A save restarts the server, and the open panel reruns what is flagged.');
   console.error(`Syncing records into ${options.files.root}. Press Ctrl+C to stop.`);
   if (options.openInBrowser) await show(bridge.url);
   await stopped;

@@ -7,6 +7,7 @@ import type { Channel, HostedServer, HostFrame, PageFrame } from '../../transpor
 import type { NodeFiles } from '../node-files.js';
 import { openPaced } from '../servers/paced-channel.js';
 import { MAX_MESSAGE_BYTES } from '../servers/stdio-channel.js';
+import type { SourceHost } from '../watch/source-host.js';
 
 /**
  * Carries each channel on a WebSocket: a server lives as long as its socket, and, unlike streamed responses,
@@ -33,6 +34,15 @@ export class ServerSockets {
         'close',
         files.watch((news) => socket.send(JSON.stringify(news))),
       );
+    });
+  }
+
+  /** A socket on which the page hears of saves. Any message from it says that the user is looking at it. */
+  acceptSaves(request: IncomingMessage, stream: Duplex, head: Buffer, sources: SourceHost): void {
+    this.sockets.handleUpgrade(request, stream, head, (socket) => {
+      const { lead, stop } = sources.listen((news) => socket.send(JSON.stringify(news)));
+      socket.on('error', () => socket.terminate());
+      socket.on('message', lead).on('close', stop);
     });
   }
 

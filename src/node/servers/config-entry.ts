@@ -74,7 +74,16 @@ export class ConfigEntry {
     const server = command ? { name: this.name, ...command, ...(await this.environment()) } : await this.httpServer();
     const ignored = ignoredKeys(this.fields, command ? 'stdio' : 'http');
     if (ignored.length) this.variables.host.warn(`${this.fields.path}: the inspector ignores ${quoted(ignored)}.`);
-    return { ...server, ...(this.secrets.size > 0 && { secrets: [...this.secrets] }) };
+    const watch = await this.watch();
+    return { ...server, ...(watch && { watch }), ...(this.secrets.size > 0 && { secrets: [...this.secrets] }) };
+  }
+
+  /** VS Code's `dev.watch`: one glob, or a list. */
+  private async watch(): Promise<ServerConfig['watch']> {
+    const { dev } = this.fields.raw;
+    const written = isObject(dev) && dev.watch ? [dev.watch].flat() : [];
+    const patterns = await this.texts(written, () => 'dev.watch');
+    return patterns.length ? { folder: this.variables.folder, patterns } : undefined;
   }
 
   private async environment(): Promise<Pick<StdioConfig, 'env' | 'inherited'>> {

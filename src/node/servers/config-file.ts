@@ -130,8 +130,8 @@ export async function serverOf(
   let server = await entry.resolve();
   for (let own; 'command' in server && (own = await ownCommand(server));) {
     if (own.name === 'agent') return undefined;
-    const { name, cwd = root, env, inherited, secrets }: StdioConfig = server;
-    const kept = { name, ...(secrets && { secrets }) };
+    const { name, cwd = root, env, inherited, secrets, watch }: StdioConfig = server;
+    const kept = { name, ...(secrets && { secrets }), ...(watch && { watch }) };
     const inner = readServerWords(parseCommandLine(own.args, { ...ROOT_OPTION, ...SERVER_OPTIONS }));
     if (!inner) throw new Error(`the tap "${name}" names no server`);
     if (!('file' in inner)) {

@@ -16,7 +16,7 @@ export const OAUTH_KEYS = {
 };
 
 /** Those after `enabled` only describe an entry. */
-const ANY_SERVER = ['type', 'disabled', 'enabled', 'name', 'title', 'description', 'version', 'gallery'];
+const ANY_SERVER = ['type', 'dev', 'disabled', 'enabled', 'name', 'title', 'description', 'version', 'gallery'];
 
 const HONOURED = {
   // Codex's `env_vars` names what a server inherits, and ours inherit everything.
@@ -45,5 +45,9 @@ export function ignoredKeys({ raw }: Fields, kind: 'stdio' | 'http'): string[] {
       .filter(([key, value]) => !honoured.includes(key) && !isComment(key) && !asksForNothing(value))
       .map(([key]) => prefix + key);
   const nested = kind === 'http' ? ['oauth', 'auth'] : [];
-  return [...ignored(raw, HONOURED[kind]), ...nested.flatMap((key) => ignored(raw[key], HONOURED.oauth, `${key}.`))];
+  return [
+    ...ignored(raw, HONOURED[kind]),
+    ...ignored(raw.dev, ['watch'], 'dev.'),
+    ...nested.flatMap((key) => ignored(raw[key], HONOURED.oauth, `${key}.`)),
+  ];
 }

@@ -3,6 +3,12 @@ import { redactor } from '../../model/secrets/redactor.js';
 import { publicUrl, type Redact } from '../../model/servers/redact.js';
 import { splitCredentials } from '../../transport/links/credentials.js';
 
+/** Files, folders or globs, which are relative to `folder`. */
+export interface WatchPatterns {
+  folder: string;
+  patterns: string[];
+}
+
 interface Named {
   /** Absent when the server is to be called what it calls itself. */
   name?: string;
@@ -14,6 +20,8 @@ interface Named {
   fault?: string;
   /** The answers to the password inputs that its entry uses, wherever they stand. */
   secrets?: string[];
+  /** Its entry's `dev.watch`. */
+  watch?: WatchPatterns;
 }
 
 export interface StdioConfig extends Named {

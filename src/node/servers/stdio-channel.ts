@@ -69,10 +69,10 @@ export function openStdioChannel(config: StdioConfig, onFrame: (frame: HostFrame
       if (isHeld && child.exitCode === null && child.signalCode === null) child.stdout.pause();
       else child.stdout.resume();
     },
-    async close() {
+    async close(graceMs = GRACE_MS) {
       // The protocol's order: close stdin, then ask, then insist.
       child.stdin.end();
-      const ask = setTimeout(() => killTree(child, 'SIGTERM'), GRACE_MS);
+      const ask = setTimeout(() => killTree(child, 'SIGTERM'), graceMs);
       const insist = setTimeout(() => killTree(child, 'SIGKILL'), GRACE_MS * 3);
       await closed;
       clearTimeout(ask);

@@ -6,8 +6,8 @@ import type { HostMessage, PageMessage } from '../../transport/links/webview-mes
 import { answerFileRequest } from '../file-requests.js';
 import type { NodeFiles } from '../node-files.js';
 import type { SignInHost } from '../oauth/sign-in.js';
-import { hostServer } from '../servers/host-server.js';
-import { describeServer, type ServerConfig } from '../servers/server-config.js';
+import type { ServerConfig } from '../servers/server-config.js';
+import { SourceHost } from '../watch/source-host.js';
 import { Channels } from './channels.js';
 
 const UNTRUSTED =
@@ -16,6 +16,7 @@ const UNTRUSTED =
 export interface PageHostOptions {
   files: NodeFiles;
   signIn: SignInHost;
+  watch?: boolean;
   isTrusted(): boolean;
   readServers(): Promise<ServerConfig[]>;
   post(message: HostMessage): void;
@@ -24,7 +25,7 @@ export interface PageHostOptions {
 /** Lends one page a folder's servers and the inspector's files in it. The page names a server, never a command. */
 export class PageHost {
   private readonly channels = new Channels((id, frame) => this.options.post({ type: 'frame', id, frame }));
-  private hosted = new Map<string, HostedServer>();
+  private sources?: SourceHost;
   /** What the page was last told. Undefined until it has been told. */
   private listed?: { isTrusted: boolean; configs: ServerConfig[] };
   private hasPage = false;
@@ -38,6 +39,7 @@ export class PageHost {
     else if (message.type === 'open') channels.open(message.id, () => this.find(message.server));
     else if (message.type === 'frame') channels.send(message.id, message.frame);
     else if (message.type === 'close') await this.answer(message.id, channels.close(message.id));
+    else if (message.type === 'source-age') await this.answer(message.id, this.ageOf(message.server));
     else if (message.type === 'file') await this.answer(message.id, answerFileRequest(options.files, message.request));
   }
 
@@ -48,18 +50,22 @@ export class PageHost {
     const isTrusted = options.isTrusted();
     // An untrusted config is not even read: it can prompt for secrets, and name any file as its `envFile`.
     const configs = isTrusted ? await options.readServers() : [];
-    if (isDeepStrictEqual(this.listed, { isTrusted, configs })) return;
-    const servers = configs.map((config) => ({ ...describeServer(config), name: config.name ?? '' }));
+    if (!this.hasPage || isDeepStrictEqual(this.listed, { isTrusted, configs })) return;
+    const earlier = this.sources;
+    const sources = new SourceHost(options.files.root, configs, { all: options.watch, signIn: options.signIn });
+    const servers = sources.launched.map((server) => ({ ...server, name: server.name ?? '' }));
+    this.sources = sources;
     this.listed = { isTrusted, configs };
-    this.hosted = new Map(configs.map((config) => [config.name ?? '', hostServer(config, options.signIn)]));
     options.post({ type: 'servers', servers, notice: isTrusted ? undefined : UNTRUSTED });
+    sources.listen((news) => options.post({ type: 'saves', news }));
+    await earlier?.close();
   });
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.hasPage = false;
     this.unwatch?.();
     this.unwatch = undefined;
-    return this.channels.closeAll();
+    await Promise.all([this.channels.closeAll(), this.sources?.close()]);
   }
 
   /** A second greeting means that the page was loaded afresh, and has forgotten its servers. */
@@ -79,9 +85,13 @@ export class PageHost {
 
   private find(name: string): HostedServer {
     if (!this.options.isTrusted()) throw new Error(UNTRUSTED);
-    const server = this.hosted.get(name);
+    const server = this.sources?.hosted[this.sources.launched.findIndex((it) => (it.name ?? '') === name)];
     if (!server) throw new Error(`This folder has no server called "${name}".`);
     return server;
+  }
+
+  private async ageOf(index: number): Promise<number | undefined> {
+    return this.sources?.ageOf(index);
   }
 
   private async answer(id: string, work: Promise<unknown>): Promise<void> {

@@ -23,8 +23,11 @@ export interface Channel {
   send(frame: PageFrame): void;
   /** On the host's side: stops reading the server's messages, or goes on. */
   hold?(isHeld: boolean): void;
-  /** Resolves once the server is stopped, where the carrier can tell. */
-  close(): void | Promise<void>;
+  /**
+   * Resolves once the server is stopped, where the carrier can tell.
+   * @param graceMs On the host's side: how long a process may take to exit before it is signalled.
+   */
+  close(graceMs?: number): void | Promise<void>;
 }
 
 export type OpenChannel = (onFrame: (frame: HostFrame) => void) => Channel;
@@ -36,5 +39,11 @@ export interface HostedServer {
   label: string;
   /** See `LaunchedServer.words`. */
   words?: string[];
+  /** See `LaunchedServer.watch`. */
+  watch?: 'always' | 'once-started';
+  /** Its place in its host's list. */
+  index?: number;
+  /** How many milliseconds ago its code last changed. */
+  sourceAge?(): Promise<number>;
   open: OpenChannel;
 }

@@ -1,4 +1,4 @@
-import type { FileNews, FileRequest, Launch, LaunchedServer } from '../../model/servers/bridge-protocol.js';
+import type { FileNews, FileRequest, Launch, LaunchedServer, SourceNews } from '../../model/servers/bridge-protocol.js';
 import type { HostFrame, PageFrame } from './channel.js';
 
 /** What a webview and its extension host say to each other. Both come from one build, so none of it is public. */
@@ -7,6 +7,7 @@ export type PageMessage =
   | { type: 'file'; id: string; request: FileRequest }
   | { type: 'open'; id: string; server: string }
   | { type: 'frame'; id: string; frame: PageFrame }
+  | { type: 'source-age'; id: string; server: number }
   | { type: 'close'; id: string };
 
 export type HostMessage =
@@ -15,7 +16,8 @@ export type HostMessage =
   | { type: 'servers'; servers: (LaunchedServer & { name: string })[]; notice?: string }
   | { type: 'frame'; id: string; frame: HostFrame }
   | { type: 'files'; news: FileNews }
-  /** The answer to `file` or `close`. */
+  | { type: 'saves'; news: SourceNews }
+  /** The answer to `file`, `source-age` or `close`. */
   | { type: 'done'; id: string; value?: unknown; error?: string };
 
 /** Ours travel under one key, so that they can share a webview with its author's messages. */

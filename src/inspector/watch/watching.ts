@@ -1,0 +1,133 @@
+import type { SourceNews } from '../../model/servers/bridge-protocol.js';
+import type { RecordSummary } from '../../model/types.js';
+import { coalesce } from '../../util/coalesce.js';
+import { plural } from '../../util/format.js';
+import { effect, untracked } from '../../util/signals.js';
+import type { Core } from '../core.js';
+import { flaggedRecordsOf } from '../history/flagged-records.js';
+import type { Job } from '../jobs/job.js';
+import { jobsOf } from '../jobs/jobs.js';
+import { hasCalls, until } from '../servers/restart.js';
+import type { Server } from '../servers/server.js';
+import { serversOf } from '../servers/servers.js';
+import { service } from '../service.js';
+import { SaveRerun } from './save-rerun.js';
+import { watchStatusOf } from './watch-status.js';
+
+function causeOf([first, ...others]: Set<string>): string {
+  if (first === undefined) return 'The server is back.';
+  return others.length ? `${first} and ${plural(others.length, 'other file')} were saved.` : `${first} was saved.`;
+}
+
+/** A server that goes down this soon after a rerun may have been brought down by it. */
+const AFTERMATH_MS = 2000;
+
+/** Answers a host's news of saves: restarts the servers, and in the leading tab reruns their flags. */
+export class Watching {
+  private readonly owed = new Set<Server>();
+  private readonly files = new Set<string>();
+  /** HTTP servers that went down with no save seen. */
+  private readonly lost = new WeakSet<Server>();
+  /** HTTP servers whose return the host will report. */
+  private readonly awaited = new WeakSet<Server>();
+  private leads = false;
+  private job?: Job;
+  private jobEndedAt = 0;
+
+  constructor(private readonly core: Core) {
+    effect(() => {
+      for (const server of serversOf(core).all) {
+        if (!server.target.hosted?.watch || server.isRestartable) continue;
+        const { status } = server.value;
+        untracked(() => this.followHttp(server, status));
+      }
+    });
+  }
+
+  /** A host has new servers to watch. */
+  begin(): void {
+    watchStatusOf(this.core).reset();
+  }
+
+  take(news: SourceNews): void {
+    const serverAt = (index: number): Server[] =>
+      serversOf(this.core).all.filter(({ target }) => target.hosted?.index === index);
+    if (news.type === 'saved') {
+      for (const file of news.files) this.files.add(file);
+      this.owe(news.servers.flatMap(serverAt), news.leads);
+    } else if (news.type === 'restarting') {
+      for (const server of serverAt(news.server)) this.awaited.add(server);
+      // A call that the restart cuts off would replace its record's last answer.
+      this.job?.cancel();
+    } else watchStatusOf(this.core).take(news);
+  }
+
+  private owe(servers: Server[], leads: boolean): void {
+    for (const server of servers) {
+      this.owed.add(server);
+      this.lost.delete(server);
+      this.awaited.delete(server);
+    }
+    this.leads = leads;
+    this.job?.cancel();
+    this.settle().catch(this.core.report);
+  }
+
+  private followHttp(server: Server, status: string): void {
+    const isOurs = this.job?.isRunning || this.awaited.has(server) || Date.now() - this.jobEndedAt < AFTERMATH_MS;
+    if (status === 'failed' && server.value.info && !isOurs) this.lost.add(server);
+    if (status !== 'connected' || !this.lost.delete(server) || isOurs) return;
+    // Every tab sees it come back, so the first to take the lock reruns.
+    const lock = `mcp-inspector-comeback:${this.core.storeName}:${server.name}`;
+    navigator.locks
+      .request(lock, { ifAvailable: true }, async (held) => {
+        if (!held) return;
+        this.owe([server], true);
+        await new Promise((resolve) => setTimeout(resolve, AFTERMATH_MS));
+      })
+      .catch(this.core.report);
+  }
+
+  private readonly settle = coalesce(async () => {
+    const { core, owed } = this;
+    const jobs = jobsOf(core);
+    // What the user started is never cut off.
+    const isFree = (): boolean => !jobs.current?.isRunning && ![...owed].some((server) => hasCalls(core, server));
+    let flags: RecordSummary[];
+    do {
+      await until(isFree);
+      flags = [...(await core.reader.flagged()), ...flaggedRecordsOf(core).regressed];
+    } while (!isFree());
+
+    const servers = serversOf(core);
+    const rerunning = [...owed].filter(
+      (server) => this.leads && this.mayStart(server) && flags.some((flag) => this.mayBeOf(flag, server)),
+    );
+    for (const server of owed) {
+      const isInUse = server.value.status !== 'disconnected' || rerunning.includes(server);
+      if (isInUse && servers.all.includes(server)) server.reconnect();
+    }
+    const cause = causeOf(this.files);
+    owed.clear();
+    this.files.clear();
+    if (!rerunning.length) return;
+    const job = (this.job = jobs.start(SaveRerun, flags, rerunning, cause));
+    await until(() => !job.isRunning);
+    this.jobEndedAt = Date.now();
+    // A save of another server's source may have cancelled it.
+    if (job.isCancelled && owed.size) for (const server of rerunning) owed.add(server);
+  });
+
+  private mayStart({ value, target }: Server): boolean {
+    return value.status !== 'disconnected' || target.hosted?.watch === 'always';
+  }
+
+  /** A server that has never started has told neither its own name nor its tools. */
+  private mayBeOf({ first }: RecordSummary, server: Server): boolean {
+    const servers = serversOf(this.core);
+    const known = servers.forCall(first);
+    return known ? known === server : !server.value.info && (!server.target.name || servers.all.length === 1);
+  }
+}
+
+export const watchingOf = service('watching', (core) => new Watching(core));

@@ -1,0 +1,90 @@
+import type { FSWatcher } from 'chokidar';
+import type { Stats } from 'node:fs';
+import { resolve } from 'node:path';
+import { messageOf } from '../../util/errors.js';
+import { MAX_PATHS, type Sources, TOO_MANY } from './sources.js';
+
+/** Saves this close together are one. */
+const QUIET_MS = 120;
+
+interface Listener {
+  /** Whether a change at that time counts. */
+  isSave(file: string, time: number): boolean;
+  onBurst(files: string[]): void;
+  /** Nothing follows this. */
+  onFailure(cause: string): void;
+}
+
+/** Watches the files of some servers, and reports each burst of saves once it is over. */
+export class SaveWatcher {
+  /** Resolves once every save will be seen, or watching has failed. */
+  readonly ready: Promise<void>;
+  private watcher?: FSWatcher;
+  private isStopped = false;
+  private readonly saved = new Set<string>();
+  private quiet?: NodeJS.Timeout;
+
+  constructor(
+    private readonly sources: Sources[],
+    private readonly listener: Listener,
+  ) {
+    this.ready = this.start().catch((error: unknown) => this.fail(error));
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    clearTimeout(this.quiet);
+    await this.watcher?.close();
+  }
+
+  private async start(): Promise<void> {
+    const startedAt = Date.now();
+    const { watch } = await import('chokidar');
+    if (this.isStopped) return;
+    const { sources } = this;
+    const ignored = (path: string, stats?: Stats): boolean =>
+      stats !== undefined && !sources.some((it) => (stats.isDirectory() ? it.mayHold(path) : it.has(path)));
+    const folders = [...new Set(sources.flatMap((it) => it.folders))];
+    const options = { ignored, alwaysStat: true, followSymlinks: false, ignorePermissionErrors: true, atomic: false };
+    const watcher = (this.watcher = watch(folders, options));
+    let found: number | undefined = 0;
+    await new Promise<void>((done, fail) => {
+      watcher.on('all', (event, path, stats) => {
+        if (found !== undefined && ++found > MAX_PATHS) fail(new Error(TOO_MANY));
+        // The first pass lists every file, and one of them may have been saved since it began.
+        const isOld = found !== undefined && event === 'add' && (stats?.ctimeMs ?? 0) < startedAt;
+        if (!isOld && !event.endsWith('Dir')) this.note(resolve(path), stats);
+      });
+      watcher.on('error', (error) => {
+        // A folder that went while it was being read.
+        if ((error as NodeJS.ErrnoException).code === 'ENOENT') return;
+        this.fail(error);
+        done();
+      });
+      watcher.once('ready', () => {
+        found = undefined;
+        done();
+      });
+    });
+  }
+
+  private note(file: string, stats?: Stats): void {
+    if (this.isStopped || !this.sources.some((it) => it.has(file))) return;
+    // The file's own time is the more exact, unless its disk has another clock.
+    const now = Date.now();
+    const time = stats && Math.abs(now - stats.ctimeMs) < 1000 ? stats.ctimeMs : now;
+    if (!this.listener.isSave(file, time)) return;
+    this.saved.add(file);
+    clearTimeout(this.quiet);
+    this.quiet = setTimeout(() => {
+      const files = [...this.saved];
+      this.saved.clear();
+      this.listener.onBurst(files);
+    }, QUIET_MS);
+  }
+
+  private fail(error: unknown): void {
+    if (!this.isStopped) this.listener.onFailure(messageOf(error));
+    void this.stop();
+  }
+}

@@ -1,0 +1,156 @@
+import ignore from 'ignore';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import picomatch from 'picomatch';
+import { isInspectorFile } from '../../project/paths.js';
+import type { ServerConfig, StdioConfig, WatchPatterns } from '../servers/server-config.js';
+
+export const MAX_PATHS = 20_000;
+export const TOO_MANY = `The source has more than ${MAX_PATHS.toLocaleString('en')} files and folders. Name the server's own with --watch-path or dev.watch.`;
+
+const CODE =
+  /\.([cm]?[jt]s|[jt]sx|py|go|rs|rb|php|java|kts?|scala|clj|[cf]s|swift|dart|exs?|erl|hs|lua|pl|r|jl|zig|[ch](pp)?|cc|sh|ps1)$|^\.env$/i;
+/** What editors and running programs leave beside the source. */
+const LITTER = /~$|^\.?#|^\.DS_Store$|\.(sw[a-p]|tmp(\..*)?|log|pid|pyc|db|sqlite3?)$|-(wal|shm|journal)$/i;
+const FOREIGN_FOLDER = /^(\..*|node_modules|__pycache__|venv|site-packages)$/;
+
+export const isCode = (file: string): boolean => CODE.test(basename(file));
+
+/** With forward slashes, and empty for the folder itself. Undefined for a path outside it. */
+export function pathIn(folder: string, path: string): string | undefined {
+  const inner = relative(folder, path).replaceAll(sep, '/');
+  return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner;
+}
+
+/** Some of the files under one folder. Its tests take paths relative to that. */
+interface Tree {
+  base: string;
+  enters(folder: string): boolean;
+  takes(file: string): boolean;
+}
+
+const isOwnFolder = (folder: string): boolean => !folder.split('/').some((name) => FOREIGN_FOLDER.test(name));
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
+
+const oneFile = (file: string): Tree => ({
+  base: dirname(file),
+  enters: () => false,
+  takes: (name) => name === basename(file),
+});
+
+function projectCode(root: string): Tree {
+  const file = join(root, '.gitignore');
+  const rules = ignore({ allowRelativePaths: true }).add(existsSync(file) ? readFileSync(file, 'utf8') : '');
+  return {
+    base: root,
+    enters: (folder) => isOwnFolder(folder) && !rules.ignores(`${folder}/`),
+    takes: (path) => isCode(path) && (basename(path) === '.env' || !rules.ignores(path)),
+  };
+}
+
+/** A script imports its neighbours. Outside the project its folder may be a home folder, so none below it counts. */
+function codeBeside(script: string, root: string): Tree[] {
+  const base = dirname(script);
+  const inProject = pathIn(root, base);
+  if (inProject === '') return [];
+  return [{ base, enters: (folder) => inProject !== undefined && isOwnFolder(folder), takes: isCode }];
+}
+
+/** A file, a folder or a glob. */
+function treeOf(pattern: string, folder: string): Tree {
+  const path = real(resolve(folder, pattern));
+  if (isFolder(path)) return { base: path, enters: isOwnFolder, takes: (file) => !LITTER.test(basename(file)) };
+  // The folder's own name may hold brackets.
+  const { base, glob } = picomatch.scan(pathIn(folder, path) ?? path.replaceAll(sep, '/'));
+  if (!glob || existsSync(path)) return oneFile(path);
+  const matches = picomatch(glob, { dot: true });
+  return {
+    base: real(resolve(folder, base)),
+    enters: (inner) => isOwnFolder(inner) && /\/|\*\*/.test(glob),
+    takes: (file) => matches(file) && !LITTER.test(basename(file)),
+  };
+}
+
+function holds({ base, enters, takes }: Tree, file: string): boolean {
+  const path = pathIn(base, file);
+  return Boolean(path && takes(path) && (!path.includes('/') || enters(dirname(path))));
+}
+
+/** A script counts before it exists, since it may not be built yet. An installed program such as `node` does not. */
+function filesNamedBy({ command, args, cwd = '.' }: StdioConfig, root: string): string[] {
+  const fileOf = (word: string): string => real(resolve(cwd, word.replace(/^-[\w-]+=/, '')));
+  const isOwnProgram = /[/\\]/.test(command) && (isCode(command) || pathIn(root, fileOf(command)) !== undefined);
+  return [...(isOwnProgram ? [command] : []), ...args]
+    .map(fileOf)
+    .filter((file) => (existsSync(file) ? statSync(file).isFile() : isCode(file) && pathIn(root, file)))
+    .filter((file) => !LITTER.test(basename(file)));
+}
+
+/** The files that make up one server. */
+export class Sources {
+  /** The files that its command names. */
+  readonly named: string[];
+  private readonly program?: string;
+  private readonly trees: Tree[];
+  private readonly excluded: Tree[];
+
+  /** @param chosen Takes the place of the project's code. A pattern that starts with `!` leaves files out. */
+  constructor(
+    private readonly root: string,
+    config: ServerConfig,
+    chosen: WatchPatterns[] = [],
+  ) {
+    const trees = (isExclusion: boolean): Tree[] =>
+      chosen.flatMap(({ folder, patterns }) =>
+        patterns
+          .filter((pattern) => pattern.startsWith('!') === isExclusion)
+          .map((pattern) => treeOf(pattern.slice(isExclusion ? 1 : 0), folder)),
+      );
+    this.named = 'url' in config ? [] : filesNamedBy(config, root);
+    this.program = 'url' in config ? undefined : real(resolve(config.cwd ?? '.', config.command));
+    this.excluded = trees(true);
+    this.trees = trees(false);
+    if (!this.trees.length)
+      this.trees.push(projectCode(root), ...this.named.filter(isCode).flatMap((script) => codeBeside(script, root)));
+    this.trees.push(...this.named.map(oneFile));
+  }
+
+  /** Where to start looking. The project stands for the folders in it, which a build may delete and make again. */
+  get folders(): string[] {
+    return [...new Set(this.trees.map(({ base }) => (pathIn(this.root, base) === undefined ? base : this.root)))];
+  }
+
+  has(file: string): boolean {
+    const isIn = (tree: Tree): boolean => holds(tree, file);
+    return this.trees.some(isIn) && !this.excluded.some(isIn) && !isInspectorFile(pathIn(this.root, file) ?? '');
+  }
+
+  mayHold(folder: string): boolean {
+    return this.trees.some(({ base, enters }) => {
+      const path = pathIn(base, folder);
+      return pathIn(folder, base) !== undefined || (path !== undefined && enters(path));
+    });
+  }
+
+  /** When its code last changed, or 0. Any other file may be the server's own data. */
+  async codeChangedAt(): Promise<number> {
+    const unlessGone = (error: NodeJS.ErrnoException): undefined => {
+      if (!['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM'].includes(error.code ?? '')) throw error;
+    };
+    const folders = this.folders;
+    const files: string[] = [];
+    for (const folder of folders) {
+      for (const entry of (await readdir(folder, { withFileTypes: true }).catch(unlessGone)) ?? []) {
+        const path = join(folder, entry.name);
+        if (entry.isDirectory() && this.mayHold(path)) folders.push(path);
+        else if (entry.isFile() && this.has(path) && (isCode(path) || path === this.program)) files.push(path);
+      }
+      if (folders.length + files.length > MAX_PATHS) throw new Error(TOO_MANY);
+    }
+    const stats = await Promise.all(files.map((file) => stat(file).catch(unlessGone)));
+    // Not `mtime`, which a copy or a move keeps.
+    return Math.max(0, ...stats.map((found) => found?.ctimeMs ?? 0));
+  }
+}
