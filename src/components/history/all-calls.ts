@@ -70,13 +70,13 @@ export class AllCalls extends InspectorElement {
       ${feed.ids.length ? this.renderList() : html`<div class="grow">${this.renderEmpty()}</div>`}
       <div class="bar summary">
         <span class="muted grow">${plural(feed.ids.length, 'call')}${feed.isSearching ? ' so far…' : ''}</span>
-        <button class="quiet" ?disabled=${!feed.ids.length} @click=${() => (this.use(selectionOf).rows ??= [])}>
-          Select calls
-        </button>
         <button class="quiet" ?disabled=${!feed.ids.length} @click=${this.export}>
           ${icon('download')} Export calls
         </button>
         <button class="quiet" @click=${this.import}>${icon('upload')} Import calls</button>
+        <button class="quiet" ?disabled=${!feed.ids.length} @click=${() => (this.use(selectionOf).rows ??= [])}>
+          Select calls
+        </button>
       </div>`;
   }
 

@@ -16,7 +16,7 @@ export interface ValuePicker {
 
 function itemView(value: unknown, steps: PathStep[], picker: ValuePicker): TemplateResult {
   const path = formatPath(steps);
-  const key = html`<span class="muted">${steps.at(-1)}</span>`;
+  const key = html`<span class="muted">${steps.at(-1)}:</span>`;
   const size = Array.isArray(value) || isObject(value) ? Object.keys(value).length : 0;
   if (!size) {
     const text = oneLine(stringifyJson(value), 120);
