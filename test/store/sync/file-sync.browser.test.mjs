@@ -50,7 +50,7 @@ describe('syncTo', () => {
     await eventually(async () => expect(await ratedIn(files)).to.have.length(3));
     const wiped = freshInspector();
     await link(wiped, handle);
-    for (const record of rated) expect(await wiped.reviewing.record(record.id)).to.eql(record);
+    for (const record of rated) expect(await wiped.getRecord(record.id)).to.eql(record);
   });
 
   it('leaves a file alone when the merge changes nothing, and takes edits made by hand', async () => {
