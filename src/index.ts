@@ -16,12 +16,14 @@ export { McpToolCard } from './components/tool-card/tool-card.js';
 export { McpTools } from './components/tools/tools.js';
 
 export { getInspector } from './inspector/inspector.js';
+export { ConnectionError } from './model/servers/connection-error.js';
 
 export type { InspectorEventMap } from './components/base/events.js';
 export type { CallOptions, ToolCall } from './inspector/calls/tool-call.js';
 export type { ImportResult } from './inspector/history/import-result.js';
 export type { Inspector } from './inspector/inspector.js';
 export type { InspectorOptions } from './inspector/options.js';
+export type { HistorySource } from './model/calls/history-source.js';
 export type { ImportedCall } from './model/calls/imported-call.js';
 export type { TelemetryEvent } from './model/calls/telemetry.js';
 export type { InspectorRecord, Rating, Session, Tool, ToolAnnotations } from './model/types.js';

@@ -15,6 +15,13 @@ export const settingsOf = service('settings', (core) => ({
   get current(): Core['options'] {
     return core.options;
   },
+  /** Whether the host's `source` cannot do this action, which is then not offered. */
+  lacks(action: string): boolean {
+    const { source } = core.options;
+    return Boolean(
+      source && (action === 'rate' ? !source.saveReview : ['delete', 'export', 'import'].includes(action)),
+    );
+  },
   change(part: Partial<Core['options']>): void {
     core.options = { ...core.options, ...part };
   },

@@ -69,7 +69,10 @@ export class Inspector {
   /** A record with its latest answer. After a rerun it has `change`. Rejects when there is no such record. */
   async getRecord(id: string): Promise<InspectorRecord> {
     if (typeof id !== 'string') throw new TypeError("getRecord needs a record's id.");
-    return this.withVerdict(await this.reviewing.record(id));
+    const record = await this.withVerdict(await this.reviewing.record(id));
+    const [summary] = await this.core.reader.summaries([id]);
+    const [meta, author] = [summary?.first.meta, summary?.review?.author];
+    return { ...record, ...(meta && { meta }), ...(author && { author }) };
   }
 
   /** `bad` flags a record, `good` archives it, and null takes the rating back. A comment left out stays as it is. */
@@ -90,9 +93,9 @@ export class Inspector {
     return observe(this.core, transport, server);
   }
 
-  /** Adds calls from a host's own history. Known ids are skipped; a bad entry is named, and the rest are kept. */
-  async importCalls(calls: ImportedCall[]): Promise<ImportResult> {
-    return (await import('./history/import-export.js')).importCalls(this.core, calls);
+  /** Adds calls from a host's own history. Known ids are skipped, unless `replace` is set. A bad entry is named, and the rest are kept. */
+  async importCalls(calls: ImportedCall[], { replace = false }: { replace?: boolean } = {}): Promise<ImportResult> {
+    return (await import('./history/import-export.js')).importCalls(this.core, calls, { replace });
   }
 
   private async withVerdict(record: InspectorRecord): Promise<InspectorRecord> {

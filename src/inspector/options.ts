@@ -1,4 +1,6 @@
 import type { CountTokens } from '../model/calls/tokens.js';
+import type { HistorySource } from '../model/calls/history-source.js';
+import type { JsonObject } from '../util/json/json.js';
 import { DEFAULT_RETENTION, type Retention } from '../store/store.js';
 import { type CacheTimes, DEFAULT_CACHE_TIMES } from '../transport/connection/catalogue.js';
 
@@ -7,18 +9,38 @@ export interface InspectorOptions extends Partial<Retention>, CacheTimes {
   timeoutMs: number;
   /** Counts the tokens in a text, in place of the built-in estimate. */
   countTokens?: CountTokens;
+  /** The host's backend, which then owns the history. */
+  source?: HistorySource;
+  /** With `memory` nothing reaches the disk. It must be set before the store is first used. */
+  storage?: 'memory';
+  /** Asked before each call of a tool that the inspector makes. On false, or a rejection, nothing is sent. */
+  beforeCall?: (call: { server: string; tool: string; input: JsonObject }) => boolean | void | Promise<boolean | void>;
 }
 
 /** Without the retention limits: those default to what the store remembers. */
 export const DEFAULT_OPTIONS: InspectorOptions = { ...DEFAULT_CACHE_TIMES, timeoutMs: 60_000 };
 const NUMBERS = Object.keys({ ...DEFAULT_RETENTION, ...DEFAULT_OPTIONS });
 
+const FUNCTIONS = ['countTokens', 'beforeCall'];
+
+function checkFunction(name: string, value: unknown, isOptional = true): void {
+  if (typeof value !== 'function' && !(isOptional && value === undefined))
+    throw new TypeError(`${name} must be a function.`);
+}
+
 export function checkOptions(options: Partial<InspectorOptions>): void {
-  for (const [key, value] of Object.entries(options)) {
-    if (key === 'countTokens') {
-      if (value !== undefined && typeof value !== 'function') throw new TypeError('countTokens must be a function.');
+  for (const [key, value] of Object.entries(options) as [string, unknown][]) {
+    if (FUNCTIONS.includes(key)) checkFunction(key, value);
+    else if (key === 'storage') {
+      if (value !== undefined && value !== 'memory') throw new TypeError('storage must be "memory", or be left out.');
+    } else if (key === 'source') {
+      if (value === undefined) continue;
+      for (const [at, name] of ['listCalls', 'getCall', 'listSessions', 'saveReview', 'subscribe'].entries())
+        checkFunction(`source.${name}`, (value as JsonObject | null)?.[name], at > 2);
     } else if (!NUMBERS.includes(key)) {
-      throw new TypeError(`Unknown option "${key}". The options are ${NUMBERS.join(', ')} and countTokens.`);
+      throw new TypeError(
+        `Unknown option "${key}". The options are ${[...NUMBERS, ...FUNCTIONS].join(', ')}, source and storage.`,
+      );
     } else if (typeof value !== 'number' || !(value >= 0)) {
       throw new TypeError(`${key} must be a number, 0 or more.`);
     }

@@ -96,6 +96,8 @@ export interface Call {
   annotations?: ToolAnnotations;
   /** The hash of the tool's definition at the time, if that was seen. */
   definition?: string;
+  /** A host's own facts about the call, such as its user. They reach no records file. */
+  meta?: JsonObject;
   startedAt: number;
   durationMs: number;
   status: CallStatus;
@@ -129,6 +131,11 @@ export interface ReviewFields {
   rank: string;
 }
 
+/** A review as a host reports it. */
+export interface HostReview extends Pick<ReviewFields, 'rating' | 'comment'> {
+  author?: string;
+}
+
 /** What the user said about a record. Each field has its own change time, so each merges alone. */
 export interface Review extends ReviewFields {
   id: string;
@@ -137,6 +144,8 @@ export interface Review extends ReviewFields {
   createdAt: number;
   /** The call that the rating is about; the first one when absent. */
   judgedId?: string;
+  /** Who gave it, if a host said so. It lasts until the rating or the comment is changed here. */
+  author?: string;
   changedAt: Record<keyof ReviewFields, number>;
 }
 
@@ -197,6 +206,9 @@ export interface InspectorRecord extends RecordOutput {
   regressed?: true;
   /** The output that was judged good, when the record has regressed. */
   good?: RecordOutput;
+  /** From `getRecord` alone: the host's facts about the first call, and who gave the review. */
+  meta?: JsonObject;
+  author?: string;
   rating: Rating | null;
   comment: string;
   /** 1 is the highest among one tool's flagged records on one server; 0 when not flagged. */

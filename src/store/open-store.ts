@@ -10,11 +10,12 @@ export interface StoreSettings {
   report(error: unknown): void;
   /** Hears what the browser does not let this page keep. */
   onLimited(limitation: string): void;
+  inMemory?: boolean;
 }
 
 /** Opens a store and starts its background work. It can be used at once: requests wait for the database. */
-export function openStore(name: string, { retention, report, onLimited }: StoreSettings): Store {
-  const store = new IdbStore(new Database(name, report, onLimited));
+export function openStore(name: string, { retention, report, onLimited, inMemory }: StoreSettings): Store {
+  const store = new IdbStore(new Database(name, report, onLimited, inMemory));
   keepHouse(store, retention, report);
   return store;
 }

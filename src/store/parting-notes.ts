@@ -31,9 +31,17 @@ export class PartingNotes {
     localStorage.setItem(this.prefix + session.id, JSON.stringify(note));
   }
 
+  discard(): void {
+    for (const key of this.keys()) localStorage.removeItem(key);
+  }
+
+  private keys(): string[] {
+    return Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
+  }
+
   /** Hands each note to `save`, and removes it once that is done. */
   async collect(save: (update: SessionUpdate) => Promise<void>): Promise<void> {
-    for (const key of Object.keys(localStorage).filter((key) => key.startsWith(this.prefix))) {
+    for (const key of this.keys()) {
       const text = localStorage.getItem(key);
       if (text === null) continue;
       const note = JSON.parse(text) as Pick<SessionUpdate, 'session' | 'calls'> & { definitions: [] };

@@ -20,13 +20,26 @@ export interface Change {
   project?: boolean;
   /** A field was ignored, or no longer is. */
   ignored?: boolean;
+  /** Anything may have changed. */
+  everything?: boolean;
+  /** An erasure of the store, which is told twice so that nothing is written into it. */
+  erasure?: 'begun' | 'done';
 }
+
+export const changeOf = (part: Partial<Change>): Change => ({
+  records: new Set(),
+  calls: new Set(),
+  sessions: new Set(),
+  ...part,
+});
 
 export interface CallPage {
   /** Newest first. A page of a search may be empty and still have a cursor. */
   ids: string[];
   /** Gets the next page. Absent on the last one. */
   cursor?: string;
+  /** How many calls pass the filter, if a host's source says so. */
+  total?: number;
 }
 
 /**

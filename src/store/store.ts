@@ -1,4 +1,4 @@
-import type { CallWithBody, InspectorRecord, Rating, Session, StoredDefinition } from '../model/types.js';
+import type { CallWithBody, HostReview, InspectorRecord, Rating, Session, StoredDefinition } from '../model/types.js';
 import type { RecordsFile } from '../project/records-file/format.js';
 import type { TrafficPositions } from '../project/traffic/reader.js';
 import type { StoreReader } from './reader.js';
@@ -22,6 +22,7 @@ export interface CallToImport extends CallWithBody {
   clientName?: string;
   /** Null while the session is active. Left out, it ends with its last call. */
   sessionEndedAt?: number | null;
+  review?: HostReview;
 }
 
 /** The one project folder that a store belongs to. It outlives unlinking, so that linking another still asks. */
@@ -57,8 +58,8 @@ export interface Store extends StoreReader {
   collectParted(): Promise<void>;
   /** Closes a session whose tab is gone, and fails the calls that it left running. */
   closeAbandoned(sessionId: string, endedAt?: number): Promise<void>;
-  /** Takes calls with distinct ids, oldest first. Skips known and deleted ones, and says how many it stored. */
-  importCalls(calls: CallToImport[]): Promise<number>;
+  /** Takes calls with distinct ids, oldest first. Skips deleted ones, and known ones unless `replace`. Says how many it stored. */
+  importCalls(calls: CallToImport[], replace?: boolean): Promise<number>;
 
   /** Judges the latest answer. A newly flagged record goes last. A comment left out stays as it is. */
   rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord>;
@@ -77,6 +78,9 @@ export interface Store extends StoreReader {
    * Call it inside `exclusively('retention', …)`.
    */
   prune(limits: Partial<Retention>): Promise<Pruned>;
+
+  /** Empties the store, its link to a folder included. No file is touched. */
+  erase(): Promise<void>;
 
   binding(): Promise<Binding | undefined>;
   bind(binding: Binding): Promise<void>;

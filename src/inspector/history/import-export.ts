@@ -22,7 +22,11 @@ function oldestFirst(calls: CheckedCall[]): CheckedCall[] {
 }
 
 /** `source` is the text that `entries` were parsed from, which keeps each result as it is spelled. */
-export async function importCalls(core: Core, entries: unknown, source?: JsonText): Promise<ImportResult> {
+export async function importCalls(
+  core: Core,
+  entries: unknown,
+  { source, replace }: { source?: JsonText; replace?: boolean } = {},
+): Promise<ImportResult> {
   const list = expect(entries, anArray, 'The calls');
   const sources = source?.items();
   const errors: ImportResult['errors'] = [];
@@ -31,7 +35,7 @@ export async function importCalls(core: Core, entries: unknown, source?: JsonTex
     const id = isObject(entry) && typeof entry.id === 'string' ? entry.id : undefined;
     try {
       const call = readImportedCall(entry, `calls[${index}]`, sources?.[index]);
-      if (!checked.has(call.start.id)) checked.set(call.start.id, call);
+      if (replace || !checked.has(call.start.id)) checked.set(call.start.id, call);
     } catch (error) {
       errors.push({ index, id, message: `${messageOf(error)}${id ? ` (id "${id}")` : ''}.` });
     }
@@ -45,7 +49,7 @@ export async function importCalls(core: Core, entries: unknown, source?: JsonTex
       const batch = calls
         .slice(from, from + BATCH)
         .map(({ start, end, ...session }) => ({ ...buildCall(start, end, core.countTokens), ...session }));
-      imported += await store.importCalls(batch);
+      imported += await store.importCalls(batch, replace);
     }
     const result = { imported, skipped: list.length - imported - errors.length, errors };
     const dropped = await store.prune(core.options);
@@ -60,10 +64,10 @@ export async function importCallsFile(core: Core, file: File): Promise<ImportRes
     const { readJsonFile } = await import('../../util/json/syntax.js');
     const { value: content, json } = readJsonFile(await readWhole(file));
     const source = new JsonText(json);
-    if (Array.isArray(content)) return await importCalls(core, content, source);
+    if (Array.isArray(content)) return await importCalls(core, content, { source });
     const fields = new Fields(content, '');
     if (Number(fields.raw.version) > EXPORT_VERSION) throw new Error('it comes from a newer mcp-inspector-elements');
-    return await importCalls(core, fields.required('calls', anArray), source.get('calls'));
+    return await importCalls(core, fields.required('calls', anArray), { source: source.get('calls') });
   } catch (cause) {
     throw new Error(`Cannot import ${file.name}: ${messageOf(cause)}.`, { cause });
   }

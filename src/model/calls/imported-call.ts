@@ -1,7 +1,7 @@
 import type { CallEnd, CallStart } from './call.js';
 import { aName, anAmount, anObject, aString, aTime, Fields, jsonText, oneOf } from '../../util/json/fields.js';
 import { iso } from '../../util/format.js';
-import { parseJson } from '../../util/json/json.js';
+import { type JsonObject, parseJson } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
 import { notesOf, outcomeOfReply, readNotes, readRpcError } from './outcome.js';
 import {
@@ -11,6 +11,8 @@ import {
   type CallWithBody,
   type Failure,
   FAILURES,
+  type HostReview,
+  type Rating,
   type Session,
   STATUSES,
   type ToolAnnotations,
@@ -40,6 +42,10 @@ export interface ImportedCall extends CallNotes {
   sessionEndedAt?: string | null;
   /** The id of the call that this one ran again. */
   rerunOf?: string;
+  /** Null says that there is none. Left out, it says nothing. */
+  review?: { rating?: Rating | null; comment?: string | null; author?: string | null } | null;
+  /** Your own facts, which `columns` can show. */
+  meta?: JsonObject;
 }
 
 export interface CheckedCall {
@@ -47,6 +53,23 @@ export interface CheckedCall {
   end: CallEnd;
   clientName?: string;
   sessionEndedAt?: number | null;
+  review?: HostReview;
+}
+
+function readReview(call: Fields): HostReview | undefined {
+  if (call.raw.review === undefined) return undefined;
+  const review = call.child('review');
+  return {
+    rating: review?.optional('rating', oneOf(['good', 'bad'] as const)) ?? null,
+    comment: review?.optional('comment', aString) ?? '',
+    author: review?.optional('author', aString),
+  };
+}
+
+/** As plain JSON, so that a framework's proxy or a function in it cannot fail a whole batch. */
+function readMeta(call: Fields): { meta: JsonObject } | undefined {
+  const meta = call.optional('meta', anObject);
+  return meta && { meta: JSON.parse(JSON.stringify(meta)) as JsonObject };
 }
 
 function readEnd(fields: Fields): CallEnd {
@@ -77,8 +100,10 @@ export function readImportedCall(entry: unknown, path: string, source?: JsonText
       input: fields.optional('input', jsonText) ?? '{}',
       annotations: fields.optional('annotations', anObject),
       startedAt: fields.required('startedAt', aTime),
+      ...readMeta(fields),
     },
     end: { ...readEnd(fields), ...readNotes(fields), resultText: source?.get('result')?.text },
+    review: readReview(fields),
     clientName: fields.optional('clientName', aString),
     sessionEndedAt: fields.raw.sessionEndedAt === null ? null : fields.optional('sessionEndedAt', aTime),
   };
@@ -104,6 +129,7 @@ export function toImportedCall({ call, body }: CallWithBody, session: Session | 
     startedAt: iso(call.startedAt),
     durationMs,
     tokens,
+    meta: call.meta,
     // A copy of a session hears nothing more, and an active one would never be pruned.
     sessionEndedAt: session && iso(session.endedAt ?? session.seenAt),
   };

@@ -20,6 +20,7 @@ export function editReview(review: Review, edit: Partial<ReviewFields>, now: num
     if (edit[field] === undefined || edit[field] === review[field]) continue;
     const changedAt = { ...edited.changedAt, [field]: Math.max(now, review.changedAt[field] + 1) };
     edited = { ...edited, [field]: edit[field], changedAt };
+    if (field !== 'rank') delete edited.author;
   }
   return edited;
 }

@@ -18,27 +18,34 @@ export class Database {
   private closed?: Error;
   /** Without locks, the end of the last job for each purpose. */
   private readonly turns = new Map<string, Promise<unknown>>();
-  private otherTabs?: BroadcastChannel;
+  private readonly otherTabs: BroadcastChannel;
 
-  constructor(storeName: string, report: (error: unknown) => void, onLimited: (limitation: string) => void) {
+  constructor(
+    storeName: string,
+    report: (error: unknown) => void,
+    onLimited: (limitation: string) => void,
+    inMemory = false,
+  ) {
     this.name = `mcp-inspector:${storeName}`;
-    this.otherTabs = new BroadcastChannel(this.name);
-    this.otherTabs.onmessage = ({ data }: MessageEvent<Change>) => this.changes.emit(data);
-    this.connection = openIndexedDb(this.name, {
-      blocked: () =>
-        report(new Error('Another tab delayed the upgrade of the history. If none shows, close that tab.')),
-      closed: (reason) => report((this.closed = reason)),
-    }).catch(async (error: unknown) => {
-      if (error instanceof UnopenedStoreError) throw error;
-      this.otherTabs?.close();
-      this.otherTabs = undefined;
-      this.hasLocks = false;
-      this.isInMemory = true;
-      onLimited(
-        `History, ratings and comments will not be kept after this page closes: the browser denies it storage (${messageOf(error)})`,
-      );
-      return (await import('./memory-db.js')).openMemoryDb();
-    });
+    this.otherTabs = new BroadcastChannel(inMemory ? `memory:${this.name}` : this.name);
+    this.otherTabs.onmessage = ({ data }: MessageEvent<Change>) => {
+      if (!this.isInMemory || data.erasure === 'begun') this.changes.emit(data);
+      // Stores in memory share nothing, but a logout is for every tab.
+      else if (data.erasure) this.clear().then(() => this.changes.emit(data), report);
+    };
+    this.connection = inMemory
+      ? this.openInMemory()
+      : openIndexedDb(this.name, {
+          blocked: () =>
+            report(new Error('Another tab delayed the upgrade of the history. If none shows, close that tab.')),
+          closed: (reason) => report((this.closed = reason)),
+        }).catch((error: unknown) => {
+          if (error instanceof UnopenedStoreError) throw error;
+          onLimited(
+            `History, ratings and comments will not be kept after this page closes: the browser denies it storage (${messageOf(error)})`,
+          );
+          return this.openInMemory();
+        });
     this.connection.catch(report);
   }
 
@@ -55,10 +62,18 @@ export class Database {
       return [edited, ledger.change] as const;
     });
     if (change.records.size || change.sessions.size || change.deletions || change.project || change.ignored) {
-      this.changes.emit(change);
-      this.otherTabs?.postMessage(change);
+      this.announce(change);
     }
     return result;
+  }
+
+  announce(change: Change): void {
+    this.changes.emit(change);
+    if (!this.isInMemory || change.erasure) this.otherTabs.postMessage(change);
+  }
+
+  clear(): Promise<unknown> {
+    return this.transact('readwrite', (tx) => Promise.all(STORES.map((name) => tx.objectStore(name).clear())));
   }
 
   async exclusively<T>(purpose: string, job: () => Promise<T>): Promise<T> {
@@ -67,6 +82,12 @@ export class Database {
     const turn = Promise.allSettled([this.turns.get(purpose)]).then(job);
     this.turns.set(purpose, turn);
     return turn;
+  }
+
+  private async openInMemory(): Promise<IDBPDatabase<Schema>> {
+    this.hasLocks = false;
+    this.isInMemory = true;
+    return (await import('./memory-db.js')).openMemoryDb();
   }
 
   private async transact<T>(mode: 'readonly' | 'readwrite', work: (tx: Writing) => Promise<T>): Promise<T> {

@@ -45,9 +45,9 @@ export class IdbStore extends IdbReader implements Store {
     return this.db.write((ledger) => closeAbandoned(ledger, sessionId, endedAt));
   }
 
-  async importCalls(calls: CallToImport[]): Promise<number> {
+  async importCalls(calls: CallToImport[], replace = false): Promise<number> {
     const { importCalls } = await import('./import-calls.js');
-    return this.db.write((ledger) => importCalls(ledger, calls));
+    return this.db.write((ledger) => importCalls(ledger, calls, replace));
   }
 
   rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord> {
@@ -84,6 +84,10 @@ export class IdbStore extends IdbReader implements Store {
 
   prune(limits: Partial<Retention>): Promise<Pruned> {
     return prune(this.db, limits);
+  }
+
+  async erase(): Promise<void> {
+    return (await import('./erase.js')).erase(this.db, this.notes);
   }
 
   binding(): Promise<Binding | undefined> {

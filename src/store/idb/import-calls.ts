@@ -1,7 +1,10 @@
 import { recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
+import { SERVERS_APART } from '../../model/calls/session-servers.js';
+import type { HostReview } from '../../model/types.js';
 import type { CallToImport } from '../store.js';
 import { type Ledger, orderOf } from './ledger.js';
+import { review } from './reviews.js';
 
 /** Adds to the entry's session. Says whether that is the host's to report: a tab's or a tap's reports for itself. */
 async function importSession(ledger: Ledger, entry: CallToImport, isRepeat: boolean): Promise<boolean> {
@@ -16,7 +19,10 @@ async function importSession(ledger: Ledger, entry: CallToImport, isRepeat: bool
     id,
     source: 'import',
     clientName: clientName ?? known?.clientName,
-    server: server || (known?.server ?? ''),
+    server: [...new Set([...(known?.server.split(SERVERS_APART) ?? []), ...server.split(SERVERS_APART)])]
+      .filter(Boolean)
+      .sort()
+      .join(SERVERS_APART),
     startedAt: Math.min(known?.startedAt ?? Infinity, startedAt),
     // A repeated call may bring the news that its session has ended, but never reopens it.
     endedAt: endedAt ?? (isRepeat && known ? known.endedAt : null),
@@ -25,7 +31,16 @@ async function importSession(ledger: Ledger, entry: CallToImport, isRepeat: bool
   return true;
 }
 
-export async function importCalls(ledger: Ledger, batch: CallToImport[]): Promise<number> {
+/** A review that says what the stored one says changes nothing, not even which call was judged. */
+async function importReview(ledger: Ledger, id: string, { rating, comment, author }: HostReview): Promise<void> {
+  const reviews = ledger.tx.objectStore('reviews');
+  const old = await reviews.get(id);
+  await review(ledger, id, { comment, ...(rating !== (old?.rating ?? null) && { rating }) });
+  const saved = await reviews.get(id);
+  if (saved && author && saved.author !== author) await ledger.putReview(saved, { ...saved, author });
+}
+
+export async function importCalls(ledger: Ledger, batch: CallToImport[], replace: boolean): Promise<number> {
   const calls = ledger.tx.objectStore('calls');
   const [stored, deleted] = await Promise.all([
     Promise.all(batch.map(({ call }) => calls.get(call.id))),
@@ -34,21 +49,32 @@ export async function importCalls(ledger: Ledger, batch: CallToImport[]): Promis
   const orders = new Map(batch.map((entry) => [entry, orderOf(entry.call)]));
   const firsts: CallToImport[] = [];
   const others: CallToImport[] = [];
+  const replaced: CallToImport[] = [];
   for (const [index, entry] of batch.entries()) {
     if (deleted[index] !== undefined) continue;
     const old = stored[index];
     const isHosts = await importSession(ledger, entry, old !== undefined);
     if (old) await ledger.joinSession(old, entry.call.sessionId);
     if (!old) (entry.call.rerunOf ? others : firsts).push(entry);
-    else if (isHosts && !hasEnded(old) && hasEnded(entry.call)) others.push(entry);
+    else if (replace) {
+      await ledger.replaceCall(old, {
+        ...entry,
+        call: { ...entry.call, sessionId: entry.call.sessionId ?? old.sessionId },
+      });
+      replaced.push({ ...entry, call: old });
+    } else if (isHosts && !hasEnded(old) && hasEnded(entry.call)) others.push(entry);
   }
   await Promise.all(firsts.map((entry) => ledger.addCall(entry, orders.get(entry))));
-  let imported = firsts.length;
+  const imported = [...firsts, ...replaced];
   for (const entry of others) {
     // A filtered export may hold a rerun without its first call. It then stands alone.
     const earlier = entry.call.rerunOf === undefined ? undefined : await calls.get(entry.call.rerunOf);
     const call = { ...entry.call, rerunOf: earlier && recordIdOf(earlier) };
-    if (await ledger.putCall({ ...entry, call }, orders.get(entry))) imported++;
+    if (await ledger.putCall({ ...entry, call }, orders.get(entry))) imported.push({ ...entry, call });
   }
-  return imported;
+  for (const { call, review: given } of imported) {
+    // A review is the record's, so a rerun that has none takes none back.
+    if (given && (!call.rerunOf || given.rating || given.comment)) await importReview(ledger, recordIdOf(call), given);
+  }
+  return imported.length;
 }

@@ -86,6 +86,14 @@ export class Ledger {
     return true;
   }
 
+  /** Puts a host's newer account of a call in the place of the stored one. */
+  async replaceCall(old: StoredCall, { call, body }: CallWithBody): Promise<void> {
+    const review = await this.writing.objectStore('reviews').get(recordIdOf(old));
+    const order = call.startedAt === old.startedAt ? old.order : orderOf(call);
+    await this.count(old, -1, review);
+    await this.store({ ...call, rerunOf: old.rerunOf, definition: old.definition, order }, body, review);
+  }
+
   /** The records file knows no sessions, so a call that came from it joins its own when that turns up. */
   async joinSession(call: StoredCall, sessionId: string | undefined): Promise<void> {
     if (call.sessionId !== undefined || sessionId === undefined) return;
