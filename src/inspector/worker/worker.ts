@@ -1,3 +1,4 @@
+import './hide-location.js';
 import { runTask, type TaskName } from '../../model/stoppable.js';
 import { messageOf } from '../../util/errors.js';
 
