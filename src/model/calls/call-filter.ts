@@ -1,5 +1,7 @@
-import type { Hint } from '../definitions/hints.js';
-import type { Body, Call, CallStatus, Rating, Review } from '../types.js';
+import { aString, aTime, Fields, type Kind, oneOf } from '../../util/json/fields.js';
+import { iso } from '../../util/format.js';
+import { type Hint, HINTS } from '../definitions/hints.js';
+import { type Body, type Call, type CallStatus, type Rating, type Review, STATUSES } from '../types.js';
 
 /** Which calls a list shows. A part that is absent or empty lets every call through. */
 export interface CallFilter {
@@ -9,13 +11,59 @@ export interface CallFilter {
   status?: CallStatus;
   rating?: Rating | 'unrated';
   hint?: Hint;
-  /** Text to find in the arguments, the result or the comment, in any case. */
+  /** Text to find in the tool's name, the arguments, the result or the comment, in any case. */
   search?: string;
+  /** An ISO time. Only calls that started then or later pass. */
+  from?: string;
+  /** An ISO time. Only calls that started before it pass. */
+  to?: string;
 }
+
+const aMoment: Kind<string> = {
+  expected: aTime.expected,
+  read(value) {
+    const time = new Date(typeof value === 'number' || value instanceof Date ? value : (aTime.read(value) ?? NaN));
+    return Number.isNaN(time.getTime()) ? undefined : iso(time.getTime());
+  },
+};
+
+const PARTS: Record<keyof CallFilter, Kind<string>> = {
+  session: aString,
+  server: aString,
+  tool: aString,
+  status: oneOf(STATUSES),
+  rating: oneOf(['good', 'bad', 'unrated']),
+  hint: oneOf(HINTS),
+  search: aString,
+  from: aMoment,
+  to: aMoment,
+};
+
+/**
+ * A host's filter, without its empty parts, with ISO times in UTC and its keys in one order: equal filters give equal
+ * JSON. Throws an error that names the part. A misspelt part is refused, since ignoring it would show too much.
+ */
+export function checkFilter(given: unknown): CallFilter {
+  const fields = new Fields(given ?? {}, 'filter');
+  const names = Object.keys(PARTS);
+  const unknown = Object.keys(fields.raw).find((name) => !names.includes(name));
+  if (unknown !== undefined) throw new TypeError(`A filter has no "${unknown}". Its parts are ${names.join(', ')}`);
+  const parts = Object.entries(PARTS).filter(([name]) => (fields.raw[name] ?? '') !== '');
+  return Object.fromEntries(parts.map(([name, kind]) => [name, fields.required(name, kind)]));
+}
+
+/** A filter's times in epoch milliseconds. */
+export const spanOf = ({ from, to }: CallFilter): [from: number, to: number] => [
+  from ? Date.parse(from) : -Infinity,
+  to ? Date.parse(to) : Infinity,
+];
 
 export function matchesFacets(call: Call, review: Review | undefined, filter: CallFilter): boolean {
   const { session, server, tool, status, rating, hint } = filter;
+  const [from, to] = spanOf(filter);
   return (
+    call.startedAt >= from &&
+    call.startedAt < to &&
     (!session || call.sessionId === session) &&
     (!server || call.server === server) &&
     (!tool || call.toolName === tool) &&

@@ -1,5 +1,5 @@
 import { recordIdOf } from '../../model/calls/call.js';
-import { type CallFilter, matchesFacets, matchesText } from '../../model/calls/call-filter.js';
+import { type CallFilter, matchesFacets, matchesText, spanOf } from '../../model/calls/call-filter.js';
 import { compare } from '../../model/records/ranking.js';
 import type { Body } from '../../model/types.js';
 import type { CallPage } from '../reader.js';
@@ -54,15 +54,18 @@ function withinBytes(calls: StoredCall[]): StoredCall[] {
 const cursorAfter = (call: StoredCall | undefined): string | undefined => call && JSON.stringify([call.order, call.id]);
 
 export async function findCalls(tx: Reading, filter: CallFilter, cursor?: string): Promise<CallPage> {
-  const { session, tool, ...rest } = filter;
+  const { session, tool, server, status, rating, hint, search } = filter;
+  const [from, to] = spanOf(filter);
+  if (from >= to) return { ids: [] };
   const [indexName, prefix] = session
     ? (['session', [session]] as const)
     : tool
       ? (['tool', [tool]] as const)
       : (['order', []] as const);
-  const indexSuffices = !(session && tool) && !Object.values(rest).some(Boolean);
-  const after = cursor ? (JSON.parse(cursor) as IDBValidKey[]) : [];
-  const range = IDBKeyRange.bound([...prefix, ...after], [...prefix, []], true);
+  const indexSuffices = !(session && tool) && !(server || status || rating || hint || search);
+  const after = cursor ? (JSON.parse(cursor) as IDBValidKey[]) : [-to, []];
+  // An array sorts after any id.
+  const range = IDBKeyRange.bound([...prefix, ...after], [...prefix, -from, []], true);
   const index = tx.objectStore('calls').index(indexName);
   if (indexSuffices && !(await hiddenIds(tx)).size) {
     const ids = await index.getAllKeys(range, cursor ? KEY_PAGE : FIRST_PAGE);
@@ -70,7 +73,7 @@ export async function findCalls(tx: Reading, filter: CallFilter, cursor?: string
     return { ids, cursor: cursorAfter(lastId === undefined ? undefined : await tx.objectStore('calls').get(lastId)) };
   }
   const page = await index.getAll(range, cursor ? CALL_PAGE : FIRST_PAGE);
-  const calls = filter.search ? withinBytes(page) : page;
+  const calls = search ? withinBytes(page) : page;
   return { ids: (await keepMatching(tx, calls, filter)).map(({ id }) => id), cursor: cursorAfter(calls.at(-1)) };
 }
 
