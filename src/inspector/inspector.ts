@@ -85,7 +85,7 @@ export class Inspector {
    * A store belongs to one folder: another is refused, unless `replace` is set.
    */
   syncTo(target: SyncTarget, { replace = false }: { replace?: boolean } = {}): Promise<void> {
-    return this.sync.link(target, replace);
+    return this.sync.link(target, { replace });
   }
 
   /** Wraps the transport of a host's own client, and records its calls. `server` defaults to the name it reports. */

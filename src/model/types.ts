@@ -98,6 +98,10 @@ export interface Call {
   definition?: string;
   /** A host's own facts about the call, such as its user. They reach no records file. */
   meta?: JsonObject;
+  /** A rerun that the user did not start: watching did, or an agent. */
+  unasked?: true;
+  /** A rerun that the records file held and no longer does, as after a checkout. It is not the latest meanwhile. */
+  setAside?: true;
   startedAt: number;
   durationMs: number;
   status: CallStatus;

@@ -1,5 +1,6 @@
-import { anAmount, aString, Fields, oneOf } from '../util/json/fields.js';
+import { anAmount, aString, Fields, type Kind, oneOf } from '../util/json/fields.js';
 import { isInspectorFile, isInspectorFolder } from '../project/paths.js';
+import type { Patch } from '../project/project-files.js';
 import { type NodeFiles, RefusedError } from './node-files.js';
 
 const anOperation = oneOf([
@@ -7,11 +8,20 @@ const anOperation = oneOf([
   'readVersioned',
   'write',
   'writeIfUnchanged',
+  'patchIfUnchanged',
   'list',
   'remove',
   'stat',
   'readBytes',
 ] as const);
+
+const isRange = (part: unknown): boolean => Array.isArray(part) && part.length === 2 && part.every(Number.isInteger);
+
+const aPatch: Kind<Patch> = {
+  expected: 'a list of strings and ranges',
+  read: (value) =>
+    Array.isArray(value) && value.every((part) => typeof part === 'string' || isRange(part)) ? value : undefined,
+};
 
 /** Performs a page's `FileRequest`, on the inspector's own files only. */
 export async function answerFileRequest(files: NodeFiles, request: unknown): Promise<unknown> {
@@ -24,6 +34,9 @@ export async function answerFileRequest(files: NodeFiles, request: unknown): Pro
   if (op === 'write') return files.write(path, fields.required('text', aString));
   if (op === 'writeIfUnchanged') {
     return files.writeIfUnchanged(path, fields.required('text', aString), fields.required('version', aString));
+  }
+  if (op === 'patchIfUnchanged') {
+    return files.patchIfUnchanged(path, fields.required('patch', aPatch), fields.required('version', aString));
   }
   if (op === 'readVersioned') return files.readVersioned(path, fields.optional('known', aString));
   if (op !== 'readBytes') return files[op](path);

@@ -12,9 +12,11 @@ import {
   type FileNews,
   type FileStat,
   NO_FILE,
+  type Patch,
   type ProjectFiles,
   type VersionedText,
 } from '../project/project-files.js';
+import { piecesOf } from '../project/patch.js';
 import { Emitter, type Unsubscribe } from '../util/emitter.js';
 import { birthMark, folderMarks, shortHash } from './files/folder-marks.js';
 import { ProjectWatcher } from './files/project-watcher.js';
@@ -114,6 +116,17 @@ export class NodeFiles implements Required<ProjectFiles> {
       }
       return versionOf(text);
     });
+  }
+
+  async patchIfUnchanged(path: string, patch: Patch, version: string): Promise<string | undefined> {
+    const old = await this.readVersioned(path);
+    if (old.version !== version) return undefined;
+    const pieces = piecesOf(patch, old.text ?? '');
+    checkFileSize(
+      path,
+      pieces.reduce((sum, { length }) => sum + length, 0),
+    );
+    return this.writeIfUnchanged(path, pieces.join(''), version);
   }
 
   /** Writes a file unless it exists, and says whether it did. Of two processes only one wins. */

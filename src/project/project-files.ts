@@ -1,7 +1,7 @@
-import type { FileNews } from '../model/servers/bridge-protocol.js';
+import type { FileNews, Patch } from '../model/servers/bridge-protocol.js';
 import { formatSize } from '../util/format.js';
 
-export type { FileNews };
+export type { FileNews, Patch };
 
 export interface FileStat {
   size: number;
@@ -43,6 +43,8 @@ export interface ProjectFiles {
   readVersioned?(path: string, known?: string): Promise<VersionedText>;
   /** Optional: writes only if the file still has this version. Resolves with the new one, or undefined if it has not. */
   writeIfUnchanged?(path: string, text: string, version: string): Promise<string | undefined>;
+  /** Optional: `writeIfUnchanged` for a text that is mostly that version's, of which only the difference is sent. */
+  patchIfUnchanged?(path: string, patch: Patch, version: string): Promise<string | undefined>;
   /** Optional: tells of changes to the inspector's files, our own too, so that nobody polls. Returns its undoing. */
   watch?(listener: (news: FileNews) => void): () => void;
 }

@@ -20,6 +20,10 @@ export interface Change {
   project?: boolean;
   /** A field was ignored, or no longer is. */
   ignored?: boolean;
+  /** What outside changes of the records file displaced is different. */
+  displaced?: boolean;
+  /** Another tab made it. */
+  elsewhere?: boolean;
   /** Anything may have changed. */
   everything?: boolean;
   /** An erasure of the store, which is told twice so that nothing is written into it. */

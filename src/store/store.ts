@@ -1,8 +1,8 @@
 import type { CallWithBody, HostReview, InspectorRecord, Rating, Session, StoredDefinition } from '../model/types.js';
-import type { RecordsFile } from '../project/records-file/format.js';
 import type { TrafficPositions } from '../project/traffic/reader.js';
 import type { StoreReader } from './reader.js';
-import type { IgnoredFields, IgnoreEdit } from '../model/compare/ignored.js';
+import type { IgnoreEdit } from '../model/compare/ignored.js';
+import type { SyncStore } from './sync/sync-store.js';
 
 /** A session without its totals, which the store keeps. */
 export type SessionDetails = Omit<Session, 'calls' | 'tokens'>;
@@ -83,13 +83,10 @@ export interface Store extends StoreReader {
   erase(): Promise<void>;
 
   binding(): Promise<Binding | undefined>;
-  bind(binding: Binding): Promise<void>;
-  /** Takes from the file whatever is newer than the store. */
-  absorbFile(file: RecordsFile): Promise<void>;
-  /** The file as it should be, given a store that has absorbed it. */
-  mergedFile(file: RecordsFile): Promise<RecordsFile>;
-  /** Takes the ignored fields that the records file is known to hold, in place of those that it held before. */
-  absorbIgnored(inFile: IgnoredFields): Promise<void>;
+  /** For another folder than before, the next sync sends all that the store has. */
+  bind(binding: Binding, isAnotherFolder?: boolean): Promise<void>;
+  /** Its code loads on first use. */
+  syncStore(): Promise<SyncStore>;
   trafficPositions(): Promise<TrafficPositions | undefined>;
   /** Saves calls from a traffic log together with their place in it. */
   saveTraffic(session: SessionDetails | undefined, calls: CallWithBody[], positions: TrafficPositions): Promise<void>;

@@ -15,6 +15,7 @@ import { banner, question } from '../widgets/notices.js';
 import type { DotKind } from '../widgets/status-dot.js';
 import { storeLimitation } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
+import './displaced-notice.js';
 
 interface PickerWindow {
   showDirectoryPicker?(options: { id: string; mode: 'readwrite' }): Promise<FileSystemDirectoryHandle>;
@@ -73,7 +74,6 @@ export class SyncView extends InspectorElement {
   @state() private isDragOver = false;
   @state() private offer?: { handle: FileSystemDirectoryHandle; bound: string };
   @state() private notice?: string;
-  @state() private restoreSeen?: number;
 
   constructor() {
     super();
@@ -93,7 +93,7 @@ export class SyncView extends InspectorElement {
   protected override render(): TemplateResult {
     const sync = this.use(syncOf).value;
     return html`${this.renderProblem()} ${storeLimitation(this.inspector)} ${this.renderOffer()}
-      ${this.renderNotices(sync)}
+      ${this.renderNotices(sync)} <mcpi-displaced-notice></mcpi-displaced-notice>
       <div class="bar ${this.isDragOver ? 'over' : ''}">
         <span class="dot ${DOTS[sync.status]}"></span>
         <span class="status ${sync.status}" role=${ifDefined(sync.status === 'failed' ? 'alert' : undefined)}
@@ -103,12 +103,13 @@ export class SyncView extends InspectorElement {
       </div>`;
   }
 
-  private renderActions({ status, isPicked }: SyncState): TemplateResult {
+  private renderActions({ status, isPicked, isConflict }: SyncState): TemplateResult {
     const sync = this.use(syncOf);
     const button = (label: unknown, action: () => unknown, kind = 'quiet', tip?: string): TemplateResult =>
       html`<button class=${kind} data-tip=${tip ?? nothing} @click=${() => this.attempt(action)}>${label}</button>`;
     const isWorking = status === 'synced' || status === 'syncing';
     return html`${status === 'needs-permission' ? button('Grant permission', () => sync.retry(), 'primary') : nothing}
+    ${isConflict ? button('Keep both sides', () => sync.keepBothSides(), 'primary') : nothing}
     ${status === 'failed' ? button('Try again', () => sync.retry(), '') : nothing}
     ${
       this.hasPicker && status === 'unlinked'
@@ -134,13 +135,11 @@ export class SyncView extends InspectorElement {
     });
   }
 
-  private renderNotices({ records, restoredAt }: SyncState): TemplateResult {
+  private renderNotices({ records }: SyncState): TemplateResult {
     const { saved } = this.use(workbenchOf);
     const dismissAdvice = (): void => void saved.set(ADVICE_SEEN, 'seen');
-    const advice = `${RECORDS_PATH} holds the output of the calls that you rate. It may belong in .gitignore.`;
-    const restored = 'The records file was deleted or emptied, so it was written again from this browser.';
+    const advice = `${RECORDS_PATH} holds the output of the calls that you rate. Commit it to share them, or add it to .gitignore if they may hold private data.`;
     return html`${records && !saved.get(ADVICE_SEEN) ? banner('info', advice, dismissAdvice) : nothing}
-    ${restoredAt && restoredAt !== this.restoreSeen ? banner('warning', restored, () => (this.restoreSeen = restoredAt)) : nothing}
     ${this.notice ? banner('info', this.notice, () => (this.notice = undefined)) : nothing}`;
   }
 
@@ -158,7 +157,7 @@ export class SyncView extends InspectorElement {
   private async link(handle: FileSystemDirectoryHandle, replace = false): Promise<void> {
     const sync = this.use(syncOf);
     try {
-      await sync.link(handle, replace);
+      await sync.link(handle, { replace });
     } catch (error) {
       if (error instanceof OtherProjectError) this.offer = { handle, bound: error.bound };
       // The status line shows a failed sync already.

@@ -74,6 +74,7 @@ async function execute(core: Core, execution: Execution): Promise<CallWithBody> 
     const start: CallStart = {
       id,
       rerunOf: rerunOf?.id,
+      ...(execution.unasked && { unasked: true }),
       sessionId: session.id,
       server: server.name,
       toolName,

@@ -5,6 +5,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Overrides the inspector's `timeoutMs` for this call. */
   timeoutMs?: number;
+  /** @internal The user did not start it. */
+  unasked?: true;
 }
 
 export interface ToolCall extends CallOptions {

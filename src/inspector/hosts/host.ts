@@ -3,7 +3,7 @@ import type { ProjectFiles } from '../../project/project-files.js';
 import type { HostedServer } from '../../transport/links/channel.js';
 import { withReceipts } from '../../transport/links/pacing.js';
 import type { Inspector } from '../inspector.js';
-import { OtherProjectError } from '../sync/sync.js';
+import { OtherProjectError, syncOf } from '../sync/sync.js';
 import { serversOf } from '../servers/servers.js';
 import type { Watching } from '../watch/watching.js';
 
@@ -31,6 +31,9 @@ export async function attachHost(inspector: Inspector, { servers, files }: Host)
     return onDemand ? undefined : server.ready();
   });
   // Each of these shows its own failure, in the server's banner or in `<mcp-sync>`. A refused folder has no such place.
-  const [synced] = await Promise.allSettled([files && inspector.syncTo(files), ...connecting]);
+  const [synced] = await Promise.allSettled([
+    files && inspector.use(syncOf).link(files, { isAutomatic: true }),
+    ...connecting,
+  ]);
   if (synced.status === 'rejected' && synced.reason instanceof OtherProjectError) throw synced.reason;
 }

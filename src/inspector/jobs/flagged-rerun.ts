@@ -24,6 +24,7 @@ export const labelOf = ({ first }: RecordSummary): string => `${first.toolName} 
 /** Reruns flagged records one after another, and finds whose output differs from the one that was rated. */
 export class FlaggedRerun extends Job {
   readonly kind = 'rerun';
+  protected readonly unasked?: true;
   /** Each gives a verdict as it is now, since the user may ignore a field while the report shows. */
   private readonly verdicts: (() => Brief | undefined)[] = [];
   /** How many records it tried to rerun. */
@@ -118,7 +119,7 @@ export class FlaggedRerun extends Job {
     if (first.server && first.server !== name) this.found({ text: `${standInNote(first.server, name)} ${label}` });
     await this.approve(flag, server);
     if (activeCallsOf(core).active.some(({ recordId }) => recordId === id)) throw new Error('It is running already.');
-    const after = await rerun(core, id, { signal });
+    const after = await rerun(core, id, { signal, unasked: this.unasked });
     // A cancelled call gave no output to compare. Cancelling this call alone, from its row, ends the job too.
     if (after.status === 'cancelled') this.cancel();
     signal.throwIfAborted();

@@ -5,6 +5,7 @@ import { RECORDS_PATH } from '../../model/product.js';
 import { FileFollower, WATCHED_POLL_MS } from '../../project/file-follower.js';
 import { TRAFFIC_FOLDER } from '../../project/paths.js';
 import { type ProjectFiles, readWhole } from '../../project/project-files.js';
+import { RecordsFileError } from '../../project/records-file/format.js';
 import { CRASH_SILENCE_MS } from '../../project/traffic/reader.js';
 import type { Store } from '../../store/store.js';
 import { FileSync, importRecords } from '../../store/sync/file-sync.js';
@@ -17,6 +18,14 @@ export { exportRecords } from '../../store/sync/file-sync.js';
 
 /** Short enough that a change is on disk within a second, long enough to gather a few keystrokes. */
 const WRITE_DELAY_MS = 200;
+/** A large file waits for a pause in the typing: this long at most, and for no more than `MAX_WAIT_MS` in all. */
+const MAX_PAUSE_MS = 700;
+const MAX_WAIT_MS = 10_000;
+/** Characters of the file for each millisecond of the pause, and of the whole wait. */
+const PAUSE_RATE = 4000;
+const WAIT_RATE = 500;
+/** The tab that made a change writes it, since it has the file at hand. The others step in if it is gone. */
+const OTHER_TAB_MS = 600;
 /** Where the host cannot tell of changes, and after a failure. */
 const POLL_MS = 1000;
 
@@ -28,8 +37,8 @@ export interface SyncState {
   /** How many records the file holds. */
   records?: number;
   error?: string;
-  /** When the file was last found missing and written again. */
-  restoredAt?: number;
+  /** The error is that the file holds a git conflict. */
+  isConflict?: boolean;
 }
 
 interface PermissionMethods {
@@ -46,7 +55,9 @@ export class SyncLoop {
   private readonly unsubscribe: Unsubscribe;
   private readonly follower: FileFollower;
   private state: SyncState;
-  private isDirty = true;
+  /** When the oldest change that waits was made, and when the wait is over. */
+  private waiting?: { since: number; until: number };
+  private isFileBroken = false;
   private isStopped = false;
   private timer?: ReturnType<typeof setTimeout>;
   private dueAt = Infinity;
@@ -55,21 +66,29 @@ export class SyncLoop {
     private readonly core: Core,
     target: SyncTarget,
     private readonly publish: (state: SyncState) => void,
+    fillsMissingFile: boolean,
   ) {
     this.files = isHandle(target) ? new FolderFiles(target) : target;
     this.permissions = isHandle(target) ? (target as PermissionMethods) : {};
-    this.records = new FileSync(core.store, this.files);
+    this.records = new FileSync(core.store, this.files, fillsMissingFile);
     this.traffic = new TrafficSync(core.store, this.files, core.countTokens, core.report);
-    this.unsubscribe = core.store.subscribe(({ rated }) => rated && this.syncSoon());
+    this.unsubscribe = core.store.subscribe(({ rated, elsewhere }) => rated && this.syncSoon(elsewhere));
     this.follower = new FileFollower(this.files, [RECORDS_PATH, TRAFFIC_FOLDER], () => this.schedule(WRITE_DELAY_MS));
     this.state = { status: 'syncing', folder: this.files.name ?? 'project', isPicked: isHandle(target) };
     publish(this.state);
   }
 
-  syncSoon(): void {
-    this.isDirty = true;
+  syncSoon(isOtherTabs = false): void {
+    const [now, { length }] = [Date.now(), this.records];
+    const within = (delay: number, max: number): number => Math.min(Math.max(delay, WRITE_DELAY_MS), max);
+    const since = this.waiting?.since ?? now;
+    const due = Math.min(
+      now + within(length / PAUSE_RATE, MAX_PAUSE_MS),
+      since + within(length / WAIT_RATE, MAX_WAIT_MS),
+    );
+    this.waiting = { since, until: due + (isOtherTabs ? OTHER_TAB_MS : 0) };
     if (this.state.status === 'synced') this.update({ status: 'syncing' });
-    this.schedule(WRITE_DELAY_MS);
+    this.schedule(this.waiting.until - now);
   }
 
   /** Rejects when the sync fails. The state says so too. */
@@ -77,9 +96,10 @@ export class SyncLoop {
     try {
       await this.syncRecords();
     } catch (error) {
-      this.isDirty = true;
+      this.isFileBroken = error instanceof RecordsFileError;
+      const isConflict = error instanceof RecordsFileError && error.isConflict;
       const isDenied = (error as Error | undefined)?.name === 'NotAllowedError';
-      this.update({ status: isDenied ? 'needs-permission' : 'failed', error: messageOf(error) });
+      this.update({ status: isDenied ? 'needs-permission' : 'failed', error: messageOf(error), isConflict });
       throw error;
     } finally {
       this.schedule(this.pause());
@@ -88,7 +108,13 @@ export class SyncLoop {
 
   async retry(): Promise<void> {
     await this.permissions.requestPermission?.({ mode: 'readwrite' });
+    this.waiting = undefined;
     await this.tick();
+  }
+
+  async keepBothSides(): Promise<void> {
+    await this.records.keepBothSides();
+    await this.syncNow();
   }
 
   stop(): void {
@@ -99,21 +125,22 @@ export class SyncLoop {
   }
 
   private async syncRecords(): Promise<void> {
+    this.waiting = undefined;
     const permission = (await this.permissions.queryPermission?.({ mode: 'readwrite' })) ?? 'granted';
     if (permission !== 'granted') {
       throw new DOMException(`The browser needs permission to edit "${this.state.folder}".`, 'NotAllowedError');
     }
-    if (this.isStopped || !(this.isDirty || (await this.records.hasChanged()))) return;
-    this.isDirty = false;
-    const { records, restored } = await this.records.run();
-    const restoredAt = restored ? Date.now() : this.state.restoredAt;
-    this.update({ status: this.isDirty ? 'syncing' : 'synced', records, restoredAt, error: undefined });
+    if (this.isStopped) return;
+    const records = await this.records.run();
+    this.update({ status: this.waiting ? 'syncing' : 'synced', records, error: undefined, isConflict: undefined });
   }
 
   private async tick(): Promise<void> {
-    if (document.hidden && !this.isDirty) return this.schedule(POLL_MS);
+    if (document.hidden && !this.waiting && this.state.status === 'synced') return this.schedule(POLL_MS);
+    const isDue = !this.waiting || this.waiting.until <= Date.now();
     // A failure is in the state already, where `<mcp-sync>` shows it.
-    const [{ status }] = await Promise.allSettled([this.syncNow()]);
+    const [{ status }] = await Promise.allSettled([isDue && this.syncNow()]);
+    if (!isDue) this.schedule(this.pause());
     if (this.state.status === 'needs-permission' || this.isStopped) return;
     // Traffic is followed even when the records file is broken. If both fail, the cause is the same, and is shown once.
     await this.traffic.poll().catch((error: unknown) => {
@@ -125,7 +152,9 @@ export class SyncLoop {
 
   /** How long it may be until the next look, if no change is announced. */
   private pause(): number {
-    if (!this.follower.isTold || this.state.error !== undefined) return POLL_MS;
+    if (this.waiting) return Math.max(this.waiting.until - Date.now(), 0);
+    // Only a change can mend a broken file.
+    if (!this.follower.isTold || (this.state.error !== undefined && !this.isFileBroken)) return POLL_MS;
     return this.traffic.hasOpenSession ? CRASH_SILENCE_MS + POLL_MS : WATCHED_POLL_MS;
   }
 

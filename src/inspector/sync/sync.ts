@@ -10,6 +10,13 @@ export { OtherProjectError, type SyncTarget };
 
 const loadLoop = (): Promise<typeof import('./sync-loop.js')> => import('./sync-loop.js');
 
+export interface LinkOptions {
+  /** Allows another folder than the store's own. */
+  replace?: boolean;
+  /** Nobody asked for it just now. A missing file is then a change from outside, as on a branch that has none. */
+  isAutomatic?: boolean;
+}
+
 /** The link to the project folder. The code that syncs loads only once there is one. */
 export class Sync extends Signal<SyncState> {
   @tracked private linked?: { binding: Binding; loop: SyncLoop };
@@ -34,17 +41,20 @@ export class Sync extends Signal<SyncState> {
   }
 
   /** Resolves after the first sync, and rejects if that fails. The link stays, and is tried again. */
-  async link(target: SyncTarget, replace = false): Promise<void> {
+  async link(target: SyncTarget, { replace, isAutomatic }: LinkOptions = {}): Promise<void> {
     const isUsable = typeof target === 'object' && target !== null && ('getFileHandle' in target || 'write' in target);
     if (!isUsable)
       throw new TypeError('syncTo needs a directory handle, or an object with read, write, list and remove.');
     const loop = await this.inTurn(async () => {
       const binding = bindingOf(target);
-      const bound = await this.core.store.binding();
-      if (bound && !replace && !(await isSameFolder(bound, binding)))
-        throw new OtherProjectError(bound.name, binding.name);
-      await this.core.store.bind(binding);
-      return this.begin(binding, target);
+      const { store } = this.core;
+      const bound = await store.binding();
+      const isAnother = bound !== undefined && !(await isSameFolder(bound, binding));
+      if (isAnother && !replace) throw new OtherProjectError(bound.name, binding.name);
+      // A sync with the old folder must be over before the store forgets that folder's file.
+      this.linked?.loop.stop();
+      await store.exclusively('sync', () => store.bind(binding, isAnother));
+      return this.begin(binding, target, !isAutomatic);
     });
     await loop.syncNow();
   }
@@ -59,6 +69,11 @@ export class Sync extends Signal<SyncState> {
   /** Asks for permission if that is missing, so it must run in a click. */
   async retry(): Promise<void> {
     await this.linked?.loop.retry();
+  }
+
+  /** Mends a records file that holds a git conflict. */
+  async keepBothSides(): Promise<void> {
+    await this.linked?.loop.keepBothSides();
   }
 
   async exportText(): Promise<string> {
@@ -85,10 +100,10 @@ export class Sync extends Signal<SyncState> {
     else this.stop();
   }
 
-  private async begin(binding: Binding, target: SyncTarget): Promise<SyncLoop> {
+  private async begin(binding: Binding, target: SyncTarget, fillsMissingFile = false): Promise<SyncLoop> {
     const { SyncLoop } = await loadLoop();
     this.linked?.loop.stop();
-    const loop = new SyncLoop(this.core, target, (state) => (this.value = state));
+    const loop = new SyncLoop(this.core, target, (state) => (this.value = state), fillsMissingFile);
     this.linked = { binding, loop };
     return loop;
   }

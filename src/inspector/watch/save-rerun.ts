@@ -20,6 +20,7 @@ const notReadOnly = (names: string[]): string =>
 
 /** What follows a save: the flags of the restarted servers, and then their tests. It asks nothing, and only reads. */
 export class SaveRerun extends FlaggedRerun {
+  protected override readonly unasked = true;
   private readonly tests = { passed: 0, failed: 0, error: 0 };
   private waiting = 0;
 

@@ -10,7 +10,16 @@ const PREVIEW_LENGTH = 120;
 /** What is known of a call when it is sent. */
 export interface CallStart extends Pick<
   Call,
-  'id' | 'rerunOf' | 'sessionId' | 'server' | 'toolName' | 'annotations' | 'definition' | 'meta' | 'startedAt'
+  | 'id'
+  | 'rerunOf'
+  | 'sessionId'
+  | 'server'
+  | 'toolName'
+  | 'annotations'
+  | 'definition'
+  | 'unasked'
+  | 'meta'
+  | 'startedAt'
 > {
   input: string;
 }

@@ -1,7 +1,7 @@
 import { hasEnded } from '../calls/outcome.js';
 import type { Call } from '../types.js';
 
-type Timed = Pick<Call, 'id' | 'startedAt' | 'durationMs' | 'status'>;
+type Timed = Pick<Call, 'id' | 'startedAt' | 'durationMs' | 'status' | 'setAside'>;
 
 const KEPT_RERUNS = 20;
 /** A start and a duration are each rounded to a millisecond. */
@@ -9,12 +9,13 @@ const ROUNDING_MS = 2;
 
 export const isAnswer = (call: Pick<Call, 'status'>): boolean => hasEnded(call) && call.status !== 'cancelled';
 
-/** A cancelled rerun replaces nothing. Takes a record's calls, or its reruns. */
+/** A cancelled rerun replaces nothing, nor does one that was set aside. Takes a record's calls, or its reruns. */
 export const withoutCancelledReruns = <T extends Call>(calls: T[]): T[] =>
-  calls.filter(({ rerunOf, status }) => !rerunOf || status !== 'cancelled');
+  calls.filter(({ rerunOf, status, setAside }) => !rerunOf || (status !== 'cancelled' && !setAside));
 
 /** Of a record's calls, from old to new, the one whose output a rating given now is about. */
-export const latestAnswer = <T extends Timed>(calls: T[]): T | undefined => calls.findLast(isAnswer) ?? calls[0];
+export const latestAnswer = <T extends Timed>(calls: T[]): T | undefined =>
+  calls.findLast((call) => isAnswer(call) && !call.setAside) ?? calls[0];
 
 /** The call that a rating was about, going by the clock alone. It serves data that does not name that call. */
 export function judgedByTime<T extends Timed>(calls: T[], ratedAt: number): T | undefined {

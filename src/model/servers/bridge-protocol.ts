@@ -63,4 +63,8 @@ export type FileRequest =
   | { op: 'write'; path: string; text: string }
   | { op: 'readVersioned'; path: string; known?: string }
   | { op: 'writeIfUnchanged'; path: string; text: string; version: string }
+  | { op: 'patchIfUnchanged'; path: string; patch: Patch; version: string }
   | { op: 'readBytes'; path: string; offset: number; length: number };
+
+/** A new text, as new strings and as ranges of the old text in UTF-16 code units. */
+export type Patch = (string | [from: number, to: number])[];

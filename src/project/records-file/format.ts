@@ -14,16 +14,21 @@ import {
 } from '../../util/json/fields.js';
 import { iso } from '../../util/format.js';
 import { readJsonFile } from '../../util/json/syntax.js';
-import { JsonText } from '../../util/json/text.js';
-import { stringifyJson, type JsonObject } from '../../util/json/json.js';
+import { type JsonMember, JsonText } from '../../util/json/text.js';
+import { type JsonObject, parseJson } from '../../util/json/json.js';
 import { readNotes, readRpcError } from '../../model/calls/outcome.js';
 import { compare, isRank, priorities, rankForPriority } from '../../model/records/ranking.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import { FAILURES, type InspectorRecord, type JudgedOutput, type RecordOutput, STATUSES } from '../../model/types.js';
-import { readSpelled, writeSpelled } from './spelling.js';
+import { readSpelled } from './spelling.js';
 import type { IgnoredFields } from '../../model/compare/ignored.js';
 
-const VERSION = 1;
+export const VERSION = 1;
+
+const CONFLICT = /^<{7}/m;
+const HOW_TO_KEEP_BOTH =
+  'it holds git conflict markers. To keep the records of both sides, press "Keep both sides" in the panel ' +
+  '(mcp-inspector-elements open), then git add the file';
 
 export interface RecordsFile {
   /** In priority order. */
@@ -38,6 +43,8 @@ export interface RecordsFile {
 
 export class RecordsFileError extends Error {
   override name = 'RecordsFileError';
+  /** The file holds git conflict markers. */
+  isConflict = false;
 }
 
 export const emptyRecordsFile = (): RecordsFile => ({
@@ -108,8 +115,9 @@ function readRecord(fields: Fields, group: string): InspectorRecord {
   };
 }
 
-function readMarkers(fields: Fields | undefined): Map<string, number> {
-  return new Map(fields && Object.keys(fields.raw).map((id) => [id, fields.required(id, aTime)]));
+function readMarkers(maps: unknown[], name: string): Map<string, number> {
+  const all = maps.filter((map) => map !== null).map((map) => new Fields(map, name));
+  return new Map(all.flatMap((fields) => Object.keys(fields.raw).map((id) => [id, fields.required(id, aTime)])));
 }
 
 function readIgnored(fields: Fields | undefined): IgnoredFields {
@@ -119,7 +127,7 @@ function readIgnored(fields: Fields | undefined): IgnoredFields {
 }
 
 /** Gives each record its priority, and sorts: flagged first, by priority, then by age. */
-export function inPriorityOrder(records: InspectorRecord[]): InspectorRecord[] {
+function inPriorityOrder(records: InspectorRecord[]): InspectorRecord[] {
   const priorityOf = priorities(records);
   return records
     .map((record) => ({ ...record, priority: priorityOf.get(record.id) ?? 0 }))
@@ -131,62 +139,94 @@ export function inPriorityOrder(records: InspectorRecord[]): InspectorRecord[] {
     );
 }
 
-function readFile(file: Fields): RecordsFile {
+/** A record, with its place in the file's text. */
+export interface ListedRecord {
+  /** Its `priority` is the one that the file states. */
+  record: InspectorRecord;
+  source: JsonText;
+  members: JsonMember[];
+}
+
+export interface Listing extends Omit<RecordsFile, 'records'> {
+  /** In the file's order, without those that have a deletion marker. */
+  listed: ListedRecord[];
+  /** The text as strict JSON. */
+  json: string;
+}
+
+type ParsedMember = JsonMember & { parsed: unknown };
+
+/** Every member of an object. A merge by hand may repeat a key, of which parsing kept only the last. */
+function everyMember(source: JsonText, parsed: JsonObject): ParsedMember[] {
+  const members = source.members();
+  const last = new Map(members.map((member) => [member.key, member]));
+  return members.map((one) => ({
+    ...one,
+    parsed: last.get(one.key) === one ? parsed[one.key] : parseJson(one.value.text),
+  }));
+}
+
+function readListed(lists: ParsedMember[]): ListedRecord[] {
+  const byId = new Map<string, ListedRecord>();
+  for (const group of lists.flatMap(({ value, parsed }) => everyMember(value, expect(parsed, anObject, 'records')))) {
+    const values = expect(group.parsed, anArray, `records.${group.key}`);
+    for (const [index, source] of group.value.items().entries()) {
+      const path = `records.${group.key}[${index}]`;
+      const members = source.members();
+      if (members.filter(({ key }) => key === 'id').length > 1) {
+        throw new Error(`${path} has two ids, as when a merge runs two records together. Give each its own braces`);
+      }
+      const record = readSpelled(readRecord(new Fields(values[index], path), group.key), members);
+      const twin = byId.get(record.id);
+      if (!twin) byId.set(record.id, { record, source, members });
+      else if (twin.source.text !== source.text) {
+        throw new Error(`${path} repeats the id "${record.id}". Give each record its own`);
+      }
+    }
+  }
+  return [...byId.values()];
+}
+
+function readFile(text: string): Listing {
+  const { value, json } = readJsonFile(text);
+  const file = new Fields(value, '');
   const found = file.required('version', anAmount);
   if (found > VERSION)
     throw new Error(`it has version ${found}, from a newer mcp-inspector-elements. Upgrade to use it`);
   if (found !== VERSION) throw new Error(`version must be ${VERSION}, but it is ${found}`);
-  const groups = new Fields(file.raw.records, 'records');
-  const byId = new Map<string, InspectorRecord>();
-  for (const group of Object.keys(groups.raw)) {
-    for (const [index, value] of groups.required(group, anArray).entries()) {
-      const path = `${groups.pathOf(group)}[${index}]`;
-      const record = readRecord(new Fields(value, path), group);
-      if (byId.has(record.id)) throw new Error(`${path} repeats the id "${record.id}". Give each record its own`);
-      byId.set(record.id, record);
-    }
-  }
+  file.required('records', anObject);
+  const members = everyMember(new JsonText(json), file.raw);
+  const named = (name: string): ParsedMember[] => members.filter(({ key }) => key === name);
+  const markers = (name: string): Map<string, number> =>
+    readMarkers(
+      named(name).map(({ parsed }) => parsed),
+      name,
+    );
   const { version, records, deleted, unrated, ignored, ...extras } = file.raw;
+  const gone = markers('deleted');
   return {
-    records: inPriorityOrder([...byId.values()]),
-    deleted: readMarkers(file.child('deleted')),
-    unrated: readMarkers(file.child('unrated')),
+    listed: readListed(named('records')).filter(({ record }) => !gone.has(record.id)),
+    deleted: gone,
+    unrated: markers('unrated'),
     ignored: readIgnored(file.child('ignored')),
     extras,
+    json,
   };
+}
+
+/** `parseRecordsFile`, for a reader that goes on to write. */
+export function readListing(text: string, fileName: string = RECORDS_PATH): Listing {
+  try {
+    return readFile(text);
+  } catch (cause) {
+    const isConflict = CONFLICT.test(text);
+    const reason = isConflict ? HOW_TO_KEEP_BOTH : messageOf(cause);
+    throw Object.assign(new RecordsFileError(`Cannot read ${fileName}: ${reason}.`, { cause }), { isConflict });
+  }
 }
 
 /** Parses the records file. Throws a `RecordsFileError` that names the file, the place and the cause. */
 export function parseRecordsFile(text: string, fileName: string = RECORDS_PATH): RecordsFile {
-  try {
-    const { value, json } = readJsonFile(text);
-    const file = readFile(new Fields(value, ''));
-    return { ...file, records: readSpelled(file.records, new JsonText(json)) };
-  } catch (cause) {
-    throw new RecordsFileError(`Cannot read ${fileName}: ${messageOf(cause)}.`, { cause });
-  }
-}
-
-const sortedByKey = <T>(map: ReadonlyMap<string, T>): [string, T][] => [...map].sort(([a], [b]) => compare(a, b));
-
-function writeMarkers(markers: Map<string, number>): JsonObject | undefined {
-  return markers.size ? Object.fromEntries(sortedByKey(markers).map(([id, time]) => [id, iso(time)])) : undefined;
-}
-
-/** The same content always gives the same text, which keeps git diffs small. */
-export function serializeRecordsFile({ records, deleted, unrated, ignored, extras }: RecordsFile): string {
-  const groups = new Map<string, JsonObject[]>();
-  for (const record of inPriorityOrder(records)) {
-    if (!groups.has(record.toolName)) groups.set(record.toolName, []);
-    groups.get(record.toolName)?.push(writeSpelled(record));
-  }
-  const file = {
-    version: VERSION,
-    records: Object.fromEntries(sortedByKey(groups)),
-    deleted: writeMarkers(deleted),
-    unrated: writeMarkers(unrated),
-    ignored: ignored.size ? Object.fromEntries(sortedByKey(ignored)) : undefined,
-    ...extras,
-  };
-  return `${stringifyJson(file, 2)}\n`;
+  const { listed, json, ...others } = readListing(text, fileName);
+  return { records: inPriorityOrder(listed.map(({ record }) => record)), ...others };
 }

@@ -1,12 +1,15 @@
 import { resultTextOf } from '../../model/records/result-text.js';
 import type { InspectorRecord, RecordOutput } from '../../model/types.js';
-import { isObject, jsonInText, type JsonObject } from '../../util/json/json.js';
+import { anArray, expect } from '../../util/json/fields.js';
+import { isObject, jsonInText, type JsonObject, parseJson } from '../../util/json/json.js';
 import { compactJson, type JsonMember, JsonText } from '../../util/json/text.js';
+import { fitted, foldedText } from './large-values.js';
 
 // The file holds a result once, split into `output`, `structuredContent` and `resultExtras`, each spelled as it came.
 // `resultLayout` is the result's top level with 0 for each of those values. It is left out when it is the usual one.
 
 const HOLE = '0';
+const RESULT_FIELDS = ['output', 'structuredContent', 'resultExtras'] as const;
 
 const byKey = (members: JsonMember[]): Map<string, JsonMember> => new Map(members.map((each) => [each.key, each]));
 const objectText = (members: string[]): string => `{${members.join(',')}}`;
@@ -34,7 +37,7 @@ function usualMembers(
 
 const spell = ([key, text]: [string, string]): string => `${JSON.stringify(key)}:${text}`;
 
-function writeAnswer({ resultText, ...answer }: RecordOutput): JsonObject {
+function spellAnswer({ resultText, ...answer }: RecordOutput): JsonObject {
   if (resultText === undefined) return answer;
   const result = new JsonText(resultText);
   if (!result.text.startsWith('{')) return { ...answer, resultExtras: { result }, resultLayout: HOLE };
@@ -53,8 +56,15 @@ function writeAnswer({ resultText, ...answer }: RecordOutput): JsonObject {
   };
 }
 
+function writeAnswer(answer: RecordOutput): JsonObject {
+  const written = spellAnswer(answer);
+  for (const field of RESULT_FIELDS) written[field] = fitted(answer[field], written[field]);
+  if (answer.error) written.error = { ...answer.error, data: fitted(answer.error.data, answer.error.data) };
+  return written;
+}
+
 /** The record for `stringifyJson`, with every result spelled as it came. */
-export function writeSpelled(record: InspectorRecord): JsonObject {
+export function writeSpelled(record: RecordOutput): JsonObject {
   return {
     ...writeAnswer(record),
     ...Object.fromEntries(innerAnswers(record).map(([key, answer]) => [key, writeAnswer(answer)])),
@@ -78,9 +88,24 @@ function fillLayout(layout: string, answer: RecordOutput, values: Map<string, st
   return objectText([...placed, ...added.map(spell)]);
 }
 
+/** Puts back the values that were too deep to be written as JSON. */
+function unfold(answer: RecordOutput, fields: Map<string, JsonMember>): void {
+  for (const key of RESULT_FIELDS) {
+    const text = foldedText(answer[key]);
+    if (text === undefined) continue;
+    const value = parseJson(text);
+    if (key === 'output') expect(value, anArray, 'The tooDeepJson of an output');
+    Object.assign(answer, { [key]: value });
+    fields.set(key, { key, keyText: `"${key}"`, value: new JsonText(text) });
+  }
+  const data = foldedText(answer.error?.data);
+  if (answer.error && data !== undefined) answer.error = { ...answer.error, data: parseJson(data) };
+}
+
 function readAnswer<T extends RecordOutput>(given: T, fields: Map<string, JsonMember>): T {
   const { resultLayout, resultText, ...answer } = given as T & { resultLayout?: unknown };
   const layout: unknown = JSON.parse(fields.get('resultLayout')?.value.text ?? 'null');
+  unfold(answer, fields);
   const plain = resultTextOf(answer);
   const extras = fields.get('resultExtras')?.value.members() ?? [];
   const values = usualMembers(answer, (field) => compactJson(fields.get(field)?.value.text ?? 'null'), extras);
@@ -90,19 +115,11 @@ function readAnswer<T extends RecordOutput>(given: T, fields: Map<string, JsonMe
   return (text === plain ? answer : { ...answer, resultText: text }) as T;
 }
 
-/** Gives records that were parsed from `file` the spelling that their results have there. */
-export function readSpelled(records: InspectorRecord[], file: JsonText): InspectorRecord[] {
-  const entries = (file.get('records')?.members() ?? []).flatMap(({ value }) => value.items());
-  const fieldsOf = (entry?: JsonText): Map<string, JsonMember> => byKey(entry?.members() ?? []);
-  const byId = new Map(
-    entries.map(fieldsOf).map((fields) => [JSON.parse(fields.get('id')?.value.text ?? '0'), fields]),
+/** Gives a parsed record the spelling that its results have in its `members`. */
+export function readSpelled(record: InspectorRecord, members: JsonMember[]): InspectorRecord {
+  const fields = byKey(members);
+  const inner = innerAnswers(record).map(
+    ([key, answer]) => [key, readAnswer(answer, byKey(fields.get(key)?.value.members() ?? []))] as const,
   );
-  return records.map((record) => {
-    const fields = byId.get(record.id);
-    if (!fields) return record;
-    const inner = innerAnswers(record).map(
-      ([key, answer]) => [key, readAnswer(answer, fieldsOf(fields.get(key)?.value))] as const,
-    );
-    return { ...readAnswer(record, fields), ...Object.fromEntries(inner) };
-  });
+  return { ...readAnswer(record, fields), ...Object.fromEntries(inner) };
 }

@@ -29,7 +29,7 @@ export class Database {
     this.name = `mcp-inspector:${storeName}`;
     this.otherTabs = new BroadcastChannel(inMemory ? `memory:${this.name}` : this.name);
     this.otherTabs.onmessage = ({ data }: MessageEvent<Change>) => {
-      if (!this.isInMemory || data.erasure === 'begun') this.changes.emit(data);
+      if (!this.isInMemory || data.erasure === 'begun') this.changes.emit({ ...data, elsewhere: true });
       // Stores in memory share nothing, but a logout is for every tab.
       else if (data.erasure) this.clear().then(() => this.changes.emit(data), report);
     };
@@ -61,9 +61,8 @@ export class Database {
       await ledger.save();
       return [edited, ledger.change] as const;
     });
-    if (change.records.size || change.sessions.size || change.deletions || change.project || change.ignored) {
-      this.announce(change);
-    }
+    const { records, sessions, deletions, project, ignored, displaced, rated } = change;
+    if (records.size || sessions.size || deletions || project || ignored || displaced || rated) this.announce(change);
     return result;
   }
 

@@ -1,6 +1,5 @@
 import { hasEnded } from '../../model/calls/outcome.js';
 import type { CallWithBody, InspectorRecord, Rating } from '../../model/types.js';
-import type { RecordsFile } from '../../project/records-file/format.js';
 import type { TrafficPositions } from '../../project/traffic/reader.js';
 import { PartingNotes } from '../parting-notes.js';
 import type { Binding, CallToImport, Pruned, Retention, SessionDetails, SessionUpdate, Store } from '../store.js';
@@ -11,7 +10,8 @@ import { isPresent, metaOf, recordOf } from './records.js';
 import { prune } from './retention.js';
 import { moveFlagged, review } from './reviews.js';
 import { closeAbandoned } from './sessions.js';
-import type { IgnoredFields, IgnoreEdit } from '../../model/compare/ignored.js';
+import type { IgnoreEdit } from '../../model/compare/ignored.js';
+import type { SyncStore } from '../sync/sync-store.js';
 
 async function putCalls(ledger: Ledger, calls: CallWithBody[], newIds?: ReadonlySet<string>): Promise<void> {
   await Promise.all(calls.map((entry) => (newIds?.has(entry.call.id) ? ledger.addCall(entry) : ledger.putCall(entry))));
@@ -94,23 +94,15 @@ export class IdbStore extends IdbReader implements Store {
     return this.db.read((tx) => metaOf(tx, 'project'));
   }
 
-  bind(binding: Binding): Promise<void> {
-    return this.db.write((ledger) => ledger.putMeta('project', binding));
+  bind(binding: Binding, isAnotherFolder = false): Promise<void> {
+    return this.db.write(async (ledger) => {
+      await ledger.putMeta('project', binding);
+      if (isAnotherFolder) await ledger.putMeta('synced', undefined);
+    });
   }
 
-  async absorbFile(file: RecordsFile): Promise<void> {
-    const { absorbFile } = await import('./file-merge.js');
-    return this.db.write((ledger) => absorbFile(ledger, file));
-  }
-
-  async mergedFile(file: RecordsFile): Promise<RecordsFile> {
-    const { mergedFile } = await import('./file-merge.js');
-    return this.db.read((tx) => mergedFile(tx, file));
-  }
-
-  async absorbIgnored(inFile: IgnoredFields): Promise<void> {
-    const { absorbIgnored } = await import('./ignored-fields.js');
-    return this.db.write((ledger) => absorbIgnored(ledger, inFile));
+  async syncStore(): Promise<SyncStore> {
+    return (await import('./sync/idb-sync.js')).syncStoreOf(this.db);
   }
 
   trafficPositions(): Promise<TrafficPositions | undefined> {

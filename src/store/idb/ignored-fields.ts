@@ -20,12 +20,13 @@ async function editIgnored(ledger: Ledger, edit: (state: IgnoreState) => IgnoreS
   const old = (await metaOf(ledger.tx, 'ignored')) ?? NOTHING_IGNORED;
   const state = edit(old);
   await ledger.putMeta('ignored', state);
-  // Every sync comes here, and must not set off another.
-  if (textOf(ignoredNow(state)) !== textOf(ignoredNow(old))) ledger.change.ignored = ledger.change.rated = true;
+  if (textOf(ignoredNow(state)) !== textOf(ignoredNow(old))) ledger.change.ignored = true;
 }
 
-export const ignoreField = (ledger: Ledger, edit: IgnoreEdit): Promise<void> =>
-  editIgnored(ledger, (state) => withEdit(state, edit));
+export function ignoreField(ledger: Ledger, edit: IgnoreEdit): Promise<void> {
+  ledger.change.rated = true;
+  return editIgnored(ledger, (state) => withEdit(state, edit));
+}
 
 export const absorbIgnored = (ledger: Ledger, inFile: IgnoredFields): Promise<void> =>
   editIgnored(ledger, (state) => withFile(state, inFile));

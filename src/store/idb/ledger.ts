@@ -1,12 +1,15 @@
 import { recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import { surplusReruns } from '../../model/records/judged.js';
+import { REVIEW_FIELDS } from '../../model/records/review.js';
 import type { Body, Call, CallWithBody, Review, Session, StoredDefinition } from '../../model/types.js';
 import type { Change } from '../reader.js';
 import type { SessionDetails } from '../store.js';
 import { DefinitionUses } from './definition-uses.js';
 import { callsOfRecord, metaOf, startingWith } from './records.js';
 import type { Deletion, Meta, Reading, StoredCall, UnratedTotals, Writing } from './schema.js';
+import type { Part } from '../sync/sync-store.js';
+import type { DisplacedRow, SyncedRow } from './sync/rows.js';
 
 let lastStart = 0;
 let sameStart = 0;
@@ -21,6 +24,8 @@ export function orderOf({ startedAt }: Call): number {
 /** Every write goes through here, which keeps the stored totals true and lists what changed. */
 export class Ledger {
   readonly change: Change = { records: new Set(), calls: new Set(), sessions: new Set() };
+  /** False while the records file is taken in, whose changes are not to be written back to it. */
+  isUsersChange = true;
   private readonly sessions = new Map<string, Promise<Session | undefined>>();
   private totals?: Promise<UnratedTotals>;
   private readonly definitions: DefinitionUses;
@@ -83,15 +88,19 @@ export class Ledger {
     const stored = { ...call, sessionId: call.sessionId ?? old?.sessionId, order: old?.order ?? newOrder };
     if (old) await this.count(old, -1, review);
     await this.store(stored, body, review);
+    if (review?.rating && hasEnded(call) && !(call.rerunOf && call.status === 'cancelled')) {
+      await this.markUnsent(recordId, call.unasked ? 'unasked' : 'answer');
+    }
     return true;
   }
 
-  /** Puts a host's newer account of a call in the place of the stored one. */
+  /** Puts a host's or the records file's account of a call in the place of the stored one. */
   async replaceCall(old: StoredCall, { call, body }: CallWithBody): Promise<void> {
     const review = await this.writing.objectStore('reviews').get(recordIdOf(old));
     const order = call.startedAt === old.startedAt ? old.order : orderOf(call);
     await this.count(old, -1, review);
     await this.store({ ...call, rerunOf: old.rerunOf, definition: old.definition, order }, body, review);
+    if (review?.rating) await this.markUnsent(review.id, 'calls');
   }
 
   /** The records file knows no sessions, so a call that came from it joins its own when that turns up. */
@@ -111,16 +120,23 @@ export class Ledger {
     const calls = await callsOfRecord(this.writing, review.id);
     const shift = Number(Boolean(old?.rating)) - Number(Boolean(review.rating));
     for (const call of calls) {
-      this.touch(call, old?.rating ? old : review);
+      this.touch(call);
       if (shift) await this.countUnrated(call, shift);
     }
-    await this.writing.objectStore('reviews').put(review);
+    const changed = REVIEW_FIELDS.filter(
+      (field) => (old?.changedAt[field] ?? 0) !== review.changedAt[field] || (old && old[field] !== review[field]),
+    );
+    await Promise.all([
+      this.writing.objectStore('reviews').put(review),
+      ...changed.map((field) => this.markUnsent(review.id, field)),
+    ]);
   }
 
   /** Removes a record's calls, bodies and review. */
   async erase(recordId: string): Promise<void> {
     const reviews = this.writing.objectStore('reviews');
     const [calls, review] = await Promise.all([callsOfRecord(this.writing, recordId), reviews.get(recordId)]);
+    if (review) await this.writing.objectStore('displaced').delete(recordId);
     await Promise.all([review && reviews.delete(recordId), ...calls.map((call) => this.removeCall(call, review))]);
   }
 
@@ -144,15 +160,44 @@ export class Ledger {
     await this.writing.objectStore('deletions').delete(id);
   }
 
+  async setAside(call: StoredCall, isAside: boolean): Promise<void> {
+    this.touch(call);
+    await this.writing.objectStore('calls').put({ ...call, setAside: isAside || undefined });
+  }
+
+  async markUnsent(id: string, part: Part): Promise<void> {
+    if (!this.isUsersChange) return;
+    this.change.rated = true;
+    await this.writing.objectStore('unsent').put({ id, part, stamp: Math.random() });
+  }
+
+  clearUnsent(id: string, part: Part): Promise<void> {
+    return this.writing.objectStore('unsent').delete([id, part]);
+  }
+
+  async putSynced(row: SyncedRow): Promise<void> {
+    await this.writing.objectStore('synced').put(row);
+  }
+
+  clearSynced(): Promise<void> {
+    return this.writing.objectStore('synced').clear();
+  }
+
+  /** A row with nothing but its id is removed. */
+  async putDisplaced(row: DisplacedRow): Promise<void> {
+    const displaced = this.writing.objectStore('displaced');
+    this.change.displaced = true;
+    await (Object.keys(row).length > 1 ? displaced.put(row) : displaced.delete(row.id));
+  }
+
   async putMeta<Key extends keyof Meta>(key: Key, value: Meta[Key]): Promise<void> {
     if (key === 'project') this.change.project = true;
     await this.writing.objectStore('meta').put(value, key);
   }
 
-  touch(call: Call, review?: Review): void {
+  touch(call: Call): void {
     this.change.records.add(recordIdOf(call));
     this.change.calls.add(call.id);
-    if (review?.rating) this.change.rated = true;
   }
 
   async save(): Promise<void> {
@@ -191,7 +236,7 @@ export class Ledger {
 
   private async count(call: Call, sign: number, review: Review | undefined): Promise<void> {
     this.definitions.count(call.definition, sign);
-    this.touch(call, review);
+    this.touch(call);
     if (!review?.rating) await this.countUnrated(call, sign);
     await this.countInSession(call, sign);
   }

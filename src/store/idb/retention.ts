@@ -41,12 +41,13 @@ async function limitsOf(db: Database, given: Partial<Retention>): Promise<Retent
 /** Calls per transaction, so that pruning never holds up a new call for long. */
 const BATCH = 200;
 
-/** Erases a call's record, unless it is rated or commented, or has a call in a spared session. Counts the calls. */
+/** Erases a call's record, unless it is reviewed or displaced, or has a call in a spared session. Counts the calls. */
 async function pruneRecord(ledger: Ledger, call: Call, spared: Set<string | undefined>): Promise<number> {
   if (spared.has(call.sessionId)) return 0;
   const id = recordIdOf(call);
   const [review, calls] = await Promise.all([ledger.tx.objectStore('reviews').get(id), callsOfRecord(ledger.tx, id)]);
   if (review?.rating || review?.comment || calls.some(({ sessionId }) => spared.has(sessionId))) return 0;
+  if (review && (await ledger.tx.objectStore('displaced').getKey(id))) return 0;
   await ledger.erase(id);
   return calls.length;
 }

@@ -3,17 +3,19 @@ import type { Body, Call, Review, Session, StoredDefinition } from '../../model/
 import type { TrafficPositions } from '../../project/traffic/reader.js';
 import type { Binding, Retention } from '../store.js';
 import type { IgnoreState } from '../../model/compare/ignored.js';
+import type { SyncedFile, Unsent } from '../sync/sync-store.js';
+import type { DisplacedRow, SyncedRow } from './sync/rows.js';
 
 export interface StoredCall extends Call {
   /** Minus the start time, so that indexes run newest first. A fraction orders calls of one millisecond. */
   order: number;
 }
 
-/** A deleted record. It stays for good, so that no sync, import or traffic log brings the record back. */
+/** A deleted record. It stays, so that no import or traffic log brings the record back. */
 export interface Deletion {
   id: string;
   deletedAt: number;
-  /** Present while the deletion can still be undone. */
+  /** Present while the deletion can still be undone. It is `WHILE_MARKED` when a file's marker hides the record. */
   eraseAt?: number;
   /** Present when the record may be in the records file. It is a number so that it can be indexed. */
   shared?: 1;
@@ -31,6 +33,8 @@ export interface Meta {
   project: Binding;
   traffic: TrafficPositions;
   ignored: IgnoreState;
+  /** Absent until the first sync with the folder. */
+  synced: SyncedFile | undefined;
 }
 
 export interface Schema extends DBSchema {
@@ -51,6 +55,9 @@ export interface Schema extends DBSchema {
   definitions: { key: string; value: StoredDefinition };
   /** How many calls, sessions and lists point to each definition. */
   definitionUses: { key: string; value: number };
+  unsent: { key: [string, string]; value: Unsent };
+  synced: { key: string; value: SyncedRow };
+  displaced: { key: string; value: DisplacedRow };
   meta: { key: keyof Meta; value: unknown };
 }
 
@@ -62,6 +69,9 @@ export const STORES = [
   'deletions',
   'definitions',
   'definitionUses',
+  'unsent',
+  'synced',
+  'displaced',
   'meta',
 ] as const;
 export type Reading = IDBPTransaction<Schema, typeof STORES, 'readonly' | 'readwrite'>;

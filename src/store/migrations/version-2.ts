@@ -18,6 +18,11 @@ async function nameJudgedCall(tx: Upgrading, review: Review): Promise<void> {
 export const toVersion2: Upgrade = async (db, tx) => {
   db.createObjectStore('definitions', { keyPath: 'hash' });
   db.createObjectStore('definitionUses');
+  db.createObjectStore('unsent', { keyPath: ['id', 'part'] });
+  db.createObjectStore('synced', { keyPath: 'id' });
+  db.createObjectStore('displaced', { keyPath: 'id' });
+  // It may have written some of what it holds. Its first sync works out what.
+  if (await tx.objectStore('meta').getKey('project')) await tx.objectStore('meta').put({}, 'synced');
 
   let range: IDBKeyRange | undefined;
   do {

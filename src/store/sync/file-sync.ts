@@ -1,82 +1,176 @@
-import {
-  emptyRecordsFile,
-  parseRecordsFile,
-  type RecordsFile,
-  serializeRecordsFile,
-} from '../../project/records-file/format.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import { checkFileSize, type ProjectFiles } from '../../project/project-files.js';
+import { bothSidesOf } from '../../project/records-file/conflict.js';
+import {
+  documentOf,
+  type Entry,
+  markOf,
+  readDocument,
+  type RecordsDocument,
+  serializeRecordsFile,
+  writing,
+} from '../../project/records-file/document.js';
+import { parseRecordsFile, type RecordsFile, RecordsFileError } from '../../project/records-file/format.js';
+import { finishInSlices, isDue, type Work } from '../../util/work.js';
 import type { Store } from '../store.js';
+import { applyChanges } from './apply-changes.js';
+import { type RecordsAccess, recordsAccess } from './records-access.js';
+import type { Held, SyncStore, Unsent } from './sync-store.js';
 
-export interface SyncResult {
-  /** How many records the file holds. */
-  records: number;
-  /** The file had content at the last sync, was gone or empty at this one, and was written again. */
-  restored: boolean;
+/** How long after our write that of another browser can still be one that did not see ours. */
+const RACE_MS = 3000;
+const MAX_ATTEMPTS = 20;
+/** Up to here no text can be too large for a file, and its bytes need no counting. */
+const SAFE_LENGTH = 80e6;
+
+const lengthOf = (pieces: string[]): number => pieces.reduce((sum, { length }) => sum + length, 0);
+const heldOf = (entry: Entry): Held => ({ record: entry.record, mark: markOf(entry) });
+
+function* holding({ entries }: RecordsDocument): Work<Map<string, Held>> {
+  const held = new Map<string, Held>();
+  for (const [id, entry] of entries) {
+    held.set(id, heldOf(entry));
+    if (isDue(20)) yield;
+  }
+  return held;
 }
 
-/** Read, merge, write, for one folder. */
-export class FileSync {
-  private lastText: string | undefined;
-  private lastStamp: string | undefined;
+/** The time of the last change that a file shows. */
+function newestIn({ entries, deleted, unrated }: RecordsDocument): number {
+  let newest = '';
+  for (const { record } of entries.values()) {
+    for (const time of [record.lastRunAt ?? '', ...Object.values(record.changedAt)]) if (time > newest) newest = time;
+  }
+  return [...deleted.values(), ...unrated.values()].reduce((a, b) => Math.max(a, b), Date.parse(newest) || 0);
+}
 
+/** Keeps the store and one folder's records file in step. The file is the truth, and only unsent changes are written. */
+export class FileSync {
+  /** The file's length in characters, when it was last read or written. */
+  length = 0;
+  private readonly access: RecordsAccess;
+  private last?: { version: string; file: RecordsDocument | RecordsFileError };
+  private newestSeen = 0;
+  private lastWrite?: { unsent: Unsent[]; at: number; newestBefore: number };
+
+  /** @param fillsMissingFile Whether the first sync writes all that the store has, if it finds no file. */
   constructor(
     private readonly store: Store,
     private readonly files: ProjectFiles,
-  ) {}
-
-  /** Whether someone else may have written the file since the last sync. */
-  async hasChanged(): Promise<boolean> {
-    return this.files.stat ? (await this.stamp()) !== this.lastStamp : (await this.read()) !== this.lastText;
+    private fillsMissingFile = false,
+  ) {
+    this.access = recordsAccess(files);
   }
 
-  /** Throws, and writes nothing, when the file cannot be parsed or has a newer version. */
-  run(): Promise<SyncResult> {
+  /** Says how many records the file holds. Throws, and writes nothing, when it cannot be parsed or is newer. */
+  run(): Promise<number> {
     return this.store.exclusively('sync', async () => {
-      for (;;) {
-        const stamp = await this.stamp();
-        const text = await this.read();
-        const file = text === undefined ? emptyRecordsFile() : parseRecordsFile(text);
-        if (text !== this.lastText) await this.store.absorbFile(file);
-        if (text !== this.lastText && text !== undefined) await this.store.absorbIgnored(file.ignored);
-        const merged = await this.store.mergedFile(file);
-        const next = serializeRecordsFile(merged);
-        const mustWrite = next !== text && next !== serializeRecordsFile(file);
-        if (mustWrite) checkFileSize(RECORDS_PATH, new Blob([next]).size);
-        // No lock reaches another browser. Looking again shrinks the window, and its next sync mends the rest.
-        if (mustWrite && (await this.read()) !== text) continue;
-        if (mustWrite) await this.files.write(RECORDS_PATH, next);
-        if (mustWrite) await this.store.absorbIgnored(merged.ignored);
-        const restored = mustWrite && text === undefined && this.lastText !== undefined;
-        this.lastText = mustWrite ? next : text;
-        // After a write the old stamp is kept on purpose: the next look then checks that the write survived.
-        this.lastStamp = mustWrite ? '' : stamp;
-        return { records: merged.records.length, restored };
+      const store = await this.store.syncStore();
+      for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+        const records = await this.attempt(store);
+        if (records !== undefined) return records;
       }
+      throw new Error(`${RECORDS_PATH} keeps changing, or does not keep what is written. Your changes are waiting.`);
     });
   }
 
-  /** An empty file counts as none: it has nothing to lose, and a tab that dies while creating it leaves one. */
-  private async read(): Promise<string | undefined> {
-    const text = await this.files.read(RECORDS_PATH);
-    return text?.trim() ? text : undefined;
+  /** Replaces a file that holds a git conflict by one with the records of both sides. */
+  keepBothSides(): Promise<void> {
+    return this.store.exclusively('sync', async () => {
+      const { version, text = '' } = await this.access.read();
+      const written = await this.access.write([], [serializeRecordsFile(bothSidesOf(text))], version);
+      if (written === undefined) throw new Error(`${RECORDS_PATH} changed meanwhile, and was left as it is.`);
+    });
   }
 
-  private async stamp(): Promise<string | undefined> {
-    return JSON.stringify(await this.files.stat?.(RECORDS_PATH));
+  /** Gives nothing if someone else wrote meanwhile. */
+  private async attempt(store: SyncStore): Promise<number | undefined> {
+    const { file: synced, hasUnsent } = await store.state();
+    const isFirst = !this.last;
+    // A tab with nothing to send has no need of a text that another tab has taken in.
+    const isIdle = !hasUnsent && !isFirst && !(this.last?.file instanceof Error) && !this.fillsMissingFile;
+    const { version, text } = await this.access.read(isIdle ? synced?.version : this.last?.version);
+    if (isIdle && version === synced?.version) return synced.records ?? 0;
+    const file = this.parse(version, text);
+
+    const startsOver = !synced || (this.fillsMissingFile && !this.length);
+    if (startsOver) await store.startOver();
+    this.fillsMissingFile = false;
+    if (startsOver || version !== synced.version) {
+      await this.noticeRace(store, file);
+      const isInherited = synced !== undefined && synced.version === undefined;
+      const modifiedAt = isInherited ? (await this.files.stat?.(RECORDS_PATH))?.modifiedAt : undefined;
+      const { deleted, unrated, ignored } = file;
+      const records = await finishInSlices(holding(file));
+      await store.absorb({ records, deleted, unrated, ignored, version, modifiedAt, isFirst });
+    } else if (isFirst) await finishInSlices(holding(file)); // Sums the results now, rather than at a keystroke.
+    return this.send(store, file, version);
+  }
+
+  private parse(version: string, text = ''): RecordsDocument {
+    if (version !== this.last?.version) {
+      // An empty file counts as none: it has nothing to lose, and a tab that dies while creating it leaves one.
+      this.length = text.trim() ? text.length : 0;
+      try {
+        this.last = { version, file: this.length ? readDocument(text) : documentOf() };
+      } catch (error) {
+        if (!(error instanceof RecordsFileError)) throw error;
+        this.last = { version, file: error };
+      }
+    }
+    if (this.last.file instanceof Error) throw this.last.file;
+    return this.last.file;
+  }
+
+  /** Git brings back old changes. A file with a new one, right after our write, is from a browser that wrote too. */
+  private async noticeRace(store: SyncStore, file: RecordsDocument): Promise<void> {
+    if (!this.access.canRace) return;
+    const [newest, write] = [newestIn(file), this.lastWrite];
+    if (write && Date.now() - write.at < RACE_MS && newest > write.newestBefore) await store.resend(write.unsent);
+    this.newestSeen = Math.max(this.newestSeen, newest);
+    this.lastWrite = undefined;
+  }
+
+  private async send(store: SyncStore, file: RecordsDocument, readVersion: string): Promise<number | undefined> {
+    const outgoing = await store.outgoing((id) => file.entries.get(id)?.record);
+    const changed = await applyChanges(file, outgoing);
+    const version = changed ? await this.write(changed, readVersion, outgoing.unsent) : readVersion;
+    if (version === undefined) return undefined;
+    const { entries, ignored } = changed ?? file;
+    const written = new Map(
+      outgoing.changes.map(({ id }) => {
+        const entry = entries.get(id);
+        return [id, entry && heldOf(entry)];
+      }),
+    );
+    await store.acknowledge({ unsent: outgoing.unsent, written, ignored, version, records: entries.size });
+    return entries.size;
+  }
+
+  private async write(file: RecordsDocument, readVersion: string, unsent: Unsent[]): Promise<string | undefined> {
+    const pieces = await finishInSlices(writing(file));
+    const length = lengthOf(pieces);
+    if (length > SAFE_LENGTH) checkFileSize(RECORDS_PATH, new Blob(pieces).size);
+    const version = await this.access.write(file.pieces, pieces, readVersion);
+    if (version === undefined) return undefined;
+    this.last = { version, file: { ...file, pieces } };
+    this.length = length;
+    if (this.access.canRace) {
+      this.lastWrite = { unsent, at: Date.now(), newestBefore: this.newestSeen };
+      this.newestSeen = Math.max(this.newestSeen, newestIn(file));
+    }
+    return version;
   }
 }
 
 /** The records file's text, for a browser that cannot reach the folder. */
 export async function exportRecords(store: Store): Promise<string> {
-  return serializeRecordsFile(await store.mergedFile(emptyRecordsFile()));
+  const file = await applyChanges(documentOf(), await (await store.syncStore()).everything());
+  return (await finishInSlices(writing(file ?? documentOf()))).join('');
 }
 
 export async function importRecords(store: Store, text: string, fileName: string): Promise<RecordsFile> {
   const file = parseRecordsFile(text, fileName);
-  await store.absorbFile(file);
-  for (const [toolName, fields] of file.ignored) {
-    for (const field of fields) await store.ignoreField({ toolName, field, isIgnored: true });
-  }
+  await (await store.syncStore()).merge(file);
   return file;
 }

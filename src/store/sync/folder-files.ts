@@ -2,6 +2,7 @@ import { type FileNews, type FileStat, type ProjectFiles, readWhole } from '../.
 import { watchFolder } from './folder-watch.js';
 
 const READ_ATTEMPTS = 3;
+const SLICE = 2_000_000;
 const nameOf = (error: unknown): string | undefined => (error as Error | undefined)?.name;
 
 /** `ProjectFiles` over the File System Access API. */
@@ -28,7 +29,11 @@ export class FolderFiles implements ProjectFiles {
     const [folder, name] = await this.locate(path, true);
     // The browser writes beside the file, and swaps the two on `close`.
     const stream = await (await folder.getFileHandle(name, { create: true })).createWritable();
-    await stream.write(text);
+    for (let from = 0, to = 0; from < text.length; from = to) {
+      // In slices, so that encoding never holds the page up. None ends inside a surrogate pair.
+      to = from + SLICE + ((text.codePointAt(from + SLICE - 1) ?? 0) > 0xffff ? 1 : 0);
+      await stream.write(text.slice(from, to));
+    }
     await stream.close();
   }
 

@@ -34,7 +34,9 @@ export class TrafficSync {
 
   private async save({ session, calls, faults, positions }: TrafficBatch): Promise<void> {
     const latest = new Map(calls.map((call) => [call.start.id, call]));
-    const built = [...latest.values()].map(({ start, end }) => buildCall(start, end, this.countTokens));
+    const built = [...latest.values()].map(({ start, end }) =>
+      buildCall(start.rerunOf ? { ...start, unasked: true } : start, end, this.countTokens),
+    );
     await this.store.saveTraffic(session && { ...session, source: 'tap' }, built, positions);
     this.positions = JSON.stringify(positions);
     if (faults.length) this.report(new Error(faults.slice(0, 3).join(' ')));

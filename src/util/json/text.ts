@@ -44,8 +44,8 @@ export interface JsonMember {
 export class JsonText {
   constructor(
     private readonly source: string,
-    private readonly start = afterSpace(source, 0),
-    private readonly end = source.trimEnd().length,
+    readonly start = afterSpace(source, 0),
+    readonly end = source.trimEnd().length,
     private readonly ends = new Map<number, number>(),
   ) {}
 

@@ -3,7 +3,8 @@ import { test } from 'node:test';
 import { buildCall } from '../../../src/model/calls/call.ts';
 import { outcomeOfReply } from '../../../src/model/calls/outcome.ts';
 import { buildRecord, callsOf } from '../../../src/model/records/record.ts';
-import { emptyRecordsFile, parseRecordsFile, serializeRecordsFile } from '../../../src/project/records-file/format.ts';
+import { serializeRecordsFile } from '../../../src/project/records-file/document.ts';
+import { emptyRecordsFile, parseRecordsFile } from '../../../src/project/records-file/format.ts';
 import { formatEntry, parseEntry } from '../../../src/project/traffic/format.ts';
 import { parseJson } from '../../../src/util/json/json.ts';
 

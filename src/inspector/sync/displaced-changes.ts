@@ -1,0 +1,44 @@
+import type { Displaced } from '../../model/records/displaced.js';
+import { coalesce } from '../../util/coalesce.js';
+import { Demand, tracked } from '../../util/signals.js';
+import type { SyncStore } from '../../store/sync/sync-store.js';
+import type { Core } from '../core.js';
+import { service } from '../service.js';
+
+/** What outside changes of the records file took away, and the user can have back. */
+export class DisplacedChanges {
+  @tracked private displaced: Displaced = { records: [], ignored: [] };
+
+  private readonly demand = new Demand(() => {
+    const load = (): void => void this.load().catch(this.core.report);
+    load();
+    return this.core.store.subscribe(({ displaced, deletions }) => (displaced || deletions) && load());
+  });
+
+  private readonly load = coalesce(async () => {
+    this.displaced = await (await this.core.store.syncStore()).displaced();
+  });
+
+  constructor(private readonly core: Core) {}
+
+  get current(): Displaced {
+    this.demand.join();
+    return this.displaced;
+  }
+
+  /** Those of one record, or all. */
+  writeBack(id?: string): Promise<void> {
+    return this.betweenSyncs((store) => store.writeBack(id));
+  }
+
+  discard(): Promise<void> {
+    return this.betweenSyncs((store) => store.discardDisplaced());
+  }
+
+  private betweenSyncs(job: (store: SyncStore) => Promise<void>): Promise<void> {
+    const { store } = this.core;
+    return store.exclusively('sync', async () => job(await store.syncStore()));
+  }
+}
+
+export const displacedChangesOf = service('displaced', (core) => new DisplacedChanges(core));

@@ -1,0 +1,34 @@
+import type { CallWithBody, Review, ReviewFields } from '../../../model/types.js';
+
+/** What the store knows of a record that was once in the file. */
+export interface SyncedRow {
+  id: string;
+  isInFile: boolean;
+  /** `Held.mark`, while it is in the file. */
+  mark?: string;
+  /** The call that the file last held as the latest. */
+  runId?: string;
+  /** When each field was last changed here. A value with that time is the user's own. */
+  own?: Partial<Review['changedAt']>;
+  /** When the user deleted it, if a file without the marker has since brought it back. */
+  deletedAt?: number;
+}
+
+export interface KeptField<Value> {
+  value: Value;
+  changedAt: number;
+  isOwn: boolean;
+  /** With a rating, the call that it was about. */
+  judgedId?: string;
+}
+
+/** What outside changes took from a record. */
+export type DisplacedRow = { [Field in keyof ReviewFields]?: KeptField<ReviewFields[Field]> } & {
+  id: string;
+  /** The file marks it as deleted. */
+  hidden?: true;
+  /** The latest of the reruns that were set aside. */
+  runId?: string;
+  /** Its calls as they were before someone edited them in the file. */
+  calls?: CallWithBody[];
+};
