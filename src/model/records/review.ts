@@ -43,7 +43,7 @@ export function mergeReview(local: Review, fromFile: Review): Review {
     if (time < local.changedAt[field]) continue;
     if (time === local.changedAt[field] && fromFile[field] === local[field]) continue;
     merged = { ...merged, [field]: fromFile[field], changedAt: { ...merged.changedAt, [field]: time } };
-    if (field === 'rating') merged.judgedId = fromFile.judgedId;
+    if (field === 'rating' && merged.judgedId !== fromFile.judgedId) merged.judgedId = fromFile.judgedId;
   }
   return merged;
 }
