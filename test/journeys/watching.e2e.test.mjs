@@ -1,0 +1,121 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { connectAsConfigured, COMMENT, fixPagination, readmeProject } from '../support/agent-fix.mjs';
+import { eventually, runCli, startOpen, startServing } from '../support/cli.mjs';
+import * as ui from '../support/page.mjs';
+import { watchedProject } from '../support/watched-project.mjs';
+
+const { button, newProfile, recordsIn, rows, visit } = ui;
+
+async function showFlagged(profile, url) {
+  const page = await visit(profile, url);
+  await page.getByRole('tab', { name: 'Flagged' }).click();
+  const list = page.locator('mcp-flagged');
+  await rows(list).first().waitFor();
+  return { page, list };
+}
+
+const latestAnswer = (root, text) =>
+  eventually(() => assert.equal(recordsIn(root).find(({ id }) => id === 'answer').output[0].text, text));
+
+test('an agent fixes the pagination bug, and the person who watches only has to accept', async (t) => {
+  const project = readmeProject();
+  const { url } = await startOpen(t, project.root, ['--watch']);
+  const page = await visit(await newProfile(t), url);
+  await ui.pickTool(page, 'list_issues');
+  await ui.flag(page, await ui.execute(page, {}), COMMENT);
+  await page.getByRole('tab', { name: 'Flagged' }).click();
+  await eventually(() => assert.equal(recordsIn(project.root)[0].comment, COMMENT));
+
+  const agent = await connectAsConfigured(t, project.root);
+  const { note } = await fixPagination(agent, project);
+  assert.ok(agent.characters <= 12_000, `The agent read ${agent.characters} characters`);
+
+  const list = page.locator('mcp-flagged');
+  await list.getByText('server.mjs was saved. 1 output changed, 0 did not. 1 test passed, 0 failed.').waitFor();
+  await rows(list).getByText('changed', { exact: true }).first().waitFor();
+  const differences = rows(list).getByRole('group', { name: 'Differences', exact: true });
+  await eventually(async () => assert.deepEqual(await differences.locator('.place').allInnerTexts(), ['$.nextCursor']));
+  await list.getByRole('group', { name: 'Proposal' }).getByText(note).waitFor();
+  await list.getByRole('listitem').getByText(/Pages skip no issue\s+passed/).waitFor();
+  assert.deepEqual(await ui.violations(page), []);
+
+  await button(list, 'Accept').click();
+  await list.getByText('Nothing is flagged.').waitFor();
+  await eventually(() => assert.equal(recordsIn(project.root)[0].rating, 'good'));
+  assert.deepEqual((await agent.ask('inspector_records')).records, []);
+});
+
+test('saves in two tabs: a burst, a save during a rerun, a broken server, and what is not read-only', async (t) => {
+  const testOf = (...tools) => JSON.stringify({ record: 'answer', steps: tools.map((tool) => ({ tool })) });
+  const { root, save, takeJournal, journal } = watchedProject({
+    flags: ['answer', 'append'],
+    files: {
+      '.mcp-inspector/tests/reads.json': testOf('answer'),
+      '.mcp-inspector/tests/writes.json': testOf('answer', 'append'),
+    },
+  });
+  // The server's journal is watched too.
+  const { url } = await startOpen(t, root, ['--watch-path', root]);
+  const profile = await newProfile(t);
+  const other = await showFlagged(profile, url);
+  const { page, list } = await showFlagged(profile, url);
+  const done = list.getByText('1 output changed, 0 did not. 1 test passed, 0 failed. 2 wait for you.');
+  const calls = () => journal().match(/^(answer|append) .*/gm) ?? [];
+
+  for (const text of ['a', 'b', 'c', 'right']) save(text);
+  await done.waitFor();
+  // The second process and call are the test's.
+  assert.equal(journal(), 'start\nanswer right\nstart\nanswer right\n');
+  await list.getByText(/^Waits for you: append .* does not declare append read-only/).waitFor();
+  await list.getByText(/^Waits for you: the test "writes"/).waitFor();
+  await rows(other.list).getByText('changed', { exact: true }).first().waitFor();
+
+  save('hang');
+  await eventually(() => assert.equal(calls().at(-1), 'answer hang'));
+  save('', 'export const text = ;');
+  await page.getByRole('alert').getByText(/SyntaxError: Unexpected token/).waitFor();
+  await list.getByText('oracle did not come up, so nothing was sent.').waitFor();
+  await latestAnswer(root, 'right');
+
+  save('mended');
+  await done.waitFor();
+  await latestAnswer(root, 'mended');
+  assert.equal(await page.getByRole('alert').count(), 0);
+  assert.deepEqual(
+    takeJournal().filter((line) => line !== 'start'),
+    ['right', 'right', 'hang', 'mended', 'mended'].map((text) => `answer ${text}`),
+  );
+});
+
+test('an HTTP server that restarts by itself is rerun once it is back', async (t) => {
+  const { root, save, journal } = watchedProject();
+  const serve = (PORT) => startServing(t, process.execPath, [join(root, 'server.mjs')], { env: { PORT } });
+  const first = await serve('0');
+  const { url } = await startOpen(t, root, ['--watch', '--name', 'oracle', first.url]);
+  const { list } = await showFlagged(await newProfile(t), url);
+  save('right');
+  await first.stop();
+  await serve(new URL(first.url).port);
+  await list.getByText('answer.mjs was saved. 1 output changed, 0 did not.').waitFor();
+  assert.equal(journal(), 'start\nstart\nanswer right\n');
+});
+
+test('without --watch, Rerun flagged restarts a server only if its source is newer', async (t) => {
+  const { root, save, takeJournal } = watchedProject();
+  const { list } = await showFlagged(await newProfile(t), (await startOpen(t, root)).url);
+  const rerun = async (report) => {
+    await button(list, 'Rerun flagged').click();
+    await list.getByText(report).waitFor();
+    await button(list, 'Close').click();
+    return takeJournal();
+  };
+  assert.deepEqual(await rerun('0 outputs changed'), ['start', 'answer wrong']);
+  assert.deepEqual(await rerun('0 outputs changed'), ['answer wrong']);
+  save('right');
+  assert.deepEqual(await rerun('1 output changed'), ['start', 'answer right']);
+
+  const { code, stderr } = await runCli(['open', '--watch-path', 'srcc'], { cwd: root });
+  assert.deepEqual([code, stderr.includes('"srcc", which does not exist')], [2, true]);
+});
