@@ -44,5 +44,7 @@ export async function measure({ scope, browser, runs }) {
     return extra;
   });
   // The first save also loads the code that connects and compares.
-  return [atMost("From a save to the verdict, beyond the server's own start and call", median(samples.slice(1)), 300, ms)];
+  return [
+    atMost("From a save to the verdict, beyond the server's own start and call", median(samples.slice(1)), 300, ms),
+  ];
 }

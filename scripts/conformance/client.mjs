@@ -1,4 +1,5 @@
 // The client that the suite runs: our transport, reached as `open` reaches it, with a script in the user's place.
+import { contentOf, defaultsText } from '../../src/model/servers/elicitation.ts';
 import { hostServer } from '../../src/node/servers/host-server.ts';
 import { Connection } from '../../src/transport/connection/connection.ts';
 
@@ -16,12 +17,15 @@ const openBrowser = async (url) => void (await (await fetch(url)).text());
 
 const SAMPLES = { string: 'text', number: 2, integer: 2, boolean: true };
 
-/** Fills in only the fields that have no default, which leaves the others to the transport. */
+/** Fills in only the fields that have no default, and leaves the others as the form first shows them. */
 async function onRequest({ method, params }) {
   if (method === 'roots/list') return { roots: [] };
   const fields = Object.entries(params.requestedSchema?.properties ?? {}).filter(([, field]) => !('default' in field));
   const content = fields.map(([name, field]) => [name, SAMPLES[field.type]]);
-  return { action: 'accept', content: Object.fromEntries(content) };
+  return {
+    action: 'accept',
+    content: { ...contentOf(defaultsText(params.requestedSchema ?? {})), ...Object.fromEntries(content) },
+  };
 }
 
 function argumentsFor({ inputSchema: { properties = {}, required = [] } = {} }, tools) {

@@ -38,7 +38,10 @@ test('an agent fixes the pagination bug, and the person who watches only has to 
   const differences = rows(list).getByRole('group', { name: 'Differences', exact: true });
   await eventually(async () => assert.deepEqual(await differences.locator('.place').allInnerTexts(), ['$.nextCursor']));
   await list.getByRole('group', { name: 'Proposal' }).getByText(note).waitFor();
-  await list.getByRole('listitem').getByText(/Pages skip no issue\s+passed/).waitFor();
+  await list
+    .getByRole('listitem')
+    .getByText(/Pages skip no issue\s+passed/)
+    .waitFor();
   assert.deepEqual(await ui.violations(page), []);
 
   await button(list, 'Accept').click();
@@ -75,7 +78,10 @@ test('saves in two tabs: a burst, a save during a rerun, a broken server, and wh
   save('hang');
   await eventually(() => assert.equal(calls().at(-1), 'answer hang'));
   save('', 'export const text = ;');
-  await page.getByRole('alert').getByText(/SyntaxError: Unexpected token/).waitFor();
+  await page
+    .getByRole('alert')
+    .getByText(/SyntaxError: Unexpected token/)
+    .waitFor();
   await list.getByText('oracle did not come up, so nothing was sent.').waitFor();
   await latestAnswer(root, 'right');
 

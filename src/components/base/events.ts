@@ -24,5 +24,21 @@ export function fire<K extends keyof InspectorEventMap>(
   return source.dispatchEvent(new CustomEvent(type, { detail, cancelable, bubbles: true, composed: true }));
 }
 
+/** Fires a public event, and says whether a listener took it. No API counts listeners, but one that takes it reads it. */
+export function offer<K extends keyof InspectorEventMap>(
+  source: EventTarget,
+  type: K,
+  detail: InspectorEventMap[K]['detail'],
+): boolean {
+  let wasRead = false;
+  const get = (): unknown => {
+    wasRead = true;
+    return detail;
+  };
+  const event = new CustomEvent(type, { detail, bubbles: true, composed: true });
+  source.dispatchEvent(Object.defineProperty(event, 'detail', { get }));
+  return wasRead;
+}
+
 /** The value of the field that an `input` or `change` event came from. */
 export const valueOf = (event: Event): string => (event.target as HTMLInputElement).value;

@@ -4,6 +4,13 @@ import type { Unsubscribe } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { effect } from '../../util/signals.js';
 import { banner } from '../widgets/notices.js';
+import type { Place } from './focus-near.js';
+
+function placesAround(element: Element | null | undefined): Place[] {
+  if (!element || element === document.body) return [];
+  const parent = element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
+  return [[element, element.nextElementSibling, element.previousElementSibling], ...placesAround(parent)];
+}
 
 /** An element that renders again when a signal that it read changes, and shows the failures of its own actions. */
 export class WatchingElement extends LitElement {
@@ -24,6 +31,8 @@ export class WatchingElement extends LitElement {
     if (!this.isUpdatePending) return;
     this.stopWatching?.();
     if (!this.isConnected) return super.performUpdate();
+    const pressed = this.shadowRoot?.activeElement?.closest('button:focus-visible');
+    const places = placesAround(pressed);
     let hasRendered = false;
     // An effect runs at once after each change. Only its first pass renders, so that Lit can gather the rest.
     this.stopWatching = effect(() => {
@@ -31,6 +40,9 @@ export class WatchingElement extends LitElement {
       hasRendered = true;
       super.performUpdate();
     });
+    // A button that removes itself. The timer lets a view that knows a better place go first.
+    if (pressed?.isConnected === false)
+      setTimeout(() => void Promise.allSettled([import('./focus-near.js').then(({ focusNear }) => focusNear(places))]));
   }
 
   /** Runs something that the user asked for. If it fails, `renderProblem` says why. */

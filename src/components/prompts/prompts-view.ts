@@ -10,7 +10,7 @@ import { Selection } from '../../inspector/workbench/selection.js';
 import { blocksView } from '../widgets/result/blocks.js';
 import { argumentFields } from '../widgets/argument-fields.js';
 import { define } from '../base/define.js';
-import { fire } from '../base/events.js';
+import { offer } from '../base/events.js';
 import { copyText } from '../base/files.js';
 import { LibraryView, type Listed } from '../widgets/library-view.js';
 import { banner, empty } from '../widgets/notices.js';
@@ -51,6 +51,8 @@ export class PromptsView extends LibraryView {
   @state() private asked?: Asked;
   /** Which of two prompts with one name the user picked. */
   @state() private pickedKey?: string;
+  /** Nothing on the page took the last insertion. */
+  @state() private isUnheard = false;
   private picked?: Listed;
   private firstNine: Listed[] = [];
   /** The definition that was last previewed unasked, so that typing sends no request. */
@@ -79,7 +81,7 @@ export class PromptsView extends LibraryView {
     const picked = (this.picked = named.find(({ key }) => key === this.pickedKey) ?? named[0]);
     if (!picked || picked.definition === this.opened || !picked.server.live) return;
     this.opened = picked.definition;
-    if (!this.draftOf(picked).missing.length) void this.preview(picked);
+    if (!this.draftOf(picked).missing.length) void this.preview(picked, this.use(settingsOf).current.listTtlMs);
   }
 
   protected override render(): TemplateResult {
@@ -117,8 +119,17 @@ export class PromptsView extends LibraryView {
         ${this.renderHeading(entry)} ${argumentFields(this.draftOf(entry))}
         <div class="actions">
           <button>Preview</button>
-          <button type="button" class="primary" data-tip="Ctrl+Enter" @click=${() => this.insert(entry)}>Insert</button>
-          <button type="button" @click=${() => this.copy(entry)}>Copy text</button>
+          <button
+            type="button"
+            class=${this.isUnheard ? '' : 'primary'}
+            data-tip="Ctrl+Enter"
+            @click=${() => this.insert(entry)}
+          >
+            Insert
+          </button>
+          <button type="button" id="copy" class=${this.isUnheard ? 'primary' : ''} @click=${() => this.copy(entry)}>
+            Copy text
+          </button>
           <span class="muted" role="status">${this.status}</span>
         </div>
       </form>
@@ -143,8 +154,8 @@ export class PromptsView extends LibraryView {
     </section>`;
   }
 
-  /** A failure shows in the preview's place. */
-  private async preview(entry: Listed): Promise<PromptPreview | undefined> {
+  /** What the user asks for comes from the server, which may have been edited. A failure shows in the preview's place. */
+  private async preview(entry: Listed, maxAgeMs = 0): Promise<PromptPreview | undefined> {
     const { server, definition } = entry;
     const { values } = this.draftOf(entry);
     const asked: Asked = { definition, values: JSON.stringify(values) };
@@ -152,7 +163,7 @@ export class PromptsView extends LibraryView {
     this.opened = definition;
     this.status = '';
     try {
-      asked.preview = await previewPrompt(server, definition, values, this.use(settingsOf).current.listTtlMs);
+      asked.preview = await previewPrompt(server, definition, values, maxAgeMs);
     } catch (error) {
       asked.error = messageOf(error);
     }
@@ -166,7 +177,7 @@ export class PromptsView extends LibraryView {
     if (!missing.length) return this.preview(entry);
     this.status = `Fill in ${missing.join(' and ')} first.`;
     await this.updateComplete;
-    this.renderRoot.querySelector<HTMLElement>('input:invalid')?.focus();
+    this.renderRoot.querySelector<HTMLElement>(':is(input, textarea):invalid')?.focus();
     return undefined;
   }
 
@@ -177,10 +188,14 @@ export class PromptsView extends LibraryView {
       const { server, id: name } = entry;
       const { text, messages } = preview;
       if (this.target) this.caret.insert(text);
-      fire(this, 'mcp-prompt-insert', { server: server.name, name, text, messages: structuredClone(messages) });
+      const detail = { server: server.name, name, text, messages: structuredClone(messages) };
+      this.isUnheard = !offer(this, 'mcp-prompt-insert', detail) && !this.target;
       const origin = { sessionId: server.live?.session.id, server: server.name };
       this.use(telemetryOf).emit({ type: 'prompt-inserted', ...origin, promptName: name });
-      this.status = this.target ? 'Inserted.' : 'Sent to the page.';
+      if (!this.isUnheard) return void (this.status = this.target ? 'Inserted.' : 'Sent to the page.');
+      this.status = 'Nothing on this page took the prompt. Copy its text instead.';
+      await this.updateComplete;
+      this.renderRoot.querySelector<HTMLElement>('#copy')?.focus();
     });
   }
 
@@ -197,7 +212,7 @@ export class PromptsView extends LibraryView {
     const { altKey, ctrlKey, metaKey, shiftKey, code, key, repeat, target } = event;
     const digit = /^Digit([1-9])$/.exec(code)?.[1];
     // On a Mac, Option and a digit type a character such as "#", which an argument may need.
-    const isTyping = target instanceof HTMLInputElement && key !== digit;
+    const isTyping = (target as Element).matches('input, textarea') && key !== digit;
     let entry: Listed | undefined;
     if (ctrlKey || metaKey) entry = key === 'Enter' && (target as Element).closest('.main') ? this.picked : undefined;
     else if (altKey && !shiftKey && !isTyping) entry = this.firstNine[Number(digit) - 1];

@@ -125,6 +125,8 @@ export class Arguments extends WatchingElement {
   private show(isForm: boolean): void {
     this.refusal = undefined;
     if (isForm && !this.isForm && !this.check('The form needs valid JSON')) return;
+    // The JSON holds a field's last good value, not what was typed after it.
+    if (!isForm && this.isForm && !this.check('Correct or clear this first')) return;
     this.isForm = isForm;
     tell(this, 'mcpi-view', isForm ? 'form' : 'json');
   }

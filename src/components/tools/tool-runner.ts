@@ -6,7 +6,7 @@ import { type Choice, keyOf, workbenchOf } from '../../inspector/workbench/workb
 import { exampleArguments } from '../../model/schema/example-arguments.js';
 import type { Tool } from '../../model/types.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
-import { settingsOf } from '../../inspector/core-services.js';
+import { timeoutOf } from '../../inspector/workbench/timeout.js';
 import { activeCallsOf } from '../../inspector/calls/active-calls.js';
 import '../widgets/result/result.js';
 import { baseStyles } from '../base/base.styles.js';
@@ -126,12 +126,13 @@ export class ToolRunner extends InspectorElement {
           <label class="muted">
             Timeout
             <input
+              id="timeout"
               type="number"
               min="0.1"
               .step=${'any'}
               aria-label="Timeout in seconds"
-              .value=${String(this.use(settingsOf).current.timeoutMs / 1000)}
-              @change=${this.onTimeout}
+              .value=${String(this.use(timeoutOf).ms / 1000)}
+              @change=${this.takeTimeout}
             />
             s
           </label>
@@ -154,15 +155,18 @@ export class ToolRunner extends InspectorElement {
     if (!event.repeat) this.execute('keyboard');
   }
 
-  private onTimeout({ target }: Event): void {
-    const field = target as HTMLInputElement;
-    const settings = this.use(settingsOf);
-    if (field.reportValidity() && field.valueAsNumber > 0) settings.change({ timeoutMs: field.valueAsNumber * 1000 });
-    else field.value = String(settings.current.timeoutMs / 1000);
+  private takeTimeout(): void {
+    const field = this.renderRoot.querySelector('#timeout') as HTMLInputElement;
+    const shown = String(this.use(timeoutOf).ms / 1000);
+    if (field.value === shown) return;
+    if (field.reportValidity() && field.valueAsNumber > 0) this.use(timeoutOf).choose(field.valueAsNumber * 1000);
+    else field.value = shown;
   }
 
   private execute(trigger: 'button' | 'keyboard'): void {
     const { server, tool, arguments: editor } = this;
+    // A shortcut leaves the focus in the field, so no `change` has come yet.
+    this.takeTimeout();
     this.attempt(
       () => editor?.check() && this.inspector.callTool({ server, tool: tool.name, input: editor.text, trigger }),
     );

@@ -47,10 +47,11 @@ export class FlaggedRerun extends Job {
     const calls = records
       .map(({ first, latest }) => ({ ...latest, server: first.server }))
       .filter((call) => servers.forCall(call));
-    await this.confirm(calls.filter((call) => servers.isRisky(call)).map(({ toolName }) => toolName));
     const used = [...new Set(calls.flatMap((call) => servers.forCall(call) ?? []))];
     for (const server of used) await this.restartIfOutdated(server);
     await this.awaitServers(used);
+    // Only now are the hints those of the code that will run.
+    await this.confirm(calls.filter((call) => servers.isRisky(call)).map(({ toolName }) => toolName));
     await this.rerunAll(records);
   }
 

@@ -23,7 +23,7 @@ export class TestServers {
     // A server may go by another name here than where the test was saved.
     const [only, other] = servers.candidates(name, toolNames);
     const server = (other ? undefined : only) ?? servers.find(undefined) ?? servers.require(name);
-    const needsOwn = server.isRestartable || (this.hasRoots && !server.target.transport);
+    const needsOwn = server.isRestartable || (this.hasRoots && !server.target.transport && !server.lack);
     if (needsOwn && !own.has(server)) {
       const { Connection } = await import('../../transport/connection/connection.js');
       const hooks = { signal, onRequest: ask, onLost: () => own.delete(server), stoppable: runInWorker };

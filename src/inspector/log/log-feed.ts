@@ -74,7 +74,9 @@ export class LogFeed {
 
   private search(): void {
     const { entries, dropped } = this.log;
-    this.shown = entries.filter((entry) => LOG_KINDS[this.kind](entry) && this.matches(entry));
+    const isFound = (entry: LogEntry): boolean =>
+      this.matches(entry) || this.matches(this.log.partnerOf(entry) ?? entry);
+    this.shown = entries.filter((entry) => LOG_KINDS[this.kind](entry) && isFound(entry));
     this.counts = { held: entries.length, dropped };
   }
 

@@ -1,6 +1,6 @@
 import { head } from '../../util/format.js';
 import { newId } from '../../util/ids.js';
-import { isObject, stringifyJson } from '../../util/json/json.js';
+import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import type { Traffic } from '../../transport/types.js';
 import { Revision, tracked } from '../../util/signals.js';
 
@@ -54,12 +54,20 @@ export class MessageLog {
   /** How many older entries made room. */
   @tracked dropped = 0;
   private kept: LogEntry[] = [];
+  /** The requests with no reply yet, by server, direction and id. */
+  private readonly unanswered = new Map<string, LogEntry>();
+  private readonly partners = new WeakMap<LogEntry, LogEntry>();
   private readonly revision = new Revision();
 
   /** Oldest first. */
   get entries(): readonly LogEntry[] {
     this.revision.read();
     return this.kept;
+  }
+
+  /** A request's reply, or a reply's request. */
+  partnerOf(entry: LogEntry): LogEntry | undefined {
+    return this.partners.get(entry);
   }
 
   add(origin: LogOrigin, traffic: Traffic, redact: (text: string) => string = (text) => text): LogEntry {
@@ -75,6 +83,7 @@ export class MessageLog {
       text: trim(text, MAX_TEXT),
       size: text.length,
     };
+    if ('message' in traffic) this.pair(entry, traffic.message);
     if (this.kept.push(entry) > MAX_ENTRIES) {
       this.kept.shift();
       this.dropped++;
@@ -85,7 +94,21 @@ export class MessageLog {
 
   clear(): void {
     this.kept = [];
+    this.unanswered.clear();
     this.dropped = 0;
     this.revision.changed();
+  }
+
+  private pair(entry: LogEntry, { id, method }: JsonObject): void {
+    if (id === undefined) return;
+    const { unanswered, partners } = this;
+    // Each side numbers its own requests.
+    const key = JSON.stringify([entry.server, (entry.kind === 'sent') === (method !== undefined), String(id)]);
+    const request = unanswered.get(key);
+    unanswered.delete(key);
+    if (method !== undefined) unanswered.set(key, entry);
+    else if (request) partners.set(request, entry).set(entry, request);
+    const [oldest = key] = unanswered.keys();
+    if (unanswered.size > MAX_ENTRIES) unanswered.delete(oldest);
   }
 }

@@ -9,6 +9,8 @@ import { serversOf } from './servers.js';
 /** What is remembered of a server that the user added. It holds no secret. */
 export interface AddedServer {
   name?: string;
+  /** What a server with no `name` last called itself. Its records and tests go by that. */
+  ownName?: string;
   /** Without credentials or query. */
   url: string;
   headerNames: string[];
@@ -26,7 +28,6 @@ function isAddedServer(value: unknown): value is AddedServer {
 /** The servers that the user added by URL, remembered per store. */
 class AddedServers {
   private readonly entries = new WeakMap<Server, AddedServer>();
-  private readonly incomplete = new WeakSet<Server>();
   private isRestored = false;
 
   constructor(private readonly core: Core) {}
@@ -37,7 +38,7 @@ class AddedServers {
 
   /** Whether the server came back after a reload without the secrets that it needs. */
   lacksSecrets(server: Server): boolean {
-    return this.incomplete.has(server) && !server.live;
+    return server.lack !== undefined;
   }
 
   /** Brings back the servers of earlier visits, once. The page's own servers keep their names. */
@@ -51,8 +52,11 @@ class AddedServers {
       if (servers.all.some((other) => (name ? other.name === name : other.label === url))) continue;
       try {
         const server = servers.add({ name, url });
-        this.entries.set(server, entry);
-        if (headerNames.length || isUrlCut) this.incomplete.add(server);
+        if (!name && typeof entry.ownName === 'string') server.name = servers.freeName(entry.ownName, server);
+        this.keep(server, entry);
+        const lacking = [...headerNames.map((key) => `the header ${key}`), ...(isUrlCut ? ["its URL's secrets"] : [])];
+        if (lacking.length)
+          server.lack = `Nothing was sent: enter ${lacking.join(' and ')} again. Secrets are never saved.`;
         else server.start();
       } catch (error) {
         this.write(entry);
@@ -73,13 +77,18 @@ class AddedServers {
     if (taken) throw new Error(`"${taken.name}" is already in the list. Give this server another name.`);
     const server = servers.add(target);
     for (const old of new Set([edited, ...rivals])) if (old) this.remove(old).catch(core.report);
+    const ownName = name
+      ? undefined
+      : [edited, ...rivals].find((old) => old?.label === server.label && !old.target.name)?.name;
+    if (ownName) server.name = ownName;
     const entry = {
       name,
+      ownName,
       url: publicUrl(url),
       headerNames: Object.keys(headers),
       isUrlCut: urlSecrets(url).some(Boolean),
     };
-    this.entries.set(server, entry);
+    this.keep(server, entry);
     this.write(entry, entry);
     server.start();
     return server;
@@ -89,6 +98,15 @@ class AddedServers {
     const entry = this.entries.get(server);
     if (entry) this.write(entry);
     return serversOf(this.core).remove(server);
+  }
+
+  private keep(server: Server, entry: AddedServer): void {
+    this.entries.set(server, entry);
+    server.subscribe(({ status }) => {
+      if (status !== 'connected' || entry.name || entry.ownName === server.name) return;
+      entry.ownName = server.name;
+      this.write(entry, entry);
+    });
   }
 
   private read(): AddedServer[] {

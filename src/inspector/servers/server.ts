@@ -81,6 +81,8 @@ export class Server extends Signal<ServerState> {
   readonly notifications = new Emitter<{ method: string; params: JsonObject }>();
   readonly callTraffic = new CallTraffic();
   @tracked live?: Live;
+  /** Why connecting is pointless: it came back after a reload without its secrets. */
+  lack?: string;
   private attempt?: { result: Promise<Live>; abort: AbortController };
   private closing?: Promise<void>;
   private retries = 0;
@@ -162,6 +164,7 @@ export class Server extends Signal<ServerState> {
   }
 
   private async open(signal: AbortSignal): Promise<Live> {
+    if (this.lack) throw new ConnectionError('handshake-failed', this.lack, false);
     const { Connection } = await import('../../transport/connection/connection.js');
     const target = watchSignIns(this.target, (signIns) => (this.value = { ...this.value, signIns }));
     const openedAt = Date.now();

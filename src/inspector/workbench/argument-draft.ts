@@ -17,6 +17,7 @@ export class ArgumentDraft {
   @tracked fields: ArgumentField[] = [];
   @tracked suggested?: { name: string; values: string[]; error?: string };
   @tracked private typed = new Map<string, string>();
+  private readonly multiline = new Set<string>();
   private asking = '';
 
   /** `ref` names the prompt or template in `completion/complete`. */
@@ -44,7 +45,13 @@ export class ArgumentDraft {
     return this.typed.get(name) ?? '';
   }
 
+  /** It stays so once it has held a line break, so that its control never changes while in use. */
+  isMultiline(name: string): boolean {
+    return this.multiline.has(name);
+  }
+
   set(name: string, value: string): void {
+    if (value.includes('\n')) this.multiline.add(name);
     this.typed = new Map(this.typed).set(name, value);
     this.suggest(name);
   }

@@ -16,7 +16,7 @@ import type { Link, LinkEvents } from '../links/link.js';
 import { listAll } from './listing.js';
 import { checkOutput } from '../features/output-check.js';
 import { paramHeaderFault, paramHeaders } from '../features/param-headers.js';
-import { acceptQuestions, type Ask, offerRequiredUrls, patiently } from '../features/questions.js';
+import { acceptQuestions, offerRequiredUrls, patiently, withdrawable } from '../features/questions.js';
 import { type Answer, Requests } from './requests.js';
 import { stdioLink } from '../links/stdio-link.js';
 import { Subscriptions, type Unsubscribe } from '../features/subscriptions.js';
@@ -57,7 +57,6 @@ export class Connection {
   private readonly wire: Wire;
   private readonly requests: Requests;
   private readonly subscriptions: Subscriptions;
-  private readonly ask?: Ask;
   private link?: Link;
   private connected = false;
   private closing?: Promise<void>;
@@ -101,8 +100,7 @@ export class Connection {
       notify: (method, params) => onNotification?.(method, params),
       failed: (error) => this.lose(this.explain(error)),
     });
-    this.ask = onRequest && patiently(onRequest, this.clocks, this.requests);
-    if (this.ask) acceptQuestions(this.client, this.ask);
+    if (onRequest) acceptQuestions(this.client, patiently(onRequest, this.clocks, this.requests));
   }
 
   get info(): ServerInfo {
@@ -214,9 +212,12 @@ export class Connection {
     const logs = this.isModern &&
       this.wantsLogs && { _meta: { [LOG_LEVEL_META_KEY]: 'debug', ...(params._meta ?? {}) } };
     const answer = await this.requests.send(method, { ...params, ...logs }, options, headers);
-    if (this.ask && 'reply' in answer && answer.reply.error) {
+    const { onRequest } = this.hooks;
+    if (onRequest && 'reply' in answer && answer.reply.error) {
       const signal = AbortSignal.any([this.life.signal, options.signal ?? this.life.signal]);
-      await offerRequiredUrls(answer.reply, this.ask, signal).catch((error: unknown) => this.report(error));
+      await offerRequiredUrls(answer.reply, withdrawable(onRequest), signal).catch((error: unknown) =>
+        this.report(error),
+      );
     }
     return answer;
   }

@@ -37,38 +37,49 @@ class Deadline {
 export interface Clock {
   /** Starts the wait anew, as progress does. */
   restart(): void;
+  /** Stops it until the returned function is called. */
+  hold(): () => void;
   stop(): void;
 }
 
-/** A connection's clocks. All stand still while the user is busy: older revisions do not say which call is asking. */
+/** A connection's clocks. All stand still while the user is busy with what any request may wait for, such as a sign-in. */
 export class Clocks {
-  private readonly running = new Set<Deadline>();
+  private readonly running = new Map<Deadline, () => void>();
   private holds = 0;
 
   start(timeoutMs: number, expire: (message: string) => void): Clock {
+    let ownHolds = 0;
     const stop = (): void => {
       deadline.pause();
       this.running.delete(deadline);
     };
     const restart = (): void => {
-      if (!this.holds && this.running.has(deadline)) deadline.restart();
+      if (!this.holds && !ownHolds && this.running.has(deadline)) deadline.restart();
     };
     const deadline = new Deadline(timeoutMs, (message) => {
       stop();
       expire(message);
     });
-    this.running.add(deadline);
+    const hold = (): (() => void) => {
+      ownHolds++;
+      deadline.pause();
+      return () => {
+        ownHolds--;
+        restart();
+      };
+    };
+    this.running.set(deadline, restart);
     restart();
-    return { restart, stop };
+    return { restart, hold, stop };
   }
 
   async waitForUser<T>(action: () => T | Promise<T>): Promise<T> {
     this.holds++;
-    for (const deadline of this.running) deadline.pause();
+    for (const deadline of this.running.keys()) deadline.pause();
     try {
       return await action();
     } finally {
-      if (--this.holds === 0) for (const deadline of this.running) deadline.restart();
+      if (--this.holds === 0) for (const restart of this.running.values()) restart();
     }
   }
 }

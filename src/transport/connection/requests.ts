@@ -3,6 +3,7 @@ import { failed, type Reply } from '../../model/calls/outcome.js';
 import type { Redact } from '../../model/servers/redact.js';
 import type { Outcome } from '../../model/types.js';
 import type { JsonObject } from '../../util/json/json.js';
+import { Askers } from './askers.js';
 import { type Clocks, LONGEST_TIMER_MS } from './deadline.js';
 import { sendFailure } from './failures.js';
 import type { Progress, RequestOptions } from '../types.js';
@@ -19,9 +20,9 @@ export type Answer = { reply: Reply } | { outcome: Outcome };
 
 /** The requests in flight on one connection. Each one ends, whatever the server does. */
 export class Requests {
+  readonly askers = new Askers();
   private readonly open = new Set<Exchange>();
   private ending?: Outcome;
-  private interest = new AbortController();
 
   constructor(
     private readonly client: Client,
@@ -40,13 +41,14 @@ export class Requests {
         clock.stop();
         stopListening?.();
         this.open.delete(exchange);
+        this.askers.remove(request, false);
         this.wire.forget(exchange);
         signal?.removeEventListener('abort', cancel);
         resolve(answer);
       };
       const giveUp = (outcome: Outcome): void => {
+        this.askers.remove(request, true);
         settle({ outcome });
-        if (!this.open.size) this.abandonQuestions();
         sdkRequest.abort(outcome.error?.message ?? 'Cancelled by the user');
       };
       const cancel = (): void => giveUp({ status: 'cancelled' });
@@ -65,7 +67,9 @@ export class Requests {
         fail: giveUp,
       };
       signal?.addEventListener('abort', cancel);
+      const request = { method, exchange, clock };
       this.open.add(exchange);
+      this.askers.add(request);
       this.client
         .request({ method, params: { ...params, [EXCHANGE]: exchange } }, anyResult, {
           signal: sdkRequest.signal,
@@ -77,19 +81,9 @@ export class Requests {
     });
   }
 
-  /** Aborts when the last open request is given up. Older servers seldom withdraw that request's questions. */
-  get abandoned(): AbortSignal {
-    return this.interest.signal;
-  }
-
   /** Ends the open requests, and any later ones, with the reason why the connection is gone. */
   failAll(reason: string): void {
     this.ending = failed('connection-lost', reason);
     for (const exchange of [...this.open]) exchange.fail(this.ending);
-  }
-
-  private abandonQuestions(): void {
-    this.interest.abort();
-    this.interest = new AbortController();
   }
 }

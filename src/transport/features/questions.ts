@@ -9,25 +9,34 @@ export type Ask = (request: ServerRequest) => Promise<JsonObject>;
 
 const QUESTIONS = ['elicitation/create', 'sampling/createMessage', 'roots/list'] as const;
 const CAPABILITIES: ClientCapabilities = {
-  elicitation: { form: { applyDefaults: true }, url: {} },
+  elicitation: { form: {}, url: {} },
   sampling: {},
   roots: {},
 };
 const URL_REQUIRED = -32042;
 
-/** Stops the clocks while a question is open, but not for one that was withdrawn and so may never be answered. */
-export function patiently(ask: Ask, clocks: Clocks, requests: Requests): Ask {
-  return (question) => {
-    const signal = AbortSignal.any([question.signal, requests.abandoned]);
-    const answer = new Promise<JsonObject>((resolve, reject) => {
-      signal.addEventListener('abort', () =>
+/** Ends a question that was withdrawn, and so may never be answered. */
+export function withdrawable(ask: Ask): Ask {
+  return (question) =>
+    new Promise((resolve, reject) => {
+      question.signal.addEventListener('abort', () =>
         question.method === 'elicitation/create'
           ? resolve({ action: 'cancel' })
           : reject(new Error('Cancelled by the user')),
       );
-      Promise.resolve(ask({ ...question, signal })).then(resolve, reject);
+      Promise.resolve(ask(question)).then(resolve, reject);
     });
-    return clocks.waitForUser(() => answer);
+}
+
+/** Ties each question to its request: that clock stands still, and giving that request up closes the question. */
+export function patiently(ask: Ask, clocks: Clocks, { askers }: Requests): Ask {
+  return async (question) => {
+    // A server asks for roots once, and any call may be waiting for them.
+    const isForAll = question.method === 'roots/list';
+    const { abandoned, end } = askers.open(!isForAll);
+    const answer = (): Promise<JsonObject> =>
+      withdrawable(ask)({ ...question, signal: AbortSignal.any([question.signal, abandoned]) });
+    return (isForAll ? clocks.waitForUser(answer) : answer()).finally(end);
   };
 }
 

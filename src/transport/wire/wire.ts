@@ -19,6 +19,8 @@ export interface Exchange {
   exact?: boolean;
   /** The SDK sent the request, and gets a well-formed reply too. */
   shared?: boolean;
+  /** The server answered `input_required`, and the request has not been sent again yet. The wire keeps this. */
+  isAsking?: boolean;
   progress?(progress: Progress): void;
   reply(reply: Reply): void;
   /** No usable reply will come. */
@@ -108,6 +110,7 @@ export class Wire {
     };
     const exchange = ours ?? this.follow(method, skip);
     if (!exchange) return inner.send(clean, options as object);
+    exchange.isAsking = false;
     const leg: Leg = { id, exchange };
     this.legs.set(String(id), leg);
     const onRequestStreamEnd = (): void => {
@@ -147,6 +150,7 @@ export class Wire {
       exchange.fail(failed('invalid-output', TOO_DEEP, message.result));
     else if (isForSdk(message, leg)) {
       if (exchange.shared) exchange.reply(message);
+      else exchange.isAsking = true;
       return false;
     } else if (exchange.shared) {
       exchange.fail(failed('protocol-error', `${NOT_JSON_RPC} ${oneLine(stringifyJson(message), 500)}`));

@@ -9,7 +9,16 @@ import { Sources } from '../../../src/node/watch/sources.ts';
 import { eventually, tempFolder } from '../../support/cli.mjs';
 
 const PATHS = [
-  ...['src/a.ts', 'src/a.test.ts', 'src/.a.ts.swp', 'tools/b.py', '.env', 'README.md', 'data/issues.json', 'prices.json'],
+  ...[
+    'src/a.ts',
+    'src/a.test.ts',
+    'src/.a.ts.swp',
+    'tools/b.py',
+    '.env',
+    'README.md',
+    'data/issues.json',
+    'prices.json',
+  ],
   ...['dist/index.js', 'dist/lib/c.js', 'dist/index.js.map', 'out/d.js', 'node_modules/e/index.js', '.venv/f.py'],
   ...['state.db', '.vscode/inspector-records.json', '.mcp-inspector/tests/t.json'],
 ];
@@ -38,7 +47,10 @@ test("files, folders and globs take the place of the project's code", () => {
   const root = project();
   assert.deepEqual(watched(root, [], ['src/**/*.ts', '!**/*.test.ts']), ['src/a.ts']);
   assert.deepEqual(watched(root, [], ['./data', join(root, '*.{md,json}')]), PATHS.slice(5, 8));
-  assert.deepEqual(watched(root, ['tools/b.py'], ['out/d.js', '.vscode', '.mcp-inspector']), ['tools/b.py', 'out/d.js']);
+  assert.deepEqual(watched(root, ['tools/b.py'], ['out/d.js', '.vscode', '.mcp-inspector']), [
+    'tools/b.py',
+    'out/d.js',
+  ]);
 });
 
 test("dev.watch is read as a glob or a list, also on a tap's entry, and dev.debug is said to be ignored", async () => {

@@ -79,12 +79,12 @@ function controls(field: Field, form: FormContext): TemplateResult {
   };
   const toggleNull = (): void => {
     if (value !== null) field.set(null);
-    else if (isListed) field.set(undefined);
+    else if (isListed && !(sole && field.hasLeft(sole))) field.set(undefined);
     else if (sole) field.choose(sole);
     form.edited();
   };
   const clear = (): void => {
-    field.set(undefined);
+    field.clear();
     form.edited(isListed ? field : parent);
   };
   const clearing = isListed ? 'Unset' : 'Remove';

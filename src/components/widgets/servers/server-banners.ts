@@ -72,9 +72,9 @@ export class ServerBanners extends InspectorElement {
     return banner(
       server ? 'error' : 'warning',
       html`<b>${`${FAULT_TITLES[fault.kind]}${server ? `: ${server.name}` : ''}.`}</b>
-        <span class="cause">${fault.message}</span>
+        <span class="cause ${fault.message.includes('\n') ? 'mono' : ''}">${fault.message}</span>
         <div class="actions">
-          ${server ? html`<button @click=${retry}>Try again</button>` : nothing}
+          ${server && !server.lack ? html`<button @click=${retry}>Try again</button>` : nothing}
           ${canEdit ? html`<button @click=${openForm}>${server ? 'Edit URL and headers' : 'Add a server'}</button>` : nothing}
           ${logLink(inspector, fault)} ${server ? countdown(server) : nothing}
         </div>`,

@@ -21,6 +21,14 @@ const MAX_DEPTH = 12;
 const MAX_CHILDREN = 200;
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 
+/** What a field held when it left a variant. */
+interface Left {
+  value: unknown;
+  typed?: string;
+  error?: string;
+  known: Map<string | number, Field>;
+}
+
 let fieldCount = 0;
 
 /**
@@ -35,6 +43,7 @@ export class Field {
   private chosen?: Variant;
   private rootValue: unknown;
   private known = new Map<string | number, Field>();
+  private readonly left = new Map<Variant, Left>();
   private readonly shape: Shape;
 
   constructor(
@@ -130,22 +139,34 @@ export class Field {
 
   /** Replaces the value, and forgets what was typed. Undefined unsets a key, or removes a row. */
   set(value: unknown, variant?: Variant): void {
+    const { variant: last, typed, error, known } = this;
+    if (last) this.left.set(last, { value: this.value, typed, error, known });
     this.typed = this.error = undefined;
     this.chosen = variant;
-    this.known.clear();
+    this.known = new Map();
     this.write(value);
   }
 
-  /** Switches to a variant. Between objects, shared keys and keys that the schema does not know come along. */
+  /** Whether the field once had a value of this variant, which `choose` brings back. */
+  hasLeft(variant: Variant): boolean {
+    return this.left.get(variant)?.value !== undefined;
+  }
+
+  /** Unsets it for good: choosing a variant again starts afresh. */
+  clear(): void {
+    this.set(undefined);
+    this.left.clear();
+  }
+
+  /** Switches to a variant, as the user last left it if they have been there. */
   choose(next: Variant): void {
-    const { value, variant: last } = this;
-    const fresh = exampleOf(undefined, this.root, next);
-    if (!last || !isObject(value) || !isObject(fresh) || next.kind !== 'object') return this.set(fresh, next);
-    const lists = ({ schema }: Variant, key: string): boolean => own(schema.properties, key) !== undefined;
-    const needs = ({ schema }: Variant, key: string): boolean => requiredOf(schema).includes(key);
-    const stays = ([key]: [string, unknown]): boolean =>
-      !tagOf(next, key, this.root) && (needs(last, key) ? needs(next, key) : lists(next, key) || !lists(last, key));
-    this.set({ ...fresh, ...Object.fromEntries(Object.entries(value).filter(stays)) }, next);
+    const earlier = this.left.get(next);
+    const start = earlier ? earlier.value : exampleOf(undefined, this.root, next);
+    const carried = isObject(start) ? this.carriedTo(next, earlier !== undefined) : [];
+    this.set(carried.length ? { ...(start as JsonObject), ...Object.fromEntries(carried) } : start, next);
+    if (!earlier) return;
+    ({ typed: this.typed, error: this.error, known: this.known } = earlier);
+    for (const [key, value] of carried) if (value !== own(start, key)) this.known.delete(key);
   }
 
   type(text: string): void {
@@ -170,6 +191,17 @@ export class Field {
     const rows = this.value as unknown[];
     this.write([...rows, exampleOf(schemaAt(this.variant?.schema ?? {}, rows.length), this.root)]);
     return this.children.at(-1);
+  }
+
+  /** Between objects, shared keys and keys that the schema does not know come along. */
+  private carriedTo(next: Variant, isReturn: boolean): [string, unknown][] {
+    const { value, variant: last } = this;
+    if (!last || !isObject(value) || next.kind !== 'object') return [];
+    const lists = ({ schema }: Variant, key: string): boolean => own(schema.properties, key) !== undefined;
+    const needs = ({ schema }: Variant, key: string): boolean => requiredOf(schema).includes(key);
+    const stays = (from: Variant, to: Variant, key: string): boolean =>
+      !tagOf(to, key, this.root) && (needs(from, key) ? needs(to, key) : lists(to, key) || !lists(from, key));
+    return Object.entries(value).filter(([key]) => stays(last, next, key) && (!isReturn || stays(next, last, key)));
   }
 
   private write(value: unknown): void {
