@@ -1,10 +1,17 @@
 // The parts of the core that an element may have.
 import type { TelemetryEvent } from '../model/calls/telemetry.js';
+import type { Rating } from '../model/types.js';
 import type { Unsubscribe } from '../util/emitter.js';
 import type { Core } from './core.js';
 import { service } from './service.js';
 
-type Outlet = (event: TelemetryEvent) => void;
+export type ReviewEvent = { id: string; rating: Rating | null; comment: string };
+
+/** A tag by which the inspector's events can leave. */
+export interface Outlet {
+  telemetry(event: TelemetryEvent): void;
+  review(event: ReviewEvent): void;
+}
 
 export const problemsOf = service<Pick<Core, 'problem' | 'limitation' | 'report'>>(
   'problems',
@@ -23,18 +30,26 @@ export const settingsOf = service('settings', (core) => ({
     );
   },
   change(part: Partial<Core['options']>): void {
-    core.options = { ...core.options, ...part };
+    core.configure(part);
   },
+  era: core.era,
 }));
 
 export const telemetryOf = service('telemetry', ({ telemetry }) => {
   const outlets = new Set<Outlet>();
   telemetry.subscribe((event) => {
     const [first] = outlets;
-    first?.(event);
+    first?.telemetry(event);
   });
+  let actors: Outlet[] = [];
   return {
     emit: (event: TelemetryEvent): void => telemetry.emit(event),
+    /** Notes where the user acts: an element, and then those around it, since its row may soon be gone. */
+    actedIn: (within: Outlet[]): void => void (actors = within),
+    /** Leaves by the tag in which the user last acted. */
+    reviewed(event: ReviewEvent): void {
+      [...actors, ...outlets].find((outlet) => outlets.has(outlet))?.review(event);
+    },
     /** Each event leaves once, however many tags share the inspector: by the outlet that was added first. */
     addOutlet(outlet: Outlet): Unsubscribe {
       outlets.add(outlet);

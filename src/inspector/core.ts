@@ -3,9 +3,11 @@ import { messageOf } from '../util/errors.js';
 import type { TelemetryEvent } from '../model/calls/telemetry.js';
 import { type CountTokens, estimateTokens } from '../model/calls/tokens.js';
 import { openStore } from '../store/open-store.js';
+import { openSource } from '../store/source/open-source.js';
+import type { SourceHistory } from '../store/source/source-history.js';
 import type { StoreReader } from '../store/reader.js';
 import type { Store } from '../store/store.js';
-import { Signal, tracked } from '../util/signals.js';
+import { Signal, tracked, untracked } from '../util/signals.js';
 import { DEFAULT_OPTIONS, type InspectorOptions } from './options.js';
 import { MessageLog } from './log/message-log.js';
 
@@ -26,7 +28,12 @@ export class Core {
   readonly opened = new Emitter();
   /** See `service.ts`. */
   readonly services = new Map<string, unknown>();
+  /** Counts the times that the history became another: it was erased, or got a new source. Views then start afresh. */
+  readonly era = new Signal(0);
+  /** This tab's part in the latest erasure. */
+  forgetting?: Promise<void>;
   private openedStore?: Store;
+  private openedSource?: SourceHistory;
 
   constructor(readonly storeName: string) {}
 
@@ -37,14 +44,55 @@ export class Core {
       retention: () => this.options,
       report: this.report,
       onLimited: (limitation) => (this.limitation.value = limitation),
+      inMemory: this.isInMemory,
+    });
+    this.openedStore.subscribe(({ erasure }) => {
+      if (!erasure) return;
+      this.forgetting = import('./history/erasure.js').then(({ follow }) => follow(this, erasure));
+      this.forgetting.catch(this.report);
     });
     this.opened.emit();
+    this.startSource();
     return this.openedStore;
   }
 
   /** Where the history's views read. */
   get reader(): StoreReader {
-    return this.store;
+    return this.source ?? this.store;
+  }
+
+  /** The history of the host's backend, if it gave one. */
+  get source(): SourceHistory | undefined {
+    void this.store;
+    return this.openedSource;
+  }
+
+  get isInMemory(): boolean {
+    return untracked(() => this.options.storage === 'memory');
+  }
+
+  configure(part: Partial<InspectorOptions>): void {
+    const { source, storage } = this.options;
+    const options = { ...this.options, ...part };
+    if (this.openedStore && options.storage !== storage)
+      throw new Error(`The store "${this.storeName}" is already in use. Set storage before any tag or call uses it.`);
+    this.options = options;
+    if (options.source !== source) this.renew();
+  }
+
+  renew(): void {
+    this.startSource();
+    this.era.value = this.era.peek() + 1;
+  }
+
+  private startSource(): void {
+    const { source } = untracked(() => this.options);
+    const { openedStore, countTokens, report } = this;
+    this.openedSource?.close();
+    this.openedSource =
+      source &&
+      openedStore &&
+      openSource(source, openedStore, { timeoutMs: () => this.options.timeoutMs, countTokens, report });
   }
 
   /** The host's counter if it gave one. A faulty counter costs the count, never the call. */

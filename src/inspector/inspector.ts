@@ -16,6 +16,7 @@ import type { ImportResult } from './history/import-result.js';
 /** Servers, calls and reviews over one store. Every tag that uses it shows what it does. */
 export class Inspector {
   /** @internal */ readonly core: Core;
+  private importing?: Promise<void>;
 
   /** @internal */
   constructor(store: string) {
@@ -95,7 +96,21 @@ export class Inspector {
 
   /** Adds calls from a host's own history. Known ids are skipped, unless `replace` is set. A bad entry is named, and the rest are kept. */
   async importCalls(calls: ImportedCall[], { replace = false }: { replace?: boolean } = {}): Promise<ImportResult> {
-    return (await import('./history/import-export.js')).importCalls(this.core, calls, { replace });
+    const result = import('./history/import-export.js').then(({ importCalls }) =>
+      importCalls(this.core, calls, { replace }),
+    );
+    this.importing = Promise.allSettled([this.importing, result]).then(() => undefined);
+    return result;
+  }
+
+  /**
+   * For a logout: removes the history, reviews, drafts and the link to a folder, from the disk and from the screen of
+   * every tab. Servers stay connected, options stay set, and no file or backend is changed.
+   */
+  async erase(): Promise<void> {
+    await this.importing;
+    await this.core.store.erase();
+    await this.core.forgetting;
   }
 
   private async withVerdict(record: InspectorRecord): Promise<InspectorRecord> {

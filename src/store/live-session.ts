@@ -12,7 +12,7 @@ type Identity = Pick<Session, 'server' | 'clientName'>;
 /** A session of this tab. It holds a lock, whose release tells other tabs that it is over, however it ends. */
 export class LiveSession {
   readonly id = newId();
-  private readonly startedAt = Date.now();
+  private startedAt = Date.now();
   private endedAt: number | null = null;
   private toolList?: string;
   private readonly definitions = new Map<string, StoredDefinition>();
@@ -22,6 +22,11 @@ export class LiveSession {
   private readonly unsaved = new Map<string, CallWithBody>();
   /** The page was hidden and may be back, so another tab may have saved calls from its note. */
   private hasParted = false;
+  /** When the store was last erased. Calls from before are not saved, nor is the session until it makes another. */
+  private erasedAt = -1;
+  private readonly erased = new Set<string>();
+  private isDormant = false;
+  private readonly stopListening: () => void;
   private readonly locked: Promise<() => void>;
   private readonly heartbeat: ReturnType<typeof setInterval>;
 
@@ -41,6 +46,13 @@ export class LiveSession {
         });
     });
     this.heartbeat = setInterval(() => this.touch(), HEARTBEAT_MS);
+    this.stopListening = store.subscribe(({ erasure }) => {
+      if (!erasure) return;
+      this.startedAt = this.erasedAt = Date.now();
+      this.isDormant = true;
+      for (const id of this.running) this.erased.add(id);
+      this.unsaved.clear();
+    });
     addEventListener('pagehide', this.part);
     this.touch();
   }
@@ -66,7 +78,11 @@ export class LiveSession {
   }
 
   /** Saves calls, with the session as it is now. Their ids must be distinct, and a call may end only once. */
-  async save(calls: CallWithBody[]): Promise<void> {
+  async save(given: CallWithBody[]): Promise<void> {
+    const { erasedAt } = this;
+    const calls = given.filter(({ call }) => call.startedAt >= erasedAt && !this.erased.has(call.id));
+    this.isDormant &&= !calls.length;
+    if (this.isDormant) return;
     const fresh = calls.filter(({ call }) => !call.rerunOf && !this.running.has(call.id)).map(({ call }) => call.id);
     for (const entry of calls) {
       this.running[hasEnded(entry.call) ? 'delete' : 'add'](entry.call.id);
@@ -74,6 +90,7 @@ export class LiveSession {
     }
     try {
       await this.locked;
+      if (erasedAt !== this.erasedAt) return;
       const { toolList, definitions } = this;
       const newIds = new Set(this.hasParted ? [] : fresh);
       await this.store.saveSession({ session: { ...this.details(), toolList }, calls, definitions, newIds });
@@ -88,6 +105,7 @@ export class LiveSession {
     clearInterval(this.heartbeat);
     await this.save([]).catch(this.report);
     removeEventListener('pagehide', this.part);
+    this.stopListening();
     (await this.locked)();
   }
 
@@ -104,6 +122,7 @@ export class LiveSession {
     this.hasParted = true;
     try {
       this.flush?.();
+      if (this.isDormant) return;
       const calls = [...this.unsaved.values()];
       const used = new Set(calls.map(({ call }) => call.definition));
       const definitions = new Map([...this.definitions].filter(([hash]) => used.has(hash)));

@@ -24,6 +24,8 @@ export interface Change {
   displaced?: boolean;
   /** Another tab made it. */
   elsewhere?: boolean;
+  /** A tool or a server was seen for the first time. */
+  names?: boolean;
   /** Anything may have changed. */
   everything?: boolean;
   /** An erasure of the store, which is told twice so that nothing is written into it. */
@@ -54,7 +56,7 @@ export interface StoreReader {
   /** Hears of every change, from this tab or another. */
   subscribe(listener: (change: Change) => void): Unsubscribe;
 
-  findCalls(filter: CallFilter, cursor?: string): Promise<CallPage>;
+  findCalls(filter: CallFilter, cursor?: string, signal?: AbortSignal): Promise<CallPage>;
   /** Those of these calls that pass the filter, newest first. */
   matchCalls(ids: string[], filter: CallFilter): Promise<string[]>;
   /** A row for each call: its record, with that call in the place of the latest. */

@@ -58,6 +58,8 @@ export interface RequestOptions {
   onProgress?: (progress: Progress) => void;
   /** Restarts the wait as progress does. */
   signsOfLife?: Subscribable;
+  /** Sent in a call's `_meta`, so that a backend which records the call can give it the same id. */
+  callId?: string;
 }
 
 /** A question from the server to the user: `elicitation/create`, `sampling/createMessage` or `roots/list`. */

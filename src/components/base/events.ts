@@ -1,4 +1,5 @@
 import type { TelemetryEvent } from '../../model/calls/telemetry.js';
+import type { ReviewEvent } from '../../inspector/core-services.js';
 import type { Session, Tool } from '../../model/types.js';
 
 export interface InspectorEventMap {
@@ -6,6 +7,8 @@ export interface InspectorEventMap {
   /** Cancel it to keep the history unfiltered and the panel on its current view. */
   'mcp-session-select': CustomEvent<{ sessionId: string; session: Session }>;
   'mcp-prompt-insert': CustomEvent<{ server: string; name: string; text: string; messages: unknown[] }>;
+  /** A rating or a comment was saved on this page. */
+  'mcp-review': CustomEvent<ReviewEvent>;
   'mcp-telemetry': CustomEvent<TelemetryEvent>;
 }
 

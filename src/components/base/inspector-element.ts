@@ -1,8 +1,10 @@
 import { ContextEvent, ContextRoot, createContext } from '@lit/context';
-import type { PropertyValues } from 'lit';
+import { nothing, type PropertyValues, render } from 'lit';
+import { property } from 'lit/decorators.js';
 import { getInspector, type Inspector } from '../../inspector/inspector.js';
 import type { Unsubscribe } from '../../util/emitter.js';
-import { telemetryOf } from '../../inspector/core-services.js';
+import { Signal } from '../../util/signals.js';
+import { type Outlet, problemsOf, settingsOf, telemetryOf } from '../../inspector/core-services.js';
 import type { Query, Service } from '../../inspector/service.js';
 import { fire } from './events.js';
 import { WatchingElement } from './watching-element.js';
@@ -11,9 +13,23 @@ export const inspectorContext = createContext<Inspector>(Symbol.for('mcp-inspect
 
 let root: ContextRoot | undefined;
 
-/** Lets an inspector's `mcp-telemetry` events leave from `element`. */
+const outlets = new WeakMap<Element, Outlet>();
+
+/** An element and those around it, through shadow roots. */
+export function lineageOf(element: Element | undefined): Element[] {
+  return element
+    ? [element, ...lineageOf(element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host)]
+    : [];
+}
+
+/** Lets an inspector's `mcp-telemetry` and `mcp-review` events leave from `element`. */
 export function telemetryOutlet(inspector: Inspector, element: Element): Unsubscribe {
-  return inspector.use(telemetryOf).addOutlet((detail) => fire(element, 'mcp-telemetry', detail));
+  const outlet: Outlet = {
+    telemetry: (detail) => fire(element, 'mcp-telemetry', detail),
+    review: (detail) => fire(element, 'mcp-review', detail),
+  };
+  outlets.set(element, outlet);
+  return inspector.use(telemetryOf).addOutlet(outlet);
 }
 
 /** An element that uses the inspector of the provider above it, or else the page's default one. */
@@ -22,6 +38,25 @@ export class InspectorElement extends WatchingElement {
   private leaveProvider?: Unsubscribe;
   private outlet?: { inspector: Inspector; leave: Unsubscribe };
   private readonly queries = new Map<unknown, { inspector: Inspector; key: string; query: unknown }>();
+
+  private readonly ownScope = new Signal<string | undefined>(undefined);
+  private era = 0;
+
+  /** Limits the tools, calls and sessions that it shows to those of one server. Tags inside it follow. */
+  @property({ attribute: 'server-name' })
+  get serverName(): string | undefined {
+    return this.ownScope.value;
+  }
+
+  set serverName(name: string | null | undefined) {
+    this.ownScope.value = name || undefined;
+  }
+
+  /** The one server that this element shows, by its own `server-name` or that of a tag around it. */
+  protected get scope(): string | undefined {
+    const limited = lineageOf(this).find((element) => element instanceof InspectorElement && element.serverName);
+    return (limited as InspectorElement | undefined)?.serverName;
+  }
 
   protected get inspector(): Inspector {
     return this.provided ?? getInspector();
@@ -51,7 +86,7 @@ export class InspectorElement extends WatchingElement {
   /** This element's own instance of a class. It is made anew when the inspector, or the JSON of `args`, changes. */
   protected query<T, Args extends unknown[]>(Kind: Query<T, Args>, ...args: Args): T {
     const { inspector } = this;
-    const key = JSON.stringify(args);
+    const key = JSON.stringify([args, inspector.use(settingsOf).era.value]);
     const known = this.queries.get(Kind);
     if (known?.inspector === inspector && known.key === key) return known.query as T;
     const query = inspector.query(Kind, ...args);
@@ -65,7 +100,25 @@ export class InspectorElement extends WatchingElement {
       this.outlet?.leave();
       this.outlet = { inspector, leave: telemetryOutlet(inspector, this) };
     }
+    const era = this.use(settingsOf).era.value;
+    // Open rows, typed text and results live in the elements below, and belong to the history that is gone.
+    if (era !== this.era && this.hasUpdated) render(nothing, this.renderRoot, this.renderOptions);
+    this.era = era;
     super.update(changed);
+  }
+
+  /** A failure is shown by the tag when this element has gone meanwhile, as the row of a rated record may. */
+  protected override attempt(action: () => unknown): void {
+    const { report } = this.use(problemsOf);
+    this.use(telemetryOf).actedIn(lineageOf(this).flatMap((element) => outlets.get(element) ?? []));
+    super.attempt(async () => {
+      try {
+        await action();
+      } catch (error) {
+        if (this.isConnected || (error as Error | undefined)?.name === 'AbortError') throw error;
+        report(error);
+      }
+    });
   }
 
   private readonly onProvided = (inspector: Inspector, leave?: Unsubscribe): void => {

@@ -1,7 +1,7 @@
 import { buildCall, type CallStart } from '../../model/calls/call.js';
 import { newId } from '../../util/ids.js';
 import { parseArguments } from '../../util/json/syntax.js';
-import { isObject, stringifyJson } from '../../util/json/json.js';
+import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { definitionOf } from '../../model/definitions/stored-definition.js';
 import { buildRecord } from '../../model/records/record.js';
 import type { CallTrigger } from '../../model/calls/telemetry.js';
@@ -10,6 +10,7 @@ import { noSuchRecord, requireBody } from '../../store/reader.js';
 import type { Core } from '../core.js';
 import { serversOf } from '../servers/servers.js';
 import { type ActiveCall, activeCallsOf } from './active-calls.js';
+import { askHost } from './ask-host.js';
 import type { Live, Server } from '../servers/server.js';
 import type { CallOptions, ToolCall } from './tool-call.js';
 
@@ -26,12 +27,18 @@ async function letPageRespond(): Promise<void> {
   await (globalThis as { scheduler?: { yield?(): Promise<void> } }).scheduler?.yield?.();
 }
 
-/** Waits for the connection and the tool's definition. A tool that is not listed may still be called. */
-async function prepare(server: Server, toolName: string, signal: AbortSignal): Promise<[Live, Tool]> {
+/** Waits for the connection, the tool's definition and the host's consent. A tool that is not listed may still be called. */
+async function prepare(
+  core: Core,
+  { server, toolName }: Execution,
+  args: JsonObject,
+  signal: AbortSignal,
+): Promise<[Live, Tool]> {
   const prepared = async (): Promise<[Live, Tool]> => {
     const live = await server.ready();
     const { fetchedAt, activity } = server.tools.value;
     if (fetchedAt === undefined || activity === 'updating') await server.refresh('tools', 'use');
+    await askHost(core, server.name, toolName, args);
     return [live, server.tools.value.items.find(({ name }) => name === toolName) ?? { name: toolName }];
   };
   signal.throwIfAborted();
@@ -70,7 +77,7 @@ async function execute(core: Core, execution: Execution): Promise<CallWithBody> 
   let result: CallWithBody | undefined;
   calls.add(active);
   try {
-    const [{ connection, session }, definition] = await prepare(server, toolName, signal);
+    const [{ connection, session }, definition] = await prepare(core, execution, args, signal);
     const start: CallStart = {
       id,
       rerunOf: rerunOf?.id,
@@ -101,7 +108,9 @@ async function execute(core: Core, execution: Execution): Promise<CallWithBody> 
     const sentAt = performance.now();
     const onProgress = (progress: ActiveCall['progress']): void => calls.update(active, { progress });
     const outcome = await server.callTraffic.during(id, args, () =>
-      server.replies.keeping(() => connection.callTool(definition, args, { signal, timeoutMs, onProgress })),
+      server.replies.keeping(() =>
+        connection.callTool(definition, args, { signal, timeoutMs, onProgress, callId: id }),
+      ),
     );
     const durationMs = outcome.durationMs ?? Math.round(performance.now() - sentAt);
     await letPageRespond();
@@ -137,6 +146,7 @@ export async function callTool(core: Core, request: ToolCall, trigger: CallTrigg
 
 export async function rerun(core: Core, id: string, options: CallOptions): Promise<InspectorRecord> {
   const { store, report } = core;
+  await core.source?.hold(id);
   const [summary] = await store.summaries([id]);
   if (!summary) throw noSuchRecord(id);
   const { latest, review } = summary;

@@ -4,16 +4,22 @@ import type { RecordSummary } from '../../model/types.js';
 import { callPages, type Change } from '../../store/reader.js';
 import { Revision, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
+import type { CallPager } from './call-pager.js';
 import { LiveQuery } from './live-query.js';
 
 const CACHED_ROWS = 600;
 const PATCH_LIMIT = 2000;
 
-/** The calls that pass a filter, newest first. It holds every id, but only the rows that were asked for lately. */
+/** The calls that pass a filter, newest first. It holds every id of a store, or those of a source that were scrolled to, but only the rows that were asked for lately. */
 export class CallFeed extends LiveQuery {
   @tracked ids: string[] = [];
   /** More ids may follow. */
   @tracked isSearching = true;
+  /** A source has more, which come as the last rows are drawn. */
+  @tracked hasMore = false;
+  /** How many there are in all, if a source says so. */
+  @tracked total?: number;
+  private pager?: CallPager;
   private readonly rows = new Map<string, RecordSummary>();
   private readonly rowsRevision = new Revision();
   private wanted = new Set<string>();
@@ -22,7 +28,7 @@ export class CallFeed extends LiveQuery {
     core: Core,
     readonly filter: CallFilter,
     /** Calls that stay listed when a change takes them out of the filter, such as one that is being rated. */
-    private readonly held: ReadonlySet<string> = new Set(),
+    readonly held: ReadonlySet<string> = new Set(),
   ) {
     super(core);
   }
@@ -30,6 +36,7 @@ export class CallFeed extends LiveQuery {
   /** A call's row. If it is not at hand it is loaded, and its reader renders again. */
   row(id: string): RecordSummary | undefined {
     this.rowsRevision.read();
+    this.pager?.saw(id);
     const row = this.rows.get(id);
     if (row) {
       // Moving it to the end keeps rows in order of use.
@@ -44,6 +51,10 @@ export class CallFeed extends LiveQuery {
   }
 
   protected async load(): Promise<void> {
+    if (this.core.source) {
+      const { CallPager } = await import('./call-pager.js');
+      return (this.pager ??= new CallPager(this.core.reader, this)).refresh();
+    }
     // The first search shows its hits as they come. A later one keeps the old list, and the scroll position, till it ends.
     const streams = this.isSearching;
     let found: string[] = [];
@@ -61,6 +72,7 @@ export class CallFeed extends LiveQuery {
   }
 
   protected override async apply(changes: Change[]): Promise<void> {
+    if (this.pager) return this.pager.apply(changes);
     const touched = new Set(changes.flatMap(({ calls }) => [...calls]));
     if (touched.size > PATCH_LIMIT || !(await this.patch(touched))) await this.load();
   }
@@ -83,7 +95,7 @@ export class CallFeed extends LiveQuery {
     return true;
   }
 
-  private async readRows(ids: string[]): Promise<void> {
+  async readRows(ids: string[]): Promise<void> {
     const rows = await this.core.reader.callRows(ids);
     for (const row of rows) this.rows.set(row.latest.id, row);
     for (const id of this.rows.keys()) {

@@ -2,7 +2,7 @@ import { coalesce } from '../../util/coalesce.js';
 import type { Unsubscribe } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import type { Change } from '../../store/reader.js';
-import { Demand, tracked } from '../../util/signals.js';
+import { Demand, effect, tracked, untracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import { QUICK_CALL_MS } from '../calls/active-calls.js';
 
@@ -10,8 +10,14 @@ import { QUICK_CALL_MS } from '../calls/active-calls.js';
 export abstract class LiveQuery {
   @tracked isLoaded = false;
   @tracked error?: string;
-  protected isWatched = false;
-  protected readonly demand = new Demand(() => this.watch());
+  /** Aborted when no view reads this any more. */
+  unwanted = AbortSignal.abort();
+  protected readonly demand = new Demand(() =>
+    effect(() => {
+      void this.core.era.value;
+      return untracked(() => this.watch());
+    }),
+  );
   /** Changes since the last update; undefined when everything must be loaded. */
   private changes?: Change[];
 
@@ -19,6 +25,7 @@ export abstract class LiveQuery {
 
   reload(): Promise<void> {
     this.changes = undefined;
+    if (untracked(() => this.error)) [this.error, this.isLoaded] = [undefined, false];
     return this.refresh();
   }
 
@@ -30,9 +37,15 @@ export abstract class LiveQuery {
     return this.load();
   }
 
+  protected get isWatched(): boolean {
+    return !this.unwanted.aborted;
+  }
+
   private watch(): Unsubscribe {
-    this.isWatched = true;
+    const watching = new AbortController();
+    this.unwanted = watching.signal;
     const stopListening = this.core.reader.subscribe((change) => {
+      if (change.everything) return void this.reload();
       if (!this.concerns(change)) return;
       this.changes?.push(change);
       if (change.started) setTimeout(() => void this.refresh(), QUICK_CALL_MS);
@@ -40,7 +53,7 @@ export abstract class LiveQuery {
     });
     void this.reload();
     return () => {
-      this.isWatched = false;
+      watching.abort();
       stopListening();
     };
   }
@@ -53,6 +66,8 @@ export abstract class LiveQuery {
       await (changes && !this.error ? this.apply(changes) : this.load());
       this.error = undefined;
     } catch (error) {
+      // The source was replaced, and a load from the new one follows.
+      if ((error as Error | undefined)?.name === 'AbortError' && !this.changes) return;
       this.error = messageOf(error);
     }
     this.isLoaded = true;

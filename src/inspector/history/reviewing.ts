@@ -1,8 +1,10 @@
 import { Signal } from '../../util/signals.js';
 import type { Call, CallWithBody, InspectorRecord, Rating } from '../../model/types.js';
 import { requireBody } from '../../store/reader.js';
+import type { Store } from '../../store/store.js';
 import type { Core } from '../core.js';
 import { activeCallsOf } from '../calls/active-calls.js';
+import { telemetryOf } from '../core-services.js';
 import { service } from '../service.js';
 
 export const UNDO_MS = 6000;
@@ -45,18 +47,21 @@ export class Reviewing {
       throw new TypeError(`A rating is "good", "bad" or null, not ${JSON.stringify(rating)}.`);
     }
     if (comment !== undefined && typeof comment !== 'string') throw new TypeError('A comment must be a string.');
-    const record = await this.core.store.rate(id, rating, comment);
+    const record = await this.writer.rate(id, rating, comment);
+    telemetryOf(this.core).reviewed({ id, rating, comment: record.comment });
     if (rating) this.askToPersist();
     return record;
   }
 
-  comment(id: string, comment: string): Promise<void> {
-    return this.core.store.comment(id, comment);
+  async comment(id: string, comment: string): Promise<void> {
+    await this.writer.comment(id, comment);
+    const [summary] = await this.core.reader.summaries([id]);
+    telemetryOf(this.core).reviewed({ id, rating: summary?.review?.rating ?? null, comment });
   }
 
   /** Moves a flagged record in front of another, or to the end. */
   move(id: string, beforeId: string | undefined): Promise<void> {
-    return this.core.store.moveFlagged(id, beforeId);
+    return this.writer.moveFlagged(id, beforeId);
   }
 
   async delete(ids: string[], origin?: object): Promise<Undoable> {
@@ -73,13 +78,17 @@ export class Reviewing {
     await this.core.store.restore(deletion.ids);
   }
 
+  private get writer(): Pick<Store, 'rate' | 'comment' | 'moveFlagged'> {
+    return this.core.source ?? this.core.store;
+  }
+
   private expire(deletion: Undoable): void {
     this.undoable.value = this.undoable.value.filter((other) => other !== deletion);
   }
 
   /** Without this a browser that is short of space may evict the store. */
   private askToPersist(): void {
-    if (this.askedToPersist || this.core.limitation.value) return;
+    if (this.askedToPersist || this.core.limitation.value || this.core.isInMemory) return;
     this.askedToPersist = true;
     if ('storage' in navigator) navigator.storage.persist().catch(this.core.report);
   }

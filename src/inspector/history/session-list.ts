@@ -8,9 +8,9 @@ import { LiveQuery } from './live-query.js';
 class SessionList extends LiveQuery {
   @tracked sessions: Session[] = [];
 
-  /** Asks the store itself, since another tab may just have pruned it. */
+  /** Asks the store itself, since another tab may just have pruned it. A source lists only its newest, so it cannot tell. */
   async exists(id: string): Promise<boolean> {
-    return (await this.core.reader.sessions()).some((session) => session.id === id);
+    return Boolean(this.core.source) || (await this.core.reader.sessions()).some((session) => session.id === id);
   }
 
   protected concerns({ sessions }: Change): boolean {

@@ -7,8 +7,8 @@ import { LiveQuery } from './live-query.js';
 class ToolNames extends LiveQuery {
   @tracked names: string[] = [];
 
-  protected concerns({ calls }: Change): boolean {
-    return calls.size > 0;
+  protected concerns({ calls, names }: Change): boolean {
+    return calls.size > 0 || names === true;
   }
 
   protected async load(): Promise<void> {

@@ -35,7 +35,7 @@ export async function runSavedTest(
 ): Promise<TestRun> {
   const loadTest = loaderOf(tests);
   const test = await loadTest(id);
-  const servers = new TestServers(serversOf(core), Boolean(test.roots), options.signal);
+  const servers = new TestServers(core, Boolean(test.roots), options.signal);
   const host: TestHost = {
     openServer: (...server) => options.untilCancelled(servers.open(...server)),
     loadTest,

@@ -11,6 +11,7 @@ import type { RecordSummary } from '../../model/types.js';
 import { parseArguments } from '../../util/json/syntax.js';
 import { requireBody } from '../../store/reader.js';
 import type { Core } from '../core.js';
+import { hostAllows } from '../calls/ask-host.js';
 import { serversOf } from '../servers/servers.js';
 import { syncOf } from '../sync/sync.js';
 
@@ -53,6 +54,7 @@ export class TestProposer {
     const connection = server?.live?.connection;
     if (!connection || tool?.annotations?.readOnlyHint !== true || tool.annotations.destructiveHint === true)
       return undefined;
+    if (!(await hostAllows(this.core, server.name, tool.name, parseArguments(record.input)))) return undefined;
     const questions = new RunQuestions();
     questions.offer(replies?.roots);
     questions.step = new StepQuestions(replies?.answers ?? []);

@@ -1,10 +1,12 @@
 import type { Answerer } from '../../model/saved-tests/questions.js';
 import type { TestServer } from '../../model/saved-tests/run-step.js';
-import type { Tool } from '../../model/types.js';
+import type { Outcome, Tool } from '../../model/types.js';
 import type { Connection } from '../../transport/connection/connection.js';
+import { askHost } from '../calls/ask-host.js';
+import type { Core } from '../core.js';
 import { runInWorker } from '../worker/run-in-worker.js';
 import type { Server } from '../servers/server.js';
-import type { Servers } from '../servers/servers.js';
+import { serversOf } from '../servers/servers.js';
 
 /** The page's servers, as one run of a test reaches them. */
 export class TestServers {
@@ -12,14 +14,15 @@ export class TestServers {
 
   /** @param hasRoots A server that has the panel's roots may never ask again, so such a test needs a new connection. */
   constructor(
-    private readonly servers: Servers,
+    private readonly core: Core,
     private readonly hasRoots: boolean,
     private readonly signal: AbortSignal,
   ) {}
 
   /** A stdio server gets a process of its own, so that the run tests the code as it is now. */
   async open(name: string | undefined, toolNames: string[], ask: Answerer): Promise<TestServer> {
-    const { servers, own, signal } = this;
+    const { core, own, signal } = this;
+    const servers = serversOf(core);
     // A server may go by another name here than where the test was saved.
     const [only, other] = servers.candidates(name, toolNames);
     const server = (other ? undefined : only) ?? servers.find(undefined) ?? servers.require(name);
@@ -38,10 +41,11 @@ export class TestServers {
       name: isOther ? used : (name ?? used),
       tools: items,
       note,
-      callTool: (...call) =>
-        own.has(server)
-          ? connection.callTool(...call)
-          : server.replies.answering(ask, () => connection.callTool(...call)),
+      callTool: async (tool, input, options) => {
+        await askHost(core, server.name, tool.name, input);
+        const call = (): Promise<Outcome> => connection.callTool(tool, input, options);
+        return own.has(server) ? call() : server.replies.answering(ask, call);
+      },
     };
   }
 

@@ -51,6 +51,11 @@ export class Servers implements ServerPeers {
     return server.disconnect();
   }
 
+  /** Every server, or just the one that a tag is limited to. */
+  within(scope: string | undefined): Server[] {
+    return scope ? this.all.filter(({ name }) => name === scope) : this.all;
+  }
+
   /** A name may be left out when there is only one server, or only one with the tool. */
   find(name: string | undefined, toolName?: string): Server | undefined {
     if (name) return this.all.find((server) => server.name === name);

@@ -9,7 +9,7 @@ export class ShownLists {
   private readonly demand = new Demand(() => {
     const seen = new WeakSet<Live>();
     return effect(() => {
-      for (const server of serversOf(this.core).all) {
+      for (const server of serversOf(this.core).within(this.scope)) {
         if (!server.live || seen.has(server.live)) continue;
         seen.add(server.live);
         untracked(() => this.refresh('use', [server]));
@@ -20,15 +20,17 @@ export class ShownLists {
   constructor(
     private readonly core: Core,
     readonly kinds: ListKind[],
+    /** The one server to show. */
+    private readonly scope?: string,
   ) {}
 
   get servers(): Server[] {
     this.demand.join();
-    return serversOf(this.core).all;
+    return serversOf(this.core).within(this.scope);
   }
 
   /** A failure shows in the list's state. */
-  refresh(reason: RefreshReason, servers = serversOf(this.core).all): void {
+  refresh(reason: RefreshReason, servers = serversOf(this.core).within(this.scope)): void {
     for (const server of servers) if (server.live) for (const kind of this.kinds) void server.refresh(kind, reason);
   }
 }

@@ -36,7 +36,7 @@ export class Sync extends Signal<SyncState> {
     if (this.queue) return;
     this.queue = Promise.resolve();
     const follow = (): void => void this.inTurn(() => this.followBinding()).catch(this.core.report);
-    this.core.store.subscribe(({ project }) => project && follow());
+    this.core.store.subscribe(({ project, erasure }) => (erasure ? this.stop() : project && follow()));
     follow();
   }
 

@@ -10,11 +10,12 @@ export class SavedState {
   constructor(
     private readonly area: Area,
     private readonly prefix: string,
+    private readonly isInMemory = (): boolean => false,
   ) {}
 
   get(key: string): string | undefined {
     this.revisionOf(key).read();
-    if (this.unsaved.has(key)) return this.unsaved.get(key);
+    if (this.unsaved.has(key) || this.isInMemory()) return this.unsaved.get(key);
     try {
       return globalThis[this.area].getItem(`${this.prefix}:${key}`) ?? undefined;
     } catch {
@@ -25,6 +26,10 @@ export class SavedState {
   /** Says whether the value will survive a reload. */
   set(key: string, value: string | undefined): boolean {
     try {
+      if (this.isInMemory()) {
+        this.unsaved.set(key, value);
+        return false;
+      }
       if (value === undefined) globalThis[this.area].removeItem(`${this.prefix}:${key}`);
       else globalThis[this.area].setItem(`${this.prefix}:${key}`, value);
       this.unsaved.delete(key);

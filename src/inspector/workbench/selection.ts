@@ -16,13 +16,15 @@ export class Selection {
     private readonly core: Core,
     private readonly kind: 'tool' | 'prompt',
     private wanted?: string,
+    /** The one server whose pick this is. */
+    private readonly scope?: string,
   ) {
     this.remembered = workbenchOf(core)[kind];
   }
 
   get choice(): Choice | undefined {
     this.demand.join();
-    return this.remembered.value;
+    return this.remembered.on(this.scope);
   }
 
   pick({ name: server, live }: Server, name: string): void {
@@ -36,7 +38,9 @@ export class Selection {
     const { all } = serversOf(this.core);
     const { remembered, wanted } = this;
     const choice = remembered.value;
-    const offering = wanted ? all.filter((server) => this.offers(server, wanted)) : [];
+    const offering = wanted
+      ? all.filter((server) => (this.scope ?? server.name) === server.name && this.offers(server, wanted))
+      : [];
     const found = offering.find(({ name }) => name === choice?.server) ?? offering[0];
     const renamed = choice && !remembered.isBorrowed && this.renamedOwner(choice, all);
     if (wanted && found) {

@@ -15,6 +15,7 @@ export const keyOf = ({ server, name }: Choice): string => JSON.stringify([serve
 export class Remembered extends Signal<Choice | undefined> {
   /** The pick came from another store, so it is no news if this one's servers lack it. */
   isBorrowed: boolean;
+  private readonly byServer = new Map<string, Choice>();
 
   constructor(
     private readonly kind: 'tool' | 'prompt',
@@ -26,7 +27,15 @@ export class Remembered extends Signal<Choice | undefined> {
     this.isBorrowed = own.get(kind) === undefined;
   }
 
+  /** The pick, or with `server`, the last one on that server. */
+  on(server: string | undefined): Choice | undefined {
+    const { value } = this;
+    return !server || value?.server === server ? value : this.byServer.get(server);
+  }
+
   set(pick: Choice | undefined): void {
+    if (this.value) this.byServer.set(this.value.server, this.value);
+    if (!pick && this.value) this.byServer.delete(this.value.server);
     if (pick && this.value && keyOf(pick) === keyOf(this.value) && !this.isBorrowed) return;
     this.isBorrowed = false;
     this.own.set(this.kind, JSON.stringify(pick ?? null));
@@ -44,11 +53,11 @@ export class Workbench {
   /** For the preferences of views. */
   readonly saved: SavedState;
 
-  constructor(store: string) {
+  constructor(store: string, isInMemory: () => boolean) {
     const prefix = `mcp-inspector:${store}`;
-    const shared = new SavedState('localStorage', 'mcp-inspector-last');
-    const tab = new SavedState('sessionStorage', prefix);
-    this.saved = new SavedState('localStorage', prefix);
+    const shared = new SavedState('localStorage', 'mcp-inspector-last', isInMemory);
+    const tab = new SavedState('sessionStorage', prefix, isInMemory);
+    this.saved = new SavedState('localStorage', prefix, isInMemory);
     this.tool = new Remembered('tool', this.saved, shared);
     this.prompt = new Remembered('prompt', this.saved, shared);
     this.session = new Signal(tab.get('session'));
@@ -70,4 +79,4 @@ export class Workbench {
   }
 }
 
-export const workbenchOf = service('workbench', (core) => new Workbench(core.storeName));
+export const workbenchOf = service('workbench', (core) => new Workbench(core.storeName, () => core.isInMemory));

@@ -10,7 +10,10 @@ export async function erase(db: Database, notes: PartingNotes): Promise<void> {
   const wipe = async (): Promise<void> => {
     await db.clear();
     if (!db.isInMemory) notes.discard();
-    db.announce(changeOf({ erasure: 'done', everything: true, project: true }));
   };
-  await WRITERS.reduce((job, purpose) => () => db.exclusively(purpose, job), wipe)();
+  try {
+    await WRITERS.reduce((job, purpose) => () => db.exclusively(purpose, job), wipe)();
+  } finally {
+    db.announce(changeOf({ erasure: 'done', project: true }));
+  }
 }

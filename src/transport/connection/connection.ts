@@ -127,7 +127,8 @@ export class Connection {
     if (fault) return failed('protocol-error', `Nothing was sent, since the server's inputSchema is faulty: ${fault}.`);
     const headers = hasHeaders ? paramHeaders(tool.inputSchema, args) : undefined;
     const asTask = !this.isModern && runsOnlyAsTask(tool);
-    const params = { name: tool.name, arguments: args, ...(asTask && { task: {} }) };
+    const identified = options.callId && { _meta: { 'mcp-inspector/callId': options.callId } };
+    const params = { name: tool.name, arguments: args, ...(asTask && { task: {} }), ...identified };
     const outcome = await this.logs.during(async () => {
       const sent = await this.send('tools/call', params, options, headers);
       const answer = asTask ? await followTask(sent, (...request) => this.send(...request), options) : sent;

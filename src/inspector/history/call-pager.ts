@@ -1,0 +1,142 @@
+import type { CallFilter } from '../../model/calls/call-filter.js';
+import type { CallPage, Change, StoreReader } from '../../store/reader.js';
+import { messageOf } from '../../util/errors.js';
+import { batch } from '../../util/signals.js';
+
+/** The next page is asked for when one of this many last rows is drawn. */
+const LEAD = 20;
+/** A search waits for a pause in the typing. */
+const TYPING_MS = 150;
+const MAX_EMPTY_PAGES = 200;
+
+/** The list that a pager fills. */
+export interface PagedList {
+  readonly filter: CallFilter;
+  readonly held: ReadonlySet<string>;
+  /** Aborted when no view shows the list. */
+  readonly unwanted: AbortSignal;
+  ids: string[];
+  total?: number;
+  hasMore: boolean;
+  isSearching: boolean;
+  error?: string;
+  readRows(ids: string[]): Promise<void>;
+}
+
+/** Where some rows can be read again, and the refresh that they are as new as. */
+interface Origin {
+  cursor?: string;
+  refresh: number;
+}
+
+/** Takes a list from a host's source a page at a time, and only as far as it is scrolled. */
+export class CallPager {
+  private readonly origins = new Map<string, Origin>();
+  private next?: string;
+  private asked = 0;
+  private shown = 0;
+  private isExtending = false;
+
+  constructor(
+    private readonly reader: StoreReader,
+    private readonly list: PagedList,
+  ) {}
+
+  /** Reads the top again. It does not wait, so that a request which hangs delays no later one. */
+  refresh(): void {
+    const turn = ++this.asked;
+    this.attempt(
+      () => this.readTop(turn),
+      () => turn > this.shown,
+    );
+  }
+
+  /** Follows what this page did: its reviews, and its calls, which the backend may now have too. */
+  async apply(changes: Change[]): Promise<void> {
+    const touched = [...new Set(changes.flatMap(({ calls }) => [...calls]))];
+    const listed = touched.filter((id) => this.origins.has(id));
+    await this.list.readRows(listed);
+    if (listed.length < touched.length || (this.list.filter.rating && changes.some(({ rated }) => rated)))
+      this.refresh();
+  }
+
+  /** A row is being drawn. */
+  saw(id: string): void {
+    const { list, next } = this;
+    if (list.error) return;
+    const origin = this.origins.get(id);
+    if (origin && origin.refresh < this.shown) {
+      origin.refresh = this.shown;
+      this.attempt(() => this.readPage(origin.cursor));
+    }
+    if (next === undefined || this.isExtending || !list.ids.includes(id, -LEAD)) return;
+    this.isExtending = true;
+    this.attempt(() => this.extend(next).finally(() => (this.isExtending = false)));
+  }
+
+  private async readTop(turn: number): Promise<void> {
+    const { list, origins } = this;
+    if (list.filter.search && turn === 1) await new Promise((resolve) => setTimeout(resolve, TYPING_MS));
+    const page = await this.readPage(undefined);
+    if (turn < this.shown) return;
+    this.shown = turn;
+    const top = new Set(page.ids);
+    // What was scrolled through stays, if the new top joins up with it.
+    const joint = page.cursor === undefined ? -1 : list.ids.indexOf(page.ids.at(-1) ?? '');
+    const rest = joint === -1 ? [] : list.ids.slice(joint + 1).filter((id) => !top.has(id));
+    const ids = [...page.ids, ...rest];
+    const pushedDown = { cursor: page.cursor, refresh: 0 };
+    for (const id of rest) if (origins.get(id)?.cursor === undefined) origins.set(id, pushedDown);
+    const origin = { refresh: turn };
+    // An open row stays when its rating takes it out of the filter.
+    const stays = (id: string): boolean => Boolean(list.filter.rating) && list.held.has(id) && !ids.includes(id);
+    for (const [at, id] of list.ids.entries()) if (stays(id)) ids.splice(at, 0, id);
+    if (!rest.length) {
+      origins.clear();
+      this.next = page.cursor;
+    }
+    for (const id of ids) if (top.has(id) || !origins.has(id)) origins.set(id, origin);
+    this.show(ids, page.total);
+  }
+
+  private async extend(cursor: string): Promise<void> {
+    const { list, origins, shown } = this;
+    const page = await this.readPage(cursor, (id) => !origins.has(id));
+    // A refresh has begun the list anew meanwhile.
+    if (this.next !== cursor) return void (list.ids = [...list.ids]);
+    const origin = { cursor, refresh: shown };
+    const added = page.ids.filter((id) => !origins.has(id));
+    for (const id of added) origins.set(id, origin);
+    this.next = page.cursor;
+    this.show([...list.ids, ...added], list.total ?? page.total);
+  }
+
+  /** The first page from `cursor` on that has a wanted call, with its rows at hand. */
+  private async readPage(cursor: string | undefined, isWanted = (_id: string): boolean => true): Promise<CallPage> {
+    const { filter, unwanted } = this.list;
+    let page: CallPage = { ids: [], cursor };
+    for (let tries = 0; tries < MAX_EMPTY_PAGES; tries++) {
+      const next = await this.reader.findCalls(filter, page.cursor, unwanted);
+      page = { ...next, total: page.total ?? next.total };
+      if (page.cursor !== undefined && !page.ids.some(isWanted)) continue;
+      await this.list.readRows(page.ids);
+      return page;
+    }
+    throw new Error(`The source's listCalls gave ${MAX_EMPTY_PAGES} pages in a row without a new call.`);
+  }
+
+  private show(ids: string[], total: number | undefined): void {
+    const hasMore = this.next !== undefined;
+    batch(() => Object.assign(this.list, { ids, total, hasMore, isSearching: false, error: undefined }));
+  }
+
+  private attempt(work: () => Promise<unknown>, matters = (): boolean => true): void {
+    const { unwanted } = this.list;
+    // Not at once: a row is drawn in a render, which must not come to depend on what the work reads.
+    Promise.resolve()
+      .then(work)
+      .catch((error: unknown) => {
+        if (!unwanted.aborted && matters()) this.list.error = messageOf(error);
+      });
+  }
+}

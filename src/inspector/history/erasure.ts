@@ -1,0 +1,63 @@
+import { batch } from '../../util/signals.js';
+import { activeCallsOf } from '../calls/active-calls.js';
+import type { Core } from '../core.js';
+import { jobsOf } from '../jobs/jobs.js';
+
+/** These hold no history: they keep the page's servers, options and listeners working. Every other service is dropped. */
+const LASTING = [
+  'problems',
+  'settings',
+  'telemetry',
+  'servers',
+  'heldServers',
+  'serverAlerts',
+  'questions',
+  'sync',
+  'watching',
+  'watchStatus',
+];
+
+/** Stops what could write to the store again. */
+function stopWork(core: Core): void {
+  jobsOf(core).current?.cancel();
+  for (const call of activeCallsOf(core).active) call.cancel();
+}
+
+/** Clears what this tab holds of an erased store, in memory and on screen. */
+function forgetAll(core: Core): void {
+  stopWork(core);
+  batch(() => {
+    for (const name of core.services.keys()) if (!LASTING.includes(name)) core.services.delete(name);
+    core.log.clear();
+    core.problem.value = undefined;
+    core.renew();
+  });
+}
+
+/** Removes a store's drafts and preferences. The keys of a store called "a:b" begin like those of "a", and stay. */
+async function clearWebStorage(storeName: string): Promise<void> {
+  const name = `mcp-inspector:${storeName}`;
+  const databases = (await indexedDB.databases().catch(() => [])).map((database) => `${database.name}:`);
+  const others = databases.filter((other) => other.startsWith(`${name}:`) && other !== `${name}:`);
+  for (const kind of ['tool', 'prompt']) {
+    const lastPick = `mcp-inspector-last:${kind}`;
+    if (localStorage.getItem(lastPick) === localStorage.getItem(`${name}:${kind}`)) localStorage.removeItem(lastPick);
+  }
+  const isOwn = (key: string): boolean => key.startsWith(`${name}:`) && !others.some((other) => key.startsWith(other));
+  for (const area of [localStorage, sessionStorage]) {
+    for (const key of Object.keys(area).filter(isOwn)) area.removeItem(key);
+  }
+}
+
+/** Each tab's part in an erasure, whichever tab began it. */
+export async function follow(core: Core, stage: 'begun' | 'done'): Promise<void> {
+  if (stage === 'begun') return stopWork(core);
+  try {
+    if (!core.isInMemory) await clearWebStorage(core.storeName);
+  } catch (error) {
+    // A page that is denied storage has none to clear.
+    if ((error as Error).name !== 'SecurityError') throw error;
+  } finally {
+    forgetAll(core);
+  }
+}

@@ -1,0 +1,96 @@
+import type { CallFilter } from '../../model/calls/call-filter.js';
+import { hasEnded } from '../../model/calls/outcome.js';
+import type { Call, CallWithBody, HostReview } from '../../model/types.js';
+import { Emitter } from '../../util/emitter.js';
+import type { CallPage } from '../reader.js';
+import type { Backend, Reported } from './backend.js';
+
+const KEPT_CALLS = 6000;
+const KEPT_BODIES = 12;
+const NO_REVIEW: HostReview = { rating: null, comment: '' };
+
+interface Known {
+  call: Call;
+  review?: HostReview;
+  wasReported?: boolean;
+  /** When it was asked for. A reply to an earlier request does not replace it. */
+  askedAt: number;
+}
+
+function keep<T>(cache: Map<string, T>, key: string, value: T, limit: number): void {
+  cache.delete(key);
+  cache.set(key, value);
+  const [oldest = key] = cache.keys();
+  if (cache.size > limit) cache.delete(oldest);
+}
+
+/** The latest that a backend has said of the calls that were looked at lately. */
+export class ReportedCalls {
+  /** The ids of calls that came with a review. */
+  readonly reviewed = new Emitter<string[]>();
+  /** A tool or a server was seen for the first time. */
+  readonly named = new Emitter();
+  readonly toolNames = new Set<string>();
+  readonly servers = new Set<string>();
+  private readonly known = new Map<string, Known>();
+  private readonly bodies = new Map<string, Promise<CallWithBody | undefined>>();
+  private clock = 0;
+
+  constructor(private readonly backend: Backend) {}
+
+  get(id: string): Known | undefined {
+    return this.known.get(id);
+  }
+
+  async list(filter: CallFilter, limit: number, cursor?: string, signal?: AbortSignal): Promise<CallPage> {
+    const askedAt = ++this.clock;
+    const { calls, ...page } = await this.backend.listCalls(filter, limit, cursor, signal);
+    this.take(calls, askedAt);
+    return { ...page, ids: [...new Set(calls.map(({ call }) => call.id))] };
+  }
+
+  /** Undefined when the backend does not know the call. */
+  withBody(id: string): Promise<CallWithBody | undefined> {
+    const kept = this.bodies.get(id);
+    if (kept) return kept;
+    const askedAt = ++this.clock;
+    let isFinal = false;
+    const pending = this.backend
+      .getCall(id)
+      .then((found) => {
+        if (!found) return undefined;
+        this.take([found], askedAt);
+        isFinal = hasEnded(found.call);
+        return { call: found.call, body: found.body };
+      })
+      .finally(() => isFinal || this.bodies.delete(id));
+    keep(this.bodies, id, pending, KEPT_BODIES);
+    return pending;
+  }
+
+  /** The backend has accepted this review. */
+  saved(call: Call, review: HostReview): void {
+    keep(this.known, call.id, { call, ...this.get(call.id), review, askedAt: ++this.clock }, KEPT_CALLS);
+  }
+
+  forgetBodies(): void {
+    this.bodies.clear();
+  }
+
+  private take(calls: Reported[], askedAt: number): void {
+    const names = this.toolNames.size + this.servers.size;
+    const reviewed: string[] = [];
+    for (const { call, review: given } of calls) {
+      const old = this.get(call.id);
+      if (old && old.askedAt > askedAt) continue;
+      // A review that is left out is gone, but only if this backend has reported it: some only ever take them.
+      const review = given ?? (old?.wasReported ? NO_REVIEW : old?.review);
+      keep(this.known, call.id, { call, review, askedAt, wasReported: old?.wasReported || Boolean(given) }, KEPT_CALLS);
+      if (review) reviewed.push(call.id);
+      this.toolNames.add(call.toolName);
+      if (call.server) this.servers.add(call.server);
+    }
+    if (reviewed.length) this.reviewed.emit(reviewed);
+    if (this.toolNames.size + this.servers.size > names) this.named.emit();
+  }
+}

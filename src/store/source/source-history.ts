@@ -1,0 +1,132 @@
+import type { HistorySource } from '../../model/calls/history-source.js';
+import { hasEnded } from '../../model/calls/outcome.js';
+import type { HostReview, InspectorRecord, Rating } from '../../model/types.js';
+import { coalesce } from '../../util/coalesce.js';
+import type { Unsubscribe } from '../../util/emitter.js';
+import { messageOf } from '../../util/errors.js';
+import { changeOf, noSuchRecord } from '../reader.js';
+import type { Store } from '../store.js';
+import { Backend, type SourceSettings } from './backend.js';
+import { SourceReader } from './source-reader.js';
+
+type Edit = Partial<Pick<HostReview, 'rating' | 'comment'>>;
+
+/** Adds the writes: a review goes to the backend, and then into the store, from which the records file is made. */
+export class SourceHistory extends SourceReader {
+  /** The last edit of each record that has one under way. */
+  private readonly edits = new Map<string, Promise<unknown>>();
+  private readonly stopFollowingLink: Unsubscribe;
+  private stopCopying?: Unsubscribe;
+
+  constructor(source: HistorySource, store: Store, settings: SourceSettings) {
+    super(new Backend(source, settings), store, settings);
+    this.reported.reviewed.subscribe((ids) => this.inBackground(this.updateCopies(ids)));
+    this.stopFollowingLink = store.subscribe(({ project, erasure }) => {
+      if (erasure === 'begun') this.close();
+      else if (project) this.inBackground(this.followLink());
+    });
+    this.inBackground(this.followLink());
+  }
+
+  close(): void {
+    this.backend.close();
+    this.stopFollowingLink();
+    this.stopCopying?.();
+    this.stopCopying = undefined;
+  }
+
+  async rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord> {
+    await this.inTurn(id, comment === undefined ? { rating } : { rating, comment });
+    return this.record(id);
+  }
+
+  comment(id: string, comment: string): Promise<void> {
+    return this.inTurn(id, { comment });
+  }
+
+  /** A backend keeps no ranks, so the order is this browser's. */
+  async moveFlagged(id: string, beforeId: string | undefined): Promise<void> {
+    await this.copyFlagged();
+    return this.store.moveFlagged(id, beforeId);
+  }
+
+  /** Copies a call into the store, where it can be rerun and synced. Says whether the store has it now. */
+  async hold(id: string): Promise<boolean> {
+    if ((await this.store.summaries([id])).length) return true;
+    const found = await this.reported.withBody(id);
+    if (!found || !hasEnded(found.call) || this.backend.isClosed) return false;
+    const copy = { ...found, call: { ...found.call, sessionId: undefined }, review: this.reported.get(id)?.review };
+    await this.store.importCalls([copy]);
+    return (await this.store.summaries([id])).length > 0;
+  }
+
+  /** One record's edits reach the backend in order. */
+  private inTurn(id: string, edit: Edit): Promise<void> {
+    const turn = Promise.allSettled([this.edits.get(id)])
+      .then(() => this.save(id, edit))
+      .finally(() => this.edits.get(id) === turn && this.edits.delete(id));
+    this.edits.set(id, turn);
+    return turn;
+  }
+
+  private async save(id: string, edit: Edit): Promise<void> {
+    const [summary] = await this.summaries([id]);
+    if (!summary) throw noSuchRecord(id);
+    const review = { rating: summary.review?.rating ?? null, comment: summary.review?.comment ?? '', ...edit };
+    const announce = (): void =>
+      this.changes.emit(changeOf({ records: new Set([id]), calls: new Set([id, summary.latest.id]), rated: true }));
+    this.unsaved.set(id, review);
+    announce();
+    try {
+      // A call of this page that the backend never saw is reviewed in the store alone.
+      if (this.backend.source.saveReview && (this.reported.get(id) ?? (await this.reported.withBody(id)))) {
+        await this.backend.saveReview(id, review).catch((cause: unknown) => {
+          if (this.backend.isClosed) throw cause;
+          throw new Error(`The review was not saved. ${messageOf(cause)}`, { cause });
+        });
+        this.reported.saved(summary.first, review);
+        // The backend has it, so a failure from here on is none of the review's.
+        await this.keep(id, review, 'rating' in edit).catch(this.settings.report);
+      } else await this.keep(id, review, 'rating' in edit);
+    } finally {
+      this.unsaved.delete(id);
+      announce();
+    }
+  }
+
+  private async keep(id: string, { rating, comment }: HostReview, judges: boolean): Promise<void> {
+    if (!(await this.hold(id))) {
+      throw new Error('This review cannot reach the records file: its call has not ended, or was deleted there.');
+    }
+    await (judges ? this.store.rate(id, rating, comment) : this.store.comment(id, comment));
+  }
+
+  /** Gives the store's copies the reviews that the backend now reports. */
+  private async updateCopies(ids: string[]): Promise<void> {
+    if (!this.backend.source.saveReview) return;
+    for (const { id, review } of await this.store.summaries(ids)) {
+      const reported = this.reported.get(id)?.review;
+      if (!reported || this.edits.has(id) || this.backend.isClosed) continue;
+      if (reported.rating !== (review?.rating ?? null)) await this.store.rate(id, reported.rating, reported.comment);
+      else if (reported.comment !== (review?.comment ?? '')) await this.store.comment(id, reported.comment);
+    }
+  }
+
+  /** While a folder is linked, what teammates flag is copied too. */
+  private async followLink(): Promise<void> {
+    const binding = await this.store.binding();
+    this.stopCopying?.();
+    this.stopCopying = undefined;
+    if (!binding || binding.unlinked || this.backend.isClosed) return;
+    this.stopCopying = this.subscribe(({ everything }) => everything && this.inBackground(this.copyFlagged()));
+    await this.copyFlagged();
+  }
+
+  private readonly copyFlagged = coalesce(async () => {
+    for (const { id } of await this.flagged()) if (!this.edits.has(id)) await this.hold(id);
+  });
+
+  private inBackground(work: Promise<unknown>): void {
+    work.catch((error: unknown) => this.backend.isClosed || this.settings.report(error));
+  }
+}
