@@ -23,6 +23,7 @@ import { undoBanners } from '../history/undo-banners.js';
 import '../widgets/changes/ignored-fields.js';
 import { icon } from '../widgets/icons.js';
 import '../widgets/job-report.js';
+import { cannotRead } from '../widgets/cannot-read.js';
 import { banner, empty } from '../widgets/notices.js';
 import { isInPanel, storeProblem } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
@@ -101,7 +102,10 @@ export class FlaggedView extends InspectorElement {
   }
 
   protected override render(): TemplateResult {
-    const { flagged, regressed } = this.use(flaggedRecordsOf);
+    const { scope } = this;
+    const inScope = ({ first }: RecordSummary): boolean => !scope || first.server === scope;
+    const records = this.use(flaggedRecordsOf);
+    const [flagged, regressed] = [records.flagged.filter(inScope), records.regressed.filter(inScope)];
     const jobs = this.use(jobsOf);
     const job = jobs.current?.isRunning || jobs.current?.kind === 'rerun' ? jobs.current : undefined;
     const reviewing = this.use(reviewingOf);
@@ -131,7 +135,7 @@ export class FlaggedView extends InspectorElement {
 
   private renderRecords(records: RecordSummary[]): unknown {
     const { error, isLoaded, priorities } = this.use(flaggedRecordsOf);
-    if (error) return banner('error', `Cannot read the history. ${error}`);
+    if (error) return cannotRead('the history', error, () => this.use(flaggedRecordsOf).reload());
     if (!records.length && !isLoaded) return html`<p class="empty loading">Loading the flagged records…</p>`;
     if (!records.length) return empty('Nothing is flagged. Mark a wrong answer Bad, and it waits here for its fix.');
     const row = (record: RecordSummary): TemplateResult =>

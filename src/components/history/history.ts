@@ -77,7 +77,7 @@ export class McpHistory extends InspectorElement {
     if (typeof this.tool !== 'string') {
       return allCalls.render(() => html`<mcpi-all-calls .session=${this.session || undefined}></mcpi-all-calls>`);
     }
-    const choice = this.tool ? { name: this.tool, server: undefined } : this.use(workbenchOf).tool.value;
+    const choice = this.tool ? { name: this.tool, server: undefined } : this.use(workbenchOf).tool.on(this.scope);
     if (!choice) return empty('Pick a tool to see its history.');
     return sections.render(
       () => html`<mcpi-tool-sections .toolName=${choice.name} .server=${choice.server}></mcpi-tool-sections>`,

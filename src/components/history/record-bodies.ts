@@ -1,12 +1,14 @@
 import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
+import { settingsOf } from '../../inspector/core-services.js';
 import { reviewingOf } from '../../inspector/history/reviewing.js';
 import { baselineIdOf } from '../../model/records/review.js';
 import type { CallWithBody, RecordSummary } from '../../model/types.js';
 import { messageOf } from '../../util/errors.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
+import { cannotRead } from '../widgets/cannot-read.js';
 import { banner } from '../widgets/notices.js';
 import '../widgets/result/input.js';
 import '../widgets/result/result.js';
@@ -32,8 +34,9 @@ export class RecordBodies extends InspectorElement {
 
   protected override render(): unknown {
     const { value, error } = this.calls;
-    if (error) return banner('error', messageOf(error));
-    if (!value) return nothing;
+    if (error) return cannotRead('this call', messageOf(error), () => this.calls.run());
+    if (!value)
+      return this.use(settingsOf).current.source ? html`<p class="empty loading">Loading the call…</p>` : nothing;
     const [first] = value;
     if (!first) return banner('error', 'This call was deleted.');
     const rated = this.record.review?.rating === 'good' ? 'Good output' : 'Flagged output';

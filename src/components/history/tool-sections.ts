@@ -9,7 +9,8 @@ import { reviewingOf } from '../../inspector/history/reviewing.js';
 import { define } from '../base/define.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { banner, empty } from '../widgets/notices.js';
+import { cannotRead } from '../widgets/cannot-read.js';
+import { empty } from '../widgets/notices.js';
 import { keepFocus } from './keep-focus.js';
 import './record-row.js';
 import type { RecordRow } from './record-row.js';
@@ -42,7 +43,7 @@ export class ToolSections extends InspectorElement {
   });
 
   private get history(): ToolHistory {
-    return this.query(ToolHistory, this.toolName, this.server);
+    return this.query(ToolHistory, this.toolName, this.scope ?? this.server, Boolean(this.scope));
   }
 
   protected override createRenderRoot(): HTMLElement {
@@ -60,7 +61,7 @@ export class ToolSections extends InspectorElement {
 
   protected override render(): TemplateResult {
     const { history } = this;
-    if (history.error) return banner('error', `Cannot read the history. ${history.error}`);
+    if (history.error) return cannotRead('the history', history.error, () => history.reload());
     if (!history.isLoaded) return html`<p class="empty loading">Loading the history…</p>`;
     const sections = (Object.keys(SECTIONS) as Section[]).map((section) =>
       this.renderSection(section, history[section]),

@@ -60,7 +60,7 @@ export class PromptsView extends LibraryView {
   private readonly caret = new Caret(this, () => this.target);
 
   private get selection(): Selection {
-    return this.query(Selection, 'prompt');
+    return this.query(Selection, 'prompt', undefined, this.scope);
   }
 
   protected override createRenderRoot(): HTMLElement | DocumentFragment {

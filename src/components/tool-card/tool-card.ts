@@ -75,7 +75,9 @@ export class McpToolCard extends InspectorElement {
   @property() name?: string;
 
   protected override render(): TemplateResult {
-    const lists = this.use(serversOf).all.map(({ tools }) => tools.value.items);
+    const lists = this.use(serversOf)
+      .within(this.scope)
+      .map(({ tools }) => tools.value.items);
     const tool = this.tool ?? lists.flat().find(({ name }) => name === this.name);
     if (!tool) return empty(this.name ? `No connected server has a tool called "${this.name}".` : 'No tool is set.');
     const documentation = documentationUrl(tool);

@@ -50,11 +50,11 @@ export class ToolsView extends InspectorElement {
   }
 
   private get lists(): ShownLists {
-    return this.query(ShownLists, ['tools']);
+    return this.query(ShownLists, ['tools'], this.scope);
   }
 
   private get selection(): Selection {
-    return this.query(Selection, 'tool', this.wanted);
+    return this.query(Selection, 'tool', this.wanted, this.scope);
   }
 
   protected override willUpdate(): void {

@@ -52,7 +52,7 @@ export abstract class LibraryView extends InspectorElement {
   }
 
   private get lists(): ShownLists {
-    return this.query(ShownLists, this.kinds);
+    return this.query(ShownLists, this.kinds, this.scope);
   }
 
   protected abstract pick(entry: Listed): void;

@@ -35,6 +35,8 @@ export class ToolHistory extends LiveQuery {
     readonly toolName: string,
     /** Left out, the tool's records on every server are shown. */
     readonly server?: string,
+    /** Only records that name the server are shown, and none for which it could stand in. */
+    private readonly isStrict = false,
   ) {
     super(core);
   }
@@ -89,6 +91,7 @@ export class ToolHistory extends LiveQuery {
   /** A record that names no server, or one that is not known here, could be this one's. */
   private ofThisServer(records: RecordSummary[]): RecordSummary[] {
     const { server, toolName } = this;
+    if (this.isStrict) return records.filter(({ first }) => first.server === server);
     const mayBeThis = (name: string): boolean =>
       serversOf(this.core)
         .candidates(name, [toolName])
