@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import openBrowser from 'open';
 import { messageOf } from '../../util/errors.js';
+import { showPage } from '../oauth/show-page.js';
 import type { SignInHost } from '../oauth/sign-in.js';
 import { type Bridge, type BridgeOptions, startBridge } from './bridge.js';
 
@@ -40,18 +40,12 @@ async function listen({ usualPort, port, ...options }: LaunchOptions): Promise<B
   }
 }
 
-async function show(url: string): Promise<void> {
-  const explain = (error: unknown): void =>
-    console.error(`Cannot open a browser (${messageOf(error)}). Open the URL above yourself.`);
-  await openBrowser(url).then((opener) => opener.on('error', explain), explain);
-}
-
 /** Runs a bridge until the process is told to stop. Only the URL goes to stdout. */
 export async function launchBridge(options: LaunchOptions): Promise<void> {
   const signIn: SignInHost = {
     async openBrowser(url) {
       console.error(`A server needs you to sign in: ${url}`);
-      if (options.openInBrowser) await show(url);
+      if (options.openInBrowser) await showPage(url);
     },
   };
   await options.files
@@ -62,7 +56,7 @@ export async function launchBridge(options: LaunchOptions): Promise<void> {
   console.log(bridge.url);
   if (options.watch?.all) console.error('A save restarts the server, and the open panel reruns what is flagged.');
   console.error(`Syncing records into ${options.files.root}. Press Ctrl+C to stop.`);
-  if (options.openInBrowser) await show(bridge.url);
+  if (options.openInBrowser) await showPage(bridge.url);
   await stopped;
   await bridge.close();
 }

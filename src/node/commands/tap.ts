@@ -22,7 +22,7 @@ export async function run(args: string[]): Promise<number> {
   const name = (await keyOfTap(files.root, args)) ?? server.name;
   const recorder = await Recorder.start({ root: files.root, server: { ...server, name }, startedAt: Date.now() });
   const ending = await ('url' in server
-    ? (await import('../tap/http-relay.js')).relayHttp(server, recorder)
+    ? (await import('../tap/relay-http.js')).relayHttp(server, recorder)
     : relayStdio(server, recorder));
   await Promise.race([recorder.close(ending.reason), sleep(LAST_WRITE_MS)]);
   return exitAs(ending);

@@ -16,6 +16,7 @@ import { PRODUCT } from '../../model/product.js';
 import { checkAuthorizationUrl } from '../../transport/links/auth-provider.js';
 import type { HttpConfig } from '../servers/server-config.js';
 import { type Callback, listenForCallback } from './callback.js';
+import { useClientCredentials } from './client-credentials.js';
 import type { GrantStore } from './grant-store.js';
 
 export interface Authorization {
@@ -23,7 +24,9 @@ export interface Authorization {
   grants: GrantStore;
   /** The server's refusal, which says where to sign in and for what. */
   challenge: Response;
-  openBrowser(url: string): PromiseLike<unknown>;
+  fetch: FetchLike;
+  /** Without it, the config's client credentials are used. */
+  openBrowser?(url: string): PromiseLike<unknown>;
   signal: AbortSignal;
 }
 
@@ -43,11 +46,14 @@ async function openCallback({ config, grants }: Authorization): Promise<Callback
 }
 
 /** The authorization server that the config names, if it names one. */
-async function configuredServer({ oauth }: HttpConfig, fetchFn: FetchLike): Promise<OAuthDiscoveryState | undefined> {
+async function configuredServer(
+  { config: { oauth }, openBrowser }: Authorization,
+  fetchFn: FetchLike,
+): Promise<OAuthDiscoveryState | undefined> {
   if (!oauth?.authServerMetadataUrl) return undefined;
   const response = await fetchFn(oauth.authServerMetadataUrl);
   const metadata = jsonInText(await response.text());
-  const needed = ['issuer', 'authorization_endpoint', 'token_endpoint'];
+  const needed = ['issuer', ...(openBrowser ? ['authorization_endpoint'] : []), 'token_endpoint'];
   if (!response.ok || !isObject(metadata) || needed.some((key) => typeof metadata[key] !== 'string')) {
     throw new Error(`authServerMetadataUrl gave HTTP ${response.status}, and no metadata with ${needed.join(', ')}.`);
   }
@@ -66,17 +72,45 @@ function checkScopes(allowed: string, demanded = ''): void {
 
 const isSameIssuer = (a: string, b: string): boolean => a.replace(/\/$/, '') === b.replace(/\/$/, '');
 
+/** Who the client is, and with which issuer. */
+function clientOf(
+  { config, grants }: Authorization,
+  configured?: OAuthDiscoveryState,
+  callbackPort?: number,
+): Pick<OAuthClientProvider, 'clientInformation' | 'saveClientInformation'> {
+  const { clientId, clientSecret, privateKey } = config.oauth ?? {};
+  return {
+    async clientInformation(context) {
+      const { client } = await grants.read();
+      if (!clientId) return client;
+      // The stored copy names the issuer that the client was first used with.
+      const first = client?.client_id === clientId ? client.issuer : undefined;
+      if ((clientSecret || privateKey) && !configured && first && context && !isSameIssuer(first, context.issuer)) {
+        throw new Error(
+          `The client ${privateKey ? 'key' : 'secret'} belongs to ${first}, but the server now names ${context.issuer}, so it was not sent. ` +
+            'If the move is intended, name the new one in oauth.authServerMetadataUrl.',
+        );
+      }
+      const stamp = first && context && isSameIssuer(first, context.issuer) && { issuer: first };
+      return { ...stamp, client_id: clientId, client_secret: clientSecret };
+    },
+    saveClientInformation: (client) => grants.update({ client, callbackPort }),
+  };
+}
+
 function providerFor(
-  { config, grants, openBrowser }: Authorization,
+  authorization: Authorization,
   callback: Callback,
   configured?: OAuthDiscoveryState,
 ): OAuthClientProvider {
-  const { clientId, clientSecret, clientMetadataUrl } = config.oauth ?? {};
+  const { config, grants, openBrowser } = authorization;
+  const { clientId, clientMetadataUrl } = config.oauth ?? {};
   let verifier = '';
   let inUse: OAuthTokens | undefined;
   // Not kept between sign-ins, so that a server's move to another authorization server is noticed.
   let discovery = configured;
   return {
+    ...clientOf(authorization, configured, callback.port),
     redirectUrl: callback.url,
     clientMetadataUrl,
     clientMetadata: {
@@ -87,21 +121,6 @@ function providerFor(
       token_endpoint_auth_method: 'none',
     },
     state: () => callback.state,
-    async clientInformation(context) {
-      const { client } = await grants.read();
-      if (!clientId) return client;
-      // The stored copy names the issuer that the client was first used with.
-      const first = client?.client_id === clientId ? client.issuer : undefined;
-      if (clientSecret && !configured && first && context && !isSameIssuer(first, context.issuer)) {
-        throw new Error(
-          `The client secret belongs to ${first}, but the server now names ${context.issuer}, so it was not sent. ` +
-            'If the move is intended, name the new one in oauth.authServerMetadataUrl.',
-        );
-      }
-      const stamp = first && context && isSameIssuer(first, context.issuer) && { issuer: first };
-      return { ...stamp, client_id: clientId, client_secret: clientSecret };
-    },
-    saveClientInformation: (client) => grants.update({ client, callbackPort: callback.port }),
     tokens: async () => (inUse = (await grants.read()).tokens),
     saveTokens: (tokens) => grants.update({ tokens }),
     codeVerifier: () => verifier,
@@ -118,14 +137,14 @@ function providerFor(
     },
     async redirectToAuthorization(url) {
       checkAuthorizationUrl(url);
-      await openBrowser(url.href);
+      await openBrowser?.(url.href);
     },
   };
 }
 
-/** Gets new tokens through the SDK: by a refresh if it can, else by sending the user to sign in. */
+/** Gets new tokens through the SDK: by client credentials, a refresh, or sending the user to sign in. */
 export async function authorize(authorization: Authorization): Promise<void> {
-  const { config, grants, challenge, signal } = authorization;
+  const { config, grants, challenge, fetch, signal } = authorization;
   const { resourceMetadataUrl, scope } = extractWWWAuthenticateParams(challenge);
   const aborted = once(signal, 'abort');
   const needsWiderScope = challenge.status === 403;
@@ -133,12 +152,12 @@ export async function authorize(authorization: Authorization): Promise<void> {
   const fetchFn: FetchLike = (url, init) =>
     fetch(url, { ...init, signal: AbortSignal.any([signal, AbortSignal.timeout(REQUEST_TIMEOUT_MS)]) }).catch(
       (error: Error) => {
-        throw new Error(`Cannot reach ${new URL(url).origin}: ${messageOf(error.cause ?? error)}.`);
+        throw new Error(`Cannot reach ${new URL(url).origin}: ${messageOf(error)}`);
       },
     );
   const allowed = config.oauth?.scopes;
   if (allowed && needsWiderScope) checkScopes(allowed, scope);
-  const configured = await configuredServer(config, fetchFn);
+  const configured = await configuredServer(authorization, fetchFn);
   const needed = needsWiderScope ? computeScopeUnion(tokens?.scope ?? asked, scope) : scope;
   const options = {
     serverUrl: new URL(config.url).origin + new URL(config.url).pathname,
@@ -146,6 +165,10 @@ export async function authorize(authorization: Authorization): Promise<void> {
     scope: allowed || (needed ?? configured?.authorizationServerMetadata?.scopes_supported?.join(' ')),
     fetchFn,
   };
+  if (!authorization.openBrowser) {
+    const shared = { ...clientOf(authorization, configured), discoveryState: () => configured };
+    return useClientCredentials(config.oauth ?? {}, grants, shared, options);
+  }
   const callback = await openCallback(authorization);
   try {
     const provider = providerFor(authorization, callback, configured);

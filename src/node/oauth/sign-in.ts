@@ -1,3 +1,4 @@
+import type { Fetch } from '../../transport/links/channel-fetch.js';
 import type { HttpConfig } from '../servers/server-config.js';
 import { GrantStore, type TokenStorage } from './grant-store.js';
 
@@ -21,6 +22,13 @@ export function asksForSignIn({ status, headers }: Response): boolean {
   return status === 401 || (status === 403 && /insufficient_scope/.test(headers.get('www-authenticate') ?? ''));
 }
 
+/** Whether the config has client credentials, which need no user. */
+export function canSignInAlone({ oauth = {} }: HttpConfig): boolean {
+  return (
+    Boolean(oauth.clientId && (oauth.privateKey || oauth.clientSecret)) && oauth.grantType !== 'authorization_code'
+  );
+}
+
 /** One server's OAuth tokens. Requests that are refused together share one refresh, or one browser tab. */
 export class SignIn {
   private readonly grants: GrantStore;
@@ -28,9 +36,10 @@ export class SignIn {
 
   constructor(
     private readonly config: HttpConfig,
-    private readonly host: SignInHost,
+    private readonly fetch: Fetch,
+    private readonly host?: SignInHost,
   ) {
-    this.grants = new GrantStore(config.url, host.storage);
+    this.grants = new GrantStore(config.url, host?.storage);
   }
 
   get secrets(): string[] {
@@ -59,7 +68,9 @@ export class SignIn {
   }
 
   private begin(challenge: Response, refused: string | undefined): Attempt {
-    const { config, grants, host } = this;
+    const { config, grants, fetch, host } = this;
+    // A secret alone may be that of a client which users sign in to.
+    const isAlone = config.oauth?.privateKey || config.oauth?.grantType === 'client_credentials';
     const controller = new AbortController();
     const late = new Error(`It was not finished within ${SIGN_IN_MINUTES} minutes.`);
     const timer = setTimeout(() => controller.abort(late), SIGN_IN_MINUTES * 60_000);
@@ -72,7 +83,8 @@ export class SignIn {
         config,
         grants,
         challenge,
-        openBrowser: (url) => host.openBrowser(url),
+        fetch,
+        openBrowser: host && !isAlone ? (url) => host.openBrowser(url) : undefined,
         signal: controller.signal,
       });
     };

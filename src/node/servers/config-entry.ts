@@ -127,7 +127,8 @@ export class ConfigEntry {
     const server = { name: this.name, url, headers: await this.headers() };
     const oauth = await readOAuth(
       this.fields,
-      (value, at) => this.setting(value, at),
+      (value, at) => (at.endsWith('.privateKeyFile') ? this.text(value, at) : this.setting(value, at)),
+      this.variables.folder,
       this.variables.rules.redirectUri,
     );
     return { ...server, ...(oauth && { oauth }) };

@@ -7,7 +7,11 @@ export const URL_KEYS = ['httpUrl', 'url', 'serverUrl'];
 /** Our name for each OAuth setting, and then what other programs call it. */
 export const OAUTH_KEYS = {
   clientId: ['clientId', 'CLIENT_ID', 'client_id'],
-  clientSecret: ['clientSecret', 'CLIENT_SECRET'],
+  clientSecret: ['clientSecret', 'CLIENT_SECRET', 'client_secret'],
+  privateKey: ['privateKey'],
+  privateKeyFile: ['privateKeyFile'],
+  algorithm: ['algorithm'],
+  grantType: ['grantType', 'grant_type'],
   clientMetadataUrl: ['clientMetadataUrl'],
   authServerMetadataUrl: ['authServerMetadataUrl'],
   callbackPort: ['callbackPort', 'callback_port'],

@@ -8,6 +8,7 @@ export interface WatchPatterns {
   folder: string;
   patterns: string[];
 }
+import { secretsInKey } from '../oauth/private-key.js';
 
 interface Named {
   /** Absent when the server is to be called what it calls itself. */
@@ -38,6 +39,12 @@ export interface StdioConfig extends Named {
 export interface OAuthConfig {
   clientId?: string;
   clientSecret?: string;
+  /** In PEM or JWK form. It signs in with client credentials, in place of a secret. */
+  privateKey?: string;
+  /** What `privateKey` signs with. By default, the usual one for its kind. */
+  algorithm?: string;
+  /** By default, client credentials are used with a key, and with a secret where no browser opens. */
+  grantType?: string;
   /** The https address of a client ID metadata document. */
   clientMetadataUrl?: string;
   /** Where the authorization server describes itself, in place of what the MCP server says. */
@@ -74,7 +81,9 @@ export function redactorFor(config: ServerConfig, tokens?: () => string[]): Reda
   const { url, headers = {}, oauth } = config;
   // A password in the URL travels as a Basic header, and may be quoted in that form.
   const basic = new URL(url).password && splitCredentials(url, {}).headers.get('authorization');
-  const known = [...secrets, basic ?? '', oauth?.clientSecret ?? ''];
+  const { clientId, clientSecret = '', privateKey } = oauth ?? {};
+  const clientBasic = clientSecret && Buffer.from(`${clientId}:${clientSecret}`).toString('base64');
+  const known = [...secrets, basic ?? '', clientSecret, clientBasic, ...(privateKey ? secretsInKey(privateKey) : [])];
   return redactor({ named: Object.entries(headers), url, inherited, secrets: known }, tokens);
 }
 

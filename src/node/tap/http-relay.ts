@@ -1,69 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { answerInHttpError } from '../../model/calls/outcome.js';
+import { adviceFor, describeStatus } from '../../transport/links/http-status.js';
+import { idKey, isErrorWithoutId, splitBatch } from '../../transport/wire/messages.js';
 import { messageOf } from '../../util/errors.js';
 import { oneLine } from '../../util/format.js';
 import { newId } from '../../util/ids.js';
 import { isObject, jsonInText, stringifyJson, type JsonObject } from '../../util/json/json.js';
-import { publicUrl, type Redact } from '../../model/servers/redact.js';
-import { LineSplitter } from '../servers/lines.js';
-import { type HttpConfig, redactorFor } from '../servers/server-config.js';
-import { endedBy, type Ending, STOP_SIGNALS } from './ending.js';
-import { HttpClient } from './http-client.js';
-import { HttpSession, HttpStatusError } from './http-session.js';
+import type { ServerHttp } from '../http/server-http.js';
+import { HttpSession, HttpStatusError, type Outgoing } from './http-session.js';
 import { envelopeVersion, paramsOf } from './mcp-headers.js';
-import type { Recorder } from './recorder.js';
-import { warnOnce } from './warn.js';
 
 const INTERNAL_ERROR = -32603;
-/** How long replies are waited for once the agent has closed our input. */
-const LAST_REPLIES_MS = 10_000;
-const NO_SIGN_IN = 'The tap cannot sign in. Give it a valid token in an "Authorization" header, through --config.';
+const PING_PATIENCE_MS = 5000;
 const INITIALIZED = { jsonrpc: '2.0', method: 'notifications/initialized' };
+
+export interface RelayHost {
+  /** The server's address, without secrets. */
+  label: string;
+  toAgent(line: string): void;
+  /** The request with this id, as JSON text, gets no reply from the server. `status` is the one that refused it. */
+  failed(id: string, message: string, status?: number): void;
+  warn(message: string): void;
+}
+
+/** Why a request got no reply. */
+interface Fault {
+  message: string;
+  refusal?: HttpStatusError;
+}
 
 interface OpenRequest {
   message: JsonObject;
   stream: AbortController;
+  session: HttpSession;
   /** Ours, not the agent's: its reply is not passed on. */
   isOwn: boolean;
-  settled(): void;
+  isInBatch: boolean;
+  /** An error with no id that came in its response. It is the reply if no other comes. */
+  unaddressed?: unknown;
+  settled(fault?: Fault): void;
 }
 
 const messagesOf = (parsed: unknown): JsonObject[] => [parsed].flat().filter(isObject);
 const isRequest = ({ id, method }: JsonObject): boolean => id !== undefined && method !== undefined;
 
 /** Shows an HTTP server to the agent as a stdio one. Messages keep their text, and every request gets a reply. */
-class HttpRelay {
-  private readonly session: HttpSession;
-  private readonly redact: Redact;
+export class HttpRelay {
+  private session: HttpSession;
   /** By id, as JSON text. */
   private readonly open = new Map<string, OpenRequest>();
-  private readonly unfinished = new Set<Promise<void>>();
+  private readonly unfinished = new Set<Promise<unknown>>();
   /** Stdio keeps order and HTTP does not, so nothing may overtake the handshake. */
-  private handshake: Promise<void> = Promise.resolve();
+  private handshake: Promise<unknown> = Promise.resolve();
   private initialize?: JsonObject;
+  private mending?: Promise<Fault | undefined>;
 
   constructor(
-    private readonly config: HttpConfig,
-    private readonly recorder: Recorder,
-    end: (ending: Ending) => void,
+    private readonly http: ServerHttp,
+    private readonly host: RelayHost,
   ) {
-    this.redact = redactorFor(config);
-    this.session = new HttpSession(new HttpClient(config), {
-      text: (text) => this.fromServer(text),
-      streamLost: (cause, isFatal) => {
-        const reason = `The server's event stream was lost: ${this.redact(cause)}.`;
-        warnOnce(reason);
-        if (isFatal) end({ code: 1, reason });
-      },
-    });
+    this.session = this.newSession();
   }
 
   fromAgent(line: string): void {
     const [message] = messagesOf(jsonInText(line));
-    if (!message) return void (line.trim() && warnOnce('The agent sent a line that is not JSON-RPC. It was dropped.'));
+    if (!message)
+      return void (line.trim() && this.host.warn('The agent sent a line that is not JSON-RPC. It was dropped.'));
     const { method } = message;
     // A reply may be what the handshake is waiting for.
-    const sent = method === undefined ? this.send(line) : this.handshake.then(() => this.send(line));
-    if (method === 'initialize') this.initialize = message;
+    const sent = method === undefined ? this.send(line) : this.handshake.then(() => this.sendInSession(line, message));
     if (method === 'initialize' || method === INITIALIZED.method) this.handshake = sent;
     if (method === 'subscriptions/listen') return;
     this.unfinished.add(sent);
@@ -75,39 +80,96 @@ class HttpRelay {
   }
 
   async close(): Promise<void> {
-    await this.session.close().catch((error: unknown) => warnOnce(`Cannot end the session. ${this.explain(error)}`));
+    await this.session
+      .close()
+      .catch((error: unknown) => this.host.warn(`Cannot end the session. ${this.faultOf(error).message}`));
   }
 
-  /** Resolves when the line is delivered and its requests are answered. It never rejects. */
-  private async send(line: string, isOwn = false): Promise<void> {
-    const messages = messagesOf(jsonInText(line));
-    const [message = {}] = messages;
-    if (message.method === 'notifications/cancelled' && this.cancel(paramsOf(message).requestId)) return;
+  private newSession(): HttpSession {
+    const session: HttpSession = new HttpSession(
+      this.http,
+      {
+        text: (text, outgoing) => this.fromServer(text, outgoing),
+        note: (text) => this.host.warn(text),
+        streamEnded: (hadReply) => {
+          for (const [key, request] of [...this.open]) {
+            if (request.session === session && hadReply(key))
+              this.fail(key, { message: "The server's event stream ended before the reply." });
+          }
+        },
+      },
+      this.session?.headers,
+    );
+    return session;
+  }
+
+  private replaceSession(): void {
+    this.session.abandon();
+    this.session = this.newSession();
+  }
+
+  private async sendInSession(line: string, message: JsonObject): Promise<unknown> {
+    if (message.method === 'initialize') {
+      if (this.initialize) this.replaceSession();
+      this.initialize = message;
+    } else if (this.mending || (this.initialize && this.session.state !== 'fine' && isRequest(message))) {
+      return this.send(line, false, await (this.mending ??= this.mend().finally(() => (this.mending = undefined))));
+    }
+    return this.send(line);
+  }
+
+  /** A stdio client shakes hands once, so when a server restarts, we do it again on the agent's behalf. */
+  private async mend(): Promise<Fault | undefined> {
+    const ask = (request?: JsonObject): Promise<Fault | undefined> =>
+      this.send(stringifyJson({ jsonrpc: '2.0', ...request, id: `tap-${newId()}` }), true);
+    if (this.session.state === 'doubtful') {
+      this.session.state = 'fine';
+      const { refusal } =
+        (await Promise.race([ask({ method: 'ping' }), sleep(PING_PATIENCE_MS, undefined, { ref: false })])) ?? {};
+      // A server may refuse an old session in any words, but a ping gives it no other reason.
+      const isRefused = refusal?.status === 400 && !refusal.body.includes('-32601');
+      if (!refusal?.isSessionLost && !isRefused) return undefined;
+    }
+    this.replaceSession();
+    const fault = await ask(this.initialize);
+    if (fault) {
+      this.session.state = 'lost';
+      return { ...fault, message: `Cannot open a new session. ${fault.message}` };
+    }
+    this.host.warn('The server forgot the session, so a new one was opened.');
+    await this.send(stringifyJson(INITIALIZED), true);
+    return undefined;
+  }
+
+  /** Resolves when the line is delivered and its requests are answered. With an `obstacle`, it is not sent. */
+  private async send(line: string, isOwn = false, obstacle?: Fault): Promise<Fault | undefined> {
+    const parsed = jsonInText(line);
+    const [message = {}] = messagesOf(parsed);
+    if (message.method === 'notifications/cancelled' && this.cancel(paramsOf(message).requestId)) return undefined;
+    const { session } = this;
     const stream = new AbortController();
-    const keys = messages.filter(isRequest).map(({ id }) => stringifyJson(id));
-    const replies = messages
-      .filter(isRequest)
-      .map(
-        (request) =>
-          new Promise<void>((settled) =>
-            this.open.set(stringifyJson(request.id), { message: request, stream, isOwn, settled }),
-          ),
-      );
+    const requests = messagesOf(parsed).filter(isRequest);
+    const keys = requests.map(({ id }) => stringifyJson(id));
+    const shared = { stream, session, isOwn, isInBatch: Array.isArray(parsed) };
+    const replies = requests.map(
+      (request) =>
+        new Promise<Fault | undefined>((settled) =>
+          this.open.set(stringifyJson(request.id), { ...shared, message: request, settled }),
+        ),
+    );
     const isWaiting = (): boolean => keys.some((key) => this.open.has(key));
-    const posted = this.session.post({ line, message, signal: stream.signal, isWaiting }).then(
-      () => {
-        if (this.session.repliesApart) return;
-        for (const key of keys) this.fail(key, 'The server ended its response without a reply.');
-      },
-      (error: unknown) => {
-        if (error instanceof HttpStatusError && error.isSessionLost) this.reinitialize();
-        if (!keys.length) warnOnce(`A message did not reach the server. ${this.explain(error)}`);
-        for (const key of keys)
-          this.fail(key, this.explain(error), error instanceof HttpStatusError ? error : undefined);
-      },
+    const fail = (fault: Fault): undefined => {
+      if (!keys.length) this.host.warn(`The server did not take ${message.method ?? 'a reply'}. ${fault.message}`);
+      for (const key of keys) this.fail(key, fault);
+    };
+    if (obstacle) return fail(obstacle);
+    const posted = session.post({ line, message, keys, signal: stream.signal, isWaiting }).then(
+      (mayCome) =>
+        mayCome || !keys.length ? undefined : fail({ message: 'The server ended its response without a reply.' }),
+      (error: unknown) => fail(this.faultOf(error, message.method === 'initialize')),
     );
     // A server may hold a stream open after its reply.
-    await (keys.length ? Promise.all(replies) : posted);
+    return keys.length ? (await Promise.all(replies))[0] : posted;
   }
 
   /** Says whether that was all it takes: 2026-07-28 cancels by closing the stream, with no notification. */
@@ -118,83 +180,79 @@ class HttpRelay {
     return true;
   }
 
-  /** A stdio client shakes hands once, so when a server restarts, we do it again on the agent's behalf. */
-  private reinitialize(): void {
-    this.session.headers.sessionId = undefined;
-    const line = stringifyJson({ ...this.initialize, id: `tap-${newId()}` });
-    this.handshake = this.send(line, true).then(() => this.send(stringifyJson(INITIALIZED), true));
-  }
-
-  private fromServer(text: string): void {
-    const messages = messagesOf(jsonInText(text));
-    if (!messages.length) return warnOnce('The server sent something that is not JSON-RPC. It was dropped.');
-    let isOwn = false;
-    for (const reply of messages) {
-      const request = reply.method === undefined ? this.take(stringifyJson(reply.id)) : undefined;
-      if (request) this.session.headers.learn(request.message, reply);
-      isOwn ||= request?.isOwn ?? false;
+  private fromServer(text: string, outgoing?: Outgoing): void {
+    const parts = splitBatch(text);
+    const messages = parts.map((part) => jsonInText(part));
+    const asked = messages.map(
+      (message) => isObject(message) && !('method' in message) && this.open.get(this.keyOf(message.id)),
+    );
+    // No SDK reads a batch on stdio, so only an agent that sent one gets one.
+    const keepsBatch = asked.some((request) => request && request.isInBatch);
+    for (const [index, message] of messages.entries()) {
+      const [part = '', request] = [parts[index], asked[index]];
+      if (!isObject(message)) {
+        this.host.warn('The server sent something that is not JSON-RPC. It was dropped.');
+      } else if (isErrorWithoutId(message)) {
+        this.keepUnaddressed(this.http.redact(part), outgoing);
+      } else {
+        if (request) request.session.headers.learn(request.message, message);
+        if (request) this.take(stringifyJson(request.message.id));
+        if (!keepsBatch && !(request && request.isOwn)) this.pass(part);
+      }
     }
-    if (isOwn) return;
+    if (keepsBatch) this.pass(text);
+  }
+
+  private keepUnaddressed(text: string, outgoing?: Outgoing): void {
+    this.host.warn(`The server sent an error with no id: ${oneLine(text, 300)}`);
+    for (const key of outgoing?.keys ?? []) {
+      const request = this.open.get(key);
+      if (request) request.unaddressed = (jsonInText(text) as JsonObject).error;
+    }
+  }
+
+  private keyOf(id: unknown): string {
+    const exact = stringifyJson(id ?? null);
+    return this.open.has(exact) ? exact : idKey(id);
+  }
+
+  private pass(text: string): void {
     // In valid JSON, a line break is only ever white space.
-    const line = Buffer.from(`${text.trim().replace(/[\r\n]+/g, ' ')}\n`);
-    process.stdout.write(line);
-    this.recorder.passed('server', line);
+    this.host.toAgent(`${text.trim().replace(/[\r\n]+/g, ' ')}\n`);
   }
 
-  private fail(key: string, message: string, refusal?: HttpStatusError): void {
-    const request = this.open.get(key);
-    if (!request) return;
-    if (request.isOwn) warnOnce(`Cannot open a new session. ${message}`);
+  private fail(key: string, fault: Fault): void {
+    const request = this.take(key, fault);
+    if (!request || request.isOwn) return;
+    const { message, refusal } = fault;
     // The server's own JSON-RPC error says more than ours, and version negotiation depends on its code.
-    const [body] = refusal && !refusal.isSessionLost ? messagesOf(jsonInText(this.redact(refusal.body))) : [];
-    const given = body?.jsonrpc && isObject(body.error) ? body.error : undefined;
-    if (!refusal || !answerInHttpError(refusal.status, body)) this.recorder.failed(key, message, refusal?.status);
-    const error = given ?? { code: INTERNAL_ERROR, message };
-    this.fromServer(stringifyJson({ jsonrpc: '2.0', id: request.message.id, error }));
+    const [body] =
+      refusal && !refusal.isSessionLost && !refusal.note ? messagesOf(jsonInText(this.http.redact(refusal.body))) : [];
+    const given = request.unaddressed ?? (body?.jsonrpc ? body.error : undefined);
+    const isAnswer = request.unaddressed || (refusal && answerInHttpError(refusal.status, body));
+    if (!isAnswer) this.host.failed(key, message, refusal?.status);
+    const error = isObject(given) ? given : { code: INTERNAL_ERROR, message };
+    this.pass(stringifyJson({ jsonrpc: '2.0', id: request.message.id, error }));
   }
 
-  private take(key: string): OpenRequest | undefined {
+  private take(key: string, fault?: Fault): OpenRequest | undefined {
     const request = this.open.get(key);
     this.open.delete(key);
-    request?.settled();
+    request?.settled(fault);
     return request;
   }
 
-  private explain(error: unknown): string {
+  private faultOf(error: unknown, isHandshake = false): Fault {
+    const { redact } = this.http;
     if (!(error instanceof HttpStatusError)) {
-      const cause = (error as Error).message || ((error as NodeJS.ErrnoException).code ?? messageOf(error));
-      return `The connection to ${publicUrl(this.config.url)} failed: ${this.redact(cause)}.`;
+      return {
+        message: `The connection to ${this.host.label} failed: ${redact(messageOf((error as Error).cause ?? error)).replace(/\.$/, '')}.`,
+      };
     }
-    if (error.isSessionLost)
-      return 'The server no longer knew the session (HTTP 404). A new one is being opened; try again.';
-    const body = oneLine(this.redact(error.body), 500);
-    const advice = error.status === 401 ? ` ${NO_SIGN_IN}` : '';
-    return `${error.message}${body ? `: ${body}` : '.'}${advice}`;
+    const { status, body, note, isSessionLost } = error;
+    const message = isSessionLost
+      ? `The server no longer knew the session (HTTP ${status}), and ran nothing. Try again: that opens a new one.`
+      : describeStatus(status, redact(note ? `${note} ${body}` : body)) + (isHandshake ? adviceFor(status) : '');
+    return { message, refusal: error };
   }
-}
-
-export async function relayHttp(config: HttpConfig, recorder: Recorder): Promise<Ending> {
-  let end!: (ending: Ending) => void;
-  const ended = new Promise<Ending>((resolve) => (end = resolve));
-  const relay = new HttpRelay(config, recorder, end);
-  const agentLeft = (): void => end({ code: 0, reason: 'The agent disconnected before the server replied.' });
-  const lines = new LineSplitter((line) => {
-    relay.fromAgent(line);
-    recorder.passed('client', Buffer.from(`${line}\n`));
-  });
-  process.stdin.on('data', (chunk: Buffer) => lines.push(chunk));
-  process.stdin.on('end', () => {
-    lines.flush();
-    setTimeout(agentLeft, LAST_REPLIES_MS);
-    void relay.drained().then(agentLeft);
-  });
-  process.stdin.on('error', agentLeft);
-  process.stdout.on('error', agentLeft);
-  for (const signal of STOP_SIGNALS)
-    process.on(signal, () => end(endedBy(signal, `The tap was stopped by ${signal}.`)));
-
-  const ending = await ended;
-  recorder.flush();
-  await relay.close();
-  return ending;
 }

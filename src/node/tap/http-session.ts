@@ -1,15 +1,15 @@
-import type { IncomingMessage } from 'node:http';
-import { text as readBody } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../util/errors.js';
+import { LATE_REPLY_MS, mayBeSse, REPLY_COMES_APART, STREAMS_ON_POST } from '../../transport/links/http-status.js';
+import { eventsOf, isEventStream, type StreamEvent } from '../../transport/links/message-body.js';
+import { forgetsSession, SessionId } from '../../transport/links/session.js';
 import type { JsonObject } from '../../util/json/json.js';
-import { type HttpClient, isEventStream, isOk, readEvents } from './http-client.js';
+import type { HttpRequest, ServerHttp } from '../http/server-http.js';
 import { McpHeaders } from './mcp-headers.js';
 
 const RECONNECT_MS = 1000;
 const FAREWELL_MS = 1000;
-/** What a server with only the old HTTP+SSE transport answers to a POST on its address. */
-const MAYBE_OLD_TRANSPORT = [400, 404, 405];
+/** How long a stream may lack the reply to `initialize`, or an endpoint, before the other transport is tried. */
+const SILENT_STREAM_MS = 5000;
 
 export class HttpStatusError extends Error {
   override name = 'HttpStatusError';
@@ -19,21 +19,26 @@ export class HttpStatusError extends Error {
     readonly body: string,
     /** The request named a session that the server no longer knows. */
     readonly isSessionLost: boolean,
+    readonly note?: string,
   ) {
     super(`The server answered HTTP ${status}`);
   }
 }
 
 export interface SessionEvents {
-  /** One message or batch from the server, as it was sent. */
-  text(text: string): void;
-  /** The stream for messages outside any request broke. With `isFatal`, replies came through it too. */
-  streamLost(cause: string, isFatal: boolean): void;
+  /** A message or batch from the server, as it was sent. `outgoing` is what its response was for. */
+  text(text: string, outgoing?: Outgoing): void;
+  /** The stream for messages outside any request is gone. `hadReplies` says that replies were awaited on it. */
+  streamEnded(hadReplies: (key: string) => boolean): void;
+  /** Something odd about the server. */
+  note(text: string): void;
 }
 
 export interface Outgoing {
   line: string;
   message: JsonObject;
+  /** The ids of its requests. */
+  keys: string[];
   signal: AbortSignal;
   /** Whether a reply is still due. */
   isWaiting(): boolean;
@@ -44,119 +49,226 @@ interface Resumption {
   delayMs: number;
 }
 
-/** Carries lines to an HTTP server and its messages back, over Streamable HTTP or the old HTTP+SSE. */
+/** One session with an HTTP server, over Streamable HTTP or the old HTTP+SSE. */
 export class HttpSession {
-  readonly headers = new McpHeaders();
-  private listening = new AbortController();
+  /** `doubtful` follows a sign that the server may have restarted. */
+  state: 'fine' | 'doubtful' | 'lost' = 'fine';
+  private readonly id: SessionId;
+  private readonly life = new AbortController();
+  /** Whether the server's own event stream is open, once that is known. */
+  private listening?: Promise<boolean>;
+  /** The requests whose replies are to come on that stream. */
+  private readonly apart = new Set<string>();
   /** Where the old transport takes messages. */
   private oldEndpoint?: URL;
 
   constructor(
-    private readonly http: HttpClient,
+    private readonly http: ServerHttp,
     private readonly events: SessionEvents,
-  ) {}
-
-  /** Whether replies come through one shared stream, and so after `post` has resolved. */
-  get repliesApart(): boolean {
-    return this.oldEndpoint !== undefined;
+    readonly headers = new McpHeaders(),
+  ) {
+    this.id = new SessionId(events.note);
   }
 
-  /** Resolves when the server's response has ended. */
-  async post(outgoing: Outgoing): Promise<void> {
-    const { line, message, signal } = outgoing;
-    const headers = this.headers.of(message);
-    const response = await this.http.send({ method: 'POST', url: this.oldEndpoint, headers, body: line, signal });
-    const isHandshake = message.method === 'initialize';
-    if (!isOk(response)) {
-      const status = response.statusCode ?? 0;
-      const body = await readBody(response);
-      const mayBeOld = isHandshake && !this.oldEndpoint && MAYBE_OLD_TRANSPORT.includes(status);
-      if (mayBeOld && (await this.openOldTransport())) return this.post(outgoing);
-      const sessionId = headers['mcp-session-id'];
-      throw new HttpStatusError(status, body, status === 404 && !!sessionId && sessionId === this.headers.sessionId);
-    }
-    if (isHandshake) this.headers.sessionId = response.headers['mcp-session-id']?.toString();
-    if (isEventStream(response)) return this.follow(response, outgoing);
-    const body = await readBody(response);
-    if (response.statusCode !== 202 && !this.oldEndpoint && body.trim()) this.events.text(body);
-    if (message.method === 'notifications/initialized' && !this.oldEndpoint) this.listen();
+  /** Resolves when the server's response has ended, with whether a reply may still come. */
+  async post(outgoing: Outgoing): Promise<boolean> {
+    if (outgoing.message.method !== 'initialize') return this.deliver(outgoing);
+    const attempt = new AbortController();
+    const delivered = this.deliver(
+      { ...outgoing, signal: AbortSignal.any([outgoing.signal, attempt.signal]) },
+      async () => {
+        await sleep(SILENT_STREAM_MS, undefined, { ref: false });
+        if (outgoing.isWaiting() && !this.oldEndpoint && (await this.openOldTransport())) attempt.abort();
+      },
+    );
+    const [first] = await Promise.allSettled([delivered]);
+    const refusal: unknown = first.status === 'rejected' ? first.reason : undefined;
+    const mayBeOld = refusal instanceof HttpStatusError ? mayBeSse(refusal.status) && !refusal.note : !refusal;
+    const isOld = outgoing.isWaiting() && (this.oldEndpoint || (mayBeOld && (await this.openOldTransport())));
+    return isOld ? this.deliver(outgoing) : delivered;
+  }
+
+  /** Lets go of a session that the server has forgotten. */
+  abandon(): void {
+    this.life.abort();
   }
 
   async close(): Promise<void> {
-    this.listening.abort();
-    if (!this.headers.sessionId) return;
+    this.abandon();
+    if (!this.id.value || this.state === 'lost') return;
     const signal = AbortSignal.timeout(FAREWELL_MS);
-    (await this.http.send({ method: 'DELETE', headers: this.headers.ofSession, signal })).resume();
+    await (await this.send({ method: 'DELETE', signal }, this.headers.ofSession)).response.body?.cancel();
   }
 
-  /** Reads a stream, and takes it up again after its last event for as long as something is awaited. */
-  private async follow(first: IncomingMessage, outgoing: Pick<Outgoing, 'signal' | 'isWaiting'>): Promise<void> {
-    const { signal, isWaiting } = outgoing;
-    const resumption: Resumption = { delayMs: RECONNECT_MS };
-    for (let response = first; isEventStream(response); response = await this.reopen(resumption, signal)) {
-      await this.read(response, resumption).catch((error: unknown) => {
-        if (resumption.lastEventId === undefined) throw error;
-      });
-      if (!isWaiting() || resumption.lastEventId === undefined) return;
+  private async send(
+    request: Omit<HttpRequest, 'headers'>,
+    given: Record<string, string>,
+    isHandshake = false,
+  ): Promise<{ response: Response; note?: string }> {
+    const accept = request.method === 'GET' ? 'text/event-stream' : 'application/json, text/event-stream';
+    const headers = new Headers({ accept, ...(request.body && { 'content-type': 'application/json' }), ...given });
+    let note: string | undefined;
+    const response = await this.id.send(headers, isHandshake, async () => {
+      const answer = await this.http.send({ ...request, headers });
+      note = answer.note;
+      return answer.response;
+    });
+    return { response, note };
+  }
+
+  private async deliver(outgoing: Outgoing, onStream?: () => Promise<void>): Promise<boolean> {
+    const { line, message, signal, keys } = outgoing;
+    const isHandshake = message.method === 'initialize';
+    const isOld = Boolean(this.oldEndpoint);
+    try {
+      const request = { method: 'POST', url: this.oldEndpoint, body: line, signal };
+      const { response, note } = await this.send(request, this.headers.of(message), isHandshake);
+      if (!response.ok) throw this.refusal(response.status, await response.text(), isHandshake, note);
+      if (isOld || !keys.length) {
+        // Nothing is owed here, and a server may hold the response open.
+        this.take(response, outgoing).catch((error: unknown) => this.interrupted(error, signal));
+        return isOld;
+      }
+      if (isEventStream(response)) void onStream?.();
+      await this.take(response, outgoing);
+      return outgoing.isWaiting() && (await this.mayReplyApart(response, outgoing));
+    } catch (error) {
+      if (!signal.aborted) this.doubt();
+      throw error;
+    } finally {
+      if (message.method === 'notifications/initialized' && !isOld) this.listen();
     }
   }
 
-  private read(response: IncomingMessage, resumption: Resumption): Promise<void> {
-    return readEvents(
-      response,
-      ({ id, event = 'message', data }) => {
-        resumption.lastEventId = id || resumption.lastEventId;
-        if (event === 'message' && data) this.events.text(data);
-      },
-      (delayMs) => (resumption.delayMs = delayMs),
-    );
+  private refusal(status: number, body: string, isHandshake: boolean, note?: string): HttpStatusError {
+    const hasSession = !isHandshake && Boolean(this.id.value ?? this.oldEndpoint);
+    const isLost = hasSession && forgetsSession(status, body);
+    if (isLost) this.state = 'lost';
+    return new HttpStatusError(status, body, isLost, note);
   }
 
-  private async reopen(resumption: Resumption, signal: AbortSignal): Promise<IncomingMessage> {
+  private doubt(): void {
+    if (this.state === 'fine' && this.id.value) this.state = 'doubtful';
+  }
+
+  private interrupted(error: unknown, signal: AbortSignal): void {
+    if (signal.aborted) return;
+    this.doubt();
+    this.events.note(`An event stream was lost: ${this.http.redact((error as Error).message)}`);
+  }
+
+  /** Both SDKs take a reply from the server's own event stream too. */
+  private async mayReplyApart({ status }: Response, { keys }: Outgoing): Promise<boolean> {
+    // Some servers send that stream's headers only with its first event.
+    if (!(await Promise.race([this.listening, sleep(LATE_REPLY_MS, true, { ref: false })]))) return false;
+    if (status !== 202) return sleep(LATE_REPLY_MS, false);
+    this.events.note(REPLY_COMES_APART);
+    for (const key of keys) this.apart.add(key);
+    return true;
+  }
+
+  /** Reads a response. A stream is taken up again after its last event for as long as a reply is due. */
+  private async take(first: Response, outgoing: Outgoing): Promise<void> {
+    if (!isEventStream(first)) {
+      const body = await first.text();
+      const isOwed = outgoing.keys.length && !this.oldEndpoint && first.status !== 202;
+      if (isOwed ? body.trim() : body.includes('"jsonrpc"')) this.events.text(body, outgoing);
+      return;
+    }
+    const resumption: Resumption = { delayMs: RECONNECT_MS };
+    for (let response = first, failures = 0; response.ok;) {
+      await this.read(response, resumption, outgoing).catch((error: unknown) => {
+        if (resumption.lastEventId === undefined) throw error;
+      });
+      if (!outgoing.isWaiting() || resumption.lastEventId === undefined || this.oldEndpoint) return;
+      // As the SDKs do, each break gets two attempts.
+      const reopen = (): Promise<Response> => this.reopen(resumption, outgoing.signal);
+      response = await reopen().then((next) => (next.ok || failures++ ? next : reopen()), reopen);
+    }
+  }
+
+  private async read(response: Response, resumption: Resumption, outgoing?: Outgoing): Promise<void> {
+    for await (const item of this.eventsIn(response)) {
+      if ('retry' in item) {
+        resumption.delayMs = item.retry;
+        continue;
+      }
+      const { id, event, data } = item;
+      resumption.lastEventId = id || resumption.lastEventId;
+      if (event === 'message' && data) this.events.text(data, outgoing);
+      const isOpening = /^(initialize|server\/discover)$/.test(String(outgoing?.message.method));
+      if (event === 'endpoint' && isOpening && !this.oldEndpoint && !this.id.value)
+        return this.events.note(STREAMS_ON_POST);
+    }
+  }
+
+  private eventsIn({ body }: Response): AsyncIterable<StreamEvent> | never[] {
+    // The size limit is the log's. The agent gets whatever the server sends.
+    return body ? eventsOf(body, { note: this.events.note, maxBytes: Infinity }) : [];
+  }
+
+  private async reopen(resumption: Resumption, signal: AbortSignal): Promise<Response> {
     await sleep(resumption.delayMs, undefined, { signal });
     return this.openStream(signal, resumption.lastEventId);
   }
 
-  private async openStream(signal: AbortSignal, lastEventId?: string): Promise<IncomingMessage> {
+  private async openStream(signal: AbortSignal, lastEventId?: string): Promise<Response> {
     const headers = { ...this.headers.ofSession, ...(lastEventId && { 'last-event-id': lastEventId }) };
-    const response = await this.http.send({ method: 'GET', headers, signal });
-    if (!isEventStream(response)) response.resume();
+    const { response } = await this.send({ method: 'GET', signal }, headers);
+    if (!response.ok) await response.body?.cancel();
     return response;
   }
 
   /** Holds the optional stream on which a server speaks outside any request. */
   private listen(): void {
-    this.listening.abort();
-    const { signal } = (this.listening = new AbortController());
+    const { signal } = this.life;
     const resumption: Resumption = { delayMs: RECONNECT_MS };
-    const report = (error: unknown): void => void (signal.aborted || this.events.streamLost(messageOf(error), false));
+    const opened = this.openStream(signal);
     const hold = async (): Promise<void> => {
-      let response = await this.openStream(signal);
-      for (; isEventStream(response); response = await this.reopen(resumption, signal)) {
-        await this.read(response, resumption).catch(report);
+      for (let response = await opened; response.ok; response = await this.reopen(resumption, signal)) {
+        await this.read(response, resumption).catch((error: unknown) => this.interrupted(error, signal));
+        this.doubt();
       }
     };
-    hold().catch(report);
+    this.listening = opened.then(
+      ({ ok }) => ok,
+      () => false,
+    );
+    void hold()
+      .catch((error: unknown) => this.interrupted(error, signal))
+      .then(() => {
+        this.listening = undefined;
+        this.events.streamEnded((key) => this.apart.has(key));
+      });
   }
 
-  /** Resolves with whether the server speaks the old transport, whose first event names where to post. */
-  private async openOldTransport(): Promise<boolean> {
-    const { signal } = this.listening;
-    const response = await this.openStream(signal);
-    if (!isEventStream(response)) return false;
+  /** Resolves with whether the server speaks the old transport, which names where to post in an event. */
+  private openOldTransport(): Promise<boolean> {
+    const attempt = new AbortController();
+    const signal = AbortSignal.any([this.life.signal, attempt.signal]);
+    const timer = setTimeout(() => attempt.abort(), 2 * SILENT_STREAM_MS).unref();
     return new Promise((resolve) => {
-      const ended = (cause: string): void => {
-        if (this.oldEndpoint && !signal.aborted) this.events.streamLost(cause, true);
-        resolve(false);
+      let isOpen = false;
+      const hold = async (): Promise<void> => {
+        const response = await this.openStream(signal);
+        for await (const item of isEventStream(response) ? this.eventsIn(response) : []) {
+          if ('retry' in item || !item.data) continue;
+          if (item.event === 'message') this.events.text(item.data);
+          if (item.event !== 'endpoint') continue;
+          this.oldEndpoint = this.http.endpoint(item.data);
+          clearTimeout(timer);
+          resolve((isOpen = true));
+        }
       };
-      readEvents(response, ({ event = 'message', data }) => {
-        if (event === 'endpoint') this.oldEndpoint = new URL(data, this.http.url);
-        else if (event === 'message' && data) this.events.text(data);
-        resolve(this.repliesApart);
-      }).then(
-        () => ended('the server closed it'),
-        (error: unknown) => ended(messageOf(error)),
-      );
+      void hold()
+        .catch((error: unknown) => this.interrupted(error, signal))
+        .then(() => {
+          resolve(false);
+          attempt.abort();
+          if (!isOpen) return;
+          this.state = 'lost';
+          this.events.streamEnded(() => true);
+        });
     });
   }
 }

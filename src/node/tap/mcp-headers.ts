@@ -19,15 +19,11 @@ export function envelopeVersion(message: JsonObject): string | undefined {
 
 /** The protocol's HTTP headers, which an agent that speaks stdio does not send. They are learnt from the traffic. */
 export class McpHeaders {
-  sessionId?: string;
   private version?: string;
   private readonly inputSchemas = new Map<unknown, unknown>();
 
   get ofSession(): Record<string, string> {
-    return {
-      ...(this.sessionId && { 'mcp-session-id': this.sessionId }),
-      ...(this.version && { 'mcp-protocol-version': this.version }),
-    };
+    return this.version ? { 'mcp-protocol-version': this.version } : {};
   }
 
   of(message: JsonObject): Record<string, string> {

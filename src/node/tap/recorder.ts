@@ -20,6 +20,7 @@ export class Recorder {
   private backlog = 0;
   private stderrBacklog = 0;
   private repliedAt = 0;
+  private tokenCount = 0;
   private readonly finished: Promise<unknown>;
 
   static async start(data: ThreadData): Promise<Recorder> {
@@ -48,6 +49,12 @@ export class Recorder {
     if (kind === 'server') this.repliedAt = Date.now();
     this.chunks.push(chunk);
     this.queue({ time: Date.now(), kind, length: chunk.length });
+  }
+
+  /** Keeps a sign-in's tokens out of the log from here on. The list only ever grows. */
+  hide(tokens: string[]): void {
+    if (tokens.length > this.tokenCount) this.queue({ time: Date.now(), kind: 'tokens', tokens });
+    this.tokenCount = tokens.length;
   }
 
   /** The request with this id, as JSON text, will get no reply. `status` is the HTTP status that refused it. */

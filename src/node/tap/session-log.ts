@@ -3,8 +3,10 @@ import { formatSize } from '../../util/format.js';
 import { jsonInText, parseJson, type JsonObject } from '../../util/json/json.js';
 import type { Redact } from '../../model/servers/redact.js';
 import { MAX_LINE_BYTES } from '../../project/traffic/format.js';
+import { checkOutput } from '../../transport/features/output-check.js';
 import { CallTracker, type Identity } from '../../transport/wire/call-tracker.js';
 import { redactMessage } from '../../transport/wire/redact-message.js';
+import { runInVm } from '../run-in-vm.js';
 import { LineSplitter } from '../servers/lines.js';
 import { describeServer, redactorFor, type ServerConfig } from '../servers/server-config.js';
 import type { LogWriter } from './log-writer.js';
@@ -24,6 +26,7 @@ export type Step = { time: number } & (
   | { kind: Stream; length: number }
   /** The request with this id, as JSON text, will get no reply from the server. */
   | { kind: 'failed'; id: string; message: string; status?: number }
+  | { kind: 'tokens'; tokens: string[] }
   /** `reason` is what the calls that are still running end with. */
   | { kind: 'closed'; reason: string }
 );
@@ -81,6 +84,9 @@ export class SessionLog {
   /** Some clients start a server once only to ask for its versions. That is no session. */
   private isPastProbe = false;
   private hasCalls = false;
+  private tokens: string[] = [];
+  /** Ends when the calls so far are checked against their `outputSchema`, and handed to the writer in their order. */
+  private checked: Promise<void> = Promise.resolve();
 
   private readonly tracker = new CallTracker(
     {
@@ -89,7 +95,11 @@ export class SessionLog {
         this.hasCalls = true;
         this.writer.add(call, { status: 'running' });
       },
-      ended: (call, outcome, durationMs) => this.writer.add(call, { ...outcome, durationMs }),
+      ended: (call, outcome, durationMs, tool) => {
+        this.checked = this.checked
+          .then(async () => this.writer.add(call, { ...(await checkOutput(outcome, tool, runInVm)), durationMs }))
+          .catch((error: unknown) => warnOnce(`A call's end was not logged: ${messageOf(error)}`));
+      },
     },
     () => this.time,
     true,
@@ -100,7 +110,7 @@ export class SessionLog {
     private readonly writer: LogWriter,
     private readonly facts: SessionFacts,
   ) {
-    const hide = redactorFor(facts.server);
+    const hide = redactorFor(facts.server, () => this.tokens);
     this.readers = {
       client: messageReader((message) => {
         this.isPastProbe ||= message.method !== 'server/discover';
@@ -117,7 +127,8 @@ export class SessionLog {
     for (const step of steps) {
       this.time = step.time;
       if (step.kind === 'closed') return this.close(step.reason);
-      if (step.kind === 'failed') {
+      if (step.kind === 'tokens') this.tokens = step.tokens;
+      else if (step.kind === 'failed') {
         const error = Object.assign(new Error(step.message), { status: step.status });
         this.tracker.sendFailed({ id: parseJson(step.id), method: 'tools/call' }, error);
       } else {
@@ -127,7 +138,7 @@ export class SessionLog {
     }
     this.tracker.settle();
     if (this.hasCalls || (this.facts.server.name ?? this.who.serverName) !== undefined) this.describe();
-    return this.writer.flush();
+    return this.checked.then(() => this.writer.flush());
   }
 
   private close(reason: string): Promise<void> {
@@ -135,7 +146,7 @@ export class SessionLog {
     this.readers.stderr.flush();
     this.tracker.closed(reason);
     this.describe();
-    return this.writer.close();
+    return this.checked.then(() => this.writer.close());
   }
 
   private describe(): void {

@@ -92,7 +92,10 @@ export class HttpWatch {
       if (event !== 'message') return data;
       return this.events.text(redactMessage(data, this.route.redact));
     };
-    const events = rewriteEvents(body, watch, () => this.events.lost(TOO_LARGE));
+    const events = rewriteEvents(body, (data, event) => [watch(data, event)], {
+      note: (text) => this.events.traffic({ kind: 'stderr', text }),
+      onTooLarge: () => this.events.lost(TOO_LARGE),
+    });
     return new Response(events.pipeThrough(new TextEncoderStream()), response);
   }
 

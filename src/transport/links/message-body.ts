@@ -1,6 +1,20 @@
 import { createParser } from 'eventsource-parser';
 import { ConnectionError } from '../../model/servers/connection-error.js';
+import { jsonInText } from '../../util/json/json.js';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../wire/limits.js';
+
+/** How long a stream may rest inside an event before a whole message there is taken. */
+const UNENDED_EVENT_MS = 500;
+const BLANK_LINE = /\n\r?\n|\r\r/;
+
+export type StreamEvent = { retry: number } | { id?: string; event: string; data: string };
+
+export interface StreamOptions {
+  /** Is told what is odd about the stream. */
+  note(text: string): void;
+  maxBytes?: number;
+  onTooLarge?(): void;
+}
 
 const tooLarge = (): ConnectionError => new ConnectionError('invalid-response', TOO_LARGE);
 
@@ -25,30 +39,74 @@ export async function readBody({ body }: Response): Promise<string> {
   return text + decoder.decode();
 }
 
-/** An event stream, a whole event at a time, with each one's data passed through `rewrite`. */
-export function rewriteEvents(
-  body: ReadableStream<Uint8Array>,
-  rewrite: (data: string, event: string) => string,
-  onTooLarge?: () => void,
-): ReadableStream<string> {
+/** Whether the event that `text` ends in lacks only its blank line. One that was cut short will be sent again. */
+function endsInWholeMessage(text: string): boolean {
+  let isWhole = false;
+  const parser = createParser({ onEvent: ({ data }) => (isWhole = Boolean(jsonInText(data))) });
+  parser.feed(`${text.split(BLANK_LINE).pop()}\n\n`);
+  return isWhole;
+}
+
+export function eventsOf(body: ReadableStream<Uint8Array>, options: StreamOptions): ReadableStream<StreamEvent> {
+  const { note, maxBytes = MAX_MESSAGE_BYTES } = options;
   const decoder = new TextDecoder();
-  let output: TransformStreamDefaultController<string>;
+  let output: TransformStreamDefaultController<StreamEvent>;
   let bytes = 0;
+  /** What came since the chunk that ended the last event began. */
+  let recent = '';
+  let timer: ReturnType<typeof setTimeout> | undefined;
   const parser = createParser({
-    onRetry: (ms) => output.enqueue(`retry: ${ms}\n\n`),
-    onEvent({ id, event = 'message', data }) {
+    onRetry: (retry) => output.enqueue({ retry }),
+    onEvent({ id, event, data }) {
       bytes = 0;
-      const lines = rewrite(data, event).replaceAll('\n', '\ndata: ');
-      output.enqueue(`${id === undefined ? '' : `id: ${id}\n`}event: ${event}\ndata: ${lines}\n\n`);
+      recent = '';
+      output.enqueue({ id, event: event || 'message', data });
     },
   });
+  const endEvent = (): void => {
+    clearTimeout(timer);
+    if (!endsInWholeMessage(recent)) return;
+    note("The server's event has no blank line after it. It was taken, but other clients wait for that line.");
+    try {
+      parser.feed('\n\n');
+    } catch {
+      // The stream was cancelled meanwhile, so nobody wants the event.
+    }
+  };
   return body.pipeThrough(
-    new TransformStream<Uint8Array, string>({
+    new TransformStream<Uint8Array, StreamEvent>({
       start: (controller) => void (output = controller),
       transform(chunk) {
-        if ((bytes += chunk.length) <= MAX_MESSAGE_BYTES) return parser.feed(decoder.decode(chunk, { stream: true }));
-        onTooLarge?.();
-        throw tooLarge();
+        clearTimeout(timer);
+        if ((bytes += chunk.length) > maxBytes) {
+          options.onTooLarge?.();
+          throw tooLarge();
+        }
+        const text = decoder.decode(chunk, { stream: true });
+        parser.feed(text);
+        recent = BLANK_LINE.test(text.slice(-3)) ? '' : recent + text;
+        if (recent) timer = setTimeout(endEvent, UNENDED_EVENT_MS);
+      },
+      flush: endEvent,
+    }),
+  );
+}
+
+export const formatEvent = (data: string, event = 'message', id?: string): string =>
+  `${id === undefined ? '' : `id: ${id}\n`}event: ${event}\ndata: ${data.replace(/\r\n?|\n/g, '\ndata: ')}\n\n`;
+
+/** An event stream, a whole event at a time. `rewrite` gives the data of the events that take each one's place. */
+export function rewriteEvents(
+  body: ReadableStream<Uint8Array>,
+  rewrite: (data: string, event: string, id?: string) => string[],
+  options: StreamOptions,
+): ReadableStream<string> {
+  return eventsOf(body, options).pipeThrough(
+    new TransformStream<StreamEvent, string>({
+      transform(item, output) {
+        if ('retry' in item) return output.enqueue(`retry: ${item.retry}\n\n`);
+        const { data, event, id } = item;
+        for (const text of rewrite(data, event, id)) output.enqueue(formatEvent(text, event, id));
       },
     }),
   );

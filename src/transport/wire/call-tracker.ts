@@ -4,8 +4,10 @@ import { isObject, stringifyJson, type JsonObject } from '../../util/json/json.j
 import { JsonText } from '../../util/json/text.js';
 import { asksForInput, failed, notesOf, outcomeOfReply } from '../../model/calls/outcome.js';
 import { checkResult } from '../../model/calls/result-faults.js';
-import type { Outcome, ToolAnnotations } from '../../model/types.js';
+import type { Outcome, Tool, ToolAnnotations } from '../../model/types.js';
 import { type CallLog, CallLogs, logMessageOf } from './call-logs.js';
+import { idKey } from './messages.js';
+import { outcomeOfTask, taskIn } from './task-state.js';
 
 export interface TrackedCall {
   id: string;
@@ -25,7 +27,8 @@ export interface TrackerEvents {
   /** A name became known. `who` holds all that is known so far. */
   identified(who: Identity): void;
   started(call: TrackedCall): void;
-  ended(call: TrackedCall, outcome: Outcome, durationMs: number): void;
+  /** `tool` has the `outputSchema` that was last listed. */
+  ended(call: TrackedCall, outcome: Outcome, durationMs: number, tool: Tool): void;
 }
 
 interface OpenRequest {
@@ -33,6 +36,15 @@ interface OpenRequest {
   call?: TrackedCall;
   /** Whether it was sent on 2026-07-28. */
   isModern: boolean;
+  taskId?: unknown;
+}
+
+/** A call that goes on as a task. */
+interface OpenTask {
+  call: TrackedCall;
+  isModern: boolean;
+  /** How it ends, unless the client still fetches a result. */
+  ending?: Outcome;
 }
 
 const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
@@ -49,7 +61,8 @@ function peerName(body: JsonObject, key: 'clientInfo' | 'serverInfo', isHandshak
 /** Finds the tool calls in someone else's JSON-RPC traffic, in either protocol era. It only reads. */
 export class CallTracker {
   private who: Identity = {};
-  private readonly annotations = new Map<unknown, ToolAnnotations | undefined>();
+  private readonly tools = new Map<unknown, Pick<Tool, 'annotations' | 'outputSchema'>>();
+  private readonly tasks = new Map<unknown, OpenTask>();
   /** The client's unanswered requests, by id as JSON text. The server's own ids are another series. */
   private readonly requests = new Map<string, OpenRequest>();
   private readonly running = new Map<TrackedCall, CallLog>();
@@ -75,9 +88,10 @@ export class CallTracker {
       if (method === 'notifications/cancelled') this.end(params.requestId, { status: 'cancelled' });
       if (id === undefined || method === undefined) continue;
       this.identify('clientName', peerName(params, 'clientInfo', method === 'initialize'));
+      if (!String(method).startsWith('tasks/')) this.endGivenUpTasks();
       const call = method === 'tools/call' ? this.start(params) : undefined;
       const isModern = 'io.modelcontextprotocol/protocolVersion' in fieldsOf(params._meta);
-      this.requests.set(stringifyJson(id), { method, call, isModern });
+      this.requests.set(stringifyJson(id), { method, call, isModern, taskId: params.taskId });
     }
   }
 
@@ -88,22 +102,36 @@ export class CallTracker {
     for (const [index, reply] of [message].flat().entries()) {
       if (!isObject(reply)) continue;
       this.logs.addMessage(logMessageOf(reply));
+      if (String(reply.method).startsWith('notifications/tasks'))
+        this.sawTask(reply.params, sources?.[index]?.get('params'));
       const request = reply.method === undefined && this.take(reply.id);
       if (!request) continue;
-      const { method, call, isModern } = request;
+      const { method, call, isModern, taskId } = request;
       const result = fieldsOf(reply.result);
+      const task = this.tasks.get(taskId);
+      const created = call && taskIn(result);
+      const resultSource = (): JsonText | undefined => sources?.[index]?.get('result');
       const isHandshake = method === 'initialize' || method === 'server/discover';
       this.identify('serverName', peerName(result, 'serverInfo', isHandshake));
       if (method === 'tools/list') {
-        for (const { name, annotations } of messagesOf(result.tools)) {
+        for (const { name, annotations, outputSchema } of messagesOf(result.tools)) {
           // A copy, since the host owns the message and may change it.
-          this.annotations.set(name, isObject(annotations) ? { ...annotations } : undefined);
+          const tool = { annotations: isObject(annotations) ? { ...annotations } : undefined, outputSchema };
+          this.tools.set(name, tool as Tool);
         }
       } else if (call && asksForInput(reply)) this.awaitingRetry.set(call, result.requestState);
-      else if (call) {
-        const resultText = sources?.[index]?.get('result')?.text;
-        const outcome = outcomeOfReply({ result: reply.result, error: reply.error, resultText });
-        this.finish(call, checkResult(outcome, isModern));
+      else if (call && created) this.tasks.set(created.taskId, { call, isModern });
+      else if (task && method === 'tasks/get') this.sawTask(result, resultSource());
+      else if (task && method === 'tasks/cancel' && !reply.error) {
+        task.ending = { status: 'cancelled' };
+        this.sawTask(result);
+      } else {
+        const answered = method === 'tasks/result' ? task?.call : call;
+        if (!answered) continue;
+        const outcome = outcomeOfReply({ result: reply.result, error: reply.error, resultText: resultSource()?.text });
+        // An error here may be a gateway's, after which the client asks again.
+        if (task && reply.error) task.ending = outcome;
+        else this.finish(answered, checkResult(outcome, isModern));
       }
     }
   }
@@ -136,8 +164,21 @@ export class CallTracker {
 
   closed(reason = 'The connection closed before the server replied.'): void {
     this.requests.clear();
+    this.endGivenUpTasks();
     for (const call of [...this.running.keys()]) this.finish(call, failed('connection-lost', reason));
     this.settle();
+  }
+
+  private sawTask(state: unknown, source?: JsonText): void {
+    const task = this.tasks.get(fieldsOf(state).taskId);
+    const outcome = task && outcomeOfTask(fieldsOf(state), task.isModern, source);
+    if (!outcome) return;
+    if (task.isModern || outcome.status === 'cancelled') this.finish(task.call, outcome);
+    else task.ending = outcome;
+  }
+
+  private endGivenUpTasks(): void {
+    for (const { call, ending } of [...this.tasks.values()]) if (ending) this.finish(call, ending);
   }
 
   private identify(key: keyof Identity, name: string | undefined): void {
@@ -154,7 +195,13 @@ export class CallTracker {
         return call;
       }
     }
-    const call = { id: newId(), toolName, input, annotations: this.annotations.get(name), startedAt: this.now() };
+    const call = {
+      id: newId(),
+      toolName,
+      input,
+      annotations: this.tools.get(name)?.annotations,
+      startedAt: this.now(),
+    };
     this.settle();
     this.running.set(call, this.logs.start());
     this.events.started(call);
@@ -162,7 +209,7 @@ export class CallTracker {
   }
 
   private take(id: unknown): OpenRequest | undefined {
-    const key = stringifyJson(id);
+    const key = this.requests.has(stringifyJson(id)) ? stringifyJson(id) : idKey(id);
     const request = this.requests.get(key);
     this.requests.delete(key);
     return request;
@@ -184,9 +231,11 @@ export class CallTracker {
     log.isRunning = false;
     this.running.delete(call);
     this.awaitingRetry.delete(call);
+    for (const [taskId, task] of this.tasks) if (task.call === call) this.tasks.delete(taskId);
+    const tool = { ...this.tools.get(call.toolName), name: call.toolName };
     this.held.push(() => {
       this.logs.end(log);
-      this.events.ended(call, { ...outcome, ...notesOf({ logs: log.text }) }, durationMs);
+      this.events.ended(call, { ...outcome, ...notesOf({ logs: log.text }) }, durationMs, tool);
     });
     if (!this.hasStderr) this.settle();
   }

@@ -1,0 +1,54 @@
+import { ServerHttp } from '../http/server-http.js';
+import { showPage } from '../oauth/show-page.js';
+import { LineSplitter } from '../servers/lines.js';
+import { describeServer, type HttpConfig } from '../servers/server-config.js';
+import { endedBy, type Ending, STOP_SIGNALS } from './ending.js';
+import { HttpRelay } from './http-relay.js';
+import type { Recorder } from './recorder.js';
+import { warnOnce } from './warn.js';
+
+/** How long replies are waited for once the agent has closed our input. */
+const LAST_REPLIES_MS = 10_000;
+
+async function openBrowser(url: string): Promise<void> {
+  warnOnce(`The server needs you to sign in: ${url}`);
+  await showPage(url);
+}
+
+/** Joins this process's stdio to an HTTP server, until the agent leaves. */
+export async function relayHttp(config: HttpConfig, recorder: Recorder): Promise<Ending> {
+  let end!: (ending: Ending) => void;
+  const ended = new Promise<Ending>((resolve) => (end = resolve));
+  const http = new ServerHttp(config, { openBrowser });
+  const relay = new HttpRelay(http, {
+    label: describeServer(config).label,
+    toAgent(text) {
+      const line = Buffer.from(text);
+      process.stdout.write(line);
+      recorder.hide(http.tokens);
+      recorder.passed('server', line);
+    },
+    failed: (...fault) => recorder.failed(...fault),
+    warn: warnOnce,
+  });
+  const agentLeft = (): void => end({ code: 0, reason: 'The agent disconnected before the server replied.' });
+  const lines = new LineSplitter((line) => {
+    recorder.passed('client', Buffer.from(`${line}\n`));
+    relay.fromAgent(line);
+  });
+  process.stdin.on('data', (chunk: Buffer) => lines.push(chunk));
+  process.stdin.on('end', () => {
+    lines.flush();
+    setTimeout(agentLeft, LAST_REPLIES_MS);
+    void relay.drained().then(agentLeft);
+  });
+  process.stdin.on('error', agentLeft);
+  process.stdout.on('error', agentLeft);
+  for (const signal of STOP_SIGNALS)
+    process.on(signal, () => end(endedBy(signal, `The tap was stopped by ${signal}.`)));
+
+  const ending = await ended;
+  recorder.flush();
+  await relay.close();
+  return ending;
+}
