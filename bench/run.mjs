@@ -17,6 +17,7 @@ const MEASURES = [
   'observe',
   'tap',
   'agent',
+  'watch',
   'records',
   'stream',
   'big-store',

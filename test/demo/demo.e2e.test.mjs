@@ -35,6 +35,28 @@ test("npm start's demo syncs at once, and shows its own SDK client's calls", asy
   await page.getByText(/^7 calls$/).waitFor();
 });
 
+test('a second tab reaches the same server, and one without the token reaches none', async (t) => {
+  const args = ['--import', 'tsx', inRepo('demo/serve.ts'), '--no-open', '--root', tempFolder()];
+  const { url } = await startServing(t, process.execPath, args, { cwd: inRepo('') });
+  const profile = await newProfile(t);
+  const page = await visit(profile, url);
+  await flagTheBug(page);
+  const [second] = await Promise.all([
+    profile.waitForEvent('page'),
+    page.getByRole('link', { name: 'Full panel' }).click({ modifiers: ['ControlOrMeta'] }),
+  ]);
+  // The server in the page could only be reconnected.
+  await button(second, 'Restart sample-shop').waitFor();
+  await second.getByRole('tab', { name: 'Flagged' }).click();
+  await second.getByText('Watching for saves').waitFor();
+  await button(second, 'Rerun flagged').click();
+  await second.getByText('0 outputs changed, 1 did not').waitFor();
+
+  const typed = await visit(profile, new URL('/panel.html', url).href);
+  await typed.getByText('This tab lacks the token').waitFor();
+  assert.equal(await typed.getByRole('option').count(), 0);
+});
+
 test('the demo works as static files, with a server in the page', async (t) => {
   const site = await serveSite(t, {}, { folder: inRepo('demo/dist') });
   const page = await visit(await newProfile(t), site.origin);

@@ -23,6 +23,7 @@ test('an agent fixes the pagination bug, and the person who watches only has to 
   const project = readmeProject();
   const { url } = await startOpen(t, project.root, ['--watch']);
   const page = await visit(await newProfile(t), url);
+  await button(page, 'Start tracker').first().click();
   await ui.pickTool(page, 'list_issues');
   await ui.flag(page, await ui.execute(page, {}), COMMENT);
   await page.getByRole('tab', { name: 'Flagged' }).click();

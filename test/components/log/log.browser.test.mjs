@@ -35,6 +35,20 @@ async function withLogger() {
 }
 
 describe('<mcp-log>', () => {
+  it('finds a request together with its reply', async () => {
+    const inspector = await connected();
+    const page = mount(inspector, '<mcp-log></mcp-log>');
+    await inspector.callTool({ tool: 'sum' });
+    (await find(page, 'input', 'Search the log')).focus();
+    await type('tools/call');
+    await shows(page, '2 of');
+    await eventually(() =>
+      expect(all(page, '[role=option]').map(textOf).join('|')).to.match(
+        /sent tools\/call #(\d+).*\|.*received result #\1/,
+      ),
+    );
+  });
+
   it('shows both directions, searches, opens an entry by keyboard, and clears', async () => {
     const inspector = await connected();
     const page = mount(inspector, '<mcp-log></mcp-log>');
@@ -42,7 +56,7 @@ describe('<mcp-log>', () => {
     await find(page, '[role=option]', /sent tools\/call/);
     (await find(page, 'input', 'Search the log')).focus();
     await type('"4242"');
-    await shows(page, '1 of');
+    await shows(page, '2 of');
     (await find(page, '[role=listbox]')).focus();
     await press('ArrowUp');
     await press('Enter');

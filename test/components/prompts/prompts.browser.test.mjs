@@ -66,6 +66,39 @@ describe('<mcp-prompts>', () => {
     expect(sent(handles, 'prompts/get')).to.have.length(1);
   });
 
+  it('asks again for a preview that the user asks for', async () => {
+    const { handles, page, pick } = await library();
+    await pick(/Say hello/);
+    await shows(page, 'Hello there');
+    await click(page, 'Preview');
+    await eventually(() => expect(sent(handles, 'prompts/get')).to.have.length(2));
+  });
+
+  it('keeps the lines of a pasted argument', async () => {
+    const { page, pick, inserts } = await library();
+    await pick(/weather/);
+    const input = await find(page, 'input[required]');
+    input.focus();
+    await type('[]');
+    await press('ArrowLeft');
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', 'a\r\nb\nc');
+    input.dispatchEvent(Object.defineProperty(new Event('paste'), 'clipboardData', { value: clipboardData }));
+    await eventually(() => expect(focused().localName).to.equal('textarea'));
+    await type('d');
+    await press('Control+Enter');
+    await eventually(() => expect(inserts.map(({ text }) => text)).to.eql(['Weather in [a\nb\ncd]?']));
+    await shows(page, 'Sent to the page.');
+  });
+
+  it('offers Copy where nothing listens for an insertion', async () => {
+    const page = mount((await library()).inspector, '<mcp-prompts></mcp-prompts>');
+    (await find(page, '[role=option]', /Say hello/)).click();
+    await click(page, 'Insert');
+    await shows(page, 'Nothing on this page took the prompt.');
+    await eventually(() => expect(textOf(focused())).to.equal('Copy text'));
+  });
+
   it("shows a server's error and markup as text, and inserts nothing", async () => {
     const { page, pick, inserts } = await library();
     await pick(/broken/);

@@ -58,7 +58,73 @@ async function open(inputSchema, { view = 'Form', draft } = {}) {
   return { inspector, root, sent, fill, choose };
 }
 
+describe('Execute', () => {
+  it('uses a timeout that is still being typed, and remembers it', async () => {
+    const inspector = await connected();
+    const root = mount(inspector, '<mcp-tools tool="hang"></mcp-tools>');
+    const field = await find(root, 'input', 'Timeout in seconds');
+    field.focus();
+    field.select();
+    await type('0.2');
+    await press('Control+Enter');
+    await eventually(() => expect(textOf(root)).to.include('did not answer within 0.2 s'));
+
+    // A store that finds what this one saved stands in for a reload.
+    const next = freshInspector();
+    for (const [key, value] of Object.entries(localStorage))
+      localStorage.setItem(key.replace(storeNameOf(inspector), storeNameOf(next)), value);
+    await next.connect({ name: 's', transport: serverWith({ t: { run: () => say('ok') } }) });
+    expect((await find(mount(next, '<mcp-tools tool="t"></mcp-tools>'), 'input', 'Timeout in seconds')).value).to.equal(
+      '0.2',
+    );
+  });
+
+  it('keeps the newest call in the Result pane when an older one ends later', async () => {
+    let finish;
+    const slow = new Promise((resolve) => (finish = resolve));
+    const inspector = await connected({ t: { run: ({ isSlow }) => (isSlow ? slow : say('Quick')) } });
+    const root = mount(inspector, '<mcp-tools tool="t"></mcp-tools>');
+    const older = inspector.callTool({ tool: 't', input: { isSlow: true } });
+    await inspector.callTool({ tool: 't' });
+    finish(say('Slow'));
+    await older;
+    await eventually(() => expect(textOf(all(root, 'mcpi-result')[0])).to.include('Quick'));
+    await inspector.callTool({ tool: 't', input: { isSlow: true } });
+    await eventually(() => expect(textOf(all(root, 'mcpi-result')[0])).to.include('Slow'));
+  });
+});
+
 describe('the arguments form', () => {
+  for (const [name, text] of Object.entries({ price: '19,99', labels: '{"a": ' })) {
+    it(`keeps ${text} rather than switch to JSON without it`, async () => {
+      const { root, fill } = await open(object({ price: { type: 'number' }, labels: { type: 'object' } }));
+      const box = await fill(name, text);
+      await click(root, 'JSON');
+      await find(root, '[role=alert]', new RegExp(`Correct or clear this first. ${name}`));
+      expect([box.isConnected, box.value]).to.eql([true, text]);
+    });
+  }
+
+  it("keeps each branch's values, and its faulty text, while a picker is elsewhere", async () => {
+    const card = object({ number: STRING, cvc: { type: 'number' }, note: STRING }, { title: 'Card' });
+    const bank = object({ iban: STRING, note: STRING }, { title: 'Bank', required: ['iban'] });
+    const { root, sent, fill, choose } = await open(
+      object({ pay: { oneOf: [card, bank, { ...STRING, title: 'Code' }] } }),
+    );
+    await choose('Kind of pay', 'Card');
+    await fill('pay.number', '4242');
+    await fill('pay.cvc', '1x');
+    await choose('Kind of pay', 'Bank');
+    await fill('pay.iban', 'NO93');
+    await fill('pay.note', 'Shared');
+    await choose('Kind of pay', 'Card');
+    expect((await find(root, 'textarea', 'pay.cvc')).value).to.equal('1x');
+    await fill('pay.cvc', '123');
+    expect(JSON.parse(await sent()).pay).to.eql({ number: '4242', cvc: 123, note: 'Shared' });
+    for (const branch of ['Code', 'unset', 'Bank']) await choose('Kind of pay', branch);
+    expect(JSON.parse(await sent()).pay).to.eql({ iban: 'NO93', note: 'Shared' });
+  });
+
   it('keeps unset, empty and null apart', async () => {
     const { root, sent, fill } = await open(
       object({ pet: { type: ['string', 'null'] }, tags: { type: 'array', items: STRING } }),

@@ -74,6 +74,23 @@ test('added servers come back after a reload, and their secrets do not', async (
   assert.equal(await card(page, 'sdk2').count(), 0);
 });
 
+test('after a reload, a server keeps the name that it reported, and asks for its header before any request', async (t) => {
+  const { url, requests } = await serveSdk2(t, { cors: true });
+  const page = await serversView(t);
+  await submit(page, { URL: url, Headers: 'X-Key: CANARY-42' });
+  await hasStatus(page, 'sdk2', 'connected');
+  await page.reload();
+  await showView(page, 'Servers');
+  await hasStatus(page, 'sdk2', 'disconnected');
+  const call = () =>
+    page.locator('mcp-inspector').evaluate(({ inspector }) => inspector.callTool({ server: 'sdk2', tool: 'echo' }));
+  await assert.rejects(call(), /enter the header X-Key again/);
+  await button(page, 'Edit URL and headers').click();
+  await submit(page, { Headers: 'X-Key: CANARY-42' });
+  assert.equal((await call()).status, 'completed');
+  assert.ok(requests.every(({ headers }) => headers['x-key']));
+});
+
 for (const [line, serve] of Object.entries({ '1.x': serveSdk1, '2.x': serveSdk2 })) {
   test(`a resource on SDK ${line} is followed, also after reconnecting`, async (t) => {
     const page = await serversView(t);

@@ -11,6 +11,7 @@ import { serveAuthorization, visit } from '../../support/servers/oauth.mjs';
 import { serveSdk1 } from '../../support/servers/sdk1.mjs';
 import { standInEditor } from '../../support/stand-in-editor.mjs';
 import { abacus, running, started } from '../../support/webview-project.mjs';
+import { watchedProject } from '../../support/watched-project.mjs';
 
 const PAGE = `<!doctype html><script type="module">
   import { connectWebview } from './vscode-webview.js';
@@ -68,6 +69,20 @@ test('a call is rated into the records file, and no server outlives its page or 
   await eventually(() => assert.deepEqual(running(folder), []));
   assert.deepEqual([events.eventNames(), warnings], [['to page'], []]);
 });
+
+for (const [way, entry, options] of [
+  ['the watch option', {}, { watch: true }],
+  ["a config's dev.watch", { dev: { watch: '*.mjs' } }, {}],
+]) {
+  test(`with ${way}, a save reruns a flag`, async (t) => {
+    const { root, save } = watchedProject({ entry });
+    const { call, use } = await openWebview(t, root, standInEditor(), options);
+    await call('oracle', 'answer');
+    await eventually(() => use('getRecord', 'answer').then(({ rating }) => assert.equal(rating, 'bad')));
+    save('right');
+    await eventually(() => assert.equal(recordsIn(root)[0].output[0].text, 'right'));
+  });
+}
 
 test('an untrusted workspace asks for nothing and starts nothing, until it is trusted', async (t) => {
   const folder = project({ abacus: abacus('${input:word}') });
