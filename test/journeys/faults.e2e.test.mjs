@@ -59,7 +59,7 @@ test('a tab killed during a sync loses no rating, and holds no lock', async (t) 
   const victim = await connectedPanel(profile, url);
   const writing = new Promise((resolve) => {
     victim.route('**/bridge/files', (route) =>
-      route.request().postDataJSON().op === 'write' ? resolve() : route.continue(),
+      route.request().postDataJSON().op === 'patchIfUnchanged' ? resolve() : route.continue(),
     );
   });
   await victim.inspector.evaluate(async (inspector) => {

@@ -177,11 +177,8 @@ function readListed(lists: ParsedMember[]): ListedRecord[] {
         throw new Error(`${path} has two ids, as when a merge runs two records together. Give each its own braces`);
       }
       const record = readSpelled(readRecord(new Fields(values[index], path), group.key), members);
-      const twin = byId.get(record.id);
-      if (!twin) byId.set(record.id, { record, source, members });
-      else if (twin.source.text !== source.text) {
-        throw new Error(`${path} repeats the id "${record.id}". Give each record its own`);
-      }
+      if (byId.has(record.id)) throw new Error(`${path} repeats the id "${record.id}". Give each record its own`);
+      byId.set(record.id, { record, source, members });
     }
   }
   return [...byId.values()];

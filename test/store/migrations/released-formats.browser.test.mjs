@@ -8,9 +8,16 @@ import { fillVersion1 } from '../../support/version-1-store.mjs';
 
 const fixture = async (name) => (await fetch(`/test/fixtures/formats/${name}`)).text();
 
+/** The file's content. A tool's records may be listed in any order. */
+function contentOf(text) {
+  const file = JSON.parse(text);
+  for (const records of Object.values(file.records)) records.sort((a, b) => a.id.localeCompare(b.id));
+  return file;
+}
+
 /** Whether a store, once it has its data, gives back the records of the version 1 file. */
 async function expectTheRecords(inspector) {
-  expect(JSON.parse(await inspector.sync.exportText())).to.eql(JSON.parse(await fixture('records-v1.json')));
+  expect(contentOf(await inspector.sync.exportText())).to.eql(contentOf(await fixture('records-v1.json')));
   expect(await inspector.sync.exportText()).to.include('"id": 9007199254740995');
 }
 
@@ -28,8 +35,8 @@ describe('version 1', () => {
   it('of the records file opens whole', async () => {
     const inspector = freshInspector();
     await inspector.sync.importFile(new File([await fixture('records-v1.json')], 'records.json'));
-    const { unrated, ...whole } = JSON.parse(await fixture('records-v1.json'));
-    expect(JSON.parse(await inspector.sync.exportText())).to.eql(whole);
+    const { unrated, ...whole } = contentOf(await fixture('records-v1.json'));
+    expect(contentOf(await inspector.sync.exportText())).to.eql(whole);
     expect(await inspector.sync.exportText()).to.include('"id": 9007199254740995');
   });
 

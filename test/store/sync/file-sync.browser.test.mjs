@@ -95,15 +95,18 @@ describe('syncTo', () => {
     });
   }
 
-  it('writes a deleted file again and says so, and gives the .gitignore advice once', async () => {
+  it('offers to write a deleted file back, and gives the .gitignore advice once', async () => {
     const [{ handle, files }, inspector] = [await project(await fixture('records-v1-minimal.json')), freshInspector()];
     await link(inspector, handle);
     const page = mount(inspector, '<mcp-sync></mcp-sync>');
     await eventually(() => expect(textOf(page)).to.include('.gitignore'));
     await click(page, 'Dismiss');
     await files.remove(RECORDS_PATH);
-    await eventually(() => expect(textOf(page)).to.include('written again').and.not.include('.gitignore'));
-    expect(await ratedIn(files)).to.have.length(1);
+    await eventually(() => expect(textOf(page)).to.include('kept its version of 1 record').and.not.include('.gitignore'));
+    expect(await files.read(RECORDS_PATH)).to.equal(undefined);
+    await click(page, 'Write back');
+    await eventually(async () => expect(await ratedIn(files)).to.have.length(1));
+    await eventually(() => expect(textOf(page)).to.not.include('kept its version'));
   });
 
   it('asks before it links another folder', async () => {
@@ -148,9 +151,11 @@ describe('two browsers on one file', () => {
     expect((await ratedIn(files)).map(({ id, rating, comment }) => [id, rating, comment])).to.eql([
       ['c0', 'good', 'from b'],
     ]);
-    const { reviews, bodies } = await dump(a.inspector);
-    expect(reviews.map(({ rating }) => rating)).to.eql(['good', null]);
-    expect(bodies.map(({ id }) => id)).to.eql(['c0', 'c1']);
+    const shown = await a.inspector.core.store.summaries(['c0', 'c1', 'c2']);
+    expect(shown.map(({ review }) => review.rating)).to.eql(['good', null]);
+    // Only the user's own Delete erases.
+    expect((await dump(a.inspector)).bodies.map(({ id }) => id)).to.eql(['c0', 'c1', 'c2']);
+    expect((await dump(b.inspector)).bodies.map(({ id }) => id)).to.eql(['c0', 'c1']);
   });
 
   it('take a deleted record out at once, and put it back on undo', async () => {
@@ -182,7 +187,7 @@ describe('two browsers on one file', () => {
       const browsers = [browser(files), browser(files), browser(files)];
       for (const [n, [who, action, pick, syncs]] of steps.entries()) {
         const { inspector, sync } = browsers[who];
-        const { reviews } = await dump(inspector);
+        const reviews = await inspector.core.store.summaries((await dump(inspector)).reviews.map(({ id }) => id));
         await actions[reviews.length ? action : 'add'](inspector, reviews[pick % reviews.length]?.id, n);
         if (syncs) await sync();
       }
