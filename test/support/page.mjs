@@ -81,7 +81,9 @@ export async function flag(page, row, comment) {
 
 /** Flagged first, by priority. */
 export const recordsIn = (root) =>
-  Object.values(JSON.parse(readFileSync(join(root, '.vscode/inspector-records.json'), 'utf8')).records).flat().sort((a, b) => (a.priority || 1e9) - (b.priority || 1e9) || a.createdAt.localeCompare(b.createdAt));
+  Object.values(JSON.parse(readFileSync(join(root, '.vscode/inspector-records.json'), 'utf8')).records)
+    .flat()
+    .sort((a, b) => (a.priority || 1e9) - (b.priority || 1e9) || a.createdAt.localeCompare(b.createdAt));
 
 /** What axe-core finds on the page, as readable lines. */
 export async function violations(page) {

@@ -14,11 +14,10 @@ import { parseRecordsFile, type RecordsFile, RecordsFileError } from '../../proj
 import { finishInSlices, isDue, type Work } from '../../util/work.js';
 import type { Store } from '../store.js';
 import { applyChanges } from './apply-changes.js';
+import { Races } from './races.js';
 import { type RecordsAccess, recordsAccess } from './records-access.js';
-import type { Held, SyncStore, Unsent } from './sync-store.js';
+import type { Held, SyncStore } from './sync-store.js';
 
-/** How long after our write that of another browser can still be one that did not see ours. */
-const RACE_MS = 3000;
 const MAX_ATTEMPTS = 20;
 /** Up to here no text can be too large for a file, and its bytes need no counting. */
 const SAFE_LENGTH = 80e6;
@@ -35,23 +34,13 @@ function* holding({ entries }: RecordsDocument): Work<Map<string, Held>> {
   return held;
 }
 
-/** The time of the last change that a file shows. */
-function newestIn({ entries, deleted, unrated }: RecordsDocument): number {
-  let newest = '';
-  for (const { record } of entries.values()) {
-    for (const time of [record.lastRunAt ?? '', ...Object.values(record.changedAt)]) if (time > newest) newest = time;
-  }
-  return [...deleted.values(), ...unrated.values()].reduce((a, b) => Math.max(a, b), Date.parse(newest) || 0);
-}
-
 /** Keeps the store and one folder's records file in step. The file is the truth, and only unsent changes are written. */
 export class FileSync {
   /** The file's length in characters, when it was last read or written. */
   length = 0;
   private readonly access: RecordsAccess;
   private last?: { version: string; file: RecordsDocument | RecordsFileError };
-  private newestSeen = 0;
-  private lastWrite?: { unsent: Unsent[]; at: number; newestBefore: number };
+  private readonly races?: Races;
 
   /** @param fillsMissingFile Whether the first sync writes all that the store has, if it finds no file. */
   constructor(
@@ -60,6 +49,7 @@ export class FileSync {
     private fillsMissingFile = false,
   ) {
     this.access = recordsAccess(files);
+    if (this.access.canRace) this.races = new Races();
   }
 
   /** Says how many records the file holds. Throws, and writes nothing, when it cannot be parsed or is newer. */
@@ -97,13 +87,18 @@ export class FileSync {
     if (startsOver) await store.startOver();
     this.fillsMissingFile = false;
     if (startsOver || version !== synced.version) {
-      await this.noticeRace(store, file);
+      const lost = this.races?.lostTo(file);
+      if (lost?.length) await store.resend(lost);
       const isInherited = synced !== undefined && synced.version === undefined;
       const modifiedAt = isInherited ? (await this.files.stat?.(RECORDS_PATH))?.modifiedAt : undefined;
       const { deleted, unrated, ignored } = file;
       const records = await finishInSlices(holding(file));
       await store.absorb({ records, deleted, unrated, ignored, version, modifiedAt, isFirst });
-    } else if (isFirst) await finishInSlices(holding(file)); // Sums the results now, rather than at a keystroke.
+    } else if (isFirst) {
+      this.races?.lostTo(file);
+      // Sums the results now, rather than at a keystroke.
+      await finishInSlices(holding(file));
+    }
     return this.send(store, file, version);
   }
 
@@ -122,20 +117,12 @@ export class FileSync {
     return this.last.file;
   }
 
-  /** Git brings back old changes. A file with a new one, right after our write, is from a browser that wrote too. */
-  private async noticeRace(store: SyncStore, file: RecordsDocument): Promise<void> {
-    if (!this.access.canRace) return;
-    const [newest, write] = [newestIn(file), this.lastWrite];
-    if (write && Date.now() - write.at < RACE_MS && newest > write.newestBefore) await store.resend(write.unsent);
-    this.newestSeen = Math.max(this.newestSeen, newest);
-    this.lastWrite = undefined;
-  }
-
   private async send(store: SyncStore, file: RecordsDocument, readVersion: string): Promise<number | undefined> {
     const outgoing = await store.outgoing((id) => file.entries.get(id)?.record);
     const changed = await applyChanges(file, outgoing);
-    const version = changed ? await this.write(changed, readVersion, outgoing.unsent) : readVersion;
+    const version = changed ? await this.write(changed, readVersion) : readVersion;
     if (version === undefined) return undefined;
+    if (changed) this.races?.wrote(file, changed, outgoing.unsent);
     const { entries, ignored } = changed ?? file;
     const written = new Map(
       outgoing.changes.map(({ id }) => {
@@ -147,7 +134,7 @@ export class FileSync {
     return entries.size;
   }
 
-  private async write(file: RecordsDocument, readVersion: string, unsent: Unsent[]): Promise<string | undefined> {
+  private async write(file: RecordsDocument, readVersion: string): Promise<string | undefined> {
     const pieces = await finishInSlices(writing(file));
     const length = lengthOf(pieces);
     if (length > SAFE_LENGTH) checkFileSize(RECORDS_PATH, new Blob(pieces).size);
@@ -155,10 +142,6 @@ export class FileSync {
     if (version === undefined) return undefined;
     this.last = { version, file: { ...file, pieces } };
     this.length = length;
-    if (this.access.canRace) {
-      this.lastWrite = { unsent, at: Date.now(), newestBefore: this.newestSeen };
-      this.newestSeen = Math.max(this.newestSeen, newestIn(file));
-    }
     return version;
   }
 }

@@ -62,8 +62,16 @@ for (const style of ['merge', 'diff3']) {
 test('a key that a merge by hand repeats loses nothing', () => {
   const [a, b, c] = ['a', 'b', 'c'].map((id) => JSON.stringify(record(id)));
   const markers = '"deleted":{"x":"2026-01-01"},"deleted":{"y":"2026-01-01"}';
-  const file = parseRecordsFile(`{"version":1,"records":{"sum":[${a}],"sum":[${b}]},"records":{"sum":[${c}]},${markers}}`);
-  assert.deepEqual([idsIn(file), [...file.deleted.keys()]], [['a', 'b', 'c'], ['x', 'y']]);
+  const file = parseRecordsFile(
+    `{"version":1,"records":{"sum":[${a}],"sum":[${b}]},"records":{"sum":[${c}]},${markers}}`,
+  );
+  assert.deepEqual(
+    [idsIn(file), [...file.deleted.keys()]],
+    [
+      ['a', 'b', 'c'],
+      ['x', 'y'],
+    ],
+  );
   const runTogether = `{"version":1,"records":{"sum":[${a.slice(0, -1)},${b.slice(1)}]}}`;
   assert.throws(() => parseRecordsFile(runTogether), /records\.sum\[0\] has two ids/);
 });

@@ -102,7 +102,9 @@ describe('syncTo', () => {
     await eventually(() => expect(textOf(page)).to.include('.gitignore'));
     await click(page, 'Dismiss');
     await files.remove(RECORDS_PATH);
-    await eventually(() => expect(textOf(page)).to.include('kept its version of 1 record').and.not.include('.gitignore'));
+    await eventually(() =>
+      expect(textOf(page)).to.include('kept its version of 1 record').and.not.include('.gitignore'),
+    );
     expect(await files.read(RECORDS_PATH)).to.equal(undefined);
     await click(page, 'Write back');
     await eventually(async () => expect(await ratedIn(files)).to.have.length(1));

@@ -145,7 +145,8 @@ for (const [host, filesOf] of [
       for (let pass = 0; pass < 3; pass++) await Promise.all([me.sync(), other.sync()]);
       assert.deepEqual(inFile(project), [`a mine ${round}`, `b theirs ${round}`]);
     }
-    assert.deepEqual([await keptBy(me), await keptBy(other)], [[], []]);
+    // Only the comment that the other browser typed over is kept.
+    assert.deepEqual([(await keptBy(me)).map(({ comment }) => comment), await keptBy(other)], [['second'], []]);
   });
 }
 
@@ -202,7 +203,8 @@ test('a comment beside a large result, or on it, sends only the comment', async 
   await me.reopen().sync();
   const patches = [];
   files.patchIfUnchanged = (path, patch, version) =>
-    patches.push(JSON.stringify(patch).length) && NodeFiles.prototype.patchIfUnchanged.call(files, path, patch, version);
+    patches.push(JSON.stringify(patch).length) &&
+    NodeFiles.prototype.patchIfUnchanged.call(files, path, patch, version);
   for (const id of ['small', 'large', 'small']) await me.store.comment(id, `é ${patches.length}`).then(() => me.sync());
   assert.deepEqual(inFile(project), ['large é 1', 'small é 2']);
   assert.ok(patches.length === 3 && Math.max(...patches) < 1000, String(patches));

@@ -4,6 +4,8 @@ import fc from 'fast-check';
 import { newProject, plainFiles, Profile } from '../../support/synced-project.mjs';
 
 const BRANCHES = ['main', 'one', 'two'];
+/** How far the clock is ahead. A person needs a few seconds to get from the panel to git. */
+let skippedMs = 0;
 
 /** What a user does to a record. Each returns what the panel then acknowledged. */
 const EDITS = {
@@ -99,6 +101,7 @@ async function play(steps) {
   for (const [n, { action, who, pick, isOtherClosed }] of steps.entries()) {
     const [profile, other] = who ? profiles.toReversed() : profiles;
     if (action in GIT) {
+      skippedMs += 5000;
       GIT[action](project.git, pick);
       await resolveConflict(project, profile);
     } else {
@@ -116,7 +119,9 @@ async function play(steps) {
   }
 }
 
-test('with the records file in git, nothing is written unasked and no review is lost', async () => {
+test('with the records file in git, nothing is written unasked and no review is lost', async (t) => {
+  const { now } = Date;
+  t.mock.method(Date, 'now', () => now() + skippedMs);
   const actions = ['flag', 'flag', 'comment', 'checkout', 'writeBack', ...Object.keys(EDITS), ...Object.keys(GIT)];
   const step = fc.record({
     action: fc.noBias(fc.constantFrom(...actions)),
