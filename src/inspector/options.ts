@@ -9,6 +9,8 @@ export interface InspectorOptions extends Partial<Retention>, CacheTimes {
   timeoutMs: number;
   /** Counts the tokens in a text, in place of the built-in estimate. */
   countTokens?: CountTokens;
+  /** The zone in which times are shown, such as `UTC` or `Europe/Berlin`; the user's own by default. */
+  timeZone?: string;
   /** The host's backend, which then owns the history. */
   source?: HistorySource;
   /** With `memory` nothing reaches the disk. It must be set before the store is first used. */
@@ -28,9 +30,18 @@ function checkFunction(name: string, value: unknown, isOptional = true): void {
     throw new TypeError(`${name} must be a function.`);
 }
 
+function checkTimeZone(timeZone: string | undefined): void {
+  try {
+    if (timeZone !== undefined) new Intl.DateTimeFormat('en', { timeZone });
+  } catch (cause) {
+    throw new TypeError(`timeZone must be a name such as "UTC" or "Europe/Berlin", not "${timeZone}".`, { cause });
+  }
+}
+
 export function checkOptions(options: Partial<InspectorOptions>): void {
   for (const [key, value] of Object.entries(options) as [string, unknown][]) {
     if (FUNCTIONS.includes(key)) checkFunction(key, value);
+    else if (key === 'timeZone') checkTimeZone(value as string);
     else if (key === 'storage') {
       if (value !== undefined && value !== 'memory') throw new TypeError('storage must be "memory", or be left out.');
     } else if (key === 'source') {
@@ -39,7 +50,7 @@ export function checkOptions(options: Partial<InspectorOptions>): void {
         checkFunction(`source.${name}`, (value as JsonObject | null)?.[name], at > 2);
     } else if (!NUMBERS.includes(key)) {
       throw new TypeError(
-        `Unknown option "${key}". The options are ${[...NUMBERS, ...FUNCTIONS].join(', ')}, source and storage.`,
+        `Unknown option "${key}". The options are ${[...NUMBERS, ...FUNCTIONS].join(', ')}, source, storage and timeZone.`,
       );
     } else if (typeof value !== 'number' || !(value >= 0)) {
       throw new TypeError(`${key} must be a number, 0 or more.`);

@@ -17,10 +17,13 @@ export const baseStyles = css`
     --_mono: var(--mcp-monospace, var(--vscode-editor-font-family, ui-monospace, Menlo, Consolas, monospace));
     --_size: var(--mcp-font-size, var(--vscode-font-size, 13px));
     --_small: calc(var(--_size) - 1px);
+    --_row: round(var(--_size) * 1.5 + 8.5px, 1px);
+    --_radius: var(--mcp-radius, 4px);
     --_line: 1px solid var(--_border);
     --_hover: color-mix(in srgb, var(--_fg) 6%, transparent);
     --_selected: color-mix(in srgb, var(--_accent) 11%, transparent);
-    color-scheme: var(--mcp-color-scheme, light dark);
+    /* With no value it is inherited from the page. */
+    color-scheme: var(--mcp-color-scheme);
     display: block;
     box-sizing: border-box;
     min-width: 0;
@@ -66,17 +69,19 @@ export const baseStyles = css`
   .mono {
     font-family: var(--_mono);
     font-size: var(--_small);
+    direction: ltr;
+    unicode-bidi: isolate;
   }
   pre {
     white-space: pre-wrap;
     overflow-wrap: anywhere;
   }
   :where(button, input, select, textarea) {
-    min-height: 24px;
+    min-height: calc(var(--_row) - 4px);
     max-width: 100%;
     padding: 2px 8px;
     border: var(--_line);
-    border-radius: 4px;
+    border-radius: var(--_radius);
     background: var(--_bg);
     color: var(--_fg);
     font: inherit;
@@ -166,7 +171,7 @@ export const baseStyles = css`
     flex-wrap: wrap;
     align-items: center;
     gap: 4px 6px;
-    min-height: 31px;
+    min-height: calc(var(--_row) + 3px);
     padding: 3px 8px;
     border-bottom: var(--_line);
     background: var(--_surface);
@@ -255,7 +260,7 @@ export const baseStyles = css`
     margin: 0;
     padding: 5px 8px;
     border: var(--_line);
-    border-radius: 4px;
+    border-radius: var(--_radius);
     background: var(--_surface);
     box-shadow: 0 2px 8px #0003;
     font-size: var(--_small);

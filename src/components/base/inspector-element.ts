@@ -7,20 +7,14 @@ import { Signal } from '../../util/signals.js';
 import { type Outlet, problemsOf, settingsOf, telemetryOf } from '../../inspector/core-services.js';
 import type { Query, Service } from '../../inspector/service.js';
 import { fire } from './events.js';
-import { WatchingElement } from './watching-element.js';
+import { lineageOf } from './lineage.js';
+import { type Action, RestrictedElement } from './restricted-element.js';
 
 export const inspectorContext = createContext<Inspector>(Symbol.for('mcp-inspector-elements.context'));
 
 let root: ContextRoot | undefined;
 
 const outlets = new WeakMap<Element, Outlet>();
-
-/** An element and those around it, through shadow roots. */
-export function lineageOf(element: Element | undefined): Element[] {
-  return element
-    ? [element, ...lineageOf(element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host)]
-    : [];
-}
 
 /** Lets an inspector's `mcp-telemetry` and `mcp-review` events leave from `element`. */
 export function telemetryOutlet(inspector: Inspector, element: Element): Unsubscribe {
@@ -33,7 +27,7 @@ export function telemetryOutlet(inspector: Inspector, element: Element): Unsubsc
 }
 
 /** An element that uses the inspector of the provider above it, or else the page's default one. */
-export class InspectorElement extends WatchingElement {
+export class InspectorElement extends RestrictedElement {
   private provided?: Inspector;
   private leaveProvider?: Unsubscribe;
   private outlet?: { inspector: Inspector; leave: Unsubscribe };
@@ -58,6 +52,11 @@ export class InspectorElement extends WatchingElement {
     return (limited as InspectorElement | undefined)?.serverName;
   }
 
+  /** For `formatTime`. */
+  protected get timeZone(): string | undefined {
+    return this.use(settingsOf).current.timeZone;
+  }
+
   protected get inspector(): Inspector {
     return this.provided ?? getInspector();
   }
@@ -76,6 +75,11 @@ export class InspectorElement extends WatchingElement {
     this.leaveProvider?.();
     this.outlet?.leave();
     this.leaveProvider = this.outlet = undefined;
+  }
+
+  /** Whether to offer this for a call or record: the host allows it, and its `source` can do it. */
+  protected may(action: Action): boolean {
+    return this.allows(action) && !this.use(settingsOf).lacks(action);
   }
 
   /** A part of the inspector, which every element shares. */

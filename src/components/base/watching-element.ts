@@ -5,6 +5,8 @@ import { messageOf } from '../../util/errors.js';
 import { effect } from '../../util/signals.js';
 import { banner } from '../widgets/notices.js';
 import type { Place } from './focus-near.js';
+import { followPageLanguage } from './page-language.js';
+import { exportParts, nameParts } from './parts.js';
 
 function placesAround(element: Element | null | undefined): Place[] {
   if (!element || element === document.body) return [];
@@ -19,6 +21,8 @@ export class WatchingElement extends LitElement {
 
   override connectedCallback(): void {
     super.connectedCallback();
+    followPageLanguage();
+    exportParts(this, WatchingElement);
     this.requestUpdate();
   }
 
@@ -40,6 +44,7 @@ export class WatchingElement extends LitElement {
       hasRendered = true;
       super.performUpdate();
     });
+    nameParts(this.renderRoot);
     // A button that removes itself. The timer lets a view that knows a better place go first.
     if (pressed?.isConnected === false)
       setTimeout(() => void Promise.allSettled([import('./focus-near.js').then(({ focusNear }) => focusNear(places))]));

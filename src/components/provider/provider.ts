@@ -8,7 +8,7 @@ import { problemsOf } from '../../inspector/core-services.js';
 import { heldServersOf, type Hold } from '../../inspector/servers/held-servers.js';
 import { define } from '../base/define.js';
 import { inspectorContext, telemetryOutlet } from '../base/inspector-element.js';
-import { WatchingElement } from '../base/watching-element.js';
+import { RestrictedElement } from '../base/restricted-element.js';
 
 /**
  * Gives the tags inside it a store and, optionally, a server. It shows nothing of its own.
@@ -20,7 +20,7 @@ import { WatchingElement } from '../base/watching-element.js';
  * @fires {InspectorEventMap['mcp-prompt-insert']} mcp-prompt-insert - The user inserted a prompt.
  * @fires {InspectorEventMap['mcp-telemetry']} mcp-telemetry - Something happened: a refresh, a selection, a call.
  */
-export class McpProvider extends WatchingElement {
+export class McpProvider extends RestrictedElement {
   static override styles: CSSResultGroup = css`
     :host {
       display: contents;

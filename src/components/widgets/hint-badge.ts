@@ -43,10 +43,10 @@ export const hintStyles = css`
     align-items: center;
     justify-content: center;
     gap: 4px;
-    height: 20px;
+    height: calc(var(--_row) - 8px);
     padding: 0 7px 0 5px;
     border: 1px solid transparent;
-    border-radius: 4px;
+    border-radius: var(--_radius);
     background: color-mix(in srgb, currentColor 11%, var(--_bg));
     color: var(--_muted);
     font-size: var(--_small);

@@ -16,6 +16,11 @@ export function empty(content: unknown): TemplateResult {
   return html`<p class="empty">${content}</p>`;
 }
 
+/** The empty state of a list, which a host can replace. A private element needs `<slot name="empty">` passed to it. */
+export function emptyList(content: unknown): TemplateResult {
+  return html`<div class="empty"><slot name="empty">${content}</slot></div>`;
+}
+
 /**
  * A question in the page's flow, since `confirm()` does not work in a VS Code webview.
  * The safe answer takes the focus, and Escape gives it.

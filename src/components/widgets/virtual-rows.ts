@@ -8,7 +8,7 @@ export interface Rows<T> {
   keyOf(item: T): unknown;
   /** Exactly one element for each item. */
   row(item: T, index: number): unknown;
-  /** The height of most rows, in pixels. A few may be taller, such as open ones. */
+  /** The height of most rows in pixels, until some are measured. A few may be taller, such as open ones. */
   height: number;
 }
 
@@ -21,6 +21,8 @@ const lists = new WeakMap<Element, VirtualRows>();
 class VirtualRows extends AsyncDirective {
   private rows!: Rows<unknown>;
   private scroller?: HTMLElement;
+  /** The host's font size decides it. */
+  private measuredHeight?: number;
   private first = 0;
   private end = 0;
   /** How much taller than the rest some rows were when last seen, by key. */
@@ -28,6 +30,10 @@ class VirtualRows extends AsyncDirective {
   /** The same as `[index, extra]`, in order. */
   private extras: [number, number][] = [];
   private readonly resizing = new ResizeObserver(() => requestAnimationFrame(() => this.follow()));
+
+  private get height(): number {
+    return this.measuredHeight ?? this.rows.height;
+  }
 
   render(_rows: Rows<never>): unknown {
     const { items, keyOf, row } = this.rows;
@@ -60,7 +66,7 @@ class VirtualRows extends AsyncDirective {
     if (!scroller) return;
     this.measure();
     const top = this.offsetOf(index);
-    scroller.scrollTop = Math.min(top, Math.max(scroller.scrollTop, top + this.rows.height - scroller.clientHeight));
+    scroller.scrollTop = Math.min(top, Math.max(scroller.scrollTop, top + this.height - scroller.clientHeight));
     this.follow();
   }
 
@@ -87,7 +93,8 @@ class VirtualRows extends AsyncDirective {
 
   /** Picks the rows for a scroll position, and says whether they are others than before. */
   private frame(top: number): boolean {
-    const { items, height } = this.rows;
+    const { height } = this;
+    const { items } = this.rows;
     // The window bounds a list whose host lets it grow without end.
     const visible = Math.ceil(Math.min(this.scroller?.clientHeight || innerHeight, innerHeight) / height);
     const index = Math.min(this.indexAt(top), Math.max(0, items.length - visible));
@@ -101,10 +108,14 @@ class VirtualRows extends AsyncDirective {
   }
 
   private measure(): void {
-    const { items, keyOf, height } = this.rows;
-    for (const [position, element] of [...(this.scroller?.children ?? [])].entries()) {
+    const { items, keyOf } = this.rows;
+    const heights = [...(this.scroller?.children ?? [])].map((row) => (row as HTMLElement).offsetHeight);
+    const shortest = Math.min(...heights.filter(Boolean));
+    // A short list may hold open rows alone.
+    if (heights.length > OVERSCAN && shortest < Infinity) this.measuredHeight = shortest;
+    const { height } = this;
+    for (const [position, offsetHeight] of heights.entries()) {
       const item = items[this.first + position];
-      const { offsetHeight } = element as HTMLElement;
       if (item === undefined || !offsetHeight) continue;
       if (offsetHeight > height + 1) this.extraByKey.set(keyOf(item), offsetHeight - height);
       else this.extraByKey.delete(keyOf(item));
@@ -122,11 +133,11 @@ class VirtualRows extends AsyncDirective {
   }
 
   private offsetOf(index: number): number {
-    return this.extras.reduce((offset, [at, extra]) => offset + (at < index ? extra : 0), index * this.rows.height);
+    return this.extras.reduce((offset, [at, extra]) => offset + (at < index ? extra : 0), index * this.height);
   }
 
   private indexAt(offset: number): number {
-    const { height } = this.rows;
+    const { height } = this;
     let rest = offset;
     for (const [at, extra] of this.extras) rest -= Math.max(0, Math.min(extra, rest - at * height));
     return Math.floor(rest / height);
