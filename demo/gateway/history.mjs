@@ -1,0 +1,68 @@
+// The four queries behind the page's `source`.
+
+/** Each part of a filter as SQL. `$` adds a parameter, and gives its placeholder. */
+const CONDITIONS = {
+  session: (id, $) => `session_id = ${$(id)}`,
+  server: (name, $) => `server = ${$(name)}`,
+  tool: (name, $) => `tool = ${$(name)}`,
+  status: (status, $) => `status = ${$(status)}`,
+  rating: (rating, $) => (rating === 'unrated' ? 'rating is null' : `rating = ${$(rating)}`),
+  hint: (hint) => ({ readOnlyHint: 'read_only', destructiveHint: 'not read_only' })[hint] ?? 'false',
+  search: (text, $) =>
+    `(tool || ' ' || input || ' ' || output || ' ' || comment) ilike ${$(`%${text.trim().replace(/[\\%_]/g, '\\$&')}%`)}`,
+  from: (time, $) => `started_at >= ${$(time)}`,
+  to: (time, $) => `started_at < ${$(time)}`,
+  cursor: (id, $) => `(started_at, id) < ((select started_at from gateway_calls where id = ${$(id)}), ${$(id)})`,
+};
+
+const pageSize = (limit) => Math.max(1, Math.min(Math.floor(limit) || 100, 500));
+
+const toCall = (row) => ({
+  id: row.id,
+  sessionId: row.session_id,
+  clientName: row.client_name,
+  server: row.server,
+  toolName: row.tool,
+  annotations: row.read_only ? { readOnlyHint: true } : { destructiveHint: true },
+  input: row.input,
+  result: { content: [{ type: 'text', text: row.output }], ...(row.status === 'failed' && { isError: true }) },
+  startedAt: row.started_at,
+  durationMs: row.duration_ms,
+  tokens: row.tokens,
+  meta: { user: row.user_name },
+  review: { rating: row.rating, comment: row.comment, author: row.author },
+});
+
+export async function listCalls(db, query) {
+  const values = [];
+  const given = Object.keys(CONDITIONS).filter((part) => query[part]);
+  const where = given.map((part) => CONDITIONS[part](query[part], (value) => `$${values.push(value)}`));
+  const matching = `from gateway_calls where ${where.join(' and ') || 'true'}`;
+  const limit = pageSize(query.limit);
+  const [{ rows }, counted] = await Promise.all([
+    db.query(`select * ${matching} order by started_at desc, id desc limit ${limit + 1}`, values),
+    // To count the hits of a common word would mean reading every row.
+    query.cursor || query.search ? undefined : db.query(`select count(*)::integer as total ${matching}`, values),
+  ]);
+  const calls = rows.slice(0, limit).map(toCall);
+  return { calls, nextCursor: rows.length > limit ? calls.at(-1).id : null, total: counted?.rows[0].total };
+}
+
+export async function getCall(db, id) {
+  const { rows } = await db.query('select * from gateway_calls where id = $1', [id]);
+  return rows.map(toCall)[0] ?? null;
+}
+
+export async function listSessions(db, { limit }) {
+  const { rows } = await db.query(
+    `select id, client_name as "clientName", server, started_at as "startedAt", ended_at as "endedAt", calls, tokens
+     from gateway_sessions order by started_at desc limit ${pageSize(limit)}`,
+  );
+  return rows;
+}
+
+/** Says whether there is such a call. */
+export async function saveReview(db, id, { rating, comment }, author) {
+  const sql = 'update gateway_calls set rating = $2, comment = $3, author = $4 where id = $1 returning id';
+  return (await db.query(sql, [id, rating, comment, rating || comment ? author : null])).rows.length > 0;
+}

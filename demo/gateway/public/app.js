@@ -1,0 +1,93 @@
+import { getInspector } from 'mcp-inspector-elements';
+import { api, backend, sourceFor } from './source.js';
+
+const FILTER_PARTS = ['session', 'server', 'tool', 'status', 'rating', 'hint', 'search', 'from', 'to'];
+
+const $ = (selector) => document.querySelector(selector);
+const provider = $('mcp-provider');
+let user;
+let shownView;
+
+/** The address owns the view, the filter and the open call. */
+function route() {
+  const [, section, id] = location.pathname.split('/');
+  const view = !user ? 'login' : id ? 'call' : section || 'calls';
+  if (view !== shownView) provider.replaceChildren(document.importNode($(`template#${view}`).content, true));
+  shownView = view;
+  for (const link of document.querySelectorAll('nav a'))
+    link.ariaCurrent = link.pathname === `/${view}` ? 'page' : null;
+  if (view === 'call') $('mcp-call').setAttribute('call-id', decodeURIComponent(id));
+  if (view !== 'calls') return;
+  const query = new URLSearchParams(location.search);
+  const selected = query.get('call');
+  const filter = Object.fromEntries([...query].filter(([part]) => FILTER_PARTS.includes(part)));
+  Object.assign($('mcp-history'), { filter, selected });
+  const href = `/calls/${encodeURIComponent(selected)}`;
+  Object.assign($('#permalink'), { hidden: !selected, href, textContent: `Link to ${selected}` });
+}
+
+function go(path, query = {}, method = 'pushState') {
+  const search = String(new URLSearchParams(Object.entries(query).filter(([, value]) => value)));
+  history[method](null, '', search ? `${path}?${search}` : path);
+  route();
+}
+
+function show(signedIn) {
+  user = signedIn;
+  getInspector('gateway', { source: user ? sourceFor(user) : undefined });
+  provider.setAttribute('actions', user?.mayReview ? 'rate copy' : 'copy');
+  $('nav').hidden = !user;
+  $('#user').textContent = user?.name ?? '';
+  route();
+}
+
+function signOut() {
+  show(null);
+  return getInspector('gateway').erase();
+}
+
+const reporting = (action) => async (event) => {
+  $('#problem').hidden = true;
+  try {
+    await action(event);
+  } catch (error) {
+    Object.assign($('#problem'), { hidden: false, textContent: error.message });
+  }
+};
+
+provider.addEventListener('mcp-filter-change', ({ detail: { filter } }) => {
+  // Typing a search should not leave an entry for each letter.
+  const isTyping = filter.search && new URLSearchParams(location.search).has('search');
+  go('/calls', filter, isTyping ? 'replaceState' : 'pushState');
+});
+provider.addEventListener('mcp-call-select', ({ detail: { id } }) => {
+  if (shownView === 'calls') go('/calls', { ...$('mcp-history').filter, call: id }, 'replaceState');
+});
+provider.addEventListener('mcp-session-select', (event) => {
+  event.preventDefault();
+  go('/calls', { session: event.detail.sessionId });
+});
+addEventListener('popstate', route);
+addEventListener('click', (event) => {
+  const link = event.target.closest('a');
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go(link.pathname);
+});
+addEventListener(
+  'submit',
+  reporting(async (event) => {
+    event.preventDefault();
+    show(await api('login', { method: 'POST', body: { name: event.submitter.value } }));
+  }),
+);
+$('#logout').addEventListener(
+  'click',
+  reporting(() => api('logout', { method: 'POST' }).finally(signOut)),
+);
+backend.addEventListener(
+  'signed-out',
+  reporting(() => user && signOut()),
+);
+
+await reporting(async () => show(await api('me')))();
