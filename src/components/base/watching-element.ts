@@ -8,6 +8,11 @@ import type { Place } from './focus-near.js';
 import { followPageLanguage } from './page-language.js';
 import { exportParts, nameParts } from './parts.js';
 
+export function focusedIn(root: DocumentOrShadowRoot | null): Element | null {
+  const active = root?.activeElement ?? null;
+  return (active && focusedIn(active.shadowRoot)) ?? active;
+}
+
 function placesAround(element: Element | null | undefined): Place[] {
   if (!element || element === document.body) return [];
   const parent = element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
@@ -35,7 +40,7 @@ export class WatchingElement extends LitElement {
     if (!this.isUpdatePending) return;
     this.stopWatching?.();
     if (!this.isConnected) return super.performUpdate();
-    const pressed = this.shadowRoot?.activeElement?.closest('button:focus-visible');
+    const pressed = focusedIn(this.shadowRoot)?.closest('button:focus-visible');
     const places = placesAround(pressed);
     let hasRendered = false;
     // An effect runs at once after each change. Only its first pass renders, so that Lit can gather the rest.

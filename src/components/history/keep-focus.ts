@@ -1,7 +1,4 @@
-function focusedElement(root: DocumentOrShadowRoot): Element | null {
-  const { activeElement } = root;
-  return (activeElement?.shadowRoot && focusedElement(activeElement.shadowRoot)) ?? activeElement;
-}
+import { focusedIn } from '../base/watching-element.js';
 
 /**
  * Runs `rearrange`, which may move or remove the focused element inside `list`. A moved one gets the focus back.
@@ -11,13 +8,13 @@ export function keepFocus(list: HTMLElement, stops: string, rearrange: () => voi
   const root = list.getRootNode() as ShadowRoot;
   const inList = root.activeElement;
   if (!inList || !list.contains(inList)) return rearrange();
-  const focused = focusedElement(root) as HTMLElement;
+  const focused = focusedIn(root) as HTMLElement;
   const currentStops = (): HTMLElement[] => [...list.querySelectorAll<HTMLElement>(stops)];
   const place = currentStops().findLastIndex(
     (stop) => stop === inList || stop.compareDocumentPosition(inList) & Node.DOCUMENT_POSITION_FOLLOWING,
   );
   rearrange();
-  if (focusedElement(root) === focused) return;
+  if (focusedIn(root) === focused) return;
   if (focused.isConnected) focused.focus();
   else (currentStops()[place] ?? currentStops().at(-1))?.focus({ preventScroll: true });
 }
