@@ -87,7 +87,12 @@ export class RecordMerge {
       const isSame = inFile[field] === local[field];
       // A rank means nothing to a record that is not flagged.
       if (!isSame && (field !== 'rank' || local.rating === 'bad')) this.keep(local, field, time);
-      if (this.displaced[field]?.value === inFile[field]) delete this.displaced[field];
+      const isBack = this.displaced[field]?.value === inFile[field];
+      // The user's own value stays so under whatever time the file gives it.
+      if ((isBack && this.displaced[field]?.isOwn) || (isSame && this.isOwn(local, field))) {
+        this.row.own = { ...this.row.own, [field]: time };
+      }
+      if (isBack) delete this.displaced[field];
       const isSameChange = isSame && time === local.changedAt[field];
       if (!isSameChange)
         merged = { ...merged, [field]: inFile[field], changedAt: { ...merged.changedAt, [field]: time } };
@@ -102,8 +107,12 @@ export class RecordMerge {
   async takeUnrating(unratedAt = 0): Promise<void> {
     const { local } = this;
     if (!local?.rating || (this.isUnsent('rating') && local.changedAt.rating > unratedAt)) return;
-    this.keep(local, 'rating', unratedAt);
-    await this.unrate(local, unratedAt);
+    const { rating: kept } = this.displaced;
+    const isBack = kept?.value === null && !this.isOwn(local, 'rating');
+    // The user had taken the rating back, and the file now agrees.
+    if (isBack) delete this.displaced.rating;
+    else this.keep(local, 'rating', unratedAt);
+    await this.unrate(local, isBack ? kept.changedAt : unratedAt);
   }
 
   /** A deletion marker beats every other change. */
