@@ -14,6 +14,8 @@ export interface Change {
   onlyCall?: Call;
   /** The records file may be out of date. */
   rated?: boolean;
+  /** A review changed, here or in the records file. */
+  reviewed?: boolean;
   /** A deletion began, was undone, or became final. */
   deletions?: boolean;
   /** The link to the project folder changed. */

@@ -56,7 +56,10 @@ export class CallPager {
     const touched = [...new Set(changes.flatMap(({ calls }) => [...calls]))];
     const listed = touched.filter((id) => this.origins.has(id));
     await this.list.readRows(listed);
-    if (listed.length < touched.length || (this.list.filter.rating && changes.some(({ rated }) => rated)))
+    if (
+      listed.length < touched.length ||
+      (this.list.filter.rating && changes.some(({ rated, reviewed }) => rated || reviewed))
+    )
       this.refresh();
   }
 

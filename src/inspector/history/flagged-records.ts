@@ -23,8 +23,9 @@ class FlaggedRecords extends LiveQuery {
       .length;
   }
 
-  protected concerns({ rated, deletions }: Change): boolean {
-    return Boolean(rated || deletions);
+  protected concerns({ rated, reviewed, deletions, records }: Change): boolean {
+    // While it loads, it cannot tell which records are rated.
+    return Boolean(rated || reviewed || deletions || [...records].some((id) => !this.isLoaded || this.rated.has(id)));
   }
 
   protected async load(): Promise<void> {

@@ -117,6 +117,7 @@ export class Ledger {
   }
 
   async putReview(old: Review | undefined, review: Review): Promise<void> {
+    this.change.reviewed = true;
     const calls = await callsOfRecord(this.writing, review.id);
     const shift = Number(Boolean(old?.rating)) - Number(Boolean(review.rating));
     for (const call of calls) {
