@@ -1,0 +1,11 @@
+import { service } from '../service.js';
+
+/** What the apps of one inspector share. */
+export interface Apps {
+  /** The user's answers about outside origins, by server, app and origins. They last until the page closes. */
+  readonly consents: Map<string, boolean>;
+  /** Set by a host whose frames cannot load our files: an empty page of its own origin, which then holds the sandbox. */
+  emptyPage?: string;
+}
+
+export const appsOf = service<Apps>('apps', () => ({ consents: new Map() }));
