@@ -3,6 +3,7 @@ import json from '@rollup/plugin-json';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { isAbsolute } from 'node:path';
 import esbuild from 'rollup-plugin-esbuild';
+import { appSandbox } from './scripts/app-sandbox.mjs';
 import { bundleChunks, tagChunks } from './scripts/first-visit-chunks.mjs';
 import { inlineWorker } from './scripts/inline-worker.mjs';
 import { litNodeBuilds } from './scripts/lit-node-builds.mjs';
@@ -36,6 +37,7 @@ const forBrowsers = () => [
   nodeResolve({ browser: true }),
   commonjs(),
   minifyChunks,
+  appSandbox,
 ];
 
 const builds = {
@@ -43,7 +45,7 @@ const builds = {
     input: ['src/index.ts', 'src/records.ts', 'src/vscode-webview.ts'],
     external: isPackage,
     output: { dir: 'dist/lib', preserveModules: true, preserveModulesRoot: 'src' },
-    plugins: [inlineWorker, typescript(), libraryTagEntries],
+    plugins: [inlineWorker, typescript(), libraryTagEntries, appSandbox],
   },
   browser: {
     input: {

@@ -8,7 +8,7 @@ export function pageHtml(media: string, folderUri: string): string {
   // A URL that the user adds in the panel connects from the page, so `connect-src` stays open.
   const policy =
     `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'; img-src data: blob:; ` +
-    "media-src data: blob:; worker-src blob:; connect-src http: https:; base-uri 'none'; form-action 'none'";
+    "media-src data: blob:; worker-src blob:; frame-src 'self'; connect-src http: https:; base-uri 'none'; form-action 'none'";
   return `<!doctype html>
 <html lang="en">
 <head>

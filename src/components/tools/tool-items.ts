@@ -3,6 +3,7 @@ import type { Server } from '../../inspector/servers/server.js';
 import { oneLine } from '../../util/format.js';
 import { displayName } from '../../model/labels.js';
 import { declaredHints, HINT_LABELS } from '../../model/definitions/hints.js';
+import { appMarkOf } from '../../model/definitions/app.js';
 import { toolFaults } from '../../model/definitions/tool-faults.js';
 import type { Tool } from '../../model/types.js';
 import { hintBadge } from '../widgets/hint-badge.js';
@@ -21,6 +22,8 @@ type CountFlags = (server: string, toolName: string) => number;
 
 const flagsMark = (count: number): unknown =>
   count ? html`<span class="flags" role="img" aria-label="${count} flagged">${icon('flag')}${count}</span>` : nothing;
+
+const appMark = (mark?: string): unknown => (mark ? html`<span class="badge full">${mark}</span>` : nothing);
 
 function itemOf(
   server: Server,
@@ -48,7 +51,7 @@ function itemOf(
         toolFaults(tool, server.tools.value.items).length
           ? html`<span class="badge mark faulty" role="img" aria-label="Faulty definition">${icon('info')}</span>`
           : nothing
-      }${hints.map((hint) => hintBadge(hint, 'mark'))}`,
+      }${appMark(appMarkOf(tool))}${hints.map((hint) => hintBadge(hint, 'mark'))}`,
     value: { server, tool },
   };
 }

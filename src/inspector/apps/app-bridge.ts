@@ -78,7 +78,9 @@ function answerRequests(bridge: AppBridge, host: AppHost): void {
   bridge.oncalltool = async ({ name, arguments: args = {} }, { mcpReq }) =>
     resultOf(await host.requests.callTool(name, args, mcpReq.signal).catch(refuse('A call was not sent.')));
   bridge.onopenlink = async ({ url }, { mcpReq }) =>
-    (await host.requests.offerLink(url, mcpReq.signal).catch(refuse('A link was not opened.'))) ? {} : { isError: true };
+    (await host.requests.offerLink(url, mcpReq.signal).catch(refuse('A link was not opened.')))
+      ? {}
+      : { isError: true };
   bridge.onreadresource = forward('resources/read');
   bridge.onlistresources = forward('resources/list');
   bridge.onlistresourcetemplates = forward('resources/templates/list');

@@ -13,7 +13,8 @@ export type Origins = Partial<Record<OriginUse, string[]>>;
 type Page = Pick<URL, 'hostname' | 'port'>;
 
 /** Nothing that could end a source or a directive gets through. */
-const SOURCE = /^(?:http|ws)s?:\/\/(?<host>(?:\*\.)?[a-z\d-]+(?:\.[a-z\d-]+)*)(?::(?<port>\d+|\*))?(?:\/[\w./%@~-]*)?$/i;
+const SOURCE =
+  /^(?:http|ws)s?:\/\/(?<host>(?:\*\.)?[a-z\d-]+(?:\.[a-z\d-]+)*)(?::(?<port>\d+|\*))?(?:\/[\w./%@~-]*)?$/i;
 const LOOPBACK = /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])$/;
 
 /** A policy that allows port 80 also allows 443. */

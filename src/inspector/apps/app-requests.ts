@@ -3,7 +3,7 @@ import { mayBeDestructive } from '../../model/definitions/hints.js';
 import type { Body } from '../../model/types.js';
 import { type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { tracked } from '../../util/signals.js';
-import { callForApp } from '../calls/execute.js';
+import { execute } from '../calls/execute.js';
 import type { Core } from '../core.js';
 import type { Server } from '../servers/server.js';
 
@@ -44,7 +44,7 @@ export class AppRequests {
       this.requireExecute();
     }
     this.countCall();
-    const { body } = await callForApp(this.core, { server, toolName: name, input, signal });
+    const { body } = await execute(this.core, { server, toolName: name, input, signal, trigger: 'app' });
     this.calls++;
     return body;
   }
@@ -52,7 +52,8 @@ export class AppRequests {
   /** Whether the user opened it. The view does the opening, with a real link. */
   async offerLink(address: string, signal: AbortSignal): Promise<boolean> {
     const url = URL.canParse(address) ? new URL(address) : undefined;
-    if (!url || !['http:', 'https:'].includes(url.protocol)) throw new Error('Only http and https links can be opened.');
+    if (!url || !['http:', 'https:'].includes(url.protocol))
+      throw new Error('Only http and https links can be opened.');
     return this.ask({ kind: 'link', url: url.href }, signal);
   }
 
@@ -85,6 +86,7 @@ export class AppRequests {
 
   private trust(tool: string): void {
     this.trustedTools.add(tool);
-    for (const question of this.questions) if (question.kind === 'call' && question.tool === tool) question.answer('once');
+    for (const question of this.questions)
+      if (question.kind === 'call' && question.tool === tool) question.answer('once');
   }
 }

@@ -7,6 +7,7 @@ import { oneLine } from '../../util/format.js';
 import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import type { Server } from '../servers/server.js';
+import { service } from '../service.js';
 import type { AppHost, AppLink } from './app-bridge.js';
 import { type Origins, policyFor, readOrigins } from './app-policy.js';
 import { AppRequests } from './app-requests.js';
@@ -165,11 +166,6 @@ export class AppSession {
   }
 }
 
-/** Starts apps for a view, which has no `Core` of its own. */
-export class AppStarter {
-  constructor(private readonly core: Core) {}
-
-  start(subject: AppSubject, stage: AppStage): AppSession {
-    return new AppSession(this.core, subject, stage);
-  }
-}
+export const appStarterOf = service('appStarter', (core) => ({
+  start: (subject: AppSubject, stage: AppStage): AppSession => new AppSession(core, subject, stage),
+}));

@@ -59,7 +59,7 @@ function announceEnd(core: Core, { call, body }: CallWithBody, outcome: Outcome,
 }
 
 /** Sends one call and stores it. Throws only when nothing was sent. */
-async function execute(core: Core, execution: Execution): Promise<CallWithBody> {
+export async function execute(core: Core, execution: Execution): Promise<CallWithBody> {
   const calls = activeCallsOf(core);
   const { server, toolName, input, trigger, rerunOf, timeoutMs = core.options.timeoutMs } = execution;
   const args = parseArguments(input);
@@ -82,6 +82,7 @@ async function execute(core: Core, execution: Execution): Promise<CallWithBody> 
       id,
       rerunOf: rerunOf?.id,
       ...(execution.unasked && { unasked: true }),
+      ...(trigger === 'app' && { fromApp: true }),
       sessionId: session.id,
       server: server.name,
       toolName,
@@ -119,7 +120,8 @@ async function execute(core: Core, execution: Execution): Promise<CallWithBody> 
     announceEnd(core, result, outcome, trigger);
     return result;
   } finally {
-    calls.update(active, { status: 'ended', result });
+    // An app's call must not take the Result pane from that app.
+    calls.update(active, { status: 'ended', result: trigger === 'app' ? undefined : result });
   }
 }
 

@@ -4,6 +4,7 @@ import type { FileNews } from '../../project/project-files.js';
 import { remoteFiles } from '../../project/remote-files.js';
 import type { HostFrame, OpenChannel } from '../../transport/links/channel.js';
 import { type HostMessage, type PageMessage, unwrap, wrap } from '../../transport/links/webview-messages.js';
+import { appsOf } from '../apps/apps.js';
 import { attachHost, takeSaves } from './host.js';
 import { projectStore } from './project-store.js';
 import { getInspector, type Inspector } from '../inspector.js';
@@ -50,6 +51,8 @@ class WebviewClient {
 
   private join({ project }: Message<'project'>): void {
     const inspector = (this.inspector = getInspector(projectStore(project)));
+    // VS Code serves an extension's files to no frame. This is the blank page from which it starts every webview.
+    inspector.use(appsOf).emptyPage = 'fake.html';
     const files = remoteFiles(
       project,
       (request) => this.ask({ type: 'file', id: newId(), request }),

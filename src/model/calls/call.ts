@@ -18,6 +18,7 @@ export interface CallStart extends Pick<
   | 'annotations'
   | 'definition'
   | 'unasked'
+  | 'fromApp'
   | 'meta'
   | 'startedAt'
 > {

@@ -1,7 +1,7 @@
 import type { Failure } from '../types.js';
 
 /** What started a call. */
-export type CallTrigger = 'button' | 'keyboard' | 'rerun' | 'api';
+export type CallTrigger = 'button' | 'keyboard' | 'rerun' | 'api' | 'app';
 
 interface Refresh {
   type: 'tools-refresh' | 'prompts-refresh';

@@ -38,13 +38,15 @@ const HEADERS = {
   // The page connects to any URL that the user adds, so `connect-src` stays open.
   'content-security-policy':
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; media-src data: blob:; " +
-    "worker-src 'self' blob:; connect-src http: https: ws://127.0.0.1:* ws://localhost:*; base-uri 'none'; frame-ancestors 'none'",
+    "worker-src 'self' blob:; frame-src 'self'; connect-src http: https: ws://127.0.0.1:* ws://localhost:*; base-uri 'none'; frame-ancestors 'none'",
 };
 
 const pathOf = (request: IncomingMessage): string => request.url?.split('?')[0] ?? '';
 
-function respond(response: ServerResponse, status: number, { type, body }: Asset): void {
-  response.writeHead(status, { ...HEADERS, 'content-type': type }).end(body);
+function respond(response: ServerResponse, status: number, { type, body, policy }: Asset): void {
+  response
+    .writeHead(status, { ...HEADERS, ...(policy && { 'content-security-policy': policy }), 'content-type': type })
+    .end(body);
 }
 
 const plain = (body: string): Asset => ({ type: 'text/plain; charset=utf-8', body });

@@ -1,9 +1,11 @@
 import { readdir, readFile } from 'node:fs/promises';
-import { extname, join, relative, sep } from 'node:path';
+import { basename, extname, join, relative, sep } from 'node:path';
 
 export interface Asset {
   type: string;
   body: Buffer | string;
+  /** A Content-Security-Policy in place of the page's. */
+  policy?: string;
 }
 
 /** What the bridge serves without a token, by URL path. It is read at launch, so no request names a file. */
@@ -16,8 +18,14 @@ const TYPES: Record<string, string> = {
   '.svg': 'image/svg+xml',
 };
 
+/** A bundler may add a hash to its name. */
+const APP_SANDBOX = /^app-sandbox.*\.html$/;
+/** The page adds each app's own policy to this. */
+const APP_SANDBOX_POLICY = "sandbox allow-scripts allow-forms; frame-ancestors 'self'";
+
 export function asset(name: string, body: Buffer | string): Asset {
-  return { type: TYPES[extname(name)] ?? 'application/octet-stream', body };
+  const policy = APP_SANDBOX.test(basename(name)) ? APP_SANDBOX_POLICY : undefined;
+  return { type: TYPES[extname(name)] ?? 'application/octet-stream', body, policy };
 }
 
 export async function loadSite(folder: string): Promise<Site> {

@@ -5,6 +5,7 @@ import { ConnectionError } from '../../model/servers/connection-error.js';
 import { isObject, type JsonObject } from '../../util/json/json.js';
 import { failed, outcomeOfReply, readRpcError } from '../../model/calls/outcome.js';
 import { checkResult } from '../../model/calls/result-faults.js';
+import { APP_MIME_TYPE, APPS_EXTENSION } from '../../model/definitions/app.js';
 import { PRODUCT } from '../../model/product.js';
 import type { Outcome, Tool } from '../../model/types.js';
 import { ConnectionLogs } from './connection-logs.js';
@@ -88,6 +89,8 @@ export class Connection {
   ) {
     const { onNotification, onRequest, handshakeTimeoutMs = HANDSHAKE_TIMEOUT_MS } = hooks;
     this.client = new Client(PRODUCT, { versionNegotiation: { mode: approach.endsWith('probe') ? 'auto' : 'legacy' } });
+    // Also where no app is shown: a server may list other tools for such a client, and all must see the same ones.
+    this.client.registerCapabilities({ extensions: { [APPS_EXTENSION]: { mimeTypes: [APP_MIME_TYPE] } } });
     this.client.fallbackNotificationHandler = async ({ method, params }) => onNotification?.(method, params ?? {});
     this.handshake = new Handshake(approach, this.clocks, handshakeTimeoutMs, (error) => this.lose(error));
     this.wire = new Wire(

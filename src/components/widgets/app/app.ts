@@ -1,7 +1,7 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import { type AppSession, AppStarter, type AppSubject } from '../../../inspector/apps/app-session.js';
+import { type AppSession, appStarterOf, type AppSubject } from '../../../inspector/apps/app-session.js';
 import { appsOf } from '../../../inspector/apps/apps.js';
 import { activeCallsOf } from '../../../inspector/calls/active-calls.js';
 import { appUriOf } from '../../../model/definitions/app.js';
@@ -108,9 +108,9 @@ export class App extends InspectorElement {
     this.close();
     if (!this.subject) return;
     const { emptyPage } = this.use(appsOf);
-    this.session = this.query(AppStarter).start(this.subject, {
-      mayExecute: () => true,
-      context: () => contextOf(this.renderRoot, this),
+    this.session = this.use(appStarterOf).start(this.subject, {
+      mayExecute: () => this.may('execute'),
+      context: () => contextOf(this.renderRoot, this, this.timeZone),
       mount: (app, signal) => openSandbox(this.stage, app, { emptyPage, signal }),
     });
   }

@@ -47,9 +47,12 @@ async function loadInside(emptyPage: string, parent: Element, signal: AbortSigna
 function obstacle(address: URL, signal: AbortSignal): Promise<never> {
   return new Promise((_resolve, reject) => {
     const onViolation = ({ effectiveDirective, disposition, blockedURI }: SecurityPolicyViolationEvent): void => {
-      if (disposition !== 'enforce' || effectiveDirective !== 'frame-src' || !address.href.startsWith(blockedURI)) return;
+      if (disposition !== 'enforce' || effectiveDirective !== 'frame-src' || !address.href.startsWith(blockedURI))
+        return;
       const source = address.origin === location.origin ? "'self'" : address.origin;
-      reject(new Error(`This page's Content-Security-Policy blocks the app's sandbox. It needs "frame-src ${source}".`));
+      reject(
+        new Error(`This page's Content-Security-Policy blocks the app's sandbox. It needs "frame-src ${source}".`),
+      );
     };
     const silence =
       `The sandbox page ${address.href} did not answer. ` +

@@ -1,8 +1,9 @@
 import { html } from 'lit';
 import type { Server } from '../../../inspector/servers/server.js';
+import { appUriOf } from '../../../model/definitions/app.js';
 import type { CallWithBody, RecordOutput, Tool } from '../../../model/types.js';
 import { Signal } from '../../../util/signals.js';
-import type { Chunk } from '../../base/chunk.js';
+import { Chunk } from '../../base/chunk.js';
 import { smartTextView } from './code.js';
 import { outputView } from './output-view.js';
 
@@ -42,8 +43,19 @@ const RAW: ResultRenderer = {
   render: ({ result: { body } }) => html`<div class="block">${smartTextView(body.result ?? body.error ?? '')}</div>`,
 };
 
+const APP: ResultRenderer = {
+  label: 'App',
+  rank: 10,
+  accepts: (call) => call.result.body.result !== undefined && appUriOf(call.tool) !== undefined,
+  chunk: new Chunk('app view', () => import('../app/app.js')),
+  render(call) {
+    const { server, tool, result } = call;
+    return html`<mcpi-app .subject=${server && tool && { server, tool, result }}>${CONTENT.render(call)}</mcpi-app>`;
+  },
+};
+
 /** Every renderer. A new one is added here. */
-export const resultRenderers = new Signal<readonly ResultRenderer[]>([CONTENT, RAW]);
+export const resultRenderers = new Signal<readonly ResultRenderer[]>([APP, CONTENT, RAW]);
 
 /** The renderers that accept a call, best first. */
 export function renderersFor(call: RenderedCall): ResultRenderer[] {
