@@ -3,6 +3,7 @@ export { McpProvider } from './components/provider/provider.js';
 export { McpInspector } from './components/inspector/inspector.js';
 
 export { McpAnnotationBadges } from './components/annotation-badges/annotation-badges.js';
+export { McpCall } from './components/call/call.js';
 export { McpFlagged } from './components/flagged/flagged.js';
 export { McpHistory } from './components/history/history.js';
 export { McpLog } from './components/log/log.js';
@@ -13,6 +14,7 @@ export { McpSessionsTable } from './components/sessions-table/sessions-table.js'
 export { McpSync } from './components/sync/sync.js';
 export { McpTests } from './components/tests/tests.js';
 export { McpToolCard } from './components/tool-card/tool-card.js';
+export { McpToolRunner } from './components/tool-runner/tool-runner.js';
 export { McpTools } from './components/tools/tools.js';
 
 export { getInspector } from './inspector/inspector.js';

@@ -24,7 +24,7 @@ import '../widgets/changes/ignored-fields.js';
 import { icon } from '../widgets/icons.js';
 import '../widgets/job-report.js';
 import { cannotRead } from '../widgets/cannot-read.js';
-import { banner, empty } from '../widgets/notices.js';
+import { banner, empty, emptyList } from '../widgets/notices.js';
 import { isInPanel, storeProblem } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
 
@@ -62,7 +62,7 @@ export class FlaggedView extends InspectorElement {
         background: var(--_surface);
       }
       .line > .toggle:first-child {
-        padding-left: 26px;
+        padding-inline-start: 26px;
       }
       .records > mcpi-ignored-fields {
         padding: 4px 8px;
@@ -82,6 +82,7 @@ export class FlaggedView extends InspectorElement {
       this.use(flaggedRecordsOf)
         .flagged.filter((other) => record && toolOf(other) === toolOf(record))
         .map(({ id }) => id),
+    mayMove: () => this.may('rate'),
     move: (id, beforeId) => this.use(reviewingOf).move(id, beforeId),
     attempt: (action) => this.attempt(action),
   });
@@ -118,9 +119,13 @@ export class FlaggedView extends InspectorElement {
           ${formatCount(flagged.length)}
           flagged${regressed.length ? `, ${formatCount(regressed.length)} regressed` : ''}${isWatching ? '. Watching for saves.' : ''}
         </span>
-        <button ?disabled=${!flagged.length && !regressed.length} @click=${rerun}>
-          ${icon('rerun')} Rerun flagged
-        </button>
+        ${
+          this.may('rerun')
+            ? html`<button ?disabled=${!flagged.length && !regressed.length} @click=${rerun}>
+                ${icon('rerun')} Rerun flagged
+              </button>`
+            : nothing
+        }
       </div>
       ${this.renderProblem()}
       ${notice ? banner('warning', notice, () => (this.use(watchStatusOf).notice = undefined)) : nothing}
@@ -137,7 +142,7 @@ export class FlaggedView extends InspectorElement {
     const { error, isLoaded, priorities } = this.use(flaggedRecordsOf);
     if (error) return cannotRead('the history', error, () => this.use(flaggedRecordsOf).reload());
     if (!records.length && !isLoaded) return html`<p class="empty loading">Loading the flagged records…</p>`;
-    if (!records.length) return empty('Nothing is flagged. Mark a wrong answer Bad, and it waits here for its fix.');
+    if (!records.length) return emptyList();
     const row = (record: RecordSummary): TemplateResult =>
       html`<mcpi-record-row
         .record=${record}

@@ -4,6 +4,7 @@ import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { paneStyles } from '../base/pane.styles.js';
+import { emptySlot } from '../widgets/notices.js';
 
 const view = new Chunk('flagged records', () => import('./flagged-view.js'));
 
@@ -11,13 +12,15 @@ const view = new Chunk('flagged records', () => import('./flagged-view.js'));
  * The flagged records of every tool, and archived ones that regressed, each with what changed.
  *
  * @tag mcp-flagged
+ * @slot empty - Shown in place of the default text while the list is empty.
  * @csspart row - One record.
  */
 export class McpFlagged extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
   protected override render(): TemplateResult {
-    return html`${view.render(() => html`<mcpi-flagged-view exportparts="row"></mcpi-flagged-view>`)}`;
+    const hint = this.may('rate') ? ' Mark a wrong answer Bad, and it waits here for its fix.' : '';
+    return html`${view.render(() => html`<mcpi-flagged-view>${emptySlot(`Nothing is flagged.${hint}`)}</mcpi-flagged-view>`)}`;
   }
 }
 

@@ -64,35 +64,45 @@ export class RecordDetail extends InspectorElement {
     return html`${this.renderChanges()}
       ${this.open ? html`<mcpi-record-bodies .record=${shown}></mcpi-record-bodies>` : nothing}
       ${hasLinks ? links.render(() => html`<mcpi-record-links .record=${shown}></mcpi-record-links>`) : nothing}
-      ${this.renderProblem()} ${standInNotice(this.use(serversOf), shown.first)} ${this.renderQuestion()}
+      ${this.renderProblem()} ${this.may('rerun') ? standInNotice(this.use(serversOf), shown.first) : nothing}
+      ${this.renderQuestion()}
       <div class="review">
-        <div class="buttons">${this.renderRating('good')}${this.renderRating('bad')}</div>
-        <textarea
-          rows="1"
-          aria-label="Comment"
-          placeholder="Comment: what should it have said?"
-          .value=${live(this.comment.over(review))}
-          @input=${(event: Event) => this.attempt(() => this.comment.type(valueOf(event)))}
-        ></textarea>
+        ${this.may('rate') ? this.renderReview() : review?.comment ? html`<p>${review.comment}</p>` : nothing}
         <div class="buttons">
-          ${this.renderRerun()}
-          <button data-tip="Put these arguments in the editor, without sending them" @click=${this.edit}>Edit</button>
+          ${this.may('rerun') ? this.renderRerun() : nothing}
+          ${this.may('execute') ? html`<button data-tip="Put these arguments in the editor, without sending them" @click=${this.edit}>Edit</button>` : nothing}
           ${this.open ? this.renderMoreActions() : nothing}
         </div>
-        ${!review?.rating && this.comment.over(review) ? html`<p class="muted">Your agent sees a comment only once its record is rated Bad or Good.</p>` : nothing}
+        ${!review?.rating && this.comment.over(review) && this.may('rate') ? html`<p class="muted">Your agent sees a comment only once its record is rated Bad or Good.</p>` : nothing}
         ${review?.author ? html`<p class="muted">Reviewed by ${review.author}</p>` : nothing}
         <span class="unseen" role="status">${this.copied ? 'Copied' : ''}</span>
       </div>
-      ${this.isSavingTest ? this.renderTestEditor() : nothing}`;
+      ${this.isSavingTest && this.may('test') ? this.renderTestEditor() : nothing}`;
+  }
+
+  private renderReview(): TemplateResult {
+    const { review } = this.record;
+    return html`<div class="buttons">${this.renderRating('good')}${this.renderRating('bad')}</div>
+      <textarea
+        rows="1"
+        aria-label="Comment"
+        placeholder="Comment: what should it have said?"
+        .value=${live(this.comment.over(review))}
+        @input=${(event: Event) => this.attempt(() => this.comment.type(valueOf(event)))}
+      ></textarea>`;
   }
 
   private renderMoreActions(): TemplateResult {
-    return html`<button class="save-test" aria-expanded=${this.isSavingTest} @click=${this.toggleTestEditor}>
-        ${icon('plus')} Save as test
-      </button>
-      <button @click=${this.copy}>${icon(this.copied === 'record' ? 'check' : 'copy')} Copy</button>
-      <button @click=${this.copyCommand}>${icon(this.copied === 'command' ? 'check' : 'copy')} Copy as command</button>
-      <button class="delete" data-moves-row @click=${this.onDelete}>${icon('trash')} Delete</button>`;
+    return html`${
+      this.may('test')
+        ? html`<button class="save-test" aria-expanded=${this.isSavingTest} @click=${this.toggleTestEditor}>
+            ${icon('plus')} Save as test
+          </button>`
+        : nothing
+    }
+    ${this.may('copy') ? html`<button @click=${this.copy}>${icon(this.copied === 'record' ? 'check' : 'copy')} Copy</button>` : nothing}
+    ${this.may('copy') ? html`<button @click=${this.copyCommand}>${icon(this.copied === 'command' ? 'check' : 'copy')} Copy as command</button>` : nothing}
+    ${this.may('delete') ? html`<button class="delete" data-moves-row @click=${this.onDelete}>${icon('trash')} Delete</button>` : nothing}`;
   }
 
   private renderTestEditor(): unknown {
@@ -112,14 +122,15 @@ export class RecordDetail extends InspectorElement {
 
   private renderQuestion(): unknown {
     const { first, review } = this.record;
+    if (!this.asking || !this.may(this.asking)) return nothing;
     const answer = (confirmed: boolean): void => this.answer(confirmed);
     if (this.asking === 'rerun') {
       const warning = `${first.toolName} may delete or overwrite things: its server does not say that it is safe. Call it again?`;
       return question(warning, 'Run anyway', answer);
     }
     const rated = review?.rating ? `, and its ${review.rating === 'bad' ? 'flag' : 'rating'} and comment` : '';
-    const loss = `This is a rerun. Delete takes the whole record: its first call at ${formatTime(first.startedAt)}, every rerun${rated}.`;
-    return this.asking ? question(loss, 'Delete the record', answer) : nothing;
+    const loss = `This is a rerun. Delete takes the whole record: its first call at ${formatTime(first.startedAt, this.timeZone)}, every rerun${rated}.`;
+    return question(loss, 'Delete the record', answer);
   }
 
   private renderRating(rating: Rating): TemplateResult {

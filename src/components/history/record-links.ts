@@ -13,8 +13,10 @@ import { icon } from '../widgets/icons.js';
 
 const DOTS: Record<string, string> = { passed: 'ok', failed: 'failed', error: 'failed' };
 
-function testView({ name, lastRun }: TestSummary): TemplateResult {
-  const outcome = lastRun ? `${lastRun.status} at ${formatTime(Date.parse(lastRun.timestamp))}` : 'not run yet';
+function testView({ name, lastRun }: TestSummary, timeZone: string | undefined): TemplateResult {
+  const outcome = lastRun
+    ? `${lastRun.status} at ${formatTime(Date.parse(lastRun.timestamp), timeZone)}`
+    : 'not run yet';
   return html`<li>
     <span class="dot ${DOTS[lastRun?.status ?? ''] ?? ''}"></span>
     <span class="muted">Test</span> ${name}
@@ -64,7 +66,7 @@ export class RecordLinks extends InspectorElement {
     ${
       tests.length
         ? html`<ul aria-label="Tests of this record">
-            ${tests.map(testView)}
+            ${tests.map((test) => testView(test, this.timeZone))}
           </ul>`
         : nothing
     }`;
@@ -80,9 +82,17 @@ export class RecordLinks extends InspectorElement {
         <p class="note" tabindex="0"><b>The agent proposes:</b> ${note}</p>
         ${isUnchanged && record.review?.rating === 'bad' ? html`<p class="muted">${warning}</p>` : nothing}
       </div>
-      <button class="primary" data-moves-row @click=${() => this.attempt(() => this.use(proposalsOf).accept(id))}>
-        ${icon('check')} Accept
-      </button>
+      ${
+        this.may('rate')
+          ? html`<button
+              class="primary"
+              data-moves-row
+              @click=${() => this.attempt(() => this.use(proposalsOf).accept(id))}
+            >
+              ${icon('check')} Accept
+            </button>`
+          : nothing
+      }
     </div>`;
   }
 }

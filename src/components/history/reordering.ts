@@ -11,6 +11,7 @@ export const STOPS = '.fold, .toggle';
 interface Ranking {
   /** The ids of the flagged records that a row's record is ranked among, itself too, in order. */
   peersOf(row: RecordRow): string[];
+  mayMove(): boolean;
   move(id: string, beforeId: string | undefined): Promise<void>;
   attempt(action: () => unknown): void;
 }
@@ -40,7 +41,8 @@ export class Reordering {
     const row = target.closest('mcpi-record-row');
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     const isReordering = target.matches('.handle') || (event.altKey && target.matches('.toggle'));
-    if (!row?.priority || !step || !isReordering) return moveFocus(event, list.querySelectorAll<HTMLElement>(STOPS));
+    if (!row?.priority || !step || !isReordering || !this.ranking.mayMove())
+      return moveFocus(event, list.querySelectorAll<HTMLElement>(STOPS));
     event.preventDefault();
     const peers = this.ranking.peersOf(row);
     this.moveTo(row, peers, peers.indexOf(row.record?.id ?? '') + step);
@@ -48,7 +50,7 @@ export class Reordering {
 
   private readonly onPointerDown = (event: PointerEvent): void => {
     const row = (event.target as Element).closest('.handle')?.closest('mcpi-record-row');
-    if (!row || event.button !== 0) return;
+    if (!row || event.button !== 0 || !this.ranking.mayMove()) return;
     const peers = this.ranking.peersOf(row);
     const rows = [...(event.currentTarget as Element).querySelectorAll('mcpi-record-row')];
     const peerRows = rows.filter(({ record }) => record && peers.includes(record.id));

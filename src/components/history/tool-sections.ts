@@ -17,9 +17,9 @@ import type { RecordRow } from './record-row.js';
 import { Reordering, STOPS } from './reordering.js';
 
 const SECTIONS = {
-  flagged: { title: 'Flagged', whenEmpty: 'Open a row and mark it Bad to flag it for your agent.' },
-  unrated: { title: 'Unrated', whenEmpty: 'Calls that you make now appear here.' },
-  archived: { title: 'Archived', whenEmpty: 'Rows marked Good are kept here.' },
+  flagged: { title: 'Flagged', whenEmpty: 'Open a row and mark it Bad to flag it for your agent.', needs: 'rate' },
+  unrated: { title: 'Unrated', whenEmpty: 'Calls that you make now appear here.', needs: 'execute' },
+  archived: { title: 'Archived', whenEmpty: 'Rows marked Good are kept here.', needs: 'rate' },
 } as const;
 type Section = keyof typeof SECTIONS;
 
@@ -38,6 +38,7 @@ export class ToolSections extends InspectorElement {
 
   private readonly reordering = new Reordering({
     peersOf: () => this.history.flagged.map(({ id }) => id),
+    mayMove: () => this.may('rate'),
     move: (id, beforeId) => this.use(reviewingOf).move(id, beforeId),
     attempt: (action) => this.attempt(action),
   });
@@ -70,7 +71,7 @@ export class ToolSections extends InspectorElement {
   }
 
   private renderSection(section: Section, records: RecordSummary[]): TemplateResult {
-    const { title, whenEmpty } = SECTIONS[section];
+    const { title, whenEmpty, needs } = SECTIONS[section];
     const limit = this.limits[section];
     const show = (count: number): void => void (this.limits = { ...this.limits, [section]: count });
     const shown = records.slice(0, limit);
@@ -86,12 +87,12 @@ export class ToolSections extends InspectorElement {
           </button>
         </h2>
         ${
-          section === 'flagged' && records.length
+          section === 'flagged' && records.length && this.may('rerun')
             ? html`<button class="quiet" @click=${() => this.rerunAll(records)}>${icon('rerun')} Rerun flagged</button>`
             : nothing
         }
         ${
-          records.length
+          records.length && this.may('delete')
             ? html`<button class="quiet" aria-label="Clear ${title}" @click=${() => this.clear(section)}>Clear</button>`
             : nothing
         }
@@ -103,7 +104,7 @@ export class ToolSections extends InspectorElement {
           (record) => this.rowFor(record),
         )}
       </div>
-      ${limit && !records.length ? empty(whenEmpty) : nothing}
+      ${limit && !records.length ? empty(this.may(needs) ? whenEmpty : 'None.') : nothing}
       ${
         limit && records.length > limit
           ? empty(

@@ -13,16 +13,16 @@ function gist({ title, text }: LogEntry): string {
   return body.replace(/(,"jsonrpc":"2\.0"|,"id":[\w"-]+)*}$/, '');
 }
 
-export function entryRow(entry: LogEntry): TemplateResult {
+export function entryRow(entry: LogEntry, timeZone: string | undefined): TemplateResult {
   const { time, server, kind, title, isError } = entry;
-  return html`<span class="muted">${formatTime(time)}</span>
+  return html`<span class="muted">${formatTime(time, timeZone)}</span>
     <span class="server clip muted">${server}</span>
     <span class="kind ${isError ? 'faulty' : 'muted'}">${kind}</span>
     ${isError ? html`<span class="faulty" role="img" aria-label="Error">${icon('warning')}</span>` : nothing}
     <span class="clip grow">${title} <span class=${title ? 'muted' : ''}>${gist(entry)}</span></span>`;
 }
 
-export function entryDetail(entry: LogEntry, copy: () => void, close: () => void): TemplateResult {
+export function entryDetail(entry: LogEntry, copy: (() => void) | undefined, close: () => void): TemplateResult {
   const { id, time, server, callId, kind, title, text, size } = entry;
   const extent = text.length < size ? `first ${formatSize(text.length)} of ${formatSize(size)}` : formatSize(size);
   return html`<section
@@ -32,7 +32,7 @@ export function entryDetail(entry: LogEntry, copy: () => void, close: () => void
   >
     <div class="bar">
       <b class="clip grow">${kind} ${title}</b>
-      ${iconButton('copy', 'Copy entry', copy)} ${iconButton('close', 'Close entry', close)}
+      ${copy ? iconButton('copy', 'Copy entry', copy) : nothing} ${iconButton('close', 'Close entry', close)}
     </div>
     <div class="text">
       <p class="mono muted">

@@ -12,7 +12,7 @@ import { valueOf } from '../base/events.js';
 import { copyText, download } from '../base/files.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { banner, empty } from '../widgets/notices.js';
+import { banner, empty, emptyList } from '../widgets/notices.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import { revealRow, virtualRows } from '../widgets/virtual-rows.js';
 import { virtualStyles } from '../widgets/virtual.styles.js';
@@ -93,12 +93,12 @@ export class LogView extends InspectorElement {
       </div>
       ${this.renderProblem()} ${notice ? banner('info', notice, () => (this.notice = undefined)) : nothing}
       <div class="panes">
-        ${shown.length ? this.renderList() : empty(held ? 'No entry matches this search.' : 'Nothing yet. Traffic appears here as servers are used.')}
+        ${shown.length ? this.renderList() : held ? empty('No entry matches this search.') : emptyList()}
         ${
           selected
             ? entryDetail(
                 selected,
-                () => this.attempt(() => copyText(selected.text)),
+                this.allows('copy') ? () => this.attempt(() => copyText(selected.text)) : undefined,
                 () => this.closeEntry(),
               )
             : nothing
@@ -106,10 +106,18 @@ export class LogView extends InspectorElement {
       </div>
       <div class="bar summary">
         <span class="muted grow">${count}${dropped ? ` · ${formatCount(dropped)} older dropped` : ''}</span>
-        <button class="quiet" ?disabled=${!shown.length} @click=${() => download('mcp-log.jsonl', this.feed.export())}>
-          ${icon('download')} Export log
-        </button>
-        <button class="quiet" @click=${this.clear}>${icon('trash')} Clear log</button>
+        ${
+          this.allows('export')
+            ? html`<button
+                class="quiet"
+                ?disabled=${!shown.length}
+                @click=${() => download('mcp-log.jsonl', this.feed.export())}
+              >
+                ${icon('download')} Export log
+              </button>`
+            : nothing
+        }
+        ${this.allows('delete') ? html`<button class="quiet" @click=${this.clear}>${icon('trash')} Clear log</button>` : nothing}
       </div>`;
   }
 
@@ -125,7 +133,7 @@ export class LogView extends InspectorElement {
   }
 
   private renderList(): TemplateResult {
-    const { shown, selected } = this;
+    const { shown, selected, timeZone } = this;
     const row = (entry: LogEntry, index: number): TemplateResult =>
       html`<div
         role="option"
@@ -136,7 +144,7 @@ export class LogView extends InspectorElement {
         aria-setsize=${shown.length}
         @click=${() => (this.selected = entry)}
       >
-        ${entryRow(entry)}
+        ${entryRow(entry, timeZone)}
       </div>`;
     return html`<div
       role="listbox"

@@ -36,7 +36,7 @@ export const logStyles = css`
     display: flex;
     align-items: center;
     gap: 8px;
-    height: ${ROW_HEIGHT}px;
+    height: calc(var(--_row) - 4px);
     padding: 0 8px;
     border-bottom: var(--_line);
     white-space: nowrap;

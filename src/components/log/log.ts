@@ -4,6 +4,7 @@ import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { paneStyles } from '../base/pane.styles.js';
+import { emptySlot } from '../widgets/notices.js';
 
 const view = new Chunk('log', () => import('./log-view.js'));
 
@@ -11,12 +12,13 @@ const view = new Chunk('log', () => import('./log-view.js'));
  * JSON-RPC in both directions, log messages, stderr and stdout noise.
  *
  * @tag mcp-log
+ * @slot empty - Shown in place of the default text while the list is empty.
  */
 export class McpLog extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
   protected override render(): TemplateResult {
-    return html`${view.render(() => html`<mcpi-log-view></mcpi-log-view>`)}`;
+    return html`${view.render(() => html`<mcpi-log-view>${emptySlot('Nothing yet. Traffic appears here as servers are used.')}</mcpi-log-view>`)}`;
   }
 }
 

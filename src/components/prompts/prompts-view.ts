@@ -127,9 +127,18 @@ export class PromptsView extends LibraryView {
           >
             Insert
           </button>
-          <button type="button" id="copy" class=${this.isUnheard ? 'primary' : ''} @click=${() => this.copy(entry)}>
-            Copy text
-          </button>
+          ${
+            this.allows('copy')
+              ? html`<button
+                  type="button"
+                  id="copy"
+                  class=${this.isUnheard ? 'primary' : ''}
+                  @click=${() => this.copy(entry)}
+                >
+                  Copy text
+                </button>`
+              : nothing
+          }
           <span class="muted" role="status">${this.status}</span>
         </div>
       </form>

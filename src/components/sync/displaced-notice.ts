@@ -67,7 +67,7 @@ export class DisplacedNotice extends InspectorElement {
       ignored.length ? plural(ignored.length, 'ignored field') : [],
     ];
     const count = counts.flat().join(' and ');
-    if (!count) return nothing;
+    if (!count || !this.allows('rate')) return nothing;
     if (this.isAsking) {
       return question(`Give up what this browser kept of ${count}? The file stays as it is.`, 'Discard', (yes) => {
         this.isAsking = false;

@@ -80,10 +80,15 @@ export class SyncView extends InspectorElement {
     new Tooltips(this);
     this.addEventListener('dragover', (event) => {
       event.preventDefault();
-      this.isDragOver = true;
+      this.isDragOver = this.allows('import');
     });
     this.addEventListener('dragleave', () => (this.isDragOver = false));
     this.addEventListener('drop', (event) => this.onDrop(event));
+  }
+
+  /** Records go both ways. */
+  private get mayLink(): boolean {
+    return this.allows('import') && this.allows('export');
   }
 
   protected override willUpdate(): void {
@@ -109,19 +114,19 @@ export class SyncView extends InspectorElement {
       html`<button class=${kind} data-tip=${tip ?? nothing} @click=${() => this.attempt(action)}>${label}</button>`;
     const isWorking = status === 'synced' || status === 'syncing';
     return html`${status === 'needs-permission' ? button('Grant permission', () => sync.retry(), 'primary') : nothing}
-    ${isConflict ? button('Keep both sides', () => sync.keepBothSides(), 'primary') : nothing}
+    ${isConflict && this.allows('rate') ? button('Keep both sides', () => sync.keepBothSides(), 'primary') : nothing}
     ${status === 'failed' ? button('Try again', () => sync.retry(), '') : nothing}
     ${
-      this.hasPicker && status === 'unlinked'
+      this.hasPicker && this.mayLink && status === 'unlinked'
         ? button(html`${icon('folder')} Link folder`, () => this.pick(), '', 'Pick the project folder, or drop it here')
         : nothing
     }
-    ${isPicked ? button('Unlink', () => sync.unlink()) : nothing}
+    ${isPicked && this.mayLink ? button('Unlink', () => sync.unlink()) : nothing}
     ${
       isWorking
         ? nothing
-        : html`${button('Download', () => this.download(), 'quiet', `Save the rated records. Your agent reads them from ${RECORDS_PATH}`)}
-          ${button('Import', async () => this.import(await pickJsonFile()), 'quiet', 'Merge a records file into this browser')}`
+        : html`${this.allows('export') ? button('Download', () => this.download(), 'quiet', `Save the rated records. Your agent reads them from ${RECORDS_PATH}`) : nothing}
+          ${this.allows('import') ? button('Import', async () => this.import(await pickJsonFile()), 'quiet', 'Merge a records file into this browser') : nothing}`
     }`;
   }
 
@@ -155,6 +160,7 @@ export class SyncView extends InspectorElement {
   }
 
   private async link(handle: FileSystemDirectoryHandle, replace = false): Promise<void> {
+    if (!this.mayLink) throw new Error('This page does not let you link a folder.');
     const sync = this.use(syncOf);
     try {
       await sync.link(handle, { replace });
@@ -168,6 +174,7 @@ export class SyncView extends InspectorElement {
   private onDrop(event: DragEvent): void {
     event.preventDefault();
     this.isDragOver = false;
+    if (!this.allows('import')) return;
     // Both must be asked for before the event ends.
     const item = event.dataTransfer?.items[0];
     const dropped = (item as DroppedItem | undefined)?.getAsFileSystemHandle?.();

@@ -5,11 +5,11 @@ import type { SavedTests, TestSummary } from '../../inspector/jobs/saved-tests.j
 import { messageOf } from '../../util/errors.js';
 import { define } from '../base/define.js';
 import { banner, empty } from '../widgets/notices.js';
-import { WatchingElement } from '../base/watching-element.js';
+import { InspectorElement } from '../base/inspector-element.js';
 import { runLine, runView } from './run-view.js';
 
 /** A test's stored runs, and the steps of one: the newest, until the user picks another. Private. */
-export class PastRuns extends WatchingElement {
+export class PastRuns extends InspectorElement {
   @property({ attribute: false }) tests!: SavedTests;
   @property({ attribute: false }) test!: TestSummary;
   @state() private picked?: string;
@@ -41,7 +41,7 @@ export class PastRuns extends WatchingElement {
           ${results.map(
             (result) =>
               html`<button aria-current=${result.runId === run.runId} @click=${() => (this.picked = result.runId)}>
-                ${runLine(result)}
+                ${runLine(result, this.timeZone)}
               </button>`,
           )}
         </div>

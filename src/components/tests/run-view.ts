@@ -38,9 +38,12 @@ function stepView(step: StepResult): TemplateResult {
 }
 
 /** How a run ended and when, on one line. */
-export function runLine({ status, stale, duration_ms, timestamp }: RunSummary): TemplateResult {
+export function runLine(
+  { status, stale, duration_ms, timestamp }: RunSummary,
+  timeZone: string | undefined,
+): TemplateResult {
   return html`${verdict(status)} ${stale ? html`<span class="stale" data-tip=${STALE}>stale</span>` : nothing}
-    <span class="muted">${formatDuration(duration_ms)} · ${formatTime(Date.parse(timestamp))}</span>`;
+    <span class="muted">${formatDuration(duration_ms)} · ${formatTime(Date.parse(timestamp), timeZone)}</span>`;
 }
 
 /** Every step of a run. One that ended before its first call has only a message to show. */

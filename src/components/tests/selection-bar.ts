@@ -1,4 +1,4 @@
-import { css, html, nothing, type TemplateResult } from 'lit';
+import { css, html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
 import { selectionOf } from '../../inspector/history/selection.js';
 import type { RecordSummary } from '../../model/types.js';
@@ -33,7 +33,8 @@ export class SelectionBar extends InspectorElement {
   /** The rows that the open form was made from. */
   @state() private saving?: RecordSummary[];
 
-  protected override render(): TemplateResult {
+  protected override render(): unknown {
+    if (!this.may('test')) return nothing;
     const rows = this.use(selectionOf).rows ?? [];
     if (this.saving) return html`<mcpi-save-test .records=${this.saving}></mcpi-save-test>`;
     return html`<div class="bar" role="group" aria-label="Selection">

@@ -1,5 +1,5 @@
 import { Task } from '@lit/task';
-import { css, html, type TemplateResult } from 'lit';
+import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { SavedTests } from '../../inspector/jobs/saved-tests.js';
 import { parseTest } from '../../model/saved-tests/test-format.js';
@@ -7,7 +7,7 @@ import { messageOf } from '../../util/errors.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { valueOf } from '../base/events.js';
-import { WatchingElement } from '../base/watching-element.js';
+import { InspectorElement } from '../base/inspector-element.js';
 import { banner } from '../widgets/notices.js';
 import { assertionsView } from './assertions.js';
 
@@ -21,7 +21,7 @@ interface Draft {
 const drafts = new WeakMap<SavedTests, Map<string, Draft>>();
 
 /** What one saved test asserts, and an editor for its file. Private. */
-export class TestSource extends WatchingElement {
+export class TestSource extends InspectorElement {
   static override styles = [
     baseStyles,
     css`
@@ -78,11 +78,11 @@ export class TestSource extends WatchingElement {
 
   protected override render(): unknown {
     const { value, error } = this.source;
-    if (this.draft) return this.renderEditor(this.draft);
+    if (this.draft && this.may('test')) return this.renderEditor(this.draft);
     if (error) return banner('error', messageOf(error));
     if (!value) return html`<p class="empty loading">Loading the test…</p>`;
     return html`<div class="claims" role="group" aria-label="What the test asserts">
-      <button @click=${() => this.edit({ was: value.text, text: value.text })}>Edit</button>
+      ${this.may('test') ? html`<button @click=${() => this.edit({ was: value.text, text: value.text })}>Edit</button>` : nothing}
       ${assertionsView(value.test)}
     </div>`;
   }

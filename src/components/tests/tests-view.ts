@@ -10,7 +10,7 @@ import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { icon, iconButton } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { banner, empty, question } from '../widgets/notices.js';
+import { banner, emptyList, question } from '../widgets/notices.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import { diffStyles } from '../widgets/diff-view.js';
 import '../widgets/job-report.js';
@@ -50,14 +50,18 @@ export class TestsView extends InspectorElement {
     const warning = `Delete the test "${deletingId}" and its runs?`;
     return html`<div class="bar">
         <h2 class="grow">${plural(ids.length, 'test')}</h2>
-        <button aria-disabled=${isBusy || !ids.length} @click=${() => this.run(ids)}>${icon('play')} Run all</button>
-        <button
-          aria-disabled=${isBusy}
-          data-tip="The flagged records of every tool"
-          @click=${() => this.attempt(() => this.use(jobsOf).start(FlaggedRerun))}
-        >
-          ${icon('rerun')} Rerun flagged
-        </button>
+        ${this.may('test') ? html`<button aria-disabled=${isBusy || !ids.length} @click=${() => this.run(ids)}>${icon('play')} Run all</button>` : nothing}
+        ${
+          this.may('rerun')
+            ? html`<button
+                aria-disabled=${isBusy}
+                data-tip="The flagged records of every tool"
+                @click=${() => this.attempt(() => this.use(jobsOf).start(FlaggedRerun))}
+              >
+                ${icon('rerun')} Rerun flagged
+              </button>`
+            : nothing
+        }
       </div>
       ${this.renderProblem()}
       ${deletingId ? question(warning, 'Delete test', (confirmed) => this.delete(deletingId, confirmed)) : nothing}
@@ -72,7 +76,7 @@ export class TestsView extends InspectorElement {
     const { tests, broken } = listing;
     // A broken run is listed under its test's id, and that test is not the thing to delete.
     return html`${broken.map(({ id, error }) => banner('warning', [error, ids.includes(id) ? nothing : this.renderDelete(id)]))}
-      ${tests.length ? nothing : empty('No tests yet. Open a call and choose "Save as test", or ask your agent to save one.')}
+      ${tests.length ? nothing : emptyList()}
       <ul>
         ${repeat(
           tests,
@@ -90,15 +94,17 @@ export class TestsView extends InspectorElement {
         <button class="toggle" aria-expanded=${isOpen} @click=${() => (this.openId = isOpen ? undefined : id)}>
           ${icon('chevron')}
           <span class="clip">${name} <span class="muted">${plural(stepCount, 'step')}</span></span>
-          ${lastRun ? runLine(lastRun) : html`<span class="muted">not run</span>`}
+          ${lastRun ? runLine(lastRun, this.timeZone) : html`<span class="muted">not run</span>`}
         </button>
-        ${iconButton('play', `Run ${name}`, () => this.run([id]))} ${this.renderDelete(id, name)}
+        ${this.may('test') ? iconButton('play', `Run ${name}`, () => this.run([id])) : nothing}
+        ${this.renderDelete(id, name)}
       </div>
       ${isOpen ? html`<mcpi-test-source .tests=${tests} .testId=${id}></mcpi-test-source><mcpi-past-runs .tests=${tests} .test=${test}></mcpi-past-runs>` : nothing}
     </li>`;
   }
 
-  private renderDelete(id: string, name = id): TemplateResult {
+  private renderDelete(id: string, name = id): unknown {
+    if (!this.may('test') || !this.allows('delete')) return nothing;
     return iconButton('trash', `Delete ${name}`, () => (this.deletingId = id));
   }
 

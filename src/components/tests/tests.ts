@@ -4,6 +4,7 @@ import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { paneStyles } from '../base/pane.styles.js';
+import { emptySlot } from '../widgets/notices.js';
 
 const view = new Chunk('tests', () => import('./tests-view.js'));
 
@@ -11,12 +12,14 @@ const view = new Chunk('tests', () => import('./tests-view.js'));
  * The project's saved tests, with their results.
  *
  * @tag mcp-tests
+ * @slot empty - Shown in place of the default text while the list is empty.
  */
 export class McpTests extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
   protected override render(): TemplateResult {
-    return html`${view.render(() => html`<mcpi-tests-view></mcpi-tests-view>`)}`;
+    const hint = this.may('test') ? ' Open a call and choose "Save as test", or ask your agent to save one.' : '';
+    return html`${view.render(() => html`<mcpi-tests-view>${emptySlot(`No tests yet.${hint}`)}</mcpi-tests-view>`)}`;
   }
 }
 

@@ -1,4 +1,4 @@
-import { css, html, type PropertyValues, type TemplateResult } from 'lit';
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, query } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
@@ -80,10 +80,18 @@ export class ToolRunner extends InspectorElement {
 
   @property() server = '';
   @property({ attribute: false }) tool: Tool = { name: '' };
+  /** A host's arguments. Edits of them stay in this element, so that the user's own draft is kept. */
+  @property({ attribute: false }) input?: string;
+  private ownText?: string;
   @query('mcpi-arguments') private readonly arguments?: Arguments;
 
   private get choice(): Choice {
     return { server: this.server, name: this.tool.name };
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    const isOtherTool = changed.has('server') || (changed.has('tool') && changed.get('tool')?.name !== this.tool.name);
+    if (changed.has('input') || isOtherTool) this.ownText = this.input;
   }
 
   protected override update(changed: PropertyValues): void {
@@ -95,7 +103,8 @@ export class ToolRunner extends InspectorElement {
 
   protected override updated(): void {
     const { request } = this.use(pointersOf).editor;
-    if (!request || request.isShown) return;
+    const picked = this.use(workbenchOf).tool.on(this.server);
+    if (!request || request.isShown || this.input !== undefined || picked?.name !== this.tool.name) return;
     request.isShown = true;
     // By then the panel has switched to this view, and the editor to the tool.
     requestAnimationFrame(() => this.arguments?.focus());
@@ -105,8 +114,12 @@ export class ToolRunner extends InspectorElement {
     const { choice, tool } = this;
     const calls = this.use(activeCallsOf);
     const workbench = this.use(workbenchOf);
-    const text = workbench.draft(choice) ?? exampleArguments(tool.inputSchema);
-    const onEdit = ({ detail }: Told<'mcpi-edit'>): void => workbench.saveDraft(choice, detail);
+    const mayExecute = this.may('execute');
+    const text = this.ownText ?? workbench.draft(choice) ?? exampleArguments(tool.inputSchema);
+    const onEdit = ({ detail }: Told<'mcpi-edit'>): void => {
+      if (this.ownText === undefined) workbench.saveDraft(choice, detail);
+      else this.ownText = detail;
+    };
     const onView = ({ detail }: Told<'mcpi-view'>): void => void workbench.saved.set(VIEW_KEY, detail);
     const editor = html`<mcpi-arguments
       .text=${live(text)}
@@ -119,11 +132,19 @@ export class ToolRunner extends InspectorElement {
       <div class="pane" @keydown=${this.onKey}>
         ${keyed(keyOf(choice), editor)} ${this.renderProblem()}
         <div class="bar actions">
-          <button class="primary" aria-keyshortcuts="Control+Enter Meta+Enter" @click=${() => this.execute('button')}>
-            ${icon('play')} Execute
-          </button>
-          <span class="muted clip grow">${SHORTCUT}</span>
-          <label class="muted">
+          ${
+            mayExecute
+              ? html`<button
+                  class="primary"
+                  aria-keyshortcuts="Control+Enter Meta+Enter"
+                  @click=${() => this.execute('button')}
+                >
+                  ${icon('play')} Execute
+                </button>`
+              : nothing
+          }
+          <span class="muted clip grow">${mayExecute ? SHORTCUT : 'Tools cannot be called from here.'}</span>
+          <label class="muted" ?hidden=${!mayExecute}>
             Timeout
             <input
               id="timeout"
@@ -150,7 +171,7 @@ export class ToolRunner extends InspectorElement {
   }
 
   private onKey(event: KeyboardEvent): void {
-    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || !this.may('execute')) return;
     event.preventDefault();
     if (!event.repeat) this.execute('keyboard');
   }

@@ -16,9 +16,14 @@ export function empty(content: unknown): TemplateResult {
   return html`<p class="empty">${content}</p>`;
 }
 
-/** The empty state of a list, which a host can replace. A private element needs `<slot name="empty">` passed to it. */
-export function emptyList(content: unknown): TemplateResult {
+/** The empty state of a list, which a host can replace. */
+export function emptyList(content?: unknown): TemplateResult {
   return html`<div class="empty"><slot name="empty">${content}</slot></div>`;
+}
+
+/** For a tag whose list is in a private element: that element's child, which fills its `emptyList()`. */
+export function emptySlot(content: unknown): TemplateResult {
+  return html`<slot name="empty" slot="empty">${content}</slot>`;
 }
 
 /**

@@ -93,7 +93,10 @@ export class Changes extends InspectorElement {
   /** It scrolls, so the keyboard must reach it. */
   private renderList(name: string, differences: Difference[], total: number): TemplateResult {
     const shown = differences.slice(0, this.limit);
-    const ignoring = { toolName: this.record.first.toolName, ignore: (field: string) => this.ignore(field) };
+    const ignoring = {
+      toolName: this.record.first.toolName,
+      ignore: this.may('rate') ? (field: string) => this.ignore(field) : undefined,
+    };
     const more = html`<button @click=${() => (this.limit *= 4)}>Show more</button>`;
     return html`<div class="list" role="group" aria-label=${name} tabindex="0">
       <ul>

@@ -14,7 +14,8 @@ const CAUSES = { uuid: 'UUID', time: 'time of the call', ignored: 'ignored' };
 
 export interface Ignoring {
   toolName: string;
-  ignore(field: string): void;
+  /** Absent where the user may not. */
+  ignore?: (field: string) => void;
 }
 
 /** A line break that is all that changed would look like nothing. */
@@ -37,7 +38,7 @@ function valuesView(difference: Difference): TemplateResult {
 function placeView(difference: Difference, { toolName, ignore }: Ignoring): TemplateResult {
   const { field, volatile } = difference;
   const label = placeLabel(difference);
-  if (!field || volatile) return html`<span class="place mono">${label}</span>`;
+  if (!field || volatile || !ignore) return html`<span class="place mono">${label}</span>`;
   const help = `Ignore ${field} whenever outputs of ${toolName} are compared`;
   return html`<button
     class="place mono"
@@ -54,7 +55,7 @@ function noteView(difference: Difference, { ignore }: Ignoring): unknown {
   const { kind, volatile, field } = difference;
   if (volatile) return html`<span class="note muted">${CAUSES[volatile]}</span>`;
   if (kind === 'reordered') return html`<span class="note muted">new order</span>`;
-  if (!field || !looksLikeTiming(difference)) return nothing;
+  if (!field || !ignore || !looksLikeTiming(difference)) return nothing;
   return html`<span class="note muted"
     >Looks like a timing. <button @click=${() => ignore(field)}>Ignore it</button></span
   >`;

@@ -47,7 +47,7 @@ export class IgnoredFields extends InspectorElement {
       });
     return html`<p>
       <span class="muted">Ignored for ${toolName}:</span>
-      ${fields.map((field) => html`<span><code>${field}</code>${iconButton('close', `Stop ignoring ${field}`, () => undo(field))}</span>`)}
+      ${fields.map((field) => html`<span><code>${field}</code>${this.may('rate') ? iconButton('close', `Stop ignoring ${field}`, () => undo(field)) : nothing}</span>`)}
     </p>`;
   }
 }

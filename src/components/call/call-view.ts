@@ -1,0 +1,185 @@
+import { Task } from '@lit/task';
+import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { property } from 'lit/decorators.js';
+import { live } from 'lit/directives/live.js';
+import { GivenCall, StoredCall } from '../../inspector/history/one-call.js';
+import { reviewingOf } from '../../inspector/history/reviewing.js';
+import { hasEnded } from '../../model/calls/outcome.js';
+import { statusLabel } from '../../model/labels.js';
+import type { Call, CallWithBody, HostReview, Rating, RecordSummary } from '../../model/types.js';
+import { messageOf } from '../../util/errors.js';
+import { formatDuration, formatTime, iso } from '../../util/format.js';
+import { baseStyles } from '../base/base.styles.js';
+import { Chunk } from '../base/chunk.js';
+import { define } from '../base/define.js';
+import { fire, valueOf } from '../base/events.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { tell } from '../base/private-events.js';
+import { CommentDraft } from '../history/comment-draft.js';
+import { cannotRead } from '../widgets/cannot-read.js';
+import { icon } from '../widgets/icons.js';
+import { banner, empty } from '../widgets/notices.js';
+import { statusDot } from '../widgets/status-dot.js';
+import { Tooltips } from '../widgets/tooltips.js';
+import { callStyles } from './call.styles.js';
+
+const bodies = new Chunk('result', () =>
+  Promise.all([import('../widgets/result/input.js'), import('../widgets/result/result.js')]),
+);
+
+const RATINGS = { good: html`${icon('check')} Good`, bad: html`${icon('flag')} Bad` };
+
+/** A call and its review, wherever they are kept. */
+interface Subject extends HostReview {
+  call: Call;
+  /** Given with the call, or else loaded when it is opened. */
+  result?: CallWithBody;
+  mayRate: boolean;
+  rate(rating: Rating | null): unknown;
+  type(comment: string): unknown;
+}
+
+/** The body of `<mcp-call>`. Private. It tells its parent `mcpi-toggle`. */
+export class CallView extends InspectorElement {
+  static override styles = [baseStyles, callStyles];
+
+  @property({ attribute: false }) callId?: string;
+  @property({ attribute: false }) given?: unknown;
+  @property({ attribute: false }) open = false;
+  private draft?: CommentDraft;
+
+  private readonly loading = new Task(this, {
+    args: () => {
+      const call = this.open ? this.stored?.row?.latest : undefined;
+      return [call?.id, call?.status, this.stored] as const;
+    },
+    task: async ([id]) => (id === undefined ? [] : this.use(reviewingOf).loadAll([id])),
+  });
+
+  constructor() {
+    super();
+    new Tooltips(this);
+  }
+
+  private get stored(): StoredCall | undefined {
+    return !this.given && this.callId ? this.query(StoredCall, String(this.callId)) : undefined;
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (changed.has('callId')) this.draft = undefined;
+  }
+
+  protected override render(): TemplateResult {
+    const { stored, scope } = this;
+    if (this.given) return this.renderGiven();
+    if (!stored) return empty('No call is set.');
+    if (stored.error) return cannotRead('this call', stored.error, () => stored.reload());
+    if (!stored.isLoaded) return html`<p class="empty loading">Loading the call…</p>`;
+    const { row } = stored;
+    if (!row || (scope && row.latest.server !== scope)) {
+      return empty(`There is no call "${this.callId}"${scope ? ` to ${scope}` : ''}. It may have been deleted.`);
+    }
+    return this.renderCall(this.subjectOf(row));
+  }
+
+  private renderGiven(): TemplateResult {
+    const given = this.query(GivenCall);
+    let result: CallWithBody;
+    try {
+      result = given.read(this.given);
+    } catch (error) {
+      return banner('error', `Cannot show this call: ${messageOf(error)}.`);
+    }
+    const change = (part: Partial<HostReview>): void => {
+      const { rating, comment } = { ...given.review, ...part };
+      given.review = { rating, comment };
+      fire(this, 'mcp-review', { id: result.call.id, rating, comment });
+    };
+    return this.renderCall({
+      ...given.review,
+      call: result.call,
+      result,
+      mayRate: this.allows('rate'),
+      rate: (rating) => change({ rating }),
+      type: (comment) => change({ comment }),
+    });
+  }
+
+  private subjectOf({ id, latest, review }: RecordSummary): Subject {
+    const draft = (this.draft ??= new CommentDraft((text) => this.use(reviewingOf).comment(id, text)));
+    return {
+      call: latest,
+      rating: review?.rating ?? null,
+      comment: draft.over(review),
+      author: review?.author,
+      mayRate: this.may('rate'),
+      rate: (rating) => this.use(reviewingOf).rate(id, rating),
+      type: (text) => draft.type(text),
+    };
+  }
+
+  private renderCall(subject: Subject): TemplateResult {
+    const { call } = subject;
+    return html`<div class="bar">
+        <button class="toggle" aria-expanded=${this.open} @click=${() => tell(this, 'mcpi-toggle')}>
+          ${icon('chevron')}${statusDot(call)} <b class="mono clip">${call.toolName}</b>
+          ${call.status === 'failed' ? html`<span class="failure" aria-hidden="true">${statusLabel(call)}</span>` : nothing}
+          ${this.open ? nothing : html`<span class="preview mono muted clip">${call.inputPreview}</span>`}
+        </button>
+        <span class="figure muted">${hasEnded(call) ? formatDuration(call.durationMs) : nothing}</span>
+        <time class="figure muted" datetime=${iso(call.startedAt)}>${formatTime(call.startedAt, this.timeZone)}</time>
+        ${this.renderRating(subject, 'good')}${this.renderRating(subject, 'bad')}
+      </div>
+      ${this.open ? this.renderBodies(subject) : nothing} ${this.renderProblem()} ${this.renderComment(subject)}`;
+  }
+
+  private renderRating(subject: Subject, rating: Rating): unknown {
+    const isSet = subject.rating === rating;
+    if (!subject.mayRate) return isSet ? html`<b>Rated ${rating}</b>` : nothing;
+    const toggle = (): void => this.attempt(() => subject.rate(isSet ? null : rating));
+    return html`<button class=${rating} aria-pressed=${isSet} @click=${toggle}>${RATINGS[rating]}</button>`;
+  }
+
+  private renderBodies({ call, result: given }: Subject): unknown {
+    const { error, value } = this.loading;
+    if (error && !given) return cannotRead('this call', messageOf(error), () => this.loading.run());
+    const result = given ?? value?.find((loaded) => loaded.call.id === call.id);
+    if (!result) return html`<p class="empty loading">Loading the result…</p>`;
+    return bodies.render(
+      () =>
+        html`<div class="bodies">
+          <mcpi-input .text=${result.body.input} .server=${call.server}></mcpi-input>
+          <mcpi-result .result=${result}></mcpi-result>
+        </div>`,
+    );
+  }
+
+  private renderComment(subject: Subject): unknown {
+    const { comment, author, mayRate, rating } = subject;
+    // Emptying the comment must not take the field from under the cursor.
+    const isTyping = this.shadowRoot?.activeElement?.localName === 'textarea';
+    if (!comment && !(mayRate && (this.open || rating === 'bad' || isTyping))) return nothing;
+    return html`<div class="comment">
+      ${
+        mayRate
+          ? html`<textarea
+              rows="1"
+              aria-label="Comment"
+              placeholder="Comment: what should it have said?"
+              .value=${live(comment)}
+              @input=${(event: Event) => this.attempt(() => subject.type(valueOf(event)))}
+            ></textarea>`
+          : html`<p class="said">${comment}</p>`
+      }
+      ${author ? html`<p class="muted">Reviewed by ${author}</p>` : nothing}
+    </div>`;
+  }
+}
+
+define('mcpi-call-view', CallView);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-call-view': CallView;
+  }
+}
