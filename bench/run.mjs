@@ -19,6 +19,7 @@ const MEASURES = [
   'agent',
   'watch',
   'records',
+  'typing',
   'stream',
   'big-store',
   'upgrade',

@@ -13,6 +13,7 @@ const anOperation = oneOf([
   'remove',
   'stat',
   'readBytes',
+  'readConflict',
 ] as const);
 
 const isRange = (part: unknown): boolean => Array.isArray(part) && part.length === 2 && part.every(Number.isInteger);

@@ -16,6 +16,7 @@ import {
   type ProjectFiles,
   type VersionedText,
 } from '../project/project-files.js';
+import { conflictSides } from './files/git-conflict.js';
 import { piecesOf } from '../project/patch.js';
 import { Emitter, type Unsubscribe } from '../util/emitter.js';
 import { birthMark, folderMarks, shortHash } from './files/folder-marks.js';
@@ -94,6 +95,11 @@ export class NodeFiles implements Required<ProjectFiles> {
     const bytes = await readWholeFile(await this.locate(path));
     const version = bytes ? versionOf(bytes) : NO_FILE;
     return { version, text: bytes && version !== known ? decodeText(bytes) : undefined };
+  }
+
+  async readConflict(path: string): Promise<string[]> {
+    await this.locate(path);
+    return conflictSides(this.root, path);
   }
 
   write(path: string, text: string): Promise<void> {

@@ -45,6 +45,8 @@ export interface ProjectFiles {
   writeIfUnchanged?(path: string, text: string, version: string): Promise<string | undefined>;
   /** Optional: `writeIfUnchanged` for a text that is mostly that version's, of which only the difference is sent. */
   patchIfUnchanged?(path: string, patch: Patch, version: string): Promise<string | undefined>;
+  /** Optional: our and their version of a file whose merge git has not finished. */
+  readConflict?(path: string): Promise<string[]>;
   /** Optional: tells of changes to the inspector's files, our own too, so that nobody polls. Returns its undoing. */
   watch?(listener: (news: FileNews) => void): () => void;
 }

@@ -16,6 +16,7 @@ export function remoteFiles(
     readVersioned: (path, known) => send({ op: 'readVersioned', path, known }) as Promise<VersionedText>,
     writeIfUnchanged: (path, text, version) => ask<string>({ op: 'writeIfUnchanged', path, text, version }),
     patchIfUnchanged: (path, patch, version) => ask<string>({ op: 'patchIfUnchanged', path, patch, version }),
+    readConflict: (path) => send({ op: 'readConflict', path }) as Promise<string[]>,
     read: (path) => ask<string>({ op: 'read', path }),
     write: (path, text) => ask<void>({ op: 'write', path, text }),
     list: async (path) => (await ask<string[]>({ op: 'list', path })) ?? [],

@@ -1,18 +1,7 @@
 import { reviewOf, reviewPart } from '../../model/records/record.js';
 import { mergeReview } from '../../model/records/review.js';
 import type { InspectorRecord } from '../../model/types.js';
-import { parseRecordsFile, type RecordsFile } from './format.js';
-
-/** The file as one side of a git conflict has it, with whatever git could merge. */
-function sideOf(text: string, wanted: '<' | '='): RecordsFile {
-  let side = '>';
-  const lines = text.split('\n').filter((line) => {
-    const marker = /^([<|=>])\1{6}/.exec(line)?.[1];
-    if (marker) side = marker;
-    return !marker && (side === '>' || side === wanted);
-  });
-  return parseRecordsFile(lines.join('\n'), `${wanted === '<' ? 'our' : 'their'} side of the conflict`);
-}
+import type { RecordsFile } from './format.js';
 
 function mergeRecord(ours: InspectorRecord, theirs: InspectorRecord): InspectorRecord {
   const review = mergeReview(reviewOf(ours), reviewOf(theirs));
@@ -22,8 +11,7 @@ function mergeRecord(ours: InspectorRecord, theirs: InspectorRecord): InspectorR
 }
 
 /** Every record of either side. Where both changed one field, the newer change wins. */
-export function bothSidesOf(text: string): RecordsFile {
-  const [ours, theirs] = [sideOf(text, '<'), sideOf(text, '=')];
+export function bothSidesOf(ours: RecordsFile, theirs: RecordsFile): RecordsFile {
   const deleted = new Map([...ours.deleted, ...theirs.deleted]);
   const unrated = new Map([...ours.unrated, ...theirs.unrated]);
   const byId = new Map(ours.records.map((record) => [record.id, record]));

@@ -98,49 +98,47 @@ export function prioritize(entries: Map<string, Entry>): void {
 }
 
 function* layingOutRecords(entries: Map<string, Entry>): Work<string[]> {
-  const groups = new Map<string, Item[]>();
+  const groups = new Map<string, (Item & { createdAt: string })[]>();
   for (const [key, entry] of entries) {
     const { toolName, createdAt } = entry.record;
     const cost = entry.rest === undefined ? 50 : 1;
     if (!groups.has(toolName)) groups.set(toolName, []);
-    groups.get(toolName)?.push({ key, time: createdAt, pieces: piecesOfEntry(entry) });
+    groups.get(toolName)?.push({ key, createdAt, pieces: piecesOfEntry(entry) });
     if (isDue(cost)) yield;
   }
   const tools: Item[] = [];
   for (const [key, items] of groups) {
-    const { time } = items.reduce((a, b) => (a.time <= b.time ? a : b));
-    tools.push({ key, time, pieces: [`${JSON.stringify(key)}: `].concat(yield* layingOut(items, '[]', '    ')) });
+    // The oldest record leads, so that newer ones leave it where it is. Of the tools, the file's first one does.
+    const oldest = items.reduce((a, b) => ((compare(a.createdAt, b.createdAt) || compare(a.key, b.key)) < 0 ? a : b));
+    const list = yield* layingOut([oldest, ...items.filter((item) => item !== oldest)], '[]', '    ');
+    tools.push({ key, pieces: [`${JSON.stringify(key)}: `].concat(list) });
   }
   return yield* layingOut(tools, '{}', '  ');
 }
 
-function* layingOutMarkers(name: string, markers: Map<string, number>): Work<string[]> {
-  const items = [...markers].map(([key, at]) => ({
-    key,
-    time: iso(at),
-    pieces: [`${JSON.stringify(key)}: "${iso(at)}"`],
-  }));
-  return items.length ? [`\n, "${name}": `].concat(yield* layingOut(items, '{}', '  ')) : [];
+function markersText(name: string, markers: Map<string, number>): string {
+  const sorted = [...markers].sort(([a], [b]) => compare(a, b)).map(([id, time]) => [id, iso(time)]);
+  return markers.size ? `\n  "${name}": ${indented(Object.fromEntries(sorted), '  ')},` : '';
 }
 
-/** The pieces of the document's text. The same content gives the same order, whatever was added first. */
+/** The pieces of the document's text.  */
 export function* writing({ entries, deleted, unrated, ignored, extras }: RecordsDocument): Work<string[]> {
   const tools = [...ignored].sort(([a], [b]) => compare(a, b));
   const others = Object.entries({ ...(tools.length && { ignored: Object.fromEntries(tools) }), ...extras });
-  return [`{\n  "version": ${VERSION},\n  "records": `].concat(
+  // An unchanged line stands between any two parts that may be added.
+  return ['{', markersText('deleted', deleted), `\n  "version": ${VERSION},`, markersText('unrated', unrated)].concat(
+    '\n  "records": ',
     yield* layingOutRecords(entries),
-    '\n',
-    yield* layingOutMarkers('deleted', deleted),
-    '\n',
-    yield* layingOutMarkers('unrated', unrated),
-    '\n',
     others.map(([key, value]) => `\n, ${JSON.stringify(key)}: ${indented(value, '  ')}`),
     '\n}\n',
   );
 }
 
 export function serializeRecordsFile(file: RecordsFile): string {
-  const document = documentOf(file);
+  const document = documentOf({
+    ...file,
+    records: [...file.records].sort((a, b) => compare(a.createdAt, b.createdAt)),
+  });
   prioritize(document.entries);
   return finishNow(writing(document)).join('');
 }

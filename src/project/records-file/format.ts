@@ -27,8 +27,8 @@ export const VERSION = 1;
 
 const CONFLICT = /^<{7}/m;
 const HOW_TO_KEEP_BOTH =
-  'it holds git conflict markers. To keep the records of both sides, press "Keep both sides" in the panel ' +
-  '(mcp-inspector-elements open), then git add the file';
+  'it holds git conflict markers. To keep the records of both sides, press "Keep both sides" in the panel of ' +
+  '"mcp-inspector-elements open" or VS Code, then git add the file';
 
 export interface RecordsFile {
   /** In priority order. */

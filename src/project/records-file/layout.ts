@@ -9,27 +9,22 @@ const PLACES = 32;
 
 export interface Item {
   key: string;
-  /** The oldest item comes first and has no comma, so that newer ones leave it where it is. */
-  time: string;
   pieces: string[];
 }
-
-const byAge = (a: Item, b: Item): number => compare(a.time, b.time) || compare(a.key, b.key);
 
 /** The high bits of a product, since ids that differ only at their end have close checksums. */
 const placeOf = (key: string): number => (Math.imul(checksum(key), 0x9e3779b1) >>> 0) / (2 ** 32 / PLACES);
 
-/** The pieces of a JSON array or object whose closing bracket stands at `margin`. */
-export function* layingOut(items: Item[], [open, close]: '[]' | '{}', margin: string): Work<string[]> {
-  if (!items.length) return [`${open}${close}`];
-  const oldest = items.reduce((a, b) => (byAge(a, b) <= 0 ? a : b));
+/** The pieces of a JSON array or object whose closing bracket stands at `margin`. The first item stays first, and has no comma. */
+export function* layingOut([first, ...items]: Item[], [open, close]: '[]' | '{}', margin: string): Work<string[]> {
+  if (!first) return [`${open}${close}`];
   const places = Array.from({ length: PLACES }, (): Item[] => []);
   for (const item of items) {
-    if (item !== oldest) places[Math.floor(placeOf(item.key))]?.push(item);
+    places[Math.floor(placeOf(item.key))]?.push(item);
     if (isDue()) yield;
   }
   const pieces = [`${open}\n${margin}  `];
-  for (const piece of oldest.pieces) pieces.push(piece);
+  for (const piece of first.pieces) pieces.push(piece);
   for (const place of places) {
     pieces.push('\n');
     for (const item of place.sort((a, b) => compare(a.key, b.key))) {

@@ -67,8 +67,11 @@ export class FileSync {
   /** Replaces a file that holds a git conflict by one with the records of both sides. */
   keepBothSides(): Promise<void> {
     return this.store.exclusively('sync', async () => {
-      const { version, text = '' } = await this.access.read();
-      const written = await this.access.write([], [serializeRecordsFile(bothSidesOf(text))], version);
+      const { version } = await this.access.read(this.last?.version);
+      // Not from the markers: git aligns the lines of different records, and what lies outside them is a mix of both.
+      const [ours = '', theirs = ''] = (await this.files.readConflict?.(RECORDS_PATH)) ?? [];
+      const both = bothSidesOf(parseRecordsFile(ours, 'our side'), parseRecordsFile(theirs, 'their side'));
+      const written = await this.access.write([], [serializeRecordsFile(both)], version);
       if (written === undefined) throw new Error(`${RECORDS_PATH} changed meanwhile, and was left as it is.`);
     });
   }

@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { bothSidesOf } from '../../../src/project/records-file/conflict.ts';
 import { serializeRecordsFile } from '../../../src/project/records-file/document.ts';
 import { parseRecordsFile } from '../../../src/project/records-file/format.ts';
-import { newProject } from '../../support/synced-project.mjs';
+import { newProject, Profile } from '../../support/synced-project.mjs';
 
 const record = (id, toolName = 'sum', more = {}) => ({
   ...{ id, toolName, input: '{}', output: [{ type: 'text', text: `answer ${id}` }], rating: 'bad' },
@@ -45,7 +44,7 @@ test('two branches that flag different calls nearly always merge, into strict JS
 });
 
 for (const style of ['merge', 'diff3']) {
-  test(`a conflict in the ${style} style says how to keep both sides, and both are kept`, () => {
+  test(`a conflict in the ${style} style says how to keep both sides, and both are kept`, async () => {
     const project = newProject();
     const commented = (comment, time) => record('base', 'sum', { comment, changedAt: { comment: time } });
     const base = textOf([record('base'), record('gone')]);
@@ -53,9 +52,12 @@ for (const style of ['merge', 'diff3']) {
     const theirs = textOf([commented('older', '2026-02-01'), record('gone'), record('b', 'new')]);
     assert.equal(merge(project, base, ours, theirs, `-c merge.conflictStyle=${style} `), false);
     assert.throws(() => parseRecordsFile(project.text()), /conflict markers.*Keep both sides/);
-    const both = bothSidesOf(project.text());
+    await new Profile(project.root).fileSync.keepBothSides();
+    const both = parseRecordsFile(project.text());
     assert.deepEqual(idsIn(both), ['a', 'b', 'base']);
     assert.equal(both.records.find(({ id }) => id === 'base').comment, 'newer');
+    project.git.commit();
+    await assert.rejects(new Profile(project.root).fileSync.keepBothSides(), /does not have two sides/);
   });
 }
 

@@ -43,7 +43,7 @@ async function resolveConflict(project, profile) {
   if (!project.git('ls-files -u')) return;
   if (project.text()?.includes('<<<<<<<')) {
     await assert.rejects(profile.sync(), /Keep both sides/);
-    await profile.fileSync.keepBothSides();
+    await new Profile(project.root).fileSync.keepBothSides();
   }
   project.git.commit();
 }
