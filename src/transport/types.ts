@@ -33,8 +33,9 @@ export interface ServerTarget {
 
 /** One line of a connection's log. */
 export type Traffic =
-  | { kind: 'sent' | 'received'; message: JsonObject; source?: string }
-  | { kind: 'stderr' | 'noise' | 'error'; text: string };
+  | { kind: 'sent' | 'received'; message: JsonObject; source?: string; isExpected?: boolean }
+  /** A `note` is a normal step, or something odd about the server that did no harm. */
+  | { kind: 'stderr' | 'noise' | 'note' | 'error'; text: string };
 
 export interface ServerInfo {
   name?: string;
@@ -56,6 +57,8 @@ export interface RequestOptions {
   /** How long the server may stay silent. Progress restarts the wait. */
   timeoutMs?: number;
   onProgress?: (progress: Progress) => void;
+  /** Where a task is optional: whether to ask for one, or on 2026-07-28 whether to allow one. */
+  asTask?: boolean;
   /** Restarts the wait as progress does. */
   signsOfLife?: Subscribable;
   /** Sent in a call's `_meta`, so that a backend which records the call can give it the same id. */
@@ -68,6 +71,8 @@ export interface ServerRequest {
   params: JsonObject;
   /** Aborts when the answer is no longer wanted. */
   signal: AbortSignal;
+  /** For a page to visit: accepting sends the call again, so it should wait until the user is done there. */
+  resumes?: 'first' | 'again';
 }
 
 export interface ConnectionHooks {
@@ -79,6 +84,8 @@ export interface ConnectionHooks {
   stoppable?: Stoppable;
   /** The connection ended by itself. */
   onLost?: (reason: string) => void;
+  /** How often an HTTP server that holds no stream open is checked. Without it, only after a failure. */
+  heartbeatMs?: number;
   /** Gives up on connecting. */
   signal?: AbortSignal;
   /** How long the server may take to start and shake hands: 60 s unless given. */

@@ -19,6 +19,7 @@ interface Execution extends CallOptions {
   toolName: string;
   input: string;
   trigger: CallTrigger;
+  asTask?: boolean;
   rerunOf?: { id: string; after: number };
 }
 
@@ -110,7 +111,7 @@ export async function execute(core: Core, execution: Execution): Promise<CallWit
     const onProgress = (progress: ActiveCall['progress']): void => calls.update(active, { progress });
     const outcome = await server.callTraffic.during(id, args, () =>
       server.replies.keeping(() =>
-        connection.callTool(definition, args, { signal, timeoutMs, onProgress, callId: id }),
+        connection.callTool(definition, args, { signal, timeoutMs, onProgress, callId: id, asTask: execution.asTask }),
       ),
     );
     const durationMs = outcome.durationMs ?? Math.round(performance.now() - sentAt);
@@ -138,6 +139,7 @@ export async function callTool(core: Core, request: ToolCall, trigger: CallTrigg
     server,
     toolName,
     input: inputText(request.input),
+    asTask: request.asTask,
     signal,
     timeoutMs,
     trigger,

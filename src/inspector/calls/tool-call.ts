@@ -17,4 +17,6 @@ export interface ToolCall extends CallOptions {
   input?: string | object;
   /** @internal */
   trigger?: CallTrigger;
+  /** @internal */
+  asTask?: boolean;
 }

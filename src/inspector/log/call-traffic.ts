@@ -46,6 +46,6 @@ function claim(call: Traced, direction: 'sent' | 'received', { id, method, param
   // The server numbers its own requests, so an id means ours only in these places.
   const ours = direction === 'sent' ? requestId : method === undefined ? id : progressToken;
   if (!call.requestIds.has(String(ours))) return false;
-  if (isObject(result) && isObject(result.task)) call.taskId = result.task.taskId;
+  if (isObject(result)) call.taskId ??= (isObject(result.task) ? result.task : result).taskId;
   return true;
 }

@@ -12,6 +12,7 @@ export const LOG_KINDS = {
   'Log messages': ({ kind }) => kind === 'log',
   stderr: ({ kind }) => kind === 'stderr',
   'stdout noise': ({ kind }) => kind === 'noise',
+  Notes: ({ kind }) => kind === 'note',
   Errors: ({ isError }) => isError,
 } satisfies Record<string, (entry: LogEntry) => boolean>;
 

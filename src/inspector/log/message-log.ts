@@ -46,7 +46,8 @@ function describe(traffic: Traffic): Pick<LogEntry, 'kind' | 'title' | 'text' | 
     return { kind: 'log', title, text, isError: /error|critical|alert|emergency/.test(title) };
   }
   const title = [method ?? (error ? 'error' : 'result'), id === undefined ? '' : `#${String(id)}`].join(' ').trim();
-  return { kind: traffic.kind, title, text, isError: Boolean(error || (isObject(result) && result.isError)) };
+  const isError = !traffic.isExpected && Boolean(error || (isObject(result) && result.isError));
+  return { kind: traffic.kind, title, text, isError };
 }
 
 /** The latest traffic of every connection. It lives in memory only. */

@@ -30,6 +30,7 @@ const LONGEST_RETRY_MS = 30_000;
 const MAX_RETRIES = 8;
 /** A connection that lasted this long was no crash loop, so the backoff starts again. */
 const STABLE_MS = 10_000;
+const HEARTBEAT_MS = 10_000;
 
 export interface ServerFault {
   kind: ConnectionFault;
@@ -171,6 +172,7 @@ export class Server extends Signal<ServerState> {
     let connectedAt = 0;
     const connection: Connection = await Connection.open(target, {
       signal,
+      heartbeatMs: HEARTBEAT_MS,
       onTraffic: (traffic) => this.log(traffic),
       onNotification: (method, params) => this.notified(method, params),
       onRequest: (request) => this.replies.ask(request, () => this.peers.ask(this, request)),

@@ -3,8 +3,7 @@ import { Client, LOG_LEVEL_META_KEY, type Transport } from '@modelcontextprotoco
 import { messageOf } from '../../util/errors.js';
 import { ConnectionError } from '../../model/servers/connection-error.js';
 import { isObject, type JsonObject } from '../../util/json/json.js';
-import { failed, outcomeOfReply, readRpcError } from '../../model/calls/outcome.js';
-import { checkResult } from '../../model/calls/result-faults.js';
+import { readRpcError } from '../../model/calls/outcome.js';
 import { APP_MIME_TYPE, APPS_EXTENSION } from '../../model/definitions/app.js';
 import { PRODUCT } from '../../model/product.js';
 import type { Outcome, Tool } from '../../model/types.js';
@@ -12,17 +11,17 @@ import { ConnectionLogs } from './connection-logs.js';
 import { Clocks, LONGEST_TIMER_MS } from './deadline.js';
 import { connectFailure, RpcError } from './failures.js';
 import { type Approach, Handshake, HANDSHAKE_TIMEOUT_MS } from './handshake.js';
+import { Health } from './health.js';
 import { hostedHttpLink, httpLink } from '../links/http-link.js';
 import type { Link, LinkEvents } from '../links/link.js';
 import { listAll } from './listing.js';
 import { checkOutput } from '../features/output-check.js';
-import { paramHeaderFault, paramHeaders } from '../features/param-headers.js';
 import { acceptQuestions, offerRequiredUrls, patiently, withdrawable } from '../features/questions.js';
-import { type Answer, Requests } from './requests.js';
+import { type Answer, type Extras, Requests } from './requests.js';
 import { stdioLink } from '../links/stdio-link.js';
 import { Subscriptions, type Unsubscribe } from '../features/subscriptions.js';
 import { transportLink } from '../links/transport-link.js';
-import { followTask, runsOnlyAsTask } from '../features/tasks.js';
+import { ToolCalls } from './tool-calls.js';
 import {
   type ConnectionHooks,
   LIST_METHODS,
@@ -40,6 +39,8 @@ export { RpcError };
 const METHOD_NOT_FOUND = -32601;
 /** For requests that a server answers without doing any work. */
 const SHORT_WAIT = { timeoutMs: 10_000 };
+/** How long connecting waits for what a server is usable without. */
+const EXTRAS_MS = 2000;
 
 async function openLink(target: ServerTarget, sse: boolean, events: LinkEvents): Promise<Link> {
   const { hosted, transport } = target;
@@ -58,7 +59,10 @@ export class Connection {
   private readonly wire: Wire;
   private readonly requests: Requests;
   private readonly subscriptions: Subscriptions;
+  private readonly calls: ToolCalls;
+  private readonly noted = new Set<string>();
   private link?: Link;
+  private health?: Health;
   private connected = false;
   private closing?: Promise<void>;
   private loss?: ConnectionError;
@@ -75,8 +79,11 @@ export class Connection {
       } catch (error) {
         if (!(error instanceof ConnectionError)) throw error;
         // HTTP+SSE is a guess, so its failure counts only if the server turned out to speak it.
-        if (approach !== 'sse' || attempt.link?.spokeSse?.() || (attempt.loss && !attempt.handshake.timedOut))
-          failure = error;
+        const isGuess =
+          approach === 'sse' && !attempt.link?.spokeSse?.() && (!attempt.loss || attempt.handshake.timedOut);
+        // A server that knows only 2026-07-28 refuses `initialize`. What matters then is why the probe failed.
+        const isTooOld = approach === 'initialize' && error.message.includes('-32022');
+        if (!isGuess && !isTooOld) failure = error;
         approach = attempt.handshake.next(error, hasUrl);
       }
     }
@@ -96,14 +103,24 @@ export class Connection {
     this.wire = new Wire(
       (traffic) => this.saw(traffic),
       (method, skip) => this.handshake.follow(method, skip),
+      (text) => this.note(text),
     );
     this.requests = new Requests(this.client, this.wire, this.clocks, (text) => this.redact(text));
     this.subscriptions = new Subscriptions(this.client, this.life.signal, {
       request: (method, params) => this.request(method, params),
       notify: (method, params) => onNotification?.(method, params),
-      failed: (error) => this.lose(this.explain(error)),
+      note: (text, error) => this.note(error ? `${text} ${this.explain(error).message}` : text),
     });
-    if (onRequest) acceptQuestions(this.client, patiently(onRequest, this.clocks, this.requests));
+    this.calls = new ToolCalls({
+      send: (...request) => this.send(...request),
+      isModern: () => this.isModern,
+      hasHeaders: () => Boolean(this.link?.transport.hasPerRequestStream),
+      clocks: this.clocks,
+      ended: this.life.signal,
+      ask: onRequest,
+    });
+    this.requests.ask = onRequest && patiently(onRequest, this.clocks, this.requests.askers);
+    if (this.requests.ask) acceptQuestions(this.client, this.requests.ask);
   }
 
   get info(): ServerInfo {
@@ -125,18 +142,7 @@ export class Connection {
 
   /** Calls a tool once, never again. Resolves however the call ends. */
   async callTool(tool: Tool, args: JsonObject, options: RequestOptions = {}): Promise<Outcome> {
-    const hasHeaders = this.isModern && this.link?.transport.hasPerRequestStream;
-    const fault = hasHeaders && paramHeaderFault(tool.inputSchema);
-    if (fault) return failed('protocol-error', `Nothing was sent, since the server's inputSchema is faulty: ${fault}.`);
-    const headers = hasHeaders ? paramHeaders(tool.inputSchema, args) : undefined;
-    const asTask = !this.isModern && runsOnlyAsTask(tool);
-    const identified = options.callId && { _meta: { 'mcp-inspector/callId': options.callId } };
-    const params = { name: tool.name, arguments: args, ...(asTask && { task: {} }), ...identified };
-    const outcome = await this.logs.during(async () => {
-      const sent = await this.send('tools/call', params, options, headers);
-      const answer = asTask ? await followTask(sent, (...request) => this.send(...request), options) : sent;
-      return 'outcome' in answer ? answer.outcome : checkResult(outcomeOfReply(answer.reply), this.isModern);
-    });
+    const outcome = await this.logs.during(() => this.calls.call(tool, args, options));
     return checkOutput(outcome, tool, this.hooks.stoppable);
   }
 
@@ -180,8 +186,8 @@ export class Connection {
   /** One round trip, in milliseconds. Throws a `ConnectionError` when the server does not answer. */
   async ping(): Promise<number> {
     const start = performance.now();
-    // 2026-07-28 has no ping. A server that knows neither method has answered all the same.
-    await this.request(this.isModern ? 'server/discover' : 'ping', {}, SHORT_WAIT).catch((error: unknown) => {
+    // A server that knows neither method has answered all the same.
+    await this.request(this.pingMethod, {}, SHORT_WAIT).catch((error: unknown) => {
       if (!(error instanceof RpcError && error.code === METHOD_NOT_FOUND)) throw error;
     });
     return performance.now() - start;
@@ -202,20 +208,19 @@ export class Connection {
     return this.client.getProtocolEra() === 'modern';
   }
 
+  private get pingMethod(): string {
+    return this.isModern ? 'server/discover' : 'ping';
+  }
+
   private get wantsLogs(): boolean {
     return Boolean(this.info.capabilities.logging);
   }
 
-  private async send(
-    method: string,
-    params: JsonObject,
-    options: RequestOptions,
-    headers?: Record<string, string>,
-  ): Promise<Answer> {
+  private async send(method: string, params: JsonObject, options: RequestOptions, extras?: Extras): Promise<Answer> {
     // On 2026-07-28 each request asks for its own log messages.
     const logs = this.isModern &&
       this.wantsLogs && { _meta: { [LOG_LEVEL_META_KEY]: 'debug', ...(params._meta ?? {}) } };
-    const answer = await this.requests.send(method, { ...params, ...logs }, options, headers);
+    const answer = await this.requests.send(method, { ...params, ...logs }, options, extras);
     const { onRequest } = this.hooks;
     if (onRequest && 'reply' in answer && answer.reply.error) {
       const signal = AbortSignal.any([this.life.signal, options.signal ?? this.life.signal]);
@@ -254,7 +259,11 @@ export class Connection {
   private async shakeHands(target: ServerTarget): Promise<void> {
     this.logs.hasStderr = target.hosted?.kind === 'stdio';
     this.link = await openLink(target, this.handshake.approach === 'sse', {
-      text: (text, parsed) => this.wire.sawText(text, parsed),
+      text: (...seen) => this.wire.sawText(...seen),
+      isAwaited: (id) => this.wire.isAwaited(id),
+      note: (text) => this.note(text),
+      doubt: () => this.health?.doubt(),
+      speaksSse: (reason) => (this.note(reason), this.handshake.turnToSse(reason)),
       traffic: (traffic) => this.saw(traffic),
       waitForUser: (action) => this.clocks.waitForUser(action),
       lost: (reason, { unreachable, permanent } = {}) =>
@@ -265,18 +274,48 @@ export class Connection {
     if (this.closing) return this.link.transport.close();
     let shook = false;
     const transport = this.wire.wrap(this.link.transport, {
-      error: (error) => this.report(error),
+      // A refusal may only lead to the next approach. If none works, the caller is told why.
+      error: (error) => this.report(error, shook ? 'error' : 'note'),
       closed: () => shook && this.lose(new ConnectionError('unreachable', 'The connection closed.')),
     });
     await this.client.connect(transport, { timeout: LONGEST_TIMER_MS });
     shook = true;
     this.handshake.end();
+    if (!this.isModern && this.handshake.approach.endsWith('probe')) {
+      this.note(
+        `The server does not take the probe for 2026-07-28, as is normal for one that speaks ${this.info.protocolVersion}.`,
+      );
+    }
+    this.watchHealth(this.link);
     // A server is usable without either of these, so a refusal is only logged.
     const extras = [
       this.hooks.onNotification && this.subscriptions.followLists(),
       !this.isModern && this.wantsLogs && this.request('logging/setLevel', { level: 'debug' }, SHORT_WAIT),
     ];
-    for (const extra of await Promise.allSettled(extras)) if (extra.status === 'rejected') this.report(extra.reason);
+    const asked = Promise.all(
+      extras.map(async (extra) => Promise.resolve(extra).catch((error: unknown) => this.report(error))),
+    );
+    await new Promise((resolve) => {
+      const timer = setTimeout(resolve, EXTRAS_MS);
+      void asked.then(resolve).then(() => clearTimeout(timer));
+    });
+  }
+
+  private watchHealth(link: Link): void {
+    if (!link.outage) return;
+    const patient = {
+      link,
+      ping: () => this.requests.send(this.pingMethod, {}, SHORT_WAIT, { isQuiet: true }),
+      isBusy: () => this.calls.tasks > 0,
+      lost: (reason: string) => this.lose(new ConnectionError('unreachable', reason)),
+    };
+    this.health = new Health(patient, this.life.signal, this.hooks.heartbeatMs);
+  }
+
+  private note(text: string): void {
+    if (this.noted.has(text) || this.closing) return;
+    this.noted.add(text);
+    this.saw({ kind: 'note', text });
   }
 
   private saw(traffic: Traffic): void {
@@ -295,9 +334,9 @@ export class Connection {
     if (this.connected) this.hooks.onLost?.(error.message);
   }
 
-  private report(error: unknown): void {
+  private report(error: unknown, kind: 'error' | 'note' = 'error'): void {
     // Closing aborts the open streams, which is no fault.
     if (this.closing && error instanceof Error && error.name === 'AbortError') return;
-    this.hooks.onTraffic?.({ kind: 'error', text: this.redact(messageOf(error)) });
+    this.hooks.onTraffic?.({ kind, text: this.redact(messageOf(error)) });
   }
 }

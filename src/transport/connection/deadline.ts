@@ -3,6 +3,8 @@ const OVERALL_FACTOR = 10;
 const OVERALL_FLOOR_MS = 600_000;
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+export const overallLimitMs = (timeoutMs: number): number => Math.max(timeoutMs * OVERALL_FACTOR, OVERALL_FLOOR_MS);
+
 /** One wait, with an overall limit that restarts do not move. */
 class Deadline {
   private timer?: ReturnType<typeof setTimeout>;
@@ -14,7 +16,7 @@ class Deadline {
     private readonly timeoutMs: number,
     private readonly expire: (message: string) => void,
   ) {
-    this.remainingMs = this.overallMs = Math.max(timeoutMs * OVERALL_FACTOR, OVERALL_FLOOR_MS);
+    this.remainingMs = this.overallMs = overallLimitMs(timeoutMs);
   }
 
   restart(): void {
@@ -44,6 +46,8 @@ export interface Clock {
 
 /** A connection's clocks. All stand still while the user is busy with what any request may wait for, such as a sign-in. */
 export class Clocks {
+  /** Whether the user was ever waited for. */
+  hasWaited = false;
   private readonly running = new Map<Deadline, () => void>();
   private holds = 0;
 
@@ -74,6 +78,7 @@ export class Clocks {
   }
 
   async waitForUser<T>(action: () => T | Promise<T>): Promise<T> {
+    this.hasWaited = true;
     this.holds++;
     for (const deadline of this.running.keys()) deadline.pause();
     try {

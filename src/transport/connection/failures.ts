@@ -6,6 +6,7 @@ import { jsonInText } from '../../util/json/json.js';
 import { answerInHttpError, failed } from '../../model/calls/outcome.js';
 import type { Redact } from '../../model/servers/redact.js';
 import type { Outcome } from '../../model/types.js';
+import { adviceFor, describeStatus, isOutage } from '../links/http-status.js';
 
 export const NOT_JSON_RPC = "The server's reply is not valid JSON-RPC.";
 const NEEDS_SIGN_IN = 'The server needs a sign-in. Finish it, then try again.';
@@ -31,14 +32,11 @@ export function httpStatusOf(error: unknown): number | undefined {
 
 const bodyOf = (error: SdkHttpError, redact: Redact): string => redact(String(error.data.text ?? ''));
 
-function describeHttp(error: SdkHttpError, redact: Redact): string {
-  // A page is told neither a redirect's status nor its target.
-  if (error.status === 0 || (error.status >= 300 && error.status < 400)) {
-    return 'The server answered with a redirect, which is not followed. Use its final URL; a trailing slash may differ.';
-  }
-  const body = oneLine(bodyOf(error, redact), 500);
-  return `The server answered HTTP ${error.status}${body ? `: ${body}` : '.'}`;
-}
+const describeHttp = (error: SdkHttpError, redact: Redact): string =>
+  describeStatus(error.status, bodyOf(error, redact));
+
+/** Whether the server answered with a JSON-RPC error. */
+export const isRefusal = (error: unknown): boolean => error instanceof ProtocolError;
 
 function isUnreadable(error: unknown): boolean {
   const codes: unknown[] = [SdkErrorCode.ClientHttpUnexpectedContent, SdkErrorCode.InvalidResult];
@@ -51,8 +49,8 @@ export function connectFailure(error: unknown, redact: Redact): ConnectionError 
   const known = causeOfType(error, ConnectionError);
   if (known) return new ConnectionError(known.kind, redact(known.message), known.transient);
   if (error instanceof SdkHttpError) {
-    const isDown = [502, 503, 504].includes(error.status);
-    return new ConnectionError(isDown ? 'unreachable' : 'handshake-failed', describeHttp(error, redact));
+    const message = describeHttp(error, redact) + adviceFor(error.status);
+    return new ConnectionError(isOutage(error.status) ? 'unreachable' : 'handshake-failed', message);
   }
   if (error instanceof UnauthorizedError) return new ConnectionError('handshake-failed', NEEDS_SIGN_IN);
   const cause = oneLine(redact(messageOf(error)), 500);

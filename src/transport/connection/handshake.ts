@@ -2,6 +2,7 @@ import { ConnectionError } from '../../model/servers/connection-error.js';
 import { isObject } from '../../util/json/json.js';
 import type { Clock, Clocks } from './deadline.js';
 import { httpStatusOf } from './failures.js';
+import { mayBeSse } from '../links/http-status.js';
 import type { Exchange } from '../wire/wire.js';
 
 /**
@@ -18,7 +19,6 @@ const PROBE_TIMEOUT_MS = 5000;
 /** A server of another kind may open a stream too, and never announce an endpoint on it. */
 const SSE_ENDPOINT_TIMEOUT_MS = 10_000;
 const UNSUPPORTED_VERSION = -32022;
-const NOT_STREAMABLE = [400, 404, 405];
 
 /** Follows one attempt to connect, to tell what is worth trying when it fails. */
 export class Handshake {
@@ -29,6 +29,7 @@ export class Handshake {
   private probeSkipped = false;
   private initialize?: 'sent' | 'answered';
   private wasOnlySlow = false;
+  private wantsSse = false;
   private ended = false;
   private status?: number;
 
@@ -52,6 +53,13 @@ export class Handshake {
     return method === 'initialize' ? this.followInitialize() : undefined;
   }
 
+  /** Ends this attempt, since the server showed that it speaks HTTP+SSE. */
+  turnToSse(reason: string): void {
+    if (this.ended || this.approach === 'sse') return;
+    this.wantsSse = true;
+    this.abort(new ConnectionError('handshake-failed', reason));
+  }
+
   end(error?: unknown): void {
     this.ended = true;
     this.status = httpStatusOf(error);
@@ -62,14 +70,17 @@ export class Handshake {
   /** The approach to try after this one failed with `error`, if any. */
   next(error: ConnectionError, hasUrl: boolean): Approach | undefined {
     if (this.wasOnlySlow) return 'patient-probe';
+    if (this.wantsSse) return 'sse';
     // An HTTP+SSE server need not allow a POST to its stream's URL, and in a page that looks like no server at all.
     const mayBeCors = error.kind === 'unreachable' && error.transient && this.initialize === 'sent' && !this.status;
     if (mayBeCors && hasUrl && this.approach === 'probe') return 'sse';
-    const isRefused = this.status === 401 || this.status === 403;
-    if (error.kind === 'unreachable' || isRefused || this.timedOut || this.initialize === 'answered') return undefined;
+    const isFinal = error.kind === 'unreachable' && !(error.transient && hasUrl);
+    // Another attempt would ask for the sign-in again.
+    const isRefused = (this.status === 401 || this.status === 403) && (this.clocks.hasWaited || !hasUrl);
+    if (isFinal || isRefused || this.timedOut || this.initialize === 'answered') return undefined;
     if (this.approach === 'sse') return undefined;
-    if (hasUrl && this.initialize) return NOT_STREAMABLE.includes(this.status ?? 0) ? 'sse' : undefined;
-    // A process that the probe broke may exit at once, or only when it reads its next line.
+    if (hasUrl && this.initialize) return error.kind !== 'unreachable' && mayBeSse(this.status) ? 'sse' : undefined;
+    // A process that the probe broke may exit at once, or on its next line. A firewall may deny it, or cut it off.
     return this.approach === 'probe' ? 'initialize' : undefined;
   }
 
@@ -83,6 +94,7 @@ export class Handshake {
     }
     return {
       shared: true,
+      isProbe: true,
       fail: skip,
       reply: ({ result }) => {
         if (isObject(result) && Array.isArray(result.supportedVersions)) this.sawNewerServer();

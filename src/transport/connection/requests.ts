@@ -6,6 +6,7 @@ import type { JsonObject } from '../../util/json/json.js';
 import { Askers } from './askers.js';
 import { type Clocks, LONGEST_TIMER_MS } from './deadline.js';
 import { sendFailure } from './failures.js';
+import { type Ask, waitForVisits } from '../features/questions.js';
 import type { Progress, RequestOptions } from '../types.js';
 import { EXCHANGE, type Exchange, type Wire } from '../wire/wire.js';
 
@@ -18,9 +19,12 @@ const anyResult: StandardSchemaV1 = {
 /** The server's reply, or what happened in its place. */
 export type Answer = { reply: Reply } | { outcome: Outcome };
 
+export type Extras = Pick<Exchange, 'headers' | 'extensions' | 'isQuiet'>;
+
 /** The requests in flight on one connection. Each one ends, whatever the server does. */
 export class Requests {
   readonly askers = new Askers();
+  ask?: Ask;
   private readonly open = new Set<Exchange>();
   private ending?: Outcome;
 
@@ -31,7 +35,7 @@ export class Requests {
     private readonly redact: Redact,
   ) {}
 
-  send(method: string, params: JsonObject, options: RequestOptions, headers?: Record<string, string>): Promise<Answer> {
+  send(method: string, params: JsonObject, options: RequestOptions, extras?: Extras): Promise<Answer> {
     const { signal, timeoutMs = DEFAULT_TIMEOUT_MS, onProgress } = options;
     return new Promise((resolve) => {
       if (signal?.aborted) return resolve({ outcome: { status: 'cancelled' } });
@@ -56,12 +60,15 @@ export class Requests {
         clock.restart();
         onProgress?.(report);
       };
-      const clock = this.clocks.start(timeoutMs, (message) => giveUp(failed('timeout', message)));
+      const clock = this.clocks.start(timeoutMs, (message) =>
+        giveUp(failed('timeout', message + (exchange.hint ?? ''))),
+      );
       const stopListening = options.signsOfLife?.subscribe(() => clock.restart());
       const isCall = method === 'tools/call' || method === 'tasks/result';
       const exchange: Exchange = {
-        headers,
-        exact: isCall,
+        ...extras,
+        exact: isCall || method === 'tasks/get',
+        beforeRetry: this.ask && waitForVisits(this.ask, sdkRequest.signal, cancel),
         progress: isCall || onProgress ? progress : undefined,
         reply: (reply) => settle({ reply }),
         fail: giveUp,

@@ -2,12 +2,13 @@ import type { Client, ClientCapabilities } from '@modelcontextprotocol/client';
 import { isObject, type JsonObject } from '../../util/json/json.js';
 import type { Reply } from '../../model/calls/outcome.js';
 import type { Clocks } from '../connection/deadline.js';
-import type { Requests } from '../connection/requests.js';
+import type { Askers } from '../connection/askers.js';
 import type { ServerRequest } from '../types.js';
+import type { Exchange } from '../wire/wire.js';
 
 export type Ask = (request: ServerRequest) => Promise<JsonObject>;
 
-const QUESTIONS = ['elicitation/create', 'sampling/createMessage', 'roots/list'] as const;
+export const QUESTIONS = ['elicitation/create', 'sampling/createMessage', 'roots/list'] as const;
 const CAPABILITIES: ClientCapabilities = {
   elicitation: { form: {}, url: {} },
   sampling: {},
@@ -29,7 +30,7 @@ export function withdrawable(ask: Ask): Ask {
 }
 
 /** Ties each question to its request: that clock stands still, and giving that request up closes the question. */
-export function patiently(ask: Ask, clocks: Clocks, { askers }: Requests): Ask {
+export function patiently(ask: Ask, clocks: Clocks, askers: Askers): Ask {
   return async (question) => {
     // A server asks for roots once, and any call may be waiting for them.
     const isForAll = question.method === 'roots/list';
@@ -44,11 +45,33 @@ export function patiently(ask: Ask, clocks: Clocks, { askers }: Requests): Ask {
 export function acceptQuestions(client: Client, ask: Ask): void {
   client.registerCapabilities(CAPABILITIES);
   for (const method of QUESTIONS) {
-    client.setRequestHandler(
-      method,
-      ({ params = {} }, { mcpReq: { signal } }) => ask({ method, params, signal }) as never,
-    );
+    client.setRequestHandler(method, ({ params = {} }, { mcpReq: { signal } }) => {
+      const resumes = client.getProtocolEra() === 'modern' && (params as JsonObject).mode === 'url';
+      return ask({ method, params, signal, ...(resumes && { resumes: 'first' }) }) as never;
+    });
   }
+}
+
+/**
+ * On 2026-07-28 a server whose page the user has not finished answers with no question, and the SDK would ask it again
+ * four times a second. This waits for the user before each of those rounds.
+ */
+export function waitForVisits(ask: Ask, signal: AbortSignal, cancel: () => void): Exchange['beforeRetry'] {
+  let page: JsonObject | undefined;
+  return async (inputRequests, inputResponses) => {
+    if (isObject(inputRequests) && isObject(inputResponses)) {
+      const accepted = Object.keys(inputRequests).filter(
+        (key) => (inputResponses[key] as JsonObject)?.action === 'accept',
+      );
+      page = accepted
+        .map((key) => (inputRequests[key] as { params?: JsonObject }).params)
+        .find((params) => params?.mode === 'url');
+    } else if (page) {
+      const { action } = await ask({ method: 'elicitation/create', params: page, signal, resumes: 'again' });
+      if (action !== 'accept' && !signal.aborted) cancel();
+      signal.throwIfAborted();
+    }
+  };
 }
 
 /**

@@ -10,7 +10,7 @@ export type Unsubscribe = () => Promise<void>;
 export interface SubscriptionEvents {
   request(method: string, params: JsonObject): Promise<unknown>;
   notify(method: string, params: JsonObject): void;
-  failed(error: unknown): void;
+  note(text: string, error?: unknown): void;
 }
 
 /** Asks a server for change notices, in the way that its era wants. */
@@ -44,7 +44,7 @@ export class Subscriptions {
   }
 
   private listen(filter: SubscriptionFilter, reopened: () => void): Promise<Listening> {
-    return listen(this.client, filter, this.closed, { reopened, failed: this.events.failed });
+    return listen(this.client, filter, this.closed, { reopened, note: this.events.note });
   }
 
   private async subscribe(uri: string): Promise<Unsubscribe> {

@@ -43,6 +43,8 @@ function link(route: HttpRoute, events: LinkEvents, provider?: AuthProvider | OA
     transport: keepingDigits(transport),
     redact,
     diagnose: () => watch.diagnosis,
+    outage: () => watch.outage,
+    isReceiving: () => watch.receiving > 0,
     async farewell() {
       // A failure reaches the log through `onerror`, and the connection closes either way.
       const patience = AbortSignal.timeout(FAREWELL_MS);

@@ -5,10 +5,12 @@ import { isObject, jsonInText, restoreNumbers, type JsonObject } from '../../uti
 import type { Redact } from '../../model/servers/redact.js';
 import type { Fetch } from './channel-fetch.js';
 import { TOO_LARGE } from '../wire/limits.js';
+import { describeStatus, isOutage, LATE_REPLY_MS, REPLY_COMES_APART, STREAMS_ON_POST } from './http-status.js';
 import { type LinkEvents, SESSION_FORGOTTEN } from './link.js';
-import { isEventStream, readBody, rewriteEvents } from './message-body.js';
+import { formatEvent, isEventStream, readBody, rewriteEvents } from './message-body.js';
+import { forgetsSession, SessionId } from './session.js';
+import { idKey, isReply, splitBatch } from '../wire/messages.js';
 import { redactMessage } from '../wire/redact-message.js';
-import { isReply } from '../wire/wire.js';
 
 /** How requests get to one server. */
 export interface HttpRoute {
@@ -25,12 +27,24 @@ export interface HttpRoute {
   redact: Redact;
 }
 
+interface Sent {
+  method: string;
+  headers: Headers;
+  signal?: AbortSignal | null;
+  message?: JsonObject;
+}
+
 const SESSION_HIDDEN =
   'The server wants a session id that this page cannot read. Add the CORS header "Access-Control-Expose-Headers: Mcp-Session-Id" to its responses.';
+/** How long the stream of `initialize` may be silent too, when the probe's was. */
+const SILENT_STREAM_MS = 3000;
 
-function holdsReply(text: string, id: unknown): boolean {
-  const replies = [jsonInText(text)].flat().filter(isObject).filter(isReply);
-  return replies.some((reply) => String(reply.id) === String(id));
+const after = <T>(ms: number, value?: T): Promise<T | undefined> => new Promise((done) => setTimeout(done, ms, value));
+const accepted = (): Response => new Response(null, { status: 202 });
+
+function isReplyTo(request: JsonObject, text: string): boolean {
+  const reply = jsonInText(text);
+  return isObject(reply) && isReply(reply) && idKey(reply.id ?? request.id) === idKey(request.id);
 }
 
 /** The `fetch` under the SDK's HTTP transports. It notices what they drop, round or wait for in vain. */
@@ -38,13 +52,23 @@ export class HttpWatch {
   sawEndpoint = false;
   /** Why the handshake failed, when the last response tells more than the SDK's error. */
   diagnosis?: string;
+  /** Why the latest request did not get to the server, if it did not. */
+  outage?: string;
+  /** How many responses are awaited or being read. */
+  receiving = 0;
+  private readonly session: SessionId;
+  /** Whether the server's own event stream opened. */
+  private listening?: Promise<boolean>;
   private hadStream = false;
   private blockedProbe?: string;
+  private silentStreams = 0;
 
   constructor(
     private readonly route: HttpRoute,
     private readonly events: LinkEvents,
-  ) {}
+  ) {
+    this.session = new SessionId(events.note);
+  }
 
   async fetch(target: string | URL, init: RequestInit = {}): Promise<Response> {
     const { method = 'GET', signal } = init;
@@ -54,69 +78,150 @@ export class HttpWatch {
     const isMcp = message?.jsonrpc || method === 'DELETE' || headers.get('accept')?.includes('text/event-stream');
     if (!isMcp) return this.route.send(target, init);
     this.route.headers?.forEach((value, name) => headers.has(name) || headers.set(name, value));
-
-    const response = await this.route.send(target, { ...init, headers, body }).catch((error: unknown) => {
-      if (signal?.aborted) throw error;
-      const unreachable = new ConnectionError('unreachable', this.describeNetworkError(error, headers));
-      if (message?.method === 'server/discover') this.blockedProbe = unreachable.message;
-      if (method === 'GET' && this.hadStream) this.events.lost(unreachable.message, { unreachable: true });
-      // In a page the SDK reads a TypeError on its probe as CORS, and goes on to the older handshake.
-      throw error instanceof TypeError ? new TypeError(unreachable.message, { cause: unreachable }) : unreachable;
-    });
-    if (response.type === 'opaqueredirect') return response;
-    if (response.body && isEventStream(response) && response.status !== 202) {
-      this.hadStream ||= method === 'GET';
-      return this.watchStream(response, response.body);
+    const sent = { method, headers, signal, message };
+    const responded = this.session.send(headers, message?.method === 'initialize', () =>
+      this.route.send(target, { ...init, headers, body }),
+    );
+    const isOwnStream = method === 'GET' && !headers.has('last-event-id');
+    if (isOwnStream)
+      this.listening = responded.then(
+        ({ ok }) => ok,
+        () => false,
+      );
+    this.receiving++;
+    try {
+      return await this.inspect(await responded.catch((error: unknown) => this.unreachable(error, sent)), sent);
+    } finally {
+      this.receiving--;
     }
+  }
 
+  private async inspect(response: Response, sent: Sent): Promise<Response> {
+    const { status, ok, body } = response;
+    const { method, message } = sent;
+    this.outage = undefined;
+    if (response.type === 'opaqueredirect') return response;
+    const request = !this.route.sse && message?.method && 'id' in message ? message : undefined;
+    if (ok && method === 'POST' && !request) {
+      // The SDK would wait for the end of this body, and a server may hold it open.
+      this.noteUnasked(response, sent);
+      return status === 202 || this.route.sse ? accepted() : new Response(null, response);
+    }
+    if (body && ok && (method === 'GET' || (isEventStream(response) && status !== 202))) {
+      this.hadStream ||= method === 'GET';
+      return new Response(this.watchStream(body, sent, request), response);
+    }
     const raw = await readBody(response).catch((error: unknown) => {
-      if (signal?.aborted || error instanceof ConnectionError) throw error;
+      if (sent.signal?.aborted || error instanceof ConnectionError) throw error;
+      this.events.doubt();
       throw new ConnectionError('unreachable', `The server's response broke off: ${messageOf(error)}.`);
     });
-    const text = response.ok ? redactMessage(raw, this.route.redact) : this.route.redact(raw);
-    if (method === 'POST' || this.hadStream) this.checkSession(response.status, text, headers, method);
-    const owesReply = response.ok && !this.route.sse && message?.method && 'id' in message;
-    if (!owesReply) return new Response(text || null, response);
-    const reply = this.events.text(text);
-    // Not the server's status: after a 202 the SDK would leave the body unread, and wait.
-    if (holdsReply(reply, message.id)) return new Response(reply, { headers: response.headers });
+    const text = ok ? redactMessage(raw, this.route.redact) : this.route.redact(raw);
+    if (ok && request) return this.replyIn(text, response, request);
+    this.checkRefusal(status, text, sent);
+    if (status !== 400 || message?.method !== 'notifications/initialized' || this.diagnosis) {
+      return new Response(text || null, response);
+    }
+    this.events.note(`The server refused notifications/initialized. ${describeStatus(status, text)}`);
+    return accepted();
+  }
+
+  /** Hands a body to the SDK as a stream, where one bad message of a batch does not fail the others. */
+  private async replyIn(text: string, { status, headers }: Response, request: JsonObject): Promise<Response> {
+    const parts = this.messagesIn(text, request.id);
+    if (parts.some((part) => isReplyTo(request, part)) || isReplyTo(request, text)) {
+      const response = new Response(parts.map((part) => formatEvent(part)).join(''), { headers });
+      response.headers.set('content-type', 'text/event-stream');
+      return response;
+    }
+    if (await this.isListening()) {
+      if (status === 202) return (this.events.note(REPLY_COMES_APART), accepted());
+      await after(LATE_REPLY_MS);
+    }
     const content = oneLine(text, 300) || 'the body is empty.';
-    const fault = `The server answered HTTP ${response.status} with no JSON-RPC reply to ${message.method}: ${content}`;
+    const fault = `The server answered HTTP ${status} with no JSON-RPC reply to ${request.method}: ${content}`;
     throw new ConnectionError('invalid-response', fault);
   }
 
-  /** Shows each message's text to the link just before the SDK parses it. */
-  private watchStream(response: Response, body: ReadableStream<Uint8Array>): Response {
-    const watch = (data: string, event: string): string => {
-      this.sawEndpoint ||= event === 'endpoint';
-      if (event !== 'message') return data;
-      return this.events.text(redactMessage(data, this.route.redact));
-    };
-    const events = rewriteEvents(body, (data, event) => [watch(data, event)], {
-      note: (text) => this.events.traffic({ kind: 'stderr', text }),
-      onTooLarge: () => this.events.lost(TOO_LARGE),
-    });
-    return new Response(events.pipeThrough(new TextEncoderStream()), response);
+  /** Both SDKs take a reply from the server's own stream too. Some servers send its headers only with an event. */
+  private async isListening(): Promise<boolean | undefined> {
+    return this.listening && Promise.race([this.listening, after(LATE_REPLY_MS, true)]);
   }
 
-  private checkSession(status: number, body: string, sent: Headers, method: string): void {
-    const hasSession = sent.has('mcp-session-id') || this.route.sse;
-    // The protocol says 404, but many servers answer 400.
-    const isForgotten =
-      status === 404 ||
-      (status === 400 && /(valid|unknown|missing) session|session.{0,20}(not found|expired)/i.test(body));
-    if (hasSession && isForgotten && method !== 'DELETE') this.events.lost(SESSION_FORGOTTEN);
-    const afterHandshake = sent.has('mcp-protocol-version') && !sent.has('mcp-method');
+  private messagesIn(text: string, requestId: unknown): string[] {
+    const parts = splitBatch(text);
+    if (parts[0] !== text) this.events.note('The server sent a batch, which revisions since 2025-06-18 forbid.');
+    return parts.map((part) => this.events.text(part, undefined, requestId));
+  }
+
+  /** Shows each message's text to the link just before the SDK parses it. */
+  private watchStream(body: ReadableStream<Uint8Array>, { signal }: Sent, request?: JsonObject): ReadableStream {
+    const { events } = this;
+    const isOpening = request?.method === 'server/discover' || request?.method === 'initialize';
+    let canResume = false;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    if (isOpening && ++this.silentStreams > 1)
+      timer = setTimeout(() => events.speaksSse(STREAMS_ON_POST), SILENT_STREAM_MS);
+    const watch = (data: string, event: string, id?: string): string[] => {
+      canResume ||= Boolean(id);
+      if (event === 'endpoint' && isOpening) events.speaksSse(STREAMS_ON_POST);
+      this.sawEndpoint ||= event === 'endpoint';
+      if (event !== 'message') return [data];
+      clearTimeout(timer);
+      this.silentStreams = 0;
+      return this.messagesIn(redactMessage(data, this.route.redact), request?.id);
+    };
+    const { readable, writable } = new TextEncoderStream();
+    this.receiving++;
+    rewriteEvents(body, watch, { note: events.note, onTooLarge: () => events.lost(TOO_LARGE) })
+      .pipeTo(writable, { preventClose: true })
+      .finally(() => (this.receiving--, clearTimeout(timer)))
+      .then(async () => {
+        if (request && !canResume && this.hadStream && events.isAwaited(request.id)) await after(LATE_REPLY_MS);
+        await writable.close();
+      })
+      // The SDK gets the error itself, from the stream.
+      .catch(() => signal?.aborted || events.doubt());
+    return readable;
+  }
+
+  /** A notification is owed no answer, so only an error in one is of interest. */
+  private noteUnasked(response: Response, { message, signal }: Sent): void {
+    readBody(response).then(
+      (text) =>
+        text.includes('"error"') &&
+        this.events.note(
+          `The server answered ${message?.method ?? 'a reply'} with: ${oneLine(this.route.redact(text), 300)}`,
+        ),
+      () => signal?.aborted || this.events.doubt(),
+    );
+  }
+
+  private checkRefusal(status: number, body: string, { headers, method }: Sent): void {
+    const hasSession = headers.has('mcp-session-id') || this.route.sse;
+    const isForgotten = hasSession && forgetsSession(status, body);
+    if (isOutage(status)) this.outage = describeStatus(status, body);
+    if (method === 'POST' && isForgotten) this.events.lost(SESSION_FORGOTTEN);
+    // A stream may be refused for reasons of its own.
+    else if (this.outage || (method === 'GET' && this.hadStream)) this.events.doubt();
+    if (method !== 'POST') return;
+    const afterHandshake = headers.has('mcp-protocol-version') && !headers.has('mcp-method');
     const isHidden = this.route.inPage && status === 400 && afterHandshake && !hasSession;
     const wantsNewer =
       this.blockedProbe && body.includes('-32022') && `The server speaks only a newer revision. ${this.blockedProbe}`;
     this.diagnosis = isHidden ? SESSION_HIDDEN : wantsNewer || undefined;
   }
 
-  private describeNetworkError(error: unknown, sent: Headers): string {
+  private unreachable(error: unknown, { headers, signal, message }: Sent): never {
+    if (signal?.aborted) throw error;
     const cause = messageOf(error instanceof Error && error.cause ? error.cause : error).replace(/\.$/, '');
-    const names = [...sent.keys()].filter((name) => name !== 'accept').join(', ');
+    const names = [...headers.keys()].filter((name) => name !== 'accept').join(', ');
     const advice = ` Check that it is running, and that its CORS headers allow this page and the request headers ${names}.`;
-    return `Cannot reach ${this.route.label}: ${cause}.${this.route.inPage ? advice : ''}`;
+    this.outage = `Cannot reach ${this.route.label}: ${cause}.${this.route.inPage ? advice : ''}`;
+    const unreachable = new ConnectionError('unreachable', this.outage);
+    if (message?.method === 'server/discover') this.blockedProbe = this.outage;
+    this.events.doubt();
+    // In a page the SDK reads a TypeError on its probe as CORS, and goes on to the older handshake.
+    throw error instanceof TypeError ? new TypeError(this.outage, { cause: unreachable }) : unreachable;
   }
 }

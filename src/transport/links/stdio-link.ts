@@ -1,5 +1,6 @@
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { isObject, jsonInText, stringifyJson } from '../../util/json/json.js';
+import { splitBatch } from '../wire/messages.js';
 import type { Channel, HostFrame, OpenChannel } from './channel.js';
 import type { Link, LinkEvents } from './link.js';
 
@@ -49,6 +50,11 @@ class LineTransport implements Transport {
   }
 
   private receiveLine(line: string): void {
+    const parts = splitBatch(line);
+    if (parts[0] !== line) {
+      this.events.note('The server sent a batch, which neither SDK reads on stdio.');
+      return parts.forEach((part) => this.receiveLine(part));
+    }
     const message = jsonInText(line);
     // A print with no line end puts noise in front of the next message.
     const start = message ? 0 : line.search(/\{\s*"(jsonrpc|id|result|error|method)"\s*:/);

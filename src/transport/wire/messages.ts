@@ -5,7 +5,7 @@ export const isReply = (message: JsonObject): boolean =>
   !('method' in message) && ('id' in message || 'error' in message);
 
 /** It may be about a request that the server could not read, or about a notification. */
-export const isErrorWithoutId = (message: unknown): message is JsonObject =>
+export const isErrorWithoutId = (message: unknown): boolean =>
   isObject(message) && isReply(message) && (message.id ?? null) === null && Boolean(message.error);
 
 /** Some servers send a numeric id back as a string, and both SDKs read that as a number. */

@@ -1,4 +1,9 @@
-import { isJSONRPCResponse, type JSONRPCMessage, type Transport } from '@modelcontextprotocol/client';
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  isJSONRPCResponse,
+  type JSONRPCMessage,
+  type Transport,
+} from '@modelcontextprotocol/client';
 import { oneLine } from '../../util/format.js';
 import { isObject, jsonInText, stringifyJson, type JsonObject } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
@@ -7,6 +12,7 @@ import type { Outcome } from '../../model/types.js';
 import { NOT_JSON_RPC } from '../connection/failures.js';
 import { intercept } from './intercept.js';
 import { cutDeepValues, TOO_DEEP } from './limits.js';
+import { idKey, isErrorWithoutId, isReply } from './messages.js';
 import type { Progress, Traffic } from '../types.js';
 
 /** Rides on a request's params. A symbol survives the SDK's copying, and its retries after `input_required`. */
@@ -15,6 +21,17 @@ export const EXCHANGE = Symbol('exchange');
 /** A request whose sender wants the server's reply untouched. */
 export interface Exchange {
   headers?: Record<string, string>;
+  /** Declared for this request alone, on 2026-07-28. */
+  extensions?: JsonObject;
+  /** Left out of the log. */
+  isQuiet?: boolean;
+  /** The version probe, which an older server is expected to refuse. */
+  isProbe?: boolean;
+  /** What may explain a timeout. */
+  hint?: string;
+  /** The questions of its last `input_required`. */
+  inputRequests?: unknown;
+  beforeRetry?(inputRequests: unknown, inputResponses: unknown): Promise<void>;
   /** Keep the result's text and every digit, and fail rather than pass on a reply that was cut. */
   exact?: boolean;
   /** The SDK sent the request, and gets a well-formed reply too. */
@@ -39,13 +56,19 @@ interface Leg {
   source?: string;
   /** Nobody waits for the reply, though a late one is still passed on. */
   skipped?: boolean;
+  /** How many messages that are owed no reply went before it. */
+  notices: number;
+  /** An error with no id, which is the reply if no other comes. */
+  unaddressed?: JsonObject;
 }
 
-export const isReply = (message: JsonObject): boolean =>
-  !('method' in message) && ('id' in message || 'error' in message);
+const isForSdk = (reply: JsonObject, { exchange }: Leg): boolean =>
+  (exchange.shared || asksForInput(reply)) && isJSONRPCResponse(reply);
 
-const isForSdk = (reply: JsonObject, { id, exchange }: Leg): boolean =>
-  (exchange.shared || asksForInput(reply)) && reply.id === id && isJSONRPCResponse(reply);
+/** JSON-RPC's errors for a request that could not be read, the only ones that may lack an id. */
+const UNREADABLE: unknown[] = [-32700, -32600];
+/** How long the true reply may still take after such an error. */
+const REPLY_GRACE_MS = 2000;
 
 const TAKEN = 'Taken from the wire';
 /** An error is the one reply that the SDK accepts for every method. */
@@ -66,10 +89,13 @@ export class Wire {
   /** By id as text, since some servers send a numeric id back as a string. */
   private readonly legs = new Map<string, Leg>();
   private transport?: Transport;
+  /** The messages sent that are owed no reply, and how many of them an error can no longer be about. */
+  private readonly notices = { sent: 0, settled: 0 };
 
   constructor(
     private readonly onTraffic: (traffic: Traffic) => void,
     private readonly follow: Follow,
+    private readonly note: (text: string) => void,
   ) {}
 
   wrap(inner: Transport, events: { error(error: Error): void; closed(): void }): Transport {
@@ -77,21 +103,30 @@ export class Wire {
       ...events,
       send: (message, options) => this.send(inner, message, options),
       receive: (message, extra, deliver) => {
-        if (!this.take(message)) deliver(message, extra);
+        const id = this.legOf(message)?.id;
+        if (!this.take(message)) deliver(id === undefined ? message : { ...message, id }, extra);
       },
     }));
   }
 
   /** See `LinkEvents.text`. A reply that we keep is swapped for a stand-in, which keeps its place in the order. */
-  sawText(text: string, parsed?: object): string {
-    if (!this.legs.size) return text;
+  sawText(text: string, parsed?: object, requestId?: unknown): string {
     const message = parsed ?? jsonInText(text);
-    const leg = isObject(message) ? this.legOf(message) : this.legs.get(idOfBrokenReply(text));
+    if (isErrorWithoutId(message)) {
+      this.takeUnaddressed(message as JsonObject, requestId);
+      return JSON.stringify(standIn(-1));
+    }
+    const leg = isObject(message) ? this.legOf(message) : this.legs.get(idKey(idOfBrokenReply(text)));
     if (!leg) return text;
     if (isObject(message) && isForSdk(message, leg)) return text;
     leg.kept = !isObject(message) ? text : leg.exchange.exact ? message : (JSON.parse(text) as JsonObject);
     leg.source = text;
     return JSON.stringify(standIn(leg.id));
+  }
+
+  isAwaited(id: unknown): boolean {
+    const leg = this.legs.get(idKey(id));
+    return Boolean(leg && !leg.kept);
   }
 
   forget(exchange: Exchange): void {
@@ -100,10 +135,21 @@ export class Wire {
 
   private async send(inner: Transport, message: JsonObject, options: { headers?: object } = {}): Promise<void> {
     const { id, method } = message;
-    const { [EXCHANGE]: ours, ...params } = (message.params ?? {}) as { [EXCHANGE]?: Exchange; _meta?: object };
+    const { [EXCHANGE]: ours, ...params } = (message.params ?? {}) as {
+      [EXCHANGE]?: Exchange;
+      _meta?: JsonObject;
+      inputResponses?: unknown;
+    };
+    if (ours?.isAsking) await ours.beforeRetry?.(ours.inputRequests, params.inputResponses);
+    if (id === undefined || method === undefined) this.notices.sent++;
+    const capabilities = params._meta?.[CLIENT_CAPABILITIES_META_KEY];
+    if (ours?.extensions && isObject(capabilities)) {
+      const extensions = { ...(capabilities.extensions as object), ...ours.extensions };
+      params._meta = { ...params._meta, [CLIENT_CAPABILITIES_META_KEY]: { ...capabilities, extensions } };
+    }
     if (ours?.progress) params._meta = { ...params._meta, progressToken: id };
     const clean = (ours ? { ...message, params } : message) as JSONRPCMessage;
-    this.onTraffic({ kind: 'sent', message: clean });
+    if (!ours?.isQuiet) this.onTraffic({ kind: 'sent', message: clean });
     const skip = (): void => {
       leg.skipped = true;
       this.release(id);
@@ -111,9 +157,10 @@ export class Wire {
     const exchange = ours ?? this.follow(method, skip);
     if (!exchange) return inner.send(clean, options as object);
     exchange.isAsking = false;
-    const leg: Leg = { id, exchange };
+    const leg: Leg = { id, exchange, notices: this.notices.sent };
     this.legs.set(String(id), leg);
     const onRequestStreamEnd = (): void => {
+      if (leg.unaddressed) return this.endWithUnaddressed(leg);
       if (!this.legs.delete(String(id))) return;
       exchange.fail(failed('connection-lost', 'The server closed the response stream without a result.'));
     };
@@ -126,11 +173,38 @@ export class Wire {
   }
 
   private legOf(message: JsonObject): Leg | undefined {
-    if (!isReply(message)) return undefined;
-    if ((message.id ?? null) !== null) return this.legs.get(String(message.id));
-    // A server that cannot read a request answers with no id. With one request open, that is the one.
+    if (!isReply(message) || isErrorWithoutId(message)) return undefined;
+    return (message.id ?? null) === null ? this.onlyLeg() : this.legs.get(idKey(message.id));
+  }
+
+  private onlyLeg(): Leg | undefined {
     const open = [...this.legs.values()].filter(({ skipped }) => !skipped);
     return open.length === 1 ? open[0] : undefined;
+  }
+
+  /** A server that cannot read a request answers with no id. So do many that dislike a notification. */
+  private takeUnaddressed(message: JsonObject, requestId?: unknown): void {
+    const isShared = requestId === undefined;
+    const leg = isShared ? this.onlyLeg() : this.legs.get(idKey(requestId));
+    this.log(message, undefined, leg?.exchange);
+    if (!leg) return;
+    const { exchange } = leg;
+    exchange.hint = ` It sent an error with no id: ${oneLine(stringifyJson(message.error), 300)}`;
+    if (isShared && this.notices.settled < this.notices.sent) {
+      this.notices.settled++;
+      return this.note('The server seems to answer a notification with an error. Notifications get no answer.');
+    }
+    leg.unaddressed = message;
+    const mayBeReply = exchange.shared || UNREADABLE.includes((message.error as JsonObject).code);
+    if (exchange.isProbe) this.endWithUnaddressed(leg);
+    else if (isShared && mayBeReply) setTimeout(() => this.endWithUnaddressed(leg), REPLY_GRACE_MS);
+  }
+
+  private endWithUnaddressed({ id, exchange, unaddressed }: Leg): void {
+    if (!this.legs.delete(String(id))) return;
+    if (!exchange.shared) exchange.reply({ error: unaddressed?.error });
+    else exchange.fail(failed('protocol-error', `${NOT_JSON_RPC} ${oneLine(stringifyJson(unaddressed), 500)}`));
+    this.release(id);
   }
 
   /** Logs a message, and says whether it was ours to keep. */
@@ -138,19 +212,23 @@ export class Wire {
     const leg = this.legOf(parsed);
     if (!leg) {
       if (isObject(parsed.error) && parsed.error.message === TAKEN) return true;
+      if (isErrorWithoutId(parsed)) return (this.takeUnaddressed(parsed), true);
       this.log(parsed);
       return this.takeProgress(parsed);
     }
     const { id, exchange, kept: message = parsed } = leg;
     this.legs.delete(String(id));
+    this.notices.settled = Math.max(this.notices.settled, leg.notices);
+    if (isObject(message) && message.id !== id)
+      this.note('The server does not send an id back as it got it, which JSON-RPC demands.');
     if (typeof message === 'string') {
       this.onTraffic({ kind: 'noise', text: message });
       exchange.fail(failed('protocol-error', `The server's reply is not valid JSON: ${oneLine(message, 500)}`));
-    } else if (this.log(message, leg.source) && exchange.exact)
+    } else if (this.log(message, leg.source, exchange) && exchange.exact)
       exchange.fail(failed('invalid-output', TOO_DEEP, message.result));
     else if (isForSdk(message, leg)) {
       if (exchange.shared) exchange.reply(message);
-      else exchange.isAsking = true;
+      else Object.assign(exchange, { isAsking: true, inputRequests: (message.result as JsonObject).inputRequests });
       return false;
     } else if (exchange.shared) {
       exchange.fail(failed('protocol-error', `${NOT_JSON_RPC} ${oneLine(stringifyJson(message), 500)}`));
@@ -163,9 +241,16 @@ export class Wire {
   }
 
   /** Says whether the message had to be cut. */
-  private log(message: JsonObject, source?: string): boolean {
+  private log(message: JsonObject, source?: string, { isQuiet, isProbe }: Partial<Exchange> = {}): boolean {
     const wasCut = cutDeepValues(message);
-    this.onTraffic({ kind: 'received', message, ...(source && !wasCut && { source }) });
+    const isExpected = isProbe && 'error' in message;
+    if (!isQuiet)
+      this.onTraffic({
+        kind: 'received',
+        message,
+        ...(source && !wasCut && { source }),
+        ...(isExpected && { isExpected }),
+      });
     if (wasCut) this.onTraffic({ kind: 'error', text: TOO_DEEP });
     return wasCut;
   }
@@ -175,7 +260,7 @@ export class Wire {
     if (method !== 'notifications/progress' || !isObject(params)) return false;
     const { progressToken, progress, total, message } = params;
     if (typeof progress !== 'number') return false;
-    this.legs.get(String(progressToken))?.exchange.progress?.({
+    this.legs.get(idKey(progressToken))?.exchange.progress?.({
       progress,
       ...(typeof total === 'number' && { total }),
       ...(typeof message === 'string' && { message }),

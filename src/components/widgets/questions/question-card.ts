@@ -116,22 +116,25 @@ export class QuestionCard extends WatchingElement {
   }
 
   private visit(): Parts {
-    const { params, answer } = this.question;
+    const { params, answer, resumes } = this.question;
+    const accept = (): void => answer({ action: 'accept' });
+    const advice = `${resumes === 'again' ? 'The server is still waiting. ' : ''}Finish on that page, then press Continue.`;
     const url = webUrl(params.url);
     return [
       'you to open a page',
       html`<pre>${params.url}</pre>
-        ${url ? nothing : banner('warning', 'This is not an http or https address, so it cannot be opened.')}`,
+        ${url ? nothing : banner('warning', 'This is not an http or https address, so it cannot be opened.')}
+        ${url && resumes ? html`<p class="muted">${advice}</p>` : nothing}`,
       // The parsed host shows a look-alike name, or a real one hidden behind a user name, for what it is.
       url &&
         html`<a
-          class="primary"
-          href=${url}
-          target="_blank"
-          rel="noopener noreferrer"
-          @click=${() => answer({ action: 'accept' })}
-          >Open ${new URL(url).host}</a
-        >`,
+            class="primary"
+            href=${url}
+            target="_blank"
+            rel="noopener noreferrer"
+            @click=${() => resumes || accept()}
+            >Open ${new URL(url).host}</a
+          >${resumes ? html`<button @click=${accept}>Continue</button>` : nothing}`,
     ];
   }
 
