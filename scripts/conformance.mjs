@@ -11,6 +11,8 @@ const SUITE = '@modelcontextprotocol/conformance';
 const SUITE_VERSION = '0.2.0-alpha.12';
 /** A scenario runs under each of these that it applies to, or else under its own newest revision. */
 const REVISIONS = ['2025-11-25', '2026-07-28'];
+/** The scenarios of optional extensions that the inspector supports. */
+const EXTENSIONS = /^auth\/client-credentials-/;
 
 const here = (path) => join(import.meta.dirname, path);
 const run = (command, args, options) => spawn.sync(command, args, { encoding: 'utf8', ...options });
@@ -44,12 +46,13 @@ function listScenarios(suite) {
 
 /** Prints a table row, and says whether the scenario passed. */
 function runScenario(suite, { name, tags }) {
-  if (tags.includes('extension')) {
+  if (tags.includes('extension') && !EXTENSIONS.test(name)) {
     console.log(`| ${name} | not run: an optional extension |`);
     return true;
   }
   const current = REVISIONS.filter((revision) => tags.includes(revision));
-  const results = (current.length ? current : tags.slice(-1)).map((revision) => {
+  const revisions = tags.includes('extension') ? REVISIONS : current.length ? current : tags.slice(-1);
+  const results = revisions.map((revision) => {
     const command = `"${process.execPath}" client/client.mjs`;
     const { status, stdout, stderr } = suite(
       'client',

@@ -8,6 +8,7 @@ const context = JSON.parse(MCP_CONFORMANCE_CONTEXT);
 const oauth = {
   clientId: context.client_id,
   clientSecret: context.client_secret,
+  privateKey: context.private_key_pem,
   // The name that the suite expects. Nobody requests it.
   clientMetadataUrl: 'https://conformance-test.local/client-metadata.json',
 };
@@ -34,7 +35,9 @@ function argumentsFor({ inputSchema: { properties = {}, required = [] } = {} }, 
   return Object.fromEntries(required.map((name) => [name, SAMPLES[properties[name]?.type]]));
 }
 
-const hosted = hostServer({ url: process.argv.at(-1), oauth }, { openBrowser });
+// These are reached as `test` and `call` reach them, with no browser.
+const isAlone = scenario.startsWith('auth/client-credentials-');
+const hosted = hostServer({ url: process.argv.at(-1), oauth }, isAlone ? undefined : { openBrowser });
 const connection = await Connection.open({ hosted }, { onRequest });
 try {
   const { capabilities } = connection.info;

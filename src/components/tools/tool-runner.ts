@@ -1,9 +1,11 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
-import { property, query } from 'lit/decorators.js';
+import { property, query, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
 import { type Choice, keyOf, workbenchOf } from '../../inspector/workbench/workbench.js';
 import { exampleArguments } from '../../model/schema/example-arguments.js';
+import { usualTaskChoice } from '../../model/servers/task-support.js';
+import { serversOf } from '../../inspector/servers/servers.js';
 import type { Tool } from '../../model/types.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
 import { timeoutOf } from '../../inspector/workbench/timeout.js';
@@ -57,7 +59,7 @@ export class ToolRunner extends InspectorElement {
         border-bottom: 0;
         white-space: nowrap;
       }
-      input {
+      #timeout {
         width: 58px;
         padding-right: 2px;
       }
@@ -83,15 +85,24 @@ export class ToolRunner extends InspectorElement {
   /** A host's arguments. Edits of them stay in this element, so that the user's own draft is kept. */
   @property({ attribute: false }) input?: string;
   private ownText?: string;
+  /** Whether to run this tool as a task, once the user has said. */
+  @state() private chosenAsTask?: boolean;
   @query('mcpi-arguments') private readonly arguments?: Arguments;
 
   private get choice(): Choice {
     return { server: this.server, name: this.tool.name };
   }
 
+  /** Undefined where there is no choice. */
+  private get asTask(): boolean | undefined {
+    const usual = usualTaskChoice(this.tool, this.use(serversOf).find(this.server)?.value.info?.capabilities ?? {});
+    return usual === undefined ? undefined : (this.chosenAsTask ?? usual);
+  }
+
   protected override willUpdate(changed: PropertyValues<this>): void {
     const isOtherTool = changed.has('server') || (changed.has('tool') && changed.get('tool')?.name !== this.tool.name);
     if (changed.has('input') || isOtherTool) this.ownText = this.input;
+    if (isOtherTool) this.chosenAsTask = undefined;
   }
 
   protected override update(changed: PropertyValues): void {
@@ -144,6 +155,7 @@ export class ToolRunner extends InspectorElement {
               : nothing
           }
           <span class="muted clip grow">${mayExecute ? SHORTCUT : 'Tools cannot be called from here.'}</span>
+          ${mayExecute ? this.renderTaskChoice() : nothing}
           <label class="muted" ?hidden=${!mayExecute}>
             Timeout
             <input
@@ -170,6 +182,15 @@ export class ToolRunner extends InspectorElement {
     </div>`;
   }
 
+  private renderTaskChoice(): unknown {
+    const { asTask } = this;
+    if (asTask === undefined) return nothing;
+    const toggle = (): void => void (this.chosenAsTask = !asTask);
+    return html`<label class="muted"
+      ><input type="checkbox" .checked=${live(asTask)} @change=${toggle} /> As a task</label
+    >`;
+  }
+
   private onKey(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || !this.may('execute')) return;
     event.preventDefault();
@@ -185,11 +206,12 @@ export class ToolRunner extends InspectorElement {
   }
 
   private execute(trigger: 'button' | 'keyboard'): void {
-    const { server, tool, arguments: editor } = this;
+    const { server, tool, asTask, arguments: editor } = this;
     // A shortcut leaves the focus in the field, so no `change` has come yet.
     this.takeTimeout();
     this.attempt(
-      () => editor?.check() && this.inspector.callTool({ server, tool: tool.name, input: editor.text, trigger }),
+      () =>
+        editor?.check() && this.inspector.callTool({ server, tool: tool.name, input: editor.text, trigger, asTask }),
     );
   }
 }
