@@ -1,4 +1,6 @@
 import type { ImportedCall } from '../model/calls/imported-call.js';
+import type { CallFilter } from '../model/calls/call-filter.js';
+import type { ToolStats } from '../model/calls/stats.js';
 import type { InspectorRecord, Rating, Tool } from '../model/types.js';
 import type { HostTransport, ServerInfo, ServerTarget } from '../transport/types.js';
 import { untracked } from '../util/signals.js';
@@ -111,6 +113,11 @@ export class Inspector {
     await this.importing;
     await this.core.store.erase();
     await this.core.forgetting;
+  }
+
+  /** Figures for each tool, over the calls that pass `filter`. The most called comes first. */
+  async stats(filter?: CallFilter): Promise<ToolStats[]> {
+    return (await import('./history/measures.js')).stats(this.core, filter);
   }
 
   private async withVerdict(record: InspectorRecord): Promise<InspectorRecord> {

@@ -5,8 +5,8 @@ export function displayName(item: Pick<Tool, 'name' | 'title' | 'annotations'>):
   return [item.title, item.annotations?.title].find((title) => typeof title === 'string' && title) ?? item.name;
 }
 
-export function formatTokens(tokens: number): string {
-  return tokens ? `≈${formatCount(tokens)}` : '0';
+export function formatTokens(tokens: number, isExact = false): string {
+  return (tokens && !isExact ? '≈' : '') + formatCount(tokens);
 }
 
 const FAILURE_LABELS: Record<Failure, string> = {

@@ -81,6 +81,8 @@ export interface Session {
   toolList?: string;
   calls: number;
   tokens: number;
+  /** How many of the tokens a host counted. The rest are estimated. */
+  exactTokens?: number;
 }
 
 /** One execution, without its input and result, so that lists stay light. */
@@ -109,7 +111,9 @@ export interface Call {
   status: CallStatus;
   failure?: Failure;
   tokens: number;
-  /** The length of the body's texts. */
+  /** A host gave the count. Otherwise it is an estimate. */
+  tokensExact?: true;
+  /** The body's texts, in bytes. */
   size: number;
   inputPreview: string;
   outputPreview: string;

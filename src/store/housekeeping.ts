@@ -4,10 +4,13 @@ import { isPartingNote } from './parting-notes.js';
 import type { Retention, Store } from './store.js';
 
 const SETTLE_MS = 500;
+const CALLS_PER_DIGEST = 500;
+/** The first rows come first. */
+const FIRST_DIGEST_MS = 2000;
 /** Browsers slow a hidden tab's timers to one a minute, so a few missed heartbeats prove nothing. */
 const SILENCE_MS = HEARTBEAT_MS * 5;
 
-/** The store's background work, which any open tab does: final deletions, crashed sessions and retention. */
+/** The store's background work, which any open tab does: final deletions, crashed sessions, retention and digests. */
 export function keepHouse(store: Store, retention: () => Partial<Retention>, report: (error: unknown) => void): void {
   let eraseTimer: ReturnType<typeof setTimeout> | undefined;
   const erase = coalesce(async () => {
@@ -37,9 +40,18 @@ export function keepHouse(store: Store, retention: () => Partial<Retention>, rep
     await store.exclusively('retention', () => store.prune(retention()));
   });
 
+  const digest = coalesce(() => store.digest());
+  let undigested = 0;
+
   let tidyTimer: ReturnType<typeof setTimeout> | undefined;
   store.subscribe((change) => {
     if (change.deletions) erase().catch(report);
+    // A change to an older call undoes its whole stretch.
+    undigested += change.calls.size * (change.rated || change.deletions ? CALLS_PER_DIGEST / 10 : 1);
+    if (undigested >= CALLS_PER_DIGEST) {
+      undigested = 0;
+      digest().catch(report);
+    }
     tidyTimer ??= setTimeout(() => {
       tidyTimer = undefined;
       tidy().catch(report);
@@ -48,5 +60,6 @@ export function keepHouse(store: Store, retention: () => Partial<Retention>, rep
   if (!store.hasLocks) setInterval(() => void tidy().catch(report), HEARTBEAT_MS);
   const collect = (): Promise<void> => store.collectParted().catch(report);
   addEventListener('storage', ({ key, newValue }) => void (isPartingNote(key) && newValue && collect()));
+  setTimeout(() => void digest().catch(report), FIRST_DIGEST_MS);
   collect().then(erase).then(tidy).catch(report);
 }

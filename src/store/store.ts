@@ -1,3 +1,5 @@
+import type { CallFilter } from '../model/calls/call-filter.js';
+import type { Measure } from '../model/calls/measure.js';
 import type { CallWithBody, HostReview, InspectorRecord, Rating, Session, StoredDefinition } from '../model/types.js';
 import type { TrafficPositions } from '../project/traffic/reader.js';
 import type { StoreReader } from './reader.js';
@@ -78,6 +80,11 @@ export interface Store extends StoreReader {
    * Call it inside `exclusively('retention', …)`.
    */
   prune(limits: Partial<Retention>): Promise<Pruned>;
+
+  /** Those of every call that passes the filter, but for its search. Newest first. */
+  measures(filter: CallFilter): Promise<Measure[]>;
+  /** Brings up to date what makes `measures` and searches quick in a large store. Both are right without it. */
+  digest(): Promise<void>;
 
   /** Empties the store, its link to a folder included. No file is touched. */
   erase(): Promise<void>;

@@ -1,3 +1,4 @@
+import type { CallFilter } from '../../model/calls/call-filter.js';
 import type { TelemetryEvent } from '../../model/calls/telemetry.js';
 import type { ReviewEvent } from '../../inspector/core-services.js';
 import type { Session, Tool } from '../../model/types.js';
@@ -6,6 +7,10 @@ export interface InspectorEventMap {
   'mcp-tool-select': CustomEvent<{ server: string; toolName: string; tool: Tool }>;
   /** Cancel it to keep the history unfiltered and the panel on its current view. */
   'mcp-session-select': CustomEvent<{ sessionId: string; session: Session }>;
+  /** Setting `.filter` or `session` fires none. */
+  'mcp-filter-change': CustomEvent<{ filter: CallFilter }>;
+  /** `id` is null when the selected row was closed. Setting `selected` fires none. */
+  'mcp-call-select': CustomEvent<{ id: string | null }>;
   'mcp-prompt-insert': CustomEvent<{ server: string; name: string; text: string; messages: unknown[] }>;
   /** A rating or a comment was saved on this page. */
   'mcp-review': CustomEvent<ReviewEvent>;

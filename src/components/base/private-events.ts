@@ -9,8 +9,8 @@ declare global {
     'mcpi-filter': CustomEvent<{ value: unknown }[]>;
     /** The value of the picked item. */
     'mcpi-pick': CustomEvent<unknown>;
-    /** The history is now filtered by a session. */
-    'mcpi-session-shown': CustomEvent<void>;
+    /** The history is now filtered by a session or a tool. */
+    'mcpi-calls-shown': CustomEvent<void>;
     /** A row was opened or closed. */
     'mcpi-toggle': CustomEvent<void>;
     /** How the user wants to edit arguments. */

@@ -1,50 +1,74 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, query, state } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import { live } from 'lit/directives/live.js';
 import { CallFeed } from '../../inspector/history/call-feed.js';
+import { callFilesOf } from '../../inspector/history/call-files.js';
+import type { ListState } from '../../inspector/history/list-state.js';
+import { LostSession } from '../../inspector/history/lost-session.js';
 import { selectionOf } from '../../inspector/history/selection.js';
+import { serverNamesOf } from '../../inspector/history/server-names.js';
 import { sessionListOf } from '../../inspector/history/session-list.js';
+import { SortedCalls } from '../../inspector/history/sorted-calls.js';
 import { toolNamesOf } from '../../inspector/history/tool-names.js';
 import type { CallFilter } from '../../model/calls/call-filter.js';
+import { SERVERS_APART } from '../../model/calls/session-servers.js';
 import { plural } from '../../util/format.js';
-import { SessionFilter } from '../../inspector/history/session-filter.js';
-import { serversOf } from '../../inspector/servers/servers.js';
-import { callFilesOf } from '../../inspector/history/call-files.js';
 import { indexAfterKey } from '../base/arrow-keys.js';
+import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
-import { download, pickJsonFile } from '../base/files.js';
-import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { banner, empty } from '../widgets/notices.js';
+import { cannotRead } from '../widgets/cannot-read.js';
+import { icon } from '../widgets/icons.js';
+import { banner, emptyList } from '../widgets/notices.js';
+import { isInPanel } from '../widgets/store-problem.js';
 import { revealRow, virtualRows } from '../widgets/virtual-rows.js';
+import { readColumns } from './columns.js';
 import { filterBar } from './filter-bar.js';
+import { listHeader } from './list-header.js';
 import './record-row.js';
-import type { RecordRow } from './record-row.js';
+import type { RecordRow, RowLayout } from './record-row.js';
 import { ignoreSecondClick } from './second-click.js';
+import { fitRows } from './waterfall.js';
+
+const linkedCall = new Chunk('selected call', () => import('./linked-call.js'));
 
 const ROW_HEIGHT = 28;
-const SHOWN_ERRORS = 5;
+/** The rows that show above one that is scrolled to. */
+const ROWS_ABOVE = 3;
 
 /** Every call, newest first, with filters. Private. */
 export class AllCalls extends InspectorElement {
-  /** The host's own choice of session. It holds until the user picks another. */
-  @property() session?: string;
-  @state() private facets: CallFilter = {};
+  @property({ attribute: false }) state!: ListState;
+  @property({ attribute: false }) columns?: string | null;
   @state() private notice?: string;
+  /** Sessions name most servers. Finding the others reads every call, so it waits until there is a reason. */
+  @state() private wantsAllServers = false;
   @query('.calls') private readonly list?: HTMLElement;
-  private readonly opened = new Set<string>();
+  private layout?: RowLayout & { key: string };
+  private isFitDue = false;
   /** A row that the keyboard is on its way to. */
   private focusing?: string;
 
-  private get sessionFilter(): SessionFilter {
-    return this.query(SessionFilter, this.session);
-  }
-
   private get filter(): CallFilter {
-    return { ...this.facets, session: this.sessionFilter.id };
+    return { ...this.state.filter, ...(this.scope && { server: this.scope }) };
   }
 
   private get feed(): CallFeed {
-    return this.query(CallFeed, this.filter, this.opened);
+    return this.query(CallFeed, this.filter, this.state.opened);
+  }
+
+  private get sorted(): SortedCalls | undefined {
+    return this.state.sort && this.query(SortedCalls, this.filter, this.state.sort);
+  }
+
+  private get ids(): string[] {
+    const { sorted } = this;
+    return sorted ? (sorted.found?.ids ?? []) : this.feed.ids;
+  }
+
+  private get isInPanel(): boolean {
+    return isInPanel((this.getRootNode() as ShadowRoot).host ?? this);
   }
 
   protected override createRenderRoot(): HTMLElement {
@@ -52,80 +76,152 @@ export class AllCalls extends InspectorElement {
   }
 
   protected override render(): TemplateResult {
-    const { feed, filter } = this;
-    const { sessions } = this.use(sessionListOf);
-    const { notice: cleared } = this.sessionFilter;
-    const servers = [...sessions.map(({ server }) => server), ...this.use(serversOf).all.map(({ name }) => name)];
-    return html`${filterBar({
-        filter,
-        sessions,
-        servers: [...new Set(servers)].filter(Boolean).sort(),
-        tools: this.use(toolNamesOf).names,
-        change: (part) => this.change(part),
-        clear: () => this.change({ session: undefined }, {}),
-      })}
-      ${this.renderProblem()} ${this.notice ? banner('info', this.notice, () => (this.notice = undefined)) : nothing}
-      ${cleared.value ? banner('info', cleared.value, () => (cleared.value = undefined)) : nothing}
-      ${feed.error ? banner('error', `Cannot read the history. ${feed.error}`) : nothing}
-      ${feed.ids.length ? this.renderList() : html`<div class="grow">${this.renderEmpty()}</div>`}
+    const { state } = this;
+    const lost = this.query(LostSession, () => state);
+    const { columns, fault } = readColumns(this.columns);
+    const key = JSON.stringify([
+      columns,
+      Boolean(state.sort) || Object.keys(state.filter).some((part) => part !== 'session'),
+    ]);
+    // A new layout renders every row again.
+    if (this.layout?.key !== key) this.layout = { ...this.layoutOf(columns), key };
+    return html`${this.renderFilters()} ${this.renderProblem()}
+    ${this.notice ? banner('info', this.notice, () => (this.notice = undefined)) : nothing}
+    ${lost.notice ? banner('info', lost.notice, () => (lost.notice = undefined)) : nothing}
+    ${fault ? banner('warning', fault) : nothing}
+    ${state.fault ? banner('error', `${state.fault}.`) : this.renderCalls(this.layout)}`;
+  }
+
+  protected override updated(): void {
+    const { state, list } = this;
+    const index = state.mustReveal && list ? this.ids.indexOf(state.selected ?? '') : -1;
+    if (index === -1) return;
+    state.mustReveal = false;
+    // A new list has no height until it is laid out.
+    requestAnimationFrame(() => {
+      revealRow(list, index);
+      const row = this.rowOf(state.selected);
+      const top = row && list ? row.getBoundingClientRect().top - list.getBoundingClientRect().top : 0;
+      list?.scrollBy(0, top - Math.min(ROWS_ABOVE * ROW_HEIGHT, list.clientHeight / 4));
+    });
+  }
+
+  private layoutOf(columns: RowLayout['columns']): RowLayout {
+    const { state } = this;
+    const { session: _session, ...facets } = state.filter;
+    const showInContext: RowLayout['showInContext'] = ({ id, sessionId }) => {
+      state.showInContext(id, sessionId);
+      this.focusing = id;
+      void this.updateComplete.then(() => this.focusWhenShown(id, 300));
+    };
+    return {
+      columns,
+      clientOf: ({ sessionId }) => this.use(sessionListOf).sessions.find(({ id }) => id === sessionId)?.clientName,
+      ...((state.sort || Object.keys(facets).length > 0) && { showInContext }),
+    };
+  }
+
+  private renderFilters(): TemplateResult {
+    const { state, scope } = this;
+    const list = this.use(sessionListOf);
+    const sessions = list.shown(scope, this.isInPanel);
+    const inSessions = list.sessions.reduce((sum, { calls }) => sum + calls, 0);
+    const hasOthers = list.isLoaded && !state.fault && this.feed.ids.length > inSessions;
+    const servers = [
+      ...sessions.flatMap(({ server }) => server.split(SERVERS_APART)),
+      ...(!scope && (this.wantsAllServers || hasOthers) ? this.use(serverNamesOf).names : []),
+    ];
+    return filterBar({
+      filter: state.filter,
+      sessions,
+      servers: scope ? undefined : [...new Set(servers)].filter(Boolean).sort(),
+      tools: this.use(toolNamesOf).names,
+      timeZone: this.timeZone,
+      change: (part) => state.choose({ ...state.filter, ...part }),
+      clear: () => state.choose({}),
+      approach: ({ target }) => (this.wantsAllServers ||= target instanceof HTMLSelectElement),
+    });
+  }
+
+  private renderCalls(layout: RowLayout): TemplateResult {
+    const { feed, sorted, ids, state } = this;
+    const { selected } = state;
+    const failed = feed.error ? feed : sorted?.error ? sorted : undefined;
+    const isSettled = !feed.isSearching && (!sorted || sorted.found);
+    const isApart = selected !== null && state.isLinked && isSettled && !ids.includes(selected);
+    const shortfall = sorted?.found?.shortfall;
+    const more = feed.isSearching || (feed.hasMore && feed.total === undefined);
+    return html`${failed ? cannotRead('the history', failed.error ?? '', () => failed.reload()) : nothing}
+      ${shortfall ? banner('warning', shortfall) : nothing}
+      <div
+        class="table ${this.columns ? 'chosen' : 'usual'}"
+        @mcpi-toggle=${this.onToggled}
+        @click=${ignoreSecondClick}
+      >
+        ${isApart ? linkedCall.render(() => html`<mcpi-linked-call .callId=${selected} .layout=${layout}></mcpi-linked-call>`) : nothing}
+        ${feed.ids.length ? listHeader(layout.columns, state) : nothing}
+        ${ids.length ? this.renderList(layout) : html`<div class="grow">${failed ? nothing : this.renderEmpty(isSettled)}</div>`}
+      </div>
       <div class="bar summary">
-        <span class="muted grow">${plural(feed.ids.length, 'call')}${feed.isSearching ? ' so far…' : ''}</span>
-        <button class="quiet" ?disabled=${!feed.ids.length} @click=${this.export}>
-          ${icon('download')} Export calls
-        </button>
-        <button class="quiet" @click=${this.import}>${icon('upload')} Import calls</button>
-        <button class="quiet" ?disabled=${!feed.ids.length} @click=${() => (this.use(selectionOf).rows ??= [])}>
-          Select calls
-        </button>
+        <span class="muted grow">${plural(feed.total ?? feed.ids.length, 'call')}${more ? ' so far…' : ''}</span>
+        ${this.may('export') ? html`<button class="quiet" ?disabled=${!ids.length} @click=${this.export}>${icon('download')} Export calls</button>` : nothing}
+        ${this.may('import') ? html`<button class="quiet" @click=${this.import}>${icon('upload')} Import calls</button>` : nothing}
+        ${this.may('test') ? html`<button class="quiet" ?disabled=${!ids.length} @click=${() => (this.use(selectionOf).rows ??= [])}>Select calls</button>` : nothing}
       </div>`;
   }
 
-  private renderEmpty(): unknown {
-    const { session, ...facets } = this.filter;
-    if (this.feed.error) return nothing;
-    if (this.feed.isSearching) return html`<p class="empty loading">Looking for calls…</p>`;
-    if (Object.values(facets).some(Boolean))
-      return empty('No call matches these filters. Clear them to see every call.');
-    if (session) return empty('This session has made no calls. Clear the filter to see every call.');
-    return empty('No calls yet. Execute a tool, or let an agent work through tap.');
+  private renderEmpty(isSettled: unknown): unknown {
+    const { session, ...facets } = this.state.filter;
+    if (!isSettled) return html`<p class="empty loading">Looking for calls…</p>`;
+    if (Object.keys(facets).length) return emptyList('No call matches these filters. Clear them to see every call.');
+    if (session) return emptyList('This session has made no calls. Clear the filter to see every call.');
+    return emptyList(`No calls yet.${this.isInPanel ? ' Execute a tool, or let an agent work through tap.' : ''}`);
   }
 
-  private renderList(): TemplateResult {
-    const { feed } = this;
-    const row = (id: string, index: number): TemplateResult =>
-      html`<mcpi-record-row
+  private renderList(layout: RowLayout): TemplateResult {
+    const { feed, ids, state } = this;
+    const row = (id: string, index: number): TemplateResult => {
+      this.fitSoon();
+      return html`<mcpi-record-row
         data-id=${id}
         aria-posinset=${index + 1}
-        aria-setsize=${feed.ids.length}
+        aria-setsize=${feed.total ?? (feed.hasMore ? -1 : ids.length)}
         .record=${feed.row(id)}
-        .open=${this.opened.has(id)}
+        .layout=${layout}
+        .open=${live(state.opened.has(id))}
       ></mcpi-record-row>`;
-    return html`<div
-      class="calls virtual"
-      role="list"
-      aria-label="Calls"
-      @mcpi-toggle=${this.onToggled}
-      @click=${ignoreSecondClick}
-      @keydown=${this.onKey}
-    >
-      ${virtualRows({ items: feed.ids, keyOf: (id) => id, row, height: ROW_HEIGHT })}
-    </div>`;
+    };
+    // Another order is another list, which starts at its top.
+    return html`${keyed(
+      JSON.stringify(state.sort),
+      html`<div class="calls virtual" role="list" aria-label="Calls" @scroll=${this.fitSoon} @keydown=${this.onKey}>
+        ${virtualRows({ items: ids, keyOf: (id) => id, row, height: ROW_HEIGHT })}
+      </div>`,
+    )}`;
   }
 
-  private change(part: CallFilter, kept = this.facets): void {
-    const { session, ...facets } = part;
-    this.facets = { ...kept, ...facets };
-    if ('session' in part) this.sessionFilter.pick(session);
+  private fitSoon(): void {
+    if (this.isFitDue) return;
+    this.isFitDue = true;
+    requestAnimationFrame(() => {
+      this.isFitDue = false;
+      if (this.list) fitRows(this.list, this);
+    });
+  }
+
+  private rowOf(id: string | null | undefined): RecordRow | null {
+    return this.querySelector<RecordRow>(`[data-id="${CSS.escape(id ?? '')}"]`);
   }
 
   private onToggled({ target }: Event): void {
     const { open, dataset } = target as RecordRow;
-    this.opened[open ? 'add' : 'delete'](dataset.id ?? '');
+    this.state.toggle(dataset.id ?? '', open);
+    this.fitSoon();
   }
 
   private onKey(event: KeyboardEvent): void {
     const row = (event.target as Element).closest('.toggle')?.closest<RecordRow>('mcpi-record-row');
-    const { ids } = this.feed;
+    const { ids } = this;
     const next = row ? indexAfterKey(event, ids.indexOf(this.focusing ?? row.dataset.id ?? ''), ids.length) : undefined;
     if (next === undefined) return;
     event.preventDefault();
@@ -136,7 +232,7 @@ export class AllCalls extends InspectorElement {
   /** A distant row is loaded a few frames after the scroll. */
   private focusWhenShown(id: string | undefined, framesLeft: number): void {
     if (id !== this.focusing) return;
-    const toggle = this.querySelector<HTMLElement>(`[data-id="${CSS.escape(id ?? '')}"] .toggle`);
+    const toggle = this.rowOf(id)?.querySelector<HTMLElement>('.toggle');
     if (toggle || !framesLeft) this.focusing = undefined;
     else requestAnimationFrame(() => this.focusWhenShown(id, framesLeft - 1));
     toggle?.focus({ preventScroll: true });
@@ -144,19 +240,13 @@ export class AllCalls extends InspectorElement {
 
   private export(): void {
     const { filter } = this;
-    this.attempt(async () => download('mcp-calls.json', await this.use(callFilesOf).export(filter)));
+    this.attempt(async () => (await import('./file-actions.js')).exportFile(this.use(callFilesOf), filter));
   }
 
   private import(): void {
-    this.attempt(async () => {
-      const file = await pickJsonFile();
-      if (!file) return;
-      const { imported, skipped, errors, dropped } = await this.use(callFilesOf).import(file);
-      const faults = errors.slice(0, SHOWN_ERRORS).map(({ message }) => message);
-      const leftOut = errors.length ? ` ${errors.length} left out: ${faults.join(' ')}` : '';
-      const pruned = dropped ? ` The history's limits then dropped its ${plural(dropped.calls, 'oldest call')}.` : '';
-      this.notice = `Imported ${plural(imported, 'call')}; ${skipped} seen before.${pruned}${leftOut}`;
-    });
+    this.attempt(
+      async () => (this.notice = await (await import('./file-actions.js')).importFile(this.use(callFilesOf))),
+    );
   }
 }
 

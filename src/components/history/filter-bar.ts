@@ -6,17 +6,22 @@ import { statusLabel } from '../../model/labels.js';
 import { HINT_LABELS } from '../../model/definitions/hints.js';
 import { type Session, STATUSES } from '../../model/types.js';
 import { valueOf } from '../base/events.js';
+import { icon } from '../widgets/icons.js';
 
 type Option = [value: string, label: string];
-type Facet = Exclude<keyof CallFilter, 'search'>;
+type Facet = Exclude<keyof CallFilter, 'search' | 'from' | 'to'>;
 
 export interface FilterBar {
   filter: CallFilter;
   sessions: Session[];
-  servers: string[];
+  /** Absent when the tag is limited to one server. */
+  servers?: string[];
   tools: string[];
+  timeZone?: string;
   change(part: CallFilter): void;
   clear(): void;
+  /** The user is about to use the bar. */
+  approach(event: Event): void;
 }
 
 const RATINGS: Option[] = [
@@ -27,11 +32,19 @@ const RATINGS: Option[] = [
 
 const named = (names: string[]): Option[] => names.map((name) => [name, name]);
 
-function sessionOption({ id, clientName, server, startedAt }: Session): Option {
-  return [id, [clientName || 'Unknown', server, formatTime(startedAt)].filter(Boolean).join(' · ')];
+function sessionOption({ id, clientName, server, startedAt }: Session, timeZone: string | undefined): Option {
+  return [id, [clientName || 'Unknown', server, formatTime(startedAt, timeZone)].filter(Boolean).join(' · ')];
 }
 
-export function filterBar({ filter, sessions, servers, tools, change, clear }: FilterBar): TemplateResult {
+export function filterBar(bar: FilterBar): TemplateResult {
+  const { filter, sessions, servers, tools, timeZone, change, clear, approach } = bar;
+  const moment = (part: 'from' | 'to', word: string): unknown => {
+    const text = filter[part] && `${word} ${formatTime(Date.parse(filter[part]), timeZone)}`;
+    const remove = (): void => change({ [part]: undefined });
+    return (
+      text && html`<button class="set" aria-label="${text}: remove" @click=${remove}>${text} ${icon('close')}</button>`
+    );
+  };
   const select = (facet: Facet, all: string, options: Option[]): TemplateResult => {
     const current = filter[facet] ?? '';
     // A filter stays visible even when nothing has its value any more.
@@ -46,22 +59,27 @@ export function filterBar({ filter, sessions, servers, tools, change, clear }: F
       ${[any, ...listed].map(([value, label]) => html`<option value=${value} .selected=${live(value === current)}>${label}</option>`)}
     </select>`;
   };
-  return html`<div class="bar filters">
+  return html`<div class="bar filters" @pointerover=${approach} @focusin=${approach}>
     <input
       type="search"
       aria-label="Search calls"
-      placeholder="Search arguments, results and comments"
+      placeholder="Search tools, arguments, results and comments"
       .value=${live(filter.search ?? '')}
       @input=${(event: Event) => change({ search: valueOf(event) })}
     />
-    ${select('session', 'All sessions', sessions.map(sessionOption))} ${select('server', 'All servers', named(servers))}
-    ${select('tool', 'All tools', named(tools))}
+    ${select(
+      'session',
+      'All sessions',
+      sessions.map((session) => sessionOption(session, timeZone)),
+    )}
+    ${servers && select('server', 'All servers', named(servers))} ${select('tool', 'All tools', named(tools))}
     ${select(
       'status',
       'Any status',
       STATUSES.map((status) => [status, statusLabel({ status })]),
     )}
     ${select('rating', 'Any rating', RATINGS)} ${select('hint', 'Any hint', Object.entries(HINT_LABELS))}
+    ${moment('from', 'From')} ${moment('to', 'Before')}
     ${Object.values(filter).some(Boolean) ? html`<button class="quiet" @click=${clear}>Clear filters</button>` : nothing}
   </div>`;
 }

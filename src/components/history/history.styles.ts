@@ -6,7 +6,12 @@ export const historyStyles = css`
     display: block;
     overflow: auto;
   }
+  mcpi-tool-sections,
   mcpi-all-calls {
+    container-type: inline-size;
+  }
+  mcpi-all-calls,
+  .table {
     display: flex;
     flex: 1 1 auto;
     flex-direction: column;
@@ -16,12 +21,25 @@ export const historyStyles = css`
     flex: 1 1 420px;
     min-height: 84px;
   }
+  .calls,
+  .line.header {
+    scrollbar-gutter: stable;
+  }
+  mcpi-linked-call {
+    flex: none;
+    max-height: 60%;
+    overflow: auto;
+  }
+  .context {
+    padding: 3px 8px;
+    background: var(--_selected);
+  }
   .filters select {
-    max-width: 170px;
+    max-width: min(14em, 31cqw);
     padding-inline: 4px;
     text-overflow: ellipsis;
   }
-  .filters select.set {
+  .filters .set {
     border-color: var(--_accent);
     color: var(--_accent);
   }
@@ -34,7 +52,7 @@ export const historyStyles = css`
     border-bottom: 0;
   }
   .heading {
-    min-height: 27px;
+    min-height: calc(var(--_row) - 1px);
     padding: 1px 8px 1px 0;
   }
   .heading h2 {
@@ -67,15 +85,15 @@ export const historyStyles = css`
 
   mcpi-record-row {
     display: block;
-    min-height: 28px;
+    min-height: var(--_row);
     border-bottom: var(--_line);
     background: var(--_bg);
   }
   .line {
     display: flex;
     align-items: center;
-    gap: 6px;
-    height: 27px;
+    gap: 10px;
+    height: calc(var(--_row) - 1px);
     padding-right: 8px;
     font-size: var(--_small);
     white-space: nowrap;
@@ -87,12 +105,49 @@ export const historyStyles = css`
   .line.open {
     background: var(--_selected);
   }
+  .line.header {
+    flex: none;
+    height: var(--_row);
+    overflow: hidden;
+    border-bottom: var(--_line);
+    background: var(--_surface);
+    font-weight: 600;
+    cursor: default;
+  }
+  .header > .c-tool {
+    padding-left: 26px;
+  }
+  .header > .c-waterfall::before {
+    content: attr(data-span);
+    float: right;
+    color: var(--_muted);
+    font-weight: 400;
+  }
+  .table:has(.select) .header {
+    padding-left: 31px;
+  }
+  .sort {
+    justify-content: end;
+    gap: 0;
+    padding: 0;
+    border: 0;
+    font-weight: 600;
+  }
+  .header > .sort {
+    background: none !important;
+  }
+  .sort > .icon {
+    rotate: 90deg;
+  }
+  .up > .icon {
+    rotate: -90deg;
+  }
   .select {
     flex: none;
     margin: 0 0 0 8px;
   }
   .handle {
-    margin-right: -10px;
+    margin-right: -14px;
     cursor: grab;
     touch-action: none;
     z-index: 1;
@@ -122,17 +177,58 @@ export const historyStyles = css`
     max-width: max(200px, 25cqw);
     font-weight: 600;
   }
-  .calls .name {
-    width: clamp(110px, 15cqw, 220px);
+  .table .c-tool {
+    flex: none;
+    width: clamp(9.5em, 18cqw, 22em);
   }
-  .previews {
-    display: flex;
+  .c-input,
+  .c-output,
+  .c-waterfall {
     flex: 1 1 0;
-    gap: 12px;
-    min-width: 0;
+  }
+  .c-status,
+  .c-server,
+  .c-client,
+  .c-meta {
+    flex: 1 1 8em;
+  }
+  .table:has(.c-input, .c-output) :is(.c-status, .c-server, .c-client, .c-meta) {
+    flex-grow: 0.2;
+  }
+  .chosen :is(.c-input, .c-output, .c-waterfall) {
+    flex-basis: 12em;
+  }
+  .line > :is(.c-tokens, .c-duration, .c-time) {
+    flex: none;
+    min-width: 4.8em;
+    text-align: end;
+  }
+  .table .c-duration {
+    width: 5.8em;
+  }
+  .table .c-time {
+    min-width: calc(var(--_time, 12) * 0.58em);
+  }
+  mcpi-record-row .c-waterfall {
+    position: relative;
+    height: 6px;
+  }
+  mcpi-record-row .c-waterfall::before {
+    content: '';
+    position: absolute;
+    left: min(var(--_start), 100% - 2px);
+    width: max(2px, var(--_end) - var(--_start));
+    height: 100%;
+    background: var(--_accent);
+    forced-color-adjust: none;
+  }
+  mcpi-record-row .c-waterfall.failed::before {
+    background: var(--_error);
+  }
+  mcpi-record-row .c-waterfall:not(.completed, .failed)::before {
+    opacity: 0.4;
   }
   .preview {
-    flex: 1 1 0;
     color: var(--_muted);
   }
   .preview.said {
@@ -174,28 +270,37 @@ export const historyStyles = css`
   }
   .figure {
     flex: none;
-    min-width: 52px;
     color: var(--_muted);
     font-variant-numeric: tabular-nums;
     text-align: end;
-  }
-  @container (width >= 560px) {
-    .line mcp-annotation-badges {
-      width: 58px;
-      min-width: fit-content;
-    }
-    .signs {
-      justify-content: flex-end;
-      min-width: 42px;
-    }
   }
   .signs {
     display: flex;
     flex: none;
     gap: 4px;
   }
+  @container (width >= 560px) {
+    .line .c-hints {
+      flex: none;
+      width: 4.8em;
+      min-width: fit-content;
+      text-align: end;
+    }
+    .line .c-rating {
+      flex: none;
+      justify-content: flex-end;
+      min-width: 4em;
+    }
+  }
   @container (width < 720px) {
-    .preview + .preview {
+    .c-output:not(.chosen *),
+    .usual .c-waterfall {
+      display: none;
+    }
+  }
+  @container (width < 560px) {
+    .header > .c-rating,
+    .table .c-hints {
       display: none;
     }
   }
@@ -203,20 +308,20 @@ export const historyStyles = css`
     .line {
       gap: 4px;
     }
-    .preview,
-    .tokens,
+    .c-tokens:not(.chosen *),
+    .usual .c-time,
     mcpi-verdict-sign ~ :is(.figure, mcp-annotation-badges) {
       display: none;
     }
-    .figure {
+    .line > .figure {
       min-width: 0;
     }
-    .calls .name {
-      width: auto;
+    .table .c-tool {
+      width: 42cqw;
     }
   }
   @container (width < 280px) {
-    .figure {
+    .figure:not(.table *) {
       display: none;
     }
   }

@@ -1,13 +1,19 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
+import { settingsOf } from '../../inspector/core-services.js';
+import { ListState } from '../../inspector/history/list-state.js';
 import { reviewingOf } from '../../inspector/history/reviewing.js';
 import { selectionOf } from '../../inspector/history/selection.js';
+import { sharedFilterOf } from '../../inspector/history/shared-filter.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { workbenchOf } from '../../inspector/workbench/workbench.js';
+import type { CallFilter } from '../../model/calls/call-filter.js';
 import { baseStyles } from '../base/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
+import { fire } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
+import { widthStyles } from '../base/width.styles.js';
 import { empty } from '../widgets/notices.js';
 import { isInPanel, storeLimitation, storeProblem } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
@@ -24,30 +30,86 @@ const report = new Chunk('report', () => import('../widgets/job-report.js'));
  * With `tool`, that tool's records as Flagged, Unrated and Archived. Without, every call, with filters.
  *
  * @tag mcp-history
+ * @slot empty - Shown when no call is listed.
  * @csspart row - One record or call.
+ * @fires {InspectorEventMap['mcp-filter-change']} mcp-filter-change - The user changed the filter.
+ * @fires {InspectorEventMap['mcp-call-select']} mcp-call-select - The user opened a call, or closed the selected one.
  */
 export class McpHistory extends InspectorElement {
   static override styles = [
     baseStyles,
+    widthStyles,
     virtualStyles,
     historyStyles,
     css`
       :host {
         display: flex;
         flex-direction: column;
-        container-type: inline-size;
       }
     `,
   ];
 
   /** A tool's name. Present but empty, it follows the selected tool. */
   @property() tool?: string | null;
-  /** Without `tool`: shows one session's calls, in place of the filter that the tags share. */
-  @property() session?: string | null;
+  /**
+   * Without `tool`: the columns, from `tool status server client input output rating hints tokens duration time
+   * waterfall` and `meta.<key>`.
+   */
+  @property() columns?: string | null;
+
+  private readonly list = new ListState({
+    filtered: (filter) => fire(this, 'mcp-filter-change', { filter }),
+    selected: (id) => fire(this, 'mcp-call-select', { id }),
+  });
+  private seenEra = 0;
+  private isDroppingAttribute = false;
+
+  /** Without `tool`: which calls are listed. It reads as what is shown, and setting an equal one does nothing. */
+  @property({ attribute: false })
+  get filter(): CallFilter {
+    return this.list.filter;
+  }
+
+  set filter(filter: CallFilter | null | undefined) {
+    this.list.giveFilter(filter);
+  }
+
+  /** Without `tool`: shows one session's calls, in place of the session that the tags share. It is `filter.session`. */
+  @property()
+  get session(): string | undefined {
+    return this.list.filter.session;
+  }
+
+  set session(id: string | null | undefined) {
+    if (!this.isDroppingAttribute) this.list.giveSession(id ? String(id) : undefined);
+  }
+
+  /** Without `tool`: the id of the call that was opened last. Setting it opens that call, and scrolls to it. */
+  @property()
+  get selected(): string | null {
+    return this.list.selected;
+  }
+
+  set selected(id: string | null | undefined) {
+    if (!this.isDroppingAttribute) this.list.giveSelected(id ? String(id) : null);
+  }
 
   constructor() {
     super();
     new Tooltips(this);
+  }
+
+  protected override willUpdate(): void {
+    const era = this.use(settingsOf).era.value;
+    if (era !== this.seenEra && this.hasUpdated) this.list.forget();
+    this.seenEra = era;
+    if (typeof this.tool !== 'string') this.list.follow(this.use(sharedFilterOf));
+    // An attribute that the user has overruled would no longer be true.
+    this.isDroppingAttribute = true;
+    for (const name of ['session', 'selected'] as const) {
+      if (this.getAttribute(name) && this.getAttribute(name) !== this[name]) this.removeAttribute(name);
+    }
+    this.isDroppingAttribute = false;
   }
 
   protected override render(): TemplateResult {
@@ -75,7 +137,9 @@ export class McpHistory extends InspectorElement {
 
   private renderList(): unknown {
     if (typeof this.tool !== 'string') {
-      return allCalls.render(() => html`<mcpi-all-calls .session=${this.session || undefined}></mcpi-all-calls>`);
+      return allCalls.render(
+        () => html`<mcpi-all-calls .state=${this.list} .columns=${this.columns}></mcpi-all-calls>`,
+      );
     }
     const choice = this.tool ? { name: this.tool, server: undefined } : this.use(workbenchOf).tool.on(this.scope);
     if (!choice) return empty('Pick a tool to see its history.');

@@ -4,7 +4,7 @@ import { live } from 'lit/directives/live.js';
 import { formatDuration, formatTime, iso } from '../../util/format.js';
 import { formatTokens, statusLabel } from '../../model/labels.js';
 import { hasEnded } from '../../model/calls/outcome.js';
-import type { RecordSummary } from '../../model/types.js';
+import type { Call, RecordSummary } from '../../model/types.js';
 import '../annotation-badges/annotation-badges.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
@@ -14,6 +14,8 @@ import { tell } from '../base/private-events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { selectionOf } from '../../inspector/history/selection.js';
 import { baselineIdOf } from '../../model/records/review.js';
+import { classOf, type Column, metaPath, RECORD_COLUMNS } from './columns.js';
+import { isObject, stringifyJson } from '../../util/json/json.js';
 
 const detail = new Chunk('record', () => import('./record-detail.js'));
 const verdictSign = new Chunk('verdict', () => import('./verdict-sign.js'));
@@ -21,6 +23,23 @@ const verdictSign = new Chunk('verdict', () => import('./verdict-sign.js'));
 /** Every call has a row of its own in `calls`. In `flagged` the review and the changes show without opening. */
 export type RecordList = 'calls' | 'tool' | 'flagged';
 
+/** What the list of all calls tells its rows. */
+export interface RowLayout {
+  columns: Column[];
+  clientOf(call: Call): string | undefined;
+  /** Present when a filter or a sort has parted the rows from their neighbours. */
+  showInContext?(call: Call): void;
+}
+
+/** A key may itself have dots in it, as `http.route` has. */
+function metaText({ meta }: Call, path: string): string {
+  const step = (value: unknown, key: string): unknown =>
+    isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  const value = step(meta, path) ?? path.split('.').reduce(step, meta) ?? '';
+  return typeof value === 'string' ? value : stringifyJson(value);
+}
+
+const STATES = { bad: 'flagged', good: 'archived', none: 'not rated' };
 const UNSEEN_COMMENT = 'Not rated, so your agent cannot see this comment: ';
 
 function sign(name: IconName, label: string, tone = '', text: unknown = nothing): TemplateResult {
@@ -34,6 +53,7 @@ export class RecordRow extends InspectorElement {
   @property({ attribute: false }) priority?: number;
   @property({ attribute: false }) open = false;
   @property({ attribute: false }) list: RecordList = 'calls';
+  @property({ attribute: false }) layout?: RowLayout;
 
   protected override createRenderRoot(): HTMLElement {
     return this;
@@ -46,46 +66,93 @@ export class RecordRow extends InspectorElement {
   }
 
   protected override render(): TemplateResult {
-    const { record, open, priority, list } = this;
+    const { record, open, priority, list, layout } = this;
     if (!record) return html`<div class="line"></div>`;
-    const { latest: call, review } = record;
-    const time = formatTime(call.startedAt);
-    const said = list !== 'flagged' && review?.comment && (review.rating ? '' : UNSEEN_COMMENT) + review.comment;
-    const hasVerdict = list !== 'calls' && call.id !== baselineIdOf(record);
-    if (hasVerdict) void verdictSign.preload();
-    const state = { bad: 'flagged', good: 'archived', none: 'not rated' }[review?.rating ?? 'none'];
+    const time = formatTime(record.latest.startedAt, this.timeZone);
+    const showInContext = open && layout?.showInContext;
     return html`<div class="line ${open ? 'open' : ''}" @click=${this.onClick}>
-        ${this.renderCheckbox(record, time)} ${priority ? this.renderHandle(priority) : nothing}
-        <button
-          class="toggle"
-          aria-expanded=${open}
-          aria-label="${statusLabel(call)} ${call.toolName} at ${time}, ${state}"
+        ${this.renderCheckbox(record, time)} ${priority && this.may('rate') ? this.renderHandle(priority) : nothing}
+        ${(layout?.columns ?? RECORD_COLUMNS).map((column) => this.renderCell(column, record, time))}
+      </div>
+      ${showInContext ? html`<div class="context"><button @click=${() => showInContext(record.latest)}>Show in context</button></div>` : nothing}
+      ${open || list === 'flagged' ? detail.render(() => html`<mcpi-record-detail .record=${record} .list=${list} .open=${open}></mcpi-record-detail>`) : nothing}`;
+  }
+
+  private renderCell(column: Column, record: RecordSummary, time: string): TemplateResult {
+    const { latest: call, review } = record;
+    const text = (content: string | undefined, look = 'muted'): TemplateResult =>
+      html`<span class="clip ${look} ${classOf(column)}">${content}</span>`;
+    switch (column) {
+      case 'tool':
+        return html`<button
+          class="toggle c-tool"
+          aria-expanded=${this.open}
+          aria-label="${statusLabel(call)} ${call.toolName} at ${time}, ${STATES[review?.rating ?? 'none']}"
           aria-description="${call.inputPreview} gave ${call.outputPreview}"
         >
           ${icon('chevron')}${statusDot(call)}
           <span class="name mono clip">${call.toolName}</span>
-        </button>
-        <span class="previews">
-          <span class="preview mono clip">${call.inputPreview}</span>
-          <span class="preview clip ${said ? 'said' : `mono ${call.status}`}">${said || call.outputPreview}</span>
-        </span>
-        ${hasVerdict ? html`<mcpi-verdict-sign .record=${record}></mcpi-verdict-sign>` : nothing}
-        <span class="signs">
-          ${call.rerunOf ? sign('rerun', `Rerun; first call ${formatTime(record.first.startedAt)}`) : nothing}
-          ${review?.rating === 'good' ? sign('check', 'Rated good', 'good') : nothing}
-          ${review?.rating === 'bad' ? sign('flag', `Rated bad${priority ? `, priority ${priority}` : ''}`, 'bad', priority) : nothing}
-        </span>
-        <mcp-annotation-badges compact .annotations=${call.annotations}></mcp-annotation-badges>
-        <span class="figure tokens" data-tip="Tokens, estimated">${formatTokens(call.tokens)}</span>
-        <span class="figure">${hasEnded(call) ? formatDuration(call.durationMs) : '…'}</span>
-        <time class="figure" datetime=${iso(call.startedAt)}>${time}</time>
-      </div>
-      ${open || list === 'flagged' ? detail.render(() => html`<mcpi-record-detail .record=${record} .list=${list} .open=${open}></mcpi-record-detail>`) : nothing}`;
+          ${call.fromApp ? html`<span class="muted" data-tip="An app made this call">app</span>` : nothing}
+        </button>`;
+      case 'status':
+        return text(statusLabel(call), `preview ${call.status}`);
+      case 'server':
+        return text(call.server);
+      case 'client':
+        return text(this.layout?.clientOf(call));
+      case 'input':
+        return text(call.inputPreview, 'preview mono');
+      case 'output':
+        return this.list !== 'flagged' && review?.comment
+          ? text((review.rating ? '' : UNSEEN_COMMENT) + review.comment, 'preview said')
+          : text(call.outputPreview, `preview mono ${call.status}`);
+      case 'rating':
+        return this.renderSigns(record);
+      case 'hints':
+        return html`<mcp-annotation-badges
+          class="c-hints"
+          compact
+          .annotations=${call.annotations}
+        ></mcp-annotation-badges>`;
+      case 'tokens':
+        // None are known of a call that is running, or that a source reports without its result.
+        return text(
+          call.tokens || call.tokensExact ? formatTokens(call.tokens, call.tokensExact) : '',
+          'figure tokens',
+        );
+      case 'duration':
+        return text(hasEnded(call) ? formatDuration(call.durationMs) : '…', 'figure');
+      case 'time':
+        return html`<time class="figure c-time" datetime=${iso(call.startedAt)}>
+          ${this.layout ? formatTime(call.startedAt, this.timeZone, true) : time}
+        </time>`;
+      case 'waterfall':
+        return html`<span class="c-waterfall ${call.status}"></span>`;
+      default:
+        return text(metaText(call, metaPath(column) ?? ''));
+    }
+  }
+
+  private renderSigns(record: RecordSummary): TemplateResult {
+    const { latest: call, review } = record;
+    const { priority } = this;
+    const hasVerdict = this.list !== 'calls' && call.id !== baselineIdOf(record);
+    if (hasVerdict) void verdictSign.preload();
+    return html`${hasVerdict ? html`<mcpi-verdict-sign .record=${record}></mcpi-verdict-sign>` : nothing}
+      <span class="signs c-rating">
+        ${call.rerunOf ? sign('rerun', `Rerun; first call ${formatTime(record.first.startedAt, this.timeZone)}`) : nothing}
+        ${review?.rating === 'good' ? sign('check', 'Rated good', 'good') : nothing}
+        ${review?.rating === 'bad' ? sign('flag', `Rated bad${priority ? `, priority ${priority}` : ''}`, 'bad', priority) : nothing}
+      </span>`;
+  }
+
+  private get isSelectable(): boolean {
+    return this.list !== 'flagged' && this.may('test');
   }
 
   private renderCheckbox(record: RecordSummary, time: string): unknown {
     const selection = this.use(selectionOf);
-    if (!selection.rows || this.list === 'flagged') return nothing;
+    if (!selection.rows || !this.isSelectable) return nothing;
     const label = `Select ${record.latest.toolName} at ${time}`;
     return html`<input type="checkbox" class="select" aria-label=${label} .checked=${live(selection.has(record))} />`;
   }
@@ -104,7 +171,7 @@ export class RecordRow extends InspectorElement {
 
   private onClick({ target, ctrlKey, metaKey }: MouseEvent): void {
     if ((target as Element).closest('.handle')) return;
-    const selects = this.list !== 'flagged' && (ctrlKey || metaKey || (target as Element).matches('.select'));
+    const selects = this.isSelectable && (ctrlKey || metaKey || (target as Element).matches('.select'));
     if (selects && this.record) return this.use(selectionOf).toggle(this.record);
     this.open = !this.open;
     tell(this, 'mcpi-toggle');

@@ -64,6 +64,14 @@ export const panelStyles = css`
     flex: 1;
     min-height: 0;
   }
+  #Sessions > mcp-sessions-table {
+    flex: 0 1 auto;
+    max-height: 45%;
+    overflow: auto;
+  }
+  #Sessions > mcp-stats {
+    overflow: auto;
+  }
   mcp-sync {
     flex: none;
     border-top: var(--_line);

@@ -57,7 +57,7 @@ export class Panel extends InspectorElement {
             id=${name}
             aria-label=${name}
             ?hidden=${name !== this.view}
-            @mcpi-session-shown=${() => this.show('History')}
+            @mcpi-calls-shown=${() => this.show('History')}
           >
             ${this.visited.has(name) ? VIEWS[name]() : nothing}
           </div>`,

@@ -7,6 +7,7 @@ import '../prompts/prompts.js';
 import '../resources/resources.js';
 import '../servers/servers.js';
 import '../sessions-table/sessions-table.js';
+import '../stats/stats.js';
 import '../sync/sync.js';
 import '../tests/tests.js';
 import '../tools/tools.js';
@@ -16,7 +17,7 @@ export const VIEWS = {
   Tools: () => html`<mcp-tools><mcp-history tool="" exportparts="row"></mcp-history></mcp-tools>`,
   Flagged: () => html`<mcp-flagged exportparts="row"></mcp-flagged>`,
   History: () => html`<mcp-history exportparts="row"></mcp-history>`,
-  Sessions: () => html`<mcp-sessions-table></mcp-sessions-table>`,
+  Sessions: () => html`<mcp-sessions-table .limit=${Infinity}></mcp-sessions-table><mcp-stats></mcp-stats>`,
   Tests: () => html`<mcp-tests></mcp-tests>`,
   Prompts: () => html`<mcp-prompts></mcp-prompts>`,
   Resources: () => html`<mcp-resources></mcp-resources>`,

@@ -1,8 +1,12 @@
 import { css } from 'lit';
 
 export const sessionsTableStyles = css`
-  :host {
+  .sessions {
     container-type: inline-size;
+  }
+  .bar {
+    position: sticky;
+    bottom: 0;
   }
   table {
     width: 100%;
@@ -12,7 +16,7 @@ export const sessionsTableStyles = css`
     white-space: nowrap;
   }
   tr {
-    height: 28px;
+    height: var(--_row);
     border-bottom: var(--_line);
   }
   th,
@@ -21,6 +25,8 @@ export const sessionsTableStyles = css`
     text-align: start;
   }
   th {
+    position: sticky;
+    top: 0;
     background: var(--_surface);
     font-weight: 600;
   }
@@ -73,10 +79,10 @@ export const sessionsTableStyles = css`
       padding: 0;
     }
     td:first-child {
-      width: 56px;
+      width: 4.7em;
     }
     .clip {
-      width: calc(50% - 38px);
+      width: calc(50% - 2.35em - 10px);
       max-width: none;
     }
     [data-unit]::after {

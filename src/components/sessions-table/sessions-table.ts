@@ -3,16 +3,19 @@ import { property, state } from 'lit/decorators.js';
 import { ifDefined } from 'lit/directives/if-defined.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { sessionListOf } from '../../inspector/history/session-list.js';
-import { formatCount, formatSpan, formatTime, iso } from '../../util/format.js';
+import { formatCount, formatSpan, formatTime, iso, plural } from '../../util/format.js';
 import { formatTokens } from '../../model/labels.js';
 import type { Session } from '../../model/types.js';
-import { workbenchOf } from '../../inspector/workbench/workbench.js';
+import { sharedFilterOf } from '../../inspector/history/shared-filter.js';
 import { moveFocus } from '../base/arrow-keys.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { fire } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { banner, empty } from '../widgets/notices.js';
+import { widthStyles } from '../base/width.styles.js';
+import { cannotRead } from '../widgets/cannot-read.js';
+import { banner, emptyList } from '../widgets/notices.js';
+import { isInPanel } from '../widgets/store-problem.js';
 import { tell } from '../base/private-events.js';
 import { clock } from '../base/clock.js';
 import { sessionsTableStyles } from './sessions-table.styles.js';
@@ -24,31 +27,47 @@ const now = clock(1000);
  * The latest sessions. Picking one filters every `<mcp-history>` that lists all calls.
  *
  * @tag mcp-sessions-table
+ * @slot empty - Shown when there are no sessions.
  * @csspart session - One session's row.
  * @fires {InspectorEventMap['mcp-session-select']} mcp-session-select - A row was picked. Cancel it to route by yourself.
  */
 export class McpSessionsTable extends InspectorElement {
-  static override styles = [baseStyles, sessionsTableStyles];
+  static override styles = [baseStyles, widthStyles, sessionsTableStyles];
 
-  /** How many sessions to show. */
+  /** How many sessions to show until the user asks for all. Active ones come before closed ones. */
   @property({ type: Number }) limit = DEFAULT_LIMIT;
   @state() private notice?: string;
+  @state() private showsAll = false;
 
   protected override render(): TemplateResult {
-    const { sessions, isLoaded, error } = this.use(sessionListOf);
-    if (error) return banner('error', `Cannot read the sessions. ${error}`);
-    if (!isLoaded) return html`<p class="empty loading">Loading sessions…</p>`;
+    const list = this.use(sessionListOf);
+    if (list.error) return cannotRead('the sessions', list.error, () => list.reload());
+    if (!list.isLoaded) return html`<p class="empty loading">Loading sessions…</p>`;
+    const sessions = list.shown(this.scope, isInPanel(this));
     const limit = this.limit !== null && this.limit >= 0 ? this.limit : DEFAULT_LIMIT;
+    const activeFirst = sessions.toSorted((a, b) => Number(b.endedAt === null) - Number(a.endedAt === null));
+    const kept = new Set(activeFirst.slice(0, this.showsAll ? Infinity : limit));
+    const advice = isInPanel(this) ? ' Connect a server, or let an agent work through tap.' : '';
     return html`${this.renderProblem()}
-    ${this.notice ? banner('warning', this.notice, () => (this.notice = undefined)) : nothing}
-    ${
-      sessions.length
-        ? this.renderTable(sessions.slice(0, limit))
-        : empty('No sessions yet. Connect a server, or let an agent work through tap.')
-    }`;
+      ${this.notice ? banner('warning', this.notice, () => (this.notice = undefined)) : nothing}
+      <div class="sessions">
+        ${sessions.length ? this.renderTable(sessions.filter((session) => kept.has(session))) : emptyList(`No sessions yet.${advice}`)}
+      </div>
+      ${sessions.length > Math.min(limit, DEFAULT_LIMIT) ? this.renderCount(kept.size, sessions.length, limit) : nothing}`;
+  }
+
+  private renderCount(shown: number, total: number, limit: number): TemplateResult {
+    const toggle = (): void => void (this.showsAll = !this.showsAll);
+    return html`<div class="bar">
+      <span class="muted grow">${shown < total ? `${formatCount(shown)} of ` : ''}${plural(total, 'session')}</span>
+      ${total > limit ? html`<button class="quiet" @click=${toggle}>Show ${this.showsAll ? 'fewer' : 'all'}</button>` : nothing}
+    </div>`;
   }
 
   private renderTable(sessions: Session[]): TemplateResult {
+    const picked = this.use(sharedFilterOf).latest.session;
+    // One stop for the Tab key, however many rows there are.
+    const stop = sessions.find(({ id }) => id === picked) ?? sessions[0];
     const onKey = (event: KeyboardEvent): void =>
       moveFocus(event, this.renderRoot.querySelectorAll<HTMLElement>('tbody tr'));
     return html`<table aria-label="Sessions">
@@ -62,13 +81,13 @@ export class McpSessionsTable extends InspectorElement {
         ${repeat(
           sessions,
           ({ id }) => id,
-          (session) => this.renderRow(session),
+          (session) => this.renderRow(session, session.id === picked, session === stop),
         )}
       </tbody>
     </table>`;
   }
 
-  private renderRow(session: Session): TemplateResult {
+  private renderRow(session: Session, isPicked: boolean, isStop: boolean): TemplateResult {
     const { id, clientName, server, startedAt, endedAt, calls, tokens } = session;
     const onKey = (event: KeyboardEvent): void => {
       if (event.key !== 'Enter' && event.key !== ' ') return;
@@ -77,9 +96,9 @@ export class McpSessionsTable extends InspectorElement {
     };
     return html`<tr
       part="session"
-      tabindex="0"
+      tabindex=${isStop ? 0 : -1}
       aria-description="Press Enter to show this session's calls"
-      aria-current=${ifDefined(id === this.use(workbenchOf).session.value ? 'true' : undefined)}
+      aria-current=${ifDefined(isPicked ? 'true' : undefined)}
       @click=${() => this.select(session)}
       @keydown=${onKey}
     >
@@ -88,10 +107,10 @@ export class McpSessionsTable extends InspectorElement {
       </td>
       <td class="client clip">${clientName || 'Unknown'}</td>
       <td class="server clip">${server}</td>
-      <td class="muted"><time datetime=${iso(startedAt)}>${formatTime(startedAt)}</time></td>
+      <td class="muted"><time datetime=${iso(startedAt)}>${formatTime(startedAt, this.timeZone)}</time></td>
       <td class="number">${formatSpan((endedAt ?? now()) - startedAt)}</td>
       <td class="number" data-unit=${calls === 1 ? 'call' : 'calls'}>${formatCount(calls)}</td>
-      <td class="number" data-unit="tokens">${formatTokens(tokens)}</td>
+      <td class="number" data-unit="tokens">${formatTokens(tokens, tokens === session.exactTokens)}</td>
     </tr>`;
   }
 
@@ -101,8 +120,8 @@ export class McpSessionsTable extends InspectorElement {
       this.notice = exists ? undefined : 'That session no longer exists. It may have been pruned.';
       if (!exists) return this.use(sessionListOf).reload();
       if (!fire(this, 'mcp-session-select', { sessionId: session.id, session }, true)) return;
-      this.use(workbenchOf).session.value = session.id;
-      tell(this, 'mcpi-session-shown');
+      this.use(sharedFilterOf).show({ parts: { session: session.id } });
+      tell(this, 'mcpi-calls-shown');
     });
   }
 }

@@ -1,3 +1,4 @@
+import { spansServer } from '../../model/calls/session-servers.js';
 import type { Session } from '../../model/types.js';
 import type { Change } from '../../store/reader.js';
 import { tracked } from '../../util/signals.js';
@@ -7,6 +8,14 @@ import { LiveQuery } from './live-query.js';
 /** Every stored session, newest first. */
 class SessionList extends LiveQuery {
   @tracked sessions: Session[] = [];
+
+  /** Those of one server, if it is given. A host's dashboard has no use for a connection that made no call. */
+  shown(server: string | undefined, withUnused: boolean): Session[] {
+    return this.sessions.filter(
+      (session) =>
+        (!server || spansServer(session, server)) && (withUnused || session.calls || session.source === 'import'),
+    );
+  }
 
   /** Asks the store itself, since another tab may just have pruned it. A source lists only its newest, so it cannot tell. */
   async exists(id: string): Promise<boolean> {

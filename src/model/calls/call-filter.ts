@@ -1,7 +1,8 @@
 import { aString, aTime, Fields, type Kind, oneOf } from '../../util/json/fields.js';
 import { iso } from '../../util/format.js';
 import { type Hint, HINTS } from '../definitions/hints.js';
-import { type Body, type Call, type CallStatus, type Rating, type Review, STATUSES } from '../types.js';
+import { type CallStatus, type Rating, STATUSES } from '../types.js';
+import type { Measure } from './measure.js';
 
 /** Which calls a list shows. A part that is absent or empty lets every call through. */
 export interface CallFilter {
@@ -58,32 +59,17 @@ export const spanOf = ({ from, to }: CallFilter): [from: number, to: number] => 
   to ? Date.parse(to) : Infinity,
 ];
 
-export function matchesFacets(call: Call, review: Review | undefined, filter: CallFilter): boolean {
+/** Tests every part of a filter but its search. */
+export function matchesFacets(filter: CallFilter): (call: Measure, rated: Rating | null | undefined) => boolean {
   const { session, server, tool, status, rating, hint } = filter;
   const [from, to] = spanOf(filter);
-  return (
+  return (call, rated) =>
     call.startedAt >= from &&
     call.startedAt < to &&
     (!session || call.sessionId === session) &&
     (!server || call.server === server) &&
     (!tool || call.toolName === tool) &&
     (!status || call.status === status) &&
-    (!rating || (review?.rating ?? 'unrated') === rating) &&
-    (!hint || call.annotations?.[hint] === true)
-  );
-}
-
-/** The protocol's own words around a text block, which would make "text" or "type" match every call. */
-const ENVELOPE = /^\{"content":\[|\{"type":"text","text":|"data":"[\w+/=]{64,}"/g;
-
-export function matchesText(body: Body | undefined, review: Review | undefined, search: string): boolean {
-  const typed = search.toLowerCase();
-  // Bodies are JSON text, where a quote or backslash that the user sees is escaped.
-  const forms = [typed, JSON.stringify(typed).slice(1, -1)];
-  const holds = (text = ''): boolean => {
-    const lower = text.toLowerCase();
-    return forms.some((form) => lower.includes(form));
-  };
-  if (holds(review?.comment) || holds(body?.input) || holds(body?.error)) return true;
-  return holds(body?.result) && holds(body?.result?.replace(ENVELOPE, ''));
+    (!rating || (rated ?? 'unrated') === rating) &&
+    (!hint || call.annotations?.[hint] === true);
 }

@@ -1,4 +1,5 @@
 import { outputOf, outputText } from './content.js';
+import { byteLength } from '../../util/bytes.js';
 import { oneLine } from '../../util/format.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { hasEnded, notesOf, wireTextOf } from './outcome.js';
@@ -27,8 +28,9 @@ export interface CallStart extends Pick<
 
 export interface CallEnd extends Outcome, Pick<Body, 'replies'> {
   durationMs?: number;
-  /** A count that the host already has. */
+  /** A count that a host or a file already has. */
   tokens?: number;
+  tokensExact?: boolean;
 }
 
 /** A call and its body, ready to store. */
@@ -44,7 +46,8 @@ export function buildCall(start: CallStart, end: CallEnd, countTokens: CountToke
       failure: end.failure,
       durationMs: end.durationMs ?? 0,
       tokens: end.tokens ?? (hasEnded(end) ? callTokens(input, output, countTokens) : 0),
-      size: input.length + (result?.length ?? 0) + (error?.length ?? 0) + (end.logs?.length ?? 0),
+      ...(end.tokensExact && { tokensExact: true }),
+      size: [input, result, error, end.logs].reduce((size, text) => size + (text ? byteLength(text) : 0), 0),
       inputPreview: oneLine(input, PREVIEW_LENGTH),
       outputPreview: oneLine(outputText(output), PREVIEW_LENGTH),
     },

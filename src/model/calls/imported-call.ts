@@ -1,5 +1,15 @@
 import type { CallEnd, CallStart } from './call.js';
-import { aName, anAmount, anObject, aString, aTime, Fields, jsonText, oneOf } from '../../util/json/fields.js';
+import {
+  aBoolean,
+  aName,
+  anAmount,
+  anObject,
+  aString,
+  aTime,
+  Fields,
+  jsonText,
+  oneOf,
+} from '../../util/json/fields.js';
 import { iso } from '../../util/format.js';
 import { type JsonObject, parseJson } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
@@ -38,6 +48,8 @@ export interface ImportedCall extends CallNotes {
   durationMs?: number;
   /** The host's own count. Left out, it is estimated. */
   tokens?: number;
+  /** False says that `tokens` is an estimate. */
+  tokensExact?: boolean;
   /** Null for a session that is still active. Left out, the session is closed. */
   sessionEndedAt?: string | null;
   /** The id of the call that this one ran again. */
@@ -72,11 +84,14 @@ function readMeta(call: Fields): { meta: JsonObject } | undefined {
   return meta && { meta: JSON.parse(JSON.stringify(meta)) as JsonObject };
 }
 
-function readEnd(fields: Fields): CallEnd {
+/** Files that were exported before `tokensExact` hold our own estimates. */
+function readEnd(fields: Fields, isFromFile: boolean): CallEnd {
   const status = fields.optional('status', oneOf(STATUSES));
   const failure = fields.optional('failure', oneOf(FAILURES));
   const error = fields.optional('error', anObject);
-  const measures = { durationMs: fields.optional('durationMs', anAmount), tokens: fields.optional('tokens', anAmount) };
+  const tokens = fields.optional('tokens', anAmount);
+  const tokensExact = tokens !== undefined && (fields.optional('tokensExact', aBoolean) ?? !isFromFile);
+  const measures = { durationMs: fields.optional('durationMs', anAmount), tokens, tokensExact };
   if (status && (status !== 'completed' || error)) {
     const { result } = fields.raw;
     const failed =
@@ -102,7 +117,7 @@ export function readImportedCall(entry: unknown, path: string, source?: JsonText
       startedAt: fields.required('startedAt', aTime),
       ...readMeta(fields),
     },
-    end: { ...readEnd(fields), ...readNotes(fields), resultText: source?.get('result')?.text },
+    end: { ...readEnd(fields, source !== undefined), ...readNotes(fields), resultText: source?.get('result')?.text },
     review: readReview(fields),
     clientName: fields.optional('clientName', aString),
     sessionEndedAt: fields.raw.sessionEndedAt === null ? null : fields.optional('sessionEndedAt', aTime),
@@ -129,6 +144,7 @@ export function toImportedCall({ call, body }: CallWithBody, session: Session | 
     startedAt: iso(call.startedAt),
     durationMs,
     tokens,
+    tokensExact: call.tokensExact ?? false,
     meta: call.meta,
     // A copy of a session hears nothing more, and an active one would never be pruned.
     sessionEndedAt: session && iso(session.endedAt ?? session.seenAt),

@@ -1,5 +1,5 @@
 import { estimateTokenCount } from 'tokenx';
-import { type Output, readBlock } from './content.js';
+import { type Output, readBlock, repeatsStructured } from './content.js';
 import { stringifyJson } from '../../util/json/json.js';
 
 export type CountTokens = (text: string) => number;
@@ -21,8 +21,10 @@ export function estimateTokens(text: string): number {
 /** The tokens in a call's input and in the text of its result. Binary blocks are left out. */
 export function callTokens(input: string, { output, structuredContent, error }: Output, count: CountTokens): number {
   const texts = output.map(readBlock).flatMap((block) => (block.kind === 'text' ? [block.text] : []));
-  // Servers repeat structured content as text, so it counts only when it stands alone.
-  if (!texts.length && structuredContent !== undefined) texts.push(stringifyJson(structuredContent));
+  const structured = structuredContent === undefined ? undefined : stringifyJson(structuredContent);
+  // Most servers repeat structured content as text, and a model gets only one of the two.
+  const isRepeat = (block: unknown): boolean => repeatsStructured([block], structured);
+  if (structured !== undefined && !output.some(isRepeat)) texts.push(structured);
   if (!texts.length && error?.code !== undefined) texts.push(error.message);
   return [input, ...texts].reduce((sum, text) => sum + count(text), 0);
 }

@@ -25,12 +25,18 @@ export class IdbReader implements StoreReader {
     return this.db.changes.subscribe(listener);
   }
 
-  findCalls(filter: CallFilter, cursor?: string): Promise<CallPage> {
-    return this.db.read((tx) => findCalls(tx, filter, cursor));
+  async findCalls(filter: CallFilter, cursor?: string): Promise<CallPage> {
+    const find = filter.search ? (await import('./digests/text-search.js')).searchCalls : findCalls;
+    return this.db.read((tx) => find(tx, filter, cursor));
   }
 
-  matchCalls(ids: string[], filter: CallFilter): Promise<string[]> {
-    return this.db.read((tx) => matchCalls(tx, ids, filter));
+  async matchCalls(ids: string[], filter: CallFilter): Promise<string[]> {
+    const { search } = filter;
+    const text = search && (await import('./digests/text-search.js'));
+    return this.db.read(async (tx) => {
+      const calls = await matchCalls(tx, ids, filter);
+      return text ? text.holding(tx, calls, search) : calls.map(({ id }) => id);
+    });
   }
 
   callRows(ids: string[]): Promise<RecordSummary[]> {

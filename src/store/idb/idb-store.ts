@@ -1,3 +1,5 @@
+import type { CallFilter } from '../../model/calls/call-filter.js';
+import type { Measure } from '../../model/calls/measure.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import type { CallWithBody, InspectorRecord, Rating } from '../../model/types.js';
 import type { TrafficPositions } from '../../project/traffic/reader.js';
@@ -12,6 +14,9 @@ import { moveFlagged, review } from './reviews.js';
 import { closeAbandoned } from './sessions.js';
 import type { IgnoreEdit } from '../../model/compare/ignored.js';
 import type { SyncStore } from '../sync/sync-store.js';
+
+/** Fewer calls are read quickly enough as they are. */
+const WORTH_DIGESTING = 2000;
 
 async function putCalls(ledger: Ledger, calls: CallWithBody[], newIds?: ReadonlySet<string>): Promise<void> {
   await Promise.all(calls.map((entry) => (newIds?.has(entry.call.id) ? ledger.addCall(entry) : ledger.putCall(entry))));
@@ -80,6 +85,17 @@ export class IdbStore extends IdbReader implements Store {
 
   eraseDue(now: number): Promise<number | undefined> {
     return this.db.write((ledger) => eraseDue(ledger, now));
+  }
+
+  async measures(filter: CallFilter): Promise<Measure[]> {
+    return (await import('./digests/measures.js')).measures(this.db, filter);
+  }
+
+  async digest(): Promise<void> {
+    const totals = await this.db.read((tx) => metaOf(tx, 'unrated'));
+    if (!totals || totals.calls < WORTH_DIGESTING) return;
+    const { digestAll } = await import('./digests/build.js');
+    return this.exclusively('digests', () => digestAll(this.db));
   }
 
   prune(limits: Partial<Retention>): Promise<Pruned> {

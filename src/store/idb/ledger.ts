@@ -7,7 +7,7 @@ import type { Change } from '../reader.js';
 import type { SessionDetails } from '../store.js';
 import { DefinitionUses } from './definition-uses.js';
 import { callsOfRecord, metaOf, startingWith } from './records.js';
-import type { Deletion, Meta, Reading, StoredCall, UnratedTotals, Writing } from './schema.js';
+import type { Deletion, Digest, Meta, Reading, Signatures, StoredCall, UnratedTotals, Writing } from './schema.js';
 import type { Part } from '../sync/sync-store.js';
 import type { DisplacedRow, SyncedRow } from './sync/rows.js';
 
@@ -27,6 +27,8 @@ export class Ledger {
   /** False while the records file is taken in, whose changes are not to be written back to it. */
   isUsersChange = true;
   private readonly sessions = new Map<string, Promise<Session | undefined>>();
+  /** When the touched calls started. */
+  private readonly starts = new Set<number>();
   private totals?: Promise<UnratedTotals>;
   private readonly definitions: DefinitionUses;
 
@@ -196,19 +198,36 @@ export class Ledger {
     await this.writing.objectStore('meta').put(value, key);
   }
 
+  async putDigest(digest: Digest, signatures: Signatures): Promise<void> {
+    const tx = this.writing;
+    await Promise.all([tx.objectStore('digests').put(digest), tx.objectStore('signatures').put(signatures)]);
+  }
+
   touch(call: Call): void {
+    this.starts.add(call.startedAt);
     this.change.records.add(recordIdOf(call));
     this.change.calls.add(call.id);
   }
 
   async save(): Promise<void> {
-    await this.definitions.save();
+    await Promise.all([this.definitions.save(), this.dropStaleDigests()]);
     if (this.totals) await this.putMeta('unrated', await this.totals);
     for (const [id, pending] of this.sessions) {
       const session = await pending;
       this.change.sessions.add(id);
       if (session) await this.writing.objectStore('sessions').put(session);
     }
+  }
+
+  private async dropStaleDigests(): Promise<void> {
+    const starts = [...this.starts];
+    if (!starts.length) return;
+    const [digests, signatures] = [this.writing.objectStore('digests'), this.writing.objectStore('signatures')];
+    // A new call is newer than every stretch, and so finds none.
+    const oldest = starts.reduce((a, b) => Math.min(a, b));
+    const stretches = await digests.getAllKeys(IDBKeyRange.upperBound([-oldest]));
+    const stale = stretches.filter(([after, last]) => starts.some((start) => -start > after && -start - 1 < last));
+    await Promise.all(stale.flatMap((stretch) => [digests.delete(stretch), signatures.delete(stretch)]));
   }
 
   /** A session that was pruned may come again, and its reviewed calls are still there. */
@@ -247,6 +266,7 @@ export class Ledger {
     if (!session) return;
     session.calls += sign;
     session.tokens += sign * call.tokens;
+    if (call.tokensExact) session.exactTokens = (session.exactTokens ?? 0) + sign * call.tokens;
     session.seenAt = Math.max(session.seenAt, call.startedAt + call.durationMs);
   }
 

@@ -11,6 +11,23 @@ export interface StoredCall extends Call {
   order: number;
 }
 
+/** The calls whose `order` is over the first number, and at most the second. */
+export type Stretch = [after: number, last: number];
+
+/** The measures of a stretch's calls. Like its signatures, it is removed when one of them changes. */
+export interface Digest {
+  stretch: Stretch;
+  json: string;
+}
+
+/** For each call of a stretch, the signature of its text: the next `sizes[n]` of the bytes. */
+export interface Signatures {
+  stretch: Stretch;
+  ids: string[];
+  sizes: Uint16Array;
+  bytes: Uint8Array;
+}
+
 /** A deleted record. It stays, so that no import or traffic log brings the record back. */
 export interface Deletion {
   id: string;
@@ -55,6 +72,8 @@ export interface Schema extends DBSchema {
   definitions: { key: string; value: StoredDefinition };
   /** How many calls, sessions and lists point to each definition. */
   definitionUses: { key: string; value: number };
+  digests: { key: Stretch; value: Digest };
+  signatures: { key: Stretch; value: Signatures };
   unsent: { key: [string, string]; value: Unsent };
   synced: { key: string; value: SyncedRow };
   displaced: { key: string; value: DisplacedRow };
@@ -69,6 +88,8 @@ export const STORES = [
   'deletions',
   'definitions',
   'definitionUses',
+  'digests',
+  'signatures',
   'unsent',
   'synced',
   'displaced',

@@ -18,6 +18,8 @@ async function nameJudgedCall(tx: Upgrading, review: Review): Promise<void> {
 export const toVersion2: Upgrade = async (db, tx) => {
   db.createObjectStore('definitions', { keyPath: 'hash' });
   db.createObjectStore('definitionUses');
+  db.createObjectStore('digests', { keyPath: 'stretch' });
+  db.createObjectStore('signatures', { keyPath: 'stretch' });
   db.createObjectStore('unsent', { keyPath: ['id', 'part'] });
   db.createObjectStore('synced', { keyPath: 'id' });
   db.createObjectStore('displaced', { keyPath: 'id' });

@@ -45,6 +45,7 @@ function readSession(entry: unknown, at: number): Session {
     seenAt: endedAt ?? startedAt,
     calls: fields.optional('calls', aCount) ?? 0,
     tokens: fields.optional('tokens', anAmount) ?? 0,
+    exactTokens: fields.optional('tokens', anAmount),
   };
 }
 

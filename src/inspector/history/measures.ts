@@ -1,0 +1,61 @@
+import { type CallFilter, checkFilter } from '../../model/calls/call-filter.js';
+import type { Measure } from '../../model/calls/measure.js';
+import { figuresByTool, type ToolStats } from '../../model/calls/stats.js';
+import { callPages } from '../../store/reader.js';
+import { formatCount } from '../../util/format.js';
+import type { Core } from '../core.js';
+import type { CallSort } from './shared-filter.js';
+
+/** A backend may hold millions, and can only be asked for a page at a time. */
+const MAX_FROM_SOURCE = 5000;
+
+export interface Measured {
+  /** Newest first. */
+  calls: Measure[];
+  /** Says so, if these are not all the calls that pass the filter. */
+  shortfall?: string;
+}
+
+async function fromSource({ reader }: Core, filter: CallFilter): Promise<Measured> {
+  const calls = new Map<string, Measure>();
+  for await (const page of callPages(reader, filter)) {
+    const { size } = calls;
+    if (size >= MAX_FROM_SOURCE) {
+      return { calls: [...calls.values()], shortfall: `This covers only the newest ${formatCount(size)} calls.` };
+    }
+    for (const { latest } of await reader.callRows(page)) calls.set(latest.id, latest);
+    if (calls.size === size) throw new Error("The source's listCalls gave a page that it had given before.");
+  }
+  return { calls: [...calls.values()] };
+}
+
+export async function measure(core: Core, filter: CallFilter): Promise<Measured> {
+  if (core.source) return fromSource(core, filter);
+  const calls = await core.store.measures(filter);
+  if (!filter.search) return { calls };
+  const hits = new Set<string>();
+  for await (const page of callPages(core.reader, filter)) for (const id of page) hits.add(id);
+  return { calls: calls.filter(({ id }) => hits.has(id)) };
+}
+
+export async function sortedIds(
+  core: Core,
+  filter: CallFilter,
+  { by, isAscending }: CallSort,
+): Promise<{ ids: string[]; shortfall?: string }> {
+  const { calls, shortfall } = await measure(core, filter);
+  return { ids: calls.sort((a, b) => (isAscending ? a[by] - b[by] : b[by] - a[by])).map(({ id }) => id), shortfall };
+}
+
+export async function serverNames(core: Core): Promise<string[]> {
+  return core.source ? [] : [...new Set((await core.store.measures({})).map(({ server }) => server))];
+}
+
+/** For `inspector.stats`. A caller cannot see a notice, so figures of only some calls are refused. */
+export async function stats(core: Core, filter: unknown): Promise<ToolStats[]> {
+  const { calls, shortfall } = await measure(core, checkFilter(filter));
+  if (shortfall) {
+    throw new RangeError(`Over ${formatCount(MAX_FROM_SOURCE)} of the source's calls pass this filter. Narrow it.`);
+  }
+  return figuresByTool(calls).map(({ tokensExact: _exact, definition: _definition, ...figures }) => figures);
+}

@@ -1,0 +1,28 @@
+import { tracked } from '../../util/signals.js';
+import { service } from '../service.js';
+import type { Change } from '../../store/reader.js';
+import { LiveQuery } from './live-query.js';
+
+/** The servers that have calls. No index knows them, so it reads every call's measures once. */
+class ServerNames extends LiveQuery {
+  @tracked names: string[] = [];
+
+  protected concerns({ calls }: Change): boolean {
+    return calls.size > 0;
+  }
+
+  protected async load(): Promise<void> {
+    this.names = await (await import('./measures.js')).serverNames(this.core);
+  }
+
+  protected override async apply(changes: Change[]): Promise<void> {
+    const ids = changes.flatMap(({ calls, onlyCall }) =>
+      this.names.includes(onlyCall?.server ?? '') ? [] : [...calls],
+    );
+    const rows = ids.length ? await this.core.reader.callRows(ids) : [];
+    const names = new Set([...this.names, ...rows.map(({ latest }) => latest.server)]);
+    if (names.size > this.names.length) this.names = [...names];
+  }
+}
+
+export const serverNamesOf = service('serverNames', (core) => new ServerNames(core));

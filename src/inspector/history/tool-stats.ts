@@ -1,0 +1,63 @@
+import type { CallFilter } from '../../model/calls/call-filter.js';
+import { spansServer } from '../../model/calls/session-servers.js';
+import { figuresByTool, type ToolFigures } from '../../model/calls/stats.js';
+import type { Tool } from '../../model/types.js';
+import { stringifyJson } from '../../util/json/json.js';
+import { tracked } from '../../util/signals.js';
+import type { Core } from '../core.js';
+import { measure } from './measures.js';
+import { PacedQuery } from './paced-query.js';
+
+export interface StatsRow extends ToolFigures {
+  /** What listing the tool costs a model, if its definition was seen. */
+  definitionTokens: number | null;
+}
+
+export interface Stats {
+  rows: StatsRow[];
+  shortfall?: string;
+  /** For one session: the tools that its client was shown. */
+  listed?: { tools: number; unused: number; tokens: number };
+}
+
+/** A row for each tool, over the calls that pass a filter. */
+export class ToolStatsQuery extends PacedQuery {
+  @tracked stats?: Stats;
+
+  constructor(
+    core: Core,
+    private readonly filter: CallFilter,
+  ) {
+    super(core);
+  }
+
+  protected async read(): Promise<void> {
+    const { core, filter } = this;
+    const [{ calls, shortfall }, sessions] = await Promise.all([
+      measure(core, filter),
+      core.source ? [] : core.reader.sessions(),
+    ]);
+    const lists = sessions.filter(({ id, toolList }) => toolList && (!filter.session || id === filter.session));
+    const read = new Map<string, Promise<Tool[]>>();
+    const toolsOf = async (hash: string | undefined): Promise<Tool[]> => {
+      if (hash && !read.has(hash)) read.set(hash, core.reader.definitions(hash));
+      return read.get(hash ?? '') ?? [];
+    };
+    const cost = (tool: Tool): number => core.countTokens(stringifyJson(tool));
+    const rowOf = async (figures: ToolFigures): Promise<StatsRow> => {
+      const hash = figures.definition ?? lists.find((session) => spansServer(session, figures.server))?.toolList;
+      const tool = (await toolsOf(hash)).find(({ name }) => name === figures.toolName);
+      return { ...figures, definitionTokens: tool ? cost(tool) : null };
+    };
+    const rows = await Promise.all(figuresByTool(calls).map(rowOf));
+    const isWholeSession = Object.keys(filter).join() === 'session';
+    const tools = isWholeSession ? await toolsOf(lists[0]?.toolList) : [];
+    const called = new Set(rows.map(({ toolName }) => toolName));
+    const listed = {
+      tools: tools.length,
+      unused: tools.filter(({ name }) => !called.has(name)).length,
+      tokens: tools.reduce((sum, tool) => sum + cost(tool), 0),
+    };
+    this.stats = { rows, shortfall, listed: tools.length ? listed : undefined };
+  }
+}

@@ -1,0 +1,54 @@
+import type { Measure } from './measure.js';
+
+/** The calls of one tool on one server. */
+export interface ToolStats {
+  server: string;
+  toolName: string;
+  calls: number;
+  failures: number;
+  /** Durations, by nearest rank, of the calls that completed or failed. Null when none has. */
+  p50Ms: number | null;
+  p95Ms: number | null;
+  /** The sum of the calls' tokens. */
+  tokens: number;
+}
+
+export interface ToolFigures extends ToolStats {
+  tokensExact: boolean;
+  /** The newest call that knows the tool's definition. */
+  definition?: string;
+}
+
+const percentile = (sorted: Float64Array, percent: number): number | null =>
+  sorted[Math.ceil((sorted.length * percent) / 100) - 1] ?? null;
+
+function figuresOf(calls: Measure[]): ToolFigures {
+  const { server = '', toolName = '' } = calls[0] ?? {};
+  // A call that is running or was cancelled does not tell how long the tool takes.
+  const answered = calls.filter(({ status }) => status === 'completed' || status === 'failed');
+  const durations = Float64Array.from(answered.map(({ durationMs }) => durationMs)).sort();
+  return {
+    server,
+    toolName,
+    calls: calls.length,
+    failures: answered.filter(({ status }) => status === 'failed').length,
+    p50Ms: percentile(durations, 50),
+    p95Ms: percentile(durations, 95),
+    tokens: calls.reduce((sum, { tokens }) => sum + tokens, 0),
+    tokensExact: calls.every(({ tokens, tokensExact }) => tokensExact || !tokens),
+    definition: calls.find(({ definition }) => definition)?.definition,
+  };
+}
+
+/** Takes calls newest first. Gives the most called tool first. */
+export function figuresByTool(calls: Measure[]): ToolFigures[] {
+  const servers = new Map<string, Map<string, Measure[]>>();
+  for (const call of calls) {
+    const tools = servers.get(call.server) ?? new Map<string, Measure[]>();
+    const ofTool = tools.get(call.toolName) ?? [];
+    if (ofTool.push(call) === 1) servers.set(call.server, tools.set(call.toolName, ofTool));
+  }
+  const figures = [...servers.values()].flatMap((tools) => [...tools.values()].map(figuresOf));
+  const nameOf = ({ server, toolName }: ToolStats): string => `${toolName}\n${server}`;
+  return figures.sort((a, b) => b.calls - a.calls || (nameOf(a) < nameOf(b) ? -1 : 1));
+}

@@ -1,0 +1,106 @@
+import { recordIdOf } from '../../../model/calls/call.js';
+import { type CallFilter, spanOf } from '../../../model/calls/call-filter.js';
+import { searchableText, searchTerm } from '../../../model/calls/search-text.js';
+import type { Body, Review } from '../../../model/types.js';
+import { mayHold, piecesOf, signatureOf } from '../../../util/signature.js';
+import type { CallPage } from '../../reader.js';
+import { findCalls, keepMatching, reviewsOf } from '../call-search.js';
+import { isPresent } from '../records.js';
+import type { Reading, Signatures, StoredCall, Stretch } from '../schema.js';
+import { readPage } from './stretches.js';
+
+/** A page ends once it has this many calls to read. */
+const CALLS_PER_PAGE = 250;
+/** The body text that is read in one task, which bounds how long a key press can wait. */
+const BATCH_BYTES = 500_000;
+/** A larger body holds nearly every piece, so it gets a signature that says so, and is not read for it. */
+const MAX_SIGNED_BYTES = 1_000_000;
+const HOLDS_ALL = Uint8Array.of(0xff);
+
+/** Our ids sort by time, so a page's bodies mostly lie side by side, and one read gets them all. */
+async function bodiesOf(tx: Reading, calls: StoredCall[]): Promise<Map<string, Body>> {
+  const store = tx.objectStore('bodies');
+  const ids = calls.map(({ id }) => id).sort();
+  const range = ids.length > 1 && IDBKeyRange.bound(ids[0], ids.at(-1));
+  const isCompact = range && (await store.getAllKeys(range, ids.length + 1)).length <= ids.length;
+  const bodies = await (isCompact ? store.getAll(range) : Promise.all(ids.map((id) => store.get(id))));
+  return new Map(bodies.filter(isPresent).map((body) => [body.id, body]));
+}
+
+/** What `read` makes of each call's text, by id. */
+async function readTexts<T>(
+  tx: Reading,
+  calls: StoredCall[],
+  reviews: Map<string, Review>,
+  read: (text: string) => T,
+): Promise<Map<string, T>> {
+  const found = new Map<string, T>();
+  for (let from = 0, end = 0; from < calls.length; from = end) {
+    for (let size = 0; end < calls.length && size < BATCH_BYTES; end++) size += calls[end]?.size ?? 0;
+    const batch = calls.slice(from, end);
+    const bodies = await bodiesOf(tx, batch);
+    for (const call of batch) {
+      found.set(call.id, read(searchableText(call, bodies.get(call.id), reviews.get(recordIdOf(call))?.comment)));
+    }
+  }
+  return found;
+}
+
+export async function signaturesOf(
+  tx: Reading,
+  stretch: Stretch,
+  calls: StoredCall[],
+  reviews: Map<string, Review>,
+): Promise<Signatures> {
+  const small = calls.filter(({ size }) => size <= MAX_SIGNED_BYTES);
+  const signed = await readTexts(tx, small, reviews, signatureOf);
+  const signatures = calls.map(({ id }) => signed.get(id) ?? HOLDS_ALL);
+  const sizes = Uint16Array.from(signatures, ({ length }) => length);
+  const bytes = new Uint8Array(sizes.reduce((sum, size) => sum + size, 0));
+  signatures.reduce((start, signature) => (bytes.set(signature, start), start + signature.length), 0);
+  return { stretch, ids: calls.map(({ id }) => id), sizes, bytes };
+}
+
+/** Those of these calls that hold the text, in the same order. */
+export async function holding(tx: Reading, calls: StoredCall[], search: string): Promise<string[]> {
+  const term = searchTerm(search);
+  const holds = await readTexts(tx, calls, await reviewsOf(tx, calls), (text) => text.includes(term));
+  return calls.map(({ id }) => id).filter((id) => holds.get(id));
+}
+
+/** A page of a search. It reads only the bodies whose signature allows the text, and those that have none. */
+export async function searchCalls(tx: Reading, filter: CallFilter, cursor?: string): Promise<CallPage> {
+  const { search = '', ...facets } = filter;
+  const pieces = piecesOf(searchTerm(search));
+  if (!searchTerm(search)) return findCalls(tx, facets, cursor);
+  const [from, to] = spanOf(filter);
+  const candidates: (string | StoredCall)[] = [];
+  // A session's or a tool's own index tells which calls need no reading at all.
+  const index = facets.session ? 'session' : facets.tool ? 'tool' : undefined;
+  const after = cursor ? Number(cursor) : -to;
+  const next = await readPage<Signatures>(tx, [after, -from], {
+    briefs: (range, count) => tx.objectStore('signatures').getAll(range, count),
+    onBrief({ ids, sizes, bytes }) {
+      let start = 0;
+      for (const [at, id] of ids.entries()) {
+        const size = sizes[at] ?? 0;
+        if (mayHold(bytes, start, size, pieces)) candidates.push(id);
+        start += size;
+      }
+      return candidates.length < CALLS_PER_PAGE * (index ? 20 : 1);
+    },
+    onCalls: (calls) => candidates.push(...calls),
+    callsPerPage: CALLS_PER_PAGE,
+  });
+  const key = facets.session || facets.tool || '';
+  const range = IDBKeyRange.bound([key, after], [key, next ?? Infinity, []]);
+  const store = tx.objectStore('calls');
+  const indexed = index && candidates.length > 0 && new Set(await store.index(index).getAllKeys(range));
+  const calls = await Promise.all(
+    candidates.map(async (call) =>
+      typeof call !== 'string' ? call : !indexed || indexed.has(call) ? store.get(call) : undefined,
+    ),
+  );
+  const ids = await holding(tx, await keepMatching(tx, calls.filter(isPresent), facets), search);
+  return { ids, cursor: next?.toString() };
+}
