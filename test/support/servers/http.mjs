@@ -23,6 +23,8 @@ export async function serveHttp(t, handle, { cors, guard, port = 0 } = {}) {
     requests.push({ method: request.method, url: request.url, headers: request.headers });
     if (!(await guard?.(request, response))) await handle(request, response);
   });
+  // Under load, a client may reuse a connection just as the server times it out.
+  http.keepAliveTimeout = 0;
   await once(http.listen(port, '127.0.0.1'), 'listening');
   const dropConnections = () => http.closeAllConnections();
   const close = () => {
