@@ -74,6 +74,7 @@ export class RecordDetail extends InspectorElement {
           ${this.open ? this.renderMoreActions() : nothing}
         </div>
         ${!review?.rating && this.comment.over(review) && this.may('rate') ? html`<p class="muted">Your agent sees a comment only once its record is rated Bad or Good.</p>` : nothing}
+        ${shown.first.fromApp ? html`<p class="muted">Called by an app</p>` : nothing}
         ${review?.author ? html`<p class="muted">Reviewed by ${review.author}</p>` : nothing}
         <span class="unseen" role="status">${this.copied ? 'Copied' : ''}</span>
       </div>
