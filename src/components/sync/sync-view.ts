@@ -114,7 +114,7 @@ export class SyncView extends InspectorElement {
       html`<button class=${kind} data-tip=${tip ?? nothing} @click=${() => this.attempt(action)}>${label}</button>`;
     const isWorking = status === 'synced' || status === 'syncing';
     return html`${status === 'needs-permission' ? button('Grant permission', () => sync.retry(), 'primary') : nothing}
-    ${isConflict && this.allows('rate') ? button('Keep both sides', () => sync.keepBothSides(), 'primary') : nothing}
+    ${isConflict && sync.files?.readConflict && this.allows('rate') ? button('Keep both sides', () => sync.keepBothSides(), 'primary') : nothing}
     ${status === 'failed' ? button('Try again', () => sync.retry(), '') : nothing}
     ${
       this.hasPicker && this.mayLink && status === 'unlinked'
