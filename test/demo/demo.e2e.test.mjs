@@ -50,7 +50,7 @@ test('a second tab reaches the same server, and one without the token reaches no
   await second.getByRole('tab', { name: 'Flagged' }).click();
   await second.getByText('Watching for saves').waitFor();
   await button(second, 'Rerun flagged').click();
-  await second.getByText('0 outputs changed, 1 did not').waitFor();
+  await second.locator('mcp-flagged').getByText('0 outputs changed, 1 did not').waitFor();
 
   const typed = await visit(profile, new URL('/panel.html', url).href);
   await typed.getByText('This tab lacks the token').waitFor();

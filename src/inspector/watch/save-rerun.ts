@@ -37,7 +37,8 @@ export class SaveRerun extends FlaggedRerun {
   protected override async work(): Promise<void> {
     const servers = serversOf(this.core);
     this.status = `${this.cause} Waiting for the server…`;
-    await this.awaitServers(this.restarted);
+    const tests = savedTestsOf(this.core).linked;
+    await Promise.all([this.awaitServers(this.restarted), tests?.refresh(), proposalsOf(this.core).refresh()]);
     const records = this.flags.filter(({ first }) => this.restarted.some((it) => it === servers.forCall(first)));
     const sendable = records.filter((record) => {
       const { first } = record;
@@ -49,7 +50,6 @@ export class SaveRerun extends FlaggedRerun {
       return false;
     });
     await this.rerunAll(sendable);
-    const tests = savedTestsOf(this.core).linked;
     if (tests)
       await this.runTests(
         tests,
@@ -78,7 +78,6 @@ export class SaveRerun extends FlaggedRerun {
 
   private async runTests(tests: SavedTests, records: RecordSummary[]): Promise<void> {
     const proposals = proposalsOf(this.core);
-    await Promise.all([tests.refresh(), proposals.refresh()]);
     if (tests.error) this.found({ text: `Cannot read the saved tests. ${tests.error}` });
     const saved = tests.listing?.tests ?? [];
     const linked = new Set(
