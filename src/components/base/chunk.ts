@@ -23,11 +23,11 @@ export class Chunk {
   }
 
   /** The content once its code is here; until then a placeholder, or the failure and a way to try again. */
-  render(content: () => unknown): unknown {
+  render(content: () => unknown, placeholder?: unknown): unknown {
     if (this.isReady) return content();
     if (this.error === undefined) {
       void this.preload();
-      return html`<p class="empty loading">Loading the ${this.what}…</p>`;
+      return placeholder ?? html`<p class="empty loading">Loading the ${this.what}…</p>`;
     }
     const retry = (): void => {
       this.error = this.loading = undefined;

@@ -20,6 +20,10 @@ const PATHS = {
   download: 'M8 2.5V10M5 7.5l3 3 3-3M3 13.5h10',
   upload: 'M8 10.5V3M5 5.5l3-3 3 3M3 13.5h10',
   link: 'M7 3.5H3.5v9h9V9M9.5 3H13v3.5M13 3L7.5 8.5',
+  up: 'M8 13V3M4 7l4-4 4 4',
+  down: 'M8 3v10M4 9l4 4 4-4',
+  maximise: 'M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3',
+  restore: 'M3 6h3V3M10 3v3h3M13 10h-3v3M6 13v-3H3',
   plus: 'M8 3v10M3 8h10',
 } as const;
 

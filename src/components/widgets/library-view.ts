@@ -10,6 +10,7 @@ import { ShownLists } from '../../inspector/servers/shown-lists.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import type { Told } from '../base/private-events.js';
 import './questions/questions.js';
+import { descriptionView } from './markdown/description-view.js';
 import { blockStyles } from './result/blocks.js';
 import './servers/server-banners.js';
 import { baseStyles } from '../base/base.styles.js';
@@ -81,7 +82,7 @@ export abstract class LibraryView extends InspectorElement {
     return html`<div>
       <h2>${title}</h2>
       <p class="mono muted">${[id, ...facts, server.name].filter(Boolean).join(' · ')}</p>
-      <p>${description}</p>
+      ${descriptionView(description)}
     </div>`;
   }
 

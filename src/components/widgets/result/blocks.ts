@@ -1,9 +1,10 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { base64Size, type Block, readBlock, webUrl } from '../../../model/calls/content.js';
 import { formatSize } from '../../../util/format.js';
-import type { JsonText } from '../../../util/json/text.js';
 import { icon } from '../icons.js';
-import { codeStyles, downloadButton, smartTextView, valueView } from './code.js';
+import { codeStyles, smartTextView, valueView } from './code.js';
+import { downloadButton } from './download.js';
+import { lazily } from './lazy.js';
 
 type Of<Kind extends Block['kind']> = Extract<Block, { kind: Kind }>;
 
@@ -51,8 +52,10 @@ function linkView({ uri, name, description, mimeType }: Of<'link'>): TemplateRes
     <p class="muted">${description}</p>`;
 }
 
-function blockView(value: unknown, raw = value): TemplateResult {
-  const block = readBlock(value);
+export const UNKNOWN_BLOCK = 'The server sent a block that is unknown or malformed';
+
+export function blockView(raw: unknown): unknown {
+  const block = readBlock(raw);
   switch (block.kind) {
     case 'text':
       if (block.uri !== undefined)
@@ -63,17 +66,17 @@ function blockView(value: unknown, raw = value): TemplateResult {
     case 'link':
       return linkView(block);
     case 'unknown':
-      return html`${caption('The server sent a block that is unknown or malformed')}${valueView(raw)}`;
+      return html`${caption(UNKNOWN_BLOCK)}${valueView(raw)}`;
   }
 }
 
-const SHOWN_BLOCKS = 200;
-
-/** Content blocks. A bad one is shown raw, as in `sources` if given, and hides no other. */
-export function blocksView(blocks: unknown[], sources?: JsonText[]): TemplateResult {
-  const rest = blocks.length - SHOWN_BLOCKS;
-  return html`${blocks.slice(0, SHOWN_BLOCKS).map((block, index) => html`<div class="block">${blockView(block, sources?.[index])}</div>`)}
-  ${rest > 0 ? html`<div class="block">${caption(`${rest} more blocks are in the raw view`)}</div>` : nothing}`;
+/** Content blocks. A bad one is shown raw, and hides no other. */
+export function blocksView(blocks: unknown[]): unknown {
+  return lazily({
+    count: blocks.length,
+    draw: (index) => html`<div class="block">${blockView(blocks[index])}</div>`,
+    linesOf: (from, to) => (to - from) * 3,
+  });
 }
 
 export const blockStyles = [
@@ -83,7 +86,9 @@ export const blockStyles = [
       padding: 6px 10px;
       overflow-wrap: anywhere;
     }
-    .block + .block {
+    .block + .block,
+    mcpi-lazy + mcpi-lazy > .block,
+    mcpi-lazy + .block {
       border-top: 1px dashed var(--_border);
     }
     .caption {
@@ -96,6 +101,11 @@ export const blockStyles = [
       max-width: 100%;
       max-height: 320px;
       margin: 4px 0;
+    }
+    /* Neither dark nor light ink is lost on it, where an image is transparent. */
+    .block img {
+      background: repeating-conic-gradient(#fff 0 25%, #bbb 0 50%) 0 0 / 16px 16px;
+      forced-color-adjust: none;
     }
     .block a .icon {
       vertical-align: -3px;

@@ -27,7 +27,7 @@ export class Input extends WatchingElement {
 
   protected override render(): TemplateResult {
     // Text that the user laid out stays as it was sent.
-    const content = this.text.includes('\n') ? textView(this.text, true) : smartTextView(this.text);
+    const content = this.text.includes('\n') ? textView(this.text, { isJson: true }) : smartTextView(this.text);
     return html`<div class="bar">
         <b>Input</b>
         <span class="muted clip grow">${this.server && `to ${this.server}`}</span>

@@ -4,12 +4,15 @@ import { appUriOf } from '../../../model/definitions/app.js';
 import type { CallWithBody, RecordOutput, Tool } from '../../../model/types.js';
 import { Signal } from '../../../util/signals.js';
 import { Chunk } from '../../base/chunk.js';
-import { smartTextView } from './code.js';
-import { outputView } from './output-view.js';
+import type { Part } from './parts/part.js';
+import { markdownChunk, type Reading } from './reading.js';
 
 /** What a renderer is given. All but `result` are worked out only when they are read. */
 export interface RenderedCall {
   result: CallWithBody;
+  reading: Reading;
+  /** Draws parts of `reading` lazily, with the search's marks. Until they are ready, it says so. */
+  draw(parts: Part[] | undefined): unknown;
   /** The result, parsed. */
   readonly output: RecordOutput;
   /** The call's server and its tool's definition, if the page has them now. */
@@ -26,6 +29,8 @@ export interface ResultRenderer {
   accepts(call: RenderedCall): boolean;
   /** Fetched before the first `render`. It defines the element that `render` uses, which keeps this entry small. */
   chunk?: Chunk;
+  /** It shows what `draw` gives, so the search box is offered. */
+  isSearchable?: true;
   render(call: RenderedCall): unknown;
 }
 
@@ -33,14 +38,33 @@ const CONTENT: ResultRenderer = {
   label: 'Content',
   rank: 0,
   accepts: () => true,
-  render: ({ output }) => outputView(output),
+  isSearchable: true,
+  render: ({ reading, draw }) => draw(reading.content?.parts),
+};
+
+const TABLE: ResultRenderer = {
+  label: 'Table',
+  rank: -1,
+  accepts: ({ reading }) => Boolean(reading.content?.tables.length),
+  isSearchable: true,
+  render: ({ reading, draw }) => draw(reading.content?.tables),
+};
+
+const MARKDOWN: ResultRenderer = {
+  label: 'Markdown',
+  rank: -2,
+  accepts: ({ reading }) => Boolean(reading.content?.markdown.size),
+  chunk: markdownChunk,
+  isSearchable: true,
+  render: ({ reading, draw }) => draw(reading.markdown),
 };
 
 const RAW: ResultRenderer = {
   label: 'Raw',
-  rank: -1,
+  rank: -3,
   accepts: ({ result: { body } }) => Boolean(body.result ?? body.error),
-  render: ({ result: { body } }) => html`<div class="block">${smartTextView(body.result ?? body.error ?? '')}</div>`,
+  isSearchable: true,
+  render: ({ reading, draw }) => draw(reading.raw),
 };
 
 const APP: ResultRenderer = {
@@ -55,7 +79,7 @@ const APP: ResultRenderer = {
 };
 
 /** Every renderer. A new one is added here. */
-export const resultRenderers = new Signal<readonly ResultRenderer[]>([APP, CONTENT, RAW]);
+export const resultRenderers = new Signal<readonly ResultRenderer[]>([APP, CONTENT, TABLE, MARKDOWN, RAW]);
 
 /** The renderers that accept a call, best first. */
 export function renderersFor(call: RenderedCall): ResultRenderer[] {

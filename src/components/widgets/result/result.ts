@@ -1,4 +1,4 @@
-import { css, html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { formatDuration } from '../../../util/format.js';
@@ -9,45 +9,31 @@ import type { CallWithBody, RecordOutput } from '../../../model/types.js';
 import { serversOf } from '../../../inspector/servers/servers.js';
 import { baseStyles } from '../../base/base.styles.js';
 import { define } from '../../base/define.js';
+import { valueOf } from '../../base/events.js';
+import { copyText } from '../../base/files.js';
 import { InspectorElement } from '../../base/inspector-element.js';
-import { empty } from '../notices.js';
+import { icon, iconButton } from '../icons.js';
+import { markdownStyles } from '../markdown/markdown.styles.js';
+import { banner, empty } from '../notices.js';
 import { statusDot } from '../status-dot.js';
+import { Tooltips } from '../tooltips.js';
 import { blockStyles } from './blocks.js';
+import { lazily, summed } from './lazy.js';
 import { notesView } from './notes-view.js';
+import type { Part, PickedValue } from './parts/part.js';
+import { Reading } from './reading.js';
 import { type RenderedCall, renderersFor, type ResultRenderer } from './renderers.js';
+import { resultStyles } from './result.styles.js';
+import { Search } from './search.js';
 
-/** One call's status and output, in one of the renderers that accept it. Private. */
+const LONGEST_QUERY = 500;
+
+/**
+ * One call's status and output, in one of the renderers that accept it. Private.
+ * The slot `facts` follows its status, and the slot `actions` stands below its output.
+ */
 export class Result extends InspectorElement {
-  static override styles = [
-    baseStyles,
-    blockStyles,
-    css`
-      :host {
-        display: flex;
-        flex-direction: column;
-        min-height: 0;
-      }
-      .body {
-        flex: 1 1 auto;
-        overflow: auto;
-      }
-      summary {
-        cursor: pointer;
-      }
-      .bar {
-        flex-wrap: nowrap;
-        white-space: nowrap;
-      }
-      .bar.failed .status,
-      .fault > pre:first-of-type {
-        color: var(--_error);
-      }
-      .body.failed {
-        background: color-mix(in srgb, var(--_error) 4%, transparent);
-        box-shadow: inset 2px 0 var(--_error);
-      }
-    `,
-  ];
+  static override styles = [baseStyles, blockStyles, markdownStyles, resultStyles];
 
   @property({ attribute: false }) result?: CallWithBody;
   @property() heading = 'Output';
@@ -55,30 +41,122 @@ export class Result extends InspectorElement {
   @property() placeholder = '';
   /** The label of the renderer that the user picked. */
   @state() private picked?: string;
+  @state() private searched = '';
+  @state() private value?: PickedValue;
+  @state() private copied?: 'value' | 'path';
+  @state() private isMaximised = false;
+  private reading?: Reading;
+  private search?: Search;
+
+  constructor() {
+    super();
+    new Tooltips(this);
+    this.addEventListener('keydown', (event) => this.onKey(event));
+    this.addEventListener('focusout', ({ relatedTarget }) => {
+      // Whatever has the focus must not lie hidden behind this.
+      if (relatedTarget && !this.contains(relatedTarget as Node)) this.maximise(false);
+    });
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.maximise(false);
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (changed.has('picked') || changed.has('result')) this.value = undefined;
+    if (changed.has('value')) this.copied = undefined;
+    if (!changed.has('result')) return;
+    this.reading?.stop();
+    this.reading = this.result && new Reading(this.result);
+    if (!this.result) this.maximise(false);
+  }
 
   protected override render(): TemplateResult {
-    const { result, heading } = this;
-    if (!result || isLost(result)) {
-      const text = result ? 'The records file did not keep this output.' : this.placeholder;
+    const { reading, heading } = this;
+    if (!reading || isLost(reading.result)) {
+      const text = reading ? 'The records file did not keep this output.' : this.placeholder;
       return html`<div class="bar"><b>${heading}</b></div>
-        ${empty(text)}`;
+        <div class="body">${empty(text)}</div>
+        <slot name="actions"></slot>`;
     }
-    const { call } = result;
-    const rendered = this.describe(result);
+    const { call, body } = reading.result;
+    const rendered = this.describe(reading);
     const renderers = renderersFor(rendered);
     const current = renderers.find(({ label }) => label === this.picked) ?? renderers[0];
     const show = (): unknown => current?.render(rendered);
     const content = current?.chunk ? current.chunk.render(show) : show();
-    const notes = notesView(result.body, call.status === 'failed');
+    const notes = notesView(body, call.status === 'failed');
     return html`<div class="bar ${call.status}">
-        <b>${heading}</b>
-        <span aria-hidden="true">${statusDot(call)}</span><span class="status">${statusLabel(call)}</span>
-        <span class="muted clip grow">
-          ${hasEnded(call) ? `${formatDuration(call.durationMs)} · ${formatTokens(call.tokens)} tokens` : nothing}
-        </span>
-        ${renderers.slice(1).map((renderer) => this.renderToggle(renderer, renderer === current))}
+        <div class="facts">
+          <b>${heading}</b>
+          <span aria-hidden="true">${statusDot(call)}</span><span class="status">${statusLabel(call)}</span>
+          <span class="muted clip">
+            ${hasEnded(call) ? `${formatDuration(call.durationMs)} · ${formatTokens(call.tokens, call.tokensExact)} tokens` : nothing}
+          </span>
+          <slot name="facts"></slot>
+        </div>
+        <div class="tools">
+          ${current?.isSearchable ? this.renderSearch() : nothing}
+          ${renderers.slice(1).map((renderer) => this.renderToggle(renderer, renderer === current))}
+          ${iconButton(this.isMaximised ? 'restore' : 'maximise', this.isMaximised ? 'Restore' : 'Maximise', () => this.maximise(!this.isMaximised))}
+        </div>
       </div>
-      ${keyed(call.id, html`<div class="body ${call.status}" role="group" aria-label=${heading} tabindex="0">${content}${notes}</div>`)}`;
+      ${this.renderProblem()}
+      ${keyed(`${call.id} ${current?.label}`, html`<div class="body ${call.status}" role="group" aria-label=${heading} tabindex="0">${content}${notes}</div>`)}
+      ${this.renderValue()}
+      <slot name="actions"></slot>`;
+  }
+
+  private renderParts(parts: Part[] | undefined): unknown {
+    const error = this.reading?.error;
+    const search = this.searchOf(parts);
+    if (!parts && error) return banner('error', `This result cannot be shown in this way, but Raw has it. ${error}`);
+    if (!parts) return html`<p class="empty loading">Reading the result…</p>`;
+    const pick = (value: PickedValue): void => void (this.value = value);
+    const copy = (text: string): void => this.copy('value', text);
+    const wanted = search?.currentPart ? parts.indexOf(search.currentPart) : -1;
+    return lazily({
+      count: parts.length,
+      draw: (index) => {
+        const part = parts[index]!;
+        return html`<div class="block">${part.draw({ marks: search?.marksOf(part), pick, copy })}</div>`;
+      },
+      linesOf: summed(parts.map(({ lines }) => lines + 1)),
+      isWanted: (from, to) => wanted >= from && wanted < to,
+    });
+  }
+
+  /** The search goes on in each new result, and in each way to show it. */
+  private searchOf(parts: Part[] | undefined): Search | undefined {
+    const { searched, search: before } = this;
+    if (before?.query === searched && before.parts === parts) return before;
+    before?.stop();
+    const search = searched && parts ? new Search(searched, parts, (value) => (this.value = value)) : undefined;
+    if (search) queueMicrotask(() => this.attempt(() => search.run()));
+    return (this.search = search);
+  }
+
+  private renderSearch(): TemplateResult {
+    const { search } = this;
+    const onKey = ({ key, shiftKey, isComposing }: KeyboardEvent): void => {
+      if (key === 'Enter' && !isComposing) search?.move(shiftKey ? -1 : 1);
+    };
+    return html`<input
+        type="search"
+        aria-label="Search the result"
+        placeholder="Search the result"
+        maxlength=${LONGEST_QUERY}
+        .value=${this.searched}
+        @input=${(event: Event) => (this.searched = valueOf(event))}
+        @keydown=${onKey}
+      />
+      <span class="muted" role="status">${search?.status}</span>
+      ${
+        search
+          ? [iconButton('up', 'Previous match', () => search.move(-1)), iconButton('down', 'Next match', () => search.move(1))]
+          : nothing
+      }`;
   }
 
   /** With no toggle pressed, the best renderer shows the result. */
@@ -87,13 +165,58 @@ export class Result extends InspectorElement {
     return html`<button class="quiet" aria-pressed=${isOn} @click=${toggle}>${label}</button>`;
   }
 
+  private renderValue(): unknown {
+    const { value, copied } = this;
+    if (!value) return nothing;
+    return html`<div class="picked">
+      <code class="clip grow muted" title=${value.path}>${value.path}</code>
+      <button class="quiet" @click=${() => this.copy('value', value.text())}>
+        ${icon(copied === 'value' ? 'check' : 'copy')} Copy value
+      </button>
+      <button class="quiet" @click=${() => this.copy('path', value.path)}>
+        ${icon(copied === 'path' ? 'check' : 'copy')} Copy path
+      </button>
+      <span class="unseen" role="status">${copied && `Copied the ${copied}`}</span>
+    </div>`;
+  }
+
+  private copy(what: 'value' | 'path', text: string): void {
+    this.attempt(async () => {
+      await copyText(text);
+      this.copied = what;
+    });
+  }
+
+  /** In the top layer, where no pane clips it. It stays where it is in the DOM, and so keeps its state. */
+  private maximise(isOn: boolean): void {
+    if (isOn === this.isMaximised) return;
+    this.isMaximised = isOn;
+    this.popover = isOn ? 'manual' : null;
+    if (isOn) this.showPopover();
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    const box = this.renderRoot.querySelector('input');
+    const isInBox = box === this.shadowRoot?.activeElement;
+    if (event.key === 'Escape' && !(isInBox && this.searched)) this.maximise(false);
+    // The browser's own search sees only what is drawn. A second press reaches it.
+    if (box && !isInBox && event.key === 'f' && (event.ctrlKey || event.metaKey) && !event.shiftKey) {
+      event.preventDefault();
+      box.select();
+      box.focus();
+    }
+  }
+
   /** With getters, so that a big result is not drawn again for a change in a list that its renderer never read. */
-  private describe(result: CallWithBody): RenderedCall {
+  private describe(reading: Reading): RenderedCall {
     const servers = this.use(serversOf);
+    const { result } = reading;
     const { server, toolName } = result.call;
     let output: RecordOutput | undefined;
     return {
       result,
+      reading,
+      draw: (parts) => this.renderParts(parts),
       get output() {
         return (output ??= outputOfCall(result));
       },

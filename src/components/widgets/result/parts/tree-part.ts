@@ -1,0 +1,205 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { ifDefined } from 'lit/directives/if-defined.js';
+import { ref } from 'lit/directives/ref.js';
+import { oneLine, plural } from '../../../../util/format.js';
+import { formatPath } from '../../../../util/json/path.js';
+import {
+  childPlace,
+  type JsonSource,
+  keySpellingOf,
+  nodesOf,
+  type Place,
+  placeOf,
+  spellingOf,
+  stepsTo,
+} from '../../../../util/json/tree-walk.js';
+import type { JsonNode } from '../../../../util/json/tree.js';
+import { tracked } from '../../../../util/signals.js';
+import type { Hits } from '../../../../util/text-search.js';
+import type { Work } from '../../../../util/work.js';
+import { textView } from '../code.js';
+import { lazily } from '../lazy.js';
+import { marked, scrollTo } from '../marks.js';
+import { Folding, isFoldable, isLongString } from './folding.js';
+import { type Drawing, NODE_SPAN, type Part, type PickedValue } from './part.js';
+
+const PAGE = 10;
+const PREVIEW_LENGTH = 200;
+/** Past this, indenting would leave no room for the text. */
+const MAX_INDENT = 14;
+
+let trees = 0;
+
+/** JSON as a tree that folds. Keys and values are spelled as they came, and only the open lines near the view exist. */
+export class TreePart implements Part {
+  readonly lines: number;
+  @tracked private selected?: Place;
+  private readonly id = `tree-${++trees}`;
+  private readonly folding: Folding;
+  /** Set by a key, so that the selected line scrolls into view once. */
+  private onSelectedLine?: (line: Element | undefined) => void;
+
+  constructor(readonly source: JsonSource) {
+    const { root } = source;
+    this.folding = new Folding(root);
+    this.lines = Math.min(root.children.length + 2, 200);
+  }
+
+  draw(drawing: Drawing): TemplateResult {
+    const { selected, source } = this;
+    const root = { node: source.root, position: 0 };
+    const onFocus = ({ target }: Event): void => {
+      if (!this.selected && (target as Element).matches(':focus-visible')) this.select(root, drawing);
+    };
+    return html`<div
+      class="tree mono"
+      role="tree"
+      aria-label="JSON"
+      tabindex="0"
+      aria-activedescendant=${ifDefined(selected && `${this.id}-${selected.node.index}`)}
+      @focus=${onFocus}
+      @keydown=${(event: KeyboardEvent) => this.onKey(event, this.selected ?? root, drawing)}
+    >
+      ${this.nodeView(root, 1, drawing)}
+    </div>`;
+  }
+
+  *search(hits: Hits): Work<void> {
+    for (const node of nodesOf(this.source.root)) {
+      yield* hits.collect(this.labelOf(node) + this.textOf(node), node.index * NODE_SPAN);
+    }
+  }
+
+  reveal(position: number): PickedValue {
+    const place = placeOf(this.source.root, Math.floor(position / NODE_SPAN));
+    const isInText = isLongString(place.node) && position % NODE_SPAN >= this.labelOf(place.node).length;
+    this.folding.reveal(place, isInText);
+    this.onSelectedLine = undefined;
+    this.selected = place;
+    return this.valueAt(place);
+  }
+
+  private labelOf(node: JsonNode): string {
+    return node.key === undefined || node === this.source.root ? '' : `${keySpellingOf(node)}: `;
+  }
+
+  /** What follows a line's label. */
+  private textOf(node: JsonNode): string {
+    if (isLongString(node)) return node.value;
+    if (node.type === 'object' || node.type === 'array') {
+      return (node.type === 'object' ? '{}' : '[]').slice(0, node.children.length ? 1 : 2);
+    }
+    return spellingOf(this.source, node);
+  }
+
+  private valueAt(place: Place): PickedValue {
+    const { node } = place;
+    return {
+      path: formatPath(stepsTo(place)),
+      text: () => (node.type === 'string' ? node.value : spellingOf(this.source, node)),
+    };
+  }
+
+  private select(place: Place, drawing: Drawing): void {
+    let isDue = true;
+    this.onSelectedLine = (line) => {
+      if (line && isDue) scrollTo(line, 'nearest');
+      if (line) isDue = false;
+    };
+    this.selected = place;
+    drawing.pick(this.valueAt(place));
+  }
+
+  private onKey(event: KeyboardEvent, place: Place, drawing: Drawing): void {
+    const { folding } = this;
+    const { node, parent } = place;
+    if (event.ctrlKey || event.metaKey || event.altKey) {
+      if (event.key === 'c' && !event.altKey && !String(getSelection())) drawing.copy(this.valueAt(place).text());
+      return;
+    }
+    const root = { node: this.source.root, position: 0 };
+    const page = (step: (from: Place) => Place): Place => Array.from({ length: PAGE }).reduce<Place>(step, place);
+    const toggle = (): Place => (folding.toggle(node), place);
+    const moves: Record<string, () => Place> = {
+      ArrowDown: () => folding.after(place),
+      ArrowUp: () => folding.before(place),
+      ArrowRight: () => (folding.isOpen(node) ? (childPlace(place, 0) ?? place) : toggle()),
+      ArrowLeft: () => (folding.isOpen(node) ? toggle() : (parent ?? place)),
+      PageDown: () => page((from) => folding.after(from)),
+      PageUp: () => page((from) => folding.before(from)),
+      Home: () => root,
+      End: () => folding.last(root),
+      Enter: toggle,
+      ' ': toggle,
+    };
+    const move = moves[event.key];
+    if (!move) return;
+    event.preventDefault();
+    this.select(move(), drawing);
+  }
+
+  private nodeView(place: Place, level: number, drawing: Drawing): TemplateResult {
+    const { node, parent, position } = place;
+    const isOpen = this.folding.isOpen(node) && isFoldable(node);
+    const isSelected = this.selected?.node === node;
+    const siblings = parent?.node.children.length ?? 1;
+    const comma = position < siblings - 1 ? ',' : '';
+    const label = this.labelOf(node);
+    const base = node.index * NODE_SPAN;
+    const key = label && html`<span class="key">${marked(label, base, drawing.marks)}</span>`;
+    const value = this.valueView(node, isOpen, comma, base + label.length, drawing);
+    const onClick = (): void => {
+      // A drag selects text.
+      if (!String(getSelection())) this.folding.toggle(node);
+      this.select(place, drawing);
+    };
+    // prettier-ignore
+    return html`<div
+        id="${this.id}-${node.index}"
+        role="treeitem"
+        aria-level=${level}
+        aria-posinset=${position + 1}
+        aria-setsize=${siblings}
+        aria-expanded=${ifDefined(isFoldable(node) ? isOpen : undefined)}
+        aria-selected=${isSelected}
+        data-index=${ifDefined(parent?.node.type === 'array' && isFoldable(node) ? position : undefined)}
+        @click=${onClick}
+        ${ref(isSelected ? this.onSelectedLine : undefined)}
+      >${key}${value}</div>${isOpen ? this.insideView(place, level, comma, drawing) : nothing}`;
+  }
+
+  private valueView(node: JsonNode, isOpen: boolean, comma: string, base: number, { marks }: Drawing): unknown {
+    const { type, children, start, end, value } = node;
+    if (!isFoldable(node)) return html`<span class=${type}>${marked(this.textOf(node), base, marks)}</span>${comma}`;
+    const size = children.length
+      ? plural(children.length, type === 'array' ? 'item' : 'key')
+      : plural(value.length, 'character');
+    const opener = children.length ? marked(this.textOf(node), base, marks) : '';
+    if (isOpen) return html`${opener}<span class="size" data-size=${size}></span>`;
+    const from = start + (children.length ? 1 : 0);
+    const preview = oneLine(this.source.text.slice(from, Math.min(end, from + PREVIEW_LENGTH * 8 + 1)), PREVIEW_LENGTH);
+    const count = type === 'object' ? nothing : html`<span class="size" data-size=${size}></span>`;
+    return html`${opener}${count}<span class="muted">${preview}</span>`;
+  }
+
+  private insideView(place: Place, level: number, comma: string, drawing: Drawing): TemplateResult {
+    const { node } = place;
+    const { children } = node;
+    if (!children.length) {
+      const base = node.index * NODE_SPAN + this.labelOf(node).length;
+      return html`<div class="inside string">${textView(node.value, { marks: drawing.marks, base })}</div>`;
+    }
+    const lines = lazily({
+      count: children.length,
+      batch: 16,
+      draw: (at) => this.nodeView(childPlace(place, at)!, level + 1, drawing),
+      linesOf: (from, to) => this.folding.linesOf(node, from, to),
+      isWanted: (from, to) => {
+        const start = this.selected?.node.start ?? -1;
+        return start >= children[from]!.start && start < children[to - 1]!.end;
+      },
+    });
+    return html`<div class=${level < MAX_INDENT ? 'inside' : ''}>${lines}</div>
+      <div class="closer" aria-hidden="true">${node.type === 'object' ? '}' : ']'}${comma}</div>`;
+  }
+}

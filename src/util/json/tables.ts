@@ -1,0 +1,42 @@
+import { isDue, type Work } from '../work.js';
+import type { PathStep } from './path.js';
+import type { JsonNode } from './tree.js';
+
+const MAX_DEPTH = 4;
+/** Objects are alike when they fill at least this share of the table that they would make. */
+const MIN_FILL = 0.5;
+
+export interface JsonTable {
+  steps: PathStep[];
+  rows: JsonNode[];
+  /** Every key of any row, in the order in which they first come. */
+  columns: string[];
+}
+
+function* columnsOf(rows: JsonNode[]): Work<string[] | undefined> {
+  const columns = new Set<string>();
+  let cells = 0;
+  for (const { type, children } of rows) {
+    if (type !== 'object') return undefined;
+    for (const { key = '' } of children) {
+      columns.add(key);
+      if (isDue()) yield;
+    }
+    cells += children.length;
+  }
+  return rows.length > 1 && cells && cells >= MIN_FILL * rows.length * columns.size ? [...columns] : undefined;
+}
+
+/** The arrays of like objects in a value, but for those inside another array. */
+export function* tablesIn(node: JsonNode, steps: PathStep[] = [], found: JsonTable[] = []): Work<JsonTable[]> {
+  if (node.type === 'array') {
+    const columns = yield* columnsOf(node.children);
+    if (columns) found.push({ steps, rows: node.children, columns });
+  } else if (steps.length < MAX_DEPTH) {
+    for (const child of node.children) {
+      if (child.children.length) yield* tablesIn(child, [...steps, child.key ?? ''], found);
+      if (isDue()) yield;
+    }
+  }
+  return found;
+}
