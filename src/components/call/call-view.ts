@@ -1,7 +1,6 @@
 import { Task } from '@lit/task';
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { live } from 'lit/directives/live.js';
 import { GivenCall, StoredCall } from '../../inspector/history/one-call.js';
 import { reviewingOf } from '../../inspector/history/reviewing.js';
 import { hasEnded } from '../../model/calls/outcome.js';
@@ -12,10 +11,11 @@ import { formatDuration, formatTime, iso } from '../../util/format.js';
 import { baseStyles } from '../base/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
-import { fire, valueOf } from '../base/events.js';
+import { fire } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { tell } from '../base/private-events.js';
 import { CommentDraft } from '../history/comment-draft.js';
+import { commentBox } from '../history/review-controls.js';
 import { cannotRead } from '../widgets/cannot-read.js';
 import { icon } from '../widgets/icons.js';
 import { banner, empty } from '../widgets/notices.js';
@@ -162,13 +162,7 @@ export class CallView extends InspectorElement {
     return html`<div class="comment">
       ${
         mayRate
-          ? html`<textarea
-              rows="1"
-              aria-label="Comment"
-              placeholder="Comment: what should it have said?"
-              .value=${live(comment)}
-              @input=${(event: Event) => this.attempt(() => subject.type(valueOf(event)))}
-            ></textarea>`
+          ? commentBox(comment, (text) => this.attempt(() => subject.type(text)))
           : html`<p class="said">${comment}</p>`
       }
       ${author ? html`<p class="muted">Reviewed by ${author}</p>` : nothing}

@@ -1,6 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { live } from 'lit/directives/live.js';
 import { recordText } from '../../model/records/record-text.js';
 import type { Call, Rating, RecordSummary } from '../../model/types.js';
 import { baselineIdOf } from '../../model/records/review.js';
@@ -14,12 +13,12 @@ import { workbenchOf } from '../../inspector/workbench/workbench.js';
 import { reviewingOf } from '../../inspector/history/reviewing.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
-import { valueOf } from '../base/events.js';
 import { copyText } from '../base/files.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { question } from '../widgets/notices.js';
 import { CommentDraft } from './comment-draft.js';
+import { commentBox, ratingButton, UNRATED_COMMENT } from './review-controls.js';
 import { standInNotice } from './stand-in.js';
 import './record-bodies.js';
 import type { RecordList } from './record-row.js';
@@ -73,7 +72,7 @@ export class RecordDetail extends InspectorElement {
           ${this.may('execute') ? html`<button data-tip="Put these arguments in the editor, without sending them" @click=${this.edit}>Edit</button>` : nothing}
           ${this.open ? this.renderMoreActions() : nothing}
         </div>
-        ${!review?.rating && this.comment.over(review) && this.may('rate') ? html`<p class="muted">Your agent sees a comment only once its record is rated Bad or Good.</p>` : nothing}
+        ${!review?.rating && this.comment.over(review) && this.may('rate') ? html`<p class="muted">${UNRATED_COMMENT}</p>` : nothing}
         ${shown.first.fromApp ? html`<p class="muted">Called by an app</p>` : nothing}
         ${review?.author ? html`<p class="muted">Reviewed by ${review.author}</p>` : nothing}
         <span class="unseen" role="status">${this.copied ? 'Copied' : ''}</span>
@@ -84,13 +83,7 @@ export class RecordDetail extends InspectorElement {
   private renderReview(): TemplateResult {
     const { review } = this.record;
     return html`<div class="buttons">${this.renderRating('good')}${this.renderRating('bad')}</div>
-      <textarea
-        rows="1"
-        aria-label="Comment"
-        placeholder="Comment: what should it have said?"
-        .value=${live(this.comment.over(review))}
-        @input=${(event: Event) => this.attempt(() => this.comment.type(valueOf(event)))}
-      ></textarea>`;
+      ${commentBox(this.comment.over(review), (text) => this.attempt(() => this.comment.type(text)))}`;
   }
 
   private renderMoreActions(): TemplateResult {
@@ -138,10 +131,7 @@ export class RecordDetail extends InspectorElement {
     const { id, review } = this.record;
     // For a record that has regressed, Good is about its new output.
     const isSet = review?.rating === rating && !(rating === 'good' && this.hasRegressed);
-    const toggle = (): void => this.attempt(() => this.use(reviewingOf).rate(id, isSet ? null : rating));
-    return html`<button class="rate-${rating}" data-moves-row aria-pressed=${isSet} @click=${toggle}>
-      ${rating === 'good' ? html`${icon('check')} Good` : html`${icon('flag')} Bad`}
-    </button>`;
+    return ratingButton(rating, isSet, (to) => this.attempt(() => this.use(reviewingOf).rate(id, to)));
   }
 
   private renderRerun(): TemplateResult {

@@ -73,6 +73,7 @@ export class ToolSections extends InspectorElement {
   private renderSection(section: Section, records: RecordSummary[]): TemplateResult {
     const { title, whenEmpty, needs } = SECTIONS[section];
     const limit = this.limits[section];
+    const hasEarlier = section === 'unrated' && this.history.hasEarlier;
     const show = (count: number): void => void (this.limits = { ...this.limits, [section]: count });
     const shown = records.slice(0, limit);
     return html`<section aria-label=${title}>
@@ -104,7 +105,8 @@ export class ToolSections extends InspectorElement {
           (record) => this.rowFor(record),
         )}
       </div>
-      ${limit && !records.length ? empty(this.may(needs) ? whenEmpty : 'None.') : nothing}
+      ${limit && !records.length && !hasEarlier ? empty(this.may(needs) ? whenEmpty : 'None.') : nothing}
+      ${limit && hasEarlier && records.length <= limit ? this.renderEarlier(records.length > 0) : nothing}
       ${
         limit && records.length > limit
           ? empty(
@@ -113,6 +115,11 @@ export class ToolSections extends InspectorElement {
           : nothing
       }
     </section>`;
+  }
+
+  private renderEarlier(hasNew: boolean): TemplateResult {
+    const button = html`<button @click=${() => void this.history.showEarlier()}>Show earlier calls</button>`;
+    return empty(html`${hasNew ? nothing : 'None since this page was opened.'} ${button}`);
   }
 
   private rowFor(record: RecordSummary): RecordRow {

@@ -5,9 +5,11 @@ import { addedServersOf } from '../../inspector/servers/added-servers.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
 import type { Live, Server } from '../../inspector/servers/server.js';
 import { messageOf } from '../../util/errors.js';
-import { formatDuration, head } from '../../util/format.js';
+import { formatCount, formatDuration, head } from '../../util/format.js';
 import { isObject, type JsonObject } from '../../util/json/json.js';
 import { serversOf } from '../../inspector/servers/servers.js';
+import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
+import { formatTokens } from '../../model/labels.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
@@ -146,7 +148,7 @@ export class ServersView extends InspectorElement {
         ${fact('Server', [info?.title ?? info?.name, info?.version].filter(Boolean).join(' '))}
         ${fact('Protocol', info?.protocolVersion)}
         ${fact('Latency', live && html`<span role="status">${this.latencies.get(live)}</span> ${action('Ping', () => this.ping(live))}`)}
-        ${fact('Capabilities', info && describeCapabilities(info.capabilities))}
+        ${fact('Tools', this.toolsOf(server))} ${fact('Capabilities', info && describeCapabilities(info.capabilities))}
         ${fact(
           'Instructions',
           info?.instructions &&
@@ -158,6 +160,13 @@ export class ServersView extends InspectorElement {
         ${fact('Last error', fault && html`${FAULT_TITLES[fault.kind]}. ${fault.message} ${logLink(inspector, fault)}`)}
       </dl>
     </li>`;
+  }
+
+  private toolsOf({ tools: { value } }: Server): string | undefined {
+    const tokens = this.use(definitionCostsOf).ofList(value.items);
+    return tokens
+      ? `${formatCount(value.items.length)}, whose definitions take ${formatTokens(tokens)} tokens`
+      : undefined;
   }
 
   private async ping(live: Live): Promise<void> {

@@ -9,8 +9,7 @@ import { serversOf } from '../../inspector/servers/servers.js';
 import type { Tool } from '../../model/types.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
 import { timeoutOf } from '../../inspector/workbench/timeout.js';
-import { activeCallsOf } from '../../inspector/calls/active-calls.js';
-import '../widgets/result/result.js';
+import '../widgets/sash.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { icon } from '../widgets/icons.js';
@@ -18,7 +17,7 @@ import { InspectorElement } from '../base/inspector-element.js';
 import type { Told } from '../base/private-events.js';
 import './arguments.js';
 import type { Arguments } from './arguments.js';
-import { activeCallList, activeCallListStyles } from './active-call-list.js';
+import './result-pane.js';
 
 const VIEW_KEY = 'arguments-view';
 const SHORTCUT = /Mac|iP/.test(globalThis.navigator?.platform ?? '') ? '⌘ Enter' : 'Ctrl+Enter';
@@ -27,30 +26,26 @@ const SHORTCUT = /Mac|iP/.test(globalThis.navigator?.platform ?? '') ? '⌘ Ente
 export class ToolRunner extends InspectorElement {
   static override styles = [
     baseStyles,
-    activeCallListStyles,
     css`
       :host {
+        display: flex;
+        flex-direction: column;
         container-type: inline-size;
       }
       .panes {
-        display: grid;
-        grid-template: minmax(0, 1fr) / minmax(0, 2fr) minmax(0, 3fr);
-        height: clamp(220px, 28vh, 480px);
-        min-height: 140px;
-        overflow: hidden;
-        border-block: var(--_line);
-        resize: vertical;
+        display: flex;
+        flex: 1 1 220px;
+        border-top: var(--_line);
+        contain: size;
       }
       .pane {
         display: flex;
+        flex: 0 0 var(--_arguments, 36%);
         flex-direction: column;
-        min-height: 0;
+        min-width: 220px;
+        max-width: calc(100% - 280px);
       }
-      .pane + .pane {
-        border-left: var(--_line);
-      }
-      mcpi-arguments,
-      mcpi-result {
+      mcpi-arguments {
         flex: 1;
       }
       .actions {
@@ -63,18 +58,26 @@ export class ToolRunner extends InspectorElement {
         width: 58px;
         padding-right: 2px;
       }
-      @container (width < 640px) {
+      @container (width < 600px) {
         .panes {
-          grid-template: minmax(200px, auto) minmax(80px, auto) / minmax(0, 1fr);
-          height: auto;
-          resize: none;
+          flex-basis: auto;
+          flex-direction: column;
+          contain: none;
         }
         .pane {
+          flex: none;
+          min-width: 0;
+          max-width: none;
+          min-height: 160px;
           max-height: 340px;
+          border-bottom: var(--_line);
         }
-        .pane + .pane {
-          border-top: var(--_line);
-          border-left: 0;
+        mcpi-sash {
+          display: none;
+        }
+        mcpi-result-pane {
+          flex: 1 1 auto;
+          max-height: 80vh;
         }
       }
     `,
@@ -105,13 +108,6 @@ export class ToolRunner extends InspectorElement {
     if (isOtherTool) this.chosenAsTask = undefined;
   }
 
-  protected override update(changed: PropertyValues): void {
-    const cancel = this.shadowRoot?.activeElement?.closest('.calls button');
-    super.update(changed);
-    // Not to Execute or another Cancel: a call may end just as the user presses Enter.
-    if (cancel?.isConnected === false) this.renderRoot.querySelector<HTMLElement>('.outcome')?.focus();
-  }
-
   protected override updated(): void {
     const { request } = this.use(pointersOf).editor;
     const picked = this.use(workbenchOf).tool.on(this.server);
@@ -123,7 +119,6 @@ export class ToolRunner extends InspectorElement {
 
   protected override render(): TemplateResult {
     const { choice, tool } = this;
-    const calls = this.use(activeCallsOf);
     const workbench = this.use(workbenchOf);
     const mayExecute = this.may('execute');
     const text = this.ownText ?? workbench.draft(choice) ?? exampleArguments(tool.inputSchema);
@@ -171,14 +166,8 @@ export class ToolRunner extends InspectorElement {
           </label>
         </div>
       </div>
-      <div class="pane outcome" role="group" aria-label="Outcome" tabindex="-1">
-        <mcpi-result
-          heading="Result"
-          placeholder="Execute the tool to see its result here."
-          .result=${calls.latestOf(choice)?.result}
-        ></mcpi-result>
-        ${activeCallList(calls.active)}
-      </div>
+      <mcpi-sash name="arguments" aria-label="Width of the arguments" aria-orientation="vertical"></mcpi-sash>
+      <mcpi-result-pane .server=${this.server} .toolName=${tool.name}></mcpi-result-pane>
     </div>`;
   }
 

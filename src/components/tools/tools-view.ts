@@ -1,5 +1,9 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { formatTokens } from '../../model/labels.js';
+import { changedListsOf } from '../../inspector/servers/changed-lists.js';
+import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
 import type { Choice } from '../../inspector/workbench/workbench.js';
 import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
 import { ShownLists } from '../../inspector/servers/shown-lists.js';
@@ -14,6 +18,7 @@ import { fire } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner, empty } from '../widgets/notices.js';
 import '../widgets/pick-list.js';
+import '../widgets/sash.js';
 import type { PickItem } from '../widgets/pick-list.js';
 import { splitStyles } from '../base/split.styles.js';
 import { Tooltips } from '../widgets/tooltips.js';
@@ -22,6 +27,7 @@ import type { Told } from '../base/private-events.js';
 import { type ServerTool, toolItems } from './tool-items.js';
 
 const runner = new Chunk('editor', () => import('./tool-runner.js'));
+const changes = new Chunk('changes to the tools', () => import('./tool-changes.js'));
 
 /** The body of `<mcp-tools>`. Private. */
 export class ToolsView extends InspectorElement {
@@ -29,9 +35,50 @@ export class ToolsView extends InspectorElement {
     baseStyles,
     splitStyles,
     css`
+      .side {
+        flex-basis: var(--_tools, clamp(200px, 20%, 300px));
+        min-width: 140px;
+        border: 0;
+      }
+      .main,
+      .work {
+        display: flex;
+        flex-direction: column;
+      }
+      /* What is slotted begins in view, and has all the room that it needs further down. */
+      .work {
+        flex: 0 0 var(--_work, max(100% - 170px, 66%));
+      }
+      .work:has(+ [hidden]) {
+        flex-basis: 100%;
+      }
+      slot {
+        display: block;
+        flex: none;
+      }
       mcp-tool-card {
-        max-height: max(160px, 30vh);
+        flex: none;
+        max-height: clamp(110px, 18vh, 260px);
         overflow: auto;
+      }
+      mcp-tool-card:state(whole) {
+        max-height: none;
+      }
+      mcpi-tool-runner {
+        flex: 1 0 auto;
+      }
+      @container (width < 560px) {
+        .side {
+          flex-basis: auto;
+          border-bottom: var(--_line);
+        }
+        .work {
+          flex-basis: auto;
+          border-bottom: var(--_line);
+        }
+        mcpi-sash {
+          display: none;
+        }
       }
     `,
   ];
@@ -41,6 +88,7 @@ export class ToolsView extends InspectorElement {
   @property({ attribute: false }) showsAlerts = false;
   /** Which of two tools with one name the user picked. */
   @state() private picked?: ServerTool;
+  @property({ attribute: false }) hasSlotted = false;
   private items: PickItem<ServerTool>[] = [];
   private listed: unknown[] = [];
 
@@ -71,34 +119,65 @@ export class ToolsView extends InspectorElement {
     const { choice, notice } = selection;
     const item = this.itemFor(choice);
     return html`${this.showsAlerts ? html`<mcpi-server-banners></mcpi-server-banners><mcpi-questions></mcpi-questions>` : nothing}
+      ${this.renderChanges()}
       <div class="split">
         <div class="side">
           <mcpi-pick-list label="tools" .items=${this.items} .selected=${item?.key} @mcpi-pick=${this.onPick}>
             ${refreshButton(lists, 'tool')} ${catalogueNotices(lists, 'tool')}
           </mcpi-pick-list>
-          <footer>${catalogueStatus(lists, 'tool')}</footer>
+          <footer>
+            ${this.renderCost()}
+            <p>${catalogueStatus(lists, 'tool')}</p>
+          </footer>
         </div>
+        <mcpi-sash name="tools" aria-label="Width of the tool list" aria-orientation="vertical"></mcpi-sash>
         <div class="main">
-          ${notice ? banner('info', notice, () => (selection.notice = undefined)) : nothing}
-          ${item ? html`<mcp-tool-card tabindex="0" .tool=${item.value.tool}></mcp-tool-card>` : nothing}
-          ${
-            item
-              ? runner.render(
-                  () =>
-                    html`<mcpi-tool-runner
-                      .server=${item.value.server.name}
-                      .tool=${item.value.tool}
-                    ></mcpi-tool-runner>`,
-                )
-              : empty(
-                  choice
-                    ? `${choice.name} can be called once ${choice.server} is connected.`
-                    : 'Pick a tool from the list to call it.',
-                )
-          }
+          <div class="work">
+            ${notice ? banner('info', notice, () => (selection.notice = undefined)) : nothing}
+            ${item ? html`<mcp-tool-card tabindex="0" .tool=${item.value.tool}></mcp-tool-card>` : nothing}
+            ${
+              item
+                ? runner.render(
+                    () =>
+                      html`<mcpi-tool-runner
+                        .server=${item.value.server.name}
+                        .tool=${item.value.tool}
+                      ></mcpi-tool-runner>`,
+                  )
+                : empty(
+                    choice
+                      ? `${choice.name} can be called once ${choice.server} is connected.`
+                      : 'Pick a tool from the list to call it.',
+                  )
+            }
+          </div>
+          <mcpi-sash
+            name="work"
+            aria-label="Height of the arguments and the result"
+            aria-orientation="horizontal"
+            ?hidden=${!choice || !this.hasSlotted}
+          ></mcpi-sash>
           <slot ?hidden=${!choice}></slot>
         </div>
       </div>`;
+  }
+
+  private renderChanges(): unknown {
+    const { servers } = this.lists;
+    const lists = this.use(changedListsOf).changed.value.filter(({ server }) => servers.includes(server));
+    const view = (): unknown =>
+      repeat(
+        lists,
+        ({ server }) => server,
+        (list) => html`<mcpi-tool-changes .list=${list}></mcpi-tool-changes>`,
+      );
+    return lists.length ? changes.render(view, nothing) : nothing;
+  }
+
+  private renderCost(): unknown {
+    const costs = this.lists.servers.map(({ tools }) => this.use(definitionCostsOf).ofList(tools.value.items));
+    const tokens = costs.reduce((sum = 0, cost = NaN) => sum + cost, 0);
+    return tokens ? html`<p>Definitions: ${formatTokens(tokens)} tokens</p>` : nothing;
   }
 
   private itemFor(choice: Choice | undefined): PickItem<ServerTool> | undefined {

@@ -23,7 +23,7 @@ export class McpTools extends InspectorElement {
   @property() tool?: string;
 
   protected override render(): TemplateResult {
-    return html`${view.render(() => html`<mcpi-tools-view .wanted=${this.tool} .showsAlerts=${!isInPanel(this)}><slot></slot></mcpi-tools-view>`)}`;
+    return html`${view.render(() => html`<mcpi-tools-view .hasSlotted=${this.childElementCount > 0} .wanted=${this.tool} .showsAlerts=${!isInPanel(this)}><slot @slotchange=${() => this.requestUpdate()}></slot></mcpi-tools-view>`)}`;
   }
 }
 

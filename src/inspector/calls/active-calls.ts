@@ -17,6 +17,8 @@ export interface ActiveCall {
   /** It has gone on for longer than a quick call. */
   isSlow?: boolean;
   progress?: Progress;
+  /** The call as it was sent, to show until it ends. */
+  sent?: CallWithBody;
   /** Set when it ends. It is here even if the store could not take it. */
   result?: CallWithBody;
   cancel(): void;
@@ -35,6 +37,13 @@ export class ActiveCalls {
     return this.latest.get(keyOf(tool));
   }
 
+  /** The tool's latest result, or a call after it that is taking its time. */
+  newestOf(tool: Choice): CallWithBody | undefined {
+    const latest = this.latestOf(tool);
+    const running = this.active.findLast((call) => call.isSlow && call.sent && keyOf(call.tool) === keyOf(tool));
+    return running && this.turnOf(running) > this.turnOf(latest) ? running.sent : latest?.result;
+  }
+
   add(call: ActiveCall): void {
     this.turns.set(call, ++this.asked);
     this.active = [...this.active, call];
@@ -44,14 +53,18 @@ export class ActiveCalls {
   update(call: ActiveCall, change: Partial<ActiveCall>): void {
     Object.assign(call, change);
     this.active = this.active.filter(({ status }) => status !== 'ended');
-    const [turn = 0, shownTurn = 0] = [call, this.latestOf(call.tool)].map((it) => it && this.turns.get(it));
-    if (call.result && turn >= shownTurn) this.latest = new Map(this.latest).set(keyOf(call.tool), call);
+    if (call.result && this.turnOf(call) >= this.turnOf(this.latestOf(call.tool)))
+      this.latest = new Map(this.latest).set(keyOf(call.tool), call);
   }
 
   /** Drops the results of deleted records. */
   forget(recordIds: string[]): void {
     const ids = new Set(recordIds);
     this.latest = new Map([...this.latest].filter(([, { recordId }]) => !ids.has(recordId)));
+  }
+
+  private turnOf(call: ActiveCall | undefined): number {
+    return (call && this.turns.get(call)) ?? 0;
   }
 }
 

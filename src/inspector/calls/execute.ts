@@ -96,8 +96,13 @@ export async function execute(core: Core, execution: Execution): Promise<CallWit
       input,
     };
     // Stored first, so that a tab which dies during the call leaves evidence.
-    session.save([buildCall(start, { status: 'running' })]).catch(core.report);
-    calls.update(active, { status: 'running', tool: { ...tool, server: server.name } });
+    const sent = buildCall(start, { status: 'running' });
+    session.save([sent]).catch(core.report);
+    calls.update(active, {
+      status: 'running',
+      sent: trigger === 'app' ? undefined : sent,
+      tool: { ...tool, server: server.name },
+    });
     core.telemetry.emit({
       type: 'run-started',
       sessionId: session.id,

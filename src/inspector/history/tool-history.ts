@@ -2,6 +2,7 @@ import { byRank, priorities } from '../../model/records/ranking.js';
 import { byStart } from '../../model/records/record.js';
 import type { RecordSummary, Review } from '../../model/types.js';
 import type { Change } from '../../store/reader.js';
+import { iso } from '../../util/format.js';
 import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import { serversOf } from '../servers/servers.js';
@@ -9,6 +10,8 @@ import { LiveQuery } from './live-query.js';
 
 /** An agent can make calls without end. Older unrated ones stay in the list of all calls. */
 const MAX_UNRATED = 500;
+/** So many earlier calls are looked at, to tell whether any is not shown. */
+const SAMPLED_CALLS = 20;
 
 type Rated = RecordSummary & { review: Review };
 
@@ -28,6 +31,10 @@ export class ToolHistory extends LiveQuery {
     archived: [],
   };
   @tracked priorities = new Map<string, number>();
+  /** Whether unrated calls from before this page was opened are left out. */
+  @tracked hasEarlier = false;
+  /** Unrated records are shown from this time on. */
+  private since = this.core.openedAt;
   private records = new Map<string, RecordSummary>();
 
   constructor(
@@ -58,6 +65,11 @@ export class ToolHistory extends LiveQuery {
     return Boolean(record && this.ofThisServer([record]).length);
   }
 
+  showEarlier(): Promise<void> {
+    this.since = 0;
+    return this.reload();
+  }
+
   /** Every record that belongs in Unrated, also those past the ones shown. */
   async unratedIds(): Promise<string[]> {
     const records = this.ofThisServer(await this.readAll(Infinity));
@@ -71,6 +83,7 @@ export class ToolHistory extends LiveQuery {
   protected async load(): Promise<void> {
     this.records = new Map((await this.readAll(MAX_UNRATED)).map((record) => [record.id, record]));
     this.sort();
+    this.hasEarlier = await this.findEarlier();
   }
 
   protected override async apply(changes: Change[]): Promise<void> {
@@ -83,8 +96,16 @@ export class ToolHistory extends LiveQuery {
     this.sort();
   }
 
+  private async findEarlier(): Promise<boolean> {
+    const { reader } = this.core;
+    if (!this.since) return false;
+    const { ids } = await reader.findCalls({ tool: this.toolName, to: iso(this.since) });
+    const rows = this.ofThisServer(await reader.callRows(ids.slice(0, SAMPLED_CALLS)));
+    return ids.length > SAMPLED_CALLS || rows.some(({ id }) => !this.records.has(id));
+  }
+
   private async readAll(limit: number): Promise<RecordSummary[]> {
-    const records = await this.core.reader.recordsOfTool(this.toolName, this.core.openedAt, limit);
+    const records = await this.core.reader.recordsOfTool(this.toolName, this.since, limit);
     return records.filter((record) => this.belongs(record));
   }
 
@@ -103,7 +124,7 @@ export class ToolHistory extends LiveQuery {
 
   private belongs({ first, latest, review }: RecordSummary): boolean {
     if (first.toolName !== this.toolName) return false;
-    return Boolean(review?.rating) || Math.max(latest.startedAt, review?.changedAt.rating ?? 0) >= this.core.openedAt;
+    return Boolean(review?.rating) || Math.max(latest.startedAt, review?.changedAt.rating ?? 0) >= this.since;
   }
 
   private sort(): void {

@@ -8,9 +8,9 @@ export interface Parameter {
 }
 
 const MAX_DEPTH = 3;
-const MAX_CHOICES = 6;
+export const MAX_CHOICES = 6;
 
-function typeOf(schema: unknown, depth = 0): string {
+export function typeOf(schema: unknown, depth = 0): string {
   if (!isObject(schema) || depth > MAX_DEPTH) return 'any';
   const { type, items, $ref } = schema;
   const choices = 'const' in schema ? [schema.const] : schema.enum;

@@ -100,6 +100,11 @@ export class TestLibrary {
     await this.files.write(pathOf(id), text);
   }
 
+  /** Every test that can be read. */
+  async all(): Promise<SavedTest[]> {
+    return (await this.readAll(await this.ids())).saved;
+  }
+
   async list(): Promise<{ tests: TestSummary[]; broken: BrokenFile[] }> {
     const { saved, broken } = await this.readAll(await this.ids());
     const versions = versionsOf(saved);

@@ -120,4 +120,3 @@ function tokenView(token: MarkedToken, write: Write): unknown {
 /** Markdown's tokens as elements. Raw HTML stays text, an image is only named, and only web links can be opened. */
 export const tokensView = (tokens: Token[], write: Write = String): unknown =>
   tokens.map((token) => tokenView(token as MarkedToken, write));
-

@@ -77,7 +77,10 @@ export const laidOut = (json: string): string => (json.length <= PRETTY_LIMIT ? 
 /** Text, laid out as JSON when that is what it holds. */
 export function smartTextView(text: string): unknown {
   const isJson = text.length <= PRETTY_LIMIT && Boolean(jsonInText(text));
-  return [longTextBar(text, isJson ? 'output.json' : 'output.txt'), textView(isJson ? laidOut(text) : text, { isJson })];
+  return [
+    longTextBar(text, isJson ? 'output.json' : 'output.txt'),
+    textView(isJson ? laidOut(text) : text, { isJson }),
+  ];
 }
 
 export const valueView = (value: unknown): unknown => smartTextView(stringifyJson(value));

@@ -70,7 +70,8 @@ class ContentBuilder implements Content {
       isRepeated = yield* this.addBlock({ text, root }, blocks.length === 1 ? structured : undefined);
       if (isDue(10)) yield;
     }
-    if (structured) yield* this.addValue(structured, caption('Structured content', isRepeated && 'the text is the same'));
+    if (structured)
+      yield* this.addValue(structured, caption('Structured content', isRepeated && 'the text is the same'));
   }
 
   /** Servers are told to repeat structured content as text. Such a block is left out, and gives true. */
@@ -89,7 +90,8 @@ class ContentBuilder implements Content {
       if (tree) yield* this.addValue(tree, heading);
       else {
         const part = this.add(text ? textPart(text) : note('Empty text'), heading);
-        if (mimeType === 'text/markdown' || looksLikeMarkdown(text)) this.markdown.set(part, { text, caption: heading });
+        if (mimeType === 'text/markdown' || looksLikeMarkdown(text))
+          this.markdown.set(part, { text, caption: heading });
       }
     }
     return false;

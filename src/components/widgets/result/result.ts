@@ -154,7 +154,10 @@ export class Result extends InspectorElement {
       <span class="muted" role="status">${search?.status}</span>
       ${
         search
-          ? [iconButton('up', 'Previous match', () => search.move(-1)), iconButton('down', 'Next match', () => search.move(1))]
+          ? [
+              iconButton('up', 'Previous match', () => search.move(-1)),
+              iconButton('down', 'Next match', () => search.move(1)),
+            ]
           : nothing
       }`;
   }

@@ -51,7 +51,11 @@ export class Search {
     const { at } = this;
     const found = this.found.get(part);
     if (!at || !found) return undefined;
-    return { hits: found.hits, current: part === at.part ? at.index - found.before : undefined, onCurrent: at.onCurrent };
+    return {
+      hits: found.hits,
+      current: part === at.part ? at.index - found.before : undefined,
+      onCurrent: at.onCurrent,
+    };
   }
 
   /** Goes some hits on or back, and around at the ends. */

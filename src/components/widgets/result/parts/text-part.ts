@@ -4,7 +4,10 @@ import type { Part } from './part.js';
 function partOf(shown: string, isJson: boolean, whole: string): Part {
   return {
     lines: linesIn(shown),
-    draw: ({ marks }) => [longTextBar(whole, isJson ? 'output.json' : 'output.txt'), textView(shown, { isJson, marks })],
+    draw: ({ marks }) => [
+      longTextBar(whole, isJson ? 'output.json' : 'output.txt'),
+      textView(shown, { isJson, marks }),
+    ],
     search: (hits) => hits.collect(shown),
   };
 }

@@ -1,0 +1,104 @@
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { activeCallsOf } from '../../inspector/calls/active-calls.js';
+import { hasEnded } from '../../model/calls/outcome.js';
+import type { CallWithBody } from '../../model/types.js';
+import { formatTime, iso } from '../../util/format.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { banner } from '../widgets/notices.js';
+import '../widgets/result/result.js';
+import { activeCallList, activeCallListStyles } from './active-call-list.js';
+import './result-review.js';
+
+/** A tool's newest call in this tab, with its review, and the calls in flight. Private. */
+export class ResultPane extends InspectorElement {
+  static override styles = [
+    baseStyles,
+    activeCallListStyles,
+    css`
+      :host,
+      .outcome {
+        display: flex;
+        flex: 1 1 auto;
+        flex-direction: column;
+        min-height: 0;
+      }
+      :host {
+        flex: 1;
+      }
+      mcpi-result {
+        flex: 1 1 auto;
+      }
+      .which {
+        flex: 1 1 56px;
+      }
+      .banner {
+        border-top: var(--_line);
+        border-bottom: 0;
+      }
+    `,
+  ];
+
+  @property() server = '';
+  @property() toolName = '';
+  /** The call whose comment is being written. A newer one waits, or it would get the rest of the sentence. */
+  @state() private held?: CallWithBody;
+
+  private get newest(): CallWithBody | undefined {
+    return this.use(activeCallsOf).newestOf({ server: this.server, name: this.toolName });
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    if (changed.has('server') || changed.has('toolName')) this.held = undefined;
+  }
+
+  protected override update(changed: PropertyValues): void {
+    const cancel = this.shadowRoot?.activeElement?.closest('.calls button');
+    super.update(changed);
+    // Not to Execute or another Cancel: a call may end just as the user presses Enter.
+    if (cancel?.isConnected === false) this.renderRoot.querySelector<HTMLElement>('.outcome')?.focus();
+  }
+
+  protected override render(): TemplateResult {
+    const { newest } = this;
+    const shown = this.held ?? newest;
+    return html`<div class="outcome" role="group" aria-label="Outcome" tabindex="-1">
+      <mcpi-result heading="Result" placeholder="Execute the tool to see its result here." .result=${shown}>
+        ${shown ? this.renderWhich(shown) : nothing}
+        ${shown && hasEnded(shown.call) ? this.renderReview(shown) : nothing}
+      </mcpi-result>
+      ${newest && shown !== newest ? banner('info', 'A newer call shows here once you leave the comment.') : nothing}
+      ${activeCallList(this.use(activeCallsOf).active)}
+    </div>`;
+  }
+
+  private renderWhich({ call }: CallWithBody): TemplateResult {
+    return html`<span slot="facts" class="which muted clip" title=${call.inputPreview}>
+      ${call.rerunOf ? 'rerun at' : 'at'}
+      <time datetime=${iso(call.startedAt)}>${formatTime(call.startedAt, this.timeZone)}</time>
+      <code>${call.inputPreview}</code>
+    </span>`;
+  }
+
+  private renderReview(shown: CallWithBody): TemplateResult {
+    const hold = (): void => void (this.held = shown);
+    // Another window's turn is no end to the comment.
+    const release = (): void => void (document.hasFocus() && (this.held = undefined));
+    return html`<mcpi-result-review
+      slot="actions"
+      .result=${shown}
+      @input=${hold}
+      @focusout=${release}
+    ></mcpi-result-review>`;
+  }
+}
+
+define('mcpi-result-pane', ResultPane);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-result-pane': ResultPane;
+  }
+}

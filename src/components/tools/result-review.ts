@@ -1,0 +1,129 @@
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
+import { OneRecord } from '../../inspector/history/one-record.js';
+import { reviewingOf } from '../../inspector/history/reviewing.js';
+import { recordIdOf } from '../../model/calls/call.js';
+import { hasEnded } from '../../model/calls/outcome.js';
+import { recordText } from '../../model/records/record-text.js';
+import { buildRecord } from '../../model/records/record.js';
+import type { CallWithBody, Rating, Review } from '../../model/types.js';
+import { baseStyles } from '../base/base.styles.js';
+import { define } from '../base/define.js';
+import { copyText } from '../base/files.js';
+import { InspectorElement } from '../base/inspector-element.js';
+import { CommentDraft } from '../history/comment-draft.js';
+import { commentBox, ratingButton, UNRATED_COMMENT } from '../history/review-controls.js';
+import { icon } from '../widgets/icons.js';
+
+const COPIED_MS = 1500;
+
+/** Good, Bad, the comment and Copy, for the call in the Result pane. Private. */
+export class ResultReview extends InspectorElement {
+  static override styles = [
+    baseStyles,
+    css`
+      :host {
+        flex: none;
+      }
+      .bar {
+        align-items: start;
+        border-top: var(--_line);
+        border-bottom: 0;
+      }
+      textarea {
+        flex: 1 1 90px;
+        min-width: 0;
+        max-height: 120px;
+        resize: none;
+        field-sizing: content;
+      }
+      textarea:placeholder-shown {
+        height: 24px;
+        overflow: hidden;
+        white-space: nowrap;
+      }
+      .note {
+        flex-basis: 100%;
+      }
+      .rate-good {
+        --_pressed: var(--_success);
+      }
+      .rate-bad {
+        --_pressed: var(--_error);
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) result!: CallWithBody;
+  @state() private isCopied = false;
+  private draft!: CommentDraft;
+
+  private get recordId(): string {
+    return recordIdOf(this.result.call);
+  }
+
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    const { recordId } = this;
+    const before = changed.get('result');
+    if (this.draft && !(before && recordIdOf(before.call) !== recordId)) return;
+    this.draft = new CommentDraft((text) => this.use(reviewingOf).comment(recordId, text));
+  }
+
+  protected override render(): unknown {
+    const [mayRate, mayCopy] = [this.may('rate'), this.may('copy')];
+    if (!mayRate && !mayCopy) return nothing;
+    const record = this.query(OneRecord, this.recordId);
+    const review = record.summary?.review;
+    const comment = this.draft.over(review);
+    const obstacle = this.obstacleTo(record);
+    const copy = html`<button @click=${() => this.copy(comment)}>
+      ${icon(this.isCopied ? 'check' : 'copy')} Copy
+    </button>`;
+    return html`${this.renderProblem()}
+      <div class="bar" role="group" aria-label="Review">
+        ${mayRate && !obstacle ? this.renderControls(review, comment) : html`<p class="muted grow">${mayRate ? obstacle : nothing}</p>`}
+        ${mayCopy ? copy : nothing}
+        ${mayRate && comment && !review?.rating ? html`<p class="note muted">${UNRATED_COMMENT}</p>` : nothing}
+        <span class="unseen" role="status">${this.isCopied ? 'Copied' : ''}</span>
+      </div>`;
+  }
+
+  /** A rating is about a record's latest answer, so it is offered only beside that. */
+  private obstacleTo(record: OneRecord): string | undefined {
+    const { call } = this.result;
+    const { summary, error } = record;
+    if (error) return `Cannot read this call's review. ${error}`;
+    if (!summary) return record.hasNone ? 'This call is not in the history, so it cannot be rated.' : undefined;
+    if (call.rerunOf && call.status === 'cancelled') return 'A cancelled rerun is not rated. Its record is as it was.';
+    const { latest } = summary;
+    const isOvertaken = hasEnded(latest) && latest.startedAt > call.startedAt;
+    return isOvertaken ? 'This record has a newer answer. Rate it in the history.' : undefined;
+  }
+
+  private renderControls(review: Review | undefined, comment: string): TemplateResult {
+    const { recordId, draft } = this;
+    const rate = (rating: Rating | null): void => this.attempt(() => this.use(reviewingOf).rate(recordId, rating));
+    // For a record that has regressed, Good is about its new output.
+    const isGood = review?.rating === 'good' && !this.use(flaggedRecordsOf).regressed.some(({ id }) => id === recordId);
+    return html`${ratingButton('good', isGood, rate)}${ratingButton('bad', review?.rating === 'bad', rate)}
+    ${commentBox(comment, (text) => this.attempt(() => draft.type(text)))}`;
+  }
+
+  private copy(comment: string): void {
+    const { result } = this;
+    this.attempt(async () => {
+      await copyText(recordText(buildRecord(result, result, undefined, 0), comment));
+      this.isCopied = true;
+      setTimeout(() => (this.isCopied = false), COPIED_MS);
+    });
+  }
+}
+
+define('mcpi-result-review', ResultReview);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-result-review': ResultReview;
+  }
+}
