@@ -54,7 +54,7 @@ const builds = {
       'vscode-webview': 'src/vscode-webview.ts',
     },
     preserveEntrySignatures: 'strict',
-    output: { ...chunked, dir: 'dist/browser', chunkFileNames: '[name]-[hash:6].js', manualChunks: bundleChunks() },
+    output: { ...chunked, dir: 'dist/browser', chunkFileNames: '[name]-[hash:7].js', manualChunks: bundleChunks() },
     plugins: forBrowsers(),
   },
   // A build of its own: a file for each tag would cost the pages that load them all more bytes and more requests.
@@ -63,7 +63,7 @@ const builds = {
     output: {
       ...chunked,
       dir: 'dist/browser/tags',
-      chunkFileNames: 'chunks/[name]-[hash:6].js',
+      chunkFileNames: 'chunks/[name]-[hash:7].js',
       manualChunks: tagChunks(),
     },
     plugins: [bundledTagEntries, ...forBrowsers()],
