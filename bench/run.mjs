@@ -23,6 +23,7 @@ const MEASURES = [
   'stream',
   'big-store',
   'upgrade',
+  'gateway',
 ];
 
 function readCommandLine() {

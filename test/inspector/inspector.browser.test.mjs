@@ -1,7 +1,21 @@
 import { expect } from 'chai';
 import { ConnectionError, getInspector } from '../../src/index.ts';
 import { workbenchOf } from '../../src/inspector/workbench/workbench.ts';
-import { all, click, connected, eventually, find, freshInspector, mount, rejection, say, serverWith, storeNameOf, storeOf, textOf } from '../support/in-browser.mjs';
+import {
+  all,
+  click,
+  connected,
+  eventually,
+  find,
+  freshInspector,
+  mount,
+  rejection,
+  say,
+  serverWith,
+  storeNameOf,
+  storeOf,
+  textOf,
+} from '../support/in-browser.mjs';
 import { dump, entry } from '../support/stored.mjs';
 
 const shows = (page, text) => eventually(() => expect(textOf(page)).to.contain(text));
@@ -19,12 +33,17 @@ describe('a host that copies calls in', () => {
     expect(await inspector.importCalls([newer], { replace: true })).to.include({ imported: 1 });
     expect(await inspector.getRecord('c1')).to.deep.include({ ...review, output: say('newer').content });
     await inspector.importCalls([{ ...newer, review: null }], { replace: true });
-    expect(await inspector.getRecord('c1')).to.include({ rating: null, comment: '' }).and.not.have.property('author');
+    expect(await inspector.getRecord('c1'))
+      .to.include({ rating: null, comment: '' })
+      .and.not.have.property('author');
     const { sessions, unrated } = await dump(inspector);
     expect([sessions[0].calls, sessions[0].tokens, unrated.calls]).to.deep.equal([1, 9, 1]);
 
     const { errors } = await inspector.importCalls([entry(2, { review: { rating: 'meh' } }), entry(3, { meta: 'x' })]);
-    expect(errors.map(({ message }) => message.split(' ')[0])).to.deep.equal(['calls[0].review.rating', 'calls[1].meta']);
+    expect(errors.map(({ message }) => message.split(' ')[0])).to.deep.equal([
+      'calls[0].review.rating',
+      'calls[1].meta',
+    ]);
   });
 
   it("can report a call of the page under the page's own id, and a session over two servers", async () => {
@@ -34,7 +53,9 @@ describe('a host that copies calls in', () => {
     const reported = [entry(1, { id: sent['mcp-inspector/callId'] }), entry(2, { server: 'docs' })];
     expect(reported[0].id).to.equal(id);
     expect(await inspector.importCalls(reported)).to.include({ imported: 1, skipped: 1 });
-    expect((await storeOf(inspector).sessions()).find((session) => session.id === 'session').server).to.equal('docs, s');
+    expect((await storeOf(inspector).sessions()).find((session) => session.id === 'session').server).to.equal(
+      'docs, s',
+    );
   });
 
   it('hears a review once, from the tag in which it was given', async () => {
@@ -89,13 +110,23 @@ describe('storage: memory', () => {
 
 describe('erase', () => {
   it('leaves nothing on the disk or the screen, even of work under way, and the store works again', async () => {
-    const inspector = await connected({ echo: { run: ({ text }) => say(text) }, hang: { run: () => new Promise(() => {}) } });
+    const inspector = await connected({
+      echo: { run: ({ text }) => say(text) },
+      hang: { run: () => new Promise(() => {}) },
+    });
     const neighbour = getInspector(`${storeNameOf(inspector)}:bob`);
     await neighbour.importCalls([entry(1)]);
     neighbour.use(workbenchOf).saveDraft({ server: 's', name: 'echo' }, 'kept');
-    const page = mount(inspector, '<mcp-tools tool="echo"></mcp-tools><mcp-history></mcp-history><mcp-flagged></mcp-flagged><mcp-log></mcp-log>');
+    const page = mount(
+      inspector,
+      '<mcp-tools tool="echo"></mcp-tools><mcp-history></mcp-history><mcp-flagged></mcp-flagged><mcp-log></mcp-log>',
+    );
     inspector.use(workbenchOf).saveDraft({ server: 's', name: 'echo' }, '{"text":"private draft"}');
-    await inspector.rate((await inspector.callTool({ tool: 'echo', input: { text: 'private result' } })).id, 'bad', 'private comment');
+    await inspector.rate(
+      (await inspector.callTool({ tool: 'echo', input: { text: 'private result' } })).id,
+      'bad',
+      'private comment',
+    );
     const hanging = inspector.callTool({ tool: 'hang', input: { text: 'private input' } });
     for (const kind of ['draft', 'result', 'comment', 'input']) await shows(page, `private ${kind}`);
     const importing = inspector.importCalls([entry(2, { input: { text: 'private import' } })]);
@@ -118,7 +149,13 @@ describe('erase', () => {
     const inspector = freshInspector();
     const files = new Map();
     await inspector.importCalls([entry(1, { review: { rating: 'bad' } })]);
-    await inspector.syncTo({ name: 'project', read: async (path) => files.get(path), write: async (path, text) => void files.set(path, text), list: async () => [], remove: async () => {} });
+    await inspector.syncTo({
+      name: 'project',
+      read: async (path) => files.get(path),
+      write: async (path, text) => void files.set(path, text),
+      list: async () => [],
+      remove: async () => {},
+    });
     const written = [...files];
     expect(JSON.stringify(written)).to.contain('answer 1');
     await inspector.erase();
@@ -136,12 +173,17 @@ describe('server-name', () => {
       const search = { description: `Searches ${name}`, run: () => say(`Found in ${name}`) };
       await inspector.connect({ name, transport: serverWith({ search }) });
     }
-    const tags = (name) => `<div><mcp-tools server-name="${name}" tool="search"><mcp-history tool></mcp-history></mcp-tools>
+    const tags = (
+      name,
+    ) => `<div><mcp-tools server-name="${name}" tool="search"><mcp-history tool></mcp-history></mcp-tools>
       <mcp-history server-name="${name}"></mcp-history><mcp-tool-card server-name="${name}" name="search"></mcp-tool-card>
       <mcp-flagged server-name="${name}"></mcp-flagged><mcp-sessions-table server-name="${name}"></mcp-sessions-table></div>`;
     const page = mount(inspector, `${tags('docs')}${tags('shop')}<mcp-sessions-table></mcp-sessions-table>`);
     const [docs, shop, everySession] = page.children;
-    for (const [part, name] of [[shop, 'shop'], [docs, 'docs']]) {
+    for (const [part, name] of [
+      [shop, 'shop'],
+      [docs, 'docs'],
+    ]) {
       await find(part, '.cm-content');
       await click(part, /^Execute/);
       await shows(part.querySelector('mcp-history[tool]'), `Found in ${name}`);

@@ -11,13 +11,15 @@ async function onDisk() {
   const found = [{ ...localStorage }, { ...sessionStorage }];
   for (const { name } of await indexedDB.databases()) {
     const db = await settled(indexedDB.open(name));
-    for (const store of db.objectStoreNames) found.push(await settled(db.transaction(store).objectStore(store).getAll()));
+    for (const store of db.objectStoreNames)
+      found.push(await settled(db.transaction(store).objectStore(store).getAll()));
     db.close();
   }
   return JSON.stringify(found);
 }
 
-const firstRowIs = (page, id) => eventually(async () => assert.equal(await rows(page).first().getAttribute('data-id'), id));
+const firstRowIs = (page, id) =>
+  eventually(async () => assert.equal(await rows(page).first().getAttribute('data-id'), id));
 
 test("a gateway's dashboard routes, shares ratings, limits a viewer and logs out", async (t) => {
   const db = await openDatabase(undefined, 1000);
@@ -52,7 +54,8 @@ test("a gateway's dashboard routes, shares ratings, limits a viewer and logs out
   await rows(viewer).first().locator('.toggle').click();
   await viewer.getByText('Reviewed by alice').waitFor();
   await button(viewer, 'Copy').waitFor();
-  for (const name of ['Good', 'Bad', 'Rerun', 'Delete', 'Import calls']) assert.equal(await button(viewer, name).count(), 0);
+  for (const name of ['Good', 'Bad', 'Rerun', 'Delete', 'Import calls'])
+    assert.equal(await button(viewer, name).count(), 0);
   const refused = await viewer.request.put(`${url}/api/calls/call-1/review`, { data: { rating: 'bad', comment: '' } });
   assert.equal(refused.status(), 403);
   assert.deepEqual(await violations(viewer), []);
@@ -72,7 +75,9 @@ test("a gateway's dashboard routes, shares ratings, limits a viewer and logs out
   await alice.getByRole('link', { name: 'Flagged' }).click();
   await button(alice, 'Good').click();
   await eventually(async () => {
-    const { rows: saved } = await db.query('select id, rating, comment, author from gateway_calls where rating is not null');
+    const { rows: saved } = await db.query(
+      'select id, rating, comment, author from gateway_calls where rating is not null',
+    );
     assert.deepEqual(saved, [{ id: 'call-123', rating: 'good', comment: 'The order is missing', author: 'bob' }]);
   });
 });

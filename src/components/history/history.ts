@@ -34,6 +34,7 @@ const report = new Chunk('report', () => import('../widgets/job-report.js'));
  * @csspart row - One record or call.
  * @fires {InspectorEventMap['mcp-filter-change']} mcp-filter-change - The user changed the filter.
  * @fires {InspectorEventMap['mcp-call-select']} mcp-call-select - The user opened a call, or closed the selected one.
+ * @fires {InspectorEventMap['mcp-review']} mcp-review - A rating or a comment was saved.
  */
 export class McpHistory extends InspectorElement {
   static override styles = [

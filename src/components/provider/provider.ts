@@ -18,6 +18,7 @@ import { RestrictedElement } from '../base/restricted-element.js';
  * @fires {InspectorEventMap['mcp-tool-select']} mcp-tool-select - The user picked a tool.
  * @fires {InspectorEventMap['mcp-session-select']} mcp-session-select - The user picked a session.
  * @fires {InspectorEventMap['mcp-prompt-insert']} mcp-prompt-insert - The user inserted a prompt.
+ * @fires {InspectorEventMap['mcp-review']} mcp-review - A rating or a comment was saved.
  * @fires {InspectorEventMap['mcp-telemetry']} mcp-telemetry - Something happened: a refresh, a selection, a call.
  */
 export class McpProvider extends RestrictedElement {

@@ -1,6 +1,19 @@
 import { expect } from 'chai';
 import { getInspector } from '../../../src/index.ts';
-import { all, click, eventually, find, freshInspector, mount, rejection, say, serverWith, sleep, storeNameOf, textOf } from '../../support/in-browser.mjs';
+import {
+  all,
+  click,
+  eventually,
+  find,
+  freshInspector,
+  mount,
+  rejection,
+  say,
+  serverWith,
+  sleep,
+  storeNameOf,
+  textOf,
+} from '../../support/in-browser.mjs';
 import { entry } from '../../support/stored.mjs';
 
 const HISTORY = '<mcp-history style="height:500px"></mcp-history>';
@@ -18,11 +31,16 @@ function backend(count) {
       self.asked.push({ filter, cursor });
       const rated = [...self.reviews].filter(([, { rating }]) => rating === filter.rating);
       if (filter.rating) return { calls: rated.map(([id]) => callOf(Number(id.slice(1)))) };
-      const calls = Array.from({ length: Math.min(limit, cursor) }, (_, at) => ({ ...callOf(cursor - at - 1), result: undefined }));
+      const calls = Array.from({ length: Math.min(limit, cursor) }, (_, at) => ({
+        ...callOf(cursor - at - 1),
+        result: undefined,
+      }));
       return { calls, nextCursor: cursor > limit ? cursor - limit : null, total: self.count };
     },
     getCall: async (id) => (/^c\d+$/.test(id) ? callOf(Number(id.slice(1))) : null),
-    listSessions: async () => [{ id: 'session', clientName: 'agent', server: 's', startedAt: entry(0).startedAt, calls: count }],
+    listSessions: async () => [
+      { id: 'session', clientName: 'agent', server: 's', startedAt: entry(0).startedAt, calls: count },
+    ],
     saveReview: async (id, review) => void self.reviews.set(id, review),
     subscribe: (listener) => (self.listeners.add(listener), () => self.listeners.delete(listener)),
   };
@@ -38,8 +56,18 @@ async function open(page, id) {
 
 function folder() {
   const files = new Map();
-  const flags = () => Object.values(JSON.parse(files.get('.vscode/inspector-records.json')).records).flat().filter(({ rating }) => rating === 'bad');
-  return { flags, name: 'project', read: async (path) => files.get(path), write: async (path, text) => void files.set(path, text), list: async () => [], remove: async () => {} };
+  const flags = () =>
+    Object.values(JSON.parse(files.get('.vscode/inspector-records.json')).records)
+      .flat()
+      .filter(({ rating }) => rating === 'bad');
+  return {
+    flags,
+    name: 'project',
+    read: async (path) => files.get(path),
+    write: async (path, text) => void files.set(path, text),
+    list: async () => [],
+    remove: async () => {},
+  };
 }
 
 describe('a source', () => {
