@@ -1,15 +1,10 @@
 import { isObject, stringifyJson, verbatim } from '../../util/json/json.js';
+import { isTooDeep } from '../../util/json/syntax.js';
 
 /** Indenting a larger value costs more time and space than its diff is worth. */
 const MAX_INDENTED_LENGTH = 100_000;
 /** Every release reads 512 levels, of which the file's own structure takes a few. */
 const MAX_DEPTH = 500;
-
-function isTooDeep(value: unknown, depth = 0): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  if (depth >= MAX_DEPTH) return true;
-  return (Array.isArray(value) ? value : Object.values(value)).some((child) => isTooDeep(child, depth + 1));
-}
 
 /** The JSON text of a value that was too deep to be written as JSON. */
 export function foldedText(value: unknown): string | undefined {
@@ -26,7 +21,7 @@ export function fitted(value: unknown, spelled: unknown): unknown {
   if (typeof value !== 'object' || value === null) return spelled;
   const text = stringifyJson(spelled);
   // A value that looks folded is folded too, so that it comes back as it was.
-  if (isTooDeep(value) || foldedText(value) !== undefined) {
+  if (isTooDeep(value, MAX_DEPTH) || foldedText(value) !== undefined) {
     return Array.isArray(value) ? [{ tooDeepJson: text }] : { tooDeepJson: text };
   }
   return text.length > MAX_INDENTED_LENGTH ? { toJSON: () => verbatim(() => text) } : spelled;

@@ -19,9 +19,13 @@ export class JsonSyntaxError extends Error {
 const MAX_DEPTH = 512;
 const TOO_DEEP = `The JSON is nested deeper than the limit of ${MAX_DEPTH} levels`;
 
-function isTooDeep(value: unknown, depth = 0): boolean {
+export function isTooDeep(value: unknown, levels = MAX_DEPTH): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return depth >= MAX_DEPTH || Object.values(value).some((child) => isTooDeep(child, depth + 1));
+  if (levels === 0) return true;
+  // Plain loops, since a list of each object's values costs as much as parsing it did.
+  if (Array.isArray(value)) return value.some((item) => isTooDeep(item, levels - 1));
+  for (const key in value) if (isTooDeep((value as JsonObject)[key], levels - 1)) return true;
+  return false;
 }
 
 const REASONS: Record<string, string> = {
