@@ -4,5 +4,5 @@ import { inlineWorker } from '../scripts/inline-worker.mjs';
 export default defineConfig({
   base: './',
   plugins: [inlineWorker],
-  build: { rollupOptions: { input: ['index.html', 'panel.html'] }, chunkSizeWarningLimit: 700 },
+  build: { rollupOptions: { input: ['index.html', 'panel.html', 'gallery.html'] }, chunkSizeWarningLimit: 700 },
 });

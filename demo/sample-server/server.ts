@@ -95,6 +95,23 @@ function addOrderTools(server: McpServer, shop: Shop): void {
   );
 }
 
+function addLibrary(server: McpServer, shop: Shop): void {
+  server.registerPrompt(
+    'describe_product',
+    {
+      description: 'Asks for a line for the shop window.',
+      argsSchema: { sku: z.string().describe('Such as MUG-STN') },
+    },
+    (input) => {
+      const text = `Write one line that sells this: ${shop.find(input.sku).name}.`;
+      return { messages: [{ role: 'user', content: { type: 'text', text } }] };
+    },
+  );
+  server.registerResource('catalogue', 'shop://catalogue', { mimeType: 'application/json' }, ({ href }) => ({
+    contents: [{ uri: href, mimeType: 'application/json', text: JSON.stringify(shop.search('')) }],
+  }));
+}
+
 /** A shop with five tools, all four hints, and one wrong answer. */
 export function createSampleServer(): McpServer {
   const server = new McpServer(
@@ -108,5 +125,6 @@ export function createSampleServer(): McpServer {
   const shop = new Shop();
   addOrderTools(server, shop);
   addCatalogueTools(server, shop);
+  addLibrary(server, shop);
   return server;
 }

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
 import { before, test } from 'node:test';
 import { eventually, inRepo, startServing, tempFolder } from '../support/cli.mjs';
 import { run } from '../support/package.mjs';
@@ -22,7 +23,7 @@ test("npm start's demo syncs at once, and shows its own SDK client's calls", asy
     (await startServing(t, process.execPath, args, { cwd: inRepo('') })).url,
   );
   await flagTheBug(page);
-  await eventually(() => assert.equal(recordsIn(root)[0].comment, 'Should be 27'));
+  await eventually(() => assert.equal(recordsIn(root).filter(({ comment }) => comment === 'Should be 27').length, 1));
 
   await button(page, 'Restock the shelves').click();
   await page.getByRole('row', { name: /restocking-assistant.* 7 / }).click();
@@ -50,7 +51,7 @@ test('a second tab reaches the same server, and one without the token reaches no
   await second.getByRole('tab', { name: 'Flagged' }).click();
   await second.getByText('Watching for saves').waitFor();
   await button(second, 'Rerun flagged').click();
-  await second.locator('mcp-flagged').getByText('0 outputs changed, 1 did not').waitFor();
+  await second.locator('mcp-flagged').getByText('1 output changed, 2 did not').waitFor();
 
   const typed = await visit(profile, new URL('/panel.html', url).href);
   await typed.getByText('This tab lacks the token').waitFor();
@@ -62,4 +63,40 @@ test('the demo works as static files, with a server in the page', async (t) => {
   const page = await visit(await newProfile(t), site.origin);
   await flagTheBug(page);
   await button(page, 'Link folder').waitFor();
+});
+
+test('the demo opens on a story, which it tells only once', async (t) => {
+  const site = await serveSite(t, {}, { folder: inRepo('demo/dist') });
+  const page = await visit(await newProfile(t), site.origin);
+  const flags = rows(page.locator('mcp-flagged'));
+  await page.getByRole('row', { name: /support-agent.* 48 / }).waitFor();
+  await flags.filter({ hasText: 'quote_order' }).waitFor();
+  const fixed = flags.filter({ hasText: 'search_products' });
+  await fixed.getByText('changed', { exact: true }).waitFor();
+  await button(fixed, 'Good').click();
+  await fixed.waitFor({ state: 'detached' });
+  await page.reload();
+  await page.getByRole('row', { name: /support-agent.* 48 / }).waitFor();
+  await eventually(async () => assert.equal(await flags.count(), 1));
+});
+
+test('the gallery shows every tag beside its code and its events, in any theme', async (t) => {
+  const site = await serveSite(t, {}, { folder: inRepo('demo/dist') });
+  const profile = await newProfile(t, { colorScheme: 'dark', permissions: ['clipboard-read', 'clipboard-write'] });
+  const page = await visit(profile, `${site.origin}/gallery.html`);
+  const sources = readdirSync(inRepo('src/components'), { recursive: true }).filter((name) => name.endsWith('.ts'));
+  const tags = sources.flatMap((name) => /@tag (\S+)/.exec(readFileSync(inRepo(`src/components/${name}`)))?.[1] ?? []);
+  for (const tag of tags) await page.locator(`#${tag} .live > ${tag}:defined`).waitFor({ state: 'attached' });
+
+  const example = page.locator('#mcp-call');
+  await button(example, 'Bad').click();
+  await example.getByText('mcp-review {"id":"call-1","rating":"bad","comment":""}').waitFor();
+  await button(example, 'Copy code').click();
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^<mcp-call open>[^]*\.call = \{/);
+
+  const background = () => example.locator('mcp-call').evaluate((tag) => getComputedStyle(tag).backgroundColor);
+  assert.equal(await background(), 'rgb(28, 30, 34)');
+  await page.getByLabel('Colours').selectOption('Light');
+  await page.getByLabel('Theme').selectOption('Coffee');
+  assert.equal(await background(), 'rgb(255, 253, 250)');
 });
