@@ -96,7 +96,12 @@ export interface Store extends StoreReader {
   syncStore(): Promise<SyncStore>;
   trafficPositions(): Promise<TrafficPositions | undefined>;
   /** Saves calls from a traffic log together with their place in it. */
-  saveTraffic(session: SessionDetails | undefined, calls: CallWithBody[], positions: TrafficPositions): Promise<void>;
+  saveTraffic(
+    session: SessionDetails | undefined,
+    calls: CallWithBody[],
+    positions: TrafficPositions,
+    definitions?: StoredDefinition[],
+  ): Promise<void>;
 
   /** False on a plain `http://` page, and for a store in memory. */
   readonly hasLocks: boolean;

@@ -1,10 +1,11 @@
 import { buildCall, type CallEnd } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
-import type { CallWithBody } from '../../model/types.js';
+import type { CallWithBody, Tool } from '../../model/types.js';
 import { LiveSession } from '../../store/live-session.js';
 import { CallTracker, type TrackedCall } from '../../transport/wire/call-tracker.js';
 import type { Interceptor } from '../../transport/wire/intercept.js';
 import type { HostTransport } from '../../transport/types.js';
+import { parseJson, stringifyJson } from '../../util/json/json.js';
 import type { Core } from '../core.js';
 
 /** A busy client's calls share a transaction, and a quick call is written once rather than twice. */
@@ -40,6 +41,11 @@ export function observedCalls(core: Core, transport: HostTransport, givenName: s
       Object.assign(identity, { clientName, server: givenName ?? serverName });
       currentSession().identify(identity);
     },
+    // A copy, since the host may change its tools before they are stored.
+    listed: (tools) =>
+      void currentSession()
+        .setToolList(parseJson(stringifyJson(tools)) as Tool[], (text) => text)
+        .catch(core.report),
     started: (call) => record(call, { status: 'running' }),
     ended: (call, outcome, durationMs) => record(call, { ...outcome, durationMs }),
   });

@@ -6,6 +6,7 @@ import { messageOf } from '../../util/errors.js';
 import { formatSize } from '../../util/format.js';
 import { newId } from '../../util/ids.js';
 import { hasEnded } from '../../model/calls/outcome.js';
+import type { Tool } from '../../model/types.js';
 import { ensureIgnoreFile } from '../../project/ignore-file.js';
 import { TRAFFIC_FOLDER } from '../../project/paths.js';
 import {
@@ -47,6 +48,9 @@ export class LogWriter {
   private file?: string;
   private session?: LoggedSession;
   private writtenSession?: LoggedSession;
+  private tools?: Tool[];
+  /** Some clients list the tools before every call. */
+  private writtenTools?: { tools: Tool[]; line: string };
   private endedAt?: number;
   private mayBeTorn = false;
   /** The file that shows each running call. */
@@ -60,6 +64,10 @@ export class LogWriter {
   /** Nothing is written before this. */
   describe(session: LoggedSession): void {
     this.session = session;
+  }
+
+  list(tools: Tool[]): void {
+    this.tools = tools;
   }
 
   add(call: LoggedCall, end: CallEnd): void {
@@ -85,7 +93,7 @@ export class LogWriter {
       await attempt().catch((error: NodeJS.ErrnoException) => {
         if (error.code !== 'ENOENT') throw error;
         // The panel has closed that session, or will. What follows is a new one.
-        this.file = this.writtenSession = undefined;
+        this.file = this.writtenSession = this.writtenTools = undefined;
         return attempt();
       });
     } catch (error) {
@@ -100,9 +108,13 @@ export class LogWriter {
   private async append(session: LoggedSession, calls: Pending[], endedAt: number | undefined): Promise<void> {
     const isNew = !this.file;
     const file = (this.file ??= await this.create());
+    const { tools, writtenTools } = this;
+    const listed =
+      !tools || tools === writtenTools?.tools ? writtenTools : { tools, line: formatEntry({ type: 'tools', tools }) };
     const text = [
       this.mayBeTorn ? '\n' : '',
       session === this.writtenSession ? '' : formatEntry({ type: 'session', session }),
+      listed?.line === writtenTools?.line ? '' : listed?.line,
       // A call belongs to one session, so one that a removed log showed goes on under a new id.
       ...calls.map(({ call, line }) =>
         (this.shownIn.get(call.id) ?? file) === file ? line : line.replace(call.id, newId()),
@@ -112,6 +124,7 @@ export class LogWriter {
     await (text ? appendFile(file, text, APPEND) : lutimes(file, new Date(), new Date()));
     this.mayBeTorn = false;
     this.writtenSession = session;
+    this.writtenTools = listed;
     for (const pending of calls) {
       if (hasEnded(pending)) this.shownIn.delete(pending.call.id);
       else this.shownIn.set(pending.call.id, file);

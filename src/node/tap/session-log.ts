@@ -91,6 +91,7 @@ export class SessionLog {
   private readonly tracker = new CallTracker(
     {
       identified: (who) => (this.who = who),
+      listed: (tools) => this.writer.list(tools),
       started: (call) => {
         this.hasCalls = true;
         this.writer.add(call, { status: 'running' });

@@ -1,10 +1,10 @@
 import type { CallEnd, CallStart } from '../../model/calls/call.js';
-import { aName, anAmount, anObject, aString, aTime, Fields, oneOf } from '../../util/json/fields.js';
+import { aName, anAmount, anArray, anObject, aString, aTime, Fields, oneOf } from '../../util/json/fields.js';
 import { iso } from '../../util/format.js';
 import { parseJson, roundNumbers, stringifyJson } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
 import { readNotes, readRpcError } from '../../model/calls/outcome.js';
-import { FAILURES, STATUSES, type ToolAnnotations } from '../../model/types.js';
+import { FAILURES, STATUSES, type Tool, type ToolAnnotations } from '../../model/types.js';
 
 // The lines of a traffic log. docs/tap.md describes the format, which every later release must still read.
 
@@ -26,6 +26,7 @@ export type LoggedCall = Pick<CallStart, 'id' | 'rerunOf' | 'toolName' | 'input'
 export type TrafficEntry =
   | { type: 'session'; session: LoggedSession }
   | { type: 'call'; call: LoggedCall; end: CallEnd }
+  | { type: 'tools'; tools: Tool[] }
   | { type: 'end'; endedAt: number };
 
 export class NewerLogError extends Error {
@@ -48,7 +49,9 @@ export function formatEntry(entry: TrafficEntry): string {
       ? { type, version: TRAFFIC_VERSION, ...entry.session, startedAt: iso(entry.session.startedAt) }
       : type === 'call'
         ? { type, ...entry.call, startedAt: iso(entry.call.startedAt), ...writeEnd(entry.end) }
-        : { type, endedAt: iso(entry.endedAt) };
+        : type === 'tools'
+          ? entry
+          : { type, endedAt: iso(entry.endedAt) };
   return `${stringifyJson(fields)}\n`;
 }
 
@@ -86,11 +89,17 @@ function readCall(fields: Fields, line: string): { call: LoggedCall; end: CallEn
   };
 }
 
+function readTool(tool: unknown, index: number): Tool {
+  const fields = new Fields(tool, `tools[${index}]`);
+  return { ...fields.raw, name: fields.required('name', aString) };
+}
+
 /** Throws for a faulty line. A type of line that a later release added gives undefined. */
 export function parseEntry(line: string): TrafficEntry | undefined {
   const fields = new Fields(parseJson(line), '');
   const type = fields.required('type', aName);
   if (type === 'session') return { type, session: readSession(fields) };
   if (type === 'call') return { type, ...readCall(fields, line) };
+  if (type === 'tools') return { type, tools: fields.required('tools', anArray).map(readTool) };
   return type === 'end' ? { type, endedAt: fields.required('endedAt', aTime) } : undefined;
 }

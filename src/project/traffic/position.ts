@@ -1,5 +1,6 @@
 import type { CallEnd, CallStart } from '../../model/calls/call.js';
 import { failed, hasEnded } from '../../model/calls/outcome.js';
+import type { Tool } from '../../model/types.js';
 import type { LoggedCall, LoggedSession, TrafficEntry } from './format.js';
 
 export interface TrafficSession extends LoggedSession {
@@ -38,6 +39,7 @@ export class LogProgress {
   readonly position: LogPosition;
   readonly faults: string[] = [];
   closed?: ClosedPosition;
+  tools?: Tool[];
   // By id, so that a call which starts and ends within one batch comes once.
   private readonly reported = new Map<string, { call: LoggedCall; end: CallEnd }>();
 
@@ -59,6 +61,8 @@ export class LogProgress {
     if (entry.type === 'session') {
       const seenAt = position.session?.seenAt ?? entry.session.startedAt;
       position.session = { id: this.sessionId, ...entry.session, endedAt: null, seenAt };
+    } else if (entry.type === 'tools') {
+      this.tools = entry.tools;
     } else if (entry.type === 'call') {
       const { call, end } = entry;
       // The calls of a log whose first line is damaged are still worth having.

@@ -1,3 +1,4 @@
+import type { Tool } from '../../model/types.js';
 import { messageOf } from '../../util/errors.js';
 import { formatSize } from '../../util/format.js';
 import { LINE_FEED, type LogSource, openLogSource, readToLineEnd } from './log-source.js';
@@ -28,6 +29,8 @@ export interface TrafficBatch {
   session?: TrafficSession;
   /** A running call comes again when it ends. So does one that a presumed crash ended as `connection-lost`. */
   calls: TrafficCall[];
+  /** The tools that the client was last shown, if this batch tells. */
+  tools?: Tool[];
   faults: string[];
   positions: TrafficPositions;
 }
@@ -192,8 +195,14 @@ export class TrafficReader {
   }
 
   private async deliver(progress: LogProgress, positions: TrafficPositions, onBatch: OnBatch): Promise<void> {
-    const { position, calls, faults } = progress;
-    await onBatch({ session: position.session && { ...position.session }, calls, faults, positions });
+    const { position, calls, tools, faults } = progress;
+    await onBatch({
+      session: position.session && { ...position.session },
+      calls,
+      ...(tools && { tools }),
+      faults,
+      positions,
+    });
     this.positions = positions;
   }
 }

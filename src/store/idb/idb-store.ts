@@ -1,7 +1,7 @@
 import type { CallFilter } from '../../model/calls/call-filter.js';
 import type { Measure } from '../../model/calls/measure.js';
 import { hasEnded } from '../../model/calls/outcome.js';
-import type { CallWithBody, InspectorRecord, Rating } from '../../model/types.js';
+import type { CallWithBody, InspectorRecord, Rating, StoredDefinition } from '../../model/types.js';
 import type { TrafficPositions } from '../../project/traffic/reader.js';
 import { PartingNotes } from '../parting-notes.js';
 import type { Binding, CallToImport, Pruned, Retention, SessionDetails, SessionUpdate, Store } from '../store.js';
@@ -125,8 +125,14 @@ export class IdbStore extends IdbReader implements Store {
     return this.db.read((tx) => metaOf(tx, 'traffic'));
   }
 
-  saveTraffic(session: SessionDetails | undefined, calls: CallWithBody[], positions: TrafficPositions): Promise<void> {
+  saveTraffic(
+    session: SessionDetails | undefined,
+    calls: CallWithBody[],
+    positions: TrafficPositions,
+    definitions: StoredDefinition[] = [],
+  ): Promise<void> {
     return this.db.write(async (ledger) => {
+      ledger.offer(new Map(definitions.map((definition) => [definition.hash, definition])));
       if (session) await ledger.putSession(session);
       await putCalls(ledger, calls);
       await ledger.putMeta('traffic', positions);

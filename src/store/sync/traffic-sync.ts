@@ -32,12 +32,16 @@ export class TrafficSync {
     }),
   );
 
-  private async save({ session, calls, faults, positions }: TrafficBatch): Promise<void> {
+  private async save({ session, calls, tools, faults, positions }: TrafficBatch): Promise<void> {
     const latest = new Map(calls.map((call) => [call.start.id, call]));
     const built = [...latest.values()].map(({ start, end }) =>
       buildCall(start.rerunOf ? { ...start, unasked: true } : start, end, this.countTokens),
     );
-    await this.store.saveTraffic(session && { ...session, source: 'tap' }, built, positions);
+    // The tap has hidden the secrets already.
+    const listed =
+      tools && (await import('../../model/definitions/stored-definition.js')).toolListOf(tools, (text) => text);
+    const details = session && { ...session, source: 'tap' as const, toolList: listed?.[0].hash };
+    await this.store.saveTraffic(details, built, positions, listed);
     this.positions = JSON.stringify(positions);
     if (faults.length) this.report(new Error(faults.slice(0, 3).join(' ')));
   }

@@ -26,6 +26,8 @@ export interface Identity {
 export interface TrackerEvents {
   /** A name became known. `who` holds all that is known so far. */
   identified(who: Identity): void;
+  /** The client was given a page of tools. These are all the pages that it has so far, and are the host's own objects. */
+  listed?(tools: Tool[]): void;
   started(call: TrackedCall): void;
   /** `tool` has the `outputSchema` that was last listed. */
   ended(call: TrackedCall, outcome: Outcome, durationMs: number, tool: Tool): void;
@@ -37,6 +39,7 @@ interface OpenRequest {
   /** Whether it was sent on 2026-07-28. */
   isModern: boolean;
   taskId?: unknown;
+  cursor?: unknown;
 }
 
 /** A call that goes on as a task. */
@@ -62,6 +65,7 @@ function peerName(body: JsonObject, key: 'clientInfo' | 'serverInfo', isHandshak
 export class CallTracker {
   private who: Identity = {};
   private readonly tools = new Map<unknown, Pick<Tool, 'annotations' | 'outputSchema'>>();
+  private listed = new Map<unknown, Tool>();
   private readonly tasks = new Map<unknown, OpenTask>();
   /** The client's unanswered requests, by id as JSON text. The server's own ids are another series. */
   private readonly requests = new Map<string, OpenRequest>();
@@ -91,7 +95,7 @@ export class CallTracker {
       if (!String(method).startsWith('tasks/')) this.endGivenUpTasks();
       const call = method === 'tools/call' ? this.start(params) : undefined;
       const isModern = 'io.modelcontextprotocol/protocolVersion' in fieldsOf(params._meta);
-      this.requests.set(stringifyJson(id), { method, call, isModern, taskId: params.taskId });
+      this.requests.set(stringifyJson(id), { method, call, isModern, taskId: params.taskId, cursor: params.cursor });
     }
   }
 
@@ -114,6 +118,7 @@ export class CallTracker {
       const isHandshake = method === 'initialize' || method === 'server/discover';
       this.identify('serverName', peerName(result, 'serverInfo', isHandshake));
       if (method === 'tools/list') {
+        if (Array.isArray(result.tools)) this.sawTools(result.tools, request.cursor);
         for (const { name, annotations, outputSchema } of messagesOf(result.tools)) {
           // A copy, since the host owns the message and may change it.
           const tool = { annotations: isObject(annotations) ? { ...annotations } : undefined, outputSchema };
@@ -167,6 +172,14 @@ export class CallTracker {
     this.endGivenUpTasks();
     for (const call of [...this.running.keys()]) this.finish(call, failed('connection-lost', reason));
     this.settle();
+  }
+
+  private sawTools(page: unknown[], cursor: unknown): void {
+    if (cursor === undefined || cursor === null) this.listed = new Map();
+    for (const tool of messagesOf(page)) {
+      if (typeof tool.name === 'string') this.listed.set(tool.name, { ...tool, name: tool.name });
+    }
+    this.events.listed?.([...this.listed.values()]);
   }
 
   private sawTask(state: unknown, source?: JsonText): void {
