@@ -148,6 +148,9 @@ export const baseStyles = css`
     stroke-linecap: round;
     stroke-linejoin: round;
   }
+  [aria-expanded='false'] > .chevron:dir(rtl) {
+    scale: -1 1;
+  }
   [aria-expanded='true'] > .chevron {
     rotate: 90deg;
   }

@@ -19,7 +19,7 @@ export const splitStyles = css`
     flex: 0 0 clamp(200px, 20%, 300px);
     flex-direction: column;
     min-width: 0;
-    border-right: var(--_line);
+    border-inline-end: var(--_line);
   }
   .side > mcpi-pick-list {
     flex: 1;
@@ -43,7 +43,7 @@ export const splitStyles = css`
     .side {
       flex: none;
       height: 204px;
-      border-right: 0;
+      border-inline-end: 0;
       border-bottom: var(--_line);
     }
     .main {

@@ -60,7 +60,7 @@ export const historyStyles = css`
   }
   .heading h2 button {
     width: 100%;
-    padding-left: 6px;
+    padding-inline-start: 6px;
     border: 0;
     background: none;
     font-weight: 600;
@@ -94,7 +94,7 @@ export const historyStyles = css`
     align-items: center;
     gap: 10px;
     height: calc(var(--_row) - 1px);
-    padding-right: 8px;
+    padding-inline-end: 8px;
     font-size: var(--_small);
     white-space: nowrap;
     cursor: pointer;
@@ -115,7 +115,7 @@ export const historyStyles = css`
     cursor: default;
   }
   .header > .c-tool {
-    padding-left: 26px;
+    padding-inline-start: 26px;
   }
   .header > .c-waterfall::before {
     content: attr(data-span);
@@ -124,7 +124,7 @@ export const historyStyles = css`
     font-weight: 400;
   }
   .table:has(.select) .header {
-    padding-left: 31px;
+    padding-inline-start: 31px;
   }
   .sort {
     justify-content: end;
@@ -147,13 +147,13 @@ export const historyStyles = css`
     margin: 0 0 0 8px;
   }
   .handle {
-    margin-right: -14px;
+    margin-inline-end: -14px;
     cursor: grab;
     touch-action: none;
     z-index: 1;
   }
   mcpi-tool-sections .line > .toggle:first-child {
-    padding-left: 26px;
+    padding-inline-start: 26px;
   }
   .toggle {
     flex: 0 1 auto;
@@ -167,8 +167,8 @@ export const historyStyles = css`
     text-align: start;
   }
   .handle + .toggle {
-    margin-left: 4px;
-    padding-left: 2px;
+    margin-inline-start: 4px;
+    padding-inline-start: 2px;
   }
   .chevron {
     color: var(--_muted);

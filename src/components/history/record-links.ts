@@ -46,7 +46,7 @@ export class RecordLinks extends InspectorElement {
         overflow-wrap: anywhere;
       }
       .dot {
-        margin-right: 3px;
+        margin-inline-end: 3px;
       }
     `,
   ];

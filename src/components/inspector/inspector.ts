@@ -3,6 +3,7 @@ import { McpProvider } from '../provider/provider.js';
 import { baseStyles } from '../base/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
+import { widthStyles } from '../base/width.styles.js';
 
 const panel = new Chunk('inspector', () => import('./panel.js'));
 
@@ -16,6 +17,7 @@ const panel = new Chunk('inspector', () => import('./panel.js'));
 export class McpInspector extends McpProvider {
   static override styles = [
     baseStyles,
+    widthStyles,
     css`
       :host {
         display: flex;
@@ -34,7 +36,7 @@ export class McpInspector extends McpProvider {
   ];
 
   protected override render(): TemplateResult {
-    return html`${panel.render(() => html`<mcpi-panel exportparts="row"></mcpi-panel>`)}<slot></slot>`;
+    return html`${panel.render(() => html`<mcpi-panel></mcpi-panel>`)}<slot></slot>`;
   }
 }
 

@@ -11,7 +11,7 @@ export const panelStyles = css`
   .top {
     gap: 0 12px;
     padding-block: 0;
-    padding-left: 2px;
+    padding-inline-start: 2px;
   }
   [role='tablist'] {
     display: flex;
@@ -19,7 +19,7 @@ export const panelStyles = css`
     flex-wrap: wrap;
   }
   [role='tab'] {
-    height: 31px;
+    height: calc(var(--_row) + 3px);
     padding: 2px 10px 0;
     border: 0;
     border-bottom: 2px solid transparent;
@@ -45,7 +45,7 @@ export const panelStyles = css`
     gap: 6px;
     min-width: 0;
     max-width: 100%;
-    height: 30px;
+    height: calc(var(--_row) + 2px);
   }
   .chip > .clip {
     max-width: 180px;
@@ -88,7 +88,7 @@ export const panelStyles = css`
     }
     [role='tab'] {
       justify-content: center;
-      height: 28px;
+      height: var(--_row);
       padding-inline: 0;
     }
     .chip {

@@ -14,9 +14,9 @@ import '../tools/tools.js';
 
 /** The panel's tabs, in order. */
 export const VIEWS = {
-  Tools: () => html`<mcp-tools><mcp-history tool="" exportparts="row"></mcp-history></mcp-tools>`,
-  Flagged: () => html`<mcp-flagged exportparts="row"></mcp-flagged>`,
-  History: () => html`<mcp-history exportparts="row"></mcp-history>`,
+  Tools: () => html`<mcp-tools><mcp-history tool=""></mcp-history></mcp-tools>`,
+  Flagged: () => html`<mcp-flagged></mcp-flagged>`,
+  History: () => html`<mcp-history></mcp-history>`,
   Sessions: () => html`<mcp-sessions-table .limit=${Infinity}></mcp-sessions-table><mcp-stats></mcp-stats>`,
   Tests: () => html`<mcp-tests></mcp-tests>`,
   Prompts: () => html`<mcp-prompts></mcp-prompts>`,

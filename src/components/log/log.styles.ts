@@ -61,7 +61,7 @@ export const logStyles = css`
   .panes > section {
     flex-grow: 2;
     overflow: auto;
-    border-left: var(--_line);
+    border-inline-start: var(--_line);
   }
   .text {
     padding: 6px 10px;
@@ -77,7 +77,7 @@ export const logStyles = css`
     .panes > section {
       flex-grow: 3;
       border-top: var(--_line);
-      border-left: 0;
+      border-inline-start: 0;
     }
     .server {
       display: none;
@@ -85,7 +85,7 @@ export const logStyles = css`
   }
   @media (forced-colors: active) {
     [aria-selected='true'] {
-      border-left: 4px solid Highlight;
+      border-inline-start: 4px solid Highlight;
     }
   }
 `;

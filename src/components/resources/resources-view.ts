@@ -86,7 +86,7 @@ export class ResourcesView extends LibraryView {
     const { reader } = this;
     const { mimeType, size } = entry.definition;
     const { isFollowing = false, isReading, readAt, updates } = reader?.value ?? {};
-    const facts = [readAt && `Read at ${formatTime(readAt)}`, updates && plural(updates, 'update')];
+    const facts = [readAt && `Read at ${formatTime(readAt, this.timeZone)}`, updates && plural(updates, 'update')];
     const submit = (event: Event): void => {
       event.preventDefault();
       this.read(entry);

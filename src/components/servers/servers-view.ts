@@ -57,13 +57,13 @@ export class ServersView extends InspectorElement {
         list-style: none;
       }
       .bar {
-        padding-left: 10px;
+        padding-inline-start: 10px;
       }
       .buttons {
         display: flex;
         flex-wrap: wrap;
         gap: 4px;
-        margin-left: auto;
+        margin-inline-start: auto;
       }
       dl {
         display: grid;

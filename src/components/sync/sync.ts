@@ -2,6 +2,7 @@ import { html, type TemplateResult } from 'lit';
 import { baseStyles } from '../base/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
+import { widthStyles } from '../base/width.styles.js';
 import { InspectorElement } from '../base/inspector-element.js';
 
 const view = new Chunk('sync status', () => import('./sync-view.js'));
@@ -12,7 +13,7 @@ const view = new Chunk('sync status', () => import('./sync-view.js'));
  * @tag mcp-sync
  */
 export class McpSync extends InspectorElement {
-  static override styles = baseStyles;
+  static override styles = [baseStyles, widthStyles];
 
   protected override render(): TemplateResult {
     return html`${view.render(() => html`<mcpi-sync-view></mcpi-sync-view>`)}`;

@@ -17,7 +17,7 @@ export class SelectionBar extends InspectorElement {
     css`
       :host {
         flex: 0 1 auto;
-        min-height: 31px;
+        min-height: calc(var(--_row) + 3px);
         max-height: 85vh;
         overflow: auto;
       }

@@ -33,14 +33,14 @@ export class TestSource extends InspectorElement {
       }
       .claims > button {
         float: right;
-        margin-left: 8px;
+        margin-inline-start: 8px;
       }
       .claims {
         display: flow-root;
       }
       ol,
       ul {
-        padding-left: 18px;
+        padding-inline-start: 18px;
       }
       pre {
         max-height: 200px;

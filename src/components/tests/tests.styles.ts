@@ -14,11 +14,11 @@ export const testsStyles = css`
   .line,
   .past {
     display: flex;
-    padding-right: 8px;
+    padding-inline-end: 8px;
   }
   .toggle,
   .runs button {
-    min-height: 27px;
+    min-height: calc(var(--_row) - 1px);
     border: 0;
     border-radius: 0;
     text-align: start;

@@ -62,7 +62,7 @@ export const valuePickerStyles = css`
     list-style: none;
   }
   .values .values {
-    padding-left: 14px;
+    padding-inline-start: 14px;
   }
   .values button {
     display: flex;
@@ -72,7 +72,7 @@ export const valuePickerStyles = css`
     font-family: var(--_mono);
   }
   .values button[aria-expanded] {
-    padding-left: 6px;
+    padding-inline-start: 6px;
   }
   .values button[aria-pressed='true'] {
     border-color: currentColor;

@@ -76,11 +76,11 @@ export class McpToolCard extends InspectorElement {
         font-size: var(--_small);
       }
       li {
-        padding-left: 16px;
+        padding-inline-start: 16px;
         text-indent: -16px;
       }
       li > * {
-        margin-right: 4px;
+        margin-inline-end: 4px;
       }
       .type {
         color: var(--_purple);

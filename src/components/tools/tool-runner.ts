@@ -56,7 +56,7 @@ export class ToolRunner extends InspectorElement {
       }
       #timeout {
         width: 58px;
-        padding-right: 2px;
+        padding-inline-end: 2px;
       }
       @container (width < 600px) {
         .panes {

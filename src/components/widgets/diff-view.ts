@@ -16,7 +16,7 @@ export const diffStyles = css`
   }
   .diff span {
     display: block;
-    padding-left: 2ch;
+    padding-inline-start: 2ch;
     text-indent: -2ch;
   }
   .removed {

@@ -50,8 +50,8 @@ export class PickList extends WatchingElement {
         outline: none;
       }
       [role='option'] {
-        height: ${ROW_HEIGHT}px;
-        padding: 3px 8px 3px 10px;
+        height: round(var(--_row) * 1.5, 1px);
+        padding: 3px 9px;
         cursor: pointer;
       }
       [role='option']:hover {
@@ -81,7 +81,7 @@ export class PickList extends WatchingElement {
       }
       @media (forced-colors: active) {
         [aria-selected='true'] {
-          border-left: 4px solid Highlight;
+          border-inline-start: 4px solid Highlight;
         }
       }
     `,

@@ -6,7 +6,7 @@ import { tags } from '@lezer/highlight';
 /** Every colour is one of the element's theme variables, so one theme serves light and dark. */
 export const theme: Extension = [
   EditorView.theme({
-    '&': { flex: '1', minHeight: '0', color: 'var(--_fg)', fontSize: 'var(--_small)' },
+    '&': { flex: '1', minHeight: '0', direction: 'ltr', color: 'var(--_fg)', fontSize: 'var(--_small)' },
     '&.cm-focused': { outline: '2px solid var(--_accent)', outlineOffset: '-2px' },
     '.cm-scroller': { flex: '1', fontFamily: 'var(--_mono)', lineHeight: '1.45' },
     '.cm-content': { padding: '6px 4px' },

@@ -42,12 +42,12 @@ export const formStyles = css`
   }
   .end {
     display: flex;
-    margin-left: auto;
+    margin-inline-start: auto;
   }
   .nested {
     margin: 2px 0 4px 3px;
-    padding-left: 8px;
-    border-left: var(--_line);
+    padding-inline-start: 8px;
+    border-inline-start: var(--_line);
   }
   .warned {
     color: var(--_warning);

@@ -11,7 +11,7 @@ export const markdownStyles = css`
     max-width: 110ch;
   }
   .markdown :is(ul, ol) {
-    padding-left: 2em;
+    padding-inline-start: 2em;
   }
   .markdown li > :is(ul, ol) {
     margin: 0;
@@ -35,8 +35,8 @@ export const markdownStyles = css`
     padding: 4px 8px;
   }
   .markdown blockquote {
-    padding-left: 10px;
-    border-left: 3px solid var(--_border);
+    padding-inline-start: 10px;
+    border-inline-start: 3px solid var(--_border);
     color: var(--_muted);
   }
   .markdown table {

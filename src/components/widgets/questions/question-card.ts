@@ -28,7 +28,7 @@ export class QuestionCard extends WatchingElement {
     codeStyles,
     css`
       section {
-        border-left: 3px solid var(--_accent);
+        border-inline-start: 3px solid var(--_accent);
       }
       .body {
         max-height: 40vh;
@@ -50,7 +50,7 @@ export class QuestionCard extends WatchingElement {
       }
       a {
         padding: 3px 8px;
-        border-radius: 4px;
+        border-radius: var(--_radius);
         overflow-wrap: anywhere;
       }
     `,

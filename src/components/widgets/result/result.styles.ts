@@ -88,7 +88,7 @@ export const resultStyles = css`
   [role='treeitem'],
   .closer {
     position: relative;
-    padding-left: 14px;
+    padding-inline-start: 14px;
     white-space: pre-wrap;
   }
   [role='treeitem']:hover {
@@ -133,12 +133,12 @@ export const resultStyles = css`
     font-family: var(--_font);
   }
   .inside {
-    margin-left: 5px;
-    padding-left: 8px;
-    border-left: var(--_line);
+    margin-inline-start: 5px;
+    padding-inline-start: 8px;
+    border-inline-start: var(--_line);
   }
   .inside.string {
-    padding-left: 22px;
+    padding-inline-start: 22px;
   }
 
   .table {
@@ -164,7 +164,7 @@ export const resultStyles = css`
   [role='row'] > * {
     padding: 1.5px 6px;
     overflow: clip;
-    border-right: var(--_line);
+    border-inline-end: var(--_line);
     text-overflow: ellipsis;
     white-space: nowrap;
   }
