@@ -51,21 +51,15 @@ function runScenario(suite, { name, tags }) {
     return true;
   }
   const current = REVISIONS.filter((revision) => tags.includes(revision));
-  const revisions = tags.includes('extension') ? REVISIONS : current.length ? current : tags.slice(-1);
-  const results = revisions.map((revision) => {
+  const results = (current.length ? current : tags.slice(-1)).map((revision) => {
     const command = `"${process.execPath}" client/client.mjs`;
-    const { status, stdout, stderr } = suite(
-      'client',
-      '--command',
-      command,
-      '--scenario',
-      name,
-      '--spec-version',
-      revision,
-    );
-    if (status !== 0) console.error(stdout, stderr);
-    const checks = /Passed: (\d+\/\d+)/.exec(stdout + stderr)?.[1] ?? 'no';
-    return { passed: status === 0, text: `${revision}: ${status === 0 ? 'pass' : 'FAIL'}, ${checks} checks` };
+    // An extension's scenario belongs to no revision, and is skipped when one is named.
+    const version = revision === 'extension' ? [] : ['--spec-version', revision];
+    const { status, stdout, stderr } = suite('client', '--command', command, '--scenario', name, ...version);
+    const checks = /Passed: (\d+\/\d+)/.exec(stdout + stderr)?.[1];
+    const passed = status === 0 && checks !== undefined;
+    if (!passed) console.error(stdout, stderr);
+    return { passed, text: `${revision}: ${passed ? 'pass' : 'FAIL'}, ${checks ?? 'no'} checks` };
   });
   console.log(`| ${name} | ${results.map(({ text }) => text).join('; ')} |`);
   return results.every(({ passed }) => passed);
