@@ -5,7 +5,7 @@ import { before, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { inRepo } from '../support/cli.mjs';
 import { pack, projectWith, run, useInstalled, WORKING } from '../support/package.mjs';
-import { newProfile, pickTool, visit } from '../support/page.mjs';
+import { button, newProfile, pickTool, visit } from '../support/page.mjs';
 import { serveSdk2 } from '../support/servers/sdk2.mjs';
 import { serveSite } from '../support/site.mjs';
 
@@ -49,6 +49,8 @@ const FILES = {
   'vite.config.js': `import vue from '@vitejs/plugin-vue';
     export default {
       plugins: [vue({ template: { compilerOptions: { isCustomElement: (tag) => tag.startsWith('mcp-') } } })],
+      // StrictMode does its work twice only in React's development build.
+      define: { 'process.env.NODE_ENV': '"development"' },
       build: { rollupOptions: { input: ['react.html', 'vue.html'] } },
     };`,
 };
@@ -86,6 +88,22 @@ for (const [framework, ...check] of [
     await page.locator('aside').getByRole('heading', { name: 'echo' }).waitFor();
   });
 }
+
+test('under StrictMode a call and a review each happen once, and props can come and go', async (t) => {
+  const site = await serveSite(t, {}, { folder: join(project, 'dist') });
+  const { url } = await serveSdk2(t, { cors: true });
+  const page = await visit(await newProfile(t), `${site.origin}/react.html#${url}`);
+  const call = page.locator('mcp-call');
+  await call.getByText('quote').waitFor();
+  assert.equal(await button(call, 'Bad').count(), 0);
+  await pickTool(page, 'echo');
+  await button(call, 'Bad').click();
+  await page.locator('output').getByText('bad', { exact: true }).waitFor();
+  assert.equal(await button(call, 'Bad').getAttribute('aria-pressed'), 'true');
+  await button(page, 'Execute').click();
+  await page.locator('[part=session] [data-unit=call]').waitFor();
+  assert.equal(await page.locator('[part=session]').count(), 1);
+});
 
 test("the 1.x SDK's transports fit the types of observe and connect", async () => {
   assert.equal(await npx('tsc', '-p', 'tsconfig.sdk.json'), '');
