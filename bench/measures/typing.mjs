@@ -7,6 +7,7 @@ import { atMost, count, ms, repeat } from '../support/figures.mjs';
 
 const FILE_SIZE = 20e6;
 const SENTENCE = 'The total leaves out the second mug in the basket';
+const TOOL = 'search_products';
 const KEY_GAP_MS = 100;
 const SHAPES = [
   ['4 large records', 4],
@@ -22,7 +23,7 @@ function recordsFile(records) {
   const text = 'A line of an ordinary tool result. '.repeat(FILE_SIZE / records / 35);
   const archived = Array.from({ length: records }, (_, n) => record(`r${n}`, 'export', 'good', text));
   return JSON.stringify(
-    { version: 1, records: { export: archived, sum: [record('typed', 'sum', 'bad', '41')] } },
+    { version: 1, records: { export: archived, [TOOL]: [record('typed', TOOL, 'bad', '41')] } },
     null,
     2,
   );
@@ -36,14 +37,9 @@ async function typeSentences(scope, records, runs) {
   const page = await diskPage(scope);
   await page.goto((await startOpen(scope, root)).url);
   await page.getByText(/^Synced \d/).waitFor({ timeout: 120_000 });
-  await page.evaluate(() => {
-    const history = Object.assign(document.createElement('mcp-history'), { id: 'typed' });
-    history.setAttribute('tool', 'sum');
-    history.setAttribute('store', document.querySelector('mcp-inspector').inspector.core.storeName);
-    document.body.prepend(history);
-  });
-  await page.locator('#typed .toggle').first().click();
-  await page.locator('#typed').getByRole('textbox', { name: 'Comment' }).focus();
+  await page.getByRole('option', { name: TOOL }).click();
+  await page.getByRole('region', { name: 'Flagged', exact: true }).locator('.toggle').first().click();
+  await page.getByRole('textbox', { name: 'Comment' }).focus();
   await sleep(1000);
   await page.evaluate(() => {
     window.tasks = [];

@@ -27,7 +27,7 @@ export const VERSION = 1;
 
 const CONFLICT = /^<{7}/m;
 const HOW_TO_KEEP_BOTH =
-  'it holds git conflict markers. To keep the records of both sides, press "Keep both sides" in the panel of ' +
+  'To keep the records of both sides, press "Keep both sides" in the panel of ' +
   '"mcp-inspector-elements open" or VS Code, then git add the file';
 
 export interface RecordsFile {
@@ -217,7 +217,7 @@ export function readListing(text: string, fileName: string = RECORDS_PATH): List
     return readFile(text);
   } catch (cause) {
     const isConflict = CONFLICT.test(text);
-    const reason = isConflict ? HOW_TO_KEEP_BOTH : messageOf(cause);
+    const reason = isConflict ? `${messageOf(cause)}. ${HOW_TO_KEEP_BOTH}` : messageOf(cause);
     throw Object.assign(new RecordsFileError(`Cannot read ${fileName}: ${reason}.`, { cause }), { isConflict });
   }
 }
