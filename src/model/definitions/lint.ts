@@ -2,6 +2,7 @@ import { formatCount, oneLine } from '../../util/format.js';
 import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import type { Tool } from '../types.js';
 import type { Finding } from './finding.js';
+import { paramHeaderFault } from './header-marks.js';
 import { HINTS } from './hints.js';
 import { followPointer, isPointer, subschemas } from './subschemas.js';
 import { toolFaults } from './tool-faults.js';
@@ -105,6 +106,9 @@ function* lintTool(tool: Tool, protocolVersion: string): Findings {
   const example = 'Give a schema such as {"type":"object","properties":{"id":{"type":"string"}}}.';
   for (const fault of toolFaults(tool)) yield error(fault, example);
   yield* lintSchema(inputSchema, 'inputSchema');
+  const headerFault = paramHeaderFault(inputSchema);
+  if (headerFault)
+    yield error(`${headerFault}.`, 'Correct the mark or remove it: over HTTP, clients drop such a tool.');
   if (isObject(inputSchema)) yield* lintParameters(inputSchema);
   if (outputSchema === undefined) return;
   if (!isObject(outputSchema) || (outputSchema.type !== 'object' && protocolVersion < ANY_OUTPUT_SINCE))

@@ -10,8 +10,13 @@ const ALGORITHMS: Record<string, string> = {
 };
 const PRIVATE_PARTS = ['d', 'p', 'q', 'dp', 'dq', 'qi'];
 
+const PEM_BLOCK = /(-----BEGIN [A-Z ]*PRIVATE KEY-----)([^-]+)(-----END [A-Z ]+-----)/;
+
 /** A key in a CI variable often has its line breaks escaped, or turned into spaces. */
-const linesOf = (pem: string): string[] => pem.replace(/\\[rn]/g, '\n').match(/-----[^-]+-----|[^\s-]+/g) ?? [];
+function linesOf(pem: string): string[] {
+  const [, begin = '', body = '', end = ''] = PEM_BLOCK.exec(pem.replace(/\\[rn]/g, '\n')) ?? [];
+  return [begin, ...body.trim().split(/\s+/), end];
+}
 
 /** Reads a PEM or a JWK. The error never quotes it. */
 export function readPrivateKey(text: string): { jwk: JsonWebKey; usualAlgorithm: string } {

@@ -7,9 +7,10 @@ const sendJson = (response, status, body) =>
 
 /**
  * An authorization server whose user agrees at once, unless `deny` is set. `metadata` overrides what it announces.
+ * `knowsClient(form, headers)` judges client credentials.
  * Pass its `guard` to an MCP server; `requiredScope` is what that server then demands.
  */
-export async function serveAuthorization(t, { cors, metadata } = {}) {
+export async function serveAuthorization(t, { cors, metadata, knowsClient } = {}) {
   const codes = new Map();
   const accessTokens = new Map();
   const refreshTokens = new Map();
@@ -25,13 +26,20 @@ export async function serveAuthorization(t, { cors, metadata } = {}) {
   }
 
   function scopeGrantedTo(form) {
+    if (form.get('grant_type') === 'client_credentials') return form.get('scope');
     if (form.has('refresh_token')) return refreshTokens.get(form.get('refresh_token'));
     const asked = codes.get(form.get('code'));
     const challenge = createHash('sha256').update(form.get('code_verifier')).digest('base64url');
     return asked?.get('code_challenge') === challenge ? asked.get('scope') : undefined;
   }
 
-  function issue(form, response) {
+  function issue(form, headers, response) {
+    if (form.get('grant_type') === 'client_credentials' && !knowsClient?.(form, headers)) {
+      return sendJson(response, 401, {
+        error: 'invalid_client',
+        error_description: `Unknown: ${headers.authorization}`,
+      });
+    }
     const scope = scopeGrantedTo(form);
     if (!scope) return sendJson(response, 400, { error: 'invalid_grant' });
     const tokens = { access_token: `access-${randomUUID()}`, refresh_token: `refresh-${randomUUID()}` };
@@ -46,7 +54,7 @@ export async function serveAuthorization(t, { cors, metadata } = {}) {
   async function handle(request, response) {
     const { pathname, searchParams } = new URL(request.url, origin);
     if (pathname === '/authorize') return authorize(searchParams, response);
-    if (pathname === '/token') return issue(new URLSearchParams(await text(request)), response);
+    if (pathname === '/token') return issue(new URLSearchParams(await text(request)), request.headers, response);
     if (pathname === '/register') {
       return sendJson(response, 201, { ...(await json(request)), client_id: `client-${++state.registrations}` });
     }

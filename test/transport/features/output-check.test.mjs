@@ -5,6 +5,7 @@ import { parseJson } from '../../../src/util/json/json.ts';
 import { allSchemaProblems, schemaProblems } from '../../../src/model/schema/validation.ts';
 import { runInVm } from '../../../src/node/run-in-vm.ts';
 import { checkOutput } from '../../../src/transport/features/output-check.ts';
+import { lintTools } from '../../../src/model/definitions/lint.ts';
 import { connect } from '../../support/connection.mjs';
 import { serveRaw } from '../../support/servers/raw.mjs';
 
@@ -125,4 +126,22 @@ test('a tool with a faulty x-mcp-header is not called over HTTP', async (t) => {
   const { error } = await connection.callTool({ name: 'mirror', inputSchema }, { zone: 'UTC' });
   assert.match(error.message, /^Nothing was sent.*"Time Zone" is not a header name/);
   assert.ok(traffic.every(({ message }) => message?.method !== 'tools/call'));
+});
+
+test('a mark that no chain of properties leads to is reported, but not one inside an example', () => {
+  const marked = { type: 'string', 'x-mcp-header': 'Zone' };
+  const faultOf = (zone) =>
+    lintTools([{ name: 'find', inputSchema: { type: 'object', properties: { zone } } }]).find(({ message }) =>
+      message.includes('x-mcp-header'),
+    );
+  for (const zone of [
+    { anyOf: [marked] },
+    { items: marked },
+    { items: { properties: { marked } } },
+    { $defs: { marked } },
+  ]) {
+    assert.ok(faultOf(zone).message.includes(`inside "${Object.keys(zone)[0]}"`));
+  }
+  for (const zone of [marked, { properties: { items: marked } }, { examples: [marked] }])
+    assert.equal(faultOf(zone), undefined);
 });
