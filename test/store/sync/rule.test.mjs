@@ -182,6 +182,18 @@ test('a rerun that the user did not start is written only as news, and never as 
   assert.equal(answerOf(project.records()[0]), 'wrong in another way');
 });
 
+test('a rerun from while its record was stashed is kept, and not written when the record is back', async () => {
+  const project = newProject();
+  const me = new Profile(project.root);
+  await me.flag('a');
+  await outside(project, 'stash -qu', me);
+  await me.call('a2', 'meanwhile', { rerunOf: 'a' });
+  await outside(project, 'stash pop -q', me);
+  assert.equal(answerOf(await me.store.record('a')), 'answer a');
+  await me.writeBack();
+  assert.equal(answerOf(project.records()[0]), 'meanwhile');
+});
+
 test('a broken file is read once, and again when it changes', async () => {
   const project = newProject();
   const files = plainFiles(project.root);

@@ -37,6 +37,7 @@ export function heldCalls(record: InspectorRecord): CallWithBody[] {
 /** Brings one record of the store in line with the file, and keeps what that displaces. */
 export class RecordMerge {
   private readonly wasDisplaced: boolean;
+  private readonly wasInFile: boolean;
 
   private constructor(
     readonly ledger: Ledger,
@@ -45,6 +46,7 @@ export class RecordMerge {
     readonly displaced: DisplacedRow,
     private readonly local: Review | undefined,
   ) {
+    this.wasInFile = row.isInFile;
     this.wasDisplaced = Object.keys(displaced).length > 1;
     for (const field of REVIEW_FIELDS) {
       if (local && this.isUnsent(field)) row.own = { ...row.own, [field]: local.changedAt[field] };
@@ -175,7 +177,9 @@ export class RecordMerge {
     const calls = await callsOfRecord(this.ledger.tx, this.row.id);
     const indexOf = (id?: string): number => calls.findIndex((call) => call.id === id);
     const latest = indexOf(latestId);
-    const end = this.isUnsent('answer') ? latest : indexOf(this.row.runId);
+    // So go the user's reruns from while the record was not in the file, which no write could carry.
+    const uncarried = this.wasInFile ? -1 : calls.findLastIndex((call) => isAnswer(call) && !call.unasked);
+    const end = this.isUnsent('answer') ? latest : Math.max(indexOf(this.row.runId), uncarried);
     let newest: string | undefined;
     for (const [index, call] of calls.entries()) {
       const isAside = index > latest && (index <= end || Boolean(call.setAside)) && isAnswer(call);
