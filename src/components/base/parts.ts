@@ -13,6 +13,10 @@ export function nameParts(root: ParentNode): void {
   for (const [name, selector] of Object.entries(SHARED_PARTS)) {
     for (const element of root.querySelectorAll(`${selector}:not([part])`)) element.part.add(name);
   }
+  // To stay small, this tag shares no class with the others.
+  for (const badges of root.querySelectorAll('mcp-annotation-badges:not([exportparts])')) {
+    badges.setAttribute('exportparts', 'badge');
+  }
 }
 
 /** Passes the parts of `element` on to the page, if one of our own elements rendered it. */

@@ -49,11 +49,11 @@ export class CallView extends InspectorElement {
   private draft?: CommentDraft;
 
   private readonly loading = new Task(this, {
-    args: () => {
-      const call = this.open ? this.stored?.row?.latest : undefined;
-      return [call?.id, call?.status, this.stored] as const;
+    args: () => [this.stored, JSON.stringify(this.wanted.map(({ id, status }) => [id, status]))],
+    task: async () => {
+      const ids = this.wanted.map(({ id }) => id);
+      return ids.length ? this.use(reviewingOf).loadAll(ids) : [];
     },
-    task: async ([id]) => (id === undefined ? [] : this.use(reviewingOf).loadAll([id])),
   });
 
   constructor() {
@@ -63,6 +63,12 @@ export class CallView extends InspectorElement {
 
   private get stored(): StoredCall | undefined {
     return !this.given && this.callId ? this.query(StoredCall, String(this.callId)) : undefined;
+  }
+
+  /** The stored calls whose bodies show. */
+  private get wanted(): Call[] {
+    const { row, newer } = (this.open && this.stored) || {};
+    return [row?.latest ?? [], newer ?? []].flat();
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -126,6 +132,7 @@ export class CallView extends InspectorElement {
           ${call.status === 'failed' ? html`<span class="failure" aria-hidden="true">${statusLabel(call)}</span>` : nothing}
           ${this.open ? nothing : html`<span class="preview mono muted clip">${call.inputPreview}</span>`}
         </button>
+        ${this.stored?.newer ? html`<b data-tip="Good and Bad are about its latest output">Has a rerun</b>` : nothing}
         <span class="figure muted">${hasEnded(call) ? formatDuration(call.durationMs) : nothing}</span>
         <time class="figure muted" datetime=${iso(call.startedAt)}>${formatTime(call.startedAt, this.timeZone)}</time>
         ${this.renderRating(subject, 'good')}${this.renderRating(subject, 'bad')}
@@ -145,11 +152,13 @@ export class CallView extends InspectorElement {
     if (error && !given) return cannotRead('this call', messageOf(error), () => this.loading.run());
     const result = given ?? value?.find((loaded) => loaded.call.id === call.id);
     if (!result) return html`<p class="empty loading">Loading the result…</p>`;
+    const newer = value?.find((loaded) => loaded.call.id === this.stored?.newer?.id);
     return bodies.render(
       () =>
         html`<div class="bodies">
           <mcpi-input .text=${result.body.input} .server=${call.server}></mcpi-input>
           <mcpi-result .result=${result}></mcpi-result>
+          ${newer ? html`<mcpi-result class="newer" heading="Latest output" .result=${newer}></mcpi-result>` : nothing}
         </div>`,
     );
   }

@@ -41,6 +41,9 @@ export const callStyles = css`
   .bodies > * {
     max-height: 360px;
   }
+  .newer {
+    grid-column: 1 / -1;
+  }
   .comment {
     display: grid;
     gap: 2px;

@@ -66,7 +66,7 @@ export class SaveTest extends InspectorElement {
       .output > ul {
         overflow: auto;
         border: var(--_line);
-        border-radius: 4px;
+        border-radius: var(--_radius);
       }
       .buttons {
         position: sticky;

@@ -39,7 +39,7 @@ export class ResultReview extends InspectorElement {
         field-sizing: content;
       }
       textarea:placeholder-shown {
-        height: 24px;
+        height: calc(var(--_row) - 4px);
         overflow: hidden;
         white-space: nowrap;
       }

@@ -1,6 +1,6 @@
 import { buildCall } from '../../model/calls/call.js';
 import { readImportedCall } from '../../model/calls/imported-call.js';
-import type { CallWithBody, HostReview, RecordSummary } from '../../model/types.js';
+import type { Call, CallWithBody, HostReview, RecordSummary } from '../../model/types.js';
 import type { Change } from '../../store/reader.js';
 import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
@@ -10,6 +10,8 @@ import { LiveQuery } from './live-query.js';
 export class StoredCall extends LiveQuery {
   /** Its record, with this call in the place of the latest. */
   @tracked row?: RecordSummary;
+  /** The record's latest answer, if that is another call. A rating is about that one. */
+  @tracked newer?: Call;
 
   constructor(
     core: Core,
@@ -23,7 +25,10 @@ export class StoredCall extends LiveQuery {
   }
 
   protected async load(): Promise<void> {
-    [this.row] = await this.core.reader.callRows([this.id]);
+    const [row] = await this.core.reader.callRows([this.id]);
+    const [record] = row ? await this.core.reader.summaries([row.id]) : [];
+    this.row = row;
+    this.newer = record?.latest.id === this.id ? undefined : record?.latest;
   }
 }
 

@@ -17,7 +17,8 @@ async function withCalls(count) {
   return inspector;
 }
 
-const addRules = (rules) => document.body.append(Object.assign(document.createElement('style'), { textContent: rules }));
+const addRules = (rules) =>
+  document.body.append(Object.assign(document.createElement('style'), { textContent: rules }));
 
 describe('looking like the host', () => {
   afterEach(() => document.documentElement.removeAttribute('lang'));
@@ -45,7 +46,10 @@ describe('looking like the host', () => {
   });
 
   it('grows rows with the font, and still scrolls to the last one', async () => {
-    const page = mount(await withCalls(300), '<mcp-history style="--mcp-font-size: 20px; height: 500px"></mcp-history>');
+    const page = mount(
+      await withCalls(300),
+      '<mcp-history style="--mcp-font-size: 20px; height: 500px"></mcp-history>',
+    );
     await eventually(() => expect(all(page, '[part~=row]')[0].offsetHeight).to.equal(39));
     const list = await find(page, '.virtual');
     await eventually(() => {
@@ -96,7 +100,8 @@ describe('looking like the host', () => {
     const inspector = await withCalls(1);
     const setZone = (timeZone) => getInspector(storeNameOf(inspector), { timeZone });
     const page = mount(setZone('UTC'), '<mcp-history></mcp-history><mcp-sessions-table></mcp-sessions-table>');
-    const shows = (pattern) => eventually(() => [...page.children].forEach((tag) => expect(textOf(tag)).to.match(pattern)));
+    const shows = (pattern) =>
+      eventually(() => [...page.children].forEach((tag) => expect(textOf(tag)).to.match(pattern)));
     document.documentElement.lang = 'en';
     await shows(/Mar 4, 2020.* 23:30/);
     await shows(/12,345/);

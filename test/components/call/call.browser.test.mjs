@@ -64,6 +64,18 @@ describe('<mcp-call>', () => {
     await eventually(async () => expect(await isPressed(tag, 'Good')).to.equal(true));
   });
 
+  it('shows the latest output too, since a rating is about that one', async () => {
+    let count = 0;
+    const inspector = await connected({ next: { run: () => say(`Answer ${++count}`) } });
+    const { id } = await inspector.callTool({ tool: 'next' });
+    const { tag } = shown(inspector, `<mcp-call call-id="${id}" open></mcp-call>`);
+    await find(tag, 'mcpi-result', /^Output.*Answer 1/);
+    await inspector.rerun(id);
+    await find(tag, 'b', 'Has a rerun');
+    await find(tag, 'mcpi-result', /^Latest output.*Answer 2/);
+    await find(tag, 'mcpi-result', /^Output.*Answer 1/);
+  });
+
   it('waits for a call that has not come yet, and shows a viewer its review as text', async () => {
     const inspector = freshInspector();
     const { tag } = shown(inspector, '<mcp-call call-id="c1" actions=""></mcp-call>');

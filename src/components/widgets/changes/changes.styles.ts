@@ -72,6 +72,7 @@ export const changesStyles = css`
     background: color-mix(in srgb, var(--_tone) 9%, transparent);
     font-family: var(--_mono);
     text-decoration: none;
+    direction: ltr;
     white-space: pre-wrap;
     overflow-wrap: anywhere;
   }

@@ -171,19 +171,19 @@ export class Result extends InspectorElement {
   private renderValue(): unknown {
     const { value, copied } = this;
     if (!value) return nothing;
+    const button = (what: 'value' | 'path', text: () => string): TemplateResult =>
+      html`<button class="quiet" @click=${() => this.copy(what, text())}>
+        ${icon(copied === what ? 'check' : 'copy')} Copy ${what}
+      </button>`;
     return html`<div class="picked">
       <code class="clip grow muted" title=${value.path}>${value.path}</code>
-      <button class="quiet" @click=${() => this.copy('value', value.text())}>
-        ${icon(copied === 'value' ? 'check' : 'copy')} Copy value
-      </button>
-      <button class="quiet" @click=${() => this.copy('path', value.path)}>
-        ${icon(copied === 'path' ? 'check' : 'copy')} Copy path
-      </button>
+      ${this.allows('copy') ? [button('value', () => value.text()), button('path', () => value.path)] : nothing}
       <span class="unseen" role="status">${copied && `Copied the ${copied}`}</span>
     </div>`;
   }
 
   private copy(what: 'value' | 'path', text: string): void {
+    if (!this.allows('copy')) return;
     this.attempt(async () => {
       await copyText(text);
       this.copied = what;
