@@ -7,7 +7,7 @@ import { meterOf } from '../support/meter.mjs';
 
 const SCROLLED_PAGES = 50;
 
-/** The time from a change of a control to a frame with a row that the list did not have. */
+/** The time from a change of a control to a frame with the expected row. */
 function timeChange(control, [value, expected]) {
   const start = performance.now();
   control.value = value;
@@ -40,7 +40,7 @@ export async function measure({ scope, runs }) {
     ['Filter by status', 'status', 'completed', 'status=failed'],
     ['Filter by status', 'status', 'failed', 'status=completed'],
     ['Filter by server', 'server', 'shop', 'server=docs'],
-    ['Filter by session', 'session', `session-${Math.floor(total / 200) - 100}`, ''],
+    ['Filter by session', 'session', `session-${Math.max(0, Math.floor(total / 200) - 100)}`, ''],
     ['Search calls', 'search', '"R4321"', ''],
     ['Search calls', 'search', 'timed out', 'search=hits'],
   ]) {

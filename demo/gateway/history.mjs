@@ -15,6 +15,8 @@ const CONDITIONS = {
   cursor: (id, $) => `(started_at, id) < ((select started_at from gateway_calls where id = ${$(id)}), ${$(id)})`,
 };
 
+const MAX_COUNTED = 5000;
+
 const pageSize = (limit) => Math.max(1, Math.min(Math.floor(limit) || 100, 500));
 
 const toCall = (row) => ({
@@ -33,19 +35,26 @@ const toCall = (row) => ({
   review: { rating: row.rating, comment: row.comment, author: row.author },
 });
 
+/** To count a million rows would delay the first of them, so a filter that lets many through gets no total. */
+async function countCalls(db, matching, values) {
+  if (!matching) return (await db.query('select sum(calls)::integer as total from gateway_sessions')).rows[0].total;
+  const sql = `select count(*)::integer as total from (select ${matching} limit ${MAX_COUNTED}) as found`;
+  const [{ total }] = (await db.query(sql, values)).rows;
+  return total < MAX_COUNTED ? total : undefined;
+}
+
 export async function listCalls(db, query) {
   const values = [];
   const given = Object.keys(CONDITIONS).filter((part) => query[part]);
   const where = given.map((part) => CONDITIONS[part](query[part], (value) => `$${values.push(value)}`));
   const matching = `from gateway_calls where ${where.join(' and ') || 'true'}`;
   const limit = pageSize(query.limit);
-  const [{ rows }, counted] = await Promise.all([
+  const [{ rows }, total] = await Promise.all([
     db.query(`select * ${matching} order by started_at desc, id desc limit ${limit + 1}`, values),
-    // To count the hits of a common word would mean reading every row.
-    query.cursor || query.search ? undefined : db.query(`select count(*)::integer as total ${matching}`, values),
+    query.cursor || query.search ? undefined : countCalls(db, where.length ? matching : undefined, values),
   ]);
   const calls = rows.slice(0, limit).map(toCall);
-  return { calls, nextCursor: rows.length > limit ? calls.at(-1).id : null, total: counted?.rows[0].total };
+  return { calls, nextCursor: rows.length > limit ? calls.at(-1).id : null, total };
 }
 
 export async function getCall(db, id) {
