@@ -15,7 +15,7 @@ import { fire } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { tell } from '../base/private-events.js';
 import { CommentDraft } from '../history/comment-draft.js';
-import { commentBox } from '../history/review-controls.js';
+import { commentBox, ratingButton } from '../history/review-controls.js';
 import { cannotRead } from '../widgets/cannot-read.js';
 import { icon } from '../widgets/icons.js';
 import { banner, empty } from '../widgets/notices.js';
@@ -26,8 +26,6 @@ import { callStyles } from './call.styles.js';
 const bodies = new Chunk('result', () =>
   Promise.all([import('../widgets/result/input.js'), import('../widgets/result/result.js')]),
 );
-
-const RATINGS = { good: html`${icon('check')} Good`, bad: html`${icon('flag')} Bad` };
 
 /** A call and its review, wherever they are kept. */
 interface Subject extends HostReview {
@@ -143,8 +141,7 @@ export class CallView extends InspectorElement {
   private renderRating(subject: Subject, rating: Rating): unknown {
     const isSet = subject.rating === rating;
     if (!subject.mayRate) return isSet ? html`<b>Rated ${rating}</b>` : nothing;
-    const toggle = (): void => this.attempt(() => subject.rate(isSet ? null : rating));
-    return html`<button class=${rating} aria-pressed=${isSet} @click=${toggle}>${RATINGS[rating]}</button>`;
+    return ratingButton(rating, isSet, (to) => this.attempt(() => subject.rate(to)));
   }
 
   private renderBodies({ call, result: given }: Subject): unknown {

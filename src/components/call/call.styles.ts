@@ -25,10 +25,10 @@ export const callStyles = css`
   .failure {
     color: var(--_error);
   }
-  .good {
+  .rate-good {
     --_pressed: var(--_success);
   }
-  .bad {
+  .rate-bad {
     --_pressed: var(--_error);
   }
   .bodies {
