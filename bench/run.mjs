@@ -12,6 +12,7 @@ const MEASURES = [
   'navigation',
   'call',
   'large-result',
+  'reading',
   'compare',
   'keystroke',
   'observe',

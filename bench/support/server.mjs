@@ -8,6 +8,21 @@ import { serveHttp } from '../../test/support/servers/http.mjs';
 const LINE = 'The quick brown fox jumps over the lazy dog, again and again and again.\n';
 const LARGE_TEXT = LINE.repeat(Math.ceil(5e6 / LINE.length));
 
+/** It ends the results of `KINDS`, and is nowhere else in them. */
+export const LAST_WORD = 'finis';
+
+const issue = (id, title) => ({ id, title, status: 'open', labels: ['bug', 'login'], estimate: 1.5, body: LINE });
+const SECTION = `## A heading\n\n${LINE}\n- **Bold** and \`code\`\n- ${LINE}\n| Id | Title |\n|---|---|\n| 1 | One |\n\n`;
+/** Other results of 5 MB, by the message that asks for them. */
+const KINDS = {
+  text: () => LARGE_TEXT + LAST_WORD,
+  json: () => {
+    const issues = Array.from({ length: 27_000 }, (_, id) => issue(id, 'Login fails'));
+    return JSON.stringify({ issues: [...issues, issue(-1, LAST_WORD)], nextCursor: '1' });
+  },
+  markdown: () => SECTION.repeat(Math.ceil(5e6 / SECTION.length)) + LAST_WORD,
+};
+
 const tool = (name, description) => ({
   name,
   description,
@@ -33,6 +48,8 @@ export async function serveTools(scope, toolCount) {
     const server = new Server({ name: 'bench', version: '1.0.0' }, { capabilities: { tools: {} } });
     server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
     server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
+      const kind = params.name === 'large' && KINDS[params.arguments?.message];
+      if (kind) return { content: [{ type: 'text', text: kind() }] };
       const rest = params.name === 'large' ? LARGE_TEXT : (params.arguments?.message ?? '');
       return { content: [{ type: 'text', text: `${replyMark(++calls)} ${rest}` }] };
     });

@@ -5,10 +5,11 @@ const escapeOf = (character: string): string => `\\u${character.charCodeAt(0).to
 /** A character as itself, or as JSON may escape it. */
 function spellingsOf(character: string): string {
   const itself = escapeOf(character);
-  if (/[\w ]/.test(character)) return itself;
+  // A run of backslashes could be matched in countless ways.
+  if (/[\w \\]/.test(character)) return itself;
   const cases = new Set([character.toLowerCase(), character.toUpperCase()].filter(({ length }) => length === 1));
   const escaped = [...cases].map((one) => `\\${escapeOf(one)}`);
-  if ('"/\\'.includes(character)) escaped.push(`\\\\${itself}`);
+  if ('"/'.includes(character)) escaped.push(`\\\\${itself}`);
   return `(?:${[itself, ...escaped].join('|')})`;
 }
 

@@ -17,7 +17,7 @@ import type { RecordRow } from './record-row.js';
 import { Reordering, STOPS } from './reordering.js';
 
 const SECTIONS = {
-  flagged: { title: 'Flagged', whenEmpty: 'Open a row and mark it Bad to flag it for your agent.', needs: 'rate' },
+  flagged: { title: 'Flagged', whenEmpty: 'Mark a result Bad to flag it for your agent.', needs: 'rate' },
   unrated: { title: 'Unrated', whenEmpty: 'Calls that you make now appear here.', needs: 'execute' },
   archived: { title: 'Archived', whenEmpty: 'Rows marked Good are kept here.', needs: 'rate' },
 } as const;
@@ -26,6 +26,17 @@ type Section = keyof typeof SECTIONS;
 const PAGE = 100;
 /** Each new call moves every unrated row, and the browser paints them all again. */
 const FIRST_LIMITS: Record<Section, number> = { flagged: PAGE, unrated: 25, archived: 0 };
+
+const LOADING_MS = 1000;
+
+/** Keeps a row in view while its detail loads: these lists begin at the foot of the Tools view. */
+function showOpened({ target }: Event): void {
+  const row = target as RecordRow;
+  if (!row.open) return;
+  const growth = new ResizeObserver(() => row.scrollIntoView({ block: 'nearest' }));
+  growth.observe(row);
+  setTimeout(() => growth.disconnect(), LOADING_MS);
+}
 
 /** One tool's Flagged, Unrated and Archived. Private. */
 export class ToolSections extends InspectorElement {
@@ -76,7 +87,7 @@ export class ToolSections extends InspectorElement {
     const hasEarlier = section === 'unrated' && this.history.hasEarlier;
     const show = (count: number): void => void (this.limits = { ...this.limits, [section]: count });
     const shown = records.slice(0, limit);
-    return html`<section aria-label=${title}>
+    return html`<section aria-label=${title} @mcpi-toggle=${showOpened}>
       <div class="bar heading">
         <h2 class="grow">
           <button

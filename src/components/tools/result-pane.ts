@@ -32,7 +32,10 @@ export class ResultPane extends InspectorElement {
         flex: 1 1 auto;
       }
       .which {
-        flex: 1 1 56px;
+        flex: none;
+        padding: 1px 8px;
+        border-bottom: var(--_line);
+        font-size: var(--_small);
       }
       .banner {
         border-top: var(--_line);
@@ -75,11 +78,11 @@ export class ResultPane extends InspectorElement {
   }
 
   private renderWhich({ call }: CallWithBody): TemplateResult {
-    return html`<span slot="facts" class="which muted clip" title=${call.inputPreview}>
-      ${call.rerunOf ? 'rerun at' : 'at'}
+    return html`<p slot="facts" class="which muted clip" title=${call.inputPreview}>
+      ${call.rerunOf ? 'Rerun at' : 'Called at'}
       <time datetime=${iso(call.startedAt)}>${formatTime(call.startedAt, this.timeZone)}</time>
-      <code>${call.inputPreview}</code>
-    </span>`;
+      with <code>${call.inputPreview}</code>
+    </p>`;
   }
 
   private renderReview(shown: CallWithBody): TemplateResult {

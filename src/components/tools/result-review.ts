@@ -32,7 +32,7 @@ export class ResultReview extends InspectorElement {
         border-bottom: 0;
       }
       textarea {
-        flex: 1 1 90px;
+        flex: 1 1 40px;
         min-width: 0;
         max-height: 120px;
         resize: none;

@@ -65,6 +65,24 @@ describe('<mcp-tool-card>', () => {
     expect(all(card, '[part=badge], img, a').length).to.equal(0);
   });
 
+  it('names an untitled tool once, and shows its Markdown, its findings and its whole definition', async () => {
+    const outputSchema = {
+      type: 'object',
+      properties: { page: { properties: { size: { type: 'integer', maximum: 9 } } } },
+    };
+    const card = await show('mcp-tool-card', {
+      tool: { name: 'plain', description: '**Bold**', inputSchema, outputSchema },
+    });
+    expect(textOf(card).match(/plain/g)).to.have.length(1);
+    await find(card, 'strong', 'Bold');
+    await find(card, 'li', /^Warning ?: It has no hints.*Set readOnlyHint/);
+    (await find(card, 'button', 'Definition')).click();
+    expect(textOf(await find(card, 'table', 'Output'))).to.include('size integer maximum: 9');
+    (await find(card, 'summary', 'Raw JSON')).click();
+    expect(JSON.parse((await find(card, 'pre')).textContent)).to.eql(card.tool);
+    expect(textOf(card)).to.match(/≈\d+ tokens/);
+  });
+
   it('names the fault in a definition', async () => {
     const card = await show('mcp-tool-card', { tool: { name: 'odd', inputSchema: { properties: { x: true } } } });
     expect(textOf(card)).to.include('"type": "object"').and.include('schema for "x" is not an object');

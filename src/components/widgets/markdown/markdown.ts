@@ -5,6 +5,7 @@ import { webUrl } from '../../../model/calls/content.js';
 /** Every word of the server's passes through this on its way to the page, in the order in which it is read. */
 export type Write = (text: string) => unknown;
 
+const DEEP_QUOTE = /^(?: *>){30}/m;
 const ENTITY = /&(?:#(\d{1,7})|#x([\da-f]{1,6})|(\w+));/gi;
 const NAMED = new Map(Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: '\u00a0' }));
 
@@ -26,11 +27,13 @@ export class MarkdownReader {
 
   blocksOf(section: string): Token[] {
     let blocks: Token[];
+    // Each level of a quote lexes all of it again.
+    if (DEEP_QUOTE.test(section)) return [asText(section)];
     try {
       blocks = Lexer.lex(section, { gfm: true, breaks: true });
     } catch (error) {
       if (!(error instanceof Error && /recursion|call stack/.test(error.message))) throw error;
-      return [asText(section)]; // Quotes nested by the thousand.
+      return [asText(section)]; // Lists or emphasis nested by the thousand.
     }
     // The page has the first level, and a screen reader's outline must skip none.
     for (const block of blocks) {

@@ -1,5 +1,7 @@
 /** A lexer cannot be interrupted, so it is given about this much at a time. */
 const SECTION = 12_000;
+/** A list or a table is drawn whole, so a long one is cut. */
+const BLOCK_LINES = 60;
 const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/;
 
@@ -9,9 +11,13 @@ export function* sectionsOf(text: string): Generator<string> {
   let fence: string | undefined;
   let tableHead = '';
   let previous = '';
+  let blockLines = 0;
   for (const [line] of text.matchAll(/[^\n]{1,4000}\n?|\n/g)) {
     const isBlank = !line.trim();
-    if (section.length > (isBlank && !fence ? SECTION : SECTION * 1.5)) {
+    blockLines = isBlank || fence ? 0 : blockLines + 1;
+    const isLongBlock = blockLines > BLOCK_LINES && /^\S/.test(line);
+    if (isLongBlock || section.length > (isBlank && !fence ? SECTION : SECTION * 1.5)) {
+      blockLines = 0;
       yield section;
       section = fence ? `${fence}\n` : isBlank ? '' : tableHead;
     }

@@ -37,7 +37,7 @@ export const resultStyles = css`
     min-height: 24px;
   }
   .bar > .facts {
-    flex: 99 1 240px;
+    flex: 99 1 auto;
   }
   .bar > .tools {
     justify-content: end;
@@ -141,9 +141,16 @@ export const resultStyles = css`
     padding-inline-start: 22px;
   }
 
-  .table {
+  .caption:has(+ .table) {
+    position: sticky;
+    left: 10px;
     width: max-content;
-    min-width: calc(100% + 20px);
+  }
+  .block:has(> .table) {
+    width: max-content;
+    min-width: 100%;
+  }
+  .table {
     margin-inline: -10px;
   }
   [role='row'] {

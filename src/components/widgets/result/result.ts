@@ -30,7 +30,7 @@ const LONGEST_QUERY = 500;
 
 /**
  * One call's status and output, in one of the renderers that accept it. Private.
- * The slot `facts` follows its status, and the slot `actions` stands below its output.
+ * The slot `facts` stands above its output, and the slot `actions` below.
  */
 export class Result extends InspectorElement {
   static override styles = [baseStyles, blockStyles, markdownStyles, resultStyles];
@@ -94,7 +94,6 @@ export class Result extends InspectorElement {
           <span class="muted clip">
             ${hasEnded(call) ? `${formatDuration(call.durationMs)} · ${formatTokens(call.tokens, call.tokensExact)} tokens` : nothing}
           </span>
-          <slot name="facts"></slot>
         </div>
         <div class="tools">
           ${current?.isSearchable ? this.renderSearch() : nothing}
@@ -102,10 +101,9 @@ export class Result extends InspectorElement {
           ${iconButton(this.isMaximised ? 'restore' : 'maximise', this.isMaximised ? 'Restore' : 'Maximise', () => this.maximise(!this.isMaximised))}
         </div>
       </div>
-      ${this.renderProblem()}
+      <slot name="facts"></slot>${this.renderProblem()}
       ${keyed(`${call.id} ${current?.label}`, html`<div class="body ${call.status}" role="group" aria-label=${heading} tabindex="0">${content}${notes}</div>`)}
-      ${this.renderValue()}
-      <slot name="actions"></slot>`;
+      ${this.renderValue()} <slot name="actions"></slot>`;
   }
 
   private renderParts(parts: Part[] | undefined): unknown {

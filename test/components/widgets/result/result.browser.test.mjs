@@ -6,16 +6,38 @@ import '../../../../src/components/widgets/result/result.ts';
 import { buildCall } from '../../../../src/model/calls/call.ts';
 import { parseJson } from '../../../../src/util/json/json.ts';
 import { outcomeOfReply } from '../../../../src/model/calls/outcome.ts';
-import { all, click, eventually, say, textOf, connected, find, mount } from '../../../support/in-browser.mjs';
+import { all, click, eventually, say, textOf, connected, find, mount, press } from '../../../support/in-browser.mjs';
 
 const PIXEL = 'R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==';
 
 async function show(reply) {
   const result = buildCall({ id: 'c', server: 's', toolName: 't', startedAt: 0, input: '{}' }, outcomeOfReply(reply));
   const element = Object.assign(document.createElement('mcpi-result'), { result });
+  element.style.height = '400px';
   document.body.append(element);
   await element.updateComplete;
   return element;
+}
+
+const linesOf = (element) => all(element, '[role=treeitem]').map(({ textContent }) => textContent);
+const selected = (element) => all(element, '[aria-selected=true]')[0]?.textContent;
+
+/** Searches, and waits for the count and for the current match to be in view. */
+async function search(element, query, status) {
+  const box = await find(element, 'input', 'Search the result');
+  box.focus();
+  box.value = query;
+  box.dispatchEvent(new Event('input'));
+  await showsMatch(element, status);
+}
+
+async function showsMatch(element, status) {
+  await find(element, '[role=status]', status);
+  await eventually(() => {
+    const [mark, view] = ['mark.current', '.body'].map((one) => all(element, one)[0].getBoundingClientRect());
+    expect(mark.top).to.be.within(view.top, view.bottom);
+  });
+  expect(all(element, '*').length).to.be.below(2500);
 }
 
 describe('a result', () => {
@@ -32,7 +54,7 @@ describe('a result', () => {
     ];
     const element = await show({ result: { content, structuredContent: { total: 4 } } });
     const blocks = all(element, '.block');
-    expect(blocks[0].textContent).to.include('{\n  "id": 9007199254740993\n}');
+    expect(linesOf(blocks[0])).to.eql(['{', '"id": 9007199254740993']);
     await eventually(() => expect(all(element, 'img').map(({ naturalWidth }) => naturalWidth)).to.eql([1]));
     expect(all(element, 'audio').length).to.equal(1);
     expect(all(element, 'a').map(({ href }) => href)).to.eql(['https://example.com/a']);
@@ -45,11 +67,10 @@ describe('a result', () => {
     const laidOut = '{ "2024": 10.0, "2022": "b", "a": 1, "a": 2 }';
     const resultText = `{"content":[{"type":"text","text":${JSON.stringify(json)}},{"n":1.0}],"structuredContent":[${json}]}`;
     const element = await show({ result: parseJson(resultText), resultText });
+    const members = ['{', '"2024": 10.0,', '"2022": "b",', '"a": 1,', '"a": 2'];
+    expect(all(element, '[role=tree]').map(linesOf)).to.eql([members, ['{', '"n": 1.0'], ['[', ...members]]);
     const texts = () => all(element, 'pre').map((pre) => pre.textContent.replace(/\s+/g, ' '));
-    expect(texts()).to.eql([laidOut, '{ "n": 1.0 }', `[ ${laidOut} ]`]);
-    all(element, 'button')
-      .find((button) => textOf(button).trim() === 'Raw')
-      .click();
+    await click(element, 'Raw');
     await eventually(() => expect(texts()[0]).to.include(`"structuredContent": [ ${laidOut} ]`));
   });
 
@@ -77,10 +98,83 @@ describe('a result', () => {
     expect(textOf(element)).to.match(/Protocol error.*-32602.*Bad input.*"field"/);
   });
 
-  it('shows a bounded preview of 5 MB, with its size and a download', async () => {
-    const text = textOf(await show({ result: say('x'.repeat(5e6)) }));
-    expect(text.length).to.be.below(21_000);
-    expect(text).to.include('5.0 MB').and.include('Download');
+  it('shows a repeat of the structured content once, but not one that is spelled differently', async () => {
+    const trees = async (text) =>
+      all(await show({ result: { ...say(text), structuredContent: { n: 1 } } }), '[role=tree]');
+    expect(await trees('{ "n": 1 }')).to.have.length(1);
+    expect(await trees('{"n":1.0}')).to.have.length(2);
+  });
+
+  it('can be scrolled and searched to the end of 5 MB of text, with or without line breaks', async () => {
+    for (const filler of ['x', 'a line\n', '\n']) {
+      const element = await show({ result: say(`needle${filler.repeat(5e6 / filler.length)}Needle`) });
+      await find(element, 'button', 'Download');
+      await eventually(() => {
+        all(element, '.body')[0].scrollTop = 1e9;
+        expect(all(element, 'pre').at(-1).textContent.slice(-6)).to.equal('Needle');
+      });
+      await search(element, 'needle', '1 of 2');
+      await press('Shift+Enter');
+      await showsMatch(element, '2 of 2');
+      element.remove();
+    }
+  });
+
+  it('folds a long list, so that the keys after it show, and finds what is folded', async () => {
+    const items = Array.from({ length: 5000 }, (_, id) => ({
+      id,
+      'the name': `n${id}`,
+      note: 'ü'.repeat(id === 7 ? 2000 : 1),
+    }));
+    const element = await show({ result: say(JSON.stringify({ items, nextCursor: 'abc' })) });
+    (await find(element, '[role=tree]')).focus();
+    await press('End');
+    await eventually(() => expect(selected(element)).to.equal('"nextCursor": "abc"'));
+    for (const key of ['ArrowUp', 'ArrowRight', 'End', 'ArrowUp', 'ArrowRight', 'ArrowRight']) await press(key);
+    await eventually(() => expect(selected(element)).to.equal('"id": 4999,'));
+    await search(element, '"the name": "n2500"', '1 of 1');
+    expect(textOf(element)).to.include("$.items[2500]['the name']");
+    await search(element, 'ü'.repeat(400), '1 of 5');
+    await click(element, 'Table');
+    await search(element, 'n4999', '1 of 1');
+    expect(all(element, '[role=columnheader]').map(textOf)).to.eql(['#', 'id', 'the name', 'note']);
+    expect(textOf(all(element, '[role=row]').at(-1))).to.equal('4999 4999 n4999 ü');
+  });
+
+  it('keeps repeated keys and spelling in a table, and offers none for unlike objects', async () => {
+    const element = await show({ result: say('[{"a":1.0,"a":2,"b":"1"},{"a":null,"b":"x"}]') });
+    await click(element, 'Table');
+    await eventually(() => expect(all(element, '[role=cell]').map(textOf)).to.eql(['1.0 | 2', '"1"', 'null', 'x']));
+    expect(textOf(await show({ result: say('[{"a":1},{"b":2},{"c":3}]') }))).to.not.include('Table');
+  });
+
+  it('renders Markdown on request, with raw HTML as text and no image', async () => {
+    const text = [
+      '### Title',
+      '- [x] **bold** &lt;a&gt; `&lt;` <img src=x> ![a cat](https://example.com/cat.png) [run](javascript:alert(1))',
+      '<script>alert(1)</script>',
+      `${'>'.repeat(10_000)} deep`,
+    ];
+    const element = await show({
+      result: { content: [text.slice(0, 3).join('\n\n'), text[3]].map((one) => say(one).content[0]) },
+    });
+    await click(element, 'Markdown');
+    expect((await find(element, '[role=heading]', 'Title')).ariaLevel).to.equal('2');
+    expect(all(element, 'li')[0].textContent.trim()).to.equal(
+      '☑ bold <a> &lt; <img src=x> [image: a cat] run (javascript:alert(1))',
+    );
+    expect(textOf(element)).to.include(text[2]).and.include('deep');
+    expect(all(element, 'img, script, a').map(({ href }) => href)).to.eql(['https://example.com/cat.png']);
+    await search(element, 'bold <a>', '1 of 1');
+  });
+
+  it('goes on with a code block and a table past the end of a section of Markdown', async () => {
+    const text = `~~~\n${'# code\n\n'.repeat(4000)}~~~\n\n| A |\n|---|\n${'| cell |\n'.repeat(4000)}| last |\n`;
+    const element = await show({ result: say(text) });
+    await click(element, 'Markdown');
+    await search(element, '# code', '1 of 4,000');
+    await search(element, 'last', '1 of 1');
+    expect(all(element, 'td > mark.current')).to.have.length(1);
   });
 
   it('shows the whole wire result in the raw view', async () => {

@@ -25,6 +25,8 @@ import { type Drawing, NODE_SPAN, type Part, type PickedValue } from './part.js'
 
 const PAGE = 10;
 const PREVIEW_LENGTH = 200;
+/** A list this short needs no count. */
+const SHORT_LENGTH = 60;
 /** Past this, indenting would leave no room for the text. */
 const MAX_INDENT = 14;
 
@@ -178,7 +180,8 @@ export class TreePart implements Part {
     if (isOpen) return html`${opener}<span class="size" data-size=${size}></span>`;
     const from = start + (children.length ? 1 : 0);
     const preview = oneLine(this.source.text.slice(from, Math.min(end, from + PREVIEW_LENGTH * 8 + 1)), PREVIEW_LENGTH);
-    const count = type === 'object' ? nothing : html`<span class="size" data-size=${size}></span>`;
+    const count =
+      type === 'object' || end - start < SHORT_LENGTH ? nothing : html`<span class="size" data-size=${size}></span>`;
     return html`${opener}${count}<span class="muted">${preview}</span>`;
   }
 

@@ -1,0 +1,55 @@
+import { expect } from 'chai';
+import { all, click, connected, eventually, find, mount, say, textOf, type } from '../../support/in-browser.mjs';
+
+async function paneOf(attributes = '') {
+  const waiting = [];
+  const run = ({ text, wait }) => (wait ? new Promise((done) => waiting.push(() => done(say(text)))) : say(text));
+  const inspector = await connected({ echo: { annotations: { readOnlyHint: true }, run } });
+  const pane = await find(mount(inspector, `<mcp-tools tool="echo" ${attributes}></mcp-tools>`), 'mcpi-result-pane');
+  const shows = (pattern) => eventually(() => expect(textOf(pane)).to.match(pattern));
+  return { inspector, pane, waiting, shows, call: (input) => inspector.callTool({ tool: 'echo', input }) };
+}
+
+describe('the Result pane', () => {
+  it('says which call it shows, and offers no rating while that is running', async () => {
+    const { pane, call, shows, waiting } = await paneOf();
+    await call({ text: 'first' });
+    await shows(/Completed.*\d\d:\d\d:\d\d.*{"text":"first"} first.*Bad/);
+    const slow = call({ text: 'slow', wait: true });
+    await shows(/Result Running.*"slow".*Waiting for the server/);
+    expect(textOf(pane)).to.not.match(/first|Bad/);
+    await call({ text: 'quick' });
+    await shows(/Completed.*"quick"} quick/);
+    waiting.pop()();
+    await slow;
+    await eventually(() =>
+      expect(textOf(pane))
+        .to.match(/"quick"} quick/)
+        .and.not.include('Running'),
+    );
+  });
+
+  it('keeps a comment with its call when a newer one comes meanwhile', async () => {
+    const { inspector, pane, call, shows } = await paneOf();
+    const first = await call({ text: 'first' });
+    (await find(pane, 'textarea', 'Comment')).focus();
+    await type('too ');
+    const second = await call({ text: 'second' });
+    await shows(/A newer call/);
+    await type('short');
+    await click(pane, 'Bad');
+    const reviewOf = async ({ id }) => (({ rating, comment }) => [rating, comment])(await inspector.getRecord(id));
+    await eventually(async () => expect(await reviewOf(first)).to.eql(['bad', 'too short']));
+    (await find(pane, 'input', 'Search the result')).focus();
+    await shows(/"second"} second/);
+    await eventually(() => expect(all(pane, 'textarea')[0].value).to.equal(''));
+    expect(await reviewOf(second)).to.eql([null, '']);
+  });
+
+  it('offers only what the host allows', async () => {
+    const { pane, call, shows } = await paneOf('actions="execute"');
+    await call({ text: 'x'.repeat(30_000) });
+    await shows(/30,000 characters/);
+    expect(textOf(pane)).to.not.match(/Good|Bad|Copy|Download/);
+  });
+});
