@@ -128,7 +128,7 @@ export class HttpRelay {
         (await Promise.race([ask({ method: 'ping' }), sleep(PING_PATIENCE_MS, undefined, { ref: false })])) ?? {};
       // A server may refuse an old session in any words, but a ping gives it no other reason.
       const isRefused = refusal?.status === 400 && !refusal.body.includes('-32601');
-      if (!refusal?.isSessionLost && !isRefused) return undefined;
+      if (!refusal?.isSessionLost && !isRefused) return void this.session.resume();
     }
     this.replaceSession();
     const fault = await ask(this.initialize);

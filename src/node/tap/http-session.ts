@@ -57,6 +57,7 @@ export class HttpSession {
   private readonly life = new AbortController();
   /** Whether the server's own event stream is open, once that is known. */
   private listening?: Promise<boolean>;
+  private hadStream = false;
   /** The requests whose replies are to come on that stream. */
   private readonly apart = new Set<string>();
   /** Where the old transport takes messages. */
@@ -86,6 +87,11 @@ export class HttpSession {
     const mayBeOld = refusal instanceof HttpStatusError ? mayBeSse(refusal.status) && !refusal.note : !refusal;
     const isOld = outgoing.isWaiting() && (this.oldEndpoint || (mayBeOld && (await this.openOldTransport())));
     return isOld ? this.deliver(outgoing) : delivered;
+  }
+
+  /** Opens the server's event stream again, if an outage ended it. */
+  resume(): void {
+    if (this.hadStream && !this.listening) this.listen();
   }
 
   /** Lets go of a session that the server has forgotten. */
@@ -226,6 +232,7 @@ export class HttpSession {
     const opened = this.openStream(signal);
     const hold = async (): Promise<void> => {
       for (let response = await opened; response.ok; response = await this.reopen(resumption, signal)) {
+        this.hadStream = true;
         await this.read(response, resumption).catch((error: unknown) => this.interrupted(error, signal));
         this.doubt();
       }
