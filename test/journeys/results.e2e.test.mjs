@@ -14,7 +14,7 @@ import {
 } from '../support/page.mjs';
 import { trackerProject } from '../support/tracker-project.mjs';
 
-const TEST = { name: 'Stats add up', test: { steps: [{ tool: 'get_stats' }] } };
+const TEST = { version: 1, name: 'Stats add up', steps: [{ tool: 'get_stats' }] };
 
 test('an author reads a 300 kB result, flags it, and is told which definitions a restart changed', async (t) => {
   const tracker = trackerProject({ files: { '.mcp-inspector/tests/stats-add-up.json': JSON.stringify(TEST) } });

@@ -1,9 +1,7 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { formatTokens } from '../../model/labels.js';
 import { changedListsOf } from '../../inspector/servers/changed-lists.js';
-import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
 import type { Choice } from '../../inspector/workbench/workbench.js';
 import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
 import { ShownLists } from '../../inspector/servers/shown-lists.js';
@@ -24,6 +22,7 @@ import { splitStyles } from '../base/split.styles.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import '../tool-card/tool-card.js';
 import type { Told } from '../base/private-events.js';
+import './list-cost.js';
 import { type ServerTool, toolItems } from './tool-items.js';
 
 const runner = new Chunk('editor', () => import('./tool-runner.js'));
@@ -126,7 +125,7 @@ export class ToolsView extends InspectorElement {
             ${refreshButton(lists, 'tool')} ${catalogueNotices(lists, 'tool')}
           </mcpi-pick-list>
           <footer>
-            ${this.renderCost()}
+            <mcpi-list-cost></mcpi-list-cost>
             <p>${catalogueStatus(lists, 'tool')}</p>
           </footer>
         </div>
@@ -172,12 +171,6 @@ export class ToolsView extends InspectorElement {
         (list) => html`<mcpi-tool-changes .list=${list}></mcpi-tool-changes>`,
       );
     return lists.length ? changes.render(view, nothing) : nothing;
-  }
-
-  private renderCost(): unknown {
-    const costs = this.lists.servers.map(({ tools }) => this.use(definitionCostsOf).ofList(tools.value.items));
-    const tokens = costs.reduce((sum = 0, cost = NaN) => sum + cost, 0);
-    return tokens ? html`<p>Definitions: ${formatTokens(tokens)} tokens</p>` : nothing;
   }
 
   private itemFor(choice: Choice | undefined): PickItem<ServerTool> | undefined {

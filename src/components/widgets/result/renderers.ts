@@ -1,5 +1,6 @@
 import { html } from 'lit';
 import type { Server } from '../../../inspector/servers/server.js';
+import { hasEnded } from '../../../model/calls/outcome.js';
 import { appUriOf } from '../../../model/definitions/app.js';
 import type { CallWithBody, RecordOutput, Tool } from '../../../model/types.js';
 import { Signal } from '../../../util/signals.js';
@@ -81,7 +82,8 @@ const APP: ResultRenderer = {
 /** Every renderer. A new one is added here. */
 export const resultRenderers = new Signal<readonly ResultRenderer[]>([APP, CONTENT, TABLE, MARKDOWN, RAW]);
 
-/** The renderers that accept a call, best first. */
+/** The renderers that accept a call, best first. Only a call that has ended is offered to them. */
 export function renderersFor(call: RenderedCall): ResultRenderer[] {
+  if (!hasEnded(call.result.call)) return [CONTENT];
   return resultRenderers.value.filter((renderer) => renderer.accepts(call)).sort((a, b) => b.rank - a.rank);
 }

@@ -1,0 +1,31 @@
+import { css, html } from 'lit';
+import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
+import { serversOf } from '../../inspector/servers/servers.js';
+import { formatTokens } from '../../model/labels.js';
+import { define } from '../base/define.js';
+import { InspectorElement } from '../base/inspector-element.js';
+
+/** What the listed tools' definitions cost. It keeps its line while they are counted, so nothing moves. Private. */
+export class ListCost extends InspectorElement {
+  static override styles = css`
+    :host {
+      display: block;
+      min-height: 1lh;
+    }
+  `;
+
+  protected override render(): unknown {
+    const servers = this.use(serversOf).within(this.scope);
+    const costs = servers.map(({ tools }) => this.use(definitionCostsOf).ofList(tools.value.items));
+    const tokens = costs.reduce((sum = 0, cost = NaN) => sum + cost, 0);
+    return html`${tokens ? `Definitions: ${formatTokens(tokens)} tokens` : ''}`;
+  }
+}
+
+define('mcpi-list-cost', ListCost);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-list-cost': ListCost;
+  }
+}
