@@ -25,7 +25,8 @@ async function setUp(t, siteOptions) {
     execute: () => button(page, 'Execute').click(),
     inApp: (script, argument) => body.evaluate(script, argument),
     ask: (method, params) => body.evaluate((_, request) => window.ask(...request), [method, params]),
-    told: (what) => eventually(async () => (await body.evaluate((_, key) => window.told[key], what)) ?? assert.fail(what)),
+    told: (what) =>
+      eventually(async () => (await body.evaluate((_, key) => window.told[key], what)) ?? assert.fail(what)),
   };
 }
 
@@ -47,7 +48,10 @@ test('an app gets its call, follows theme and size, and its traffic is in the lo
   await page.emulateMedia({ colorScheme: 'dark' });
   await eventually(async () => {
     const change = await told('host-context-changed');
-    assert.deepEqual([change.theme, change.styles?.variables['--color-background-primary']], ['dark', 'rgb(28, 30, 34)']);
+    assert.deepEqual(
+      [change.theme, change.styles?.variables['--color-background-primary']],
+      ['dark', 'rgb(28, 30, 34)'],
+    );
   });
   await page.setViewportSize({ width: 1200, height: 900 });
   await eventually(async () =>
@@ -82,7 +86,11 @@ test('an app reaches nothing but the origins that it declared and the user allow
   await button(view, 'Allow').click();
   await told('tool-result');
   const reached = (url) => inApp(fetches, `${url}/from-app`);
-  assert.deepEqual(await Promise.all([declared, other, site].map(({ origin }) => reached(origin))), [true, false, false]);
+  assert.deepEqual(await Promise.all([declared, other, site].map(({ origin }) => reached(origin))), [
+    true,
+    false,
+    false,
+  ]);
   await view.getByText(`The app's policy (connect-src) blocked ${other.origin}`).waitFor();
   const outcomes = await inApp((_body, url) => {
     const attempts = [
@@ -131,7 +139,11 @@ test("an app's calls and links pass the user, the tool's visibility, beforeCall 
   assert.match((await link('javascript:void 0')).message, /Only http/);
   assert.deepEqual(await answered(link(outside.origin), 'Refuse'), { isError: true });
   assert.deepEqual(outside.requests, []);
-  const opening = [link(outside.url), profile.waitForEvent('page'), view.getByRole('link', { name: 'Open link' }).click()];
+  const opening = [
+    link(outside.url),
+    profile.waitForEvent('page'),
+    view.getByRole('link', { name: 'Open link' }).click(),
+  ];
   const [answer, tab] = await Promise.all(opening);
   await tab.waitForURL(outside.url);
   assert.deepEqual([answer, await tab.evaluate(() => window.opener)], [{}, null]);
@@ -150,7 +162,9 @@ test('in <mcp-call>, a stored call starts its app only on a click', async (t) =>
   const { server, page, told } = await setUp(t);
   await pickTool(page, 'peek');
   await page.getByRole('option').getByText('App only').waitFor();
-  const id = await (await inspectorOf(page)).evaluate(async (inspector) => (await inspector.callTool({ tool: 'show' })).id);
+  const id = await (
+    await inspectorOf(page)
+  ).evaluate(async (inspector) => (await inspector.callTool({ tool: 'show' })).id);
   await page.evaluate((html) => document.body.insertAdjacentHTML('beforeend', html), `<mcp-call call-id="${id}" open>`);
   const view = page.locator('mcp-call mcpi-app');
   await view.getByText('Plain show').waitFor();
