@@ -6,6 +6,7 @@ const idOf = (path) => resolve('src', path);
 const idOfTag = (name) => idOf(publicTags.find(({ tag }) => tag === name).path);
 
 const CLIENT = idOf('transport/connection/connection.ts');
+const SERVERS = idOf('inspector/servers/held-servers.ts');
 const PANEL = idOf('components/inspector/panel.ts');
 /** What a page with a history loads before it shows a row. */
 const HISTORY = [
@@ -31,12 +32,19 @@ function chunksBy(plan) {
   };
 }
 
+/** In the client's chunk, they would make the panel wait for the client. */
+function sharedByClientAndPanel(importsOf) {
+  const panel = new Set(importsOf(PANEL));
+  return importsOf(CLIENT).filter((id) => panel.has(id));
+}
+
 export const bundleChunks = () =>
   chunksBy((importsOf) => {
     const history = importsOf(...HISTORY);
-    const sharedWithPanel = importsOf(CLIENT, PANEL).filter((id) => history.includes(id));
+    const sharedWithPanel = importsOf(CLIENT, SERVERS, PANEL).filter((id) => history.includes(id));
     return [
       ['core', [...importsOf(idOf('index.ts')).slice(1), ...sharedWithPanel]],
+      ['servers', [...importsOf(SERVERS), ...sharedByClientAndPanel(importsOf)]],
       ['client', importsOf(CLIENT)],
       ['panel', importsOf(PANEL)],
       ['history', history],
@@ -51,6 +59,7 @@ export const tagChunks = () =>
     return [
       ['base', sharedBy(idOfTag('mcp-annotation-badges'))],
       ['core', sharedBy(...['mcp-history', 'mcp-sessions-table'].map(idOfTag), ...HISTORY)],
+      ['servers', [...sharedBy(SERVERS), ...sharedByClientAndPanel(importsOf)]],
       ['client', sharedBy(CLIENT)],
       ['panel', sharedBy(PANEL)],
     ];

@@ -9,7 +9,6 @@ import type { StoreReader } from '../store/reader.js';
 import type { Store } from '../store/store.js';
 import { Signal, tracked, untracked } from '../util/signals.js';
 import { DEFAULT_OPTIONS, type InspectorOptions } from './options.js';
-import { MessageLog } from './log/message-log.js';
 
 const LOADED_AT = Date.now();
 
@@ -23,7 +22,6 @@ export class Core {
   /** What the browser does not let this page keep. */
   readonly limitation = new Signal<string | undefined>(undefined);
   readonly telemetry = new Emitter<TelemetryEvent>();
-  readonly log = new MessageLog();
   /** The store came into use. */
   readonly opened = new Emitter();
   /** See `service.ts`. */

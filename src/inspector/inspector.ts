@@ -8,8 +8,9 @@ import { Core } from './core.js';
 import { observe } from './calls/observe.js';
 import { checkOptions, type InspectorOptions } from './options.js';
 import { type Reviewing, reviewingOf } from './history/reviewing.js';
-import { type Servers, serversOf } from './servers/servers.js';
-import { type Sync, syncOf, type SyncTarget } from './sync/sync.js';
+import { loadServers, loadToConnect } from './servers/load-servers.js';
+import type { Servers } from './servers/servers.js';
+import type { Sync, SyncTarget } from './sync/sync.js';
 import { settingsOf } from './core-services.js';
 import type { Query, Service } from './service.js';
 import type { CallOptions, ToolCall } from './calls/tool-call.js';
@@ -24,7 +25,12 @@ export class Inspector {
   constructor(store: string) {
     this.core = new Core(store);
     // A folder that was linked on an earlier visit syncs whether or not the page shows `<mcp-sync>`.
-    this.core.opened.subscribe(() => this.sync.start());
+    this.core.opened.subscribe(() => {
+      const { store, report } = this.core;
+      const follow = async (): Promise<unknown> => (await store.binding()) && (await this.sync()).start();
+      store.subscribe(({ project }) => void (project && follow().catch(report)));
+      follow().catch(report);
+    });
   }
 
   /** @internal */
@@ -42,30 +48,33 @@ export class Inspector {
    * fails; an unreachable server is then tried again in the background. `name` in the result is the one to use here.
    */
   async connect(target: ServerTarget): Promise<ServerInfo & { name: string }> {
-    const server = this.servers.add(target);
+    const server = (await this.servers(loadToConnect)).add(target);
     const { connection } = await server.ready();
     return { ...connection.info, name: server.name };
   }
 
   /** Closes a server's connection and session, and forgets the server. Its history stays. */
   async disconnect(server?: string): Promise<void> {
-    await this.servers.remove(this.servers.require(server));
+    const servers = await this.servers();
+    await servers.remove(servers.require(server));
   }
 
   /** Every page of a server's tools, from the cache while that is fresh. */
   async listTools(server?: string): Promise<Tool[]> {
-    const found = this.servers.require(server);
+    const found = (await this.servers()).require(server);
     await found.ready();
     return [...(await found.tools.get())];
   }
 
   /** Resolves with the record however the call ends. Rejects only when nothing could be sent. */
   async callTool(call: ToolCall): Promise<InspectorRecord> {
+    await loadServers();
     return (await import('./calls/execute.js')).callTool(this.core, call, call.trigger ?? 'api');
   }
 
   /** Sends a record's input again. Its rating, comment and first output stay. Settles as `callTool` does. */
   async rerun(id: string, options: CallOptions = {}): Promise<InspectorRecord> {
+    await loadServers();
     return this.withVerdict(await (await import('./calls/execute.js')).rerun(this.core, id, options));
   }
 
@@ -87,8 +96,8 @@ export class Inspector {
    * Keeps the records file of a project folder in step with the store. Resolves after the first sync.
    * A store belongs to one folder: another is refused, unless `replace` is set.
    */
-  syncTo(target: SyncTarget, { replace = false }: { replace?: boolean } = {}): Promise<void> {
-    return this.sync.link(target, { replace });
+  async syncTo(target: SyncTarget, { replace = false }: { replace?: boolean } = {}): Promise<void> {
+    return (await this.sync()).link(target, { replace });
   }
 
   /** Wraps the transport of a host's own client, and records its calls. `server` defaults to the name it reports. */
@@ -125,16 +134,16 @@ export class Inspector {
     return (await import('./history/verdicts.js')).verdictsOf(this.core).withVerdict(record);
   }
 
-  private get servers(): Servers {
-    return serversOf(this.core);
+  private async servers(load = loadServers): Promise<Servers> {
+    return (await load()).serversOf(this.core);
   }
 
   private get reviewing(): Reviewing {
     return reviewingOf(this.core);
   }
 
-  private get sync(): Sync {
-    return syncOf(this.core);
+  private async sync(): Promise<Sync> {
+    return (await import('./sync/sync.js')).syncOf(this.core);
   }
 }
 

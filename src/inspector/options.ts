@@ -2,7 +2,7 @@ import type { CountTokens } from '../model/calls/tokens.js';
 import type { HistorySource } from '../model/calls/history-source.js';
 import type { JsonObject } from '../util/json/json.js';
 import { DEFAULT_RETENTION, type Retention } from '../store/store.js';
-import { type CacheTimes, DEFAULT_CACHE_TIMES } from '../transport/connection/catalogue.js';
+import { type CacheTimes, DEFAULT_CACHE_TIMES } from '../transport/connection/cache-times.js';
 
 export interface InspectorOptions extends Partial<Retention>, CacheTimes {
   /** How long a server may stay silent during a call; 60 s by default. Progress restarts the wait. */

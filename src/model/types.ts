@@ -134,6 +134,8 @@ export interface CallWithBody {
   body: Body;
 }
 
+export const REVIEW_FIELDS = ['rating', 'comment', 'rank'] as const;
+
 export interface ReviewFields {
   rating: Rating | null;
   comment: string;

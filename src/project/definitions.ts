@@ -2,10 +2,10 @@ import { messageOf } from '../util/errors.js';
 import { anAmount, anArray, aString, Fields } from '../util/json/fields.js';
 import { stringifyJson } from '../util/json/json.js';
 import { parseJsonFile } from '../util/json/syntax.js';
-import { compare } from '../model/records/ranking.js';
 import type { Tool } from '../model/types.js';
 import { DATA_FOLDER } from './paths.js';
 import type { ProjectFiles } from './project-files.js';
+import { compare } from '../util/compare.js';
 
 const VERSION = 1;
 

@@ -1,7 +1,7 @@
 import { coalesce } from '../util/coalesce.js';
-import { HEARTBEAT_MS, sessionLock } from './live-session.js';
 import { isPartingNote } from './parting-notes.js';
 import type { Retention, Store } from './store.js';
+import { HEARTBEAT_MS, sessionLock } from './session-lock.js';
 
 const SETTLE_MS = 500;
 const CALLS_PER_DIGEST = 500;

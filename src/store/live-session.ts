@@ -3,9 +3,7 @@ import { hasEnded } from '../model/calls/outcome.js';
 import type { Redact } from '../model/servers/redact.js';
 import type { CallWithBody, Session, StoredDefinition, Tool } from '../model/types.js';
 import type { SessionDetails, Store } from './store.js';
-
-export const HEARTBEAT_MS = 30_000;
-export const sessionLock = (id: string): string => `session:${id}`;
+import { HEARTBEAT_MS, sessionLock } from './session-lock.js';
 
 type Identity = Pick<Session, 'server' | 'clientName'>;
 

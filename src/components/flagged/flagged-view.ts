@@ -8,7 +8,6 @@ import { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
 import { watchStatusOf } from '../../inspector/watch/watch-status.js';
-import { byStart } from '../../model/records/record.js';
 import type { RecordSummary } from '../../model/types.js';
 import { formatCount } from '../../util/format.js';
 import { baseStyles } from '../base/base.styles.js';
@@ -27,6 +26,7 @@ import { cannotRead } from '../widgets/cannot-read.js';
 import { banner, empty, emptyList } from '../widgets/notices.js';
 import { isInPanel, storeProblem } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
+import { byStart } from '../../model/records/judged.js';
 
 const PAGE = 25;
 

@@ -3,7 +3,6 @@ import { html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { settingsOf } from '../../inspector/core-services.js';
 import { reviewingOf } from '../../inspector/history/reviewing.js';
-import { baselineIdOf } from '../../model/records/review.js';
 import type { CallWithBody, RecordSummary } from '../../model/types.js';
 import { messageOf } from '../../util/errors.js';
 import { define } from '../base/define.js';
@@ -12,6 +11,7 @@ import { cannotRead } from '../widgets/cannot-read.js';
 import { banner } from '../widgets/notices.js';
 import '../widgets/result/input.js';
 import '../widgets/result/result.js';
+import { baselineIdOf } from '../../model/records/judged.js';
 
 /** A record's input beside its outputs: the first, the one that was rated, and the latest. Private. */
 export class RecordBodies extends InspectorElement {

@@ -2,7 +2,6 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { recordText } from '../../model/records/record-text.js';
 import type { Call, Rating, RecordSummary } from '../../model/types.js';
-import { baselineIdOf } from '../../model/records/review.js';
 import { formatTime } from '../../util/format.js';
 import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
 import { syncOf } from '../../inspector/sync/sync.js';
@@ -16,12 +15,13 @@ import { define } from '../base/define.js';
 import { copyText } from '../base/files.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { question } from '../widgets/notices.js';
 import { CommentDraft } from './comment-draft.js';
 import { commentBox, ratingButton, UNRATED_COMMENT } from './review-controls.js';
 import { standInNotice } from './stand-in.js';
 import './record-bodies.js';
 import type { RecordList } from './record-row.js';
+import { baselineIdOf } from '../../model/records/judged.js';
+import { question } from '../widgets/confirmation.js';
 
 const COPIED_MS = 1500;
 

@@ -13,9 +13,9 @@ import { statusDot } from '../widgets/status-dot.js';
 import { tell } from '../base/private-events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { selectionOf } from '../../inspector/history/selection.js';
-import { baselineIdOf } from '../../model/records/review.js';
 import { classOf, type Column, metaPath, RECORD_COLUMNS } from './columns.js';
 import { isObject, stringifyJson } from '../../util/json/json.js';
+import { baselineIdOf } from '../../model/records/judged.js';
 
 const detail = new Chunk('record', () => import('./record-detail.js'));
 const verdictSign = new Chunk('verdict', () => import('./verdict-sign.js'));

@@ -6,7 +6,8 @@ import { oneLine, plural } from '../../util/format.js';
 import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { banner, question } from '../widgets/notices.js';
+import { banner } from '../widgets/notices.js';
+import { question } from '../widgets/confirmation.js';
 
 const MAX_LISTED = 100;
 const RATINGS = { bad: 'rated Bad', good: 'rated Good', null: 'not rated' };

@@ -11,11 +11,12 @@ import { define } from '../base/define.js';
 import { download, pickJsonFile } from '../base/files.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { banner, question } from '../widgets/notices.js';
+import { banner } from '../widgets/notices.js';
 import type { DotKind } from '../widgets/status-dot.js';
 import { storeLimitation } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import './displaced-notice.js';
+import { question } from '../widgets/confirmation.js';
 
 interface PickerWindow {
   showDirectoryPicker?(options: { id: string; mode: 'readwrite' }): Promise<FileSystemDirectoryHandle>;

@@ -10,7 +10,7 @@ import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { icon, iconButton } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { banner, emptyList, question } from '../widgets/notices.js';
+import { banner, emptyList } from '../widgets/notices.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import { diffStyles } from '../widgets/diff-view.js';
 import '../widgets/job-report.js';
@@ -20,6 +20,7 @@ import './test-source.js';
 import { runLine } from './run-view.js';
 import { testsStyles } from './tests.styles.js';
 import { VisiblePoll } from '../base/visible-poll.js';
+import { question } from '../widgets/confirmation.js';
 
 /** The body of `<mcp-tests>`. Private. */
 export class TestsView extends InspectorElement {

@@ -1,33 +1,14 @@
-import { css, html, nothing, type TemplateResult } from 'lit';
-import { property, state } from 'lit/decorators.js';
-import { webUrl } from '../../model/calls/content.js';
-import { displayName, formatTokens } from '../../model/labels.js';
-import { hasUnlistedParameters, parametersOf } from '../../model/definitions/parameters.js';
-import { appMarkOf } from '../../model/definitions/app.js';
-import { toolFaults } from '../../model/definitions/tool-faults.js';
+import { css, html } from 'lit';
+import { property } from 'lit/decorators.js';
 import type { Tool } from '../../model/types.js';
-import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
-import { serversOf } from '../../inspector/servers/servers.js';
-import '../annotation-badges/annotation-badges.js';
+import type { CardBody } from './card-body.js';
 import { baseStyles } from '../base/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { widthStyles } from '../base/width.styles.js';
-import { icon } from '../widgets/icons.js';
-import { descriptionView } from '../widgets/markdown/description-view.js';
-import { empty } from '../widgets/notices.js';
 
-const definition = new Chunk('definition', () => import('./definition.js'));
-const findings = new Chunk('findings', () => import('./findings.js'));
-
-/** The protocol has no field for it, so servers put a tool's documentation link in `_meta` or beside the name. */
-export function documentationUrl(tool: Tool): string | undefined {
-  const fields = Object.entries({ ...tool, ...tool.annotations, ...tool._meta });
-  return webUrl(
-    fields.find(([key, value]) => /(^|\/)(docs?|documentation)(_?ur[il])?$/i.test(key) && webUrl(value))?.[1],
-  );
-}
+const body = new Chunk('tool', () => import('./card-body.js'));
 
 /**
  * A tool's title, name, description, hints, parameters and faults, and on request its whole definition.
@@ -41,6 +22,9 @@ export class McpToolCard extends InspectorElement {
     baseStyles,
     widthStyles,
     css`
+      mcpi-card-body {
+        display: block;
+      }
       article {
         display: grid;
         grid-template-columns: minmax(0, 1fr);
@@ -95,75 +79,17 @@ export class McpToolCard extends InspectorElement {
   @property({ attribute: false }) tool?: Tool;
   /** The name of a tool to look up among the connected servers, when `.tool` is not set. */
   @property() name?: string;
-  @state() private isWhole = false;
   private internals?: ElementInternals;
 
-  protected override render(): TemplateResult {
-    const servers = this.use(serversOf).within(this.scope);
-    const tool = this.tool ?? servers.flatMap(({ tools }) => tools.value.items).find(({ name }) => name === this.name);
-    if (!tool) return empty(this.name ? `No connected server has a tool called "${this.name}".` : 'No tool is set.');
-    const server = servers.find(({ tools }) => tools.value.items.includes(tool));
-    const siblings = server?.tools.value.items ?? [];
-    const found = html`<mcpi-findings
-      .tool=${tool}
-      .siblings=${siblings}
-      .protocolVersion=${server?.value.info?.protocolVersion}
-    ></mcpi-findings>`;
-    const faults = toolFaults(tool, siblings).map((fault) => html`<p>${fault}</p>`);
-    return html`<article>
-      ${this.renderHeader(tool)} ${typeof tool.description === 'string' ? descriptionView(tool.description) : nothing}
-      ${findings.render(() => found, faults)}
-      ${this.isWhole ? definition.render(() => html`<mcpi-definition .tool=${tool}></mcpi-definition>`) : this.renderParameters(tool)}
-    </article>`;
-  }
-
-  private renderHeader(tool: Tool): TemplateResult {
-    const title = displayName(tool);
-    const documentation = documentationUrl(tool);
-    const appMark = appMarkOf(tool);
-    return html`<header>
-      ${
-        title === tool.name
-          ? html`<h2><code>${title}</code></h2>`
-          : html`<h2>${title}</h2>
-              <code class="muted">${tool.name}</code>`
-      }
-      <mcp-annotation-badges .annotations=${tool.annotations}></mcp-annotation-badges>
-      ${appMark ? html`<span class="muted">${appMark}</span>` : nothing}
-      ${documentation ? html`<a href=${documentation} target="_blank" rel="noopener noreferrer">Documentation</a>` : nothing}
-      <span class="more muted">
-        ${formatTokens(this.use(definitionCostsOf).of(tool))} tokens
-        <button class="quiet" aria-expanded=${this.isWhole} @click=${this.toggleWhole}>
-          ${icon('chevron')} Definition
-        </button>
-      </span>
-      <slot name="actions"></slot>
-    </header>`;
+  protected override render(): unknown {
+    return body.render(
+      () => html`<mcpi-card-body .tool=${this.tool} .name=${this.name} @mcpi-toggle=${this.onToggle}></mcpi-card-body>`,
+    );
   }
 
   /** The state lets the Tools view give the whole definition its room. */
-  private toggleWhole(): void {
-    this.isWhole = !this.isWhole;
-    (this.internals ??= this.attachInternals()).states[this.isWhole ? 'add' : 'delete']('whole');
-  }
-
-  private renderParameters({ inputSchema }: Tool): TemplateResult {
-    const parameters = parametersOf(inputSchema);
-    if (!parameters.length) {
-      return html`<p class="muted">
-        ${hasUnlistedParameters(inputSchema) ? 'Free-form parameters' : 'No parameters'}
-      </p>`;
-    }
-    return html`<ul aria-label="Parameters">
-      ${parameters.map(
-        ({ name, type, required, description }) =>
-          html`<li>
-            <code>${name}</code> <code class="type">${type}</code>
-            ${required ? html`<span class="required">required</span>` : nothing}
-            <span class="muted">${description}</span>
-          </li>`,
-      )}
-    </ul>`;
+  private onToggle({ currentTarget }: Event): void {
+    (this.internals ??= this.attachInternals()).states[(currentTarget as CardBody).isWhole ? 'add' : 'delete']('whole');
   }
 }
 

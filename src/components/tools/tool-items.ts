@@ -9,7 +9,7 @@ import type { Tool } from '../../model/types.js';
 import { hintBadge } from '../widgets/hint-badge.js';
 import { icon } from '../widgets/icons.js';
 import type { PickItem } from '../widgets/pick-list.js';
-import { documentationUrl } from '../tool-card/tool-card.js';
+import { documentationUrl } from '../tool-card/card-body.js';
 
 export interface ServerTool {
   server: Server;

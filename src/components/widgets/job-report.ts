@@ -7,7 +7,7 @@ import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { tell } from '../base/private-events.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { question } from './notices.js';
+import { question } from './confirmation.js';
 
 const changes = new Chunk('comparison', () => import('./changes/changes.js'));
 

@@ -1,5 +1,4 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { ref } from 'lit/directives/ref.js';
 import { icon, iconButton } from './icons.js';
 
 /** An inline message. Errors interrupt a screen reader; the others wait their turn. */
@@ -24,22 +23,4 @@ export function emptyList(content?: unknown): TemplateResult {
 /** For a tag whose list is in a private element: that element's child, which fills its `emptyList()`. */
 export function emptySlot(content: unknown): TemplateResult {
   return html`<slot name="empty" slot="empty">${content}</slot>`;
-}
-
-/**
- * A question in the page's flow, since `confirm()` does not work in a VS Code webview.
- * The safe answer takes the focus, and Escape gives it.
- */
-export function question(text: unknown, yes: string, answer: (confirmed: boolean) => void): TemplateResult {
-  const onKey = (event: KeyboardEvent): void => void (event.key === 'Escape' && answer(false));
-  return html`<div class="banner warning" role="alertdialog" aria-labelledby="question" @keydown=${onKey}>
-    ${icon('warning')}
-    <div class="grow" id="question">${text}</div>
-    <button class="danger" @click=${() => answer(true)}>${yes}</button>
-    <button ${ref(focusOnce)} @click=${() => answer(false)}>Cancel</button>
-  </div>`;
-}
-
-function focusOnce(element: Element | undefined): void {
-  queueMicrotask(() => (element as HTMLElement | undefined)?.focus());
 }

@@ -13,6 +13,7 @@ import { type Origins, policyFor, readOrigins } from './app-policy.js';
 import { AppRequests } from './app-requests.js';
 import { readApp } from './app-resource.js';
 import { appsOf } from './apps.js';
+import { logOf } from '../log/log.js';
 
 const START_SECONDS = 10;
 const MAX_NOTES = 5;
@@ -143,7 +144,7 @@ export class AppSession {
   private log(traffic: Traffic): void {
     const { server, result } = this.subject;
     const origin = { server: `${server.name} app`, sessionId: server.live?.session.id, callId: result.call.id };
-    this.core.log.add(origin, traffic, (text) => this.redact(text));
+    logOf(this.core).add(origin, traffic, (text) => this.redact(text));
   }
 
   private redact(text: string): string {

@@ -4,6 +4,7 @@ import type { ImportResult } from './import-result.js';
 
 /** Calls to and from a file. The code that does it loads on first use. */
 export const callFilesOf = service('callFiles', (core) => ({
-  export: async (filter: CallFilter): Promise<Blob> => (await import('./import-export.js')).exportCalls(core, filter),
-  import: async (file: File): Promise<ImportResult> => (await import('./import-export.js')).importCallsFile(core, file),
+  export: async (filter: CallFilter): Promise<Blob> => (await import('./exported-calls.js')).exportCalls(core, filter),
+  import: async (file: File): Promise<ImportResult> =>
+    (await import('./exported-calls.js')).importCallsFile(core, file),
 }));

@@ -3,11 +3,13 @@ import { batch } from '../../util/signals.js';
 import { activeCallsOf } from '../calls/active-calls.js';
 import type { Core } from '../core.js';
 import { jobsOf } from '../jobs/jobs.js';
+import { logOf } from '../log/log.js';
 
 /** These hold no history: they keep the page's servers, options and listeners working. Every other service is dropped. */
 const LASTING = [
   'problems',
   'settings',
+  'log',
   'telemetry',
   'servers',
   'heldServers',
@@ -29,7 +31,7 @@ function forgetAll(core: Core): void {
   stopWork(core);
   batch(() => {
     for (const name of core.services.keys()) if (!LASTING.includes(name)) core.services.delete(name);
-    core.log.clear();
+    logOf(core).clear();
     core.problem.value = undefined;
     core.renew();
   });

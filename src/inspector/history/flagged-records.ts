@@ -1,11 +1,12 @@
 import { hasEnded } from '../../model/calls/outcome.js';
-import { compare, priorities } from '../../model/records/ranking.js';
-import { baselineIdOf } from '../../model/records/review.js';
+import { priorities } from '../../model/records/ranking.js';
 import type { RecordSummary, Review } from '../../model/types.js';
 import type { Change } from '../../store/reader.js';
 import { tracked } from '../../util/signals.js';
 import { service } from '../service.js';
 import { LiveQuery } from './live-query.js';
+import { compare } from '../../util/compare.js';
+import { baselineIdOf } from '../../model/records/judged.js';
 
 type Rated = RecordSummary & { review: Review };
 

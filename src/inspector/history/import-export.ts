@@ -1,17 +1,13 @@
-import type { CallFilter } from '../../model/calls/call-filter.js';
 import { buildCall } from '../../model/calls/call.js';
 import { messageOf } from '../../util/errors.js';
-import { anArray, expect, Fields } from '../../util/json/fields.js';
-import { type CheckedCall, readImportedCall, toImportedCall } from '../../model/calls/imported-call.js';
-import { isObject, stringifyJson } from '../../util/json/json.js';
+import { anArray, expect } from '../../util/json/fields.js';
+import { type CheckedCall, readImportedCall } from '../../model/calls/imported-call.js';
+import { isObject } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
-import { readWhole } from '../../project/project-files.js';
-import { callPages } from '../../store/reader.js';
 import type { Core } from '../core.js';
 import type { ImportResult } from './import-result.js';
 
 const BATCH = 500;
-const EXPORT_VERSION = 1;
 
 /** A first call is then stored before its reruns. Calls of one millisecond follow the direction of the list. */
 function oldestFirst(calls: CheckedCall[]): CheckedCall[] {
@@ -55,35 +51,4 @@ export async function importCalls(
     const dropped = await store.prune(core.options);
     return dropped.calls ? { ...result, dropped } : result;
   });
-}
-
-/** Imports what `exportCalls` wrote, or a bare array of calls. */
-export async function importCallsFile(core: Core, file: File): Promise<ImportResult> {
-  try {
-    // A host that only feeds in calls needs no parser for files.
-    const { readJsonFile } = await import('../../util/json/syntax.js');
-    const { value: content, json } = readJsonFile(await readWhole(file));
-    const source = new JsonText(json);
-    if (Array.isArray(content)) return await importCalls(core, content, { source });
-    const fields = new Fields(content, '');
-    if (Number(fields.raw.version) > EXPORT_VERSION) throw new Error('it comes from a newer mcp-inspector-elements');
-    return await importCalls(core, fields.required('calls', anArray), { source: source.get('calls') });
-  } catch (cause) {
-    throw new Error(`Cannot import ${file.name}: ${messageOf(cause)}.`, { cause });
-  }
-}
-
-/** The matching calls as JSON, oldest first and one to a line. It is built in pieces, since it can outgrow a string. */
-export async function exportCalls({ reader }: Core, filter: CallFilter): Promise<Blob> {
-  const pieces: Blob[] = [];
-  const sessions = new Map((await reader.sessions()).map((session) => [session.id, session]));
-  const pages: string[][] = [];
-  for await (const page of callPages(reader, filter)) pages.push(page);
-  const ids = pages.flat().reverse();
-  for (let from = 0; from < ids.length; from += BATCH) {
-    const calls = await reader.callsWithBodies(ids.slice(from, from + BATCH));
-    const lines = calls.map((entry) => stringifyJson(toImportedCall(entry, sessions.get(entry.call.sessionId ?? ''))));
-    if (lines.length) pieces.push(new Blob([pieces.length ? ',\n' : '', lines.join(',\n')]));
-  }
-  return new Blob([`{"version":${EXPORT_VERSION},"calls":[\n`, ...pieces, '\n]}\n'], { type: 'application/json' });
 }

@@ -1,5 +1,4 @@
 import { byRank, priorities } from '../../model/records/ranking.js';
-import { byStart } from '../../model/records/record.js';
 import type { RecordSummary, Review } from '../../model/types.js';
 import type { Change } from '../../store/reader.js';
 import { iso } from '../../util/format.js';
@@ -7,6 +6,7 @@ import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import { serversOf } from '../servers/servers.js';
 import { LiveQuery } from './live-query.js';
+import { byStart } from '../../model/records/judged.js';
 
 /** An agent can make calls without end. Older unrated ones stay in the list of all calls. */
 const MAX_UNRATED = 500;

@@ -2,14 +2,14 @@ import type { Change as OutputChange } from '../../model/compare/difference.js';
 import type { IgnoredFields } from '../../model/compare/ignored.js';
 import { looksLikeTiming } from '../../model/compare/timings.js';
 import { judging, type Verdict } from '../../model/compare/verdict.js';
-import { byStart, outputOfCall } from '../../model/records/record.js';
-import { baselineIdOf } from '../../model/records/review.js';
+import { outputOfCall } from '../../model/records/record.js';
 import type { InspectorRecord, RecordSummary } from '../../model/types.js';
 import type { Change } from '../../store/reader.js';
 import { Revision, tracked } from '../../util/signals.js';
 import { finishInSlices } from '../../util/work.js';
 import { service } from '../service.js';
 import { LiveQuery } from './live-query.js';
+import { byStart, baselineIdOf } from '../../model/records/judged.js';
 
 /** A whole verdict holds on to both outputs, so few are kept. */
 const KEPT_VERDICTS = 12;

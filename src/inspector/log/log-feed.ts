@@ -3,6 +3,7 @@ import { iso } from '../../util/format.js';
 import { Demand, effect, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import type { LogEntry, MessageLog } from './message-log.js';
+import { logOf } from './log.js';
 
 const BATCH_MS = 100;
 
@@ -34,7 +35,7 @@ export class LogFeed {
     search: string,
     private readonly kind: LogKind,
   ) {
-    this.log = core.log;
+    this.log = logOf(core);
     this.words = search.toLowerCase().split(/\s+/).filter(Boolean);
   }
 

@@ -46,3 +46,5 @@ class HeldServers {
 }
 
 export const heldServersOf = service('heldServers', (core) => new HeldServers(core));
+
+export { serversOf };

@@ -3,6 +3,7 @@ import type { Core } from '../core.js';
 import { service } from '../service.js';
 import type { Server, ServerFault } from './server.js';
 import { serversOf } from './servers.js';
+import { logOf } from '../log/log.js';
 
 /** A host adds its servers a moment after the page shows, and replaces them by removing them first. */
 const GRACE_MS = 2000;
@@ -61,7 +62,7 @@ class ServerAlerts {
     if (!isEmpty) this.endGrace();
     else {
       this.grace ??= setTimeout(() => {
-        const { id } = this.core.log.add({ server: '' }, { kind: 'error', text: 'No servers configured.' });
+        const { id } = logOf(this.core).add({ server: '' }, { kind: 'error', text: 'No servers configured.' });
         this.noServers = { kind: 'no-servers', message: NO_SERVERS, logId: id };
       }, GRACE_MS);
     }

@@ -22,6 +22,7 @@ import type { Core } from '../core.js';
 import { ReplyLog } from './reply-log.js';
 import { CallTraffic } from '../log/call-traffic.js';
 import type { LogEntry } from '../log/message-log.js';
+import { logOf } from '../log/log.js';
 
 export type { ListKind };
 
@@ -222,7 +223,7 @@ export class Server extends Signal<ServerState> {
   private log(traffic: Traffic): LogEntry {
     const { name: server, live } = this;
     const origin = { server, sessionId: live?.session.id, callId: this.callTraffic.callIdOf(traffic) };
-    return this.core.log.add(origin, traffic, (text) => live?.connection.redact(text) ?? text);
+    return logOf(this.core).add(origin, traffic, (text) => live?.connection.redact(text) ?? text);
   }
 
   private logFault(error: unknown): ServerFault {

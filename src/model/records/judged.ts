@@ -1,5 +1,6 @@
 import { hasEnded } from '../calls/outcome.js';
-import type { Call } from '../types.js';
+import type { Call, RecordSummary, Review } from '../types.js';
+import { compare } from '../../util/compare.js';
 
 type Timed = Pick<Call, 'id' | 'startedAt' | 'durationMs' | 'status' | 'setAside'>;
 
@@ -29,3 +30,13 @@ export function surplusReruns<T extends Timed>(calls: T[], judgedId: string | un
   const answer = latestAnswer(calls);
   return calls.slice(1, -KEPT_RERUNS).filter((call) => call.id !== judgedId && call !== answer);
 }
+
+/** Orders reruns the same way in every browser. */
+export function byStart(a: Call, b: Call): number {
+  return a.startedAt - b.startedAt || compare(a.id, b.id);
+}
+
+export const judgedIdOf = ({ id, judgedId }: Review): string => judgedId ?? id;
+
+/** The call that a record's reruns are compared with: the one that was rated, or else the first. */
+export const baselineIdOf = ({ id, review }: RecordSummary): string => (review?.rating ? judgedIdOf(review) : id);

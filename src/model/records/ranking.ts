@@ -1,5 +1,6 @@
 import { generateKeyBetween } from 'fractional-indexing';
 import type { Rating } from '../types.js';
+import { compare } from '../../util/compare.js';
 
 export interface Ranked {
   id: string;
@@ -8,10 +9,6 @@ export interface Ranked {
   rating: Rating | null;
   rank: string;
   createdAt: number | string;
-}
-
-export function compare<T>(a: T, b: T): number {
-  return a < b ? -1 : a > b ? 1 : 0;
 }
 
 export function byRank(a: Ranked, b: Ranked): number {

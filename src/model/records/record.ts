@@ -3,11 +3,10 @@ import { outputOf } from '../calls/content.js';
 import { notesOf } from '../calls/outcome.js';
 import { iso } from '../../util/format.js';
 import { isObject, parseJson, type JsonObject } from '../../util/json/json.js';
-import { judgedByTime } from './judged.js';
-import { compare } from './ranking.js';
-import { blankReview, judgedIdOf } from './review.js';
+import { judgedByTime, judgedIdOf } from './judged.js';
+import { blankReview } from './review.js';
 import { resultOf, resultTextOf } from './result-text.js';
-import type { Call, CallError, CallWithBody, InspectorRecord, JudgedOutput, RecordOutput, Review } from '../types.js';
+import type { CallError, CallWithBody, InspectorRecord, JudgedOutput, RecordOutput, Review } from '../types.js';
 
 function extrasOf(result: unknown): JsonObject | undefined {
   if (!isObject(result)) return result === undefined ? undefined : { result };
@@ -140,9 +139,4 @@ export function judgedCallOf(record: InspectorRecord): CallWithBody | undefined 
     ? callOf(record, named, id, named.startedAt)
     : callsOf(record).find(({ call }) => call.id === id);
   return judged && !isLost(judged) ? judged : undefined;
-}
-
-/** Orders reruns the same way in every browser. */
-export function byStart(a: Call, b: Call): number {
-  return a.startedAt - b.startedAt || compare(a.id, b.id);
 }

@@ -1,17 +1,12 @@
 import { rankForPriority } from './ranking.js';
-import type { Call, RecordSummary, Review, ReviewFields } from '../types.js';
-
-export const REVIEW_FIELDS = ['rating', 'comment', 'rank'] as const;
+import type { Call, Review, ReviewFields } from '../types.js';
+import { judgedIdOf } from './judged.js';
+import { REVIEW_FIELDS } from '../types.js';
 
 export function blankReview({ id, server, toolName, startedAt }: Call): Review {
   const changedAt = { rating: 0, comment: 0, rank: 0 };
   return { id, server, toolName, createdAt: startedAt, rating: null, comment: '', rank: rankForPriority(0), changedAt };
 }
-
-export const judgedIdOf = ({ id, judgedId }: Review): string => judgedId ?? id;
-
-/** The call that a record's reruns are compared with: the one that was rated, or else the first. */
-export const baselineIdOf = ({ id, review }: RecordSummary): string => (review?.rating ? judgedIdOf(review) : id);
 
 /** Applies an edit. Its change time is always later than the one that it replaces, even on a slow clock. */
 export function editReview(review: Review, edit: Partial<ReviewFields>, now: number): Review {

@@ -1,4 +1,4 @@
-import { compare, priorities } from '../../model/records/ranking.js';
+import { priorities } from '../../model/records/ranking.js';
 import type { InspectorRecord } from '../../model/types.js';
 import { checksum } from '../../util/checksum.js';
 import { iso } from '../../util/format.js';
@@ -7,6 +7,7 @@ import { finishNow, isDue, type Work } from '../../util/work.js';
 import { emptyRecordsFile, type ListedRecord, readListing, type RecordsFile, VERSION } from './format.js';
 import { type Item, layingOut } from './layout.js';
 import { writeSpelled } from './spelling.js';
+import { compare } from '../../util/compare.js';
 
 /** A record with its text. The text is in two parts, so that a change of the review never touches a large result. */
 export interface Entry {

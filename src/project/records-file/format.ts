@@ -17,11 +17,12 @@ import { readJsonFile } from '../../util/json/syntax.js';
 import { type JsonMember, JsonText } from '../../util/json/text.js';
 import { type JsonObject, parseJson } from '../../util/json/json.js';
 import { readNotes, readRpcError } from '../../model/calls/outcome.js';
-import { compare, isRank, priorities, rankForPriority } from '../../model/records/ranking.js';
+import { isRank, priorities, rankForPriority } from '../../model/records/ranking.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import { FAILURES, type InspectorRecord, type JudgedOutput, type RecordOutput, STATUSES } from '../../model/types.js';
 import { readSpelled } from './spelling.js';
 import type { IgnoredFields } from '../../model/compare/ignored.js';
+import { compare } from '../../util/compare.js';
 
 export const VERSION = 1;
 

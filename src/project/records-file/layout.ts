@@ -1,6 +1,6 @@
-import { compare } from '../../model/records/ranking.js';
 import { checksum } from '../../util/checksum.js';
 import { isDue, type Work } from '../../util/work.js';
+import { compare } from '../../util/compare.js';
 
 // Git merges two insertions only if an unchanged line lies between them. So each list has a fixed number of line
 // breaks, and an item goes to the one that its key picks. An item brings its own comma, and so changes no other line.

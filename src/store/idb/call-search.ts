@@ -1,10 +1,10 @@
 import { recordIdOf } from '../../model/calls/call.js';
 import { type CallFilter, matchesFacets, spanOf } from '../../model/calls/call-filter.js';
-import { compare } from '../../model/records/ranking.js';
 import type { Review } from '../../model/types.js';
 import type { CallPage } from '../reader.js';
 import { hiddenIds, isPresent } from './records.js';
 import type { Reading, StoredCall } from './schema.js';
+import { compare } from '../../util/compare.js';
 
 /** The first page is small, so that rows show at once whatever the store holds. */
 const FIRST_PAGE = 100;

@@ -5,21 +5,24 @@ import { parseJson } from '../../util/json/json.js';
 import type { CallPage, Change, StoreReader } from '../reader.js';
 import { findCalls, matchCalls, toolNames } from './call-search.js';
 import type { Database } from './database.js';
-import {
-  allFlagged,
-  recordIdsOfTool,
-  recordOf,
-  rerunArchived,
-  rowOf,
-  shownCalls,
-  summariesOf,
-  withBody,
-} from './records.js';
+import { rowOf, shownCalls, summariesOf, withBody } from './records.js';
 import { allSessions } from './sessions.js';
 import type { IgnoredFields } from '../../model/compare/ignored.js';
 
+type Reviewing = typeof import('./reviewing.js');
+
 export class IdbReader implements StoreReader {
+  private loading?: Promise<Reviewing>;
+
   constructor(protected readonly db: Database) {}
+
+  /** One promise for all, so that requests keep their order while it loads. */
+  protected get reviewing(): Promise<Reviewing> {
+    return (this.loading ??= import('./reviewing.js').catch((error: unknown) => {
+      this.loading = undefined;
+      throw error;
+    }));
+  }
 
   subscribe(listener: (change: Change) => void): Unsubscribe {
     return this.db.changes.subscribe(listener);
@@ -43,11 +46,14 @@ export class IdbReader implements StoreReader {
     return this.db.read(async (tx) => Promise.all((await shownCalls(tx, ids)).map((call) => rowOf(tx, call))));
   }
 
-  callsWithBodies(ids: string[]): Promise<CallWithBody[]> {
+  async callsWithBodies(ids: string[]): Promise<CallWithBody[]> {
+    // Whoever sees a result can then rate it, even if the page's server has gone by then.
+    await this.reviewing;
     return this.db.read(async (tx) => Promise.all((await shownCalls(tx, ids)).map((call) => withBody(tx, call))));
   }
 
-  record(id: string, callId?: string): Promise<InspectorRecord> {
+  async record(id: string, callId?: string): Promise<InspectorRecord> {
+    const { recordOf } = await this.reviewing;
     return this.db.read((tx) => recordOf(tx, id, callId));
   }
 
@@ -55,11 +61,13 @@ export class IdbReader implements StoreReader {
     return this.db.read((tx) => summariesOf(tx, recordIds));
   }
 
-  recordsOfTool(toolName: string, since: number, limit: number): Promise<RecordSummary[]> {
+  async recordsOfTool(toolName: string, since: number, limit: number): Promise<RecordSummary[]> {
+    const { recordIdsOfTool } = await this.reviewing;
     return this.db.read(async (tx) => summariesOf(tx, await recordIdsOfTool(tx, toolName, since, limit)));
   }
 
-  flagged(): Promise<RecordSummary[]> {
+  async flagged(): Promise<RecordSummary[]> {
+    const { allFlagged } = await this.reviewing;
     return this.db.read(allFlagged);
   }
 
@@ -72,7 +80,8 @@ export class IdbReader implements StoreReader {
     });
   }
 
-  rerunArchived(): Promise<RecordSummary[]> {
+  async rerunArchived(): Promise<RecordSummary[]> {
+    const { rerunArchived } = await this.reviewing;
     return this.db.read(rerunArchived);
   }
 

@@ -5,15 +5,14 @@ import type { CallWithBody, InspectorRecord, Rating, StoredDefinition } from '..
 import type { TrafficPositions } from '../../project/traffic/reader.js';
 import { PartingNotes } from '../parting-notes.js';
 import type { Binding, CallToImport, Pruned, Retention, SessionDetails, SessionUpdate, Store } from '../store.js';
-import { eraseDue, hide, restore } from './deletions.js';
 import { IdbReader } from './idb-reader.js';
 import type { Ledger } from './ledger.js';
-import { isPresent, metaOf, recordOf } from './records.js';
-import { prune } from './retention.js';
-import { moveFlagged, review } from './reviews.js';
+import { isPresent, metaOf } from './records.js';
+import { isDue, limitsOf } from './retention.js';
 import { closeAbandoned } from './sessions.js';
 import type { IgnoreEdit } from '../../model/compare/ignored.js';
 import type { SyncStore } from '../sync/sync-store.js';
+import { eraseDue } from './due-deletions.js';
 
 /** Fewer calls are read quickly enough as they are. */
 const WORTH_DIGESTING = 2000;
@@ -52,21 +51,25 @@ export class IdbStore extends IdbReader implements Store {
 
   async importCalls(calls: CallToImport[], replace = false): Promise<number> {
     const { importCalls } = await import('./import-calls.js');
-    return this.db.write((ledger) => importCalls(ledger, calls, replace));
+    const reviewing = calls.some(({ review }) => review) ? await this.reviewing : undefined;
+    return this.db.write((ledger) => importCalls(ledger, calls, replace, reviewing?.importReview));
   }
 
-  rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord> {
+  async rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord> {
+    const { recordOf, review } = await this.reviewing;
     return this.db.write(async (ledger) => {
       await review(ledger, id, { rating, comment });
       return recordOf(ledger.tx, id);
     });
   }
 
-  comment(id: string, comment: string): Promise<void> {
+  async comment(id: string, comment: string): Promise<void> {
+    const { review } = await this.reviewing;
     return this.db.write((ledger) => review(ledger, id, { comment }));
   }
 
-  moveFlagged(id: string, beforeId: string | undefined): Promise<void> {
+  async moveFlagged(id: string, beforeId: string | undefined): Promise<void> {
+    const { moveFlagged } = await this.reviewing;
     return this.db.write((ledger) => moveFlagged(ledger, id, beforeId));
   }
 
@@ -75,11 +78,13 @@ export class IdbStore extends IdbReader implements Store {
     return this.db.write((ledger) => ignoreField(ledger, edit));
   }
 
-  hide(ids: string[], eraseAt: number): Promise<void> {
+  async hide(ids: string[], eraseAt: number): Promise<void> {
+    const { hide } = await this.reviewing;
     return this.db.write((ledger) => hide(ledger, ids, eraseAt));
   }
 
-  restore(ids: string[]): Promise<void> {
+  async restore(ids: string[]): Promise<void> {
+    const { restore } = await this.reviewing;
     return this.db.write((ledger) => restore(ledger, ids));
   }
 
@@ -98,8 +103,10 @@ export class IdbStore extends IdbReader implements Store {
     return this.exclusively('digests', () => digestAll(this.db));
   }
 
-  prune(limits: Partial<Retention>): Promise<Pruned> {
-    return prune(this.db, limits);
+  async prune(given: Partial<Retention>): Promise<Pruned> {
+    if (!(await this.db.read((tx) => isDue(tx, given)))) return { calls: 0, sessions: 0 };
+    const limits = await limitsOf(this.db, given);
+    return (await import('./pruning.js')).prune(this.db, limits);
   }
 
   async erase(): Promise<void> {

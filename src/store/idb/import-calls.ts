@@ -1,10 +1,8 @@
 import { recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import { SERVERS_APART } from '../../model/calls/session-servers.js';
-import type { HostReview } from '../../model/types.js';
 import type { CallToImport } from '../store.js';
 import { type Ledger, orderOf } from './ledger.js';
-import { review } from './reviews.js';
 
 /** Adds to the entry's session. Says whether that is the host's to report: a tab's or a tap's reports for itself. */
 async function importSession(ledger: Ledger, entry: CallToImport, isRepeat: boolean): Promise<boolean> {
@@ -31,16 +29,13 @@ async function importSession(ledger: Ledger, entry: CallToImport, isRepeat: bool
   return true;
 }
 
-/** A review that says what the stored one says changes nothing, not even which call was judged. */
-async function importReview(ledger: Ledger, id: string, { rating, comment, author }: HostReview): Promise<void> {
-  const reviews = ledger.tx.objectStore('reviews');
-  const old = await reviews.get(id);
-  await review(ledger, id, { comment, ...(rating !== (old?.rating ?? null) && { rating }) });
-  const saved = await reviews.get(id);
-  if (saved && author && saved.author !== author) await ledger.putReview(saved, { ...saved, author });
-}
-
-export async function importCalls(ledger: Ledger, batch: CallToImport[], replace: boolean): Promise<number> {
+/** `importReview` is needed only if an entry has a review. */
+export async function importCalls(
+  ledger: Ledger,
+  batch: CallToImport[],
+  replace: boolean,
+  importReview?: typeof import('./reviews.js').importReview,
+): Promise<number> {
   const calls = ledger.tx.objectStore('calls');
   const [stored, deleted] = await Promise.all([
     Promise.all(batch.map(({ call }) => calls.get(call.id))),
@@ -74,7 +69,8 @@ export async function importCalls(ledger: Ledger, batch: CallToImport[], replace
   }
   for (const { call, review: given } of imported) {
     // A review is the record's, so a rerun that has none takes none back.
-    if (given && (!call.rerunOf || given.rating || given.comment)) await importReview(ledger, recordIdOf(call), given);
+    if (given && (!call.rerunOf || given.rating || given.comment))
+      await importReview?.(ledger, recordIdOf(call), given);
   }
   return imported.length;
 }

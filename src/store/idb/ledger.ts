@@ -1,7 +1,6 @@
 import { recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import { surplusReruns } from '../../model/records/judged.js';
-import { REVIEW_FIELDS } from '../../model/records/review.js';
 import type { Body, Call, CallWithBody, Review, Session, StoredDefinition } from '../../model/types.js';
 import type { Change } from '../reader.js';
 import type { SessionDetails } from '../store.js';
@@ -10,6 +9,7 @@ import { callsOfRecord, metaOf, startingWith } from './records.js';
 import type { Deletion, Digest, Meta, Reading, Signatures, StoredCall, UnratedTotals, Writing } from './schema.js';
 import type { Part } from '../sync/sync-store.js';
 import type { DisplacedRow, SyncedRow } from './sync/rows.js';
+import { REVIEW_FIELDS } from '../../model/types.js';
 
 let lastStart = 0;
 let sameStart = 0;

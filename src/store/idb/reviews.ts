@@ -1,9 +1,10 @@
 import { latestAnswer } from '../../model/records/judged.js';
 import { byRank, placeAt } from '../../model/records/ranking.js';
 import { blankReview, editReview, judge } from '../../model/records/review.js';
-import type { Review, ReviewFields } from '../../model/types.js';
+import type { HostReview, Review, ReviewFields } from '../../model/types.js';
 import type { Ledger } from './ledger.js';
-import { callsOfRecord, requireSummary, reviewsOfTool } from './records.js';
+import { callsOfRecord } from './records.js';
+import { requireSummary, reviewsOfTool } from './whole-records.js';
 
 async function flaggedBeside(ledger: Ledger, { id, toolName }: Review): Promise<Review[]> {
   const reviews = await reviewsOfTool(ledger.tx, toolName);
@@ -33,4 +34,13 @@ export async function moveFlagged(ledger: Ledger, id: string, beforeId: string |
   for (const [movedId, rank] of placeAt(id, index === -1 ? others.length : index, others)) {
     await review(ledger, movedId, { rank });
   }
+}
+
+/** A review that says what the stored one says changes nothing, not even which call was judged. */
+export async function importReview(ledger: Ledger, id: string, { rating, comment, author }: HostReview): Promise<void> {
+  const reviews = ledger.tx.objectStore('reviews');
+  const old = await reviews.get(id);
+  await review(ledger, id, { comment, ...(rating !== (old?.rating ?? null) && { rating }) });
+  const saved = await reviews.get(id);
+  if (saved && author && saved.author !== author) await ledger.putReview(saved, { ...saved, author });
 }

@@ -1,10 +1,10 @@
 import { buildCall } from '../../model/calls/call.js';
 import { failed, hasEnded } from '../../model/calls/outcome.js';
-import { compare } from '../../model/records/ranking.js';
 import type { Session } from '../../model/types.js';
 import type { Ledger } from './ledger.js';
 import { startingWith, withBody } from './records.js';
 import type { Reading } from './schema.js';
+import { compare } from '../../util/compare.js';
 
 /** Newest first. Retention keeps this list short. */
 export async function allSessions(tx: Reading): Promise<Session[]> {

@@ -1,5 +1,4 @@
-import { judgedByTime } from '../../model/records/judged.js';
-import { byStart } from '../../model/records/record.js';
+import { judgedByTime, byStart } from '../../model/records/judged.js';
 import type { Review } from '../../model/types.js';
 import type { Upgrade, Upgrading } from './upgrade.js';
 

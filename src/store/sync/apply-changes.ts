@@ -1,8 +1,8 @@
 import { callsOf } from '../../model/records/record.js';
-import { REVIEW_FIELDS } from '../../model/records/review.js';
 import type { InspectorRecord } from '../../model/types.js';
 import { prioritize, type RecordsDocument, withReview } from '../../project/records-file/document.js';
 import type { Outgoing, RecordChange } from './sync-store.js';
+import { REVIEW_FIELDS } from '../../model/types.js';
 
 const hasSameReview = (a: InspectorRecord, b: InspectorRecord): boolean =>
   REVIEW_FIELDS.every((field) => a[field] === b[field] && a.changedAt[field] === b.changedAt[field]);

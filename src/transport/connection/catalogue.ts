@@ -1,15 +1,7 @@
 import { Signal } from '../../util/signals.js';
 import { ConnectionError } from '../../model/servers/connection-error.js';
 import type { Listing } from '../types.js';
-
-export interface CacheTimes {
-  /** How long a list stays fresh unless its server says otherwise; 60 s by default. */
-  listTtlMs: number;
-  /** Refreshes this close together collapse into one request; 2 s by default. */
-  refreshThrottleMs: number;
-}
-
-export const DEFAULT_CACHE_TIMES: CacheTimes = { listTtlMs: 60_000, refreshThrottleMs: 2000 };
+import { type CacheTimes } from './cache-times.js';
 
 /** `use` takes a fresh cached list; `user` asks the server, throttled; the others ask it at once. */
 export type RefreshReason = 'use' | 'user' | 'forced' | 'list-changed' | 'connected';

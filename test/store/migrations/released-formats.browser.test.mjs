@@ -1,10 +1,10 @@
 // The fixtures were written by the first release, and are never edited.
 import { expect } from 'chai';
 import { getInspector } from '../../../src/index.ts';
-import { importCallsFile } from '../../../src/inspector/history/import-export.ts';
 import { all, eventually, freshInspector, mount } from '../../support/in-browser.mjs';
 import { dump } from '../../support/stored.mjs';
 import { fillVersion1 } from '../../support/version-1-store.mjs';
+import { importCallsFile } from '../../../src/inspector/history/exported-calls.ts';
 
 const fixture = async (name) => (await fetch(`/test/fixtures/formats/${name}`)).text();
 

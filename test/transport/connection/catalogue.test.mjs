@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { ConnectionError } from '../../../src/model/servers/connection-error.ts';
-import { Catalogue, DEFAULT_CACHE_TIMES } from '../../../src/transport/connection/catalogue.ts';
+import { Catalogue } from '../../../src/transport/connection/catalogue.ts';
+import { DEFAULT_CACHE_TIMES } from '../../../src/transport/connection/cache-times.ts';
 
 /** A catalogue on a mocked clock. Unless `answer` says otherwise, the nth request lists `[n]`. */
 function catalogueOf(t, answer = (n) => ({ items: [n] })) {

@@ -9,7 +9,6 @@ import {
   outputOfCall,
   reviewOf,
 } from '../../../model/records/record.js';
-import { REVIEW_FIELDS } from '../../../model/records/review.js';
 import type { CallWithBody, InspectorRecord, Review, ReviewFields } from '../../../model/types.js';
 import { stringifyJson } from '../../../util/json/json.js';
 import type { Part } from '../../sync/sync-store.js';
@@ -17,6 +16,7 @@ import type { Ledger } from '../ledger.js';
 import { callsOfRecord, withBody } from '../records.js';
 import type { StoredCall } from '../schema.js';
 import type { DisplacedRow, SyncedRow } from './rows.js';
+import { REVIEW_FIELDS } from '../../../model/types.js';
 
 type Field = keyof ReviewFields;
 

@@ -1,12 +1,14 @@
 import { hasEnded } from '../../../model/calls/outcome.js';
 import { judgedCallId, latestCallId, reviewPart } from '../../../model/records/record.js';
-import { judgedIdOf, REVIEW_FIELDS } from '../../../model/records/review.js';
 import type { InspectorRecord, Review } from '../../../model/types.js';
 import type { FindHeld, Outgoing, Part, RecordChange, Sent, Unsent } from '../../sync/sync-store.js';
 import { absorbIgnored, ignoredOf } from '../ignored-fields.js';
 import type { Ledger } from '../ledger.js';
-import { callsOfRecord, isPresent, latestEnded, metaOf, readRecord } from '../records.js';
+import { callsOfRecord, isPresent, metaOf } from '../records.js';
 import type { Reading } from '../schema.js';
+import { judgedIdOf } from '../../../model/records/judged.js';
+import { REVIEW_FIELDS } from '../../../model/types.js';
+import { latestEnded, readRecord } from '../whole-records.js';
 
 /** The fields of an answer that a newer one may lack. Those that this version does not know stay. */
 const CLEARED = {

@@ -1,0 +1,77 @@
+import { recordIdOf } from '../../model/calls/call.js';
+import type { Call, Session } from '../../model/types.js';
+import { type Pruned, type Retention } from '../store.js';
+import type { Database } from './database.js';
+import type { Ledger } from './ledger.js';
+import { callsOfRecord, startingWith } from './records.js';
+import { allSessions } from './sessions.js';
+import { exceeds, storedTotals } from './retention.js';
+
+/** Calls per transaction, so that pruning never holds up a new call for long. */
+const BATCH = 200;
+
+/** Erases a call's record, unless it is reviewed or displaced, or has a call in a spared session. Counts the calls. */
+async function pruneRecord(ledger: Ledger, call: Call, spared: Set<string | undefined>): Promise<number> {
+  if (spared.has(call.sessionId)) return 0;
+  const id = recordIdOf(call);
+  const [review, calls] = await Promise.all([ledger.tx.objectStore('reviews').get(id), callsOfRecord(ledger.tx, id)]);
+  if (review?.rating || review?.comment || calls.some(({ sessionId }) => spared.has(sessionId))) return 0;
+  if (review && (await ledger.tx.objectStore('displaced').getKey(id))) return 0;
+  await ledger.erase(id);
+  return calls.length;
+}
+
+async function pruneSession(db: Database, id: string, kept: Set<string | undefined>): Promise<number> {
+  let pruned = 0;
+  let range: IDBKeyRange | undefined = startingWith(id);
+  while (range) {
+    range = await db.write(async (ledger): Promise<IDBKeyRange | undefined> => {
+      const calls = await ledger.tx.objectStore('calls').index('session').getAll(range, BATCH);
+      for (const call of calls) pruned += await pruneRecord(ledger, call, kept);
+      const last = calls[BATCH - 1];
+      if (last) return IDBKeyRange.bound([id, last.order, last.id], [id, []], true);
+      await ledger.removeSession(id);
+      return undefined;
+    });
+  }
+  return pruned;
+}
+
+async function pruneOldest(db: Database, limits: Retention, active: Session[]): Promise<number> {
+  if (!exceeds(await db.read(storedTotals), limits)) return 0;
+  // When active sessions hold every unrated call there is nothing to take, and no need to walk them.
+  const activeCalls = active.reduce((sum, { calls }) => sum + calls, 0);
+  if ((await db.read((tx) => tx.objectStore('calls').count())) <= activeCalls) return 0;
+
+  const spared = new Set(active.map(({ id }) => id));
+  let pruned = 0;
+  let range: IDBKeyRange | null | undefined = null;
+  while (range !== undefined) {
+    range = await db.write(async (ledger): Promise<IDBKeyRange | undefined> => {
+      const totals = await ledger.unratedTotals();
+      let cursor = await ledger.tx.objectStore('calls').index('order').openCursor(range, 'prev');
+      for (let seen = 0; cursor && exceeds(totals, limits); cursor = await cursor.continue()) {
+        if (++seen > BATCH) return IDBKeyRange.upperBound(cursor.key);
+        pruned += await pruneRecord(ledger, cursor.value, spared);
+      }
+      return undefined;
+    });
+  }
+  return pruned;
+}
+
+/** Brings the store within its limits, oldest first. Active sessions and reviewed records stay. */
+export async function prune(db: Database, limits: Retention): Promise<Pruned> {
+  const pruned = { calls: 0, sessions: 0 };
+  const sessions = await db.read(allSessions);
+  const active = sessions.filter(({ endedAt }) => endedAt === null);
+  // A session with no calls gets only the room that those with calls leave.
+  const byWorth = [...sessions].sort((a, b) => Math.sign(b.calls) - Math.sign(a.calls));
+  const kept = new Set([...byWorth.slice(0, limits.maxSessions), ...active].map(({ id }) => id));
+  for (const { id } of sessions.filter((session) => !kept.has(session.id))) {
+    pruned.calls += await pruneSession(db, id, kept);
+    pruned.sessions++;
+  }
+  pruned.calls += await pruneOldest(db, limits, active);
+  return pruned;
+}

@@ -1,0 +1,3 @@
+export const HEARTBEAT_MS = 30_000;
+
+export const sessionLock = (id: string): string => `session:${id}`;
