@@ -35,7 +35,7 @@ function go(path, query = {}, method = 'pushState') {
 function show(signedIn) {
   user = signedIn;
   getInspector('gateway', { source: user ? sourceFor(user) : undefined });
-  provider.setAttribute('actions', user?.mayReview ? 'rate copy' : 'copy');
+  provider.setAttribute('actions', user?.mayReview ? 'rate copy export import' : 'copy');
   $('nav').hidden = !user;
   $('#user').textContent = user?.name ?? '';
   route();
