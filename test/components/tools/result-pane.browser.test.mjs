@@ -1,4 +1,6 @@
 import { expect } from 'chai';
+// Fetched now, so that no test has to wait for it.
+import '../../../src/components/tools/tool-runner.ts';
 import { all, click, connected, eventually, find, mount, say, textOf, type } from '../../support/in-browser.mjs';
 
 async function paneOf(attributes = '') {
@@ -14,17 +16,17 @@ describe('the Result pane', () => {
   it('says which call it shows, and offers no rating while that is running', async () => {
     const { pane, call, shows, waiting } = await paneOf();
     await call({ text: 'first' });
-    await shows(/Completed.*\d\d:\d\d:\d\d.*{"text":"first"} first.*Bad/);
+    await shows(/Completed.* first Called at \d\d:\d\d:\d\d with {"text":"first"}.*Bad/);
     const slow = call({ text: 'slow', wait: true });
-    await shows(/Result Running.*"slow".*Waiting for the server/);
+    await shows(/Result Running.*Waiting for the server.*"slow"/);
     expect(textOf(pane)).to.not.match(/first|Bad/);
     await call({ text: 'quick' });
-    await shows(/Completed.*"quick"} quick/);
+    await shows(/Completed.* quick Called/);
     waiting.pop()();
     await slow;
     await eventually(() =>
       expect(textOf(pane))
-        .to.match(/"quick"} quick/)
+        .to.match(/ quick Called/)
         .and.not.include('Running'),
     );
   });
@@ -41,7 +43,7 @@ describe('the Result pane', () => {
     const reviewOf = async ({ id }) => (({ rating, comment }) => [rating, comment])(await inspector.getRecord(id));
     await eventually(async () => expect(await reviewOf(first)).to.eql(['bad', 'too short']));
     (await find(pane, 'input', 'Search the result')).focus();
-    await shows(/"second"} second/);
+    await shows(/ second Called/);
     await eventually(() => expect(all(pane, 'textarea')[0].value).to.equal(''));
     expect(await reviewOf(second)).to.eql([null, '']);
   });
