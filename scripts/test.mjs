@@ -7,6 +7,10 @@ import { chromePath } from './browser.mjs';
 
 const inNode = (files) => ['--test', '--test-reporter=spec', '--test-concurrency=2', ...files];
 const inBrowser = (files) => ['node_modules/@web/test-runner/dist/bin.js', ...files];
+const inOtherBrowser = (name) => ({
+  ending: /\.browser\.test\.mjs$/,
+  args: (files) => [...inBrowser(files), '--config', `web-test-runner.${name}.mjs`],
+});
 
 /** A test's path mirrors its source's, and its ending says what runs it. */
 const suites = {
@@ -14,9 +18,11 @@ const suites = {
   browser: { ending: /\.browser\.test\.mjs$/, args: inBrowser },
   e2e: { ending: /\.e2e\.test\.mjs$/, args: inNode },
   package: { ending: /\.package\.test\.mjs$/, args: inNode },
-  firefox: {
-    ending: /\.browser\.test\.mjs$/,
-    args: (files) => [...inBrowser(files), '--config', 'web-test-runner.firefox.mjs'],
+  firefox: inOtherBrowser('firefox'),
+  webkit: inOtherBrowser('webkit'),
+  windows: {
+    ending: /\.windows\.test\.mjs$/,
+    args: (files) => ['scripts/platforms/windows-node.mjs', ...inNode(files)],
   },
 };
 const USUAL = ['node', 'browser', 'e2e'];

@@ -1,0 +1,218 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { WebSocket } from 'ws';
+import { askAgent, CLI, connectAgent, eventually, inRepo, runCli, startOpen, tempFolder } from '../support/cli.mjs';
+
+assert.equal(process.platform, 'win32');
+
+const SERVER = inRepo('test/support/servers/process-info.mjs');
+const RECORDS = '.vscode/inspector-records.json';
+const FOLDER = 'My Shop (x86) é';
+const VIA_SHIM = { command: '${workspaceFolder}\\my tools\\info.cmd' };
+const DIRECT = { command: process.execPath, args: [SERVER] };
+
+/** A project whose path has spaces. Its config calls the server "info", and `my tools\info.cmd` starts that. */
+function project(info = VIA_SHIM, files = {}) {
+  const all = {
+    'my tools/info.cmd': `@echo off\r\n"${process.execPath}" "${SERVER}" %*\r\n`,
+    '.vscode/mcp.json': JSON.stringify({ servers: { info } }),
+    ...files,
+  };
+  const inFolder = Object.entries(all).map(([path, text]) => [join(FOLDER, path), text]);
+  return join(tempFolder(Object.fromEntries(inFolder)), FOLDER);
+}
+
+async function describe(root, args = [], env = {}) {
+  const options = { cwd: root, env: { ...process.env, ...env } };
+  const { code, stdout, stderr } = await runCli(['call', 'describe', ...args], options);
+  assert.equal(code, 0, stderr);
+  return JSON.parse(stdout);
+}
+
+const allEnd = (pids) => eventually(() => pids.forEach((pid) => assert.throws(() => process.kill(pid, 0))));
+
+/** Runs `open`, and speaks to it as its page does. */
+async function open(t, root, args) {
+  const { url, child } = await startOpen(t, root, args);
+  const { origin, host, hash } = new URL(url);
+  const token = hash.replace('#token=', '');
+  return {
+    origin,
+    child,
+    async file(request) {
+      const headers = { authorization: `Bearer ${token}` };
+      const response = await fetch(`${origin}/bridge/files`, {
+        method: 'POST',
+        headers,
+        body: JSON.stringify(request),
+      });
+      if (!response.ok) throw new Error(await response.text());
+      return response.json();
+    },
+    async socket(route) {
+      const socket = new WebSocket(`ws://${host}/bridge/${route}`, ['mcp-inspector', token]);
+      const heard = [];
+      socket.on('message', (data) => heard.push(JSON.parse(data)));
+      await once(socket, 'open');
+      // The test's end kills the bridge.
+      socket.on('error', () => socket.terminate());
+      const hears = (isWanted) =>
+        eventually(() => heard.find(isWanted) ?? assert.fail(`Heard only ${JSON.stringify(heard)}`), 60_000);
+      return { heard, hears, send: (frame) => socket.send(JSON.stringify(frame)) };
+    },
+  };
+}
+
+test('call passes arguments whole through a .cmd shim, and removes the run folder', async () => {
+  const args = ['two words', 'C:\\Program Files (x86)\\data\\', 'a&b|c', ''];
+  const root = project({ ...VIA_SHIM, args, cwd: '.\\my tools' });
+  const info = await describe(root);
+  assert.deepEqual(info.args, args);
+  assert.equal(info.cwd, join(root, 'my tools'));
+  assert.match(info.runFolder, /^[A-Z]:\\/);
+  assert.equal(existsSync(info.runFolder), false);
+});
+
+test('call finds a shim on Path by its bare name, and names one that is missing', async () => {
+  const root = project({ command: 'info', env: { PATH: '${workspaceFolder}\\my tools' } });
+  assert.equal((await describe(root)).cwd, root);
+  const { code, stderr } = await runCli(['call', 'describe', '--', 'no-such-program'], { cwd: root });
+  assert.equal(code, 1);
+  assert.match(stderr, /Cannot start "no-such-program"/);
+});
+
+test("a variable's name has no case", async () => {
+  const root = project({ ...DIRECT, args: [SERVER, '${env:SHADE}'], env: { colour: 'red' } });
+  const { args, colour } = await describe(root, [], { Shade: 'dark', COLOUR: 'blue' });
+  assert.deepEqual({ args, colour }, { args: ['dark'], colour: 'red' });
+});
+
+test('call ends a server that stays, with the shim above it and the child below it', async () => {
+  const { pids } = await describe(project({ ...VIA_SHIM, env: { STAYS: '1' } }));
+  assert.equal(pids.length, 2);
+  await allEnd(pids);
+});
+
+test('agent saves and runs a test, and test runs it and writes JUnit', async (t) => {
+  const root = project({ ...VIA_SHIM, env: { COLOUR: 'red' } });
+  const agent = await connectAgent(t, root);
+  const steps = [{ tool: 'describe', expect: { at: { '$.colour': 'red' } } }];
+  const { id } = await askAgent(agent, 'save_test', { name: 'Is it: red?', test: { server: 'info', steps } });
+  assert.match(JSON.stringify(await askAgent(agent, 'run_test', { id })), /"passed"/);
+
+  const { code, stdout, stderr } = await runCli(['test', '--junit', 'my reports\\junit.xml'], { cwd: root });
+  assert.equal(code, 0, stdout + stderr);
+  assert.match(readFileSync(join(root, 'my reports/junit.xml'), 'utf8'), /tests="1" failures="0"/);
+  assert.equal(readdirSync(join(root, '.mcp-inspector/results', id)).length, 2);
+});
+
+test('tap relays and logs a call through a shim', async (t) => {
+  const root = project();
+  const client = new Client({ name: 'test-agent', version: '1.0.0' });
+  const args = [CLI, 'tap', '--', '.\\my tools\\info.cmd', 'two words'];
+  t.after(() => client.close());
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: root }));
+  const info = await askAgent(client, 'describe');
+  assert.deepEqual(info.args, ['two words']);
+  const traffic = join(root, '.mcp-inspector/traffic');
+  await eventually(() => assert.match(readFileSync(join(traffic, readdirSync(traffic)[0]), 'utf8'), /two words/));
+  await client.close();
+  await allEnd(info.pids);
+});
+
+test('open serves the panel, and its server ends when it is killed', async (t) => {
+  const bridge = await open(t, project());
+  const page = await (await fetch(bridge.origin)).text();
+  const [, script] = /<script[^>]* src="([^"]+)"/.exec(page);
+  assert.equal((await fetch(new URL(script, bridge.origin))).status, 200);
+
+  const server = await bridge.socket('server/0');
+  const request = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'describe' } };
+  server.send({ type: 'stdin', line: JSON.stringify(request) });
+  const { line } = await server.hears(({ type }) => type === 'stdout');
+  bridge.child.kill();
+  await allEnd(JSON.parse(JSON.parse(line).result.content[0].text).pids);
+});
+
+test('open writes whole files', async (t) => {
+  const root = project();
+  const file = join(root, RECORDS);
+  const bridge = await open(t, root);
+  const write = (text, version) => bridge.file({ op: 'writeIfUnchanged', path: RECORDS, text, version });
+  const version = async () => (await bridge.file({ op: 'readVersioned', path: RECORDS })).version;
+
+  await t.test('also in a folder that it has to make', async () => {
+    for (const text of ['1', '2']) await bridge.file({ op: 'write', path: '.mcp-inspector/tests/a b.json', text });
+    assert.equal(readFileSync(join(root, '.mcp-inspector/tests/a b.json'), 'utf8'), '2');
+  });
+
+  await t.test('and of several writers from one version, one wins', async () => {
+    await write('first', '');
+    const known = await version();
+    const texts = ['a', 'b', 'c', 'd'];
+    const versions = await Promise.all(texts.map((text) => write(text, known)));
+    assert.deepEqual(
+      texts.filter((_text, index) => versions[index]),
+      [readFileSync(file, 'utf8')],
+    );
+  });
+
+  /** Windows cannot replace a file that any program has open, as a virus scanner often does. */
+  async function whileOpen(work, meanwhile) {
+    const handle = openSync(file, 'r');
+    const release = sleep(1000).then(() => (meanwhile?.(), closeSync(handle)));
+    return (await Promise.all([work(), release]))[0];
+  }
+
+  await t.test('and waits for a reader to let go', async () => {
+    await whileOpen(() => bridge.file({ op: 'write', path: RECORDS, text: 'plain' }));
+    assert.equal(readFileSync(file, 'utf8'), 'plain');
+    const known = await version();
+    assert.ok(await whileOpen(() => write('conditional', known)));
+    assert.equal(readFileSync(file, 'utf8'), 'conditional');
+  });
+
+  await t.test('but keeps what was saved while it waited', async () => {
+    const known = await version();
+    const edit = () => writeFileSync(file, 'from an editor');
+    assert.equal(await whileOpen(() => write('late', known), edit), null);
+    assert.equal(readFileSync(file, 'utf8'), 'from an editor');
+    assert.deepEqual(readdirSync(join(root, '.vscode')).sort(), ['inspector-records.json', 'mcp.json']);
+  });
+
+  await t.test('and refuses a path with backslashes', async () => {
+    const path = '.mcp-inspector/tests/a\\..\\..\\..\\package.json';
+    await assert.rejects(bridge.file({ op: 'write', path, text: '' }), /not one of the inspector's files/);
+  });
+});
+
+test('open tells of changed files and of saves, with forward slashes', async (t) => {
+  const saved = '.mcp-inspector/tests/a.json';
+  const root = project(VIA_SHIM, { [saved]: '{}', 'src/my lib/tool.mjs': '' });
+  const bridge = await open(t, root, ['--watch-path', `${root}\\src\\**\\*.mjs`]);
+  const files = await bridge.socket('watch');
+  const saves = await bridge.socket('saves');
+  await files.hears(({ paths, stopped }) => !paths && !stopped);
+  for (const path of [RECORDS, saved]) {
+    writeFileSync(join(root, path), '{ }');
+    await files.hears(({ paths }) => paths?.includes(path));
+  }
+  writeFileSync(join(root, 'src/my lib/tool.mjs'), '// saved');
+  assert.deepEqual((await saves.hears(({ type }) => type === 'saved')).files, ['src/my lib/tool.mjs']);
+
+  // As in a checkout: a watched folder goes, and comes back.
+  files.heard.length = 0;
+  rmSync(join(root, '.mcp-inspector'), { recursive: true });
+  await files.hears(({ paths, stopped }) => !paths && !stopped);
+  await eventually(async () => {
+    await bridge.file({ op: 'write', path: '.mcp-inspector/tests/b.json', text: '{}' });
+    await sleep(500);
+    assert.ok(files.heard.some(({ paths }) => paths?.includes('.mcp-inspector/tests/b.json')));
+  });
+});
