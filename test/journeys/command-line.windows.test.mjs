@@ -28,9 +28,11 @@ function project(info = VIA_SHIM, files = {}) {
   return join(tempFolder(Object.fromEntries(inFolder)), FOLDER);
 }
 
-async function describe(root, args = [], env = {}) {
-  const options = { cwd: root, env: { ...process.env, ...env } };
-  const { code, stdout, stderr } = await runCli(['call', 'describe', ...args], options);
+async function describe(root, env = {}) {
+  // Windows spells it Path, and Wine PATH.
+  const others = Object.entries(process.env).filter(([name]) => name.toUpperCase() !== 'PATH');
+  const options = { cwd: root, env: { ...Object.fromEntries(others), Path: process.env.PATH, ...env } };
+  const { code, stdout, stderr } = await runCli(['call', 'describe'], options);
   assert.equal(code, 0, stderr);
   return JSON.parse(stdout);
 }
@@ -81,7 +83,7 @@ test('call passes arguments whole through a .cmd shim, and removes the run folde
 
 test('call finds a shim on Path by its bare name, and names one that is missing', async () => {
   const root = project({ command: 'info', env: { PATH: '${workspaceFolder}\\my tools' } });
-  assert.equal((await describe(root)).cwd, root);
+  assert.equal((await describe(root)).path, `${process.env.PATH};${root}\\my tools`);
   const { code, stderr } = await runCli(['call', 'describe', '--', 'no-such-program'], { cwd: root });
   assert.equal(code, 1);
   assert.match(stderr, /Cannot start "no-such-program"/);
@@ -89,7 +91,7 @@ test('call finds a shim on Path by its bare name, and names one that is missing'
 
 test("a variable's name has no case", async () => {
   const root = project({ ...DIRECT, args: [SERVER, '${env:SHADE}'], env: { colour: 'red' } });
-  const { args, colour } = await describe(root, [], { Shade: 'dark', COLOUR: 'blue' });
+  const { args, colour } = await describe(root, { Shade: 'dark', COLOUR: 'blue' });
   assert.deepEqual({ args, colour }, { args: ['dark'], colour: 'red' });
 });
 

@@ -13,6 +13,7 @@ server.registerTool('describe', { annotations: { readOnlyHint: true } }, () => {
     cwd: process.cwd(),
     pids: child ? [pid, child.pid] : [pid],
     colour: env.COLOUR,
+    path: env.PATH,
     runFolder: env.MCP_INSPECTOR_RUN_DIR,
   };
   return { content: [{ type: 'text', text: JSON.stringify(info) }] };
