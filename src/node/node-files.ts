@@ -22,6 +22,7 @@ import { Emitter, type Unsubscribe } from '../util/emitter.js';
 import { birthMark, folderMarks, shortHash } from './files/folder-marks.js';
 import { ProjectWatcher } from './files/project-watcher.js';
 import { isLeftover, withTemporary } from './files/temporary-files.js';
+import { whenFree } from './files/when-free.js';
 
 /** A killed writer's lock is taken over after `stale`. The retries outlast that. */
 const LOCK = { realpath: false, stale: 5000, retries: { retries: 150, minTimeout: 10, maxTimeout: 100 } };
@@ -103,7 +104,7 @@ export class NodeFiles implements Required<ProjectFiles> {
   }
 
   write(path: string, text: string): Promise<void> {
-    return this.stage(path, text, rename);
+    return this.stage(path, text, (temporary, file) => whenFree(path, () => rename(temporary, file)));
   }
 
   writeIfUnchanged(path: string, text: string, version: string): Promise<string | undefined> {
@@ -114,13 +115,15 @@ export class NodeFiles implements Required<ProjectFiles> {
       try {
         const stamp = await stampOf(file);
         if (((await ifPresent(versionOnDisk(file))) ?? NO_FILE) !== version) return undefined;
-        // Git and editors take no lock, and may have written while the file was being hashed.
-        if ((await stampOf(file)) !== stamp || isLost) return undefined;
-        await rename(temporary, file);
+        return await whenFree(path, async () => {
+          // Git and editors take no lock, and may have written since the stamp was taken.
+          if ((await stampOf(file)) !== stamp || isLost) return undefined;
+          await rename(temporary, file);
+          return versionOf(text);
+        });
       } finally {
         if (!isLost) await unlock();
       }
-      return versionOf(text);
     });
   }
 

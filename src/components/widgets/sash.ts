@@ -20,6 +20,7 @@ export class Sash extends InspectorElement {
       outline: 0;
       cursor: col-resize;
       touch-action: none;
+      -webkit-user-select: none;
       user-select: none;
       forced-color-adjust: none;
     }

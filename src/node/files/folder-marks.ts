@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { type BigIntStats, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { FolderMarks } from '../../model/servers/bridge-protocol.js';
+import { IS_WINDOWS } from '../system.js';
 
 export const shortHash = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
@@ -14,11 +15,14 @@ function hasBirthTime(path: string): boolean {
   return found?.birthtimeNs !== found?.ctimeNs;
 }
 
-/** Tells a folder from a later one at its path. Systems reuse inode numbers at once, so those come second. */
+/**
+ * Tells a folder from a later one at its path. Most systems reuse inode numbers at once, so those come second. NTFS does
+ * the opposite: its ids are new, but a folder inherits the time of birth of one that just had its name.
+ */
 export function birthMark(path: string): string | undefined {
   const found = statOf(path);
   if (!found) return undefined;
-  return shortHash(String((andParents(path).some(hasBirthTime) && found.birthtimeNs) || found.ino));
+  return shortHash(String((!IS_WINDOWS && andParents(path).some(hasBirthTime) && found.birthtimeNs) || found.ino));
 }
 
 function originMark(gitFolder: string): string | undefined {

@@ -8,6 +8,7 @@ import { ignoredKeys, URL_KEYS } from './config-keys.js';
 import { readOAuth } from './config-oauth.js';
 import type { Place, Variables } from './config-variables.js';
 import { parseEnvFile } from './env-file.js';
+import { variableIn } from './environment.js';
 import type { HttpConfig, ServerConfig, StdioConfig } from './server-config.js';
 import { isUrl } from './server-words.js';
 
@@ -91,7 +92,10 @@ export class ConfigEntry {
     const env = await this.envFile();
     const inherited: StdioConfig['inherited'] = rules.folderVariable ? { [rules.folderVariable]: folder } : {};
     for (const [name, value] of Object.entries(await this.table('env'))) {
-      const before = rules.editsEnvironment && name.toUpperCase() === 'PATH' && (env[name] ?? host.env[name]);
+      const before =
+        rules.editsEnvironment &&
+        name.toUpperCase() === 'PATH' &&
+        (variableIn(env, name) ?? variableIn(host.env, name));
       env[name] = before ? before + delimiter + value : value;
     }
     for (const [name, value] of Object.entries(this.fields.child('env')?.raw ?? {})) {

@@ -3,6 +3,7 @@ import { basename, sep } from 'node:path';
 import type { Fields } from '../../util/json/fields.js';
 import { type AskInput, describeInput, inputVariable } from './config-inputs.js';
 import type { ConfigRules } from './config-rules.js';
+import { variableIn } from './environment.js';
 
 /** What a config needs from the program that reads it. */
 export interface ConfigHost {
@@ -43,7 +44,7 @@ export class Variables {
       const { 0: variable, 1: braced, 2: argument, 3: bare, index } = match;
       const name = braced ?? bare ?? '';
       const use = `${path} uses ${variable}`;
-      const value = bare ? this.host.env[name] : await this.valueOf(name, argument, use);
+      const value = bare ? variableIn(this.host.env, name) : await this.valueOf(name, argument, use);
       expanded += text.slice(position, index) + (value ?? this.whenUnset(name, variable, use, place));
       position = index + variable.length;
     }
@@ -62,7 +63,7 @@ export class Variables {
   private async valueOf(name: string, argument: string | undefined, use: string): Promise<string | undefined> {
     const { folder, host, rules } = this;
     const projectFolder = name === 'CLAUDE_PROJECT_DIR' ? folder : undefined;
-    const value = host.env[name] ?? projectFolder;
+    const value = variableIn(host.env, name) ?? projectFolder;
     if (argument === undefined) return this.builtIn(name) ?? value;
     if (argument.startsWith('-')) {
       return (rules.keepsEmptyValue ? value : value || projectFolder) ?? argument.slice(1);
@@ -71,7 +72,7 @@ export class Variables {
     if (name === 'workspaceFolder' && argument === basename(folder)) return folder;
     if (name !== 'env')
       throw new Error(`${use}, which only the editor can fill in. Write the value, or use \${env:NAME}`);
-    return host.env[argument] ?? this.standIn(argument, use, '');
+    return variableIn(host.env, argument) ?? this.standIn(argument, use, '');
   }
 
   /** What the config's own program puts for a variable that is not set, but not silently. */
@@ -93,7 +94,7 @@ export class Variables {
     const variable = inputVariable(id);
     if (!this.answers.has(id)) {
       const input = describeInput(this.config, id);
-      const given = this.host.env[variable] ?? (await this.host.ask(input));
+      const given = variableIn(this.host.env, variable) ?? (await this.host.ask(input));
       this.answers.set(id, given);
       if (given && input.password) this.passwords.add(given);
     }

@@ -1,13 +1,24 @@
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
-
-const IS_WINDOWS = process.platform === 'win32';
+import { join } from 'node:path';
+import { IS_WINDOWS } from '../system.js';
 
 /** Spawn options that give a child its own process group, so that `npx` and what it starts end together. */
 export const OWN_GROUP = { detached: !IS_WINDOWS, windowsHide: true } as const;
 
-export function killTree({ pid }: ChildProcess, signal: NodeJS.Signals): void {
+function killOnWindows(child: ChildProcess): void {
+  // Windows soon gives an ended process's id to another.
+  if (child.exitCode !== null || child.signalCode !== null) return;
+  // A bare name would be looked for in the working folder first.
+  const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  spawnSync(taskkill, ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true });
+  // A policy may forbid taskkill.
+  child.kill();
+}
+
+export function killTree(child: ChildProcess, signal: NodeJS.Signals): void {
+  const { pid } = child;
   if (pid === undefined) return;
-  if (IS_WINDOWS) return void spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+  if (IS_WINDOWS) return killOnWindows(child);
   try {
     process.kill(-pid, signal);
   } catch (error) {

@@ -2,13 +2,14 @@ import type { LaunchedServer } from '../../model/servers/bridge-protocol.js';
 import { redactor } from '../../model/secrets/redactor.js';
 import { publicUrl, type Redact } from '../../model/servers/redact.js';
 import { splitCredentials } from '../../transport/links/credentials.js';
+import { secretsInKey } from '../oauth/private-key.js';
+import { mergeVariables } from './environment.js';
 
 /** Files, folders or globs, which are relative to `folder`. */
 export interface WatchPatterns {
   folder: string;
   patterns: string[];
 }
-import { secretsInKey } from '../oauth/private-key.js';
 
 interface Named {
   /** Absent when the server is to be called what it calls itself. */
@@ -66,11 +67,8 @@ export interface HttpConfig extends Named {
 export type ServerConfig = StdioConfig | HttpConfig;
 
 /** What a stdio server's process gets. */
-export const environmentOf = ({ inherited, env }: Pick<StdioConfig, 'inherited' | 'env'>): NodeJS.ProcessEnv => ({
-  ...process.env,
-  ...inherited,
-  ...env,
-});
+export const environmentOf = ({ inherited, env }: Pick<StdioConfig, 'inherited' | 'env'>): NodeJS.ProcessEnv =>
+  mergeVariables(process.env, inherited, env);
 
 /** An agent passes its config's `env` as our own environment, and a config's variables are filled in from it. */
 export function redactorFor(config: ServerConfig, tokens?: () => string[]): Redact {

@@ -1,4 +1,5 @@
 import { constants } from 'node:os';
+import { IS_WINDOWS } from '../system.js';
 
 /** How a relay ended, which is how the tap ends. */
 export interface Ending {
@@ -27,7 +28,8 @@ export async function exitAs({ code, signal }: Ending): Promise<never> {
     process.stderr.write('', resolve);
     setTimeout(resolve, STDERR_PATIENCE_MS);
   });
-  if (signal) {
+  // Windows has only exit codes.
+  if (signal && !IS_WINDOWS) {
     // Removing a signal's last listener restores its default action, also where Node had set another.
     if (signal !== 'SIGKILL') process.on(signal, () => {}).removeAllListeners(signal);
     process.kill(process.pid, signal);

@@ -1,13 +1,14 @@
 import spawn from 'cross-spawn';
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable } from 'node:stream';
+import { killTree } from '../servers/process-tree.js';
 import { environmentOf, type StdioConfig } from '../servers/server-config.js';
+import { IS_WINDOWS } from '../system.js';
 import { endedBy, type Ending, STOP_SIGNALS } from './ending.js';
 import type { Recorder } from './recorder.js';
 import { warnOnce } from './warn.js';
 
-const SIGNALS: NodeJS.Signals[] =
-  process.platform === 'win32' ? STOP_SIGNALS : [...STOP_SIGNALS, 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'];
+const SIGNALS: NodeJS.Signals[] = IS_WINDOWS ? STOP_SIGNALS : [...STOP_SIGNALS, 'SIGQUIT', 'SIGUSR1', 'SIGUSR2'];
 const QUIET_MS = 250;
 
 /** A process that the server left behind may hold its stdout open. It is waited for only while it writes. */
@@ -44,7 +45,9 @@ export function relayStdio({ command, args, cwd, ...variables }: StdioConfig, re
 
   for (const signal of SIGNALS) {
     process.on(signal, () => {
-      child.kill(signal);
+      // Windows cannot pass a signal on, and the child may be only a shim.
+      if (IS_WINDOWS) killTree(child, signal);
+      else child.kill(signal);
       // SIGKILL may be next.
       recorder.flush();
     });
