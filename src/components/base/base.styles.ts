@@ -57,6 +57,10 @@ export const baseStyles = css`
     font: inherit;
     font-weight: 600;
   }
+  /* Else "240 ms" would read "ms 240". */
+  :where(:is(span, p, td, time, textarea):dir(rtl)) {
+    unicode-bidi: plaintext;
+  }
   :focus-visible {
     outline: 2px solid var(--_accent);
     outline-offset: -2px;
