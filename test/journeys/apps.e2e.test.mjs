@@ -5,7 +5,8 @@ import { eventually, startOpen, tempFolder } from '../support/cli.mjs';
 import { EXAMPLE_CONFIGS, EXAMPLES, flagAndRerunAppCall, startExamples, useExample } from '../support/example-apps.mjs';
 import { newProfile, recordsIn, visit } from '../support/page.mjs';
 import { serveCreated } from '../support/servers/apps.mjs';
-import { pageLoading, serveSite } from '../support/site.mjs';
+import { pageLoading, pageWith, serveSite } from '../support/site.mjs';
+import { viteBuild } from '../support/vite-build.mjs';
 
 test('three apps work in open, and a call from inside one is flagged and rerun', async (t) => {
   const root = tempFolder({ '.vscode/mcp.json': JSON.stringify({ servers: EXAMPLE_CONFIGS }) });
@@ -41,4 +42,11 @@ test('they work from tags/ in a page with a strict policy, which blocks nothing'
   await page.getByRole('option').nth(2).waitFor();
   for (const tool of Object.keys(EXAMPLES)) await useExample(page, tool);
   assert.deepEqual(await page.evaluate(() => window.blocked), []);
+});
+
+test('a bundler brings the sandbox page along with the root entry', async (t) => {
+  const { url } = await serveCreated(t, (await import('@modelcontextprotocol/server-basic-vanillajs')).createServer);
+  const pages = { '/index.html': pageWith(`<mcp-inspector server="${url}"></mcp-inspector>`) };
+  const site = await serveSite(t, pages, { folder: await viteBuild() });
+  await useExample(await visit(await newProfile(t), site.origin), 'get-time');
 });

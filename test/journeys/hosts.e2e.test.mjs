@@ -1,13 +1,12 @@
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
 import { test } from 'node:test';
 import { chromium } from 'playwright-core';
-import { build } from 'vite';
 import { CHROME_ARGS, chromePath } from '../../scripts/browser.mjs';
-import { eventually, inRepo, tempFolder } from '../support/cli.mjs';
+import { eventually, inRepo } from '../support/cli.mjs';
 import { button, execute, flag, newProfile, pickTool, rows, section, showView, visit } from '../support/page.mjs';
 import { serveRaw } from '../support/servers/raw.mjs';
 import { pageWith, serveSite } from '../support/site.mjs';
+import { viteBuild } from '../support/vite-build.mjs';
 
 const REPLY = { texts: ['{"jsonrpc":"2.0","id":$ID,"result":{"content":[{"type":"text","text":"pong"}]}}'] };
 
@@ -33,17 +32,6 @@ async function usePanel(page) {
   await page.getByRole('searchbox', { name: 'Search calls' }).fill('PONG');
   await page.getByText(/^2 calls$/).waitFor();
   assert.equal(await page.getByRole('alert').count(), 0);
-}
-
-/** The root entry, as a host's bundler builds it. */
-async function viteBuild() {
-  const root = tempFolder();
-  const rollupOptions = {
-    input: { 'mcp-inspector-elements': inRepo('dist/lib/index.js') },
-    output: { entryFileNames: '[name].js' },
-  };
-  await build({ configFile: false, logLevel: 'error', root, build: { outDir: 'site', rollupOptions } });
-  return join(root, 'site');
 }
 
 const BUILDS = { '/bundle': () => inRepo('dist/browser'), 'the root entry': viteBuild };
