@@ -36,7 +36,7 @@ export const EXAMPLES = {
     await button(panel, 'Allow while it runs').click();
     await app.getByText('M1', { exact: true }).waitFor();
     await app.getByRole('combobox').last().selectOption('weekly');
-    await app.getByText('W1', { exact: true }).waitFor();
+    await panel.getByText('2 calls made').waitFor();
   },
 };
 

@@ -12,4 +12,3 @@ export async function viteBuild() {
   await build({ configFile: false, logLevel: 'error', root, build: { outDir: 'site', rollupOptions } });
   return join(root, 'site');
 }
-

@@ -45,7 +45,7 @@ test('an app gets its call, follows theme and size, and its traffic is in the lo
   const { theme, containerDimensions } = (await told('initialize')).hostContext;
   assert.equal(theme, 'light');
 
-  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.evaluate(() => (document.documentElement.style.colorScheme = 'dark'));
   await eventually(async () => {
     const change = await told('host-context-changed');
     assert.deepEqual(
