@@ -54,6 +54,10 @@ export class ToolRunner extends InspectorElement {
         border-bottom: 0;
         white-space: nowrap;
       }
+      [type='checkbox'] {
+        margin: 0;
+        vertical-align: middle;
+      }
       #timeout {
         width: 58px;
         padding-inline-end: 2px;
