@@ -105,8 +105,9 @@ export class AppSession {
     const allowed = this.areOriginsAllowed ? origins : {};
     const port = await this.stage.mount({ html, policy: policyFor(allowed) }, signal);
     signal.throwIfAborted();
-    const silence = `The app did not start: it finished no ui/initialize handshake within ${START_SECONDS} seconds.`;
-    this.timer = setTimeout(() => this.fail(silence), START_SECONDS * 1000);
+    const silence = `The app has not started: it finished no ui/initialize handshake within ${START_SECONDS} seconds.`;
+    // It is left running, since it may only be slow to load its scripts.
+    this.timer = setTimeout(() => this.explain(silence), START_SECONDS * 1000);
     const toolInfo = { tool } as McpUiHostContext['toolInfo'];
     // The app would refuse the whole handshake over a tool that has no proper input schema.
     const isSound = tool.inputSchema?.type === 'object';
@@ -134,6 +135,7 @@ export class AppSession {
       complain: (text) => this.complain(text),
       started: () => {
         clearTimeout(this.timer);
+        this.failure = undefined;
         this.phase = 'running';
       },
       resized: (height) => (this.height = height),
@@ -158,10 +160,14 @@ export class AppSession {
     if (!this.notes.includes(note)) this.notes = [...this.notes, note].slice(-MAX_NOTES);
   }
 
-  private fail(text: string): void {
-    if (this.life.signal.aborted) return;
+  private explain(text: string): void {
     this.log({ kind: 'error', text });
     this.failure = text;
+  }
+
+  private fail(text: string): void {
+    if (this.life.signal.aborted) return;
+    this.explain(text);
     this.phase = 'failed';
     this.close();
   }

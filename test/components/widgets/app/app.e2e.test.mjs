@@ -178,7 +178,7 @@ test('an app that cannot run gives the cause, beside the plain result', async (t
   const failsWith = async (cause) => {
     await view.getByRole('alert').filter({ hasText: cause }).waitFor();
     await view.getByText('Plain show').waitFor();
-    assert.equal(await view.locator('iframe').count(), 0);
+    assert.equal(await view.locator('iframe:visible').count(), 0);
   };
   server.resource = undefined;
   await execute();
@@ -194,7 +194,8 @@ test('an app that cannot run gives the cause, beside the plain result', async (t
   await button(view, 'Start app').click();
   await view.getByText('Müde (line 2)').waitFor();
   await page.clock.fastForward(10_000);
-  await failsWith('The app did not start');
+  await failsWith('The app has not started');
+  await button(view, 'Stop app').click();
 
   await page.evaluate(() => {
     const policy = { httpEquiv: 'Content-Security-Policy', content: "frame-src 'none'" };
