@@ -100,6 +100,18 @@ async function search(page) {
   return { first, oldest, task };
 }
 
+async function timeStats(page) {
+  const [time, calls] = await (
+    await inspectorOf(page)
+  ).evaluate(async (inspector) => {
+    const start = performance.now();
+    const stats = await inspector.stats();
+    return [performance.now() - start, stats.reduce((sum, row) => sum + row.calls, 0)];
+  });
+  if (calls !== LARGE) throw new Error(`The statistics counted ${calls} calls.`);
+  return time;
+}
+
 /** Stops at many places on the way, so that whatever is kept for each row adds up. */
 async function scrollToEnd(page) {
   const stops = 100;
@@ -125,6 +137,7 @@ export async function measure({ scope, runs }) {
   await reload(page, meter, LARGE);
   const filters = await repeat(runs, (run) => filterBySession(page, run));
   const searches = await repeat(runs, () => search(page));
+  const stats = await repeat(runs, () => timeStats(page));
   const [first, oldest] = ['first', 'oldest'].map((name) => median(column(searches, name)));
 
   return [
@@ -133,11 +146,12 @@ export async function measure({ scope, runs }) {
     atMost('Heap at 100,000 calls, scrolled to the end', heap, 30, megabytes),
     atMost('Reload to the sessions table, at 100,000 calls', median(column(large, 'sessions')), 1000, ms),
     atMost('A session filter, at 100,000 calls', median(filters), 1000, ms),
+    atMost('Statistics by tool, at 100,000 calls', median(stats), 1000, ms),
     {
       measure: 'Search at 100,000 calls',
       figure: `a recent hit after ${ms(first)}, the oldest call after ${ms(oldest)}`,
-      target: 'finds the oldest call, and streams its hits',
-      isMet: first < oldest / 2,
+      target: 'the oldest call within 1,000 ms',
+      isMet: oldest <= 1000,
     },
     longestTask('Longest task while typing that search and waiting for it', column(searches, 'task')),
   ];

@@ -125,7 +125,8 @@ test('three tabs and a second profile, all changing one file at once, end up the
     return [(await inspector.rate((await call()).id, 'bad')).id, (await inspector.rate((await call()).id, 'bad')).id];
   };
   const ids = (await Promise.all(tabs.map((tab, index) => tab.inspector.evaluate(flagTwo, `tab ${index}`)))).flat();
-  const stateOf = (tab) => tab.inspector.evaluate((inspector) => inspector.sync.exportText()).then(JSON.parse);
+  const stateOf = (tab) =>
+    tab.inspector.evaluate((inspector) => inspector.sync().then((sync) => sync.exportText())).then(JSON.parse);
   const allAgreeOn = (count) =>
     eventually(async () => {
       const file = JSON.parse(readFileSync(join(root, '.vscode/inspector-records.json'), 'utf8'));

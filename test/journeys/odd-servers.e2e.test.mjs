@@ -30,7 +30,12 @@ test('faulty tools, twins and one called __proto__ are all listed, each with its
   await flag(page, await execute(page, {}), 'Odd name');
   await section(page, 'Flagged').waitFor();
   await eventually(async () => {
-    const file = await page.evaluate(() => document.querySelector('mcp-inspector').inspector.sync.exportText());
+    const file = await page.evaluate(() =>
+      document
+        .querySelector('mcp-inspector')
+        .inspector.sync()
+        .then((sync) => sync.exportText()),
+    );
     assert.deepEqual(Object.keys(JSON.parse(file).records), ['__proto__']);
   });
 });

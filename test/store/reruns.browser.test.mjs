@@ -15,7 +15,7 @@ async function counting() {
 }
 
 const judgedText = async ({ core }, id) => judgedCallOf(await core.store.record(id))?.call.outputPreview;
-const fileOf = async ({ sync }) => JSON.parse(await sync.exportText());
+const fileOf = async (inspector) => JSON.parse(await (await inspector.sync()).exportText());
 const take = ({ sync }, file) => sync.importFile(new File([JSON.stringify(file)], 'records.json'));
 
 describe("a record's reruns", () => {

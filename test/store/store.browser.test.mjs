@@ -47,7 +47,7 @@ describe('importCalls', () => {
     const [first, second] = [freshInspector(), freshInspector()];
     await first.importCalls(entries(3));
     await first.rate('c1', 'bad');
-    await second.sync.importFile(new File([await first.sync.exportText()], 'records.json'));
+    await (await second.sync()).importFile(new File([await (await first.sync()).exportText()], 'records.json'));
     expect(await second.importCalls(entries(3))).to.include({ imported: 2, skipped: 1 });
     const [before, after] = [await dump(first), await dump(second)];
     expect([after.sessions, after.unrated]).to.eql([before.sessions, before.unrated]);

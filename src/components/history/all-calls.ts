@@ -150,11 +150,12 @@ export class AllCalls extends InspectorElement {
     const isSettled = !feed.isSearching && (!sorted || sorted.found);
     const isApart = selected !== null && state.isLinked && isSettled && !ids.includes(selected);
     const shortfall = sorted?.found?.shortfall;
-    const more = feed.isSearching || (feed.hasMore && feed.total === undefined);
+    const more = (feed.isSearching && !failed) || (feed.hasMore && feed.total === undefined);
     return html`${failed ? cannotRead('the history', failed.error ?? '', () => failed.reload()) : nothing}
       ${shortfall ? banner('warning', shortfall) : nothing}
       <div
         class="table ${this.columns ? 'chosen' : 'usual'}"
+        .style=${`--_columns:${layout.columns.length}`}
         @mcpi-toggle=${this.onToggled}
         @click=${ignoreSecondClick}
       >
@@ -163,7 +164,9 @@ export class AllCalls extends InspectorElement {
         ${ids.length ? this.renderList(layout) : html`<div class="grow">${failed ? nothing : this.renderEmpty(isSettled)}</div>`}
       </div>
       <div class="bar summary">
-        <span class="muted grow">${plural(feed.total ?? feed.ids.length, 'call')}${more ? ' so far…' : ''}</span>
+        <span class="muted grow"
+          >${failed && !ids.length ? '' : plural(feed.total ?? feed.ids.length, 'call')}${more ? ' so far…' : ''}</span
+        >
         ${this.may('export') ? html`<button class="quiet" ?disabled=${!ids.length} @click=${this.export}>${icon('download')} Export calls</button>` : nothing}
         ${this.may('import') ? html`<button class="quiet" @click=${this.import}>${icon('upload')} Import calls</button>` : nothing}
         ${this.may('test') ? html`<button class="quiet" ?disabled=${!ids.length} @click=${() => (this.use(selectionOf).rows ??= [])}>Select calls</button>` : nothing}

@@ -195,6 +195,13 @@ export const historyStyles = css`
   .table:has(.c-input, .c-output) :is(.c-status, .c-server, .c-client, .c-meta) {
     flex-grow: 0.2;
   }
+  /* A host's columns are never dropped, so a narrow list scrolls sideways. */
+  .chosen {
+    overflow-x: auto;
+  }
+  .chosen > * {
+    min-width: calc(var(--_columns) * 6.5em + 4em);
+  }
   .chosen :is(.c-input, .c-output, .c-waterfall) {
     flex-basis: 12em;
   }

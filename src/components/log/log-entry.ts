@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { LogEntry } from '../../inspector/log/message-log.js';
+import { byteLength } from '../../util/bytes.js';
 import { formatSize, formatTime, iso, oneLine } from '../../util/format.js';
 import { smartTextView } from '../widgets/result/code.js';
 import { icon, iconButton } from '../widgets/icons.js';
@@ -24,7 +25,8 @@ export function entryRow(entry: LogEntry, timeZone: string | undefined): Templat
 
 export function entryDetail(entry: LogEntry, copy: (() => void) | undefined, close: () => void): TemplateResult {
   const { id, time, server, callId, kind, title, text, size } = entry;
-  const extent = text.length < size ? `first ${formatSize(text.length)} of ${formatSize(size)}` : formatSize(size);
+  const kept = byteLength(text);
+  const extent = kept < size ? `first ${formatSize(kept)} of ${formatSize(size)}` : formatSize(size);
   return html`<section
     aria-label="Log entry"
     tabindex="0"

@@ -1,3 +1,4 @@
+import { byteLength } from '../../util/bytes.js';
 import { head } from '../../util/format.js';
 import { newId } from '../../util/ids.js';
 import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
@@ -82,7 +83,7 @@ export class MessageLog {
       ...origin,
       title: trim(described.title, MAX_TITLE),
       text: trim(text, MAX_TEXT),
-      size: text.length,
+      size: byteLength(text),
     };
     if ('message' in traffic) this.pair(entry, traffic.message);
     if (this.kept.push(entry) > MAX_ENTRIES) {

@@ -80,7 +80,7 @@ describe('the history of all calls', () => {
     await press('End');
     await eventually(() => expect(focused().closest('[part=row]')?.dataset.id).to.equal('c0'));
     expect(idsIn(page).length).to.be.below(150);
-    await set(page, 'Search calls', '"answer 0"');
+    await set(page, 'Search calls', 'answer 0');
     await shows(page, ['c0']);
   });
 
@@ -147,7 +147,7 @@ describe('<mcp-sessions-table>', () => {
     const sessionEndedAt = '2026-03-03T12:15:00Z';
     const { inspector, page } = await dashboard([entry(0, { tokens: 1200, sessionEndedAt, clientName: undefined })]);
     await eventually(() => expect(cellsOf(page)).to.have.length(1));
-    expect(cellsOf(page)[0].toSpliced(3, 1)).to.eql(['Closed', 'Unknown', 's', '2d 3h 15m', '1', '≈1,200']);
+    expect(cellsOf(page)[0].toSpliced(3, 1)).to.eql(['Closed', 'Unknown', 's', '2d 3h 15m', '1', '1,200']);
     await inspector.importCalls(entries(13, (n) => ({ sessionId: `s${n}`, clientName: `client ${n}` })));
     await eventually(() =>
       expect(cellsOf(page).map((cells) => cells[1]))
@@ -158,9 +158,12 @@ describe('<mcp-sessions-table>', () => {
     await eventually(() => expect(cellsOf(page).map((cells) => cells[1])).to.eql(['client 12', 'client 11']));
   });
 
-  it('shows an empty active session, with an empty history, and closes it at once', async () => {
+  it('shows an empty active session in the panel alone, with an empty history, and closes it at once', async () => {
     const inspector = await connected();
-    const page = mount(inspector, '<mcp-sessions-table></mcp-sessions-table><mcp-history></mcp-history>');
+    const page = mount(inspector, '<mcp-sessions-table></mcp-sessions-table>');
+    await eventually(() => expect(textOf(page)).to.equal('No sessions yet.'));
+    page.append(Object.assign(document.createElement('mcp-inspector'), { inspector }));
+    await click(page, 'Sessions');
     (await find(page, 'tbody tr')).click();
     await eventually(() => expect(textOf(page)).to.include('This session has made no calls'));
     expect(cellsOf(page)[0]).to.include.members(['Active', '0']);

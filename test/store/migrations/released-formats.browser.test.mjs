@@ -17,8 +17,10 @@ function contentOf(text) {
 
 /** Whether a store, once it has its data, gives back the records of the version 1 file. */
 async function expectTheRecords(inspector) {
-  expect(contentOf(await inspector.sync.exportText())).to.eql(contentOf(await fixture('records-v1.json')));
-  expect(await inspector.sync.exportText()).to.include('"id": 9007199254740995');
+  expect(contentOf(await inspector.sync().then((sync) => sync.exportText()))).to.eql(
+    contentOf(await fixture('records-v1.json')),
+  );
+  expect(await inspector.sync().then((sync) => sync.exportText())).to.include('"id": 9007199254740995');
 }
 
 describe('version 1', () => {
@@ -34,10 +36,10 @@ describe('version 1', () => {
 
   it('of the records file opens whole', async () => {
     const inspector = freshInspector();
-    await inspector.sync.importFile(new File([await fixture('records-v1.json')], 'records.json'));
+    await (await inspector.sync()).importFile(new File([await fixture('records-v1.json')], 'records.json'));
     const { unrated, ...whole } = contentOf(await fixture('records-v1.json'));
-    expect(contentOf(await inspector.sync.exportText())).to.eql(whole);
-    expect(await inspector.sync.exportText()).to.include('"id": 9007199254740995');
+    expect(contentOf(await inspector.sync().then((sync) => sync.exportText()))).to.eql(whole);
+    expect(await inspector.sync().then((sync) => sync.exportText())).to.include('"id": 9007199254740995');
   });
 
   it('of exported calls opens whole', async () => {

@@ -196,9 +196,9 @@ describe('two browsers on one file', () => {
       for (const { sync } of [...browsers, ...browsers, ...browsers]) await sync();
       const text = await files.read(RECORDS_PATH);
       for (const { inspector, sync } of browsers) {
-        expect(queryRecords(await inspector.sync.exportText(), { rating: 'all', limit: 99 }).records).to.eql(
-          await ratedIn(files),
-        );
+        expect(
+          queryRecords(await inspector.sync().then((sync) => sync.exportText()), { rating: 'all', limit: 99 }).records,
+        ).to.eql(await ratedIn(files));
         await sync();
         expect(await files.read(RECORDS_PATH)).to.equal(text);
       }
