@@ -1,4 +1,4 @@
-import { css, html } from 'lit';
+import { css, html, nothing } from 'lit';
 import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import { formatTokens } from '../../model/labels.js';
@@ -18,7 +18,7 @@ export class ListCost extends InspectorElement {
     const servers = this.use(serversOf).within(this.scope);
     const costs = servers.map(({ tools }) => this.use(definitionCostsOf).ofList(tools.value.items));
     const tokens = costs.reduce((sum = 0, cost = NaN) => sum + cost, 0);
-    return html`${tokens ? `Definitions: ${formatTokens(tokens)} tokens` : ''}`;
+    return tokens ? html`<span>Definitions: ${formatTokens(tokens)} tokens</span>` : nothing;
   }
 }
 
