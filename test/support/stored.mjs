@@ -37,8 +37,14 @@ export function entry(n, more = {}) {
 
 export const entries = (count, more = () => ({})) => Array.from({ length: count }, (_, n) => entry(n, more(n)));
 
-/** A real, empty folder in the browser's private file system. */
+let currentTest;
+beforeEach(function () {
+  currentTest = this.currentTest;
+});
+
+/** A real, empty folder in the browser's private file system. WebKitGTK has none, so there the test is skipped. */
 export async function newFolder() {
+  if (!navigator.storage) currentTest.skip();
   return (await navigator.storage.getDirectory()).getDirectoryHandle(`project-${crypto.randomUUID()}`, {
     create: true,
   });

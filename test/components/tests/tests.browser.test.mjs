@@ -12,6 +12,7 @@ import {
   TOOLS,
   storeOf,
 } from '../../support/in-browser.mjs';
+import { newFolder } from '../../support/stored.mjs';
 
 const shows = (root, text) => eventually(() => expect(textOf(root)).to.contain(text));
 const sum = (equals) => ({ tool: 'sum', input: { a: 40, b: 2 }, expect: { equals } });
@@ -23,8 +24,7 @@ async function fill(root, selector, value) {
 
 /** Links a real folder in the origin's private file system, with `tests` (id: steps, or a file's text) in it. */
 async function linkProject(inspector, tests = {}) {
-  const root = await navigator.storage.getDirectory();
-  await inspector.syncTo(await root.getDirectoryHandle(crypto.randomUUID(), { create: true }));
+  await inspector.syncTo(await newFolder());
   const { files } = inspector.sync;
   for (const [id, steps] of Object.entries(tests)) {
     await files.write(`.mcp-inspector/tests/${id}.json`, typeof steps === 'string' ? steps : JSON.stringify({ steps }));
