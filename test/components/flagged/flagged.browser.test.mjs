@@ -60,7 +60,7 @@ describe('<mcp-flagged>', () => {
   it("shows an agent's proposal and the record's tests, and Accept archives it", async () => {
     const { server, inspector, ids } = await withFlags('a');
     await inspector.syncTo(await newFolder());
-    const { files } = inspector.sync;
+    const { files } = await inspector.sync();
     const page = mount(inspector, '<mcp-flagged></mcp-flagged>');
     await lists(page, [1]);
     const saved = { name: 'Says right', record: ids[0], steps: [{ tool: 'a' }] };

@@ -25,7 +25,7 @@ async function fill(root, selector, value) {
 /** Links a real folder in the origin's private file system, with `tests` (id: steps, or a file's text) in it. */
 async function linkProject(inspector, tests = {}) {
   await inspector.syncTo(await newFolder());
-  const { files } = inspector.sync;
+  const { files } = await inspector.sync();
   for (const [id, steps] of Object.entries(tests)) {
     await files.write(`.mcp-inspector/tests/${id}.json`, typeof steps === 'string' ? steps : JSON.stringify({ steps }));
   }

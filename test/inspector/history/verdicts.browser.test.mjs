@@ -15,7 +15,7 @@ async function recordOf(answer) {
   expect(change).to.equal(undefined);
   const folder = await newFolder();
   await inspector.syncTo(folder);
-  const { files } = inspector.sync;
+  const { files } = await inspector.sync();
   const agentSees = (check, query = { rating: 'all' }) =>
     eventually(async () => check(queryRecords(await files.read(RECORDS), query).records[0]));
   return { server, inspector, id, folder, files, agentSees };
