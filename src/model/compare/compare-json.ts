@@ -10,9 +10,21 @@ const BLOCK = 'result $.content[*]';
 const BLOCK_TEXTS = [`${BLOCK}.text`, `${BLOCK}.resource.text`];
 /** How many keys or positions tell of a new order. */
 const ORDER_SHOWN = 20;
+const ECHO = { volatile: 'echo' } as const;
 
 const bytesOf = (block: JsonNode | undefined): string | undefined =>
   (memberOf(block, 'data') ?? memberOf(memberOf(block, 'resource'), 'blob'))?.value;
+
+const CALL_ID = 'mcp-inspector/callId';
+
+/** The ids that we put in a request's `_meta`, when a server sends that back. Only the page sends them. */
+function echoesIn(members: JsonNode[]): JsonNode[] {
+  const isEcho = members.some(({ key }) => key === CALL_ID);
+  return isEcho ? members.filter(({ key }) => key === CALL_ID || key === 'progressToken') : [];
+}
+
+const holdsOnlyEchoes = (node: JsonNode | undefined): boolean =>
+  node?.type === 'object' && node.children.length > 0 && echoesIn(node.children).length === node.children.length;
 
 /** Two orders, from where they part. */
 function reordering(before: (string | number)[], after: (string | number)[]): Omit<Difference, 'part' | 'path'> {
@@ -42,7 +54,8 @@ export class JsonComparer {
     if (before && after && this.isVerbatim(before, after)) return;
     const isBinary = place.field === BLOCK && bytesOf(before) !== bytesOf(after);
     if (isBinary || !before || !after || before.type !== after.type) {
-      this.report(before, after, place, isBinary ? { isBinary } : {});
+      const isEcho = !(before && after) && holdsOnlyEchoes(before ?? after);
+      this.report(before, after, place, isBinary ? { isBinary } : isEcho ? ECHO : {});
     } else if (before.type === 'object') yield* this.members(before.children, after.children, place);
     else if (before.type === 'array') yield* this.items(before, after, place);
     else yield* this.scalars(before, after, place);
@@ -66,14 +79,19 @@ export class JsonComparer {
       const moved = after.filter((_, to) => partners[to] !== -1);
       this.context.findings.add(place.difference(reordering(keys(kept), keys(moved))));
     }
+    const echoes = new Set([...echoesIn(before), ...echoesIn(after)]);
     for (const [from, member] of before.entries()) {
-      if (!isKept[from]) yield* this.values(member, undefined, place.child(member.key ?? ''));
+      if (isKept[from]) continue;
+      if (echoes.has(member)) this.report(member, undefined, place.child(member.key ?? ''), ECHO);
+      else yield* this.values(member, undefined, place.child(member.key ?? ''));
     }
     for (const [to, member] of after.entries()) {
       const old = before[partners[to] ?? -1];
       if (isDue()) yield;
       if (old && (old.key !== member.key || old.keySource !== member.keySource)) yield* this.keys(old, member, place);
-      if (!old || !this.isVerbatim(old, member)) yield* this.values(old, member, place.child(member.key ?? ''));
+      if (old && this.isVerbatim(old, member)) continue;
+      if (echoes.has(member) || (old && echoes.has(old))) this.report(old, member, place.child(member.key ?? ''), ECHO);
+      else yield* this.values(old, member, place.child(member.key ?? ''));
     }
   }
 

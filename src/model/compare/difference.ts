@@ -19,7 +19,7 @@ export interface Difference {
   /** The two sides are whole content blocks that hold an image, a sound or a file. */
   isBinary?: true;
   /** Why it does not count. */
-  volatile?: 'uuid' | 'time' | 'ignored';
+  volatile?: 'uuid' | 'time' | 'echo' | 'ignored';
   /** The name under which the user can ignore it, such as `$.issues[*].rank` or `result $._meta.traceId`. */
   field?: string;
 }

@@ -248,3 +248,27 @@ test('changed words are marked', () => {
     ['4', 'bugs'],
   ]);
 });
+
+describe("a server that sends a request's _meta back", () => {
+  const ids = (n, more) => ({ 'mcp-inspector/callId': `call${n}`, progressToken: n, ...more });
+  const echoing = (_meta) => ({ ...text('x'), _meta });
+
+  test('has not changed, also where one caller sent no ids', () => {
+    for (const [before, after] of [
+      [echoing(ids(1)), echoing(ids(2))],
+      [json({ request: ids(1) }), json({ request: ids(2) })],
+      [echoing({ progressToken: 1 }), echoing(ids(2))],
+      [echoing(ids(1)), echoing({})],
+      [echoing(undefined), echoing(ids(2))],
+    ])
+      assert.equal(compare(before, after).change, 'volatile');
+  });
+
+  test('has changed if anything beside the ids has', () => {
+    assert.deepEqual(places(compare(echoing(ids(1, { cost: 1 })), echoing(ids(2, { cost: 2 })))), [
+      'changed $._meta.cost',
+    ]);
+    assert.deepEqual(places(compare(echoing(undefined), echoing(ids(2, { cost: 2 })))), ['added $._meta']);
+    assert.equal(compare(json({ progressToken: 1 }), json({ progressToken: 2 })).change, 'changed');
+  });
+});

@@ -10,7 +10,7 @@ const VALUE_LENGTH = 600;
 /** Up to this length both values fit on one line, and are read whole. */
 const SHORT_LENGTH = 32;
 
-const CAUSES = { uuid: 'UUID', time: 'time of the call', ignored: 'ignored' };
+const CAUSES = { uuid: 'UUID', time: 'time of the call', echo: 'id of the request', ignored: 'ignored' };
 
 export interface Ignoring {
   toolName: string;
