@@ -1,9 +1,12 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import assert from 'node:assert/strict';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { request } from 'node:http';
 import { join } from 'node:path';
+import { text as readAll } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
@@ -39,6 +42,14 @@ async function describe(root, env = {}) {
 
 const allEnd = (pids) => eventually(() => pids.forEach((pid) => assert.throws(() => process.kill(pid, 0))));
 
+/** Not `fetch`, which sets a keep-alive option that Wine 8 refuses. */
+async function ask(url, options, body) {
+  const [response] = await once(request(url, { ...options, agent: false }).end(body), 'response');
+  const answer = await readAll(response);
+  if (response.statusCode !== 200) throw new Error(answer);
+  return answer;
+}
+
 /** Runs `open`, and speaks to it as its page does. */
 async function open(t, root, args) {
   const { url, child } = await startOpen(t, root, args);
@@ -47,15 +58,9 @@ async function open(t, root, args) {
   return {
     origin,
     child,
-    async file(request) {
+    async file(body) {
       const headers = { authorization: `Bearer ${token}` };
-      const response = await fetch(`${origin}/bridge/files`, {
-        method: 'POST',
-        headers,
-        body: JSON.stringify(request),
-      });
-      if (!response.ok) throw new Error(await response.text());
-      return response.json();
+      return JSON.parse(await ask(`${origin}/bridge/files`, { method: 'POST', headers }, JSON.stringify(body)));
     },
     async socket(route) {
       const socket = new WebSocket(`ws://${host}/bridge/${route}`, ['mcp-inspector', token]);
@@ -95,10 +100,17 @@ test("a variable's name has no case", async () => {
   assert.deepEqual({ args, colour }, { args: ['dark'], colour: 'red' });
 });
 
-test('call ends a server that stays, with the shim above it and the child below it', async () => {
-  const { pids } = await describe(project({ ...VIA_SHIM, env: { STAYS: '1' } }));
+test('call ends a server that stays, and its child', async () => {
+  const { pids } = await describe(project({ ...DIRECT, env: { STAYS: '1' } }));
   assert.equal(pids.length, 2);
   await allEnd(pids);
+});
+
+test('call ends them below a shim too', async (t) => {
+  const { pid } = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 10_000)'], { stdio: 'ignore' });
+  if (spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']).status !== 0)
+    return t.skip("This Wine's taskkill has no /t.");
+  await allEnd((await describe(project({ ...VIA_SHIM, env: { STAYS: '1' } }))).pids);
 });
 
 test('agent saves and runs a test, and test runs it and writes JUnit', async (t) => {
@@ -106,7 +118,7 @@ test('agent saves and runs a test, and test runs it and writes JUnit', async (t)
   const agent = await connectAgent(t, root);
   const steps = [{ tool: 'describe', expect: { at: { '$.colour': 'red' } } }];
   const { id } = await askAgent(agent, 'save_test', { name: 'Is it: red?', test: { server: 'info', steps } });
-  assert.match(JSON.stringify(await askAgent(agent, 'run_test', { id })), /"passed"/);
+  assert.match(JSON.stringify(await askAgent(agent, 'run_test', { testId: id })), /"passed"/);
 
   const { code, stdout, stderr } = await runCli(['test', '--junit', 'my reports\\junit.xml'], { cwd: root });
   assert.equal(code, 0, stdout + stderr);
@@ -130,13 +142,13 @@ test('tap relays and logs a call through a shim', async (t) => {
 
 test('open serves the panel, and its server ends when it is killed', async (t) => {
   const bridge = await open(t, project());
-  const page = await (await fetch(bridge.origin)).text();
+  const page = await ask(bridge.origin);
   const [, script] = /<script[^>]* src="([^"]+)"/.exec(page);
-  assert.equal((await fetch(new URL(script, bridge.origin))).status, 200);
+  assert.match(await ask(new URL(script, bridge.origin)), /import/);
 
   const server = await bridge.socket('server/0');
-  const request = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'describe' } };
-  server.send({ type: 'stdin', line: JSON.stringify(request) });
+  const call = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'describe' } };
+  server.send({ type: 'stdin', line: JSON.stringify(call) });
   const { line } = await server.hears(({ type }) => type === 'stdout');
   bridge.child.kill();
   await allEnd(JSON.parse(JSON.parse(line).result.content[0].text).pids);
