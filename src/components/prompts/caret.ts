@@ -1,6 +1,8 @@
 import type { ReactiveController, ReactiveElement } from 'lit';
 
 const FIELDS = 'textarea, input, [contenteditable]';
+/** The first comes late, and WebKit has dropped the selection by the second. */
+const CARET_EVENTS = ['selectionchange', 'focusout'];
 
 /** Looks in the element's own tree, then in each one around it. */
 function findById(from: Node, id: string): HTMLElement | undefined {
@@ -21,11 +23,11 @@ export class Caret implements ReactiveController {
   }
 
   hostConnected(): void {
-    document.addEventListener('focusout', this.remember);
+    for (const type of CARET_EVENTS) document.addEventListener(type, this.remember);
   }
 
   hostDisconnected(): void {
-    document.removeEventListener('focusout', this.remember);
+    for (const type of CARET_EVENTS) document.removeEventListener(type, this.remember);
   }
 
   /** Throws if the field is missing or takes no text. */
@@ -50,10 +52,10 @@ export class Caret implements ReactiveController {
     return element?.shadowRoot?.querySelector<HTMLElement>(FIELDS) ?? element;
   }
 
-  private readonly remember = (event: Event): void => {
+  private readonly remember = (): void => {
     const { field } = this;
     const selection = getSelection();
-    if (field?.isContentEditable && event.composedPath().includes(field) && selection?.rangeCount) {
+    if (field?.isContentEditable && selection?.rangeCount && field.contains(selection.anchorNode)) {
       this.range = selection.getRangeAt(0).cloneRange();
     }
   };

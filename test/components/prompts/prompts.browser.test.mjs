@@ -122,7 +122,8 @@ describe('<mcp-prompts>', () => {
       await press('Alt+1');
       await eventually(() => expect(read(chat)).to.equal('[Hello\nthere]'));
       expect(inserts).to.deep.equal([{ server: 's', name: 'hello', text: 'Hello\nthere', ...says('Hello\nthere') }]);
-      await press('Control+z');
+      // WebKitGTK's test browser has no key for it.
+      document.execCommand('undo');
       expect(read(chat)).to.equal('[]');
     });
   }
