@@ -41,6 +41,8 @@ export interface CallError {
   code?: number;
   message: string;
   data?: unknown;
+  /** `data` as the server spelled it, where writing it again would give another text, as with `1.0`. */
+  dataText?: string;
 }
 
 /** What a call keeps beside its result. */
@@ -125,7 +127,7 @@ export interface Body extends CallNotes {
   input: string;
   result?: string;
   error?: string;
-  /** They stay in the store, and reach no file but a test that the user saves. */
+  /** The answers stay in the store, and reach no file but a test that the user saves. */
   replies?: Replies;
 }
 
@@ -169,8 +171,8 @@ export interface RecordSummary {
   review?: Review;
 }
 
-/** One run of a record, as users and agents see it. */
-export interface RecordOutput extends CallNotes {
+/** One call of a record, as users and agents see it. */
+export interface RecordOutput extends CallNotes, Pick<Replies, 'roots'> {
   /** The result's content blocks. */
   output: unknown[];
   structuredContent?: unknown;
@@ -196,7 +198,7 @@ export interface JudgedOutput extends RecordOutput {
   ratedAt: string;
 }
 
-/** A first call, its latest run and its review. Times are ISO strings. */
+/** A first call, its latest rerun and its review. Times are ISO strings. */
 export interface InspectorRecord extends RecordOutput {
   id: string;
   server: string;
@@ -208,7 +210,7 @@ export interface InspectorRecord extends RecordOutput {
   lastRunAt: string | null;
   /** The id of the latest rerun's call. */
   runId?: string;
-  /** The first run, once a rerun has taken its place above. */
+  /** The first call, once a rerun has taken its place above. */
   first?: RecordOutput;
   /** Absent when the rating is about the last of the two calls above that had ended when it was given. */
   judged?: JudgedOutput;

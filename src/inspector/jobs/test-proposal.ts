@@ -56,7 +56,7 @@ export class TestProposer {
       return undefined;
     if (!(await hostAllows(this.core, server.name, tool.name, parseArguments(record.input)))) return undefined;
     const questions = new RunQuestions();
-    questions.offer(replies?.roots);
+    questions.offer(replies?.roots ?? undefined);
     questions.step = new StepQuestions(replies?.answers ?? []);
     const options = {
       signal: AbortSignal.any([signal, questions.step.signal, AbortSignal.timeout(SECOND_CALL_LIMIT_MS)]),

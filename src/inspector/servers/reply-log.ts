@@ -6,7 +6,7 @@ type Ask = (request: ServerRequest) => Promise<JsonObject>;
 
 /** What the user answered one server, so that a test can answer the same. */
 export class ReplyLog {
-  private roots?: string[];
+  private roots: Replies['roots'];
   private standIn?: Ask;
   /** A question does not say which call it belongs to, so each running call keeps the answer. */
   private readonly running = new Set<JsonObject[]>();
@@ -18,7 +18,7 @@ export class ReplyLog {
       return (answer = await askUser(request));
     } finally {
       if (request.method === 'roots/list')
-        this.roots = (answer?.roots as { uri: string }[] | undefined)?.map(({ uri }) => uri);
+        this.roots = (answer?.roots as { uri: string }[] | undefined)?.map(({ uri }) => uri) ?? null;
       else for (const answers of this.running) answers.push(answer ?? { action: 'decline' });
     }
   }
@@ -28,7 +28,7 @@ export class ReplyLog {
     const answers: JsonObject[] = [];
     this.running.add(answers);
     const outcome = await call().finally(() => this.running.delete(answers));
-    const replies = { ...(this.roots && { roots: this.roots }), ...(answers.length > 0 && { answers }) };
+    const replies = { ...(this.roots !== undefined && { roots: this.roots }), ...(answers.length > 0 && { answers }) };
     return Object.keys(replies).length ? { ...outcome, replies } : outcome;
   }
 

@@ -2,7 +2,7 @@ import { outputOf, outputText } from './content.js';
 import { byteLength } from '../../util/bytes.js';
 import { oneLine } from '../../util/format.js';
 import { stringifyJson } from '../../util/json/json.js';
-import { hasEnded, notesOf, wireTextOf } from './outcome.js';
+import { hasEnded, notesOf, spelledError, wireTextOf } from './outcome.js';
 import { callTokens, type CountTokens, estimateTokens } from './tokens.js';
 import type { Body, Call, CallWithBody, Outcome } from '../types.js';
 
@@ -38,7 +38,7 @@ export function buildCall(start: CallStart, end: CallEnd, countTokens: CountToke
   const { input, ...identity } = start;
   const output = { ...outputOf(end.result), resultText: end.resultText, error: end.error };
   const result = wireTextOf(end);
-  const error = end.error && stringifyJson(end.error);
+  const error = end.error && stringifyJson(spelledError(end.error));
   return {
     call: {
       ...identity,

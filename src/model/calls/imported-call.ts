@@ -11,9 +11,9 @@ import {
   oneOf,
 } from '../../util/json/fields.js';
 import { iso } from '../../util/format.js';
-import { type JsonObject, parseJson } from '../../util/json/json.js';
+import type { JsonObject } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
-import { notesOf, outcomeOfReply, readNotes, readRpcError } from './outcome.js';
+import { notesOf, outcomeOfReply, parseError, readNotes, readRpcError, spelledError } from './outcome.js';
 import {
   type CallError,
   type CallNotes,
@@ -85,21 +85,22 @@ function readMeta(call: Fields): { meta: JsonObject } | undefined {
 }
 
 /** Files that were exported before `tokensExact` hold our own estimates. */
-function readEnd(fields: Fields, isFromFile: boolean): CallEnd {
+function readEnd(fields: Fields, source: JsonText | undefined): CallEnd {
   const status = fields.optional('status', oneOf(STATUSES));
   const failure = fields.optional('failure', oneOf(FAILURES));
   const error = fields.optional('error', anObject);
+  const errorSource = error && source?.get('error');
   const tokens = fields.optional('tokens', anAmount);
-  const tokensExact = tokens !== undefined && (fields.optional('tokensExact', aBoolean) ?? !isFromFile);
+  const tokensExact = tokens !== undefined && (fields.optional('tokensExact', aBoolean) ?? !source);
   const measures = { durationMs: fields.optional('durationMs', anAmount), tokens, tokensExact };
   if (status && (status !== 'completed' || error)) {
     const { result } = fields.raw;
     const failed =
       status === 'failed' ? (failure ?? outcomeOfReply({ result, error }).failure ?? 'tool-error') : undefined;
-    return { status, failure: failed, result, error: error && readRpcError(error), ...measures };
+    return { status, failure: failed, result, error: error && readRpcError(error, errorSource), ...measures };
   }
   const result = error ? fields.raw.result : fields.required('result', anObject);
-  return { ...outcomeOfReply({ result, error }), ...measures };
+  return { ...outcomeOfReply({ result, error, errorSource }), ...measures };
 }
 
 /** Checks one entry. Throws an error that names the field. `source` is the entry's text, if it came from a file. */
@@ -117,7 +118,7 @@ export function readImportedCall(entry: unknown, path: string, source?: JsonText
       startedAt: fields.required('startedAt', aTime),
       ...readMeta(fields),
     },
-    end: { ...readEnd(fields, source !== undefined), ...readNotes(fields), resultText: source?.get('result')?.text },
+    end: { ...readEnd(fields, source), ...readNotes(fields), resultText: source?.get('result')?.text },
     review: readReview(fields),
     clientName: fields.optional('clientName', aString),
     sessionEndedAt: fields.raw.sessionEndedAt === null ? null : fields.optional('sessionEndedAt', aTime),
@@ -136,7 +137,7 @@ export function toImportedCall({ call, body }: CallWithBody, session: Session | 
     toolName,
     input: body.input,
     result: body.result === undefined ? (call.status === 'completed' ? {} : undefined) : new JsonText(body.result),
-    error: body.error === undefined ? undefined : (parseJson(body.error) as CallError),
+    error: body.error === undefined ? undefined : spelledError(parseError(body.error)),
     status: call.status,
     failure,
     ...notesOf(body),

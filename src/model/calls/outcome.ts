@@ -1,5 +1,6 @@
 import { aString, type Fields } from '../../util/json/fields.js';
-import { isObject, stringifyJson } from '../../util/json/json.js';
+import { isObject, parseJson, stringifyJson } from '../../util/json/json.js';
+import { compactJson, JsonText } from '../../util/json/text.js';
 import type { CallError, CallNotes, Failure, Outcome } from '../types.js';
 
 /** A JSON-RPC response, unchecked. */
@@ -8,6 +9,8 @@ export interface Reply {
   error?: unknown;
   /** The text that `result` was parsed from. */
   resultText?: string;
+  /** The text that `error` was parsed from. */
+  errorSource?: JsonText;
 }
 
 /** A call's result as it came off the wire, if it has one. */
@@ -28,11 +31,26 @@ export function failed(failure: Failure, message: string, result?: unknown): Out
   return { status: 'failed', failure, error: { message }, result };
 }
 
-export function readRpcError(error: unknown): CallError {
+/** Keeps the spelling that the error's data has in `source`. */
+export function withDataText(error: CallError, source: JsonText | undefined): CallError {
+  const text = source?.get('data')?.text;
+  const dataText = text && compactJson(text);
+  return dataText && dataText !== stringifyJson(error.data) ? { ...error, dataText } : error;
+}
+
+/** For `stringifyJson`, which then writes the data as it came. */
+export const spelledError = ({ dataText, ...error }: CallError): CallError =>
+  dataText === undefined ? error : { ...error, data: new JsonText(dataText) };
+
+/** A body's `error`. */
+export const parseError = (text: string): CallError => withDataText(parseJson(text) as CallError, new JsonText(text));
+
+export function readRpcError(error: unknown, source?: JsonText): CallError {
   if (!isObject(error) || typeof error.message !== 'string') {
     return { message: 'The server sent an error that is not a JSON-RPC error object.', data: error };
   }
-  return { code: typeof error.code === 'number' ? error.code : undefined, message: error.message, data: error.data };
+  const code = typeof error.code === 'number' ? error.code : undefined;
+  return withDataText({ code, message: error.message, data: error.data }, source);
 }
 
 /** Down, busy or not letting us in. */
@@ -55,9 +73,9 @@ export function outcomeOfReply(reply: Reply): Outcome {
   return { ...judgeReply(reply), ...(resultText !== undefined && { resultText }) };
 }
 
-function judgeReply({ result, error }: Reply): Outcome {
+function judgeReply({ result, error, errorSource }: Reply): Outcome {
   if (error !== undefined && error !== null) {
-    return { status: 'failed', failure: 'protocol-error', error: readRpcError(error), result };
+    return { status: 'failed', failure: 'protocol-error', error: readRpcError(error, errorSource), result };
   }
   if (result === undefined) return failed('protocol-error', "The server's reply has neither a result nor an error.");
   if (!isObject(result)) return failed('protocol-error', "The server's result is not an object.", result);

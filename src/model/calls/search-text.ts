@@ -1,5 +1,6 @@
 import { parseJson, stringifyJson } from '../../util/json/json.js';
-import type { Body, Call, CallError } from '../types.js';
+import type { Body, Call } from '../types.js';
+import { parseError } from './outcome.js';
 import { outputOf, outputText, structuredText } from './content.js';
 
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
@@ -22,7 +23,7 @@ export const searchTerm = (typed: string): string => evenOut(typed).trim();
 export function searchableText({ toolName }: Call, body: Body | undefined, comment = ''): string {
   const result = body?.result === undefined ? undefined : parseJson(body.result);
   const output = { ...outputOf(result), resultText: body?.result };
-  const error = body?.error === undefined ? undefined : (parseJson(body.error) as CallError);
+  const error = body?.error === undefined ? undefined : parseError(body.error);
   const texts = [
     toolName,
     comment,
@@ -32,7 +33,7 @@ export function searchableText({ toolName }: Call, body: Body | undefined, comme
     output.output.length ? structuredText(output) : '',
     error?.code?.toString(),
     error?.message,
-    error?.data === undefined ? '' : stringifyJson(error.data),
+    error?.data === undefined ? '' : (error.dataText ?? stringifyJson(error.data)),
     body?.logs,
     body?.warning,
   ];

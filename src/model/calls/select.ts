@@ -3,7 +3,9 @@ import { oneLine } from '../../util/format.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { compilePath, locationsIn } from '../../util/json/locate.js';
 import { formatPath, type PathStep } from '../../util/json/path.js';
-import { describeValue, NO_DATA, valueAt } from './data.js';
+import { compactJson, JsonText } from '../../util/json/text.js';
+import { type Output, outputText, structuredText } from './content.js';
+import { dataOf, describeValue, NO_DATA, valueAt } from './data.js';
 
 /** Runs `locate` where it can be stopped. */
 export type Locator = (task: 'locate', path: string, json: string) => Promise<PathStep[][] | 'timeout'>;
@@ -33,13 +35,29 @@ function queryFor(data: unknown, path: string): JSONPathQuery {
   return query;
 }
 
-function valueFor(data: unknown, path: string, query: JSONPathQuery, locations: ReturnType<Find>): unknown {
+function matchesOf(data: unknown, path: string, query: JSONPathQuery, locations: ReturnType<Find>): PathStep[][] {
   const shown = oneLine(path, 200);
   if (locations === 'timeout') throw new Error(`${shown} took too long, and was stopped. Avoid nested repetition.`);
   // To the library, an exact number looks like an object with a key.
-  const values = locations.map((steps) => valueAt(data, steps)).filter((value) => value !== undefined);
-  if (!values.length) throw new Error(`${shown} matches nothing. ${lastReached(query, data)}`);
-  return query.singularQuery() ? values[0] : values;
+  const matches = locations.filter((steps) => valueAt(data, steps) !== undefined);
+  if (!matches.length) throw new Error(`${shown} matches nothing. ${lastReached(query, data)}`);
+  return matches;
+}
+
+/** The texts at many places of one JSON text. Each container on the way is split once. */
+function textsAt(root: JsonText, places: PathStep[][]): string[] {
+  const split = new Map<JsonText, Map<PathStep, JsonText>>();
+  const childOf = (parent: JsonText, step: PathStep): JsonText => {
+    const children =
+      split.get(parent) ??
+      new Map<PathStep, JsonText>([
+        ...parent.items().entries(),
+        ...parent.members().map(({ key, value }) => [key, value] as const),
+      ]);
+    split.set(parent, children);
+    return children.get(step) as JsonText;
+  };
+  return places.map((steps) => compactJson(steps.reduce(childOf, root).text));
 }
 
 /**
@@ -49,11 +67,16 @@ function valueFor(data: unknown, path: string, query: JSONPathQuery, locations: 
 export async function selectPath(data: unknown, path: string, stoppable: Locator): Promise<unknown> {
   const query = queryFor(data, path);
   const locations = isLinear(query) ? locationsIn(query, data) : await stoppable('locate', path, stringifyJson(data));
-  return valueFor(data, path, query, locations);
+  const values = matchesOf(data, path, query, locations).map((steps) => valueAt(data, steps));
+  return query.singularQuery() ? values[0] : values;
 }
 
-/** `selectPath`, for a caller that cannot wait. */
-export function selectPathNow(data: unknown, path: string, find: Find): unknown {
+/** What `selectPath` gives, as JSON text that is spelled as the server spelled it. */
+export function selectText(result: Output, path: string, find: Find): string {
+  const data = dataOf(result);
   const query = queryFor(data, path);
-  return valueFor(data, path, query, isLinear(query) ? locationsIn(query, data) : find(path, stringifyJson(data)));
+  const locations = isLinear(query) ? locationsIn(query, data) : find(path, stringifyJson(data));
+  const json = (data === result.structuredContent && structuredText(result)) || outputText({ output: result.output });
+  const texts = textsAt(new JsonText(json), matchesOf(data, path, query, locations)).join();
+  return query.singularQuery() ? texts : `[${texts}]`;
 }

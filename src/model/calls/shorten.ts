@@ -3,7 +3,7 @@ import { jsonInText, stringifyJson } from '../../util/json/json.js';
 import { compilePath } from '../../util/json/locate.js';
 import { formatStep, type PathStep } from '../../util/json/path.js';
 import { compactJson, type JsonMember, JsonText } from '../../util/json/text.js';
-import { type Output, outputText } from './content.js';
+import { type Output, outputText, structuredText } from './content.js';
 
 /** What a shortened JSON text aims for, in characters. */
 const SHAPE_LENGTH = 2000;
@@ -107,7 +107,8 @@ export interface ShortOutput {
 export function shortenOutput(result: Output, limit: number): ShortOutput {
   const text = outputText(result);
   const json = result.structuredContent === undefined ? undefined : stringifyJson(result.structuredContent);
-  const structured = json === text || json === stringifyJson(jsonInText(text)) ? undefined : json;
+  const isRepeated = json === undefined || json === text || json === stringifyJson(jsonInText(text));
+  const structured = isRepeated ? undefined : compactJson(structuredText(result) ?? json);
   return {
     // Paths lead into the structured content where there is any.
     output: shorten(text, limit, structured === undefined ? '$' : undefined),
@@ -117,8 +118,7 @@ export function shortenOutput(result: Output, limit: number): ShortOutput {
 }
 
 /** What `select` found. A path that can match several gives a list that no longer path leads into. */
-export function shortenSelection(value: unknown, path: string): ShortOutput {
-  const json = stringifyJson(value);
+export function shortenSelection(json: string, path: string): ShortOutput {
   const output = shorten(json, SELECTION_LIMIT, compilePath(path).singularQuery() ? path : undefined);
   return output === json ? { output } : { output, truncated: true };
 }

@@ -27,7 +27,7 @@ export function recordText(record: InspectorRecord, comment: string): string {
     ['Structured content', isBeside ? structured : undefined],
     ['Other fields', extrasText(record)],
     [error?.code === undefined ? 'Error' : `JSON-RPC error ${error.code}`, hasErrorDetail ? error.message : undefined],
-    ['Error data', error?.data === undefined ? undefined : stringifyJson(error.data)],
+    ['Error data', error?.data === undefined ? undefined : (error.dataText ?? stringifyJson(error.data))],
     ['Warning', record.warning],
     ['Server logs', record.logs],
     ['Comment', comment || undefined],

@@ -1,12 +1,12 @@
 import { buildCall } from '../calls/call.js';
 import { outputOf } from '../calls/content.js';
-import { notesOf } from '../calls/outcome.js';
+import { notesOf, parseError } from '../calls/outcome.js';
 import { iso } from '../../util/format.js';
 import { isObject, parseJson, type JsonObject } from '../../util/json/json.js';
 import { judgedByTime, judgedIdOf } from './judged.js';
 import { blankReview } from './review.js';
 import { resultOf, resultTextOf } from './result-text.js';
-import type { CallError, CallWithBody, InspectorRecord, JudgedOutput, RecordOutput, Review } from '../types.js';
+import type { CallWithBody, InspectorRecord, JudgedOutput, RecordOutput, Review } from '../types.js';
 
 function extrasOf(result: unknown): JsonObject | undefined {
   if (!isObject(result)) return result === undefined ? undefined : { result };
@@ -28,11 +28,12 @@ export function outputOfCall({ call, body }: CallWithBody): RecordOutput {
     isError: call.status === 'failed',
     status: call.status,
     failure: call.failure,
-    error: body.error === undefined ? undefined : (parseJson(body.error) as CallError),
+    error: body.error === undefined ? undefined : parseError(body.error),
     annotations: call.annotations,
     durationMs: call.durationMs,
     tokens: call.tokens,
     ...notesOf(body),
+    roots: body.replies?.roots,
   });
   return body.result === undefined || resultTextOf(answer) === body.result
     ? answer
@@ -120,7 +121,8 @@ export function judgedCallId(record: InspectorRecord): string {
 function callOf(record: InspectorRecord, answer: RecordOutput | undefined, callId: string, time: string): CallWithBody {
   const { id, server, toolName, input } = record;
   const start = { id: callId, server, toolName, input, annotations: answer?.annotations, startedAt: Date.parse(time) };
-  const end = answer ? { ...answer, result: resultOf(answer) } : { status: 'completed' as const, tokens: 0 };
+  const replies = answer?.roots === undefined ? undefined : { roots: answer.roots };
+  const end = answer ? { ...answer, result: resultOf(answer), replies } : { status: 'completed' as const, tokens: 0 };
   return buildCall(callId === id ? start : { ...start, rerunOf: id }, end);
 }
 

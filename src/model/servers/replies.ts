@@ -1,9 +1,17 @@
+import { anArray, aString, expect, type Fields } from '../../util/json/fields.js';
 import type { JsonObject } from '../../util/json/json.js';
 
 /** What the user gave a server for a call. A test that is saved from the call gives the same. */
 export interface Replies {
-  /** As URIs. */
-  roots?: string[];
+  /** As URIs. Null says that the server asked, and was given none. */
+  roots?: string[] | null;
   /** To elicitations and requests for sampling, in order. */
   answers?: JsonObject[];
+}
+
+/** The `roots` of a call in a file, with no empty key. */
+export function readRoots(fields: Fields): Pick<Replies, 'roots'> {
+  if (fields.raw.roots === null) return { roots: null };
+  const roots = fields.optional('roots', anArray);
+  return roots ? { roots: roots.map((uri, index) => expect(uri, aString, `${fields.pathOf('roots')}[${index}]`)) } : {};
 }

@@ -1,7 +1,7 @@
 import { newId } from '../../util/ids.js';
 import { isObject } from '../../util/json/json.js';
 import type { CallEnd } from '../../model/calls/call.js';
-import type { Outcome, Tool } from '../../model/types.js';
+import type { Tool } from '../../model/types.js';
 import type { LoggedCall } from '../../project/traffic/format.js';
 import type { NodeFiles } from '../node-files.js';
 import { LogWriter } from '../tap/log-writer.js';
@@ -22,7 +22,7 @@ export class AgentLog {
   constructor(private readonly files: NodeFiles) {}
 
   /** Resolves once the call's end is written. A log that cannot be written is reported on stderr, and fails no call. */
-  async record(call: AgentCall, send: () => Promise<Outcome>): Promise<{ start: LoggedCall; end: CallEnd }> {
+  async record(call: AgentCall, send: () => Promise<CallEnd>): Promise<{ start: LoggedCall; end: CallEnd }> {
     const { tool, input, rerunOf, after = 0 } = call;
     const writer = this.writerFor(call);
     const annotations = isObject(tool.annotations) ? tool.annotations : undefined;

@@ -2,15 +2,15 @@ import { messageOf } from '../../util/errors.js';
 import { aName, aString, type Fields, jsonText } from '../../util/json/fields.js';
 import { compilePath } from '../../util/json/locate.js';
 import { parseArguments } from '../../util/json/syntax.js';
-import { buildCall } from '../../model/calls/call.js';
+import { buildCall, type CallEnd } from '../../model/calls/call.js';
 import { dataOf } from '../../model/calls/data.js';
-import { selectPathNow } from '../../model/calls/select.js';
+import { selectText } from '../../model/calls/select.js';
 import { shortenOutput, shortenSelection } from '../../model/calls/shorten.js';
 import { compareOutputs } from '../../model/compare/compare.js';
 import { diffText } from '../../model/compare/diff-text.js';
 import { PRODUCT } from '../../model/product.js';
 import { callsOf, isLost, judgedCallOf, outputOfCall } from '../../model/records/record.js';
-import type { CallWithBody, InspectorRecord } from '../../model/types.js';
+import type { CallWithBody, InspectorRecord, Outcome } from '../../model/types.js';
 import { recordsTool } from '../../project/records-file/query.js';
 import { locateInVm } from '../locate-in-vm.js';
 import { FreshServers } from '../servers/fresh-servers.js';
@@ -18,6 +18,7 @@ import { type AgentProject, serverParameter } from './agent-project.js';
 import type { AgentTool, Caller } from './agent-server.js';
 import { CALLS, defineTool, RECORD_ID, UNTRUSTED } from './define-tool.js';
 import { readRecord } from './records-tools.js';
+import { RerunQuestions } from './rerun-questions.js';
 
 const OUTPUT_LIMIT = 4000;
 const SELECT = recordsTool.inputSchema.properties.select;
@@ -27,24 +28,41 @@ interface Request {
   toolName: string;
   input: string;
   rerunOf?: InspectorRecord;
+  /** Without them, the server's questions are declined. */
+  questions?: RerunQuestions;
+}
+
+/** A rerun that could not be answered counts as cancelled, so that it replaces nothing on the flag. */
+async function answered(questions: RerunQuestions, sent: Promise<Outcome>): Promise<CallEnd> {
+  const outcome = await sent;
+  const { obstacle, replies } = questions;
+  return obstacle ? { status: 'cancelled', logs: outcome.logs, warning: obstacle } : { ...outcome, replies };
 }
 
 /** Makes one call on a new connection, and logs it for the panel. Throws only when there is no answer to report. */
 async function callAfresh(
   { servers, guard, log }: AgentProject,
-  { server: name, toolName, input, rerunOf }: Request,
+  { server: name, toolName, input, rerunOf, questions }: Request,
   { signal, client }: Caller,
 ): Promise<CallWithBody & { note?: string }> {
   const args = parseArguments(input);
   // An edit that drops the hint does not make the call harmless.
   if (rerunOf) guard?.([{ name: toolName, annotations: rerunOf.annotations }]);
   return FreshServers.use(servers, { signal }, async (fresh) => {
+    fresh.answer = questions?.ask;
     const { server, tool, note } = await fresh.withTool(toolName, { name, mayBeOutdated: Boolean(rerunOf) });
     guard?.([tool]);
+    if (questions?.obstacle) throw new Error(`No verdict, and nothing was called. ${questions.obstacle}`);
     const after = rerunOf && Date.parse(rerunOf.lastRunAt ?? rerunOf.createdAt);
     const logged = { server: server.name, tool, input, client, rerunOf: rerunOf?.id, after };
-    const { start, end } = await log.record(logged, () => server.callTool(tool, args, { signal }));
+    const { start, end } = await log.record(logged, () =>
+      questions
+        ? answered(questions, server.callTool(tool, args, { signal: AbortSignal.any([signal, questions.signal]) }))
+        : server.callTool(tool, args, { signal }),
+    );
     signal.throwIfAborted();
+    if (questions?.obstacle)
+      throw new Error(`No verdict: the call was sent, and then cancelled. ${questions.obstacle}`);
     return { ...buildCall({ ...start, server: server.name }, { ...end, tokens: 0 }), note };
   });
 }
@@ -58,17 +76,17 @@ function selectArgument(input: Fields): string | undefined {
 
 /** A failure is shown whole, since what went wrong is not at the path. */
 function outputFields(made: CallWithBody, path: string | undefined): object {
-  const run = outputOfCall(made);
-  if (!path || run.isError) {
-    const short = shortenOutput(run, OUTPUT_LIMIT);
-    if (!short.truncated || dataOf(run) !== undefined) return short;
+  const answer = outputOfCall(made);
+  if (!path || answer.isError) {
+    const short = shortenOutput(answer, OUTPUT_LIMIT);
+    if (!short.truncated || dataOf(answer) !== undefined) return short;
     return {
       ...short,
       output: `${short.output}\n[No "select" applies to plain text. "${PRODUCT.name} call" prints it all.]`,
     };
   }
   try {
-    return shortenSelection(selectPathNow(dataOf(run), path, locateInVm), path);
+    return shortenSelection(selectText(answer, path, locateInVm), path);
   } catch (cause) {
     throw new Error(`The call was made and completed, but ${messageOf(cause)}`, { cause });
   }
@@ -136,7 +154,15 @@ export function callTools(project: AgentProject): AgentTool[] {
         const { record, ignored } = await readRecord(project.files, input.required('id', aName));
         const rated = judgedCallOf(record) ?? callsOf(record).find((call) => !isLost(call));
         if (!rated) throw new Error('The records file holds no output of this record to compare with.');
-        const request = { server: record.server, toolName: record.toolName, input: record.input, rerunOf: record };
+        const roots = [rated.body.replies, record, record.first].find((call) => call?.roots !== undefined)?.roots;
+        const { server, toolName } = record;
+        const request = {
+          server,
+          toolName,
+          input: record.input,
+          rerunOf: record,
+          questions: new RerunQuestions(roots),
+        };
         const made = await callAfresh(project, request, caller);
         const comparison = await compareOutputs(rated, made, ignored, caller.signal);
         return {

@@ -3,8 +3,7 @@ import { messageOf } from '../../util/errors.js';
 import { type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { indentJson } from '../../util/json/text.js';
 import { outputOf, outputText } from '../../model/calls/content.js';
-import { dataOf } from '../../model/calls/data.js';
-import { wireTextOf } from '../../model/calls/outcome.js';
+import { spelledError, wireTextOf } from '../../model/calls/outcome.js';
 import { statusLabel } from '../../model/labels.js';
 import type { Outcome } from '../../model/types.js';
 import { decodeText } from '../../project/project-files.js';
@@ -31,18 +30,20 @@ async function readInput(word: string | undefined): Promise<JsonObject> {
 }
 
 async function readSelector(path: string): Promise<(outcome: Outcome) => string> {
-  const [{ compilePath }, { selectPathNow }, { locateInVm }] = await Promise.all([
+  const [{ compilePath }, { selectText }, { locateInVm }] = await Promise.all([
     import('../../util/json/locate.js'),
     import('../../model/calls/select.js'),
     import('../locate-in-vm.js'),
   ]);
   compilePath(path);
-  return ({ result }) => stringifyJson(selectPathNow(dataOf(outputOf(result)), path, locateInVm));
+  return ({ result, resultText }) => selectText({ ...outputOf(result), resultText }, path, locateInVm);
 }
 
 function wholeResult(outcome: Outcome): string {
   const text = wireTextOf(outcome);
-  return text === undefined ? stringifyJson({ error: outcome.error }, 2) : indentJson(text);
+  return text === undefined
+    ? stringifyJson({ error: outcome.error && spelledError(outcome.error) }, 2)
+    : indentJson(text);
 }
 
 export async function run(args: string[]): Promise<number> {

@@ -18,6 +18,7 @@ import { type JsonMember, JsonText } from '../../util/json/text.js';
 import { type JsonObject, parseJson } from '../../util/json/json.js';
 import { readNotes, readRpcError } from '../../model/calls/outcome.js';
 import { isRank, priorities, rankForPriority } from '../../model/records/ranking.js';
+import { readRoots } from '../../model/servers/replies.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import { FAILURES, type InspectorRecord, type JudgedOutput, type RecordOutput, STATUSES } from '../../model/types.js';
 import { readSpelled } from './spelling.js';
@@ -56,7 +57,7 @@ export const emptyRecordsFile = (): RecordsFile => ({
   extras: {},
 });
 
-function readRun(fields: Fields): RecordOutput {
+function readOutput(fields: Fields): RecordOutput {
   const isError = fields.optional('isError', aBoolean) ?? false;
   const status = fields.optional('status', oneOf(STATUSES)) ?? (isError ? 'failed' : 'completed');
   const error = fields.optional('error', anObject);
@@ -72,6 +73,7 @@ function readRun(fields: Fields): RecordOutput {
     durationMs: fields.optional('durationMs', anAmount) ?? 0,
     tokens: fields.optional('tokens', anAmount) ?? 0,
     ...readNotes(fields),
+    ...readRoots(fields),
   };
 }
 
@@ -80,7 +82,7 @@ function readJudged(fields: Fields): JudgedOutput {
     callId: fields.required('callId', aName),
     startedAt: iso(fields.required('startedAt', aTime)),
     ratedAt: iso(fields.required('ratedAt', aTime)),
-    ...readRun(fields),
+    ...readOutput(fields),
   };
 }
 
@@ -102,11 +104,11 @@ function readRecord(fields: Fields, group: string): InspectorRecord {
     server: fields.optional('server', aString) ?? '',
     toolName,
     input: fields.required('input', jsonText),
-    ...readRun(fields),
+    ...readOutput(fields),
     createdAt: iso(createdAt),
     lastRunAt: lastRunAt === undefined ? null : iso(lastRunAt),
     runId: fields.optional('runId', aName),
-    first: first && readRun(first),
+    first: first && readOutput(first),
     judged: judged && readJudged(judged),
     rating: fields.optional('rating', oneOf(['good', 'bad'] as const)) ?? null,
     comment: fields.optional('comment', aString) ?? '',

@@ -4,8 +4,7 @@ import { aBoolean, aCount, aString, Fields, oneOf } from '../../util/json/fields
 import { stringifyJson } from '../../util/json/json.js';
 import { compilePath, locate } from '../../util/json/locate.js';
 import { outputText } from '../../model/calls/content.js';
-import { dataOf } from '../../model/calls/data.js';
-import { type Find, selectPathNow } from '../../model/calls/select.js';
+import { type Find, selectText } from '../../model/calls/select.js';
 import { shorten, shortenOutput, shortenSelection, type ShortOutput } from '../../model/calls/shorten.js';
 import type { IgnoredFields } from '../../model/compare/ignored.js';
 import { verdictOf } from '../../model/compare/verdict.js';
@@ -46,7 +45,7 @@ export interface ReportedRecord extends Pick<
   output: string;
   /** As JSON text, when `output` does not already hold it. */
   structuredContent?: string;
-  /** The first run's text, when a rerun changed it. */
+  /** The first call's text, when a rerun changed it. */
   firstOutput?: string;
   /** The text that was judged good, when the record has regressed. */
   goodOutput?: string;
@@ -151,23 +150,24 @@ function report(
     if (text.length > (includeBody ? BODY_LIMIT : SUMMARY_LIMIT)) truncated = true;
     return includeBody ? shorten(text, BODY_LIMIT) : oneLine(text, SUMMARY_LIMIT);
   };
-  const boundData = (data: unknown): unknown => {
-    if (data === undefined || !includeBody) return undefined;
-    const json = stringifyJson(data);
-    return json.length > BODY_LIMIT ? bound(json) : data;
+  const boundError = ({ code, message, data, dataText }: CallError): CallError => {
+    const json = dataText ?? stringifyJson(data);
+    const rest =
+      json.length > BODY_LIMIT && includeBody ? { data: bound(json) } : { data, ...(dataText && { dataText }) };
+    return { code, message: bound(message), ...(includeBody ? rest : { data: undefined }) };
   };
-  const selection = (run: RecordOutput, path: string): ShortOutput => {
+  const selection = (answer: RecordOutput, path: string): ShortOutput => {
     try {
-      return shortenSelection(selectPathNow(dataOf(run), path, find), path);
+      return shortenSelection(selectText(answer, path, find), path);
     } catch (error) {
       // Among many records, or in an earlier output, a miss is part of the answer.
-      if (query.id && run === record) throw error;
+      if (query.id && answer === record) throw error;
       return { output: `[${messageOf(error)}]` };
     }
   };
-  const bodyOf = (run: RecordOutput): Omit<ShortOutput, 'truncated'> => {
-    if (!select && !includeBody) return { output: bound(outputText(run)) };
-    const { truncated: isCut, ...body } = select ? selection(run, select) : shortenOutput(run, BODY_LIMIT);
+  const bodyOf = (answer: RecordOutput): Omit<ShortOutput, 'truncated'> => {
+    if (!select && !includeBody) return { output: bound(outputText(answer)) };
+    const { truncated: isCut, ...body } = select ? selection(answer, select) : shortenOutput(answer, BODY_LIMIT);
     truncated ??= isCut;
     return body;
   };
@@ -189,7 +189,7 @@ function report(
     isError,
     status: record.status,
     ...(record.failure && { failure: record.failure }),
-    ...(error && { error: { ...error, message: bound(error.message), data: boundData(error.data) } }),
+    ...(error && { error: boundError(error) }),
     ...(includeBody && logs && { logs }),
     ...(proposal &&
       isOpen(proposal, Date.parse(record.changedAt.rating)) && {

@@ -1,3 +1,4 @@
+import { spelledError, withDataText } from '../../model/calls/outcome.js';
 import { resultTextOf } from '../../model/records/result-text.js';
 import type { InspectorRecord, RecordOutput } from '../../model/types.js';
 import { anArray, expect } from '../../util/json/fields.js';
@@ -59,7 +60,8 @@ function spellAnswer({ resultText, ...answer }: RecordOutput): JsonObject {
 function writeAnswer(answer: RecordOutput): JsonObject {
   const written = spellAnswer(answer);
   for (const field of RESULT_FIELDS) written[field] = fitted(answer[field], written[field]);
-  if (answer.error) written.error = { ...answer.error, data: fitted(answer.error.data, answer.error.data) };
+  const error = answer.error && spelledError(answer.error);
+  if (error) written.error = { ...error, data: fitted(answer.error?.data, error.data) };
   return written;
 }
 
@@ -99,13 +101,16 @@ function unfold(answer: RecordOutput, fields: Map<string, JsonMember>): void {
     fields.set(key, { key, keyText: `"${key}"`, value: new JsonText(text) });
   }
   const data = foldedText(answer.error?.data);
-  if (answer.error && data !== undefined) answer.error = { ...answer.error, data: parseJson(data) };
+  if (!answer.error || data === undefined) return;
+  answer.error = { ...answer.error, data: parseJson(data) };
+  fields.set('error', { key: 'error', keyText: '"error"', value: new JsonText(`{"data":${data}}`) });
 }
 
 function readAnswer<T extends RecordOutput>(given: T, fields: Map<string, JsonMember>): T {
   const { resultLayout, resultText, ...answer } = given as T & { resultLayout?: unknown };
   const layout: unknown = JSON.parse(fields.get('resultLayout')?.value.text ?? 'null');
   unfold(answer, fields);
+  answer.error &&= withDataText(answer.error, fields.get('error')?.value);
   const plain = resultTextOf(answer);
   const extras = fields.get('resultExtras')?.value.members() ?? [];
   const values = usualMembers(answer, (field) => compactJson(fields.get(field)?.value.text ?? 'null'), extras);

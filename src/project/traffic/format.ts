@@ -3,7 +3,8 @@ import { aName, anAmount, anArray, anObject, aString, aTime, Fields, oneOf } fro
 import { iso } from '../../util/format.js';
 import { parseJson, roundNumbers, stringifyJson } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
-import { readNotes, readRpcError } from '../../model/calls/outcome.js';
+import { readNotes, readRpcError, spelledError } from '../../model/calls/outcome.js';
+import { readRoots } from '../../model/servers/replies.js';
 import { FAILURES, STATUSES, type Tool, type ToolAnnotations } from '../../model/types.js';
 
 // The lines of a traffic log. docs/tap.md describes the format, which every later release must still read.
@@ -37,8 +38,9 @@ export class NewerLogError extends Error {
   }
 }
 
-function writeEnd({ resultText, ...end }: CallEnd): object {
-  return end.result === undefined || resultText === undefined ? end : { ...end, result: new JsonText(resultText) };
+function writeEnd({ resultText, replies, ...end }: CallEnd): object {
+  const result = end.result === undefined || resultText === undefined ? end.result : new JsonText(resultText);
+  return { ...end, result, error: end.error && spelledError(end.error), roots: replies?.roots };
 }
 
 /** One line, with its line feed. */
@@ -83,7 +85,8 @@ function readCall(fields: Fields, line: string): { call: LoggedCall; end: CallEn
       result: fields.raw.result,
       ...(fields.raw.result !== undefined && { resultText: new JsonText(line).get('result')?.text }),
       ...readNotes(fields),
-      error: error && readRpcError(error),
+      error: error && readRpcError(error, new JsonText(line).get('error')),
+      ...(fields.raw.roots !== undefined && { replies: readRoots(fields) }),
       durationMs: fields.optional('durationMs', anAmount),
     },
   };

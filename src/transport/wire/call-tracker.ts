@@ -133,7 +133,13 @@ export class CallTracker {
       } else {
         const answered = method === 'tasks/result' ? task?.call : call;
         if (!answered) continue;
-        const outcome = outcomeOfReply({ result: reply.result, error: reply.error, resultText: resultSource()?.text });
+        const errorSource = reply.error ? sources?.[index]?.get('error') : undefined;
+        const outcome = outcomeOfReply({
+          result: reply.result,
+          error: reply.error,
+          resultText: resultSource()?.text,
+          errorSource,
+        });
         // An error here may be a gateway's, after which the client asks again.
         if (task && reply.error) task.ending = outcome;
         else this.finish(answered, checkResult(outcome, isModern));

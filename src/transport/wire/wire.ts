@@ -233,8 +233,10 @@ export class Wire {
     } else if (exchange.shared) {
       exchange.fail(failed('protocol-error', `${NOT_JSON_RPC} ${oneLine(stringifyJson(message), 500)}`));
     } else {
-      const resultText = exchange.exact && leg.source ? new JsonText(leg.source).get('result')?.text : undefined;
-      exchange.reply({ result: message.result, error: message.error, resultText });
+      const source = exchange.exact && leg.source ? new JsonText(leg.source) : undefined;
+      const { result, error } = message;
+      const errorSource = error ? source?.get('error') : undefined;
+      exchange.reply({ result, error, resultText: source?.get('result')?.text, errorSource });
     }
     this.release(id);
     return true;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { selectPathNow } from '../../../src/model/calls/select.ts';
+import { selectText } from '../../../src/model/calls/select.ts';
 import { shorten, shortenOutput } from '../../../src/model/calls/shorten.ts';
 import { locate } from '../../../src/util/json/locate.ts';
 
@@ -13,7 +13,9 @@ test('the keys after a long array survive, and every note names a select that wo
   const { issues: shown, total, nextCursor } = JSON.parse(short);
   assert.ok(short.length <= 2000, `${short.length}`);
   assert.deepEqual([shown[0], shown.at(-1), total, nextCursor], [issues[0], issues.at(-1), 900, 'abc']);
-  const [slice, text] = [...short.matchAll(/select (\$[^"]*)/g)].map(([, path]) => selectPathNow(PAGE, path, locate));
+  const [slice, text] = [...short.matchAll(/select (\$[^"]*)/g)].map(([, path]) =>
+    JSON.parse(selectText({ output: [], structuredContent: PAGE }, path, locate)),
+  );
   assert.deepEqual([slice[0], text], [issues[shown.length - 2], PAGE['long text']]);
   assert.match(shown.at(-2), new RegExp(`${450 - shown.length + 1} more of 450 items`));
 });
@@ -21,6 +23,19 @@ test('the keys after a long array survive, and every note names a select that wo
 test('what is kept is spelled as it was sent', () => {
   const text = `{"2024":1.0,"2022":9007199254740993,"list":${JSON.stringify(issues)},"2022":1e2}`;
   assert.match(shorten(text, 8000, '$'), /^\{"2024":1\.0,"2022":9007199254740993,"list":\[.*\],"2022":1e2\}$/);
+});
+
+test('a selection and structured content are spelled as they were sent', () => {
+  const json = '{"rows": [{"n": 1.0, "2": 1e3, "1": 0}, {"n": 0, "n": 2.50}]}';
+  const asText = { output: [{ type: 'text', text: ` ${json}\n` }] };
+  const resultText = `{"structuredContent":${json}}`;
+  const asData = { output: [{ type: 'text', text: 'Two' }], structuredContent: JSON.parse(json), resultText };
+  for (const result of [asText, asData]) {
+    assert.equal(selectText(result, '$.rows[0]', locate), '{"n":1.0,"2":1e3,"1":0}');
+    assert.equal(selectText(result, '$..n', locate), '[1.0,2.50]');
+    assert.equal(selectText(result, '$.rows[-1].n', locate), '2.50');
+  }
+  assert.equal(shortenOutput(asData, 100).structuredContent, json.replaceAll(' ', ''));
 });
 
 test('a text within the limit is untouched, and structured content is not sent twice', () => {

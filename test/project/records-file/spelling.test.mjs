@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { buildCall } from '../../../src/model/calls/call.ts';
+import { readImportedCall, toImportedCall } from '../../../src/model/calls/imported-call.ts';
 import { outcomeOfReply } from '../../../src/model/calls/outcome.ts';
 import { buildRecord, callsOf } from '../../../src/model/records/record.ts';
 import { serializeRecordsFile } from '../../../src/project/records-file/document.ts';
 import { emptyRecordsFile, parseRecordsFile } from '../../../src/project/records-file/format.ts';
 import { formatEntry, parseEntry } from '../../../src/project/traffic/format.ts';
-import { parseJson } from '../../../src/util/json/json.ts';
+import { parseJson, stringifyJson } from '../../../src/util/json/json.ts';
+import { JsonText } from '../../../src/util/json/text.ts';
 
 const START = { id: 'a', server: 's', toolName: 't', input: '{}', startedAt: 1000 };
 const endOf = (resultText) => ({ ...outcomeOfReply({ result: parseJson(resultText), resultText }), logs: 'a\nb' });
@@ -33,7 +35,7 @@ const RESULTS = [
 for (const result of RESULTS) {
   test(`${result} is kept as it came, and written once`, () => {
     const file = fileOf(result, result);
-    assert.equal(file.match(/ONCE/g).length, 2, 'once for each run');
+    assert.equal(file.match(/ONCE/g).length, 2, 'once for each call');
     assert.deepEqual(
       bodiesIn(file).map((body) => [body.result, body.logs]),
       Array(2).fill([result, 'a\nb']),
@@ -44,6 +46,30 @@ for (const result of RESULTS) {
     const line = formatEntry({ type: 'call', call: START, end: endOf(result) });
     assert.equal(line.match(/ONCE/g).length, 1);
     assert.deepEqual(buildCall(START, parseEntry(line).end).body, buildCall(START, endOf(result)).body);
+  });
+}
+
+const DEEP = `${'['.repeat(505)}1.0${']'.repeat(505)}`;
+for (const [data, roots] of [
+  ['{"2024":1.0,"2022":1e3,"a":1,"a":2}', ['file:///a']],
+  ['0.50', null],
+  [DEEP, []],
+]) {
+  test(`an error's data ${data.slice(0, 40)} and the roots ${JSON.stringify(roots)} survive every file`, () => {
+    const text = `{"code":-32000,"message":"No","data":${data}}`;
+    const end = { ...outcomeOfReply({ error: parseJson(text), errorSource: new JsonText(text) }), replies: { roots } };
+    const made = buildCall(START, end);
+    assert.equal(made.body.error, text);
+    const record = { ...buildRecord(made, made, undefined, 0), rating: 'bad' };
+    const file = serializeRecordsFile({ ...emptyRecordsFile(), records: [record] });
+    assert.doesNotMatch(file, /dataText/);
+    assert.deepEqual(bodiesIn(file), [made.body]);
+    assert.deepEqual(buildCall(START, parseEntry(formatEntry({ type: 'call', call: START, end })).end).body, made.body);
+    const exported = stringifyJson(toImportedCall(made));
+    assert.equal(
+      buildCall(START, readImportedCall(parseJson(exported), '', new JsonText(exported)).end).body.error,
+      text,
+    );
   });
 }
 

@@ -22,9 +22,19 @@ type Field = keyof ReviewFields;
 
 /** Parsed, since the first release wrote results in its own spelling. */
 function contentOf(entry: CallWithBody): string {
-  const { output, structuredContent, resultExtras, error, logs, warning } = outputOfCall(entry);
+  const { output, structuredContent, resultExtras, error, logs, warning, roots } = outputOfCall(entry);
   const input = entry.call.rerunOf ? '' : entry.body.input;
-  return stringifyJson([input, output, structuredContent, resultExtras, error?.message, error?.data, logs, warning]);
+  return stringifyJson([
+    input,
+    output,
+    structuredContent,
+    resultExtras,
+    error?.message,
+    error?.data,
+    logs,
+    warning,
+    roots,
+  ]);
 }
 
 /** The first call, the latest, and the judged one if it is neither. */
@@ -168,7 +178,7 @@ export class RecordMerge {
     this.displaced.calls = contentOf(kept) === content || isLost(kept) ? others : [...others, kept];
     if (!this.displaced.calls.length) delete this.displaced.calls;
     const { sessionId, definition, meta, setAside } = stored;
-    const body = { ...inFile.body, replies: old.body.replies };
+    const body = { ...inFile.body, replies: { ...old.body.replies, roots: inFile.body.replies?.roots } };
     await this.ledger.replaceCall(stored, { call: { ...inFile.call, sessionId, definition, meta, setAside }, body });
   }
 

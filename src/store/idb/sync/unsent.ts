@@ -17,6 +17,7 @@ const CLEARED = {
   resultText: undefined,
   logs: undefined,
   warning: undefined,
+  roots: undefined,
   failure: undefined,
   error: undefined,
   annotations: undefined,
