@@ -104,6 +104,8 @@ export interface Call {
   meta?: JsonObject;
   /** A rerun that the user did not start: watching did, or an agent. */
   unasked?: true;
+  /** A copy of a call that a host's source owns, so its review follows the backend's. */
+  fromSource?: true;
   /** An MCP App made it. */
   fromApp?: true;
   /** A rerun that the records file held and no longer does, as after a checkout. It is not the latest meanwhile. */

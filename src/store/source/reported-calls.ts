@@ -9,10 +9,18 @@ const KEPT_CALLS = 6000;
 const KEPT_BODIES = 12;
 const NO_REVIEW: HostReview = { rating: null, comment: '' };
 
+/** While the user types a comment, the review that was just saved is not asked for again. */
+const JUST_SAVED_MS = 5000;
+
+export const saysSomething = (review: HostReview | undefined): boolean => Boolean(review?.rating || review?.comment);
+
 interface Known {
   call: Call;
   review?: HostReview;
   wasReported?: boolean;
+  /** The backend has had a review of this call, so an empty one means that it was taken back. */
+  wasReviewed?: boolean;
+  savedAt?: number;
   /** When it was asked for. A reply to an earlier request does not replace it. */
   askedAt: number;
 }
@@ -26,8 +34,8 @@ function keep<T>(cache: Map<string, T>, key: string, value: T, limit: number): v
 
 /** The latest that a backend has said of the calls that were looked at lately. */
 export class ReportedCalls {
-  /** The ids of calls that came with a review. */
-  readonly reviewed = new Emitter<string[]>();
+  /** The ids of the calls in a reply. */
+  readonly heard = new Emitter<string[]>();
   /** A tool or a server was seen for the first time. */
   readonly named = new Emitter();
   readonly toolNames = new Set<string>();
@@ -68,9 +76,19 @@ export class ReportedCalls {
     return pending;
   }
 
+  /** Asks again, since a teammate may have reviewed the call after it was read. */
+  async current(id: string): Promise<Known | undefined> {
+    if (Date.now() - (this.get(id)?.savedAt ?? 0) > JUST_SAVED_MS) {
+      this.bodies.delete(id);
+      await this.withBody(id);
+    }
+    return this.get(id);
+  }
+
   /** The backend has accepted this review. */
   saved(call: Call, review: HostReview): void {
-    keep(this.known, call.id, { call, ...this.get(call.id), review, askedAt: ++this.clock }, KEPT_CALLS);
+    const facts = { review, wasReviewed: true, savedAt: Date.now(), askedAt: ++this.clock };
+    keep(this.known, call.id, { call, ...this.get(call.id), ...facts }, KEPT_CALLS);
   }
 
   forgetBodies(): void {
@@ -79,18 +97,20 @@ export class ReportedCalls {
 
   private take(calls: Reported[], askedAt: number): void {
     const names = this.toolNames.size + this.servers.size;
-    const reviewed: string[] = [];
+    const ids: string[] = [];
     for (const { call, review: given } of calls) {
       const old = this.get(call.id);
       if (old && old.askedAt > askedAt) continue;
       // A review that is left out is gone, but only if this backend has reported it: some only ever take them.
       const review = given ?? (old?.wasReported ? NO_REVIEW : old?.review);
-      keep(this.known, call.id, { call, review, askedAt, wasReported: old?.wasReported || Boolean(given) }, KEPT_CALLS);
-      if (review) reviewed.push(call.id);
+      const wasReported = old?.wasReported || Boolean(given);
+      const wasReviewed = old?.wasReviewed || saysSomething(given);
+      keep(this.known, call.id, { ...old, call, review, askedAt, wasReported, wasReviewed }, KEPT_CALLS);
+      ids.push(call.id);
       this.toolNames.add(call.toolName);
       if (call.server) this.servers.add(call.server);
     }
-    if (reviewed.length) this.reviewed.emit(reviewed);
+    if (ids.length) this.heard.emit(ids);
     if (this.toolNames.size + this.servers.size > names) this.named.emit();
   }
 }

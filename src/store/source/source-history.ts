@@ -7,6 +7,7 @@ import { messageOf } from '../../util/errors.js';
 import { changeOf, noSuchRecord } from '../reader.js';
 import type { Store } from '../store.js';
 import { Backend, type SourceSettings } from './backend.js';
+import { saysSomething } from './reported-calls.js';
 import { SourceReader } from './source-reader.js';
 
 type Edit = Partial<Pick<HostReview, 'rating' | 'comment'>>;
@@ -15,12 +16,14 @@ type Edit = Partial<Pick<HostReview, 'rating' | 'comment'>>;
 export class SourceHistory extends SourceReader {
   /** The last edit of each record that has one under way. */
   private readonly edits = new Map<string, Promise<unknown>>();
+  /** Calls of this page that were reviewed before the backend had them. */
+  private readonly unshared = new Set<string>();
   private readonly stopFollowingLink: Unsubscribe;
   private stopCopying?: Unsubscribe;
 
   constructor(source: HistorySource, store: Store, settings: SourceSettings) {
     super(new Backend(source, settings), store, settings);
-    this.reported.reviewed.subscribe((ids) => this.inBackground(this.updateCopies(ids)));
+    this.reported.heard.subscribe((ids) => this.inBackground(this.updateCopies(ids)));
     this.stopFollowingLink = store.subscribe(({ project, erasure }) => {
       if (erasure === 'begun') this.close();
       else if (project) this.inBackground(this.followLink());
@@ -55,8 +58,8 @@ export class SourceHistory extends SourceReader {
     if ((await this.store.summaries([id])).length) return true;
     const found = await this.reported.withBody(id);
     if (!found || !hasEnded(found.call) || this.backend.isClosed) return false;
-    const copy = { ...found, call: { ...found.call, sessionId: undefined }, review: this.reported.get(id)?.review };
-    await this.store.importCalls([copy]);
+    const call = { ...found.call, sessionId: undefined, fromSource: true as const };
+    await this.store.importCalls([{ ...found, call, review: this.reported.get(id)?.review }]);
     return (await this.store.summaries([id])).length > 0;
   }
 
@@ -72,22 +75,34 @@ export class SourceHistory extends SourceReader {
   private async save(id: string, edit: Edit): Promise<void> {
     const [summary] = await this.summaries([id]);
     if (!summary) throw noSuchRecord(id);
-    const review = { rating: summary.review?.rating ?? null, comment: summary.review?.comment ?? '', ...edit };
+    const edited = (old?: HostReview): HostReview => ({
+      rating: old?.rating ?? null,
+      comment: old?.comment ?? '',
+      ...edit,
+    });
+    let review = edited(summary.review);
+    const refuse = (cause: unknown): never => {
+      if (this.backend.isClosed) throw cause;
+      throw new Error(`The review was not saved. ${messageOf(cause)}`, { cause });
+    };
     const announce = (): void =>
       this.changes.emit(changeOf({ records: new Set([id]), calls: new Set([id, summary.latest.id]), rated: true }));
     this.unsaved.set(id, review);
     announce();
     try {
-      // A call of this page that the backend never saw is reviewed in the store alone.
-      if (this.backend.source.saveReview && (this.reported.get(id) ?? (await this.reported.withBody(id)))) {
-        await this.backend.saveReview(id, review).catch((cause: unknown) => {
-          if (this.backend.isClosed) throw cause;
-          throw new Error(`The review was not saved. ${messageOf(cause)}`, { cause });
-        });
+      const known = this.backend.source.saveReview && (await this.reported.current(id).catch(refuse));
+      if (known) {
+        // The whole review is sent, so the part that was not edited must be the backend's latest.
+        if (saysSomething(known.review)) this.unsaved.set(id, (review = edited(known.review)));
+        await this.backend.saveReview(id, review).catch(refuse);
+        this.unshared.delete(id);
         this.reported.saved(summary.first, review);
         // The backend has it, so a failure from here on is none of the review's.
         await this.keep(id, review, 'rating' in edit).catch(this.settings.report);
-      } else await this.keep(id, review, 'rating' in edit);
+      } else {
+        await this.keep(id, review, 'rating' in edit);
+        this.unshared.add(id);
+      }
     } finally {
       this.unsaved.delete(id);
       announce();
@@ -98,15 +113,20 @@ export class SourceHistory extends SourceReader {
     if (!(await this.hold(id))) {
       throw new Error('This review cannot reach the records file: its call has not ended, or was deleted there.');
     }
-    await (judges ? this.store.rate(id, rating, comment) : this.store.comment(id, comment));
+    const [held] = await this.store.summaries([id]);
+    const isRated = judges || rating !== (held?.review?.rating ?? null);
+    await (isRated ? this.store.rate(id, rating, comment) : this.store.comment(id, comment));
   }
 
-  /** Gives the store's copies the reviews that the backend now reports. */
+  /** Gives the store's copies the reviews that the backend now reports, and the backend those that waited for it. */
   private async updateCopies(ids: string[]): Promise<void> {
     if (!this.backend.source.saveReview) return;
-    for (const { id, review } of await this.store.summaries(ids)) {
-      const reported = this.reported.get(id)?.review;
-      if (!reported || this.edits.has(id) || this.backend.isClosed) continue;
+    for (const summary of await this.store.summaries(ids)) {
+      const { id, review } = summary;
+      if (this.edits.has(id) || this.backend.isClosed) continue;
+      const reported = this.reportedReview(summary);
+      if (this.unshared.delete(id) && !reported) this.inBackground(this.inTurn(id, {}));
+      if (!reported) continue;
       if (reported.rating !== (review?.rating ?? null)) await this.store.rate(id, reported.rating, reported.comment);
       else if (reported.comment !== (review?.comment ?? '')) await this.store.comment(id, reported.comment);
     }

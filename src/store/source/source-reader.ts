@@ -143,14 +143,21 @@ export class SourceReader implements StoreReader {
     return (await Promise.all(ids.map(rowOf))).filter(isPresent).map((row) => this.overlaid(row));
   }
 
-  /** Adds what only the backend knows. Its review wins, unless it cannot be told of one that was given here. */
-  private overlaid({ id, first, latest, review }: RecordSummary): RecordSummary {
+  /** The backend's review, unless that would erase one which the backend never had, or cannot be told of. */
+  protected reportedReview({ id, first, review }: RecordSummary): HostReview | undefined {
+    const known = this.reported.get(id);
+    if (!review) return known?.review;
+    return this.backend.source.saveReview && (first.fromSource || known?.wasReviewed) ? known?.review : undefined;
+  }
+
+  /** Adds what only the backend knows. */
+  private overlaid(summary: RecordSummary): RecordSummary {
+    const { id, first, latest, review } = summary;
     const withFacts = (call: Call): Call => {
       const { meta, sessionId } = this.reported.get(call.id)?.call ?? call;
       return { ...call, meta, sessionId };
     };
-    const reported = review && !this.backend.source.saveReview ? undefined : this.reported.get(id)?.review;
-    const hosts = this.unsaved.get(id) ?? reported;
+    const hosts = this.unsaved.get(id) ?? this.reportedReview(summary);
     const shown = hosts ? { ...(review ?? blankReview(first)), author: undefined, ...hosts } : review;
     return { id, first: withFacts(first), latest: withFacts(latest), review: shown };
   }

@@ -200,6 +200,36 @@ describe('a source', () => {
     expect((await rejection(inspector.getRecord('nope'))).message).to.contain('no record "nope"');
   });
 
+  it('keeps a review that the backend never had, and sends one that was waiting for its call', async () => {
+    const host = backend(3);
+    const inspector = freshInspector();
+    await inspector.importCalls([entry(1, { review: { rating: 'bad', comment: 'From before' } })]);
+    getInspector(storeNameOf(inspector), { source: host.source });
+    await inspector.connect({ name: 's', transport: serverWith({ sum: { run: () => say('3') } }) });
+    const { id } = await inspector.callTool({ tool: 'sum' });
+    await inspector.rate(id, 'bad', 'Too early');
+    const { listCalls, getCall } = host.source;
+    const late = () => entry(9, { id, review: host.reviews.get(id) ?? null });
+    host.source.listCalls = async (request) => ({ calls: [late(), ...(await listCalls(request)).calls] });
+    host.source.getCall = async (wanted) => (wanted === id ? late() : getCall(wanted));
+    const page = mount(inspector, HISTORY);
+    await eventually(() => expect([...host.reviews]).to.deep.equal([[id, { rating: 'bad', comment: 'Too early' }]]));
+    await find(await find(page, '[data-id=c1]'), '.toggle', /flagged/);
+    const comments = async () => (await inspector.core.store.flagged()).map(({ review }) => review.comment);
+    expect(await comments()).to.have.members(['From before', 'Too early']);
+    host.reviews.delete(id);
+    host.tell();
+    await eventually(async () => expect(await comments()).to.deep.equal(['From before']));
+  });
+
+  it("does not overwrite a teammate's comment that came after the call was read", async () => {
+    const host = backend(3);
+    const row = await open(mount(freshInspector({ source: host.source }), HISTORY), 'c1');
+    host.reviews.set('c1', { rating: null, comment: 'From Bob' });
+    await click(row, 'Bad');
+    await eventually(() => expect(host.reviews.get('c1')).to.deep.equal({ rating: 'bad', comment: 'From Bob' }));
+  });
+
   it('offers nothing that it cannot do', async () => {
     const { source } = backend(3);
     const page = mount(freshInspector({ source: { ...source, saveReview: undefined } }), HISTORY);
