@@ -91,8 +91,8 @@ export class FlaggedView extends InspectorElement {
     super();
     new Tooltips(this);
     new VisiblePoll(this, async (isFirst) => {
-      const tests = this.use(savedTestsOf).linked;
-      await Promise.all([this.use(proposalsOf).refresh(), (isFirst || tests?.mayBeStale) && tests?.refresh()]);
+      const read = [this.use(proposalsOf), this.use(savedTestsOf).linked];
+      await Promise.all(read.map((files) => (isFirst || files?.mayBeStale) && files?.refresh()));
     });
   }
 

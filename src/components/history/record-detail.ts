@@ -4,6 +4,7 @@ import { recordText } from '../../model/records/record-text.js';
 import type { Call, Rating, RecordSummary } from '../../model/types.js';
 import { formatTime } from '../../util/format.js';
 import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
+import { OneRecord } from '../../inspector/history/one-record.js';
 import { syncOf } from '../../inspector/sync/sync.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
 import { serversOf } from '../../inspector/servers/servers.js';
@@ -20,7 +21,7 @@ import { commentBox, ratingButton, UNRATED_COMMENT } from './review-controls.js'
 import { standInNotice } from './stand-in.js';
 import './record-bodies.js';
 import type { RecordList } from './record-row.js';
-import { baselineIdOf } from '../../model/records/judged.js';
+import { baselineIdOf, byStart, isAnswer } from '../../model/records/judged.js';
 import { question } from '../widgets/confirmation.js';
 
 const COPIED_MS = 1500;
@@ -73,6 +74,7 @@ export class RecordDetail extends InspectorElement {
           ${this.open ? this.renderMoreActions() : nothing}
         </div>
         ${!review?.rating && this.comment.over(review) && this.may('rate') ? html`<p class="muted">${UNRATED_COMMENT}</p>` : nothing}
+        ${this.list === 'calls' && this.may('rate') ? this.renderNewerAnswer() : nothing}
         ${shown.first.fromApp ? html`<p class="muted">Called by an app</p>` : nothing}
         ${review?.author ? html`<p class="muted">Reviewed by ${review.author}</p>` : nothing}
         <span class="unseen" role="status">${this.copied ? 'Copied' : ''}</span>
@@ -84,6 +86,16 @@ export class RecordDetail extends InspectorElement {
     const { review } = this.record;
     return html`<div class="buttons">${this.renderRating('good')}${this.renderRating('bad')}</div>
       ${commentBox(this.comment.over(review), (text) => this.attempt(() => this.comment.type(text)))}`;
+  }
+
+  /** A rating is about a record's latest answer, whichever of its rows it is given on. */
+  private renderNewerAnswer(): unknown {
+    const latest = this.query(OneRecord, this.record.id).summary?.latest;
+    if (!latest || !isAnswer(latest) || byStart(latest, this.shown.latest) <= 0) return nothing;
+    return html`<p class="muted">
+      Good and Bad rate this record's newer answer, from ${formatTime(latest.startedAt, this.timeZone)}:
+      <span class="mono">${latest.outputPreview}</span>
+    </p>`;
   }
 
   private renderMoreActions(): TemplateResult {

@@ -4,7 +4,7 @@ import { live } from 'lit/directives/live.js';
 import { formatDuration, formatTime, iso } from '../../util/format.js';
 import { formatTokens, statusLabel } from '../../model/labels.js';
 import { hasEnded } from '../../model/calls/outcome.js';
-import type { Call, RecordSummary } from '../../model/types.js';
+import type { Call, Rating, RecordSummary } from '../../model/types.js';
 import '../annotation-badges/annotation-badges.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
@@ -135,15 +135,22 @@ export class RecordRow extends InspectorElement {
 
   private renderSigns(record: RecordSummary): TemplateResult {
     const { latest: call, review } = record;
-    const { priority } = this;
     const hasVerdict = this.list !== 'calls' && call.id !== baselineIdOf(record);
     if (hasVerdict) void verdictSign.preload();
     return html`${hasVerdict ? html`<mcpi-verdict-sign .record=${record}></mcpi-verdict-sign>` : nothing}
       <span class="signs c-rating">
         ${call.rerunOf ? sign('rerun', `Rerun; first call ${formatTime(record.first.startedAt, this.timeZone)}`) : nothing}
-        ${review?.rating === 'good' ? sign('check', 'Rated good', 'good') : nothing}
-        ${review?.rating === 'bad' ? sign('flag', `Rated bad${priority ? `, priority ${priority}` : ''}`, 'bad', priority) : nothing}
+        ${review?.rating ? this.renderRating(record, review.rating) : nothing}
       </span>`;
+  }
+
+  private renderRating(record: RecordSummary, rating: Rating): TemplateResult {
+    const { priority } = this;
+    const name = rating === 'good' ? 'check' : 'flag';
+    // A call's own row must not pass a wrong answer off as good, or its fix as bad.
+    if (this.list === 'calls' && record.latest.id !== baselineIdOf(record))
+      return sign(name, `Another call of this record is rated ${rating}`);
+    return sign(name, `Rated ${rating}${priority ? `, priority ${priority}` : ''}`, rating, priority);
   }
 
   private get isSelectable(): boolean {

@@ -1,8 +1,10 @@
 import type { RecordSummary } from '../../model/types.js';
+import { FileFollower, WATCHED_POLL_MS } from '../../project/file-follower.js';
+import { PROPOSALS_FOLDER } from '../../project/paths.js';
 import { isOpen, type Proposal, readProposals, removeProposal } from '../../project/proposals.js';
 import { coalesce } from '../../util/coalesce.js';
 import { messageOf } from '../../util/errors.js';
-import { tracked } from '../../util/signals.js';
+import { Demand, effect, tracked, untracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import { service } from '../service.js';
 import { syncOf } from '../sync/sync.js';
@@ -16,7 +18,23 @@ class Proposals {
   @tracked problems: string[] = [];
   @tracked private byRecord = new Map<string, Proposal>();
 
+  readonly demand = new Demand(() =>
+    effect(() => {
+      const { files } = syncOf(this.core);
+      const follower = files && untracked(() => new FileFollower(files, [PROPOSALS_FOLDER], () => void this.refresh()));
+      this.follower = follower;
+      return () => follower?.stop();
+    }),
+  );
+  private follower?: FileFollower;
+  private readAt = 0;
+
   constructor(private readonly core: Core) {}
+
+  /** Where the folder's host tells of changes, each is read at once. */
+  get mayBeStale(): boolean {
+    return !this.follower?.isTold || Date.now() - this.readAt > WATCHED_POLL_MS;
+  }
 
   /** The proposal that waits for the user, if there is one. */
   on({ id, review }: RecordSummary): Proposal | undefined {
@@ -27,6 +45,7 @@ class Proposals {
   /** Never rejects: a failure is in `problems`. */
   readonly refresh = coalesce(async () => {
     const { files } = syncOf(this.core);
+    this.readAt = Date.now();
     try {
       const { proposals, broken } = files ? await readProposals(files) : { proposals: new Map(), broken: [] };
       this.byRecord = proposals;

@@ -31,9 +31,9 @@ export class SavedTests {
     this.library = new TestLibrary(files);
   }
 
-  /** False only while the folder's host tells of changes, and has told of none since the last read. */
+  /** False while no view shows the tests, or the folder's host tells of changes and has told of none since the last read. */
   get mayBeStale(): boolean {
-    return this.hasChanged || !this.follower?.isTold || this.error !== undefined;
+    return this.hasChanged || this.follower?.isTold === false || this.error !== undefined;
   }
 
   /** Never rejects: a failure is in `error`. */

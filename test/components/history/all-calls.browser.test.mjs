@@ -125,6 +125,18 @@ describe('the history of all calls', () => {
     expect(focused().ariaPressed).to.equal('true');
   });
 
+  it('says on an older row which answer a rating is about', async () => {
+    const { page } = await dashboard([entry(0), entry(1, { rerunOf: 'c0', result: say('Fixed') })]);
+    await shows(page, ['c1', 'c0']);
+    all(page, '.toggle')[1].click();
+    await eventually(() =>
+      expect(textOf(page)).to.match(/Good and Bad rate this record's newer answer, from .*: Fixed/),
+    );
+    await click(page, 'Good');
+    const ratings = () => all(page, '.c-rating > :last-child[role=img]').map(({ ariaLabel }) => ariaLabel);
+    await eventually(() => expect(ratings()).to.eql(['Rated good', 'Another call of this record is rated good']));
+  });
+
   it('rates any row, and reruns it only when its server is connected', async () => {
     const inspector = await connected();
     await inspector.importCalls([entry(0, { server: 'gone', toolName: 'far' })]);
