@@ -27,8 +27,10 @@ async function moduleLines() {
     lines.push(`entry ${entry}`, ...names.map((name) => `entry ${entry}: ${name}`));
   }
   const { getInspector } = await import('mcp-inspector-elements');
-  const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(getInspector())).filter(
-    (name) => name !== 'constructor',
+  // The declarations leave out internal methods, and mark private ones.
+  const declared = readFileSync(inRepo('dist/lib/inspector/inspector.d.ts'), 'utf8');
+  const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(getInspector())).filter((name) =>
+    new RegExp(`^ +${name}[(<]`, 'm').test(declared),
   );
   const styles = readFileSync(inRepo('dist/lib/components/base/base.styles.js'), 'utf8');
   return [...lines, ...methods.map((name) => `inspector.${name}`), ...styles.match(/--mcp-[\w-]+/g)];

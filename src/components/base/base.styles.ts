@@ -58,7 +58,7 @@ export const baseStyles = css`
     font-weight: 600;
   }
   /* Else "240 ms" would read "ms 240". */
-  :where(:is(span, p, td, time, textarea):dir(rtl)) {
+  :where(:is(span, p, time, textarea):dir(rtl)) {
     unicode-bidi: plaintext;
   }
   :focus-visible {

@@ -88,7 +88,7 @@ export class McpSessionsTable extends InspectorElement {
   }
 
   private renderRow(session: Session, isPicked: boolean, isStop: boolean): TemplateResult {
-    const { id, clientName, server, startedAt, endedAt, calls, tokens } = session;
+    const { clientName, server, startedAt, endedAt, calls, tokens } = session;
     const onKey = (event: KeyboardEvent): void => {
       if (event.key !== 'Enter' && event.key !== ' ') return;
       event.preventDefault();
