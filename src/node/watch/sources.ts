@@ -32,6 +32,7 @@ interface Tree {
 
 const isOwnFolder = (folder: string): boolean => !folder.split('/').some((name) => FOREIGN_FOLDER.test(name));
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+const nearestFolder = (path: string): string => (isFolder(path) || dirname(path) === path ? path : nearestFolder(dirname(path)));
 const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
 
 const oneFile = (file: string): Tree => ({
@@ -62,12 +63,13 @@ function codeBeside(script: string, root: string): Tree[] {
 function treeOf(pattern: string, folder: string): Tree {
   const path = real(resolve(folder, pattern));
   if (isFolder(path)) return { base: path, enters: isOwnFolder, takes: (file) => !LITTER.test(basename(file)) };
-  // The folder's own name may hold brackets.
-  const { base, glob } = picomatch.scan(pathIn(folder, path) ?? path.replaceAll(sep, '/'));
+  // A folder that exists is no pattern, though its name may hold brackets, as "Program Files (x86)" does.
+  const known = nearestFolder(path);
+  const { base, glob } = picomatch.scan(pathIn(known, path) ?? '');
   if (!glob || existsSync(path)) return oneFile(path);
   const matches = picomatch(glob, { dot: true });
   return {
-    base: real(resolve(folder, base)),
+    base: real(resolve(known, base)),
     enters: (inner) => isOwnFolder(inner) && /\/|\*\*/.test(glob),
     takes: (file) => matches(file) && !LITTER.test(basename(file)),
   };
