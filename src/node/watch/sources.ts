@@ -32,7 +32,8 @@ interface Tree {
 
 const isOwnFolder = (folder: string): boolean => !folder.split('/').some((name) => FOREIGN_FOLDER.test(name));
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
-const nearestFolder = (path: string): string => (isFolder(path) || dirname(path) === path ? path : nearestFolder(dirname(path)));
+const nearestFolder = (path: string): string =>
+  isFolder(path) || dirname(path) === path ? path : nearestFolder(dirname(path));
 const real = (path: string): string => (existsSync(path) ? realpathSync.native(path) : path);
 
 const oneFile = (file: string): Tree => ({

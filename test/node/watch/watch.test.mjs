@@ -53,6 +53,18 @@ test("files, folders and globs take the place of the project's code", () => {
   ]);
 });
 
+test('a glob may start in another folder whose name has brackets', () => {
+  const root = project();
+  const other = join(tempFolder({ 'Files (x86)/lib/a.ts': '' }), 'Files (x86)');
+  const sources = new Sources(root, { url: 'http://127.0.0.1/' }, [
+    { folder: root, patterns: [join(other, '**/*.ts')] },
+  ]);
+  assert.deepEqual(
+    ['lib/a.ts', 'lib/a.md'].map((path) => sources.has(join(other, path))),
+    [true, false],
+  );
+});
+
 test("dev.watch is read as a glob or a list, also on a tap's entry, and dev.debug is said to be ignored", async () => {
   const tap = { command: 'npx', args: ['mcp-inspector-elements', 'tap', '--', 'node', 'x.js'] };
   const servers = {
