@@ -16,6 +16,9 @@ const CONDITIONS = {
 };
 
 const MAX_COUNTED = 5000;
+/** The search index needs three letters in a row. Without them, this many calls are read for a page. */
+const MAX_SCANNED = 20_000;
+const NEWEST_FIRST = 'order by started_at desc, id desc';
 
 const pageSize = (limit) => Math.max(1, Math.min(Math.floor(limit) || 100, 500));
 
@@ -43,18 +46,39 @@ async function countCalls(db, matching, values) {
   return total < MAX_COUNTED ? total : undefined;
 }
 
-export async function listCalls(db, query) {
+function matchingOf(query) {
   const values = [];
   const given = Object.keys(CONDITIONS).filter((part) => query[part]);
   const where = given.map((part) => CONDITIONS[part](query[part], (value) => `$${values.push(value)}`));
-  const matching = `from gateway_calls where ${where.join(' and ') || 'true'}`;
+  return { matching: `from gateway_calls where ${where.join(' and ') || 'true'}`, values };
+}
+
+/** The time at which a search that no index serves must stop, if it would otherwise read too many calls. */
+async function horizonOf(db, { search, ...others }) {
+  if (!search || /[\p{L}\p{N}]{3}/u.test(search)) return undefined;
+  const { matching, values } = matchingOf(others);
+  const { rows } = await db.query(
+    `select started_at ${matching} ${NEWEST_FIRST} offset ${MAX_SCANNED} limit 1`,
+    values,
+  );
+  return rows[0]?.started_at;
+}
+
+export async function listCalls(db, query) {
+  const horizon = await horizonOf(db, query);
+  const { matching, values } = matchingOf({ ...query, from: horizon ?? query.from });
+  const isFiltered = Object.keys(CONDITIONS).some((part) => query[part]);
   const limit = pageSize(query.limit);
   const [{ rows }, total] = await Promise.all([
-    db.query(`select * ${matching} order by started_at desc, id desc limit ${limit + 1}`, values),
-    query.cursor || query.search ? undefined : countCalls(db, where.length ? matching : undefined, values),
+    db.query(`select * ${matching} ${NEWEST_FIRST} limit ${limit + 1}`, values),
+    query.cursor || query.search ? undefined : countCalls(db, isFiltered ? matching : undefined, values),
   ]);
+  if (horizon && !rows.length) {
+    const message = `${MAX_SCANNED.toLocaleString('en')} calls were searched without a hit. Type three letters to search all.`;
+    throw Object.assign(new Error(message), { status: 422 });
+  }
   const calls = rows.slice(0, limit).map(toCall);
-  return { calls, nextCursor: rows.length > limit ? calls.at(-1).id : null, total };
+  return { calls, nextCursor: rows.length > limit || horizon ? calls.at(-1).id : null, total };
 }
 
 export async function getCall(db, id) {

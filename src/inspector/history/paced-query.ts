@@ -20,8 +20,12 @@ export abstract class PacedQuery extends LiveQuery {
     this.restsUntil = start + (performance.now() - start) * (1 + REST);
   }
 
+  protected rest(): Promise<void> {
+    return new Promise((resolve) => setTimeout(resolve, this.restsUntil - performance.now()));
+  }
+
   protected override async apply(): Promise<void> {
-    await new Promise((resolve) => setTimeout(resolve, this.restsUntil - performance.now()));
+    await this.rest();
     if (this.isWatched) await this.load();
   }
 }

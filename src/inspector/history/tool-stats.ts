@@ -31,6 +31,12 @@ export class ToolStatsQuery extends PacedQuery {
     super(core);
   }
 
+  /** A busy source tells of a change twice a second, and each load takes up to 50 requests. */
+  protected override async load(): Promise<void> {
+    if (this.core.source) await this.rest();
+    if (this.isWatched) await super.load();
+  }
+
   protected async read(): Promise<void> {
     const { core, filter } = this;
     const [{ calls, shortfall }, sessions] = await Promise.all([

@@ -54,7 +54,11 @@ export class TestProposer {
     const connection = server?.live?.connection;
     if (!connection || tool?.annotations?.readOnlyHint !== true || tool.annotations.destructiveHint === true)
       return undefined;
-    if (!(await hostAllows(this.core, server.name, tool.name, parseArguments(record.input)))) return undefined;
+    // A host refuses by throwing too, and a test can be made without this call.
+    const isAllowed = await hostAllows(this.core, server.name, tool.name, parseArguments(record.input)).catch(
+      () => false,
+    );
+    if (!isAllowed) return undefined;
     const questions = new RunQuestions();
     questions.offer(replies?.roots ?? undefined);
     questions.step = new StepQuestions(replies?.answers ?? []);

@@ -211,6 +211,31 @@ describe('<mcp-tests>', () => {
   });
 });
 
+describe("a host's beforeCall", () => {
+  for (const [how, refuse, message] of [
+    ['false', () => false, 'nothing was sent'],
+    ['an error', () => Promise.reject(new Error('Ask an admin.')), 'Ask an admin.'],
+  ]) {
+    it(`stops a test's calls, its cleanup and the second call of Save as test, with ${how}`, async () => {
+      let calls = 0;
+      const tools = { sum: { annotations: SAFE, run: () => (calls++, say('42')) } };
+      const inspector = await connected(tools, { beforeCall: () => !calls || refuse() });
+      const files = await linkProject(inspector, { a: JSON.stringify({ steps: [sum('42')], cleanup: [sum('42')] }) });
+      await inspector.callTool({ tool: 'sum' });
+      const record = await openRecord(inspector, 'sum');
+      await click(record, 'Save as test');
+      await shows(record, 'sum gave no second answer');
+      await click(record, 'Save test');
+      await eventually(async () => expect(await files.list('.mcp-inspector/tests')).to.have.length(2));
+      const page = mount(inspector, '<mcp-tests></mcp-tests>');
+      await click(page, 'Run a');
+      await shows(page, '0 passed, 0 failed, 1 could not run.');
+      await shows(page, message);
+      expect(calls).to.equal(1);
+    });
+  }
+});
+
 describe('Rerun flagged', () => {
   it('goes by priority, asks once, and says what changed', async () => {
     let seen = [];
