@@ -1,3 +1,6 @@
+/** They show the project's files, which no server limits. */
+const UNSCOPED = ['mcp-sync', 'mcp-tests'];
+
 /** Keeps the manifest to the public surface: documented tags, without their private and protected members. */
 const publicOnly = {
   name: 'public-only',
@@ -8,6 +11,9 @@ const publicOnly = {
         element.members = element.members?.filter((member) => member.description && !member.privacy && !member.static);
         element.events = element.events?.filter(({ description }) => description);
         delete element.superclass;
+        if (!UNSCOPED.includes(element.tagName)) continue;
+        element.members = element.members.filter(({ name }) => name !== 'serverName');
+        element.attributes = element.attributes.filter(({ name }) => name !== 'server-name');
       }
     }
     const declarations = manifest.modules.flatMap((module) => module.declarations);

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { ConnectionError, getInspector } from '../../src/index.ts';
+import { Inspector } from '../../src/inspector/inspector.ts';
 import { workbenchOf } from '../../src/inspector/workbench/workbench.ts';
 import {
   all,
@@ -145,6 +146,25 @@ describe('erase', () => {
     expect((await dump(inspector)).sessions.map((session) => session.calls)).to.deep.equal([1]);
   });
 
+  for (const options of [{}, { storage: 'memory' }]) {
+    it(`clears another tab, whose connection stays, with ${JSON.stringify(options)}`, async () => {
+      const inspector = freshInspector(options);
+      const other = new Inspector(storeNameOf(inspector));
+      other.core.configure(options);
+      await other.connect({ name: 's', transport: serverWith({ echo: { run: ({ text }) => say(text) } }) });
+      const page = mount(other, '<mcp-tool-runner tool="echo"></mcp-tool-runner><mcp-history></mcp-history>');
+      other.use(workbenchOf).saveDraft({ server: 's', name: 'echo' }, '{"text":"private draft"}');
+      await other.callTool({ tool: 'echo', input: { text: 'private result' } });
+      for (const kind of ['draft', 'result']) await shows(page, `private ${kind}`);
+      await inspector.erase();
+      await shows(page, 'No calls yet');
+      await shows(page, 'Execute');
+      dispatchEvent(new Event('pagehide'));
+      expect(textOf(page) + webStorage()).not.to.contain('private');
+      expect(await storeOf(other).sessions()).to.deep.equal([]);
+    });
+  }
+
   it('unlinks the folder, and leaves its file alone', async () => {
     const inspector = freshInspector();
     const files = new Map();
@@ -194,5 +214,25 @@ describe('server-name', () => {
     expect(textOf(shop)).not.to.contain('docs');
     await eventually(() => expect(all(everySession, '[part=session]')).to.have.length(2));
     expect(await rejection(freshInspector().callTool({ tool: 'search' }))).to.be.instanceOf(ConnectionError);
+  });
+
+  it('on a provider, limits the log and the servers too, and lets no other server stand in', async () => {
+    const inspector = freshInspector();
+    const sent = [];
+    for (const name of ['docs', 'shop']) {
+      const search = { annotations: { readOnlyHint: true }, run: () => (sent.push(name), say(name)) };
+      await inspector.connect({ name, transport: serverWith({ search }) });
+      await inspector.rate((await inspector.callTool({ server: name, tool: 'search' })).id, 'bad');
+    }
+    const page = mount(inspector, '<mcp-log></mcp-log><mcp-servers></mcp-servers><mcp-flagged></mcp-flagged>');
+    page.setAttribute('server-name', 'shop');
+    for (const tag of page.children) await shows(tag, 'shop');
+    expect(textOf(page)).not.to.contain('docs');
+
+    await inspector.disconnect('shop');
+    await find(page, 'button.rerun[aria-disabled=true]');
+    await click(page, 'Rerun flagged');
+    await shows(page, '1 not sent');
+    expect(sent).to.deep.equal(['docs', 'shop']);
   });
 });

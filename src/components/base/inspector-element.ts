@@ -1,9 +1,7 @@
 import { ContextEvent, ContextRoot, createContext } from '@lit/context';
 import { nothing, type PropertyValues, render } from 'lit';
-import { property } from 'lit/decorators.js';
 import { getInspector, type Inspector } from '../../inspector/inspector.js';
 import type { Unsubscribe } from '../../util/emitter.js';
-import { Signal } from '../../util/signals.js';
 import { type Outlet, problemsOf, settingsOf, telemetryOf } from '../../inspector/core-services.js';
 import type { Query, Service } from '../../inspector/service.js';
 import { fire } from './events.js';
@@ -33,24 +31,7 @@ export class InspectorElement extends RestrictedElement {
   private outlet?: { inspector: Inspector; leave: Unsubscribe };
   private readonly queries = new Map<unknown, { inspector: Inspector; key: string; query: unknown }>();
 
-  private readonly ownScope = new Signal<string | undefined>(undefined);
   private era = 0;
-
-  /** Limits the tools, calls and sessions that it shows to those of one server. Tags inside it follow. */
-  @property({ attribute: 'server-name' })
-  get serverName(): string | undefined {
-    return this.ownScope.value;
-  }
-
-  set serverName(name: string | null | undefined) {
-    this.ownScope.value = name || undefined;
-  }
-
-  /** The one server that this element shows, by its own `server-name` or that of a tag around it. */
-  protected get scope(): string | undefined {
-    const limited = lineageOf(this).find((element) => element instanceof InspectorElement && element.serverName);
-    return (limited as InspectorElement | undefined)?.serverName;
-  }
 
   /** For `formatTime`. */
   protected get timeZone(): string | undefined {

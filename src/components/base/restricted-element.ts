@@ -15,10 +15,11 @@ function wordsOn(element: Element): string[] | undefined {
   return typeof list === 'string' ? wordsOf(list) : undefined;
 }
 
-/** An element whose host can say, on it or on a tag around it, what the user may do. */
+/** An element whose host can say, on it or on a tag around it, what the user may do and which server shows. */
 export class RestrictedElement extends WatchingElement {
-  /** A signal, since every element inside this one reads it. */
+  // Signals, since every element inside this one reads them.
   @tracked private actionList?: string;
+  @tracked private ownScope?: string;
 
   /**
    * What the user may do here: any of `execute rate rerun copy delete test export import`. Left out, it allows all;
@@ -36,6 +37,21 @@ export class RestrictedElement extends WatchingElement {
       console.warn(`<${this.localName}>: unknown in "actions": ${unknown.join(' ')}. Use ${ACTIONS.join(' ')}.`);
     }
     this.actionList = text;
+  }
+
+  /** Limits the tools, calls and sessions that it shows to those of one server. Tags inside it follow. */
+  @property({ attribute: 'server-name' })
+  get serverName(): string | undefined {
+    return this.ownScope;
+  }
+
+  set serverName(name: string | null | undefined) {
+    this.ownScope = name || undefined;
+  }
+
+  /** The one server that this element shows, by its own `server-name` or that of a tag around it. */
+  protected get scope(): string | undefined {
+    return (lineageOf(this) as this[]).find((tag) => tag instanceof RestrictedElement && tag.serverName)?.serverName;
   }
 
   /** Whether every `actions` from here up to the page lists this one. */

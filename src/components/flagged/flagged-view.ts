@@ -104,21 +104,18 @@ export class FlaggedView extends InspectorElement {
 
   protected override render(): TemplateResult {
     const { scope } = this;
-    const inScope = ({ first }: RecordSummary): boolean => !scope || first.server === scope;
     const records = this.use(flaggedRecordsOf);
-    const [flagged, regressed] = [records.flagged.filter(inScope), records.regressed.filter(inScope)];
+    const [flagged, regressed] = records.on(scope);
     const jobs = this.use(jobsOf);
     const job = jobs.current?.isRunning || jobs.current?.kind === 'rerun' ? jobs.current : undefined;
     const reviewing = this.use(reviewingOf);
     const { isWatching, notice } = this.use(watchStatusOf);
-    const rerun = (): void => this.attempt(() => jobs.start(FlaggedRerun, [...flagged, ...regressed]));
+    const rerun = (): void => this.attempt(() => jobs.start(FlaggedRerun, [...flagged, ...regressed], scope));
+    const count = `${formatCount(flagged.length)} flagged${regressed.length ? `, ${formatCount(regressed.length)} regressed` : ''}${isWatching ? '. Watching for saves.' : ''}`;
     const refocus = (): void => this.renderRoot.querySelector<HTMLElement>('.bar button')?.focus();
     return html`${isInPanel(this) ? nothing : storeProblem(this.inspector, this)}
       <div class="bar">
-        <span class="muted grow">
-          ${formatCount(flagged.length)}
-          flagged${regressed.length ? `, ${formatCount(regressed.length)} regressed` : ''}${isWatching ? '. Watching for saves.' : ''}
-        </span>
+        <span class="muted grow">${records.isLoaded && !records.error ? count : nothing}</span>
         ${
           this.may('rerun')
             ? html`<button ?disabled=${!flagged.length && !regressed.length} @click=${rerun}>

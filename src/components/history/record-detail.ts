@@ -64,7 +64,8 @@ export class RecordDetail extends InspectorElement {
     return html`${this.renderChanges()}
       ${this.open ? html`<mcpi-record-bodies .record=${shown}></mcpi-record-bodies>` : nothing}
       ${hasLinks ? links.render(() => html`<mcpi-record-links .record=${shown}></mcpi-record-links>`) : nothing}
-      ${this.renderProblem()} ${this.may('rerun') ? standInNotice(this.use(serversOf), shown.first) : nothing}
+      ${this.renderProblem()}
+      ${this.may('rerun') && !this.scope ? standInNotice(this.use(serversOf), shown.first) : nothing}
       ${this.renderQuestion()}
       <div class="review">
         ${this.may('rate') ? this.renderReview() : review?.comment ? html`<p>${review.comment}</p>` : nothing}
@@ -151,6 +152,7 @@ export class RecordDetail extends InspectorElement {
     const servers = this.use(serversOf);
     let obstacle: string | undefined;
     if (this.use(activeCallsOf).active.some(({ recordId }) => recordId === id)) obstacle = 'It is running now.';
+    else if (!servers.within(this.scope).length) obstacle = `Connect ${first.server || 'its server'} first.`;
     else if (servers.candidates(first.server, [first.toolName]).length > 1) obstacle = 'Choose its server first.';
     else if (!servers.forCall(first)) obstacle = `Connect ${first.server || 'its server'} first.`;
     const onClick = (): void => {
@@ -184,7 +186,8 @@ export class RecordDetail extends InspectorElement {
 
   private async loadArguments(): Promise<void> {
     const { first } = this.record;
-    const server = this.use(serversOf).requireForCall(first);
+    const servers = this.use(serversOf);
+    const server = this.scope ? servers.require(this.scope) : servers.requireForCall(first);
     const { body } = await this.use(reviewingOf).load(first);
     this.use(workbenchOf).load({ server: server.name, name: first.toolName }, body.input);
   }

@@ -142,7 +142,7 @@ export class ToolSections extends InspectorElement {
   private rerunAll(records: RecordSummary[]): void {
     this.attempt(async () => {
       const { FlaggedRerun } = await import('../../inspector/jobs/flagged-rerun.js');
-      this.use(jobsOf).start(FlaggedRerun, records);
+      this.use(jobsOf).start(FlaggedRerun, records, this.scope);
     });
   }
 

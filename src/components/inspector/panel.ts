@@ -45,7 +45,7 @@ export class Panel extends InspectorElement {
         <div role="tablist" aria-label="Inspector views" @keydown=${this.onTabKey}>
           ${NAMES.map((name) => this.renderTab(name))}
         </div>
-        ${serverChips(this.inspector, () => this.show('Servers'))}
+        ${serverChips(this.inspector, this.scope, () => this.show('Servers'))}
       </div>
       ${storeProblem(this.inspector, this)}
       <mcpi-server-banners></mcpi-server-banners><mcpi-questions></mcpi-questions>
@@ -67,8 +67,7 @@ export class Panel extends InspectorElement {
 
   private renderTab(name: View): TemplateResult {
     const isCurrent = name === this.view;
-    const { flagged, regressed } = this.use(flaggedRecordsOf);
-    const count = name === 'Flagged' ? flagged.length + regressed.length : 0;
+    const count = name === 'Flagged' && this.use(flaggedRecordsOf).on(this.scope).flat().length;
     return html`<button
       role="tab"
       aria-selected=${isCurrent}

@@ -6,10 +6,11 @@ import { connectButton, isInTrouble, serverDot } from '../widgets/servers/server
 import { icon } from '../widgets/icons.js';
 
 /** The selected tool's server, and with several servers a count that shows trouble with any of them. */
-export function serverChips(inspector: Inspector, showServers: () => void): unknown {
+export function serverChips(inspector: Inspector, scope: string | undefined, showServers: () => void): unknown {
   const servers = inspector.use(serversOf);
-  const { all } = servers;
-  const server = servers.find(inspector.use(workbenchOf).tool.value?.server) ?? all.find(({ live }) => live) ?? all[0];
+  const all = servers.within(scope);
+  const server =
+    servers.find(scope ?? inspector.use(workbenchOf).tool.value?.server) ?? all.find(({ live }) => live) ?? all[0];
   if (!server) return nothing;
   const failing = all.filter(isInTrouble).length;
   const count = failing

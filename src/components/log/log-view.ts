@@ -44,7 +44,7 @@ export class LogView extends InspectorElement {
   }
 
   private get feed(): LogFeed {
-    return this.query(LogFeed, this.search, this.kind);
+    return this.query(LogFeed, this.search, this.kind, this.scope);
   }
 
   private get shown(): LogEntry[] {
@@ -117,7 +117,7 @@ export class LogView extends InspectorElement {
               </button>`
             : nothing
         }
-        ${this.allows('delete') ? html`<button class="quiet" @click=${this.clear}>${icon('trash')} Clear log</button>` : nothing}
+        ${this.allows('delete') && !this.scope ? html`<button class="quiet" @click=${this.clear}>${icon('trash')} Clear log</button>` : nothing}
       </div>`;
   }
 

@@ -90,11 +90,12 @@ export class ServersView extends InspectorElement {
   }
 
   protected override willUpdate(): void {
-    for (const { live } of this.use(serversOf).all) if (live && !this.latencies.has(live)) void this.ping(live);
+    for (const { live } of this.use(serversOf).within(this.scope))
+      if (live && !this.latencies.has(live)) void this.ping(live);
   }
 
   protected override render(): TemplateResult {
-    const servers = this.use(serversOf).all;
+    const servers = this.use(serversOf).within(this.scope);
     const { serverForm } = this.use(pointersOf);
     return html`${this.showsAlerts ? html`<mcpi-server-banners></mcpi-server-banners>` : nothing}
       ${this.renderProblem()}

@@ -57,7 +57,7 @@ export class TestsView extends InspectorElement {
             ? html`<button
                 aria-disabled=${isBusy}
                 data-tip="The flagged records of every tool"
-                @click=${() => this.attempt(() => this.use(jobsOf).start(FlaggedRerun))}
+                @click=${() => this.attempt(() => this.use(jobsOf).start(FlaggedRerun, undefined, this.scope))}
               >
                 ${icon('rerun')} Rerun flagged
               </button>`

@@ -54,6 +54,8 @@ export class JobReport extends InspectorElement {
     const { job } = this;
     const { isRunning, question: asked } = job;
     const warning = `${asked?.tools.join(', ')} may delete or overwrite things: the server does not say otherwise.`;
+    const isOfOtherServers = job.kind === 'rerun' && this.scope && job.scope !== this.scope;
+    const findings = isOfOtherServers ? [] : job.findings;
     // One button cancels and then closes, so the focus has a place to stay.
     return html`${asked ? question(warning, 'Run anyway', (confirmed) => this.answer(confirmed)) : nothing}
       <div class="banner" ?hidden=${Boolean(asked)}>
@@ -64,7 +66,7 @@ export class JobReport extends InspectorElement {
         </button>
       </div>
       <ul>
-        ${job.findings.filter(({ record }) => !record || !this.omitsChanges).map(findingView)}
+        ${findings.filter(({ record }) => !record || !this.omitsChanges).map(findingView)}
       </ul>`;
   }
 

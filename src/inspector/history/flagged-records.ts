@@ -18,6 +18,12 @@ class FlaggedRecords extends LiveQuery {
   @tracked priorities = new Map<string, number>();
   private readonly rated = new Map<string, RecordSummary>();
 
+  /** The flagged and the regressed records, of one server if it is given. */
+  on(server: string | undefined): [RecordSummary[], RecordSummary[]] {
+    const isThere = ({ first }: RecordSummary): boolean => !server || first.server === server;
+    return [this.flagged.filter(isThere), this.regressed.filter(isThere)];
+  }
+
   /** A record that names no server could be any server's. */
   countOf(server: string, toolName: string): number {
     return this.flagged.filter(({ first }) => first.toolName === toolName && (first.server || server) === server)

@@ -35,18 +35,21 @@ export class FlaggedRerun extends Job {
   constructor(
     core: Core,
     private readonly records?: RecordSummary[],
+    override readonly scope?: string,
   ) {
     super(core);
   }
 
   protected async work(): Promise<void> {
-    const { core } = this;
+    const { core, scope } = this;
     const servers = serversOf(core);
-    const records = this.records ?? (await core.reader.flagged());
+    const records = (this.records ?? (await core.reader.flagged())).filter(
+      ({ first }) => !scope || first.server === scope,
+    );
     this.total = records.length;
     const calls = records
       .map(({ first, latest }) => ({ ...latest, server: first.server }))
-      .filter((call) => servers.forCall(call));
+      .filter((call) => (scope ? servers.find(scope) : servers.forCall(call)));
     const used = [...new Set(calls.flatMap((call) => servers.forCall(call) ?? []))];
     for (const server of used) await this.restartIfOutdated(server);
     await this.awaitServers(used);
@@ -114,7 +117,7 @@ export class FlaggedRerun extends Job {
     const { core, signal } = this;
     const servers = serversOf(core);
     // Its server may have been added after the question.
-    const server = servers.requireForCall(first);
+    const server = this.scope ? servers.require(this.scope) : servers.requireForCall(first);
     const { name } = server;
     if (this.down.has(server)) throw new Error(`${name} is not running, so the record keeps its last answer.`);
     if (first.server && first.server !== name) this.found({ text: `${standInNote(first.server, name)} ${label}` });

@@ -13,6 +13,8 @@ export interface Finding {
 /** Many calls that the user asked for at once: it has progress, asks before possible harm, and can be cancelled. */
 export abstract class Job {
   abstract readonly kind: 'rerun' | 'tests';
+  /** The one server to which the tag that began it is limited. */
+  readonly scope?: string;
   @tracked isRunning = true;
   @tracked done = 0;
   @tracked total = 0;

@@ -34,6 +34,7 @@ export class LogFeed {
     core: Core,
     search: string,
     private readonly kind: LogKind,
+    private readonly server?: string,
   ) {
     this.log = logOf(core);
     this.words = search.toLowerCase().split(/\s+/).filter(Boolean);
@@ -41,7 +42,7 @@ export class LogFeed {
 
   /** Any entry that the log still holds, shown or not. */
   find(id: string): LogEntry | undefined {
-    return this.log.entries.find((entry) => entry.id === id);
+    return this.entries.find((entry) => entry.id === id);
   }
 
   clear(): void {
@@ -52,6 +53,10 @@ export class LogFeed {
   /** JSON Lines. */
   export(): string {
     return this.shown.map((entry) => `${JSON.stringify({ version: 1, ...entry, time: iso(entry.time) })}\n`).join('');
+  }
+
+  private get entries(): LogEntry[] {
+    return this.log.entries.filter(({ server }) => !this.server || server === this.server);
   }
 
   private follow(): Unsubscribe {
@@ -75,11 +80,11 @@ export class LogFeed {
   }
 
   private search(): void {
-    const { entries, dropped } = this.log;
+    const { entries } = this;
     const isFound = (entry: LogEntry): boolean =>
       this.matches(entry) || this.matches(this.log.partnerOf(entry) ?? entry);
     this.shown = entries.filter((entry) => LOG_KINDS[this.kind](entry) && isFound(entry));
-    this.counts = { held: entries.length, dropped };
+    this.counts = { held: entries.length, dropped: this.log.dropped };
   }
 
   private matches(entry: LogEntry): boolean {

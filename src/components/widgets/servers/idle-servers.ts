@@ -21,7 +21,9 @@ export class IdleServers extends InspectorElement {
   ];
 
   protected override render(): TemplateResult {
-    const idle = this.use(serversOf).all.filter(({ value }) => value.status === 'disconnected');
+    const idle = this.use(serversOf)
+      .within(this.scope)
+      .filter(({ value }) => value.status === 'disconnected');
     return html`${idle.map((server) => connectButton(this.inspector, server, '', true))}`;
   }
 }

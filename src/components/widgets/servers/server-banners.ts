@@ -48,11 +48,10 @@ export class ServerBanners extends InspectorElement {
     const { inspector, ownForm } = this;
     const renderForm = (): TemplateResult =>
       html`<mcpi-server-form .request=${ownForm} @mcpi-close=${() => (this.ownForm = undefined)}></mcpi-server-form>`;
-    return html`${inspector.use(serverAlertsOf).shown.map((alert) => this.renderAlert(alert))}
-    ${inspector
-      .use(serversOf)
-      .all.filter(isSigningIn)
-      .map((server) => this.renderSignIn(server))}
+    const servers = inspector.use(serversOf).within(this.scope);
+    const alerts = inspector.use(serverAlertsOf).shown.filter(({ server }) => !server || servers.includes(server));
+    return html`${alerts.map((alert) => this.renderAlert(alert))}
+    ${servers.filter(isSigningIn).map((server) => this.renderSignIn(server))}
     ${ownForm ? form.render(renderForm) : nothing}`;
   }
 
