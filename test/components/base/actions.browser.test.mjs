@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import sinon from 'sinon';
+import '../../../src/components/tool-runner/runner-view.ts';
 import { all, click, connected, eventually, find, mount, press, storeOf, textOf } from '../../support/in-browser.mjs';
 
 const CONTROLS = {

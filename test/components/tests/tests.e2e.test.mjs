@@ -67,7 +67,7 @@ test('a test saved in the panel fails for the agent, and passes in the panel aft
   await button(page, 'Rerun flagged').click();
   await button(page, 'Run anyway').click();
   await page.getByRole('tabpanel', { name: 'Tools' }).getByText('1 output changed, 0 did not.').waitFor();
-  await rows(page).getByText('+ 42', { exact: true }).waitFor();
+  await rows(page).locator('ins').getByText('42', { exact: true }).waitFor();
   await assertAccessible(page);
 
   // Out of view, the tests are not read: this is long enough for two polls.

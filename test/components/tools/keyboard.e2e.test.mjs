@@ -104,8 +104,10 @@ test('every tool of server-everything runs by keyboard alone', async (t) => {
     }
     await activate(page, button(page, 'Execute'));
     if (answer) await answer(page, await questionOn(page));
-    assert.match(await runner.locator('mcpi-result .status').innerText(), /Completed/, name);
-    if (shows) assert.match(await runner.getByRole('group', { name: 'Result' }).innerText(), shows);
+    await eventually(async () => {
+      assert.match(await runner.locator('mcpi-result .status').innerText(), /Completed/, name);
+      if (shows) assert.match(await runner.getByRole('group', { name: 'Result' }).innerText(), shows);
+    });
     assert.ok(await button(page, 'Execute').evaluate((node) => node.matches(':focus')), `${name} lost the focus`);
   }
 });

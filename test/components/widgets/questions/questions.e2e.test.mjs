@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { eventually, FILESYSTEM, inRepo, startOpen, tempFolder } from '../../../support/cli.mjs';
-import { button, newProfile, pickTool, visit } from '../../../support/page.mjs';
+import { button, newProfile, pickTool, rows, visit } from '../../../support/page.mjs';
 import { serveHttp } from '../../../support/servers/http.mjs';
 
 const result = (page) => page.getByRole('group', { name: 'Result', exact: true });
@@ -48,7 +48,10 @@ for (const [era, kind] of [
     await editor(page).press('Control+Enter');
     await dialog.getByText('1 more waiting').waitFor();
     await button(dialog, 'Decline').click();
-    await shows(page, /"decline"/);
+    // The Result pane follows the newer call, which still waits.
+    await rows(page)
+      .getByText(/"decline"/)
+      .waitFor();
     await hasFocus(dialog);
     await page.keyboard.press('Escape');
     await shows(page, /"cancel"/);
