@@ -48,9 +48,14 @@ for (const [name, types] of Object.entries({ react, vue })) {
 
 const cell = (text = '') => text.replaceAll('|', '\\|').replaceAll('\n', ' ');
 
+function kindOf({ name, attribute }) {
+  if (!attribute) return 'Property';
+  return attribute === name ? 'Attribute and property' : `Property, and the attribute \`${attribute}\``;
+}
+
 function reference({ tagName, description, members = [], events = [], slots = [], cssParts = [] }) {
   const rows = [
-    ...members.map((member) => [member.attribute ? 'Attribute and property' : 'Property', member]),
+    ...members.map((member) => [kindOf(member), member]),
     ...events.map((event) => ['Event', event]),
     ...slots.map((slot) => ['Slot', slot]),
     ...cssParts.map((part) => ['Part', part]),
