@@ -55,7 +55,8 @@ describe('tags in a page', () => {
   it('leave no listener behind, and work again when they come back', async () => {
     const inspector = await connected();
     await inspector.callTool({ tool: 'sum' });
-    await storeOf(inspector).sessions();
+    // The link to a folder is the inspector's own, and listens for good.
+    (await inspector.sync()).start();
     const store = storeOf(inspector);
     const subscribe = store.subscribe.bind(store);
     let listeners = 0;
