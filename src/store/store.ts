@@ -92,6 +92,8 @@ export interface Store extends StoreReader {
   binding(): Promise<Binding | undefined>;
   /** For another folder than before, the next sync sends all that the store has. */
   bind(binding: Binding, isAnotherFolder?: boolean): Promise<void>;
+  /** Whether the sync store may have anything displaced to list. */
+  hasDisplaced(): Promise<boolean>;
   /** Its code loads on first use. */
   syncStore(): Promise<SyncStore>;
   trafficPositions(): Promise<TrafficPositions | undefined>;

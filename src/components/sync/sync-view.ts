@@ -1,12 +1,14 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { ifDefined } from 'lit/directives/if-defined.js';
+import { displacedChangesOf } from '../../inspector/sync/displaced-changes.js';
 import type { SyncState } from '../../inspector/sync/sync-loop.js';
 import { OtherProjectError, syncOf } from '../../inspector/sync/sync.js';
 import { plural } from '../../util/format.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import { workbenchOf } from '../../inspector/workbench/workbench.js';
 import { baseStyles } from '../base/base.styles.js';
+import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { download, pickJsonFile } from '../base/files.js';
 import { icon } from '../widgets/icons.js';
@@ -15,8 +17,9 @@ import { banner } from '../widgets/notices.js';
 import type { DotKind } from '../widgets/status-dot.js';
 import { storeLimitation } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
-import './displaced-notice.js';
 import { question } from '../widgets/confirmation.js';
+
+const displacedNotice = new Chunk('notice of outside changes', () => import('./displaced-notice.js'));
 
 interface PickerWindow {
   showDirectoryPicker?(options: { id: string; mode: 'readwrite' }): Promise<FileSystemDirectoryHandle>;
@@ -99,7 +102,7 @@ export class SyncView extends InspectorElement {
   protected override render(): TemplateResult {
     const sync = this.use(syncOf).value;
     return html`${this.renderProblem()} ${storeLimitation(this.inspector)} ${this.renderOffer()}
-      ${this.renderNotices(sync)} <mcpi-displaced-notice></mcpi-displaced-notice>
+      ${this.renderNotices(sync)} ${this.renderDisplaced()}
       <div class="bar ${this.isDragOver ? 'over' : ''}">
         <span class="dot ${DOTS[sync.status]}"></span>
         <span class="status ${sync.status}" role=${ifDefined(sync.status === 'failed' ? 'alert' : undefined)}
@@ -139,6 +142,12 @@ export class SyncView extends InspectorElement {
       this.offer = undefined;
       if (confirmed) this.attempt(() => this.link(handle, true));
     });
+  }
+
+  private renderDisplaced(): unknown {
+    const { records, ignored } = this.use(displacedChangesOf).current;
+    if (!records.length && !ignored.length) return nothing;
+    return displacedNotice.render(() => html`<mcpi-displaced-notice></mcpi-displaced-notice>`, nothing);
   }
 
   private renderNotices({ records }: SyncState): TemplateResult {

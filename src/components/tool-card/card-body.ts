@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { webUrl } from '../../model/calls/content.js';
+import { documentationUrl } from '../../model/definitions/documentation.js';
 import { displayName, formatTokens } from '../../model/labels.js';
 import { hasUnlistedParameters, parametersOf } from '../../model/definitions/parameters.js';
 import { appMarkOf } from '../../model/definitions/app.js';
@@ -19,14 +19,6 @@ import { tell } from '../base/private-events.js';
 
 const definition = new Chunk('definition', () => import('./definition.js'));
 const findings = new Chunk('findings', () => import('./findings.js'));
-
-/** The protocol has no field for it, so servers put a tool's documentation link in `_meta` or beside the name. */
-export function documentationUrl(tool: Tool): string | undefined {
-  const fields = Object.entries({ ...tool, ...tool.annotations, ...tool._meta });
-  return webUrl(
-    fields.find(([key, value]) => /(^|\/)(docs?|documentation)(_?ur[il])?$/i.test(key) && webUrl(value))?.[1],
-  );
-}
 
 /** What `<mcp-tool-card>` shows, in that tag's own shadow root. Private. It tells `mcpi-toggle`. */
 export class CardBody extends InspectorElement {

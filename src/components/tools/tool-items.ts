@@ -9,7 +9,7 @@ import type { Tool } from '../../model/types.js';
 import { hintBadge } from '../widgets/hint-badge.js';
 import { icon } from '../widgets/icons.js';
 import type { PickItem } from '../widgets/pick-list.js';
-import { documentationUrl } from '../tool-card/card-body.js';
+import { documentationUrl } from '../../model/definitions/documentation.js';
 
 export interface ServerTool {
   server: Server;

@@ -5,9 +5,11 @@ import type { SyncStore } from '../../store/sync/sync-store.js';
 import type { Core } from '../core.js';
 import { service } from '../service.js';
 
+const NONE: Displaced = { records: [], ignored: [] };
+
 /** What outside changes of the records file took away, and the user can have back. */
 export class DisplacedChanges {
-  @tracked private displaced: Displaced = { records: [], ignored: [] };
+  @tracked private displaced: Displaced = NONE;
 
   private readonly demand = new Demand(() => {
     const load = (): void => void this.load().catch(this.core.report);
@@ -16,7 +18,8 @@ export class DisplacedChanges {
   });
 
   private readonly load = coalesce(async () => {
-    this.displaced = await (await this.core.store.syncStore()).displaced();
+    const { store } = this.core;
+    this.displaced = (await store.hasDisplaced()) ? await (await store.syncStore()).displaced() : NONE;
   });
 
   constructor(private readonly core: Core) {}

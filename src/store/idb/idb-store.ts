@@ -124,6 +124,12 @@ export class IdbStore extends IdbReader implements Store {
     });
   }
 
+  hasDisplaced(): Promise<boolean> {
+    return this.db.read(async (tx) =>
+      Boolean((await tx.objectStore('displaced').count()) || (await metaOf(tx, 'synced'))?.displacedIgnored?.length),
+    );
+  }
+
   async syncStore(): Promise<SyncStore> {
     return (await import('./sync/idb-sync.js')).syncStoreOf(this.db);
   }
