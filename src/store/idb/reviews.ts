@@ -1,5 +1,6 @@
 import { latestAnswer } from '../../model/records/judged.js';
-import { byRank, placeAt } from '../../model/records/ranking.js';
+import { placeAt } from '../../model/records/rank-keys.js';
+import { byRank } from '../../model/records/ranking.js';
 import { blankReview, editReview, judge } from '../../model/records/review.js';
 import type { HostReview, Review, ReviewFields } from '../../model/types.js';
 import type { Ledger } from './ledger.js';

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { byRank, isRank, placeAt, priorities, rankForPriority } from '../../../src/model/records/ranking.ts';
+import { isRank, placeAt } from '../../../src/model/records/rank-keys.ts';
+import { byRank, priorities, rankForPriority } from '../../../src/model/records/ranking.ts';
 import { editReview, mergeReview } from '../../../src/model/records/review.ts';
 
 const flagged = (id, rank, more) => ({ id, rank, rating: 'bad', server: 's', toolName: 't', createdAt: 0, ...more });
