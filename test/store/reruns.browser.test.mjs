@@ -16,7 +16,8 @@ async function counting() {
 
 const judgedText = async ({ core }, id) => judgedCallOf(await core.store.record(id))?.call.outputPreview;
 const fileOf = async (inspector) => JSON.parse(await (await inspector.sync()).exportText());
-const take = ({ sync }, file) => sync.importFile(new File([JSON.stringify(file)], 'records.json'));
+const take = async (inspector, file) =>
+  (await inspector.sync()).importFile(new File([JSON.stringify(file)], 'records.json'));
 
 describe("a record's reruns", () => {
   it('are cut to the first call, the judged one and the 20 latest, with true totals', async () => {
