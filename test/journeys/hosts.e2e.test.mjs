@@ -25,7 +25,7 @@ async function usePanel(page) {
   await page.getByRole('group', { name: 'Latest output' }).getByText('pong').waitFor();
   for (const tab of await page.getByRole('tab').all()) {
     await tab.click();
-    await eventually(async () => assert.equal(await page.locator('p.loading').count(), 0));
+    await eventually(async () => assert.deepEqual(await page.locator('p.loading').allTextContents(), []));
   }
   await showView(page, 'Sessions');
   await page.getByRole('row', { name: /Active.*raw.* 2 / }).click();
@@ -65,7 +65,8 @@ for (const [entry, folderOf] of Object.entries(BUILDS)) {
 }
 
 test('a pathological outputSchema pattern is stopped, and the page goes on', async (t) => {
-  const tool = { name: 'reply', inputSchema: { type: 'object' }, outputSchema: { pattern: '^(a+)+$' } };
+  const outputSchema = { type: 'object', properties: { a: { pattern: '^(a+)+$' } } };
+  const tool = { name: 'reply', inputSchema: { type: 'object' }, outputSchema };
   const page = await visit(await newProfile(t), (await panelSite(t)).site.origin);
   await page.route('**/mcp', async (route) => {
     if (route.request().postDataJSON()?.method !== 'tools/list') return route.continue();
@@ -74,7 +75,9 @@ test('a pathological outputSchema pattern is stopped, and the page goes on', asy
   });
   await page.reload();
   await pickTool(page, 'reply');
-  const reply = (text) => ({ texts: [`{"jsonrpc":"2.0","id":$ID,"result":{"structuredContent":"${text}"}}`] });
+  const reply = (text) => ({
+    texts: [`{"jsonrpc":"2.0","id":$ID,"result":{"content":[],"structuredContent":{"a":"${text}"}}}`],
+  });
   const result = page.getByRole('group', { name: 'Result' });
   await execute(page, reply(`${'a'.repeat(60)}!`));
   await result.getByText('patterns ran for over 1 s').waitFor();

@@ -36,7 +36,7 @@ function browser(files, inspector = freshInspector()) {
 describe('syncTo', () => {
   const linked = [];
   const link = (inspector, target, options) => linked.push(inspector) && inspector.syncTo(target, options);
-  afterEach(() => Promise.all(linked.splice(0).map(({ sync }) => sync.unlink())));
+  afterEach(() => Promise.all(linked.splice(0).map(async (inspector) => (await inspector.sync()).unlink())));
 
   it('writes rated records only, and a wiped browser gets them back whole', async () => {
     const [{ handle, files }, inspector] = [await project(), await connected()];
