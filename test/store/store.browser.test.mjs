@@ -113,7 +113,8 @@ describe('exported calls', () => {
 });
 
 describe('rating', () => {
-  it('asks for persistent storage, once', async () => {
+  it('asks for persistent storage, once', async function () {
+    if (!navigator.storage) this.skip();
     const inspector = freshInspector();
     let requests = 0;
     navigator.storage.persist = async () => ++requests > 0;

@@ -49,9 +49,13 @@ async function pruneOldest(db: Database, limits: Retention, active: Session[]): 
   while (range !== undefined) {
     range = await db.write(async (ledger): Promise<IDBKeyRange | undefined> => {
       const totals = await ledger.unratedTotals();
-      let cursor = await ledger.tx.objectStore('calls').index('order').openCursor(range, 'prev');
-      for (let seen = 0; cursor && exceeds(totals, limits); cursor = await cursor.continue()) {
-        if (++seen > BATCH) return IDBKeyRange.upperBound(cursor.key);
+      const byOrder = ledger.tx.objectStore('calls').index('order');
+      for (let seen = 0, rest = range; exceeds(totals, limits); seen++) {
+        // A new cursor each time: WebKit's skips rows once the one under it is deleted.
+        const cursor = await byOrder.openCursor(rest, 'prev');
+        if (!cursor) break;
+        if (seen === BATCH) return IDBKeyRange.upperBound(cursor.key);
+        rest = IDBKeyRange.upperBound(cursor.key, true);
         pruned += await pruneRecord(ledger, cursor.value, spared);
       }
       return undefined;

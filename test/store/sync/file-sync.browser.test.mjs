@@ -172,7 +172,8 @@ describe('two browsers on one file', () => {
     expect((await ratedIn(files))[0].comment).to.equal('Should be 42');
   });
 
-  it('end up the same after any series of changes', async () => {
+  it('end up the same after any series of changes', async function () {
+    if (!navigator.storage) this.skip();
     const actions = {
       add: (inspector, _id, n) => inspector.importCalls([entry(n)]).then(() => inspector.rate(`c${n}`, 'bad')),
       good: (inspector, id) => inspector.rate(id, 'good'),
