@@ -25,7 +25,7 @@ async function usePanel(page) {
   await page.getByRole('group', { name: 'Latest output' }).getByText('pong').waitFor();
   for (const tab of await page.getByRole('tab').all()) {
     await tab.click();
-    await eventually(async () => assert.deepEqual(await page.locator('p.loading').allTextContents(), []));
+    await eventually(async () => assert.deepEqual(await page.locator('p.loading:visible').allTextContents(), []));
   }
   await showView(page, 'Sessions');
   await page.getByRole('row', { name: /Active.*raw.* 2 / }).click();
@@ -125,13 +125,17 @@ test('a panel that is removed closes its session, and opens a new one when it co
   const { site, pages } = await panelSite(t);
   pages['/index.html'] += '<mcp-sessions-table></mcp-sessions-table>';
   const page = await visit(await newProfile(t), site.origin);
+  // A dashboard lists only the sessions that made a call.
+  await pickTool(page, 'reply');
+  await execute(page, REPLY);
   await page.getByRole('row', { name: /Active/ }).waitFor();
   const panel = await page.locator('mcp-inspector').elementHandle();
   await panel.evaluate((element) => element.remove());
   await page.getByRole('row', { name: /Closed/ }).waitFor();
   await panel.evaluate((element) => document.body.append(element));
-  await page.getByRole('row', { name: /Active/ }).waitFor();
   await page.getByRole('option').waitFor();
+  await execute(page, REPLY);
+  await page.getByRole('row', { name: /Active/ }).waitFor();
 });
 
 test('importing the package twice does not throw, and both copies share one inspector', async (t) => {
