@@ -16,7 +16,7 @@ const CONDITIONS = {
 };
 
 const MAX_COUNTED = 5000;
-/** The search index needs three letters in a row. Without them, this many calls are read for a page. */
+/** The search index needs three characters, one of them a letter or digit. Without it, this many calls are read for a page. */
 const MAX_SCANNED = 20_000;
 const NEWEST_FIRST = 'order by started_at desc, id desc';
 
@@ -55,7 +55,7 @@ function matchingOf(query) {
 
 /** The time at which a search that no index serves must stop, if it would otherwise read too many calls. */
 async function horizonOf(db, { search, ...others }) {
-  if (!search || /[\p{L}\p{N}]{3}/u.test(search)) return undefined;
+  if (!search || (search.trim().length > 2 && /[\p{L}\p{N}]/u.test(search))) return undefined;
   const { matching, values } = matchingOf(others);
   const { rows } = await db.query(
     `select started_at ${matching} ${NEWEST_FIRST} offset ${MAX_SCANNED} limit 1`,
