@@ -94,7 +94,10 @@ test('typing beside a 5 MB result does not move the file, and a broken file is l
   const moved = sizes.reduce((sum, one) => sum + one.requestBodySize + one.responseBodySize, 0);
   assert.ok(moved < 100_000, `${moved} bytes`);
 
+  // Reloaded, so that every timer of the page is the fake clock's.
   await page.clock.install();
+  await page.reload();
+  await page.getByText('Synced 2 records').waitFor();
   writeFileSync(join(root, RECORDS), `{"version":1,"records":{"a":["${'x'.repeat(1e6)}"`);
   await page.getByText(/Sync failed.*ends too early/).waitFor();
   const before = requests.length;
