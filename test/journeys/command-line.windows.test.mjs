@@ -91,7 +91,8 @@ test('call finds a shim on Path by its bare name, and names one that is missing'
   assert.equal((await describe(root)).path, `${process.env.PATH};${root}\\my tools`);
   const { code, stderr } = await runCli(['call', 'describe', '--', 'no-such-program'], { cwd: root });
   assert.equal(code, 1);
-  assert.match(stderr, /Cannot start "no-such-program"/);
+  // Wine's cmd.exe has another exit code for it, so there the shell's own words are passed on.
+  assert.match(stderr, /(Cannot start |Can't recognize ')"no-such-program"/);
 });
 
 test("a variable's name has no case", async () => {
