@@ -4,7 +4,8 @@ import { CHROME_ARGS, lightChromePath } from './scripts/browser.mjs';
 import { inputPlugin } from './test/support/input-plugin.mjs';
 
 export default {
-  hostname: '127.0.0.1',
+  // Short for 127.0.0.1. Given that spelling or "localhost", the runner listens on every interface.
+  hostname: '127.1',
   concurrency: 1,
   nodeResolve: { browser: true, exportConditions: ['browser', 'production'] },
   plugins: [esbuildPlugin({ ts: true, target: 'es2022', tsconfig: 'tsconfig.json' }), inputPlugin],
