@@ -223,7 +223,8 @@ test('open tells of changed files and of saves, with forward slashes', async (t)
 
   // As in a checkout: a watched folder goes, and comes back.
   files.heard.length = 0;
-  rmSync(join(root, '.mcp-inspector'), { recursive: true });
+  // A watched folder may be gone only once its watcher has let go.
+  await eventually(() => rmSync(join(root, '.mcp-inspector'), { recursive: true }));
   await files.hears(({ paths, stopped }) => !paths && !stopped);
   await eventually(async () => {
     await bridge.file({ op: 'write', path: '.mcp-inspector/tests/b.json', text: '{}' });

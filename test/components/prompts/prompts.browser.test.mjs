@@ -110,7 +110,7 @@ describe('<mcp-prompts>', () => {
 
   for (const [field, read] of [
     ['<textarea id="chat"></textarea>', (chat) => chat.value],
-    ['<div id="chat" contenteditable></div>', (chat) => chat.innerText],
+    ['<div id="chat" contenteditable></div>', (chat) => chat.innerText.trimEnd()],
   ]) {
     it(`inserts at the caret of ${field}, and undo takes it back`, async () => {
       const { page, focusSearch, inserts } = await library(`${field}<mcp-prompts for="chat"></mcp-prompts>`);
