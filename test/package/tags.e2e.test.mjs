@@ -10,8 +10,8 @@ import { pageLoading, serveSite } from '../support/site.mjs';
 
 const [{ declarations: elements }] = JSON.parse(readFileSync(inRepo('custom-elements.json'), 'utf8')).modules;
 const TAGS = elements.map(({ tagName }) => tagName);
-/** The public tags that another one extends, or renders at once. */
-const COMES_WITH = { 'mcp-inspector': ['mcp-provider'], 'mcp-tool-card': ['mcp-annotation-badges'] };
+/** The public tags that another one extends. */
+const COMES_WITH = { 'mcp-inspector': ['mcp-provider'] };
 
 test('every tag has an entry with types, and both of its forms can be imported with no DOM', () => {
   for (const tag of TAGS) assert.ok(existsSync(inRepo(`dist/lib/tags/${tag}.d.ts`)), tag);

@@ -16,7 +16,7 @@ before(async () => {
 
 test('the tarball holds only what users need', () => {
   const needed =
-    /^(dist\/(lib|browser|node|vscode)\/.*\.(js|d\.ts)|schemas\/.*|custom-elements\.json|package\.json|README\.md|LICENSE)$/;
+    /^(dist\/(lib|browser|node|vscode)\/.*(\.js|\.d\.ts|app-sandbox\.html)|schemas\/.*|custom-elements\.json|package\.json|README\.md|LICENSE)$/;
   assert.deepEqual(
     packed.files.filter((path) => !needed.test(path)),
     [],
@@ -43,12 +43,13 @@ function examples(file, url) {
 
 test("the README's and the docs' embed examples run", async (t) => {
   const { url } = await serveSdk2(t, { cors: true });
-  const [readme, scattered, themed, ...untested] = [
+  const [readme, scattered, themed, limited, scoped, ...untested] = [
     ...examples('README.md', url),
     ...examples('docs/embedding.md', url),
   ];
   assert.deepEqual(untested, []);
   const pages = { '/readme.html': readme, '/scattered.html': scattered, '/themed.html': themed };
+  pages['/fragments.html'] = `${scattered}<div id="limited">${limited}</div><div id="scoped">${scoped}</div>`;
   const { origin } = await serveSite(t, pages, { folder: project });
   const profile = await newProfile(t);
 
@@ -59,6 +60,11 @@ test("the README's and the docs' embed examples run", async (t) => {
   const dashboard = await visit(profile, `${origin}/scattered.html`);
   await rows(dashboard).getByText('Should be louder').first().waitFor();
   await dashboard.getByRole('row', { name: /Active.*shop/ }).waitFor();
+
+  const fragments = await visit(profile, `${origin}/fragments.html`);
+  await rows(fragments.locator('#limited')).first().waitFor();
+  assert.equal(await fragments.locator('#limited').getByRole('button', { name: 'Export calls' }).count(), 0);
+  await fragments.locator('#scoped').getByRole('option').first().waitFor();
 
   const custom = await visit(profile, `${origin}/themed.html`);
   await pickTool(custom, 'echo');

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { eventually } from '../support/cli.mjs';
 import { newProfile, rows, visit } from '../support/page.mjs';
 import { pageWith, serveSite } from '../support/site.mjs';
 
@@ -47,7 +48,12 @@ test("an active session's duration ticks, and a closed tab's session lasted unti
   await page.getByText('No sessions yet').waitFor();
   await profile.clock.pauseAt('2026-03-01T10:00:00Z');
   await page.evaluate(observeCalls, { calls: 1 });
-  await page.getByRole('row', { name: /Active.* 0s / }).waitFor();
+  // The session is listed once its call is saved, a moment after it has taken its lock.
+  await eventually(async () => assert.ok((await page.evaluate(() => navigator.locks.query())).held.length));
+  await eventually(async () => {
+    await profile.clock.runFor(20);
+    assert.ok(await page.getByRole('row', { name: /Active.* 0s / }).isVisible());
+  });
   for (const [wait, shown] of [
     [5000, /Active.* 5s /],
     [21_000, /Active.* 26s /],
