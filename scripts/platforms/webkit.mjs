@@ -80,7 +80,9 @@ export class WebKitLauncher {
   /** Each file gets a new browser, so that one that hangs fails alone. */
   async startSession(id, url) {
     this.#active = id;
-    const { sessionId } = await this.#send('POST', '/session', { capabilities: {} });
+    // Short tests end before their page has loaded, and closing the browser would fail the wait for that.
+    const capabilities = { alwaysMatch: { pageLoadStrategy: 'none' } };
+    const { sessionId } = await this.#send('POST', '/session', { capabilities });
     this.#session = `/session/${sessionId}`;
     await this.#send('POST', `${this.#session}/url`, { url });
   }
