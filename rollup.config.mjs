@@ -9,6 +9,8 @@ import { inlineWorker } from './scripts/inline-worker.mjs';
 import { litNodeBuilds } from './scripts/lit-node-builds.mjs';
 import { minifyChunks, minifyTemplates } from './scripts/minify.mjs';
 import { patchDependencies } from './scripts/patch-dependencies.mjs';
+import { shortenPrivateNames } from './scripts/private-names.mjs';
+import { sharedDecorate } from './scripts/shared-decorate.mjs';
 import { bundledTagEntries, libraryTagEntries } from './scripts/tag-entries.mjs';
 
 const typescript = () => esbuild({ target: 'es2022', tsconfig: 'tsconfig.json', sourceMap: false });
@@ -24,12 +26,15 @@ const chunked = {
   hashCharacters: 'base36',
   experimentalMinChunkSize: 4000,
   onlyExplicitManualChunks: true,
-  generatedCode: 'es2015',
+  generatedCode: { preset: 'es2015', symbols: false },
+  freeze: false,
 };
 
 const forBrowsers = () => [
   inlineWorker,
+  shortenPrivateNames,
   typescript(),
+  sharedDecorate(),
   minifyTemplates,
   patchDependencies(),
   litNodeBuilds,

@@ -8,12 +8,17 @@ const idOfTag = (name) => idOf(publicTags.find(({ tag }) => tag === name).path);
 const CLIENT = idOf('transport/connection/connection.ts');
 const SERVERS = idOf('inspector/servers/held-servers.ts');
 const PANEL = idOf('components/inspector/panel.ts');
+/** The panel counts them on its Flagged tab. */
+const RATED = idOf('store/idb/rated-records.ts');
 /** What a page with a history loads before it shows a row. */
 const HISTORY = [
   'components/history/all-calls.ts',
   'inspector/history/import-export.ts',
   'store/idb/import-calls.ts',
 ].map(idOf);
+
+/** Every tag imports the index of `@lit/context`, but only a provider uses these. */
+const FOR_PROVIDERS = /context-provider|value-notifier/;
 
 /** `plan` lists chunks as `[name, modules]`, and the first to hold a module takes it. */
 function chunksBy(plan) {
@@ -39,28 +44,28 @@ function sharedByClientAndPanel(importsOf) {
 }
 
 export const bundleChunks = () =>
-  chunksBy((importsOf) => {
-    const history = importsOf(...HISTORY);
-    const sharedWithPanel = importsOf(CLIENT, SERVERS, PANEL).filter((id) => history.includes(id));
-    return [
-      ['core', [...importsOf(idOf('index.ts')).slice(1), ...sharedWithPanel]],
-      ['servers', [...importsOf(SERVERS), ...sharedByClientAndPanel(importsOf)]],
-      ['client', importsOf(CLIENT)],
-      ['panel', importsOf(PANEL)],
-      ['history', history],
-    ];
-  });
+  chunksBy((importsOf) => [
+    ['core', [...importsOf(idOf('index.ts')).slice(1), ...importsOf(...HISTORY)]],
+    ['servers', [...importsOf(SERVERS), ...sharedByClientAndPanel(importsOf)]],
+    ['client', importsOf(CLIENT)],
+    ['panel', importsOf(PANEL, RATED)],
+  ]);
 
 export const tagChunks = () =>
   chunksBy((importsOf) => {
     const tags = new Set(publicTags.map(({ path }) => idOf(path)));
     /** A shared chunk must register no public tag. */
     const sharedBy = (...ids) => importsOf(...ids).filter((id) => !importsOf(id).some((other) => tags.has(other)));
+    const lists = sharedBy(...['mcp-history', 'mcp-sessions-table'].map(idOfTag));
+    const panel = new Set(importsOf(CLIENT, SERVERS, PANEL, RATED));
+    const history = sharedBy(...HISTORY);
     return [
+      ['hints', [idOf('components/widgets/hint-badge.ts')]],
       ['base', sharedBy(idOfTag('mcp-annotation-badges'))],
-      ['core', sharedBy(...['mcp-history', 'mcp-sessions-table'].map(idOfTag), ...HISTORY)],
+      ['core', [...lists, ...history.filter((id) => panel.has(id))].filter((id) => !FOR_PROVIDERS.test(id))],
+      ['history', history.filter((id) => !FOR_PROVIDERS.test(id))],
       ['servers', [...sharedBy(SERVERS), ...sharedByClientAndPanel(importsOf)]],
       ['client', sharedBy(CLIENT)],
-      ['panel', sharedBy(PANEL)],
+      ['panel', sharedBy(PANEL, RATED)],
     ];
   });

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 
 const ZOD = /zod[\\/]v4[\\/]classic[\\/]schemas\.js$/;
 const CLIENT = /@modelcontextprotocol[\\/]client[\\/]dist[\\/].*\.mjs$/;
+const SCHEMAS = /@modelcontextprotocol[\\/]core[\\/]dist[\\/].*\.mjs$/;
 const SDK = /@modelcontextprotocol[\\/]/;
 /** Ends the id of a second copy of the client's module, which exports only the OAuth flow. */
 const OAUTH_COPY = '?oauth';
@@ -17,7 +18,10 @@ const UNUSED_IN_CLIENT = `callTool _callToolSteps _assertToolOutput _compileOutp
 const anyOf = (names) => `(?:${names.split(/\s+/).join('|')})`;
 const methods = (names) => new RegExp(`^(\\t| {4})(?:async )?${anyOf(names)}\\(.*\\) \\{\\n[^]*?^\\1\\},?\\n`, 'gm');
 
-/** Each takes code off the way to the tool list, and stays only while it saves over 3 kB gzipped there. */
+/**
+ * Each takes code off the way to the tool list, and stays only while it saves over 3 kB gzipped there.
+ * The four without a figure save 18 kB together.
+ */
 const PATCHES = [
   // 5.0 kB. The client only parses with zod. It never turns a schema into JSON Schema.
   { file: ZOD, find: /^ *inst\._zod\.processJSONSchema = .*;$/gm, put: '' },
@@ -32,13 +36,24 @@ const PATCHES = [
   { file: CLIENT, find: methods(UNUSED_IN_CLIENT), put: '' },
   { file: CLIENT, find: /^\t\tthis\._cache = new ClientResponseCache\(.*;$/m, put: '' },
   { file: CLIENT, find: /this\._cache\./g, put: 'this._cache?.' },
+  // A table of every type's schema serves one check. Without it, and marked as pure, the unused schemas drop out.
+  {
+    file: CLIENT,
+    find: /^const isSpecType = .*;$/m,
+    put: 'const isSpecType = { Implementation: (value) => ImplementationSchema.safeParse(value).success };',
+  },
+  {
+    file: SCHEMAS,
+    find: /(?<=^const \w+Schema = )[^]*?(?=;\n(?:const |function |\/|\n))/gm,
+    put: (schema) => `/* @__PURE__ */ (() => ${schema})()`,
+  },
   // 5.1 kB. We never turn tracing on.
   { file: CLIENT, find: /options\?\.openTelemetry === true/g, put: 'false' },
   // The OAuth flow loads when a server first asks a page's own provider to sign in.
   {
     file: CLIENT,
     find: /^async function auth\(provider, options\) \{\n[^]*?^\}$/m,
-    put: (id) => `async function auth(provider, options) {
+    put: (_found, id) => `async function auth(provider, options) {
       const { auth: signIn } = await import(${JSON.stringify(id + OAUTH_COPY)});
       return signIn(provider, options);
     }`,
@@ -67,7 +82,7 @@ export function patchDependencies() {
       if (call) this.error(`${id} calls ${call}), which is taken out of zod.`);
       let code = source;
       for (const patch of PATCHES.filter(({ file }) => file.test(id))) {
-        const patched = code.replace(patch.find, () => (typeof patch.put === 'function' ? patch.put(id) : patch.put));
+        const patched = code.replace(patch.find, (found) => (patch.put.call ? patch.put(found, id) : patch.put));
         if (patched !== code) unused.delete(patch);
         code = patched;
       }

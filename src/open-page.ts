@@ -1,5 +1,6 @@
 // The script of the page that `open` serves.
 import './index.js';
+import { reviewingOf } from './inspector/history/reviewing.js';
 import { connectBridge } from './inspector/hosts/bridge-client.js';
 import { projectStore } from './inspector/hosts/project-store.js';
 import type { FolderMarks } from './model/servers/bridge-protocol.js';
@@ -23,6 +24,8 @@ function fetchHistoryCode(): void {
     import('./components/history/record-detail.js'),
     import('./components/history/tool-sections.js'),
     import('./inspector/history/import-export.js'),
+    // Reading calls, even none, fetches the store's code for records.
+    ...[...document.querySelectorAll('mcp-inspector')].map(({ inspector }) => inspector.use(reviewingOf).loadAll([])),
   ]);
 }
 

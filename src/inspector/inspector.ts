@@ -7,7 +7,7 @@ import { untracked } from '../util/signals.js';
 import { Core } from './core.js';
 import { observe } from './calls/observe.js';
 import { checkOptions, type InspectorOptions } from './options.js';
-import { type Reviewing, reviewingOf } from './history/reviewing.js';
+import type { Reviewing } from './history/reviewing.js';
 import { loadServers, loadToConnect } from './servers/load-servers.js';
 import type { Servers } from './servers/servers.js';
 import type { Sync, SyncTarget } from './sync/sync.js';
@@ -81,7 +81,7 @@ export class Inspector {
   /** A record with its latest answer. After a rerun it has `change`. Rejects when there is no such record. */
   async getRecord(id: string): Promise<InspectorRecord> {
     if (typeof id !== 'string') throw new TypeError("getRecord needs a record's id.");
-    const record = await this.withVerdict(await this.reviewing.record(id));
+    const record = await this.withVerdict(await (await this.reviewing()).record(id));
     const [summary] = await this.core.reader.summaries([id]);
     const [meta, author] = [summary?.first.meta, summary?.review?.author];
     return { ...record, ...(meta && { meta }), ...(author && { author }) };
@@ -89,7 +89,7 @@ export class Inspector {
 
   /** `bad` flags a record, `good` archives it, and null takes the rating back. A comment left out stays as it is. */
   async rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord> {
-    return this.withVerdict(await this.reviewing.rate(id, rating, comment));
+    return this.withVerdict(await (await this.reviewing()).rate(id, rating, comment));
   }
 
   /**
@@ -138,8 +138,8 @@ export class Inspector {
     return (await load()).serversOf(this.core);
   }
 
-  private get reviewing(): Reviewing {
-    return reviewingOf(this.core);
+  private async reviewing(): Promise<Reviewing> {
+    return (await import('./history/reviewing.js')).reviewingOf(this.core);
   }
 
   private async sync(): Promise<Sync> {

@@ -140,10 +140,11 @@ test('three tabs and a second profile, all changing one file at once, end up the
       (inspector, all) => Promise.all([inspector.rerun(all[7]), inspector.rate(all[6], 'good')]),
       ids,
     ),
-    tabs[1].inspector.evaluate((inspector, all) => inspector.reviewing.move(all[5], all[0]), ids),
-    tabs[2].inspector.evaluate((inspector, all) => void inspector.reviewing.delete([all[1]]), ids),
+    tabs[1].inspector.evaluate(async (inspector, all) => (await inspector.reviewing()).move(all[5], all[0]), ids),
+    tabs[2].inspector.evaluate(async (inspector, all) => void (await inspector.reviewing()).delete([all[1]]), ids),
     tabs[3].inspector.evaluate(
-      (inspector, all) => Promise.all([inspector.reviewing.comment(all[7], 'mine'), inspector.rerun(all[1])]),
+      async (inspector, all) =>
+        Promise.all([(await inspector.reviewing()).comment(all[7], 'mine'), inspector.rerun(all[1])]),
       ids,
     ),
   ]);

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { openDB } from 'idb';
+import { reviewingOf } from '../../src/inspector/history/reviewing.ts';
 import { getInspector } from '../../src/index.ts';
 import { connected, eventually, freshInspector, rejection } from '../support/in-browser.mjs';
 import { dump, entries, entry, openRaw } from '../support/stored.mjs';
@@ -130,7 +131,7 @@ describe('deleting', () => {
   it('erases calls and bodies for good once undo has passed, and no import brings them back', async () => {
     const inspector = freshInspector();
     await inspector.importCalls(entries(2));
-    const { until } = await inspector.reviewing.delete(['c0']);
+    const { until } = await inspector.use(reviewingOf).delete(['c0']);
     expect(await inspector.core.store.eraseDue(until - 1)).to.equal(until);
     expect((await dump(inspector)).bodies).to.have.length(2);
     await inspector.core.store.eraseDue(until);
@@ -221,7 +222,11 @@ describe('retention', () => {
         else if (action === 'rerun') await inspector.importCalls([entry(n, { sessionId: `r${n}`, rerunOf: id })]);
         else if (action === 'prune') await inspector.core.store.prune(limits);
         else {
-          if (action === 'delete') await inspector.reviewing.delete([id]).then(() => skipUndo(inspector));
+          if (action === 'delete')
+            await inspector
+              .use(reviewingOf)
+              .delete([id])
+              .then(() => skipUndo(inspector));
           else await inspector.rate(id, action === 'unrate' ? null : action);
           rated[action === 'good' || action === 'bad' ? 'add' : 'delete'](id);
         }

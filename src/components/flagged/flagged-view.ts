@@ -4,6 +4,7 @@ import { repeat } from 'lit/directives/repeat.js';
 import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
 import { proposalsOf } from '../../inspector/history/proposals.js';
 import { reviewingOf } from '../../inspector/history/reviewing.js';
+import { undoableOf } from '../../inspector/history/undoable.js';
 import { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
@@ -15,6 +16,7 @@ import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { VisiblePoll } from '../base/visible-poll.js';
 import { historyStyles } from '../history/history.styles.js';
+import { recordsStyles } from '../history/records.styles.js';
 import { keepFocus } from '../history/keep-focus.js';
 import '../history/record-row.js';
 import { Reordering, STOPS } from '../history/reordering.js';
@@ -45,6 +47,7 @@ export class FlaggedView extends InspectorElement {
   static override styles = [
     baseStyles,
     historyStyles,
+    recordsStyles,
     css`
       :host {
         display: flex;
@@ -108,7 +111,6 @@ export class FlaggedView extends InspectorElement {
     const [flagged, regressed] = records.on(scope);
     const jobs = this.use(jobsOf);
     const job = jobs.current?.isRunning || jobs.current?.kind === 'rerun' ? jobs.current : undefined;
-    const reviewing = this.use(reviewingOf);
     const { isWatching, notice } = this.use(watchStatusOf);
     const rerun = (): void => this.attempt(() => jobs.start(FlaggedRerun, [...flagged, ...regressed], scope));
     const count = `${formatCount(flagged.length)} flagged${regressed.length ? `, ${formatCount(regressed.length)} regressed` : ''}${isWatching ? '. Watching for saves.' : ''}`;
@@ -132,7 +134,7 @@ export class FlaggedView extends InspectorElement {
         ${this.renderRecords([...regressed, ...byTool(flagged)])}
         <mcpi-ignored-fields @mcpi-close=${refocus}></mcpi-ignored-fields>
       </div>
-      ${undoBanners(reviewing, this.renderRoot, (deletion) => this.attempt(() => reviewing.undo(deletion)))}`;
+      ${undoBanners(this.use(undoableOf).value, this.renderRoot, ({ undo }) => this.attempt(undo))}`;
   }
 
   private renderRecords(records: RecordSummary[]): unknown {

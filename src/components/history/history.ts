@@ -2,7 +2,7 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { settingsOf } from '../../inspector/core-services.js';
 import { ListState } from '../../inspector/history/list-state.js';
-import { reviewingOf } from '../../inspector/history/reviewing.js';
+import { undoableOf } from '../../inspector/history/undoable.js';
 import { selectionOf } from '../../inspector/history/selection.js';
 import { sharedFilterOf } from '../../inspector/history/shared-filter.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
@@ -114,10 +114,9 @@ export class McpHistory extends InspectorElement {
   }
 
   protected override render(): TemplateResult {
-    const reviewing = this.use(reviewingOf);
     return html`${isInPanel(this) ? nothing : storeLimitation(this.inspector)} ${storeProblem(this.inspector, this)}
     ${this.renderProblem()} ${this.renderJob()} ${this.renderSelection()} ${this.renderList()}
-    ${undoBanners(reviewing, this.renderRoot, (deletion) => this.attempt(() => reviewing.undo(deletion)))}`;
+    ${undoBanners(this.use(undoableOf).value, this.renderRoot, ({ undo }) => this.attempt(undo))}`;
   }
 
   /** Whichever view began the job. The report of saved tests that have ended is left to `<mcp-tests>`. */

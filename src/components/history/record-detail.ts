@@ -12,6 +12,7 @@ import { activeCallsOf } from '../../inspector/calls/active-calls.js';
 import { workbenchOf } from '../../inspector/workbench/workbench.js';
 import { reviewingOf } from '../../inspector/history/reviewing.js';
 import { Chunk } from '../base/chunk.js';
+import { adoptStyles } from '../base/adopt-styles.js';
 import { define } from '../base/define.js';
 import { copyText } from '../base/files.js';
 import { icon } from '../widgets/icons.js';
@@ -23,6 +24,7 @@ import './record-bodies.js';
 import type { RecordList } from './record-row.js';
 import { baselineIdOf, byStart, isAnswer } from '../../model/records/judged.js';
 import { question } from '../widgets/confirmation.js';
+import { recordsStyles } from './records.styles.js';
 
 const COPIED_MS = 1500;
 
@@ -54,6 +56,7 @@ export class RecordDetail extends InspectorElement {
   }
 
   protected override createRenderRoot(): HTMLElement {
+    adoptStyles(this, recordsStyles);
     return this;
   }
 

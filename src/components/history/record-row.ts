@@ -3,9 +3,9 @@ import { property } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import { formatDuration, formatTime, iso } from '../../util/format.js';
 import { formatTokens, statusLabel } from '../../model/labels.js';
+import { declaredHints } from '../../model/definitions/hints.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import type { Call, Rating, RecordSummary } from '../../model/types.js';
-import '../annotation-badges/annotation-badges.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { icon, type IconName } from '../widgets/icons.js';
@@ -18,6 +18,7 @@ import { isObject, stringifyJson } from '../../util/json/json.js';
 import { baselineIdOf } from '../../model/records/judged.js';
 
 const detail = new Chunk('record', () => import('./record-detail.js'));
+const badges = new Chunk('hints', () => import('../annotation-badges/annotation-badges.js'));
 const verdictSign = new Chunk('verdict', () => import('./verdict-sign.js'));
 
 /** Every call has a row of its own in `calls`. In `flagged` the review and the changes show without opening. */
@@ -108,12 +109,16 @@ export class RecordRow extends InspectorElement {
           : text(call.outputPreview, `preview mono ${call.status}`);
       case 'rating':
         return this.renderSigns(record);
-      case 'hints':
-        return html`<mcp-annotation-badges
-          class="c-hints"
-          compact
-          .annotations=${call.annotations}
-        ></mcp-annotation-badges>`;
+      case 'hints': {
+        const none = html`<span class="c-hints"></span>`;
+        const some = (): unknown =>
+          html`<mcp-annotation-badges
+            class="c-hints"
+            compact
+            .annotations=${call.annotations}
+          ></mcp-annotation-badges>`;
+        return declaredHints(call.annotations).length ? html`${badges.render(some, none)}` : none;
+      }
       case 'tokens':
         // None are known of a call that is running, or that a source reports without its result.
         return text(

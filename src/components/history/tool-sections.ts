@@ -6,6 +6,7 @@ import { ToolHistory } from '../../inspector/history/tool-history.js';
 import type { RecordSummary } from '../../model/types.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { reviewingOf } from '../../inspector/history/reviewing.js';
+import { adoptStyles } from '../base/adopt-styles.js';
 import { define } from '../base/define.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
@@ -15,6 +16,7 @@ import { keepFocus } from './keep-focus.js';
 import './record-row.js';
 import type { RecordRow } from './record-row.js';
 import { Reordering, STOPS } from './reordering.js';
+import { recordsStyles } from './records.styles.js';
 
 const SECTIONS = {
   flagged: { title: 'Flagged', whenEmpty: 'Mark a result Bad to flag it for your agent.', needs: 'rate' },
@@ -59,6 +61,7 @@ export class ToolSections extends InspectorElement {
   }
 
   protected override createRenderRoot(): HTMLElement {
+    adoptStyles(this, recordsStyles);
     return this;
   }
 

@@ -10,12 +10,14 @@ import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import '../annotation-badges/annotation-badges.js';
 import { Chunk } from '../base/chunk.js';
+import { adoptStyles } from '../base/adopt-styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { icon } from '../widgets/icons.js';
 import { descriptionView } from '../widgets/markdown/description-view.js';
 import { empty } from '../widgets/notices.js';
 import { tell } from '../base/private-events.js';
+import { cardStyles } from './card.styles.js';
 
 const definition = new Chunk('definition', () => import('./definition.js'));
 const findings = new Chunk('findings', () => import('./findings.js'));
@@ -27,6 +29,7 @@ export class CardBody extends InspectorElement {
   @state() isWhole = false;
 
   protected override createRenderRoot(): HTMLElement {
+    adoptStyles(this, cardStyles);
     return this;
   }
 

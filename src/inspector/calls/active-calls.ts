@@ -1,11 +1,9 @@
+import { QUICK_CALL_MS } from '../../model/calls/call.js';
 import type { CallWithBody } from '../../model/types.js';
 import type { Progress } from '../../transport/types.js';
 import { tracked } from '../../util/signals.js';
 import { type Choice, keyOf } from '../workbench/workbench.js';
 import { service } from '../service.js';
-
-/** A call that ends within this time is drawn once, and not first as running. */
-export const QUICK_CALL_MS = 100;
 
 /** A call of this tab, from the moment that it is asked for. */
 export interface ActiveCall {

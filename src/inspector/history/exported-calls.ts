@@ -1,7 +1,7 @@
 import type { CallFilter } from '../../model/calls/call-filter.js';
 import { messageOf } from '../../util/errors.js';
 import { anArray, Fields } from '../../util/json/fields.js';
-import { toImportedCall } from '../../model/calls/imported-call.js';
+import { toImportedCall } from '../../model/calls/exported-call.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
 import { readWhole } from '../../project/project-files.js';

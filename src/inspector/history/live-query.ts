@@ -4,7 +4,7 @@ import { messageOf } from '../../util/errors.js';
 import type { Change } from '../../store/reader.js';
 import { Demand, effect, tracked, untracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
-import { QUICK_CALL_MS } from '../calls/active-calls.js';
+import { QUICK_CALL_MS } from '../../model/calls/call.js';
 
 /** A view of the store that keeps itself up to date while a view reads any of its `@tracked` fields. */
 export abstract class LiveQuery {

@@ -1,4 +1,4 @@
-import { Signal } from '../../util/signals.js';
+import type { Signal } from '../../util/signals.js';
 import type { Call, CallWithBody, InspectorRecord, Rating } from '../../model/types.js';
 import { requireBody } from '../../store/reader.js';
 import type { Store } from '../../store/store.js';
@@ -6,23 +6,18 @@ import type { Core } from '../core.js';
 import { activeCallsOf } from '../calls/active-calls.js';
 import { telemetryOf } from '../core-services.js';
 import { service } from '../service.js';
+import { type Undoable, undoableOf } from './undoable.js';
 
 export const UNDO_MS = 6000;
 
-export interface Undoable {
-  ids: string[];
-  until: number;
-  /** Where the user asked for it. */
-  origin?: object;
-}
-
 /** What the user does with records: read, rate, comment, rank and delete. */
 export class Reviewing {
-  /** This tab's deletions that can still be undone. */
-  readonly undoable = new Signal<Undoable[]>([]);
+  private readonly undoable: Signal<Undoable[]>;
   private askedToPersist = false;
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly core: Core) {
+    this.undoable = undoableOf(core);
+  }
 
   load(call: Call): Promise<CallWithBody> {
     return requireBody(this.core.reader, call.id);
@@ -65,7 +60,7 @@ export class Reviewing {
   }
 
   async delete(ids: string[], origin?: object): Promise<Undoable> {
-    const deletion = { ids, until: Date.now() + UNDO_MS, origin };
+    const deletion: Undoable = { ids, until: Date.now() + UNDO_MS, origin, undo: () => this.undo(deletion) };
     await this.core.store.hide(ids, deletion.until);
     activeCallsOf(this.core).forget(ids);
     this.undoable.value = [...this.undoable.value, deletion];

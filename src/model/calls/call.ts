@@ -6,6 +6,9 @@ import { hasEnded, notesOf, spelledError, wireTextOf } from './outcome.js';
 import { callTokens, type CountTokens, estimateTokens } from './tokens.js';
 import type { Body, Call, CallWithBody, Outcome } from '../types.js';
 
+/** A call that ends within this time is drawn once, and not first as running. */
+export const QUICK_CALL_MS = 100;
+
 const PREVIEW_LENGTH = 120;
 
 /** What is known of a call when it is sent. */

@@ -10,20 +10,17 @@ import {
   jsonText,
   oneOf,
 } from '../../util/json/fields.js';
-import { iso } from '../../util/format.js';
 import type { JsonObject } from '../../util/json/json.js';
-import { JsonText } from '../../util/json/text.js';
-import { notesOf, outcomeOfReply, parseError, readNotes, readRpcError, spelledError } from './outcome.js';
+import type { JsonText } from '../../util/json/text.js';
+import { outcomeOfReply, readNotes, readRpcError } from './outcome.js';
 import {
   type CallError,
   type CallNotes,
   type CallStatus,
-  type CallWithBody,
   type Failure,
   FAILURES,
   type HostReview,
   type Rating,
-  type Session,
   STATUSES,
   type ToolAnnotations,
 } from '../types.js';
@@ -122,32 +119,5 @@ export function readImportedCall(entry: unknown, path: string, source?: JsonText
     review: readReview(fields),
     clientName: fields.optional('clientName', aString),
     sessionEndedAt: fields.raw.sessionEndedAt === null ? null : fields.optional('sessionEndedAt', aTime),
-  };
-}
-
-/** For `stringifyJson`, which writes the result as it came. */
-export function toImportedCall({ call, body }: CallWithBody, session: Session | undefined): ImportedCall {
-  const { id, rerunOf, sessionId, server, toolName, failure, annotations, durationMs, tokens } = call;
-  return {
-    id,
-    rerunOf,
-    sessionId,
-    clientName: session?.clientName,
-    server,
-    toolName,
-    input: body.input,
-    result: body.result === undefined ? (call.status === 'completed' ? {} : undefined) : new JsonText(body.result),
-    error: body.error === undefined ? undefined : spelledError(parseError(body.error)),
-    status: call.status,
-    failure,
-    ...notesOf(body),
-    annotations,
-    startedAt: iso(call.startedAt),
-    durationMs,
-    tokens,
-    tokensExact: call.tokensExact ?? false,
-    meta: call.meta,
-    // A copy of a session hears nothing more, and an active one would never be pruned.
-    sessionEndedAt: session && iso(session.endedAt ?? session.seenAt),
   };
 }

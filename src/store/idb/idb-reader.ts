@@ -67,7 +67,7 @@ export class IdbReader implements StoreReader {
   }
 
   async flagged(): Promise<RecordSummary[]> {
-    const { allFlagged } = await this.reviewing;
+    const { allFlagged } = await import('./rated-records.js');
     return this.db.read(allFlagged);
   }
 
@@ -81,7 +81,7 @@ export class IdbReader implements StoreReader {
   }
 
   async rerunArchived(): Promise<RecordSummary[]> {
-    const { rerunArchived } = await this.reviewing;
+    const { rerunArchived } = await import('./rated-records.js');
     return this.db.read(rerunArchived);
   }
 

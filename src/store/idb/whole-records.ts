@@ -6,16 +6,7 @@ import type { Call, InspectorRecord, RecordSummary, Review } from '../../model/t
 import { noSuchRecord } from '../reader.js';
 import type { Reading } from './schema.js';
 import { withoutCancelledReruns } from '../../model/records/judged.js';
-import { compare } from '../../util/compare.js';
-import { callsOfRecord, hiddenIds, isPresent, summariesOf, summaryOf, withBody } from './records.js';
-
-export async function allFlagged(tx: Reading): Promise<RecordSummary[]> {
-  const [reviews, hidden] = await Promise.all([tx.objectStore('reviews').getAll(), hiddenIds(tx)]);
-  const flagged = reviews.filter(({ id, rating }) => rating === 'bad' && !hidden.has(id));
-  const priority = priorities(flagged);
-  flagged.sort((a, b) => compare(priority.get(a.id), priority.get(b.id)) || a.createdAt - b.createdAt);
-  return (await Promise.all(flagged.map(({ id }) => summaryOf(tx, id)))).filter(isPresent);
-}
+import { callsOfRecord, hiddenIds, summaryOf, withBody } from './records.js';
 
 /** Reads the bodies that a record needs, each once. */
 export async function readRecord(
@@ -73,14 +64,4 @@ export async function recordIdsOfTool(tx: Reading, toolName: string, since: numb
   ]);
   const reviewed = reviews.filter(({ rating, changedAt }) => rating !== null || changedAt.rating >= since);
   return [...new Set([...reviewed.map(({ id }) => id), ...recent.map(recordIdOf)])];
-}
-
-export async function rerunArchived(tx: Reading): Promise<RecordSummary[]> {
-  const reruns = await tx.objectStore('calls').index('rerunOf').getAll();
-  const ids = [...new Set(reruns.map(recordIdOf))];
-  const reviews = await Promise.all(ids.map((id) => tx.objectStore('reviews').get(id)));
-  return summariesOf(
-    tx,
-    ids.filter((_, at) => reviews[at]?.rating === 'good'),
-  );
 }

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { reviewingOf } from '../../../src/inspector/history/reviewing.ts';
 import { getInspector } from '../../../src/index.ts';
 import { connected, eventually, freshInspector, rejection, say, serverWith, TOOLS } from '../../support/in-browser.mjs';
 import { dump } from '../../support/stored.mjs';
@@ -19,7 +20,7 @@ describe('callTool', () => {
       rating: null,
       priority: 0,
     });
-    expect(await inspector.reviewing.record(record.id)).to.eql(record);
+    expect(await inspector.use(reviewingOf).record(record.id)).to.eql(record);
   });
 
   it('resolves however the call ends, with a truthful status', async () => {

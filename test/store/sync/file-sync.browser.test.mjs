@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { reviewingOf } from '../../../src/inspector/history/reviewing.ts';
 import { queryRecords, RECORDS_PATH } from '../../../src/records.ts';
 import { FileSync } from '../../../src/store/sync/file-sync.ts';
 import { FolderFiles } from '../../../src/store/sync/folder-files.ts';
@@ -59,7 +60,7 @@ describe('syncTo', () => {
     await link(inspector, handle);
     expect(await files.read(RECORDS_PATH)).to.equal(text);
     await files.write(RECORDS_PATH, text.replace('Should be 42', 'Edited'));
-    await eventually(async () => expect((await inspector.reviewing.record('r1')).comment).to.equal('Edited'));
+    await eventually(async () => expect((await inspector.use(reviewingOf).record('r1')).comment).to.equal('Edited'));
   });
 
   it('keeps fields that it does not know', async () => {
@@ -144,11 +145,11 @@ describe('two browsers on one file', () => {
     for (const id of ['c0', 'c1', 'c2']) await a.inspector.rate(id, 'bad');
     await exchange();
     await a.inspector.rate('c0', 'good');
-    await b.inspector.reviewing.comment('c0', 'from b');
+    await b.inspector.use(reviewingOf).comment('c0', 'from b');
     await b.inspector.rate('c1', null);
-    await b.inspector.reviewing.delete(['c2']);
+    await b.inspector.use(reviewingOf).delete(['c2']);
     await b.inspector.core.store.eraseDue(Infinity);
-    await a.inspector.reviewing.comment('c2', 'too late');
+    await a.inspector.use(reviewingOf).comment('c2', 'too late');
     await exchange();
     expect((await ratedIn(files)).map(({ id, rating, comment }) => [id, rating, comment])).to.eql([
       ['c0', 'good', 'from b'],
@@ -164,10 +165,10 @@ describe('two browsers on one file', () => {
     const { files } = await project(await fixture('records-v1-minimal.json'));
     const { inspector, sync } = browser(files);
     await sync();
-    const deletion = await inspector.reviewing.delete(['r1']);
+    const deletion = await inspector.use(reviewingOf).delete(['r1']);
     await sync();
     expect(await ratedIn(files)).to.eql([]);
-    await inspector.reviewing.undo(deletion);
+    await inspector.use(reviewingOf).undo(deletion);
     await sync();
     expect((await ratedIn(files))[0].comment).to.equal('Should be 42');
   });
@@ -179,9 +180,9 @@ describe('two browsers on one file', () => {
       good: (inspector, id) => inspector.rate(id, 'good'),
       bad: (inspector, id) => inspector.rate(id, 'bad'),
       unrate: (inspector, id) => inspector.rate(id, null),
-      comment: (inspector, id, n) => inspector.reviewing.comment(id, `note ${n}`),
+      comment: (inspector, id, n) => inspector.use(reviewingOf).comment(id, `note ${n}`),
       rerun: (inspector, id, n) => inspector.importCalls([entry(n, { rerunOf: id })]),
-      move: (inspector, id) => inspector.rate(id, 'bad').then(() => inspector.reviewing.move(id, undefined)),
+      move: (inspector, id) => inspector.rate(id, 'bad').then(() => inspector.use(reviewingOf).move(id, undefined)),
       delete: ({ reviewing, core }, id) => reviewing.delete([id]).then(() => core.store.eraseDue(Infinity)),
     };
     const step = fc.tuple(fc.nat(2), fc.constantFrom(...Object.keys(actions), 'add'), fc.nat(), fc.boolean());

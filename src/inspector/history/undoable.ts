@@ -1,0 +1,13 @@
+import { Signal } from '../../util/signals.js';
+import { service } from '../service.js';
+
+export interface Undoable {
+  ids: string[];
+  until: number;
+  /** Where the user asked for it. */
+  origin?: object;
+  undo: () => Promise<void>;
+}
+
+/** This tab's deletions that can still be undone. */
+export const undoableOf = service('undoable', () => new Signal<Undoable[]>([]));
