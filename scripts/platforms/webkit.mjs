@@ -72,7 +72,7 @@ export class WebKitLauncher {
   }
 
   /** The whole group, since a page's process can outlive the driver. */
-  stop() {
+  async stop() {
     if (this.#group) process.kill(-this.#group, 'SIGTERM');
     this.#group = undefined;
   }
