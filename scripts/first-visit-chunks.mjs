@@ -13,7 +13,7 @@ const RATED = idOf('store/idb/rated-records.ts');
 /** What a page with a history loads before it shows a row. */
 const HISTORY = [
   'components/history/all-calls.ts',
-  'inspector/history/import-export.ts',
+  'inspector/imports/import-export.ts',
   'store/idb/import-calls.ts',
 ].map(idOf);
 

@@ -1,6 +1,6 @@
 // The script of the page that `open` serves.
 import './index.js';
-import { reviewingOf } from './inspector/history/reviewing.js';
+import { reviewingOf } from './inspector/reviews/reviewing.js';
 import { connectBridge } from './inspector/hosts/bridge-client.js';
 import { projectStore } from './inspector/hosts/project-store.js';
 import type { FolderMarks } from './model/servers/bridge-protocol.js';
@@ -21,9 +21,9 @@ function fetchHistoryCode(): void {
   // A failure shows when the view is opened.
   void Promise.allSettled([
     import('./components/history/all-calls.js'),
-    import('./components/history/record-detail.js'),
+    import('./components/history/record/record-detail.js'),
     import('./components/history/tool-sections.js'),
-    import('./inspector/history/import-export.js'),
+    import('./inspector/imports/import-export.js'),
     // Reading calls, even none, fetches the store's code for records.
     ...[...document.querySelectorAll('mcp-inspector')].map(({ inspector }) => inspector.use(reviewingOf).loadAll([])),
   ]);

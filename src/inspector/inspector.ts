@@ -7,14 +7,14 @@ import { untracked } from '../util/signals.js';
 import { Core } from './core.js';
 import { observe } from './calls/observe.js';
 import { checkOptions, type InspectorOptions } from './options.js';
-import type { Reviewing } from './history/reviewing.js';
+import type { Reviewing } from './reviews/reviewing.js';
 import { loadServers, loadToConnect } from './servers/load-servers.js';
 import type { Servers } from './servers/servers.js';
 import type { Sync, SyncTarget } from './sync/sync.js';
 import { settingsOf } from './core-services.js';
 import type { Query, Service } from './service.js';
 import type { CallOptions, ToolCall } from './calls/tool-call.js';
-import type { ImportResult } from './history/import-result.js';
+import type { ImportResult } from './imports/import-result.js';
 
 /** Servers, calls and reviews over one store. Every tag that uses it shows what it does. */
 export class Inspector {
@@ -107,7 +107,7 @@ export class Inspector {
 
   /** Adds calls from a host's own history. Known ids are skipped, unless `replace` is set. A bad entry is named, and the rest are kept. */
   async importCalls(calls: ImportedCall[], { replace = false }: { replace?: boolean } = {}): Promise<ImportResult> {
-    const result = import('./history/import-export.js').then(({ importCalls }) =>
+    const result = import('./imports/import-export.js').then(({ importCalls }) =>
       importCalls(this.core, calls, { replace }),
     );
     this.importing = Promise.allSettled([this.importing, result]).then(() => undefined);
@@ -131,7 +131,7 @@ export class Inspector {
 
   private async withVerdict(record: InspectorRecord): Promise<InspectorRecord> {
     if (record.lastRunAt === null) return record;
-    return (await import('./history/verdicts.js')).verdictsOf(this.core).withVerdict(record);
+    return (await import('./reviews/verdicts.js')).verdictsOf(this.core).withVerdict(record);
   }
 
   private async servers(load = loadServers): Promise<Servers> {
@@ -139,7 +139,7 @@ export class Inspector {
   }
 
   private async reviewing(): Promise<Reviewing> {
-    return (await import('./history/reviewing.js')).reviewingOf(this.core);
+    return (await import('./reviews/reviewing.js')).reviewingOf(this.core);
   }
 
   private async sync(): Promise<Sync> {

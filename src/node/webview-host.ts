@@ -5,7 +5,7 @@ import { messageOf } from '../util/errors.js';
 import { aName, anArray, aString, Fields } from '../util/json/fields.js';
 import { type PageMessage, unwrap, wrap } from '../transport/links/webview-messages.js';
 import { NodeFiles } from './node-files.js';
-import { projectServersAndFaults } from './servers/project-servers.js';
+import { projectServersAndFaults } from './configs/project-servers.js';
 import type { ServerConfig } from './servers/server-config.js';
 import { isUrl } from './servers/server-words.js';
 import { askInEditor, signInThroughEditor, watchConfigs } from './webview/editor.js';

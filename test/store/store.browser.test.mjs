@@ -1,11 +1,11 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { openDB } from 'idb';
-import { reviewingOf } from '../../src/inspector/history/reviewing.ts';
+import { reviewingOf } from '../../src/inspector/reviews/reviewing.ts';
 import { getInspector } from '../../src/index.ts';
 import { connected, eventually, freshInspector, rejection } from '../support/in-browser.mjs';
 import { dump, entries, entry, openRaw } from '../support/stored.mjs';
-import { exportCalls, importCallsFile } from '../../src/inspector/history/exported-calls.ts';
+import { exportCalls, importCallsFile } from '../../src/inspector/imports/exported-calls.ts';
 
 const idsOf = (list) => list.map(({ id }) => id);
 const sum = (list, key) => list.reduce((total, item) => total + item[key], 0);

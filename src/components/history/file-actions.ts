@@ -1,4 +1,4 @@
-import type { callFilesOf } from '../../inspector/history/call-files.js';
+import type { callFilesOf } from '../../inspector/imports/call-files.js';
 import type { CallFilter } from '../../model/calls/call-filter.js';
 import { plural } from '../../util/format.js';
 import { download, pickJsonFile } from '../base/files.js';

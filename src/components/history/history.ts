@@ -3,7 +3,7 @@ import { property } from 'lit/decorators.js';
 import { settingsOf } from '../../inspector/core-services.js';
 import { ListState } from '../../inspector/history/list-state.js';
 import { undoableOf } from '../../inspector/history/undoable.js';
-import { selectionOf } from '../../inspector/history/selection.js';
+import { selectionOf } from '../../inspector/reviews/selection.js';
 import { sharedFilterOf } from '../../inspector/history/shared-filter.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { workbenchOf } from '../../inspector/workbench/workbench.js';

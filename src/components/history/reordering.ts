@@ -2,8 +2,8 @@ import { html, type TemplateResult } from 'lit';
 import { tracked } from '../../util/signals.js';
 import { moveFocus } from '../base/arrow-keys.js';
 import { dragRow } from './drag.js';
-import type { RecordRow } from './record-row.js';
-import { ignoreSecondClick } from './second-click.js';
+import type { RecordRow } from './record/record-row.js';
+import { ignoreSecondClick } from './record/second-click.js';
 
 /** Where the arrow keys stop in a list of records. */
 export const STOPS = '.fold, .toggle';

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
-import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
+import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
 import { ShownLists } from '../../inspector/servers/shown-lists.js';
 import { baseStyles } from '../base/base.styles.js';

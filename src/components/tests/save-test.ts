@@ -4,7 +4,7 @@ import { property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
 import { TestProposer } from '../../inspector/jobs/test-proposal.js';
-import { selectionOf } from '../../inspector/history/selection.js';
+import { selectionOf } from '../../inspector/reviews/selection.js';
 import { messageOf } from '../../util/errors.js';
 import { oneLine } from '../../util/format.js';
 import { type JsonObject, stringifyJson } from '../../util/json/json.js';

@@ -1,6 +1,6 @@
 import { css, html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
-import { selectionOf } from '../../inspector/history/selection.js';
+import { selectionOf } from '../../inspector/reviews/selection.js';
 import type { RecordSummary } from '../../model/types.js';
 import { plural } from '../../util/format.js';
 import { baseStyles } from '../base/base.styles.js';

@@ -1,8 +1,8 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
-import { OneRecord } from '../../inspector/history/one-record.js';
-import { reviewingOf } from '../../inspector/history/reviewing.js';
+import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
+import { OneRecord } from '../../inspector/reviews/one-record.js';
+import { reviewingOf } from '../../inspector/reviews/reviewing.js';
 import { recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import { recordText } from '../../model/records/record-text.js';
@@ -12,8 +12,8 @@ import { baseStyles } from '../base/base.styles.js';
 import { define } from '../base/define.js';
 import { copyText } from '../base/files.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { CommentDraft } from '../history/comment-draft.js';
-import { commentBox, ratingButton, UNRATED_COMMENT } from '../history/review-controls.js';
+import { CommentDraft } from '../history/record/comment-draft.js';
+import { commentBox, ratingButton, UNRATED_COMMENT } from '../history/record/review-controls.js';
 import { icon } from '../widgets/icons.js';
 
 const COPIED_MS = 1500;

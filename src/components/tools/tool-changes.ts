@@ -1,7 +1,7 @@
 import { Task } from '@lit/task';
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
+import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
 import { type ChangedList, changedListsOf } from '../../inspector/servers/changed-lists.js';
 import { serversOf } from '../../inspector/servers/servers.js';

@@ -3,7 +3,7 @@ import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { changedListsOf } from '../../inspector/servers/changed-lists.js';
 import type { Choice } from '../../inspector/workbench/workbench.js';
-import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
+import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { ShownLists } from '../../inspector/servers/shown-lists.js';
 import { Selection } from '../../inspector/workbench/selection.js';
 import '../widgets/questions/questions.js';

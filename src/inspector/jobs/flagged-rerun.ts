@@ -5,7 +5,7 @@ import type { RecordSummary } from '../../model/types.js';
 import { activeCallsOf } from '../calls/active-calls.js';
 import { rerun } from '../calls/execute.js';
 import type { Core } from '../core.js';
-import { type Brief, verdictsOf } from '../history/verdicts.js';
+import { type Brief, verdictsOf } from '../reviews/verdicts.js';
 import { hasCalls, isOutdated, until } from '../servers/restart.js';
 import type { Server } from '../servers/server.js';
 import { serversOf } from '../servers/servers.js';

@@ -2,7 +2,7 @@ import { isReadOnly } from '../../model/definitions/hints.js';
 import type { RecordSummary } from '../../model/types.js';
 import { plural } from '../../util/format.js';
 import type { Core } from '../core.js';
-import { proposalsOf } from '../history/proposals.js';
+import { proposalsOf } from '../reviews/proposals.js';
 import { FlaggedRerun, labelOf } from '../jobs/flagged-rerun.js';
 import { runSavedTest, toolsOfTest } from '../jobs/run-saved-test.js';
 import { type SavedTests, savedTestsOf } from '../jobs/saved-tests.js';

@@ -4,7 +4,7 @@ import { coalesce } from '../../util/coalesce.js';
 import { plural } from '../../util/format.js';
 import { effect, untracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
-import { flaggedRecordsOf } from '../history/flagged-records.js';
+import { flaggedRecordsOf } from '../reviews/flagged-records.js';
 import type { Job } from '../jobs/job.js';
 import { jobsOf } from '../jobs/jobs.js';
 import { hasCalls, until } from '../servers/restart.js';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { keyOfTap } from '../servers/project-servers.js';
+import { keyOfTap } from '../configs/project-servers.js';
 import { namedServers, SERVER_OPTIONS } from '../servers/server-options.js';
 import { exitAs } from '../tap/ending.js';
 import { Recorder } from '../tap/recorder.js';

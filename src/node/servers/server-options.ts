@@ -3,7 +3,7 @@ import { type CommandLine, UsageError } from '../usage.js';
 import { NO_SERVER } from './choose-server.js';
 import type { ServerConfig } from './server-config.js';
 import { readServerWords, type SERVER_OPTIONS, withSettings } from './server-words.js';
-import { shellWords } from './shell-words.js';
+import { shellWords } from '../configs/shell-words.js';
 
 export { isUrl, SERVER_OPTIONS } from './server-words.js';
 
@@ -23,12 +23,13 @@ export async function namedServers(
   const named = readServerWords(line);
   if (!named) return [];
   if ('file' in named) {
-    const { readConfig } = await import('./config-file.js');
+    const { readConfig } = await import('../configs/config-file.js');
     const servers = withSettings(await readConfig(named.file, root, { only: named.name }), line);
     return servers.map((server) => ({ ...server, words: ['--config', named.file, '--name', server.name ?? ''] }));
   }
   if (!needsKey) return [named];
-  const key = named.name === undefined ? await (await import('./config-key.js')).configKeyOf(named, root) : undefined;
+  const key =
+    named.name === undefined ? await (await import('../configs/config-key.js')).configKeyOf(named, root) : undefined;
   return [key === undefined ? { ...named, words: shellWords(named) } : { ...named, name: key }];
 }
 
@@ -36,7 +37,7 @@ export async function namedServers(
 export async function serversFor(line: Line, root: string, naming?: Naming): Promise<ServerConfig[]> {
   const named = await namedServers(line, root, naming);
   if (named.length) return named;
-  const { projectServers, projectServersAndFaults } = await import('./project-servers.js');
+  const { projectServers, projectServersAndFaults } = await import('../configs/project-servers.js');
   const only = line.values.name;
   const found = await projectServersAndFaults(root, { only });
   if (only === undefined) return withSettings(found, line);

@@ -1,7 +1,7 @@
 import type * as VSCode from 'vscode';
 import type { SignInHost } from '../oauth/sign-in.js';
-import type { AskInput } from '../servers/config-inputs.js';
-import { PROJECT_CONFIGS } from '../servers/config-rules.js';
+import type { AskInput } from '../configs/config-inputs.js';
+import { PROJECT_CONFIGS } from '../configs/config-rules.js';
 
 /** The `vscode` module. It is handed in, since only an extension can import it. */
 export type Editor = typeof VSCode;

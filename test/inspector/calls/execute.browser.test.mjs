@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { reviewingOf } from '../../../src/inspector/history/reviewing.ts';
+import { reviewingOf } from '../../../src/inspector/reviews/reviewing.ts';
 import { getInspector } from '../../../src/index.ts';
 import { connected, eventually, freshInspector, rejection, say, serverWith, TOOLS } from '../../support/in-browser.mjs';
 import { dump } from '../../support/stored.mjs';

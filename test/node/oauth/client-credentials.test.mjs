@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { generateKeyPairSync, verify } from 'node:crypto';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { readConfig } from '../../../src/node/servers/config-file.ts';
+import { readConfig } from '../../../src/node/configs/config-file.ts';
 import { FreshServers } from '../../../src/node/servers/fresh-servers.ts';
 import { hostServer } from '../../../src/node/servers/host-server.ts';
 import { redactorFor } from '../../../src/node/servers/server-config.ts';

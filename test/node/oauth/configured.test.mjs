@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { readConfig } from '../../../src/node/servers/config-file.ts';
+import { readConfig } from '../../../src/node/configs/config-file.ts';
 import { hostServer } from '../../../src/node/servers/host-server.ts';
 import { signInThroughEditor } from '../../../src/node/webview/editor.ts';
 import { tempFolder } from '../../support/cli.mjs';

@@ -10,7 +10,7 @@ import { nodeLibrary } from '../../../src/node/saved-tests/node-library.ts';
 import { explain } from '../../../src/node/saved-tests/report.ts';
 import { runAfresh } from '../../../src/node/saved-tests/run-afresh.ts';
 import { writeUpdates } from '../../../src/node/saved-tests/update.ts';
-import { projectServers } from '../../../src/node/servers/project-servers.ts';
+import { projectServers } from '../../../src/node/configs/project-servers.ts';
 import { inRepo, tempFolder } from '../../support/cli.mjs';
 import { trackerProject } from '../../support/tracker-project.mjs';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { projectServers } from '../../../src/node/servers/project-servers.ts';
+import { projectServers } from '../../../src/node/configs/project-servers.ts';
 import { OwnWrites } from '../../../src/node/watch/own-writes.ts';
 import { SourceHost } from '../../../src/node/watch/source-host.ts';
 import { Sources } from '../../../src/node/watch/sources.ts';

@@ -4,7 +4,7 @@ import { getInspector } from '../../../src/index.ts';
 import { all, eventually, freshInspector, mount } from '../../support/in-browser.mjs';
 import { dump } from '../../support/stored.mjs';
 import { fillVersion1 } from '../../support/version-1-store.mjs';
-import { importCallsFile } from '../../../src/inspector/history/exported-calls.ts';
+import { importCallsFile } from '../../../src/inspector/imports/exported-calls.ts';
 
 const fixture = async (name) => (await fetch(`/test/fixtures/formats/${name}`)).text();
 

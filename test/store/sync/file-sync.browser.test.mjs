@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { reviewingOf } from '../../../src/inspector/history/reviewing.ts';
+import { reviewingOf } from '../../../src/inspector/reviews/reviewing.ts';
 import { queryRecords, RECORDS_PATH } from '../../../src/records.ts';
 import { FileSync } from '../../../src/store/sync/file-sync.ts';
 import { FolderFiles } from '../../../src/store/sync/folder-files.ts';

@@ -1,7 +1,7 @@
 import { Task } from '@lit/task';
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { verdictsOf } from '../../../inspector/history/verdicts.js';
+import { verdictsOf } from '../../../inspector/reviews/verdicts.js';
 import { hasEnded } from '../../../model/calls/outcome.js';
 import { volatileSummary } from '../../../model/compare/diff-text.js';
 import type { Difference } from '../../../model/compare/difference.js';

@@ -14,9 +14,9 @@ import { type ConfigRules, rulesOf } from './config-rules.js';
 import { type ConfigHost, Variables } from './config-variables.js';
 import { parseEnvFile } from './env-file.js';
 import { ownCommand } from './own-entries.js';
-import { RUN_VARIABLES } from './run-folder.js';
-import type { ServerConfig, StdioConfig } from './server-config.js';
-import { readServerWords, SERVER_OPTIONS } from './server-words.js';
+import { RUN_VARIABLES } from '../servers/run-folder.js';
+import type { ServerConfig, StdioConfig } from '../servers/server-config.js';
+import { readServerWords, SERVER_OPTIONS } from '../servers/server-words.js';
 
 /** How deep taps may name configs that hold taps. Past that, they lead back to each other. */
 const MAX_TAP_DEPTH = 8;

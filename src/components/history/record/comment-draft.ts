@@ -1,5 +1,5 @@
-import { coalesce } from '../../util/coalesce.js';
-import type { Review } from '../../model/types.js';
+import { coalesce } from '../../../util/coalesce.js';
+import type { Review } from '../../../model/types.js';
 
 /** What the user has typed, until the store has caught up. Without it a slow save would eat keystrokes. */
 export class CommentDraft {

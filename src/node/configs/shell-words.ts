@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { describeServer, redactorFor, type ServerConfig } from './server-config.js';
+import { describeServer, redactorFor, type ServerConfig } from '../servers/server-config.js';
 
 const FLAG = /^(-[a-z]|--[a-z][a-z-]*)$/;
 const PACKAGE = /^@?[a-z][a-z\d./@_-]*$/;

@@ -3,9 +3,9 @@ import assert from 'node:assert/strict';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
-import { readConfig } from '../../../src/node/servers/config-file.ts';
+import { readConfig } from '../../../src/node/configs/config-file.ts';
 import { hostServer } from '../../../src/node/servers/host-server.ts';
-import { projectServers, projectServersAndFaults } from '../../../src/node/servers/project-servers.ts';
+import { projectServers, projectServersAndFaults } from '../../../src/node/configs/project-servers.ts';
 import { tempFolder } from '../../support/cli.mjs';
 import { connect } from '../../support/connection.mjs';
 

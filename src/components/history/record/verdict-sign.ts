@@ -1,9 +1,9 @@
 import { html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
-import { verdictsOf } from '../../inspector/history/verdicts.js';
-import type { RecordSummary } from '../../model/types.js';
-import { define } from '../base/define.js';
-import { InspectorElement } from '../base/inspector-element.js';
+import { verdictsOf } from '../../../inspector/reviews/verdicts.js';
+import type { RecordSummary } from '../../../model/types.js';
+import { define } from '../../base/define.js';
+import { InspectorElement } from '../../base/inspector-element.js';
 
 const WORDS = {
   same: ['unchanged', 'The rerun gave the same output'],

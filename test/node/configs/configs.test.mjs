@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { homedir } from 'node:os';
 import { basename, join, sep } from 'node:path';
 import { test } from 'node:test';
-import { readConfig } from '../../../src/node/servers/config-file.ts';
+import { readConfig } from '../../../src/node/configs/config-file.ts';
 import { hostServer } from '../../../src/node/servers/host-server.ts';
-import { projectServers } from '../../../src/node/servers/project-servers.ts';
+import { projectServers } from '../../../src/node/configs/project-servers.ts';
 import { namedServers } from '../../../src/node/servers/server-options.ts';
 import { inRepo, tempFolder } from '../../support/cli.mjs';
 

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { verdictsOf } from '../../../src/inspector/history/verdicts.ts';
+import { verdictsOf } from '../../../src/inspector/reviews/verdicts.ts';
 import { queryRecords } from '../../../src/records.ts';
 import { connected, eventually, freshInspector, say, storeOf } from '../../support/in-browser.mjs';
 import { newFolder } from '../../support/stored.mjs';

@@ -1,36 +1,36 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { recordText } from '../../model/records/record-text.js';
-import type { Call, Rating, RecordSummary } from '../../model/types.js';
-import { formatTime } from '../../util/format.js';
-import { flaggedRecordsOf } from '../../inspector/history/flagged-records.js';
-import { OneRecord } from '../../inspector/history/one-record.js';
-import { syncOf } from '../../inspector/sync/sync.js';
-import { pointersOf } from '../../inspector/workbench/pointers.js';
-import { serversOf } from '../../inspector/servers/servers.js';
-import { activeCallsOf } from '../../inspector/calls/active-calls.js';
-import { workbenchOf } from '../../inspector/workbench/workbench.js';
-import { reviewingOf } from '../../inspector/history/reviewing.js';
-import { Chunk } from '../base/chunk.js';
-import { adoptStyles } from '../base/adopt-styles.js';
-import { define } from '../base/define.js';
-import { copyText } from '../base/files.js';
-import { icon } from '../widgets/icons.js';
-import { InspectorElement } from '../base/inspector-element.js';
+import { recordText } from '../../../model/records/record-text.js';
+import type { Call, Rating, RecordSummary } from '../../../model/types.js';
+import { formatTime } from '../../../util/format.js';
+import { flaggedRecordsOf } from '../../../inspector/reviews/flagged-records.js';
+import { OneRecord } from '../../../inspector/reviews/one-record.js';
+import { syncOf } from '../../../inspector/sync/sync.js';
+import { pointersOf } from '../../../inspector/workbench/pointers.js';
+import { serversOf } from '../../../inspector/servers/servers.js';
+import { activeCallsOf } from '../../../inspector/calls/active-calls.js';
+import { workbenchOf } from '../../../inspector/workbench/workbench.js';
+import { reviewingOf } from '../../../inspector/reviews/reviewing.js';
+import { Chunk } from '../../base/chunk.js';
+import { adoptStyles } from '../../base/adopt-styles.js';
+import { define } from '../../base/define.js';
+import { copyText } from '../../base/files.js';
+import { icon } from '../../widgets/icons.js';
+import { InspectorElement } from '../../base/inspector-element.js';
 import { CommentDraft } from './comment-draft.js';
 import { commentBox, ratingButton, UNRATED_COMMENT } from './review-controls.js';
 import { standInNotice } from './stand-in.js';
 import './record-bodies.js';
 import type { RecordList } from './record-row.js';
-import { baselineIdOf, byStart, isAnswer } from '../../model/records/judged.js';
-import { question } from '../widgets/confirmation.js';
-import { recordsStyles } from './records.styles.js';
+import { baselineIdOf, byStart, isAnswer } from '../../../model/records/judged.js';
+import { question } from '../../widgets/confirmation.js';
+import { recordsStyles } from '../records.styles.js';
 
 const COPIED_MS = 1500;
 
-const changes = new Chunk('comparison', () => import('../widgets/changes/changes.js'));
+const changes = new Chunk('comparison', () => import('../../widgets/changes/changes.js'));
 const links = new Chunk('tests of this record', () => import('./record-links.js'));
-const testEditor = new Chunk('test editor', () => import('../tests/save-test.js'));
+const testEditor = new Chunk('test editor', () => import('../../tests/save-test.js'));
 
 /** Under a row: what changed, input and output, the review, and what can be done with the record. Private. */
 export class RecordDetail extends InspectorElement {
@@ -222,7 +222,7 @@ export class RecordDetail extends InspectorElement {
 
   private copyCommand(): void {
     this.attempt(async () => {
-      const { recordCommand } = await import('../../inspector/history/record-command.js');
+      const { recordCommand } = await import('../../../inspector/reviews/record-command.js');
       await copyText(recordCommand(this.use(serversOf), await this.use(reviewingOf).load(this.record.first)));
       this.showCopied('command');
     });

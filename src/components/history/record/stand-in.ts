@@ -1,8 +1,8 @@
 import { html, nothing } from 'lit';
-import { standInNote } from '../../model/servers/stand-in.js';
-import type { Call } from '../../model/types.js';
-import type { Servers } from '../../inspector/servers/servers.js';
-import { banner } from '../widgets/notices.js';
+import { standInNote } from '../../../model/servers/stand-in.js';
+import type { Call } from '../../../model/types.js';
+import type { Servers } from '../../../inspector/servers/servers.js';
+import { banner } from '../../widgets/notices.js';
 
 /** For a record whose server is unknown: says which server reruns it, or asks. */
 export function standInNotice(servers: Servers, { server, toolName }: Call): unknown {

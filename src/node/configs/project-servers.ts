@@ -5,7 +5,7 @@ import { configHost, type ConfigOptions, listConfig, type ListedServer, serverOf
 import { PROJECT_CONFIGS } from './config-rules.js';
 import type { ConfigHost } from './config-variables.js';
 import { ownCommand } from './own-entries.js';
-import type { ServerConfig } from './server-config.js';
+import type { ServerConfig } from '../servers/server-config.js';
 
 /** An entry that cannot be used, or under its path a whole file. */
 interface Fault {

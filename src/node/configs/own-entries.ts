@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { isObject, jsonInText } from '../../util/json/json.js';
 import { PRODUCT } from '../../model/product.js';
 import { readText } from '../node-files.js';
-import type { StdioConfig } from './server-config.js';
+import type { StdioConfig } from '../servers/server-config.js';
 
 /** The package or its binary, as `npx` or a shell takes it. */
 const OUR_NAME = String.raw`${PRODUCT.name}(@[^\s/\\]*|\.cmd|\.exe|\.ps1|-[\d.]+\.tgz)?`;

@@ -1,24 +1,24 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { formatDuration, formatTime, iso } from '../../util/format.js';
-import { formatTokens, statusLabel } from '../../model/labels.js';
-import { declaredHints } from '../../model/definitions/hints.js';
-import { hasEnded } from '../../model/calls/outcome.js';
-import type { Call, Rating, RecordSummary } from '../../model/types.js';
-import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
-import { icon, type IconName } from '../widgets/icons.js';
-import { statusDot } from '../widgets/status-dot.js';
-import { tell } from '../base/private-events.js';
-import { InspectorElement } from '../base/inspector-element.js';
-import { selectionOf } from '../../inspector/history/selection.js';
-import { classOf, type Column, metaPath, RECORD_COLUMNS } from './columns.js';
-import { isObject, stringifyJson } from '../../util/json/json.js';
-import { baselineIdOf } from '../../model/records/judged.js';
+import { formatDuration, formatTime, iso } from '../../../util/format.js';
+import { formatTokens, statusLabel } from '../../../model/labels.js';
+import { declaredHints } from '../../../model/definitions/hints.js';
+import { hasEnded } from '../../../model/calls/outcome.js';
+import type { Call, Rating, RecordSummary } from '../../../model/types.js';
+import { Chunk } from '../../base/chunk.js';
+import { define } from '../../base/define.js';
+import { icon, type IconName } from '../../widgets/icons.js';
+import { statusDot } from '../../widgets/status-dot.js';
+import { tell } from '../../base/private-events.js';
+import { InspectorElement } from '../../base/inspector-element.js';
+import { selectionOf } from '../../../inspector/reviews/selection.js';
+import { classOf, type Column, metaPath, RECORD_COLUMNS } from '../columns.js';
+import { isObject, stringifyJson } from '../../../util/json/json.js';
+import { baselineIdOf } from '../../../model/records/judged.js';
 
 const detail = new Chunk('record', () => import('./record-detail.js'));
-const badges = new Chunk('hints', () => import('../annotation-badges/annotation-badges.js'));
+const badges = new Chunk('hints', () => import('../../annotation-badges/annotation-badges.js'));
 const verdictSign = new Chunk('verdict', () => import('./verdict-sign.js'));
 
 /** Every call has a row of its own in `calls`. In `flagged` the review and the changes show without opening. */

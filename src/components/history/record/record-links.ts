@@ -1,15 +1,15 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { type Proposal, proposalsOf } from '../../inspector/history/proposals.js';
-import { verdictsOf } from '../../inspector/history/verdicts.js';
-import { savedTestsOf, type TestSummary } from '../../inspector/jobs/saved-tests.js';
-import type { RecordSummary } from '../../model/types.js';
-import { formatTime } from '../../util/format.js';
-import { baseStyles } from '../base/base.styles.js';
-import { define } from '../base/define.js';
-import { InspectorElement } from '../base/inspector-element.js';
-import { icon } from '../widgets/icons.js';
-import { baselineIdOf } from '../../model/records/judged.js';
+import { type Proposal, proposalsOf } from '../../../inspector/reviews/proposals.js';
+import { verdictsOf } from '../../../inspector/reviews/verdicts.js';
+import { savedTestsOf, type TestSummary } from '../../../inspector/jobs/saved-tests.js';
+import type { RecordSummary } from '../../../model/types.js';
+import { formatTime } from '../../../util/format.js';
+import { baseStyles } from '../../base/base.styles.js';
+import { define } from '../../base/define.js';
+import { InspectorElement } from '../../base/inspector-element.js';
+import { icon } from '../../widgets/icons.js';
+import { baselineIdOf } from '../../../model/records/judged.js';
 
 const DOTS: Record<string, string> = { passed: 'ok', failed: 'failed', error: 'failed' };
 

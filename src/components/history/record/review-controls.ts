@@ -1,8 +1,8 @@
 import { html, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { Rating } from '../../model/types.js';
-import { valueOf } from '../base/events.js';
-import { icon } from '../widgets/icons.js';
+import type { Rating } from '../../../model/types.js';
+import { valueOf } from '../../base/events.js';
+import { icon } from '../../widgets/icons.js';
 
 export const UNRATED_COMMENT = 'Your agent sees a comment only once its record is rated Bad or Good.';
 

@@ -5,7 +5,7 @@ import { isObject } from '../../util/json/json.js';
 import { readText } from '../node-files.js';
 import { readPrivateKey } from '../oauth/private-key.js';
 import { OAUTH_KEYS } from './config-keys.js';
-import type { OAuthConfig } from './server-config.js';
+import type { OAuthConfig } from '../servers/server-config.js';
 
 /** Fills in the variables of the value at `key`. */
 type ReadValue = (value: unknown, key: string) => Promise<string>;

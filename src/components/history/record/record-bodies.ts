@@ -1,17 +1,17 @@
 import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
-import { settingsOf } from '../../inspector/core-services.js';
-import { reviewingOf } from '../../inspector/history/reviewing.js';
-import type { CallWithBody, RecordSummary } from '../../model/types.js';
-import { messageOf } from '../../util/errors.js';
-import { define } from '../base/define.js';
-import { InspectorElement } from '../base/inspector-element.js';
-import { cannotRead } from '../widgets/cannot-read.js';
-import { banner } from '../widgets/notices.js';
-import '../widgets/result/input.js';
-import '../widgets/result/result.js';
-import { baselineIdOf } from '../../model/records/judged.js';
+import { settingsOf } from '../../../inspector/core-services.js';
+import { reviewingOf } from '../../../inspector/reviews/reviewing.js';
+import type { CallWithBody, RecordSummary } from '../../../model/types.js';
+import { messageOf } from '../../../util/errors.js';
+import { define } from '../../base/define.js';
+import { InspectorElement } from '../../base/inspector-element.js';
+import { cannotRead } from '../../widgets/cannot-read.js';
+import { banner } from '../../widgets/notices.js';
+import '../../widgets/result/input.js';
+import '../../widgets/result/result.js';
+import { baselineIdOf } from '../../../model/records/judged.js';
 
 /** A record's input beside its outputs: the first, the one that was rated, and the latest. Private. */
 export class RecordBodies extends InspectorElement {

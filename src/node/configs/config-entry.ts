@@ -8,9 +8,9 @@ import { ignoredKeys, URL_KEYS } from './config-keys.js';
 import { readOAuth } from './config-oauth.js';
 import type { Place, Variables } from './config-variables.js';
 import { parseEnvFile } from './env-file.js';
-import { variableIn } from './environment.js';
-import type { HttpConfig, ServerConfig, StdioConfig } from './server-config.js';
-import { isUrl } from './server-words.js';
+import { variableIn } from '../servers/environment.js';
+import type { HttpConfig, ServerConfig, StdioConfig } from '../servers/server-config.js';
+import { isUrl } from '../servers/server-words.js';
 
 /** `"D:\new\tool.js"` is valid JSON, but holds a line feed and a tab. */
 const MANGLED_WINDOWS_PATH = /(^|=)([A-Za-z]:|\.{1,2})[\b\f\n\r\t]/;

@@ -2,7 +2,7 @@ import type { RecordSummary } from '../../model/types.js';
 import type { Change } from '../../store/reader.js';
 import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
-import { LiveQuery } from './live-query.js';
+import { LiveQuery } from '../history/live-query.js';
 
 /** One record's review and latest call. */
 export class OneRecord extends LiveQuery {

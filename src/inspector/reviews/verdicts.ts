@@ -8,7 +8,7 @@ import type { Change } from '../../store/reader.js';
 import { Revision, tracked } from '../../util/signals.js';
 import { finishInSlices } from '../../util/work.js';
 import { service } from '../service.js';
-import { LiveQuery } from './live-query.js';
+import { LiveQuery } from '../history/live-query.js';
 import { byStart, baselineIdOf } from '../../model/records/judged.js';
 
 /** A whole verdict holds on to both outputs, so few are kept. */

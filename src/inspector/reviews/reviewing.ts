@@ -6,7 +6,7 @@ import type { Core } from '../core.js';
 import { activeCallsOf } from '../calls/active-calls.js';
 import { telemetryOf } from '../core-services.js';
 import { service } from '../service.js';
-import { type Undoable, undoableOf } from './undoable.js';
+import { type Undoable, undoableOf } from '../history/undoable.js';
 
 export const UNDO_MS = 6000;
 

@@ -1,7 +1,7 @@
 import { realpathSync, existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { projectServers } from './project-servers.js';
-import type { ServerConfig, StdioConfig } from './server-config.js';
+import type { ServerConfig, StdioConfig } from '../servers/server-config.js';
 
 /** A word that names a file stands for that file, however its path is spelled. */
 function meaningOf(word: string, { cwd = '.' }: StdioConfig): string {

@@ -4,7 +4,7 @@ import type { RecordSummary, Review } from '../../model/types.js';
 import type { Change } from '../../store/reader.js';
 import { tracked } from '../../util/signals.js';
 import { service } from '../service.js';
-import { LiveQuery } from './live-query.js';
+import { LiveQuery } from '../history/live-query.js';
 import { compare } from '../../util/compare.js';
 import { baselineIdOf } from '../../model/records/judged.js';
 

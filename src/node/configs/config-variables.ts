@@ -3,7 +3,7 @@ import { basename, sep } from 'node:path';
 import type { Fields } from '../../util/json/fields.js';
 import { type AskInput, describeInput, inputVariable } from './config-inputs.js';
 import type { ConfigRules } from './config-rules.js';
-import { variableIn } from './environment.js';
+import { variableIn } from '../servers/environment.js';
 
 /** What a config needs from the program that reads it. */
 export interface ConfigHost {
