@@ -28,8 +28,6 @@ export class Core {
   readonly services = new Map<string, unknown>();
   /** Counts the times that the history became another: it was erased, or got a new source. Views then start afresh. */
   readonly era = new Signal(0);
-  /** This tab's part in the latest erasure. */
-  forgetting?: Promise<void>;
   private openedStore?: Store;
   private openedSource?: SourceHistory;
 
@@ -43,11 +41,6 @@ export class Core {
       report: this.report,
       onLimited: (limitation) => (this.limitation.value = limitation),
       inMemory: this.isInMemory,
-    });
-    this.openedStore.subscribe(({ erasure }) => {
-      if (!erasure) return;
-      this.forgetting = import('./history/erasure.js').then(({ follow }) => follow(this, erasure));
-      this.forgetting.catch(this.report);
     });
     this.opened.emit();
     this.startSource();

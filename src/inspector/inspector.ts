@@ -19,6 +19,8 @@ import type { ImportResult } from './imports/import-result.js';
 /** Servers, calls and reviews over one store. Every tag that uses it shows what it does. */
 export class Inspector {
   /** @internal */ readonly core: Core;
+  /** This tab's part in the latest erasure. */
+  private forgetting?: Promise<void>;
   private importing?: Promise<void>;
 
   /** @internal */
@@ -28,7 +30,12 @@ export class Inspector {
     this.core.opened.subscribe(() => {
       const { store, report } = this.core;
       const follow = async (): Promise<unknown> => (await store.binding()) && (await this.sync()).start();
-      store.subscribe(({ project }) => void (project && follow().catch(report)));
+      store.subscribe(({ project, erasure }) => {
+        if (project) follow().catch(report);
+        if (!erasure) return;
+        this.forgetting = import('./history/erasure.js').then((module) => module.follow(this.core, erasure));
+        this.forgetting.catch(report);
+      });
       follow().catch(report);
     });
   }
@@ -121,7 +128,7 @@ export class Inspector {
   async erase(): Promise<void> {
     await this.importing;
     await this.core.store.erase();
-    await this.core.forgetting;
+    await this.forgetting;
   }
 
   /** Figures for each tool, over the calls that pass `filter`. The most called comes first. */

@@ -155,7 +155,7 @@ export class AllCalls extends InspectorElement {
       ${shortfall ? banner('warning', shortfall) : nothing}
       <div
         class="table ${this.columns ? 'chosen' : 'usual'}"
-        .style=${`--_columns:${layout.columns.length}`}
+        .style=${`--_columns:${layout.columns.length}` as unknown as CSSStyleDeclaration}
         @mcpi-toggle=${this.onToggled}
         @click=${ignoreSecondClick}
       >

@@ -5,6 +5,7 @@ import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { cannotRead } from '../widgets/cannot-read.js';
 import { banner } from '../widgets/notices.js';
+import './record/record-row.js';
 import type { RowLayout } from './record/record-row.js';
 
 /** A selected call that the list lacks: a filter hides it, or a source has not been read that far. Private. */

@@ -174,7 +174,7 @@ export class StatsView extends InspectorElement {
       const share = value ? value / (column === FAILED ? 1 : (tops[at] ?? 1)) : 0;
       return html`<td
         class=${column === FAILED && value ? 'failed' : value ? '' : 'muted'}
-        .style=${`--_share:${share}`}
+        .style=${`--_share:${share}` as unknown as CSSStyleDeclaration}
       >
         ${value === null ? '–' : column.text(value, row)}
       </td>`;

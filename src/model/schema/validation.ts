@@ -2,7 +2,6 @@ import { dereference, type OutputUnit, type Schema, type SchemaDraft, validate }
 import { isObject, stringifyJson, type JsonObject } from '../../util/json/json.js';
 import { safeLength, unicodePattern } from '../../util/patterns.js';
 import { timeLimitMs } from '../../util/stopping.js';
-import type { Stoppable } from '../stoppable.js';
 import { plainSchema } from './plain-schema.js';
 
 export interface SchemaProblem {
@@ -184,7 +183,7 @@ export function schemaProblems(schema: JsonObject, value: unknown, skippedFormat
 export async function allSchemaProblems(
   schema: JsonObject,
   value: unknown,
-  stoppable: Stoppable,
+  stoppable: (task: 'validate', ...job: Job) => Promise<SchemaProblem[] | 'timeout'>,
   skippedFormats: string[] = [],
 ): Promise<SchemaProblem[]> {
   const job: Job = [stringifyJson(schema), stringifyJson(value), skippedFormats];

@@ -21,10 +21,12 @@ import { CommentDraft } from './comment-draft.js';
 import { commentBox, ratingButton, UNRATED_COMMENT } from './review-controls.js';
 import { standInNotice } from './stand-in.js';
 import './record-bodies.js';
-import type { RecordList } from './record-row.js';
 import { baselineIdOf, byStart, isAnswer } from '../../../model/records/judged.js';
 import { question } from '../../widgets/confirmation.js';
 import { recordsStyles } from '../records.styles.js';
+
+/** Every call has a row of its own in `calls`. In `flagged` the review and the changes show without opening. */
+export type RecordList = 'calls' | 'tool' | 'flagged';
 
 const COPIED_MS = 1500;
 

@@ -16,13 +16,11 @@ import { selectionOf } from '../../../inspector/reviews/selection.js';
 import { classOf, type Column, metaPath, RECORD_COLUMNS } from '../columns.js';
 import { isObject, stringifyJson } from '../../../util/json/json.js';
 import { baselineIdOf } from '../../../model/records/judged.js';
+import type { RecordList } from './record-detail.js';
 
 const detail = new Chunk('record', () => import('./record-detail.js'));
 const badges = new Chunk('hints', () => import('../../annotation-badges/annotation-badges.js'));
 const verdictSign = new Chunk('verdict', () => import('./verdict-sign.js'));
-
-/** Every call has a row of its own in `calls`. In `flagged` the review and the changes show without opening. */
-export type RecordList = 'calls' | 'tool' | 'flagged';
 
 /** What the list of all calls tells its rows. */
 export interface RowLayout {

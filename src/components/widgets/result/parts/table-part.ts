@@ -1,4 +1,5 @@
-import { html, nothing, type TemplateResult } from 'lit';
+import { html, type TemplateResult } from 'lit';
+import { ifDefined } from 'lit/directives/if-defined.js';
 import { ref } from 'lit/directives/ref.js';
 import { head, plural } from '../../../../util/format.js';
 import { formatPath } from '../../../../util/json/path.js';
@@ -110,7 +111,7 @@ export class TablePart implements Part {
       return [at ? ' | ' : '', from ? '…' : '', marked(text, base + from, marks)];
     });
     const whole = cells.map((cell) => head(this.textOf(cell), CELL_LENGTH)).join(' | ');
-    const tip = whole.length > WIDEST_COLUMN / 2 ? whole : nothing;
-    return html`<div role="cell" class=${cells[0]?.type ?? ''} title=${tip}>${values}</div>`;
+    const tip = whole.length > WIDEST_COLUMN / 2 ? whole : undefined;
+    return html`<div role="cell" class=${cells[0]?.type ?? ''} title=${ifDefined(tip)}>${values}</div>`;
   }
 }
