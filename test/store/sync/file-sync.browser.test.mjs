@@ -183,7 +183,11 @@ describe('two browsers on one file', () => {
       comment: (inspector, id, n) => inspector.use(reviewingOf).comment(id, `note ${n}`),
       rerun: (inspector, id, n) => inspector.importCalls([entry(n, { rerunOf: id })]),
       move: (inspector, id) => inspector.rate(id, 'bad').then(() => inspector.use(reviewingOf).move(id, undefined)),
-      delete: ({ reviewing, core }, id) => reviewing.delete([id]).then(() => core.store.eraseDue(Infinity)),
+      delete: (inspector, id) =>
+        inspector
+          .use(reviewingOf)
+          .delete([id])
+          .then(() => inspector.core.store.eraseDue(Infinity)),
     };
     const step = fc.tuple(fc.nat(2), fc.constantFrom(...Object.keys(actions), 'add'), fc.nat(), fc.boolean());
     const property = fc.asyncProperty(fc.array(step, { minLength: 12, maxLength: 24 }), async (steps) => {
