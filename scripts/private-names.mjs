@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import ts from 'typescript';
 
-/** `@tracked` finds its owner's `demand` by name, and the tests of the built package call `inspector.reviewing()`. */
-const KEPT = new Set(['demand', 'reviewing']);
+/** `@tracked` finds its owner's `demand` by name. */
+const KEPT = new Set(['demand']);
 
 const sources = new URL('../src/', import.meta.url);
 const parents = new Map(

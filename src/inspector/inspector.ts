@@ -145,11 +145,13 @@ export class Inspector {
     return (await load()).serversOf(this.core);
   }
 
-  private async reviewing(): Promise<Reviewing> {
+  /** @internal */
+  async reviewing(): Promise<Reviewing> {
     return (await import('./reviews/reviewing.js')).reviewingOf(this.core);
   }
 
-  private async sync(): Promise<Sync> {
+  /** @internal */
+  async sync(): Promise<Sync> {
     return (await import('./sync/sync.js')).syncOf(this.core);
   }
 }

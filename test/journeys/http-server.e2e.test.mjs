@@ -34,7 +34,7 @@ test('a task shows its status, a page visit waits for Continue, and a stopped se
   await page.getByRole('checkbox', { name: 'As a task' }).uncheck();
   await button(page, 'Execute').click();
   await button(page, 'Continue').click();
-  await outcome.getByText('paid').waitFor();
+  await outcome.getByText('paid', { exact: true }).waitFor();
 
   server.close();
   await button(page, 'Execute').click();
