@@ -86,7 +86,10 @@ export default ts.config(
   ts.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }] } },
-  { files: ['test/**/*.browser.test.mjs', 'test/support/in-browser.mjs'], languageOptions: { globals: globals.mocha } },
+  {
+    files: ['test/**/*.browser.test.mjs', 'test/support/{in-browser,stored}.mjs'],
+    languageOptions: { globals: globals.mocha },
+  },
   { files: ['src/components/**'], ...lit.configs['flat/recommended'] },
   {
     files: ['src/**/*.ts', 'demo/**/*.ts', 'vscode/**/*.ts'],

@@ -25,7 +25,7 @@ const suites = {
     args: (files) => ['scripts/platforms/windows-node.mjs', ...inNode(files)],
   },
 };
-const USUAL = ['node', 'browser', 'e2e'];
+const USUAL = ['browser', 'node', 'e2e'];
 
 const words = process.argv.slice(2);
 const named = words.filter((word) => Object.hasOwn(suites, word));
