@@ -14,8 +14,8 @@ test('docs/panel.png', async (t) => {
   mkdirSync(root);
   copyFileSync(SAMPLE, server);
   symlinkSync(inRepo('node_modules'), join(root, 'node_modules'), 'junction');
-  const { url } = await startOpen(t, root, ['--', process.execPath, server]);
-  const page = await visit(await newProfile(t, { viewport: { width: 1280, height: 940 } }), url);
+  const { url } = await startOpen(t, root, ['--watch', '--', process.execPath, server]);
+  const page = await visit(await newProfile(t, { viewport: { width: 1280, height: 620 } }), url);
   await pickTool(page, 'quote_order');
   await page.getByRole('searchbox', { name: 'Search tools' }).clear();
   await flag(page, await execute(page, order('MUG-STN', 4)), 'Four mugs should ship for free');
@@ -24,9 +24,8 @@ test('docs/panel.png', async (t) => {
   await flag(page, await execute(page, order('BEAN-250', 3)), 'Three bags at 9 should be 27');
 
   writeFileSync(server, readFileSync(server, 'utf8').replace('this.find(line.sku).price', '$& * line.quantity'));
-  await button(page, 'Restart sample-shop').click();
-  await button(page, 'Rerun').click();
-  await page.getByRole('group', { name: 'Latest output' }).getByText('27').waitFor();
+  await page.getByRole('tab', { name: /^Flagged/ }).click();
+  await rows(page).locator('ins').getByText('27').first().waitFor();
   await button(page.locator('mcp-sync'), 'Dismiss').click();
   await page.getByText('Synced 2 records').waitFor();
   await page.screenshot({ path: inRepo('docs/panel.png') });
