@@ -15,6 +15,7 @@ import type { SourceHost } from '../watch/source-host.js';
  */
 export class ServerSockets {
   private readonly channels = new Set<Channel>();
+  private readonly stopping = new Map<HostedServer, Promise<unknown>>();
   private readonly sockets = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_MESSAGE_BYTES,
@@ -22,8 +23,12 @@ export class ServerSockets {
     handleProtocols: () => SOCKET_PROTOCOL,
   });
 
+  /** A socket closes before its process has gone, and that process may hold a port or a lock that the next one needs. */
   accept(request: IncomingMessage, stream: Duplex, head: Buffer, server: HostedServer): void {
-    this.sockets.handleUpgrade(request, stream, head, (socket) => this.carry(socket, server));
+    stream.on('error', () => stream.destroy());
+    void Promise.resolve(this.stopping.get(server)).then(() =>
+      this.sockets.handleUpgrade(request, stream, head, (socket) => this.carry(socket, server)),
+    );
   }
 
   /** A socket on which the page hears of changes to the project's files. */
@@ -47,6 +52,8 @@ export class ServerSockets {
   }
 
   async close(): Promise<void> {
+    // Refuses the sockets that still wait.
+    this.sockets.close();
     const closing = [...this.channels].map((channel) => channel.close());
     for (const socket of this.sockets.clients) socket.terminate();
     await Promise.all(closing);
@@ -74,6 +81,9 @@ export class ServerSockets {
         fail(error);
       }
     });
-    socket.on('close', () => void Promise.resolve(channel.close()).finally(() => this.channels.delete(channel)));
+    socket.on('close', () => {
+      const stopped = Promise.resolve(channel.close()).finally(() => this.channels.delete(channel));
+      if (server.kind === 'stdio') this.stopping.set(server, Promise.all([this.stopping.get(server), stopped]).then(() => {}));
+    });
   }
 }

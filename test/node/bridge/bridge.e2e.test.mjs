@@ -260,6 +260,17 @@ test('arguments reach the child unchanged, and each connection gets a fresh proc
   assert.notEqual(first.pid, second.pid);
 });
 
+test('a restart waits for the old process, which may hold a port', async (t) => {
+  const lingers = 'console.log(process.pid); setInterval(() => {}, 1000)';
+  const { channel } = await openBridge(t, tempFolder(), ['--', process.execPath, '-e', lingers]);
+  const old = await channel();
+  const [{ line: pid }] = await old.framesOf('stdout');
+  old.socket.close();
+  await once(old.socket, 'close');
+  await channel();
+  assert.equal(isRunning(pid), false);
+});
+
 for (const signal of ['SIGINT', 'SIGHUP', 'SIGKILL']) {
   test(
     `a closed tab, then ${signal}, leave no child or grandchild, though they ignore signals`,
