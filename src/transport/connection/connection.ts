@@ -17,6 +17,7 @@ import type { Link, LinkEvents } from '../links/link.js';
 import { listAll } from './listing.js';
 import { checkOutput } from '../features/output-check.js';
 import { acceptQuestions, offerRequiredUrls, patiently, withdrawable } from '../features/questions.js';
+import { RootsPause } from '../features/roots-pause.js';
 import { type Answer, type Extras, Requests } from './requests.js';
 import { stdioLink } from '../links/stdio-link.js';
 import { Subscriptions, type Unsubscribe } from '../features/subscriptions.js';
@@ -60,6 +61,7 @@ export class Connection {
   private readonly requests: Requests;
   private readonly subscriptions: Subscriptions;
   private readonly calls: ToolCalls;
+  private readonly roots = new RootsPause();
   private readonly noted = new Set<string>();
   private link?: Link;
   private health?: Health;
@@ -119,7 +121,7 @@ export class Connection {
       ended: this.life.signal,
       ask: onRequest,
     });
-    this.requests.ask = onRequest && patiently(onRequest, this.clocks, this.requests.askers);
+    this.requests.ask = onRequest && this.roots.follow(patiently(onRequest, this.clocks, this.requests.askers));
     if (this.requests.ask) acceptQuestions(this.client, this.requests.ask);
   }
 
@@ -142,7 +144,7 @@ export class Connection {
 
   /** Calls a tool once, never again. Resolves however the call ends. */
   async callTool(tool: Tool, args: JsonObject, options: RequestOptions = {}): Promise<Outcome> {
-    const outcome = await this.logs.during(() => this.calls.call(tool, args, options));
+    const outcome = await this.roots.before(() => this.logs.during(() => this.calls.call(tool, args, options)));
     return checkOutput(outcome, tool, this.hooks.stoppable);
   }
 
