@@ -83,7 +83,11 @@ export class ServerSockets {
     });
     socket.on('close', () => {
       const stopped = Promise.resolve(channel.close()).finally(() => this.channels.delete(channel));
-      if (server.kind === 'stdio') this.stopping.set(server, Promise.all([this.stopping.get(server), stopped]).then(() => {}));
+      if (server.kind === 'stdio')
+        this.stopping.set(
+          server,
+          Promise.all([this.stopping.get(server), stopped]).then(() => {}),
+        );
     });
   }
 }
