@@ -18,25 +18,22 @@ const UNUSED_IN_CLIENT = `callTool _callToolSteps _assertToolOutput _compileOutp
 const anyOf = (names) => `(?:${names.split(/\s+/).join('|')})`;
 const methods = (names) => new RegExp(`^(\\t| {4})(?:async )?${anyOf(names)}\\(.*\\) \\{\\n[^]*?^\\1\\},?\\n`, 'gm');
 
-/**
- * Each takes code off the way to the tool list, and stays only while it saves over 3 kB gzipped there.
- * The four without a figure save 18 kB together.
- */
+/** Each takes code off the way to the tool list, and stays only while it saves over 3 kB gzipped there. */
 const PATCHES = [
   // 5.0 kB. The client only parses with zod. It never turns a schema into JSON Schema.
   { file: ZOD, find: /^ *inst\._zod\.processJSONSchema = .*;$/gm, put: '' },
   { file: ZOD, find: /create(Standard|To)JSONSchemaMethod\(this, [^)]*\)/g, put: 'undefined' },
-  // The protocol's schemas use few of zod's checks, JSON has no cycles, and a page runs zod without `eval`.
+  // 4.8 kB. The protocol's schemas use few of zod's checks, JSON has no cycles, and a page runs zod without `eval`.
   { file: ZOD, find: methods(UNUSED_IN_ZOD), put: '' },
   { file: ZOD, find: /^ *_ensureDefaultMemoizer\(\);$/gm, put: '' },
   { file: ZOD, find: /\$ZodObjectJIT\.init/, put: '$ZodObject.init' },
   // 6.1 kB. Only the client's `callTool` uses its validator. We send calls with `request`, and check their output.
   { file: CLIENT, find: /(?<=jsonSchemaValidator) \?\? new DefaultJsonSchemaValidator\(\)/, put: '' },
-  // We list, read and call with `request` too, so those helpers and their cache never run.
+  // 5.9 kB. We list, read and call with `request` too, so those helpers and their cache never run.
   { file: CLIENT, find: methods(UNUSED_IN_CLIENT), put: '' },
   { file: CLIENT, find: /^\t\tthis\._cache = new ClientResponseCache\(.*;$/m, put: '' },
   { file: CLIENT, find: /this\._cache\./g, put: 'this._cache?.' },
-  // A table of every type's schema serves one check. Without it, and marked as pure, the unused schemas drop out.
+  // 3.4 kB. A table of every type's schema serves one check. Without it, and marked as pure, the unused schemas drop out.
   {
     file: CLIENT,
     find: /^const isSpecType = .*;$/m,
@@ -49,7 +46,7 @@ const PATCHES = [
   },
   // 5.1 kB. We never turn tracing on.
   { file: CLIENT, find: /options\?\.openTelemetry === true/g, put: 'false' },
-  // The OAuth flow loads when a server first asks a page's own provider to sign in.
+  // 4.9 kB. The OAuth flow loads when a server first asks a page's own provider to sign in.
   {
     file: CLIENT,
     find: /^async function auth\(provider, options\) \{\n[^]*?^\}$/m,
