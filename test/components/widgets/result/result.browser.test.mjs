@@ -56,6 +56,7 @@ describe('a result', () => {
     const blocks = all(element, '.block');
     expect(linesOf(blocks[0])).to.eql(['{', '"id": 9007199254740993']);
     await eventually(() => expect(all(element, 'img').map(({ naturalWidth }) => naturalWidth)).to.eql([1]));
+    expect(getComputedStyle(all(element, 'img')[0]).backgroundImage, 'a chequered ground').to.match(/conic-gradient/);
     expect(all(element, 'audio').length).to.equal(1);
     expect(all(element, 'a').map(({ href }) => href)).to.eql(['https://example.com/a']);
     const texts = ['inside', 'Download', 'Manual', 'hologram', 'not valid base64', 'Structured content'];
