@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { findMismatches } from '../../../src/model/saved-tests/expectations.ts';
 import { finishTest, togglePath } from '../../../src/model/saved-tests/propose/draft.ts';
 import { proposeTest } from '../../../src/model/saved-tests/propose/proposal.ts';
 import { readTest } from '../../../src/model/saved-tests/test-format.ts';
+import { runInVm } from '../../../src/node/run-in-vm.ts';
 import { stringifyJson } from '../../../src/util/json/json.ts';
 
 const UUID = '3f2b8c1e-9d4a-4f6b-8a7c-5e1d2c3b4a59';
@@ -71,6 +73,22 @@ test('a tool that writes may number its things anew', () => {
     like: { id: '<any>', projectId: 3, count: 2 },
   });
   assert.deepEqual(expectOf('Created BUG-9 in #3, 2 open', writes), { like: 'Created BUG-<any> in #3, 2 open' });
+});
+
+test('an object whose keys are fresh ids or times is expected by its values', async () => {
+  const board = (title) => ({
+    total: 2,
+    lanes: [{ cards: { [crypto.randomUUID()]: { title }, [crypto.randomUUID()]: { seen: { [NOW]: 1 } } } }],
+    due: { '2031-01-01T00:00:00Z': 1 },
+  });
+  const { test: proposed, notes } = propose(board('a'));
+  const { expect } = readTest(proposed).steps[0];
+  assert.deepEqual(expect.at, { '$.lanes[0].cards.*': [{ title: 'a' }, { seen: '<any>' }] });
+  assert.deepEqual(expect.like.due, { '2031-01-01T00:00:00Z': 1 });
+  assert.deepEqual(notes, ['Any value passes at $.lanes[0].cards.*.seen.']);
+  const failures = async (data) => (await findMismatches(expect, { text: '', data, isError: false }, runInVm)).length;
+  assert.deepEqual([await failures(board('a')), await failures(board('b'))], [0, 1]);
+  assert.deepEqual(expectOf({ [UUID]: 'open' }), { at: { '$.*': ['open'] } });
 });
 
 test('a big result is expected by a few paths, among them what its fix changed', () => {

@@ -9,6 +9,7 @@ import { ANY, hasPlaceholder } from '../like/placeholders.js';
 import { fillTemplate, templateOf, wordsOf } from '../like/template.js';
 import { escapeReferences, hasReference } from '../references.js';
 import type { Expectation } from '../types.js';
+import { withoutFreshKeys } from './fresh-keys.js';
 import { leaveOpen } from './leave-open.js';
 import { isIdKey, keyOf, leavesOf, mapLeaves } from './leaves.js';
 import type { Sources } from './sources.js';
@@ -144,11 +145,11 @@ export function expectationFor(sample: Sample, template: unknown): { expect: Exp
   }
   const { output, call, second, input, isReadOnly } = sample;
   const text = outputText(output);
-  if (typeof template === 'string' || text.length > LONGEST_VALUE || jsonInText(text))
-    return { expect: { like: template } };
+  const expect = withoutFreshKeys(template, call);
+  if (typeof template === 'string' || text.length > LONGEST_VALUE || jsonInText(text)) return { expect };
   // The text says something beside the data. It can be expected only if nothing in it may change.
   const words = templateOf(text, call);
   const isSteady = !hasPlaceholder(String(isReadOnly ? words : openNewIds(words, input)));
   const isKept = isSteady && (second ? outputText(second) === text : !/\d/.test(text));
-  return { expect: { like: template, ...(isKept && { equals: escapeReferences(text) }) } };
+  return { expect: { ...expect, ...(isKept && { equals: escapeReferences(text) }) } };
 }

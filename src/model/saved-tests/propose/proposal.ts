@@ -1,6 +1,6 @@
 import { oneLine } from '../../../util/format.js';
 import { isObject, type JsonObject, stringifyJson } from '../../../util/json/json.js';
-import { formatField } from '../../../util/json/path.js';
+import { formatField, type PathStep } from '../../../util/json/path.js';
 import { parseArguments } from '../../../util/json/syntax.js';
 import { type Output, outputText } from '../../calls/content.js';
 import { dataOf, valueAt } from '../../calls/data.js';
@@ -12,6 +12,7 @@ import { escapeReferences } from '../references.js';
 import { isWellFormed } from '../run-step.js';
 import type { CallStep, Expectation, Test } from '../types.js';
 import { expectationFor, type Sample, templateFor, wouldAccept } from './expectation.js';
+import { pathOfValues } from './fresh-keys.js';
 import { leavesOf, mapLeaves } from './leaves.js';
 import { Sources } from './sources.js';
 
@@ -78,11 +79,17 @@ function expectationOf(
   return { expect: { contains: '' }, note: `${why} Fill in what a right answer contains.` };
 }
 
-function openNote({ like, at }: Expectation): string[] {
-  const open = [...leavesOf(like)].filter(({ steps, value }) => steps.length && value === ANY);
+function openNote({ like, at = {} }: Expectation): string[] {
+  const openIn = (template: unknown): PathStep[][] =>
+    [...leavesOf(template)].filter(({ value }) => value === ANY).map(({ steps }) => steps);
   const paths = [
-    ...open.map(({ steps }) => formatField(steps)),
-    ...Object.keys(at ?? {}).filter((key) => at?.[key] === ANY),
+    ...openIn(like)
+      .filter((steps) => steps.length && !at[pathOfValues(steps)])
+      .map(formatField),
+    ...Object.entries(at).flatMap(([path, value]) => {
+      const matches: unknown[] = path.endsWith('.*') && Array.isArray(value) ? value : [value];
+      return matches.flatMap(openIn).map((steps) => path + formatField(steps).slice(1));
+    }),
   ];
   return paths.length ? [`Any value passes at ${oneLine([...new Set(paths)].join(', '), 200)}.`] : [];
 }
