@@ -31,7 +31,7 @@ function forgetAll(core: Core): void {
   stopWork(core);
   batch(() => {
     for (const name of core.services.keys()) if (!LASTING.includes(name)) core.services.delete(name);
-    logOf(core).clear();
+    logOf(core).erase();
     core.problem.value = undefined;
     core.renew();
   });

@@ -58,6 +58,8 @@ export class MessageLog {
   private kept: LogEntry[] = [];
   /** The requests with no reply yet, by server, direction and id. */
   private readonly unanswered = new Map<string, LogEntry>();
+  /** Those that had none at the last erasure. */
+  private erased = new Set<string>();
   private readonly partners = new WeakMap<LogEntry, LogEntry>();
   private readonly revision = new Revision();
 
@@ -85,7 +87,7 @@ export class MessageLog {
       text: trim(text, MAX_TEXT),
       size: byteLength(text),
     };
-    if ('message' in traffic) this.pair(entry, traffic.message);
+    if ('message' in traffic && !this.pair(entry, traffic.message)) return entry;
     if (this.kept.push(entry) > MAX_ENTRIES) {
       this.kept.shift();
       this.dropped++;
@@ -101,16 +103,25 @@ export class MessageLog {
     this.revision.changed();
   }
 
-  private pair(entry: LogEntry, { id, method }: JsonObject): void {
-    if (id === undefined) return;
+  /** Clears the log, and keeps out the replies that are still on their way. */
+  erase(): void {
+    this.erased = new Set([...this.erased, ...this.unanswered.keys()]);
+    this.clear();
+  }
+
+  /** Gives false for the reply to an erased request. */
+  private pair(entry: LogEntry, { id, method }: JsonObject): boolean {
+    if (id === undefined) return true;
     const { unanswered, partners } = this;
     // Each side numbers its own requests.
     const key = JSON.stringify([entry.server, (entry.kind === 'sent') === (method !== undefined), String(id)]);
+    if (this.erased.delete(key) && method === undefined) return false;
     const request = unanswered.get(key);
     unanswered.delete(key);
     if (method !== undefined) unanswered.set(key, entry);
     else if (request) partners.set(request, entry).set(entry, request);
     const [oldest = key] = unanswered.keys();
     if (unanswered.size > MAX_ENTRIES) unanswered.delete(oldest);
+    return true;
   }
 }

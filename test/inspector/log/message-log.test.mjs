@@ -28,3 +28,22 @@ test("a call's traffic takes in its task, but not the server's own requests or t
   });
   assert.equal(stderr(), undefined);
 });
+
+test('a reply to a request from before an erasure is not logged, but one from before Clear is', () => {
+  const log = new MessageLog();
+  const add = (kind, message) => log.add({ server: 's' }, { kind, message });
+  const titles = () => log.entries.map(({ title }) => title);
+  add('sent', { id: 1, method: 'tools/call' });
+  log.clear();
+  add('received', { id: 1, result: {} });
+  assert.deepEqual(titles(), ['result #1']);
+
+  add('sent', { id: 2, method: 'tools/call' });
+  add('sent', { id: 3, method: 'tools/call' });
+  log.erase();
+  add('received', { id: 2, result: { content: ['private'] } });
+  // A new connection numbers its requests anew.
+  add('sent', { id: 3, method: 'ping' });
+  add('received', { id: 3, result: {} });
+  assert.deepEqual(titles(), ['ping #3', 'result #3']);
+});
