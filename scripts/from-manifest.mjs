@@ -48,30 +48,46 @@ for (const [name, types] of Object.entries({ react, vue })) {
 
 const cell = (text = '') => text.replaceAll('|', '\\|').replaceAll('\n', ' ');
 
-function kindOf({ name, attribute }) {
-  if (!attribute) return 'Property';
-  return attribute === name ? 'Attribute and property' : `Property, and the attribute \`${attribute}\``;
+/** Most tags have these, so the page describes them once. */
+const SHARED = ['actions', 'serverName'];
+const isShared = ({ name }) => SHARED.includes(name);
+const code = (name) => `\`${name}\``;
+const memberRow = ({ name, attribute, description }) => [
+  attribute ?? name,
+  attribute ? 'Attribute' : 'Property',
+  description,
+];
+
+function table(rows) {
+  const lines = rows.map(([name, kind, text]) => `| ${name ? code(name) : '(default)'} | ${kind} | ${cell(text)} |`);
+  return lines.length ? ['| Name | Kind | Meaning |', '|---|---|---|', ...lines].join('\n') : '';
 }
 
 function reference({ tagName, description, members = [], events = [], slots = [], cssParts = [] }) {
-  const rows = [
-    ...members.map((member) => [kindOf(member), member]),
-    ...events.map((event) => ['Event', event]),
-    ...slots.map((slot) => ['Slot', slot]),
-    ...cssParts.map((part) => ['Part', part]),
-  ].map(([kind, part]) => `| ${part.name ? `\`${part.name}\`` : '(default)'} | ${kind} | ${cell(part.description)} |`);
-  const table = rows.length ? `\n\n| Name | Kind | Meaning |\n|---|---|---|\n${rows.join('\n')}` : '';
-  return `## \`<${tagName}>\`\n\n${description}${table}\n`;
+  const rowsOf = (kind, parts) => parts.map((part) => [part.name, kind, part.description]);
+  const shared = members.filter(isShared).map(({ attribute }) => code(attribute));
+  const summary = shared.length ? `${description} It takes ${shared.join(' and ')}.` : description;
+  const own = table([
+    ...members.filter((member) => !isShared(member)).map(memberRow),
+    ...rowsOf('Event', events),
+    ...rowsOf('Slot', slots),
+    ...rowsOf('Part', cssParts),
+  ]);
+  return [`## \`<${tagName}>\``, summary, own].filter(Boolean).join('\n\n');
 }
 
+const allMembers = elements.flatMap(({ members = [] }) => members);
 writeFileSync(
   'docs/elements.md',
   `# Elements
 
 \`npm run build\` writes this page from \`custom-elements.json\`. To change it, edit an element's JSDoc.
 
-Events bubble and are composed; [embedding](embedding.md#events) lists their details. Any other \`mcp-*\` tag that you find
-inside these is private.
+Each attribute is also a property, in camel case. Events bubble and are composed; [Embedding](embedding.md#events) lists their
+details. Any \`mcpi-*\` tag that you find inside these is private. Most tags take these two attributes:
 
-${elements.map(reference).join('\n')}`,
+${table(SHARED.map((name) => memberRow(allMembers.find((member) => member.name === name))))}
+
+${elements.map(reference).join('\n\n')}
+`,
 );

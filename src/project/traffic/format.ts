@@ -7,7 +7,7 @@ import { readNotes, readRpcError, spelledError } from '../../model/calls/outcome
 import { readRoots } from '../../model/servers/replies.js';
 import { FAILURES, STATUSES, type Tool, type ToolAnnotations } from '../../model/types.js';
 
-// The lines of a traffic log. docs/tap.md describes the format, which every later release must still read.
+// The lines of a traffic log. docs/formats.md describes the format, which every later release must still read.
 
 export const TRAFFIC_VERSION = 1;
 export const LOG_EXTENSION = '.jsonl';
