@@ -19,8 +19,8 @@ function importedCall(n, total) {
   const session = Math.floor((n * SESSIONS) / total);
   const text = `${'A line of an ordinary tool result. '.repeat(14)}${n === 0 || n === RECENT ? NEEDLE : n}`;
   return {
-    // Ids in order fill the store faster than random ones.
-    id: `c${String(n).padStart(6, '0')}`,
+    // The worst case: the bodies of neighbouring calls lie far apart.
+    id: crypto.randomUUID(),
     sessionId: `session-${session}`,
     clientName: `client-${session}-`,
     server: 'bench',
