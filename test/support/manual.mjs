@@ -1,8 +1,9 @@
 // Reads the manual's pages, so that tests check the Markdown itself.
 import { marked } from 'marked';
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
-import { inRepo } from './cli.mjs';
+import { chmodSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { CLI, inRepo, tempFolder } from './cli.mjs';
 
 const inDocs = readdirSync(inRepo('docs'), { recursive: true }).map((path) => `docs/${path.replaceAll('\\', '/')}`);
 export const PAGES = ['README.md', 'vscode/README.md', ...inDocs.filter((path) => path.endsWith('.md'))];
@@ -38,6 +39,23 @@ export function examplesIn(...languages) {
       for (const block of blocks) unused.delete(block);
       return blocks.map(({ text }) => text);
     },
-    unused: () => [...unused].map(({ place, lang }) => `${place} (${lang})`),
+    unused: () => [...unused].map(({ place, lang }) => `${place} (${lang})`).sort(),
   };
+}
+
+/** The project that the manual speaks of: this package is installed, and `server.js` is the tracker. */
+export function manualProject(files = {}) {
+  const root = tempFolder({
+    'package.json': '{"type":"module"}',
+    'server.js': readFileSync(inRepo('test/support/servers/tracker.mjs')),
+    'node_modules/.bin/mcp-inspector-elements': `#!/usr/bin/env node\nimport(${JSON.stringify(CLI)});\n`,
+    ...files,
+  });
+  const modules = join(root, 'node_modules');
+  chmodSync(join(modules, '.bin/mcp-inspector-elements'), 0o755);
+  symlinkSync(inRepo('.'), join(modules, 'mcp-inspector-elements'), 'junction');
+  for (const name of ['zod', '@modelcontextprotocol']) {
+    symlinkSync(inRepo(`node_modules/${name}`), join(modules, name), 'junction');
+  }
+  return root;
 }
