@@ -61,7 +61,9 @@ export class Connection {
   private readonly requests: Requests;
   private readonly subscriptions: Subscriptions;
   private readonly calls: ToolCalls;
-  private readonly roots = new RootsPause();
+  private readonly roots = new RootsPause(
+    async () => 'reply' in (await this.requests.send(this.pingMethod, {}, { timeoutMs: EXTRAS_MS }, { isQuiet: true })),
+  );
   private readonly noted = new Set<string>();
   private link?: Link;
   private health?: Health;
@@ -144,7 +146,8 @@ export class Connection {
 
   /** Calls a tool once, never again. Resolves however the call ends. */
   async callTool(tool: Tool, args: JsonObject, options: RequestOptions = {}): Promise<Outcome> {
-    const outcome = await this.roots.before(() => this.logs.during(() => this.calls.call(tool, args, options)));
+    const call = (): Promise<Outcome> => this.logs.during(() => this.calls.call(tool, args, options));
+    const outcome = await this.roots.before(call, options.signal);
     return checkOutput(outcome, tool, this.hooks.stoppable);
   }
 

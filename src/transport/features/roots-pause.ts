@@ -1,10 +1,11 @@
 import type { Outcome } from '../../model/types.js';
 import type { Ask } from './questions.js';
 
-/** No message says that a server has taken its roots in. */
-const TAKING_MS = 100;
+/** No message says that a server has taken its roots in, so it gets this many steps of time in which it was running. */
+const STEPS = 4;
+const STEP_MS = 25;
 /** Longer than this, the answer is a person's, and the call does not wait for it. */
-const LONGEST_MS = 500;
+const LONGEST_ANSWER_MS = 500;
 
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -13,27 +14,35 @@ export class RootsPause {
   private pause?: Promise<unknown>;
   private isEarly = true;
 
+  /** @param ping Says whether the server answered. */
+  constructor(private readonly ping: () => Promise<boolean>) {}
+
   follow(ask: Ask): Ask {
     return (question) => {
       const answer = ask(question);
-      if (question.method === 'roots/list' && this.isEarly) {
-        const taken = answer.then(
-          () => sleep(TAKING_MS),
-          () => {}, // A refusal leaves nothing to take in.
-        );
-        this.pause = Promise.race([taken, sleep(LONGEST_MS)]).then(() => (this.pause = undefined));
-      }
+      if (question.method === 'roots/list' && this.isEarly)
+        this.pause = this.takenIn(answer).then(() => (this.pause = undefined));
       return answer;
     };
   }
 
   /** Makes a call after the pause, which is no part of its duration. */
-  async before(call: () => Promise<Outcome>): Promise<Outcome> {
+  async before(call: () => Promise<Outcome>, signal?: AbortSignal): Promise<Outcome> {
     this.isEarly = false;
-    if (!this.pause) return call();
-    await this.pause;
+    if (!this.pause || signal?.aborted) return call();
+    await Promise.race([this.pause, new Promise((resolve) => signal?.addEventListener('abort', resolve))]);
     const sentAt = performance.now();
     const outcome = await call();
     return { ...outcome, durationMs: outcome.durationMs ?? Math.round(performance.now() - sentAt) };
+  }
+
+  private async takenIn(answer: Promise<unknown>): Promise<void> {
+    // A refusal leaves nothing to take in.
+    if (!(await Promise.race([answer.catch(() => {}), sleep(LONGEST_ANSWER_MS)]))) return;
+    // Our clock alone would run out while a busy machine keeps the server from even reading the answer.
+    for (let step = 0; step < STEPS; step++) {
+      await sleep(STEP_MS);
+      if (!(await this.ping())) return;
+    }
   }
 }
