@@ -1,8 +1,8 @@
 import { auth } from '@modelcontextprotocol/client';
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { hostServer } from '../../../src/node/servers/host-server.ts';
+import { HANDSHAKE_TIMEOUT_MS } from '../../../src/transport/connection/handshake.ts';
 import { eventually } from '../../support/cli.mjs';
 import { connect, textOf } from '../../support/connection.mjs';
 import { serveAuthorization, visit } from '../../support/servers/oauth.mjs';
@@ -36,17 +36,6 @@ describe('a hosted server', { concurrency: true }, () => {
       assert.equal(host.tabs.length, 1);
     });
   }
-
-  test('says that it waits, and the handshake does not time out meanwhile', async (t) => {
-    const { url } = await protectedServer(t);
-    const hosted = hostServer(
-      { url },
-      user((address) => sleep(4500, address).then(visit)),
-    );
-    const { traffic } = await connect(t, { hosted }, { handshakeTimeoutMs: 4000 });
-    const lines = traffic.filter(({ kind }) => kind === 'stderr').map(({ text }) => text);
-    assert.match(lines.join('\n'), /^Waiting for the sign-in.*\nSigned in\.$/);
-  });
 
   test('shows no token to the page, and no header to the authorization server', async (t) => {
     const { authorization, url } = await protectedServer(t);
@@ -152,6 +141,19 @@ describe('a hosted server', { concurrency: true }, () => {
       assert.deepEqual(host.tabs, []);
     });
   }
+});
+
+// By itself, since it takes the clock over.
+test('a hosted server says that it waits, and the handshake does not time out meanwhile', async (t) => {
+  const { url } = await protectedServer(t);
+  t.mock.timers.enable({ apis: ['setTimeout'] });
+  const slowUser = user((address) => {
+    t.mock.timers.tick(HANDSHAKE_TIMEOUT_MS * 2);
+    return visit(address);
+  });
+  const { traffic } = await connect(t, { hosted: hostServer({ url }, slowUser) });
+  const lines = traffic.filter(({ kind }) => kind === 'stderr').map(({ text }) => text);
+  assert.match(lines.join('\n'), /^Waiting for the sign-in.*\nSigned in\.$/);
 });
 
 describe("a page's authProvider", () => {
