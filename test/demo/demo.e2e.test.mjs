@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { before, test } from 'node:test';
 import { eventually, inRepo, startServing, tempFolder } from '../support/cli.mjs';
 import { run } from '../support/package.mjs';
-import { button, flag, newProfile, recordsIn, rows, section, violations, visit } from '../support/page.mjs';
+import { button, flag, newProfile, pickTool, recordsIn, rows, section, violations, visit } from '../support/page.mjs';
 import { serveSite } from '../support/site.mjs';
 
 before(() => run(inRepo(''), 'npm', 'run', 'build:demo'));
@@ -34,6 +35,30 @@ test("npm start's demo syncs at once, and shows its own SDK client's calls", asy
   await section(page, 'Flagged').getByText('Should be 27').waitFor();
   await page.getByRole('tab', { name: 'History' }).click();
   await page.getByText(/^7 calls$/).waitFor();
+});
+
+test("the README's try-out: flag, edit, see", async (t) => {
+  // A copy, since the sample gets edited.
+  const root = tempFolder({ 'package.json': '{ "type": "module" }' });
+  cpSync(inRepo('demo'), join(root, 'demo'), { recursive: true });
+  cpSync(inRepo('tsconfig.json'), join(root, 'tsconfig.json'));
+  for (const name of ['src', 'node_modules']) symlinkSync(inRepo(name), join(root, name), 'junction');
+  const args = ['--import', 'tsx', 'demo/serve.ts', '--no-open'];
+  const page = await visit(await newProfile(t), (await startServing(t, process.execPath, args, { cwd: root })).url);
+  await page.getByRole('link', { name: 'Full panel' }).click();
+  await pickTool(page, 'quote_order');
+  await flagTheBug(page);
+  await page.getByRole('tab', { name: 'Flagged' }).click();
+
+  const shop = join(root, 'demo/sample-server/shop.ts');
+  writeFileSync(shop, readFileSync(shop, 'utf8').replace('(line.sku).price;', '(line.sku).price * line.quantity;'));
+  const list = page.locator('mcp-flagged');
+  await list.getByText('shop.ts was saved. 3 outputs changed, 0 did not.').waitFor();
+  await rows(list).last().getByText('changed', { exact: true }).first().waitFor();
+  await eventually(() => {
+    const { structuredContent } = recordsIn(root).find(({ comment }) => comment === 'Should be 27');
+    assert.equal(structuredContent.subtotal, 27);
+  });
 });
 
 test('a second tab reaches the same server, and one without the token reaches none', async (t) => {

@@ -109,6 +109,54 @@ test('an HTTP server that restarts by itself is rerun once it is back', async (t
   assert.equal(journal(), 'start\nstart\nanswer right\n');
 });
 
+test('an HTTP server that wants a --header is rerun when it comes back with no save seen', async (t) => {
+  const [{ root }, elsewhere] = [watchedProject(), watchedProject()];
+  const serve = (PORT) =>
+    startServing(t, process.execPath, [join(elsewhere.root, 'server.mjs')], { env: { PORT, KEY: 'CANARY-42' } });
+  const first = await serve('0');
+  const server = ['--name', 'oracle', '--header', 'X-Key: CANARY-42', first.url];
+  const [{ url }, called, refused] = await Promise.all([
+    startOpen(t, root, ['--watch', ...server]),
+    runCli(['call', 'answer', ...server], { cwd: root }),
+    runCli(['tools', first.url], { cwd: root }),
+  ]);
+  assert.deepEqual([called.code, called.stdout, refused.code], [0, 'wrong\n', 1]);
+  assert.match(refused.stderr, /HTTP 403/);
+
+  const { page, list } = await showFlagged(await newProfile(t), url);
+  await button(page, 'Reconnect oracle').waitFor();
+  await first.stop();
+  elsewhere.takeJournal();
+  elsewhere.save('right, CANARY-42');
+  await page.getByRole('alert').waitFor();
+  await serve(new URL(first.url).port);
+  await list.getByText('The server is back. 1 output changed, 0 did not.').waitFor();
+  await latestAnswer(root, 'right, [hidden]');
+  assert.equal(elsewhere.journal(), 'start\nanswer right, CANARY-42\n');
+});
+
+test("a host's beforeCall is asked for each call that follows a save", async (t) => {
+  const files = {
+    '.mcp-inspector/tests/reads.json': JSON.stringify({ record: 'answer', steps: [{ tool: 'answer' }] }),
+  };
+  const { root, save, journal } = watchedProject({ files });
+  const { page, list } = await showFlagged(await newProfile(t), (await startOpen(t, root, ['--watch'])).url);
+  const allow = (isAllowed) =>
+    page.locator('mcp-inspector').evaluate(async (panel, answer) => {
+      const { getInspector } = await import('/mcp-inspector-elements.js');
+      getInspector(panel.getAttribute('store'), { beforeCall: () => answer });
+    }, isAllowed);
+  await allow(false);
+  save('right');
+  await list.getByText('0 did not, 1 not sent. 0 tests passed, 0 failed, 1 could not run.').waitFor();
+  await list.getByText(/^Not sent: answer .*This page does not allow the call of answer/).waitFor();
+  assert.doesNotMatch(journal(), /answer/);
+  await latestAnswer(root, 'wrong');
+  await allow(true);
+  save('mended');
+  await list.getByText('1 output changed, 0 did not. 1 test passed, 0 failed.').waitFor();
+});
+
 test('without --watch, Rerun flagged restarts a server only if its source is newer', async (t) => {
   const { root, save, takeJournal } = watchedProject();
   const { list } = await showFlagged(await newProfile(t), (await startOpen(t, root)).url);

@@ -2,7 +2,10 @@ import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inRepo, tempFolder } from './cli.mjs';
 
-/** It notes each start and call in the journal. With PORT it speaks HTTP. `answer` hangs while its text is "hang". */
+/**
+ * It notes each start and call in the journal. With PORT it speaks HTTP, and with KEY only to those who send it.
+ * `answer` hangs while its text is "hang".
+ */
 const SERVER = `import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { appendFileSync } from 'node:fs';
@@ -27,6 +30,7 @@ if (process.env.PORT) {
   const { createServer } = await import('node:http');
   const { StreamableHTTPServerTransport } = await import('@modelcontextprotocol/sdk/server/streamableHttp.js');
   const http = createServer(async (request, response) => {
+    if (request.headers['x-key'] !== process.env.KEY) return response.writeHead(403).end('Wrong key');
     const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
     await create().connect(transport);
     await transport.handleRequest(request, response);

@@ -28,7 +28,9 @@ function findCodeServer() {
 try {
   const CODE_SERVER = resolve(findCodeServer());
   const VSIX = resolve(process.env.VSIX || (await packageExtension()));
-  const files = ['extension.test.mjs', 'apps.test.mjs'].map((name) => join(import.meta.dirname, name));
+  const files = ['extension.test.mjs', 'watching.test.mjs', 'apps.test.mjs'].map((name) =>
+    join(import.meta.dirname, name),
+  );
   const args = ['--test', '--test-reporter=spec', '--test-concurrency=1', ...files];
   const env = { ...process.env, CODE_SERVER, VSIX };
   process.exitCode = spawnSync(process.execPath, args, { stdio: 'inherit', env }).status ?? 1;

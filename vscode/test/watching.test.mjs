@@ -1,0 +1,69 @@
+// Watching in the packaged extension. See extension.test.mjs for the variables.
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { eventually } from '../../test/support/cli.mjs';
+import { button, recordsIn, rows } from '../../test/support/page.mjs';
+import { watchedProject } from '../../test/support/watched-project.mjs';
+import { startEditor } from './code-server.mjs';
+
+const { CODE_SERVER, VSIX, SCREENSHOTS } = process.env;
+
+test('watching in VS Code', async (t) => {
+  const { root, save, takeJournal } = watchedProject();
+  const editor = await startEditor(t, CODE_SERVER, VSIX);
+  const { page } = editor;
+  const shoot = (name) => SCREENSHOTS && page.screenshot({ path: join(SCREENSHOTS, `vscode-${name}.png`) });
+  const step = (name, run) => t.test(name, () => run().finally(() => shoot(name.replace(/\W+/g, '-'))));
+  const latestAnswer = (text) => eventually(() => assert.equal(recordsIn(root)[0].output[0].text, text), 60_000);
+  let panel;
+  let list;
+  async function openFlagged() {
+    await editor.command('MCP Inspector: Open');
+    panel = await editor.panel(root);
+    await panel.getByRole('tab', { name: 'Flagged' }).click();
+    list = panel.locator('mcp-flagged');
+    await rows(list).first().waitFor();
+    await button(panel, 'Start oracle').first().waitFor();
+  }
+  await editor.open({ folder: root });
+  await editor.trust();
+
+  await step('a save in the editor reruns the flag behind it', async () => {
+    await openFlagged();
+    await list.getByText('Watching for saves').waitFor();
+    await page.locator('.explorer-folders-view .monaco-list-row').filter({ hasText: 'answer.mjs' }).click();
+    await page.locator('.editor-instance .view-line').getByText('wrong').dblclick();
+    await page.keyboard.type('right');
+    await editor.command('File: Save');
+    await latestAnswer('right');
+    await page.locator('.tabs-container .tab').filter({ hasText: 'MCP Inspector' }).click();
+    await list.getByText('answer.mjs was saved. 1 output changed, 0 did not.').waitFor();
+    await rows(list).getByText('changed', { exact: true }).first().waitFor();
+    assert.deepEqual(takeJournal(), ['start', 'answer right']);
+  });
+
+  await step('with the setting off, only dev.watch is watched', async () => {
+    await editor.command('View: Close All Editors');
+    writeFileSync(join(root, '.vscode/settings.json'), JSON.stringify({ 'mcpInspector.watch': false }));
+    // The editor reads its settings in its own time.
+    await eventually(async () => {
+      await editor.command('View: Close All Editors');
+      await openFlagged();
+      assert.equal(await list.getByText('Watching for saves').count(), 0);
+    }, 60_000);
+
+    const file = join(root, '.vscode/mcp.json');
+    const { oracle } = JSON.parse(readFileSync(file, 'utf8')).servers;
+    writeFileSync(file, JSON.stringify({ servers: { oracle: { ...oracle, dev: { watch: 'answer.*' } } } }));
+    await list.getByText('Watching for saves').waitFor();
+    await button(panel, 'Start oracle').first().click();
+    await eventually(() => assert.deepEqual(takeJournal(), ['start']), 60_000);
+    save('mended');
+    await list.getByText('answer.mjs was saved. 1 output changed, 0 did not.').waitFor();
+    await latestAnswer('mended');
+    assert.deepEqual(takeJournal(), ['start', 'answer mended']);
+  });
+  await editor.command('View: Close All Editors');
+});
