@@ -17,6 +17,7 @@ const MEASURES = [
   'keystroke',
   'observe',
   'tap',
+  'shell',
   'agent',
   'watch',
   'records',

@@ -31,7 +31,6 @@ export const official = {
       MCP_AUTO_OPEN_ENABLED: 'false',
       MCP_CATALOG_PATH: catalogue,
       MCP_INSPECTOR_API_TOKEN: token,
-      MCP_INSPECTOR_SECRET_STORE: 'memory',
     });
     return `${origin}/?${new URLSearchParams({ serverUrl: server.url, autoConnect: token })}`;
   },

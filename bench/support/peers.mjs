@@ -31,17 +31,27 @@ function install() {
   if (status !== 0) throw new Error(`Cannot install the peers: ${error?.message ?? stderr}`);
 }
 
-/** Runs a peer's server until the scope ends, and returns the loopback origin that it prints. */
-export async function startPeer(scope, args, env) {
+/** Installs the peers, and gives the Node, folder and environment to run one with. */
+export function peerSetting(scope) {
   const node = findNode22('the peers');
   install();
   // A home of its own keeps it away from the user's settings and secrets.
   const home = scope.folder();
-  const child = spawn(node, args, {
-    cwd: home,
-    env: { PATH: process.env.PATH, HOME: home, USERPROFILE: home, DO_NOT_TRACK: '1', NO_COLOR: '1', ...env },
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
+  const env = {
+    PATH: process.env.PATH,
+    HOME: home,
+    USERPROFILE: home,
+    DO_NOT_TRACK: '1',
+    NO_COLOR: '1',
+    MCP_INSPECTOR_SECRET_STORE: 'memory',
+  };
+  return { node, cwd: home, env };
+}
+
+/** Runs a peer's server until the scope ends, and returns the loopback origin that it prints. */
+export async function startPeer(scope, args, variables) {
+  const { node, cwd, env } = peerSetting(scope);
+  const child = spawn(node, args, { cwd, env: { ...env, ...variables }, stdio: ['ignore', 'pipe', 'pipe'] });
   const exited = once(child, 'exit');
   const stop = () => child.kill('SIGKILL');
   scope.after(() => (stop(), exited));
