@@ -4,7 +4,7 @@ import { delimiter, resolve } from 'node:path';
 import { aBoolean, aName, anArray, aString, expect, type Fields, type Kind } from '../../util/json/fields.js';
 import { ExactNumber, isObject } from '../../util/json/json.js';
 import { readText } from '../node-files.js';
-import { ignoredKeys, URL_KEYS } from './config-keys.js';
+import { consequencesOf, ignoredKeys, URL_KEYS } from './config-keys.js';
 import { readOAuth } from './config-oauth.js';
 import type { Place, Variables } from './config-variables.js';
 import { parseEnvFile } from './env-file.js';
@@ -35,7 +35,7 @@ function splitCommand(line: string): string[] {
 
 function placeOf(key: string): Place {
   if (['command', 'cwd', ...URL_KEYS].includes(key)) return 'address';
-  return key.startsWith('env.') ? 'env' : 'other';
+  return /^(env|headers)\./.test(key) ? 'env or headers' : 'other';
 }
 
 const quoted = (keys: string[]): string => keys.map((key) => JSON.stringify(key)).join(', ');
@@ -74,7 +74,8 @@ export class ConfigEntry {
     const command = await this.command();
     const server = command ? { name: this.name, ...command, ...(await this.environment()) } : await this.httpServer();
     const ignored = ignoredKeys(this.fields, command ? 'stdio' : 'http');
-    if (ignored.length) this.variables.host.warn(`${this.fields.path}: the inspector ignores ${quoted(ignored)}.`);
+    const warning = [`the inspector ignores ${quoted(ignored)}.`, ...consequencesOf(ignored)].join(' ');
+    if (ignored.length) this.variables.host.warn(`${this.fields.path}: ${warning}`);
     const watch = await this.watch();
     return { ...server, ...(watch && { watch }), ...(this.secrets.size > 0 && { secrets: [...this.secrets] }) };
   }
@@ -204,7 +205,7 @@ export class ConfigEntry {
     if (MANGLED_WINDOWS_PATH.test(written)) {
       throw new Error(`${path} looks like a Windows path with single backslashes. In JSON, write each as \\\\`);
     }
-    const text = await this.variables.expand(written, path, placeOf(key));
+    const text = await this.variables.expand(written, path, placeOf(key), Object(this.fields.raw.env));
     for (const password of this.variables.passwords) if (text.includes(password)) this.secrets.add(password);
     return text;
   }

@@ -39,6 +39,14 @@ const HONOURED = {
   oauth: ['enabled', ...Object.values(OAUTH_KEYS).flat()],
 };
 
+const CONSEQUENCES = new Map([
+  ['sandboxEnabled', 'The server runs with no sandbox.'],
+  ['headersHelper', 'That command is not run: put what it prints in "headers".'],
+]);
+
+/** What the user must know of ignored keys, beyond their names. */
+export const consequencesOf = (keys: string[]): string[] => keys.flatMap((key) => CONSEQUENCES.get(key) ?? []);
+
 const asksForNothing = (value: unknown): boolean => !value || (typeof value === 'object' && !Object.keys(value).length);
 const isComment = (key: string): boolean => /^(\/\/|[$_]comment)/.test(key);
 

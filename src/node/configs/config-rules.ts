@@ -15,7 +15,11 @@ export interface ConfigRules {
   /** Which text is a variable: `${…}` unless it is said here. */
   variables?: 'none' | 'with $NAME';
   /** What becomes of an unset `${NAME}`: it is kept as written, unless it is said here. */
-  unset?: 'refused' | 'empty in env';
+  unset?: 'refused' | 'empty in env and headers';
+  /** On Windows, `%NAME%` is a variable in `env` and `headers`. */
+  hasWindowsVariables?: boolean;
+  /** The program fills in nothing, so a `${NAME}` that the entry's own `env` sets is the server's to fill in. */
+  leavesOwnVariables?: boolean;
   /** `${NAME:-fallback}` takes an empty value rather than the fallback. */
   keepsEmptyValue?: boolean;
   /** The first of these files that the project has fills in variables that are not set. */
@@ -48,14 +52,16 @@ const PROGRAMS: Record<string, ConfigRules> = {
   },
   'Claude Code': { ...CLAUDE_CODE, path: /\/\.mcp\.json$/, projectFile: '.mcp.json', allowsBareServers: true },
   'Claude Code, for a user': { ...CLAUDE_CODE, path: /\/\.claude\.json$/ },
-  'Claude Desktop': { path: /\/claude_desktop_config\.json$/ },
+  'Claude Desktop': { path: /\/claude_desktop_config\.json$/, leavesOwnVariables: true },
   Cursor: { path: /\/\.cursor\/[^/]+\.json$/, projectFile: '.cursor/mcp.json' },
   'Gemini CLI': {
     path: /\/\.gemini\/[^/]+\.json$/,
     projectFile: '.gemini/settings.json',
     isShared: true,
     variables: 'with $NAME',
-    unset: 'empty in env',
+    unset: 'empty in env and headers',
+    hasWindowsVariables: true,
+    keepsEmptyValue: true,
     variableFiles: ['.gemini/.env', '.env'],
     redirectUri: 'http://localhost:7777/oauth/callback',
   },

@@ -4,6 +4,7 @@ import type { Fields } from '../../util/json/fields.js';
 import { type AskInput, describeInput, inputVariable } from './config-inputs.js';
 import type { ConfigRules } from './config-rules.js';
 import { variableIn } from '../servers/environment.js';
+import { IS_WINDOWS } from '../system.js';
 
 /** What a config needs from the program that reads it. */
 export interface ConfigHost {
@@ -12,12 +13,13 @@ export interface ConfigHost {
   env: Record<string, string | undefined>;
 }
 
-// Other shapes, such as ${1} or ${file%.js}, belong to a shell script in the arguments.
-const VARIABLE = /\$\{(\/|[A-Za-z_]\w*)(?::([^}]*))?\}/g;
+// Other shapes, such as ${1}, ${file%.js}, ${KEY:?} or ${KEY:0:4}, belong to a shell script in the arguments.
+const VARIABLE = /\$\{(\/|[A-Za-z_]\w*)(?::(?![=?+ ]|(?<!input:)\d+[:}])([^}]*))?\}/g;
 const VARIABLE_OR_NAME = new RegExp(String.raw`${VARIABLE.source}|\$([A-Za-z_]\w*)`, 'g');
+const ANY_VARIABLE = new RegExp(String.raw`${VARIABLE_OR_NAME.source}|%(\w+)%`, 'g');
 
 /** Where a text stands. No server can be reached at an `address` that has a variable left in it. */
-export type Place = 'address' | 'env' | 'other';
+export type Place = 'address' | 'env or headers' | 'other';
 
 /** Fills in a config's variables. An input is asked for once. */
 export class Variables {
@@ -34,15 +36,17 @@ export class Variables {
     readonly rules: ConfigRules,
   ) {}
 
-  /** `path` names the field in errors. What is filled in is not expanded again. */
-  async expand(text: string, path: string, place: Place): Promise<string> {
-    const { variables } = this.rules;
+  /** `path` names the field in errors, and `own` is the entry's `env`. What is filled in is not expanded again. */
+  async expand(text: string, path: string, place: Place, own: object): Promise<string> {
+    const { variables, leavesOwnVariables } = this.rules;
     if (variables === 'none') return text;
     let expanded = '';
     let position = 0;
-    for (const match of text.matchAll(variables ? VARIABLE_OR_NAME : VARIABLE)) {
-      const { 0: variable, 1: braced, 2: argument, 3: bare, index } = match;
+    for (const match of text.matchAll(this.patternFor(place))) {
+      const { 0: variable, 1: braced, 2: argument, index } = match;
+      const bare = match[3] ?? match[4];
       const name = braced ?? bare ?? '';
+      if (leavesOwnVariables && place === 'other' && argument === undefined && Object.hasOwn(own, name)) continue;
       const use = `${path} uses ${variable}`;
       const value = bare ? variableIn(this.host.env, name) : await this.valueOf(name, argument, use);
       expanded += text.slice(position, index) + (value ?? this.whenUnset(name, variable, use, place));
@@ -51,12 +55,18 @@ export class Variables {
     return expanded + text.slice(position);
   }
 
+  private patternFor(place: Place): RegExp {
+    const { variables, hasWindowsVariables } = this.rules;
+    if (hasWindowsVariables && IS_WINDOWS && place === 'env or headers') return ANY_VARIABLE;
+    return variables ? VARIABLE_OR_NAME : VARIABLE;
+  }
+
   private whenUnset(name: string, written: string, use: string, place: Place): string {
     const { unset } = this.rules;
     if (unset === 'refused' || place === 'address') {
       throw new Error(`${use}, but the environment variable ${name} is not set`);
     }
-    return this.standIn(name, use, unset === 'empty in env' && place === 'env' ? '' : written);
+    return this.standIn(name, use, unset === 'empty in env and headers' && place === 'env or headers' ? '' : written);
   }
 
   /** Undefined for a `${NAME}` that is not set. */

@@ -45,23 +45,40 @@ for (const file of [VS_CODE, CLAUDE_CODE, '.claude.json', 'claude_desktop_config
   });
 }
 
-test("an empty variable is set in Claude Code's file, and takes the fallback elsewhere", async () => {
+test("an empty variable is set in Claude Code's and Gemini's files, and takes the fallback elsewhere", async () => {
   const argsIn = async (file) =>
     (await readOne(file, { command: 'x', args: ['${A:-a}', '${B:-b}'] }, { env: { A: '' } })).server.args;
   assert.deepEqual(
-    [await argsIn(CLAUDE_CODE), await argsIn(CURSOR)],
+    [await argsIn(CLAUDE_CODE), await argsIn(GEMINI), await argsIn(CURSOR)],
     [
+      ['', 'b'],
       ['', 'b'],
       ['a', 'b'],
     ],
   );
 });
 
+test("in Claude Desktop's file, a variable of the entry's own env is left for the server, as mcp-remote needs", async () => {
+  const entry = { command: 'npx', args: ['Authorization:${AUTH}', '${DATA}'], env: { AUTH: 'Bearer own' } };
+  const env = { AUTH: 'Bearer inherited', DATA: '/data' };
+  const { server, warnings } = await readOne('claude_desktop_config.json', entry, { env });
+  assert.deepEqual([server.args, warnings], [['Authorization:${AUTH}', '/data'], []]);
+});
+
+test("a shell script's own expansions are left alone", async () => {
+  const args = ['-c', 'serve ${KEY:?not set} ${PORT:=80} ${DEBUG:+-v} ${KEY:0:4} ${KEY:2} ${KEY: -4}'];
+  for (const file of [VS_CODE, CLAUDE_CODE, 'claude_desktop_config.json', CURSOR, GEMINI]) {
+    assert.deepEqual((await readOne(file, { command: 'bash', args })).server.args, args);
+  }
+  const numbered = await readOne(VS_CODE, { command: 'x', args: ['${input:1}'] }, { env: { MCP_INPUT_1: 'one' } });
+  assert.deepEqual(numbered.server.args, ['one']);
+});
+
 test("Gemini's $NAME is filled in, from the project's .env too", async () => {
   const entry = { command: 'x', args: ['$A/${A}', '$B', '$NOPE', '$1'], env: { KEY: '$A', GONE: '$NOPE' } };
   const { server } = await readOne(GEMINI, entry, { env: { A: '$B' }, files: { '.env': 'A=old\nB=b' } });
   assert.deepEqual([server.args, server.env], [['$B/$B', 'b', '$NOPE', '$1'], { KEY: '$B', GONE: '' }]);
-  const web = { url: 'http://localhost/sse', httpUrl: url, headers: { 'X-Key': '$A' } };
+  const web = { url: 'http://localhost/sse', httpUrl: url, headers: { 'X-Key': '$A$NOPE' } };
   const read = await readOne(GEMINI, web, { env: { A: 'a' }, files: { '.env/pyvenv.cfg': '' } });
   assert.deepEqual(read.server, { name: 'shop', url, headers: { 'X-Key': 'a' } });
 });
@@ -114,8 +131,8 @@ test('each key that has no effect is named in a warning', async () => {
     plain: { type: 'stdio', command: 'x', sandboxEnabled: false, '//': 'A comment' },
   };
   assert.deepEqual((await read(CLAUDE_CODE, { mcpServers })).warnings, [
-    'mcpServers.local: the inspector ignores "sandboxEnabled", "evn".',
-    'mcpServers.web: the inspector ignores "headersHelper", "env", "oauth.tokenUrl".',
+    'mcpServers.local: the inspector ignores "sandboxEnabled", "evn". The server runs with no sandbox.',
+    'mcpServers.web: the inspector ignores "headersHelper", "env", "oauth.tokenUrl". That command is not run: put what it prints in "headers".',
   ]);
 });
 
