@@ -1,4 +1,5 @@
-import { auth, createPrivateKeyJwtAuth, OAuthError, type OAuthClientProvider } from '@modelcontextprotocol/client';
+import { auth, OAuthError, type OAuthClientProvider } from '@modelcontextprotocol/client';
+import { randomUUID } from 'node:crypto';
 import { PRODUCT } from '../../model/product.js';
 import type { OAuthConfig } from '../servers/server-config.js';
 import type { GrantStore } from './grant-store.js';
@@ -6,20 +7,28 @@ import { readPrivateKey } from './private-key.js';
 
 type Shared = Pick<OAuthClientProvider, 'clientInformation' | 'saveClientInformation' | 'discoveryState'>;
 
+/** Signs as RFC 7523 says. The SDK's own signer leaves out `kid`, by which a server picks among a client's keys. */
 function signer(
   { clientId = '', privateKey, algorithm }: OAuthConfig,
   grants: GrantStore,
 ): Partial<OAuthClientProvider> {
   if (!privateKey) return {};
-  const { jwk, usualAlgorithm } = readPrivateKey(privateKey);
+  const { jwk, usualAlgorithm, kid } = readPrivateKey(privateKey);
   const alg = algorithm ?? usualAlgorithm;
-  const sign = createPrivateKeyJwtAuth({ issuer: clientId, subject: clientId, privateKey: jwk, alg });
   return {
-    async addClientAuthentication(headers, params, ...rest) {
-      await sign(headers, params, ...rest);
+    async addClientAuthentication(_headers, params, url, metadata) {
+      const { importJWK, SignJWT } = await import('jose');
+      const assertion = await new SignJWT({ iss: clientId, sub: clientId, aud: String(metadata?.issuer ?? url) })
+        .setProtectedHeader({ alg, typ: 'JWT', kid })
+        .setJti(randomUUID())
+        .setIssuedAt()
+        .setExpirationTime('5 minutes')
+        .sign(await importJWK(jwk, alg));
+      grants.secrets.add(assertion);
+      params.set('client_assertion', assertion);
+      params.set('client_assertion_type', 'urn:ietf:params:oauth:client-assertion-type:jwt-bearer');
       // Optional by RFC 7523, but some authorization servers insist on it.
       params.set('client_id', clientId);
-      grants.secrets.add(params.get('client_assertion') ?? '');
     },
   };
 }

@@ -19,7 +19,7 @@ function linesOf(pem: string): string[] {
 }
 
 /** Reads a PEM or a JWK. The error never quotes it. */
-export function readPrivateKey(text: string): { jwk: JsonWebKey; usualAlgorithm: string } {
+export function readPrivateKey(text: string): { jwk: JsonWebKey; usualAlgorithm: string; kid?: string } {
   const given = jsonInText(text) as JsonWebKey | undefined;
   let jwk: JsonWebKey;
   try {
@@ -34,7 +34,7 @@ export function readPrivateKey(text: string): { jwk: JsonWebKey; usualAlgorithm:
   }
   const usualAlgorithm = typeof given?.alg === 'string' ? given.alg : ALGORITHMS[jwk.crv ?? jwk.kty ?? ''];
   if (!usualAlgorithm) throw new Error('must be an RSA, P-256, P-384, P-521 or Ed25519 key');
-  return { jwk, usualAlgorithm };
+  return { jwk, usualAlgorithm, kid: typeof given?.kid === 'string' ? given.kid : undefined };
 }
 
 /** The key, and each piece of it that a message might quote. */

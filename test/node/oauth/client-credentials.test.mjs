@@ -29,10 +29,12 @@ async function protectedBy(t, knowsClient) {
 
 const bySecret = (_form, { authorization }) => authorization === `Basic ${btoa(`ci:${SECRET}`)}`;
 const byKey =
-  ({ publicKey: key }) =>
+  ({ publicKey: key }, keyId) =>
   (form, { host }) => {
     const [head, claims, signature] = form.get('client_assertion').split('.');
-    const { iss, sub, aud } = JSON.parse(Buffer.from(claims, 'base64url'));
+    const { iss, sub, aud, exp, jti } = JSON.parse(Buffer.from(claims, 'base64url'));
+    const { kid } = JSON.parse(Buffer.from(head, 'base64url'));
+    if (kid !== keyId || !jti || !(exp > Date.now() / 1000)) return false;
     const isSigned = verify(
       'sha256',
       Buffer.from(`${head}.${claims}`),
@@ -55,6 +57,11 @@ for (const [name, knowsClient, oauth, files] of [
   ['a key whose line breaks are escaped', byKey(ec), { privateKey: pem(ec, 'sec1').replaceAll('\n', '\\n') }],
   ['a key on one line', byKey(ec), { privateKey: pem(ec).replaceAll('\n', ' ') }],
   ['a JWK', byKey(ec), { privateKey: JSON.stringify(ec.privateKey.export({ format: 'jwk' })) }],
+  [
+    'a JWK whose kid the server asks for',
+    byKey(rsa, 'ci-2'),
+    { privateKey: JSON.stringify({ ...rsa.privateKey.export({ format: 'jwk' }), kid: 'ci-2' }) },
+  ],
   [
     'an RSA key in a Windows file',
     byKey(rsa),
