@@ -115,24 +115,24 @@ export class PromptsView extends LibraryView {
       event.preventDefault();
       void this.preview(entry);
     };
+    const offersInsert = !this.isUnheard || Boolean(this.target) || !this.allows('copy');
     return html`<form autocomplete="off" @submit=${submit}>
         ${this.renderHeading(entry)} ${argumentFields(this.draftOf(entry))}
         <div class="actions">
           <button>Preview</button>
-          <button
-            type="button"
-            class=${this.isUnheard ? '' : 'primary'}
-            data-tip="Ctrl+Enter"
-            @click=${() => this.insert(entry)}
-          >
-            Insert
-          </button>
+          ${
+            offersInsert
+              ? html`<button type="button" class="primary" data-tip="Ctrl+Enter" @click=${() => this.insert(entry)}>
+                  Insert
+                </button>`
+              : nothing
+          }
           ${
             this.allows('copy')
               ? html`<button
                   type="button"
                   id="copy"
-                  class=${this.isUnheard ? 'primary' : ''}
+                  class=${offersInsert ? '' : 'primary'}
                   @click=${() => this.copy(entry)}
                 >
                   Copy text
@@ -202,7 +202,7 @@ export class PromptsView extends LibraryView {
       const origin = { sessionId: server.live?.session.id, server: server.name };
       this.use(telemetryOf).emit({ type: 'prompt-inserted', ...origin, promptName: name });
       if (!this.isUnheard) return void (this.status = this.target ? 'Inserted.' : 'Sent to the page.');
-      this.status = 'Nothing on this page took the prompt. Copy its text instead.';
+      this.status = `Nothing on this page took the prompt.${this.allows('copy') ? ' Copy its text instead.' : ''}`;
       await this.updateComplete;
       this.renderRoot.querySelector<HTMLElement>('#copy')?.focus();
     });

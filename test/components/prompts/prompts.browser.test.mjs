@@ -97,6 +97,12 @@ describe('<mcp-prompts>', () => {
     await click(page, 'Insert');
     await shows(page, 'Nothing on this page took the prompt.');
     await eventually(() => expect(textOf(focused())).to.equal('Copy text'));
+    expect(all(page, 'button').map(textOf)).not.to.include('Insert');
+
+    page.addEventListener('mcp-prompt-insert', ({ detail }) => detail);
+    await press('Control+Enter');
+    await shows(page, 'Sent to the page.');
+    await find(page, 'button', 'Insert');
   });
 
   it("shows a server's error and markup as text, and inserts nothing", async () => {
