@@ -1,3 +1,5 @@
+import type { Typo } from '../../model/schema/form/field.js';
+
 // What private elements tell their parents. lit-analyzer reads this map too, and refuses a listener for any other name.
 declare global {
   interface HTMLElementEventMap {
@@ -13,6 +15,8 @@ declare global {
     'mcpi-calls-shown': CustomEvent<void>;
     /** A row was opened or closed. */
     'mcpi-toggle': CustomEvent<void>;
+    /** What a form's fields hold that its text does not. */
+    'mcpi-typos': CustomEvent<Typo[]>;
     /** How the user wants to edit arguments. */
     'mcpi-view': CustomEvent<'form' | 'json'>;
   }

@@ -2,6 +2,7 @@ import { css, html, nothing, type PropertyValues, type TemplateResult } from 'li
 import { property, query, state } from 'lit/decorators.js';
 import { JsonSyntaxError, parseArguments } from '../../util/json/syntax.js';
 import { isObject, type JsonObject } from '../../util/json/json.js';
+import type { Typo } from '../../model/schema/form/field.js';
 import { summaryOf, type Warning, warningsFor } from '../../model/schema/form/warnings.js';
 import '../widgets/editor/json-editor.js';
 import type { JsonEditor } from '../widgets/editor/json-editor.js';
@@ -28,7 +29,7 @@ function read(text: string): JsonObject | JsonSyntaxError {
 
 /**
  * A tool's arguments: one text, shown as JSON or as a form. Private.
- * It tells its parent `mcpi-edit`, with the text, and `mcpi-view`, with "form" or "json" when the user picks one.
+ * It tells its parent `mcpi-edit`, with the text, the form's `mcpi-typos`, and `mcpi-view` when the user picks one.
  */
 export class Arguments extends WatchingElement {
   static override styles = [
@@ -55,6 +56,7 @@ export class Arguments extends WatchingElement {
 
   @property() text = '';
   @property({ attribute: false }) schema?: JsonObject;
+  @property({ attribute: false }) typos: Typo[] = [];
   @property({ attribute: false }) isForm = false;
   @state() private refusal?: string;
   @state() private warnings: Warning[] = [];
@@ -95,7 +97,9 @@ export class Arguments extends WatchingElement {
         .text=${text}
         .schema=${schema}
         .warnings=${warnings}
+        .typos=${this.typos}
         @mcpi-edit=${this.onEdit}
+        @mcpi-typos=${({ detail }: Told<'mcpi-typos'>) => tell(this, 'mcpi-typos', detail)}
       ></mcpi-schema-form>`;
     return html`<div class="bar">
         <h3 class="grow">Arguments</h3>

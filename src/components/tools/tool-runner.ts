@@ -130,12 +130,16 @@ export class ToolRunner extends InspectorElement {
       if (this.ownText === undefined) workbench.saveDraft(choice, detail);
       else this.ownText = detail;
     };
+    const hasDraft = this.ownText === undefined;
+    const onTypos = ({ detail }: Told<'mcpi-typos'>): void => void (hasDraft && workbench.saveTypos(choice, detail));
     const onView = ({ detail }: Told<'mcpi-view'>): void => void workbench.saved.set(VIEW_KEY, detail);
     const editor = html`<mcpi-arguments
       .text=${live(text)}
       .schema=${tool.inputSchema}
+      .typos=${hasDraft ? workbench.typos(choice) : []}
       .isForm=${workbench.saved.get(VIEW_KEY) === 'form'}
       @mcpi-edit=${onEdit}
+      @mcpi-typos=${onTypos}
       @mcpi-view=${onView}
     ></mcpi-arguments>`;
     return html`<div class="panes">

@@ -1,5 +1,6 @@
 import { Signal } from '../../util/signals.js';
 import { isObject, jsonInText } from '../../util/json/json.js';
+import type { Typo } from '../../model/schema/form/field.js';
 import { service } from '../service.js';
 import { SavedState } from './saved-state.js';
 
@@ -70,6 +71,17 @@ export class Workbench {
 
   saveDraft(tool: Choice, text: string): void {
     this.saved.set(`draft:${keyOf(tool)}`, text);
+    this.saveTypos(tool, []);
+  }
+
+  /** What the form showed over the draft. Without it, `19,99` would come back as the `19` that the draft holds. */
+  typos(tool: Choice): Typo[] {
+    const typos = jsonInText(this.saved.get(`typos:${keyOf(tool)}`) ?? '');
+    return Array.isArray(typos) ? (typos as Typo[]) : [];
+  }
+
+  saveTypos(tool: Choice, typos: Typo[]): void {
+    this.saved.set(`typos:${keyOf(tool)}`, typos.length ? JSON.stringify(typos) : undefined);
   }
 
   /** Selects a tool and puts `text` in its editor. */

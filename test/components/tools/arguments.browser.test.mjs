@@ -105,6 +105,25 @@ describe('the arguments form', () => {
     });
   }
 
+  it('shows faulty text again when the tool comes back, and does not send the value from before it', async () => {
+    const rows = { type: 'array', items: object({ price: { type: 'number' } }) };
+    const first = await open(object({ rows, labels: { type: 'object' } }), { draft: '{"rows":[{},{}]}' });
+    const typed = { 'rows.1.price': '19,99', labels: '{"a": ' };
+    for (const [name, text] of Object.entries(typed)) await first.fill(name, text);
+    const comeBack = () => (
+      document.body.replaceChildren(),
+      mount(first.inspector, '<mcp-tools tool="t"></mcp-tools>')
+    );
+    let root = comeBack();
+    for (const [name, text] of Object.entries(typed)) expect((await find(root, 'textarea', name)).value).to.equal(text);
+    await click(root, 'Execute');
+    await find(root, '[role=alert]', /Not sent. rows.1.price: Expected a number/);
+
+    for (const name of Object.keys(typed)) await click(root, `Unset ${name}`);
+    root = comeBack();
+    for (const name of Object.keys(typed)) expect((await find(root, 'textarea', name)).value).to.equal('');
+  });
+
   it("keeps each branch's values, and its faulty text, while a picker is elsewhere", async () => {
     const card = object({ number: STRING, cvc: { type: 'number' }, note: STRING }, { title: 'Card' });
     const bank = object({ iban: STRING, note: STRING }, { title: 'Bank', required: ['iban'] });

@@ -2,7 +2,7 @@ import type { PropertyValues, TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { parseArguments } from '../../../util/json/syntax.js';
 import { stringifyJson, type JsonObject } from '../../../util/json/json.js';
-import { Field } from '../../../model/schema/form/field.js';
+import { Field, type Typo } from '../../../model/schema/form/field.js';
 import type { Warning } from '../../../model/schema/form/warnings.js';
 import { baseStyles } from '../../base/base.styles.js';
 import { define } from '../../base/define.js';
@@ -11,13 +11,18 @@ import { WatchingElement } from '../../base/watching-element.js';
 import { fieldView, nameOf } from './field-view.js';
 import { formStyles } from './form.styles.js';
 
-/** A form over the text of one JSON object, which must be valid. Private. It tells its parent `mcpi-edit`, with the text. */
+/**
+ * A form over the text of one JSON object, which must be valid. Private.
+ * It tells its parent `mcpi-edit`, with the text, and then `mcpi-typos`.
+ */
 export class SchemaForm extends WatchingElement {
   static override styles = [baseStyles, formStyles];
 
   @property() text = '';
   @property({ attribute: false }) schema?: JsonObject;
   @property({ attribute: false }) warnings: Warning[] = [];
+  /** What was typed over `text` when it was last shown. */
+  @property({ attribute: false }) typos: Typo[] = [];
   private root = new Field({});
   /** What `root` was built from, or has since made. */
   private shown: { text?: string; schema?: string } = {};
@@ -36,6 +41,7 @@ export class SchemaForm extends WatchingElement {
     this.shown = { text: this.text, schema };
     this.root = new Field(this.schema);
     this.root.set(parseArguments(this.text));
+    for (const typo of this.typos) this.root.restore(typo);
   }
 
   protected override render(): TemplateResult {
@@ -46,6 +52,7 @@ export class SchemaForm extends WatchingElement {
     this.text = this.shown.text = stringifyJson(this.root.value, 2);
     this.requestUpdate();
     tell(this, 'mcpi-edit', this.text);
+    tell(this, 'mcpi-typos', this.root.typos);
     if (next) void this.updateComplete.then(() => this.focusOn(next));
   }
 

@@ -29,6 +29,13 @@ interface Left {
   known: Map<string | number, Field>;
 }
 
+/** Text in a field that is not a value, and so is not in the form's JSON. */
+export interface Typo {
+  path: (string | number)[];
+  typed: string;
+  error: string;
+}
+
 let fieldCount = 0;
 
 /**
@@ -131,6 +138,17 @@ export class Field {
   /** The first field whose text is not a value. */
   get faulty(): Field | undefined {
     return this.error ? this : this.children.map((child) => child.faulty).find(Boolean);
+  }
+
+  get typos(): Typo[] {
+    const { path, typed = '', error } = this;
+    return error ? [{ path, typed, error }] : this.children.flatMap((child) => child.typos);
+  }
+
+  /** Shows a typo again, if its place still has a box that can hold one. */
+  restore({ path: [key, ...path], typed, error }: Typo): void {
+    if (key !== undefined) return this.children.find((child) => child.key === key)?.restore({ path, typed, error });
+    if (this.control === 'number' || this.control === 'json') [this.typed, this.error] = [typed, error];
   }
 
   label(variant: Variant): string {
