@@ -3,14 +3,14 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { request } from 'node:http';
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { text as readAll } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
 import { askAgent, CLI, connectAgent, eventually, inRepo, runCli, startOpen, tempFolder } from '../support/cli.mjs';
+import { serveAuthorization } from '../support/servers/oauth.mjs';
+import { serveQuirk } from '../support/servers/quirky.mjs';
 
 assert.equal(process.platform, 'win32');
 
@@ -42,11 +42,10 @@ async function describe(root, env = {}) {
 
 const allEnd = (pids) => eventually(() => pids.forEach((pid) => assert.throws(() => process.kill(pid, 0))));
 
-/** Not `fetch`, which sets a keep-alive option that Wine 8 refuses. */
-async function ask(url, options, body) {
-  const [response] = await once(request(url, { ...options, agent: false }).end(body), 'response');
-  const answer = await readAll(response);
-  if (response.statusCode !== 200) throw new Error(answer);
+async function ask(url, options) {
+  const response = await fetch(url, options);
+  const answer = await response.text();
+  if (!response.ok) throw new Error(answer);
   return answer;
 }
 
@@ -60,7 +59,7 @@ async function open(t, root, args) {
     child,
     async file(body) {
       const headers = { authorization: `Bearer ${token}` };
-      return JSON.parse(await ask(`${origin}/bridge/files`, { method: 'POST', headers }, JSON.stringify(body)));
+      return JSON.parse(await ask(`${origin}/bridge/files`, { method: 'POST', headers, body: JSON.stringify(body) }));
     },
     async socket(route) {
       const socket = new WebSocket(`ws://${host}/bridge/${route}`, ['mcp-inspector', token]);
@@ -99,6 +98,43 @@ test("a variable's name has no case", async () => {
   const root = project({ ...DIRECT, args: [SERVER, '${env:SHADE}'], env: { colour: 'red' } });
   const { args, colour } = await describe(root, { Shade: 'dark', COLOUR: 'blue' });
   assert.deepEqual({ args, colour }, { args: ['dark'], colour: 'red' });
+});
+
+test('call starts a server through cmd /c, as many configs do', async () => {
+  const root = project({ command: 'cmd', args: ['/c', 'my tools\\info.cmd', 'plain'] });
+  assert.deepEqual((await describe(root)).args, ['plain']);
+});
+
+test("Gemini's %NAME% is filled in, in env alone", async () => {
+  const info = { ...DIRECT, args: [SERVER, '%SHADE%'], env: { COLOUR: '%shade% red%UNSET%, 5%' } };
+  const files = {
+    '.vscode/mcp.json': '{"servers":{}}',
+    '.gemini/settings.json': JSON.stringify({ mcpServers: { info } }),
+  };
+  const { args, colour } = await describe(project(undefined, files), { SHADE: 'dark' });
+  assert.deepEqual({ args, colour }, { args: ['%SHADE%'], colour: 'dark red, 5%' });
+});
+
+test('call signs in to an HTTP server, and names one that is down', async (t) => {
+  const { guard } = await serveAuthorization(t, { knowsClient: () => true });
+  const { url, close } = await serveQuirk(t, { sessions: true, stream: true }, { guard });
+  const root = project({ url, oauth: { clientId: 'ci', clientSecret: 'CANARY-42' } });
+  const echo = () => runCli(['call', 'echo', '--input', '{"text":"Grüße"}'], { cwd: root });
+  const up = await echo();
+  assert.deepEqual([up.code, up.stdout.trim()], [0, 'Grüße'], up.stderr);
+  close();
+  assert.match((await echo()).stderr, /ECONNREFUSED.*Check that it is running/);
+});
+
+test('tap relays an HTTP server across its restart', async (t) => {
+  const server = await serveQuirk(t, { sessions: true });
+  const client = new Client({ name: 'test-agent', version: '1.0.0' });
+  t.after(() => client.close());
+  const tap = { command: process.execPath, args: [CLI, 'tap', server.url], cwd: project(), env: process.env };
+  await client.connect(new StdioClientTransport(tap));
+  assert.equal(await askAgent(client, 'echo', { text: '1' }), 1);
+  server.state.sessions.clear();
+  assert.equal(await askAgent(client, 'echo', { text: '2' }), 2);
 });
 
 test('call ends a server that stays, and its child', async () => {
@@ -221,8 +257,11 @@ test('open tells of changed files and of saves, with forward slashes', async (t)
   writeFileSync(join(root, 'src/my lib/tool.mjs'), '// saved');
   assert.deepEqual((await saves.hears(({ type }) => type === 'saved')).files, ['src/my lib/tool.mjs']);
 
-  const todo = 'Under Wine the watcher holds a deleted folder, so its parent cannot be removed.';
-  await t.test('also after a watched folder goes and comes back', { todo }, async () => {
+  await t.test('also after a watched folder is moved, goes and comes back', async () => {
+    files.heard.length = 0;
+    renameSync(join(root, '.mcp-inspector'), join(root, 'old'));
+    renameSync(join(root, 'old'), join(root, '.mcp-inspector'));
+    await files.hears(({ paths, stopped }) => !paths && !stopped);
     files.heard.length = 0;
     rmSync(join(root, '.mcp-inspector'), { recursive: true });
     await files.hears(({ paths, stopped }) => !paths && !stopped);
