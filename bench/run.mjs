@@ -10,6 +10,7 @@ import { Scope } from './support/scope.mjs';
 const MEASURES = [
   'bytes',
   'navigation',
+  'second-visit',
   'call',
   'large-result',
   'reading',

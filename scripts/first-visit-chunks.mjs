@@ -7,6 +7,8 @@ const idOfTag = (name) => idOf(publicTags.find(({ tag }) => tag === name).path);
 
 const CLIENT = idOf('transport/connection/connection.ts');
 const SERVERS = idOf('inspector/servers/held-servers.ts');
+/** Servers read the last visit's tools as they begin to connect. */
+const KNOWN_TOOLS = idOf('store/idb/known-tools.ts');
 const PANEL = idOf('components/inspector/panel.ts');
 /** The panel counts them on its Flagged tab. */
 const RATED = idOf('store/idb/rated-records.ts');
@@ -46,7 +48,7 @@ function sharedByClientAndPanel(importsOf) {
 export const bundleChunks = () =>
   chunksBy((importsOf) => [
     ['core', [...importsOf(idOf('index.ts')).slice(1), ...importsOf(...HISTORY)]],
-    ['servers', [...importsOf(SERVERS), ...sharedByClientAndPanel(importsOf)]],
+    ['servers', [...importsOf(SERVERS, KNOWN_TOOLS), ...sharedByClientAndPanel(importsOf)]],
     ['client', importsOf(CLIENT)],
     ['panel', importsOf(PANEL, RATED)],
   ]);
@@ -57,14 +59,14 @@ export const tagChunks = () =>
     /** A shared chunk must register no public tag. */
     const sharedBy = (...ids) => importsOf(...ids).filter((id) => !importsOf(id).some((other) => tags.has(other)));
     const lists = sharedBy(...['mcp-history', 'mcp-sessions-table'].map(idOfTag));
-    const panel = new Set(importsOf(CLIENT, SERVERS, PANEL, RATED));
+    const panel = new Set(importsOf(CLIENT, SERVERS, KNOWN_TOOLS, PANEL, RATED));
     const history = sharedBy(...HISTORY);
     return [
       ['hints', [idOf('components/widgets/hint-badge.ts')]],
       ['base', sharedBy(idOfTag('mcp-annotation-badges'))],
       ['core', [...lists, ...history.filter((id) => panel.has(id))].filter((id) => !FOR_PROVIDERS.test(id))],
       ['history', history.filter((id) => !FOR_PROVIDERS.test(id))],
-      ['servers', [...sharedBy(SERVERS), ...sharedByClientAndPanel(importsOf)]],
+      ['servers', [...sharedBy(SERVERS, KNOWN_TOOLS), ...sharedByClientAndPanel(importsOf)]],
       ['client', sharedBy(CLIENT)],
       ['panel', sharedBy(PANEL, RATED)],
     ];

@@ -1,13 +1,12 @@
-import { aimAt, freshPage } from '../support/browser.mjs';
+import { aimAt, diskPage, freshPage } from '../support/browser.mjs';
 import { meterOf } from '../support/meter.mjs';
 import { replyMark, serveTools } from '../support/server.mjs';
 import { mcpUse } from './mcp-use.mjs';
 import { official } from './official.mjs';
 import { ours } from './ours.mjs';
 
-/** A first visit, up to the tool list. `listedAt` is how long that took. */
-async function visit(scope, browser, server, driver, url) {
-  const page = await freshPage(scope, browser);
+/** A visit, up to the tool list. `listedAt` is how long that took. */
+async function visit(page, server, driver, url) {
   // A new window keeps both cores busy for a while, whatever it is about to show.
   await page.waitForTimeout(1500);
   await page.goto(url, { waitUntil: 'commit' });
@@ -25,6 +24,18 @@ async function visit(scope, browser, server, driver, url) {
   return { page, driver, meter, listedAt, nextCall };
 }
 
+/**
+ * A second visit, in a new tab of a profile on disk. The first visit went on until its page was quiet, and then its
+ * tab was closed. It picked no tool.
+ */
+async function revisit(scope, server, driver, url) {
+  const profile = (await diskPage(scope)).context();
+  const first = await visit(await profile.newPage(), server, driver, url);
+  await first.meter.settle();
+  await first.page.close();
+  return visit(await profile.newPage(), server, driver, url);
+}
+
 /** Starts this package and then the peers, in the order of the table's columns, against one server. */
 export async function startInspectors(scope, browser, toolCount) {
   const server = await serveTools(scope, toolCount);
@@ -32,7 +43,8 @@ export async function startInspectors(scope, browser, toolCount) {
   for (const driver of [ours, official, mcpUse]) {
     const url = await driver.start(scope, server);
     inspectors.push({
-      visit: (job) => scope.within(async (inner) => job(await visit(inner, browser, server, driver, url))),
+      visit: (job) => scope.within(async (inner) => job(await visit(await freshPage(inner, browser), server, driver, url))),
+      revisit: (job) => scope.within(async (inner) => job(await revisit(inner, server, driver, url))),
     });
   }
   return inspectors;

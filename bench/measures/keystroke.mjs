@@ -20,5 +20,5 @@ export async function measure({ scope, browser, runs }) {
   for (const { visit } of await startInspectors(scope, browser, 1000)) {
     samples.push(await visit((tab) => cpuPerKey(tab, runs)));
   }
-  return [againstPeers('CPU per keystroke in an argument, with 1,000 tools', samples, 10)];
+  return [againstPeers('CPU per keystroke in an argument, with 1,000 tools', samples, 20)];
 }

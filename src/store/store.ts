@@ -2,6 +2,7 @@ import type { CallFilter } from '../model/calls/call-filter.js';
 import type { Measure } from '../model/calls/measure.js';
 import type { CallWithBody, HostReview, InspectorRecord, Rating, Session, StoredDefinition } from '../model/types.js';
 import type { TrafficPositions } from '../project/traffic/reader.js';
+import type { KnownToolsStore } from './known-tools.js';
 import type { StoreReader } from './reader.js';
 import type { IgnoreEdit } from '../model/compare/ignored.js';
 import type { SyncStore } from './sync/sync-store.js';
@@ -85,6 +86,9 @@ export interface Store extends StoreReader {
   measures(filter: CallFilter): Promise<Measure[]>;
   /** Brings up to date what makes `measures` and searches quick in a large store. Both are right without it. */
   digest(): Promise<void>;
+
+  /** Its code comes with that for servers. */
+  knownTools(): Promise<KnownToolsStore>;
 
   /** Empties the store, its link to a folder included. No file is touched. */
   erase(): Promise<void>;

@@ -37,8 +37,8 @@ export class CardBody extends InspectorElement {
     const servers = this.use(serversOf).within(this.scope);
     const tool = this.tool ?? servers.flatMap(({ tools }) => tools.value.items).find(({ name }) => name === this.name);
     if (!tool) return empty(this.name ? `No connected server has a tool called "${this.name}".` : 'No tool is set.');
-    const server = servers.find(({ tools }) => tools.value.items.includes(tool));
-    const siblings = server?.tools.value.items ?? [];
+    const server = servers.find(({ shownTools }) => shownTools.includes(tool));
+    const siblings = server?.shownTools ?? [];
     const found = html`<mcpi-findings
       .tool=${tool}
       .siblings=${siblings}

@@ -16,7 +16,7 @@ export class ListCost extends InspectorElement {
 
   protected override render(): unknown {
     const servers = this.use(serversOf).within(this.scope);
-    const costs = servers.map(({ tools }) => this.use(definitionCostsOf).ofList(tools.value.items));
+    const costs = servers.map(({ shownTools }) => this.use(definitionCostsOf).ofList(shownTools));
     const tokens = costs.reduce((sum = 0, cost = NaN) => sum + cost, 0);
     return tokens ? html`<span>Definitions: ${formatTokens(tokens)} tokens</span>` : nothing;
   }

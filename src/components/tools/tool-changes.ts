@@ -3,7 +3,8 @@ import { css, html, nothing, type PropertyValues, type TemplateResult } from 'li
 import { property, state } from 'lit/decorators.js';
 import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
-import { type ChangedList, changedListsOf } from '../../inspector/servers/changed-lists.js';
+import type { ToolsChange } from '../../inspector/servers/known-tools.js';
+import type { Server } from '../../inspector/servers/server.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import { type ToolChange, toolChanges, toolsCalledBy } from '../../model/definitions/tool-changes.js';
 import { messageOf } from '../../util/errors.js';
@@ -72,7 +73,8 @@ export class ToolChanges extends InspectorElement {
     `,
   ];
 
-  @property({ attribute: false }) list!: ChangedList;
+  @property({ attribute: false }) server!: Server;
+  @property({ attribute: false }) list!: ToolsChange;
   /** How many changes show; 0 while it is folded. */
   @state() private shown = 0;
   private changes: ToolChange[] = [];
@@ -92,20 +94,20 @@ export class ToolChanges extends InspectorElement {
   }
 
   protected override render(): unknown {
-    const { changes, shown, list } = this;
+    const { changes, shown, server } = this;
     if (!changes.length) return nothing;
     const breaking = changes.filter(({ isBreaking }) => isBreaking).length;
     const flags = changes.flatMap(({ name }) => this.flagsOn(name)).length;
     const tests = new Set(changes.flatMap(({ name }) => this.testsOf(name))).size;
     const touched = [flags && plural(flags, 'flag'), tests && plural(tests, 'test')].filter(Boolean).join(' and ');
-    const facts = [`on ${list.server.name}`, breaking && `${breaking} breaking`, touched && `touches ${touched}`];
+    const facts = [`on ${server.name}`, breaking && `${breaking} breaking`, touched && `touches ${touched}`];
     return html`<div class="banner ${breaking ? 'warning' : ''}" role="status">
         ${icon(breaking ? 'warning' : 'info')}
         <button class="quiet fold" aria-expanded=${shown > 0} @click=${() => (this.shown = shown ? 0 : PAGE)}>
           ${icon('chevron')} ${plural(changes.length, 'tool')} changed
         </button>
         <span class="clip grow">${facts.filter(Boolean).join(' · ')}</span>
-        ${iconButton('close', 'Dismiss', () => this.use(changedListsOf).acknowledge(list))}
+        ${iconButton('close', 'Dismiss', () => server.knownTools.acknowledge())}
       </div>
       ${shown ? this.renderChanges() : nothing}`;
   }
@@ -139,7 +141,7 @@ export class ToolChanges extends InspectorElement {
 
   /** A record or a test that names no server, or an unknown one, could be this one's. */
   private isOfThisServer(name: string | undefined): boolean {
-    return name === this.list.server.name || !this.use(serversOf).all.some((server) => server.name === name);
+    return name === this.server.name || !this.use(serversOf).all.some((server) => server.name === name);
   }
 
   private flagsOn(toolName: string): string[] {

@@ -35,20 +35,26 @@ function itemOf(
   const hints = declaredHints(tool.annotations);
   const title = displayName(tool);
   const description = typeof tool.description === 'string' ? tool.description : '';
+  const isStored = server.knownTools.stored !== undefined;
   return {
     key: JSON.stringify([server.name, tool.name, copy]),
     title,
-    detail: [namesServer && server.name, title === tool.name ? oneLine(description, 60) : tool.name]
+    detail: [
+      isStored && 'stored',
+      namesServer && server.name,
+      title === tool.name ? oneLine(description, 60) : tool.name,
+    ]
       .filter(Boolean)
       .join(' · '),
     get help(): string {
       const hintLine = `Hints: ${hints.map((hint) => HINT_LABELS[hint]).join(', ') || 'none declared'}`;
       const lines = [oneLine(description, HELP_LENGTH), `Server: ${server.name}`, hintLine, documentationUrl(tool)];
+      if (isStored) lines.push('Stored on an earlier visit. The server has not listed it yet.');
       return lines.filter(Boolean).join('\n');
     },
     marks: () =>
       html`${flagsMark(flags(server.name, tool.name))}${
-        toolFaults(tool, server.tools.value.items).length
+        toolFaults(tool, server.shownTools).length
           ? html`<span class="badge mark faulty" role="img" aria-label="Faulty definition">${icon('info')}</span>`
           : nothing
       }${appMark(appMarkOf(tool))}${hints.map((hint) => hintBadge(hint, 'mark'))}`,
@@ -60,7 +66,7 @@ function itemOf(
 export function toolItems(servers: Server[], flags: CountFlags): PickItem<ServerTool>[] {
   return servers.flatMap((server) => {
     const copies = new Map<string, number>();
-    return server.tools.value.items.map((tool) => {
+    return server.shownTools.map((tool) => {
       const copy = copies.get(tool.name) ?? 0;
       copies.set(tool.name, copy + 1);
       return itemOf(server, tool, copy, servers.length > 1, flags);

@@ -100,10 +100,19 @@ export class ToolRunner extends InspectorElement {
     return { server: this.server, name: this.tool.name };
   }
 
+  /** The definition is the last visit's, and the server has yet to give its own. */
+  private get isStored(): boolean {
+    return this.use(serversOf).find(this.server)?.knownTools.stored !== undefined;
+  }
+
   /** Undefined where there is no choice. */
   private get asTask(): boolean | undefined {
     const usual = usualTaskChoice(this.tool, this.use(serversOf).find(this.server)?.value.info?.capabilities ?? {});
     return usual === undefined ? undefined : (this.chosenAsTask ?? usual);
+  }
+
+  private get hint(): string {
+    return this.use(serversOf).find(this.server)?.live ? SHORTCUT : 'Connects first';
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
@@ -157,7 +166,7 @@ export class ToolRunner extends InspectorElement {
                 </button>`
               : nothing
           }
-          <span class="muted clip grow">${mayExecute ? SHORTCUT : 'Tools cannot be called from here.'}</span>
+          <span class="muted clip grow">${mayExecute ? this.hint : 'Tools cannot be called from here.'}</span>
           ${mayExecute ? this.renderTaskChoice() : nothing}
           <label class="muted" ?hidden=${!mayExecute}>
             Timeout
@@ -206,10 +215,8 @@ export class ToolRunner extends InspectorElement {
     const { server, tool, asTask, arguments: editor } = this;
     // A shortcut leaves the focus in the field, so no `change` has come yet.
     this.takeTimeout();
-    this.attempt(
-      () =>
-        editor?.check() && this.inspector.callTool({ server, tool: tool.name, input: editor.text, trigger, asTask }),
-    );
+    const call = { server, tool: tool.name, trigger, asTask, asStored: this.isStored ? tool : undefined };
+    this.attempt(() => editor?.check() && this.inspector.callTool({ ...call, input: editor.text }));
   }
 }
 

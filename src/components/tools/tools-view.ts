@@ -1,7 +1,6 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { changedListsOf } from '../../inspector/servers/changed-lists.js';
 import type { Choice } from '../../inspector/workbench/workbench.js';
 import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { ShownLists } from '../../inspector/servers/shown-lists.js';
@@ -106,7 +105,7 @@ export class ToolsView extends InspectorElement {
 
   protected override willUpdate(): void {
     const { servers } = this.lists;
-    const listed = servers.flatMap(({ name, tools }) => [name, tools.value.items]);
+    const listed = servers.flatMap(({ name, shownTools }) => [name, shownTools]);
     if (listed.length !== this.listed.length || listed.some((part, index) => part !== this.listed[index])) {
       this.items = toolItems(servers, (server, name) => this.use(flaggedRecordsOf).countOf(server, name));
       this.listed = listed;
@@ -162,13 +161,15 @@ export class ToolsView extends InspectorElement {
   }
 
   private renderChanges(): unknown {
-    const { servers } = this.lists;
-    const lists = this.use(changedListsOf).changed.value.filter(({ server }) => servers.includes(server));
+    const lists = this.lists.servers.flatMap((server) => {
+      const { change } = server.knownTools;
+      return change ? { server, change } : [];
+    });
     const view = (): unknown =>
       repeat(
         lists,
         ({ server }) => server,
-        (list) => html`<mcpi-tool-changes .list=${list}></mcpi-tool-changes>`,
+        ({ server, change }) => html`<mcpi-tool-changes .server=${server} .list=${change}></mcpi-tool-changes>`,
       );
     return lists.length ? changes.render(view, nothing) : nothing;
   }

@@ -1,8 +1,10 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { messageOf } from '../../util/errors.js';
-import { oneLine, plural } from '../../util/format.js';
+import { formatCount, oneLine, plural } from '../../util/format.js';
+import type { ListKind, Server } from '../../inspector/servers/server.js';
 import type { ShownLists } from '../../inspector/servers/shown-lists.js';
 import './servers/idle-servers.js';
+import './time-ago.js';
 import { icon } from './icons.js';
 import { banner, empty } from './notices.js';
 
@@ -23,19 +25,36 @@ export function refreshButton(lists: ShownLists, noun: string): TemplateResult {
   </button>`;
 }
 
-/** How many there are, whether they are being fetched, and whether they came from the cache. */
-export function catalogueStatus({ servers, kinds }: ShownLists, noun: string): string {
-  const states = servers.flatMap((server) => kinds.map((kind) => server[kind].value));
-  const activity = ['updating', 'throttled'].find((busy) => states.some((state) => state.activity === busy)) ?? 'idle';
-  const count = states.reduce((sum, { items }) => sum + items.length, 0);
-  return [plural(count, noun), activity, states.some(({ fromCache }) => fromCache) && 'from cache']
-    .filter(Boolean)
-    .join(' · ');
+/** A list as it is shown, which for tools may be the last visit's. */
+function shownList(server: Server, kind: ListKind): Server[ListKind]['value'] & { server: Server; isStored: boolean } {
+  const stored = kind === 'tools' ? server.knownTools.stored : undefined;
+  const listing = stored && { items: stored.tools, fetchedAt: stored.listedAt };
+  return { ...server[kind].value, ...listing, server, isStored: Boolean(stored) };
+}
+
+/** How many there are, and how old the oldest list is, or that it is being fetched. */
+export function catalogueStatus({ servers, kinds }: ShownLists, noun: string): unknown {
+  const lists = servers.flatMap((server) => kinds.map((kind) => shownList(server, kind)));
+  const countOf = (some: typeof lists): number => some.reduce((sum, { items }) => sum + items.length, 0);
+  const total = plural(countOf(lists), noun);
+  const since = (verb: string, some: typeof lists): unknown => {
+    const time = Math.min(...some.map(({ fetchedAt = Infinity }) => fetchedAt));
+    return time < Infinity ? html`${total}, ${verb} <mcpi-time-ago .time=${time}></mcpi-time-ago>` : total;
+  };
+  const stored = lists.filter(({ isStored }) => isStored);
+  if (countOf(stored))
+    return since(countOf(stored) < countOf(lists) ? `${formatCount(countOf(stored))} stored` : 'stored', stored);
+  if (lists.some(({ activity }) => activity === 'updating')) return `${total}, updating…`;
+  if (lists.some(({ activity }) => activity === 'throttled')) return `${total}, updating shortly…`;
+  return since(
+    'updated',
+    lists.filter(({ isStored }) => !isStored),
+  );
 }
 
 /** A list's errors, its servers' faulty entries, and its empty and loading states. */
 export function catalogueNotices({ servers, kinds }: ShownLists, noun: string): TemplateResult {
-  const lists = servers.flatMap((server) => kinds.map((kind) => ({ server, ...server[kind].value })));
+  const lists = servers.flatMap((server) => kinds.map((kind) => shownList(server, kind)));
   const faults = lists.flatMap(({ server, faults: own }) => own.map((fault) => `${server.name}: ${fault}`));
   const failed = servers.flatMap(
     (server) => lists.find((list) => list.server === server && list.error && server.live) ?? [],

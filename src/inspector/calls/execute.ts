@@ -20,6 +20,7 @@ interface Execution extends CallOptions {
   input: string;
   trigger: CallTrigger;
   asTask?: boolean;
+  asStored?: Tool;
   rerunOf?: { id: string; after: number };
 }
 
@@ -31,7 +32,7 @@ async function letPageRespond(): Promise<void> {
 /** Waits for the connection, the tool's definition and the host's consent. A tool that is not listed may still be called. */
 async function prepare(
   core: Core,
-  { server, toolName }: Execution,
+  { server, toolName, asStored }: Execution,
   args: JsonObject,
   signal: AbortSignal,
 ): Promise<[Live, Tool]> {
@@ -39,6 +40,7 @@ async function prepare(
     const live = await server.ready();
     const { fetchedAt, activity } = server.tools.value;
     if (fetchedAt === undefined || activity === 'updating') await server.refresh('tools', 'use');
+    if (asStored) server.knownTools.confirm(asStored);
     await askHost(core, server.name, toolName, args);
     return [live, server.tools.value.items.find(({ name }) => name === toolName) ?? { name: toolName }];
   };
@@ -145,6 +147,7 @@ export async function callTool(core: Core, request: ToolCall, trigger: CallTrigg
     toolName,
     input: inputText(request.input),
     asTask: request.asTask,
+    asStored: request.asStored,
     signal,
     timeoutMs,
     trigger,

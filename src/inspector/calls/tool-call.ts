@@ -1,4 +1,5 @@
 import type { CallTrigger } from '../../model/calls/telemetry.js';
+import type { Tool } from '../../model/types.js';
 
 export interface CallOptions {
   /** Aborting cancels the call. */
@@ -19,4 +20,6 @@ export interface ToolCall extends CallOptions {
   trigger?: CallTrigger;
   /** @internal */
   asTask?: boolean;
+  /** @internal The stored definition that the user saw. Nothing is sent if the server's own is another. */
+  asStored?: Tool;
 }

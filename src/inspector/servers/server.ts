@@ -19,6 +19,7 @@ import {
 } from '../../transport/types.js';
 import { batch, Signal, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
+import { KnownTools } from './known-tools.js';
 import { ReplyLog } from './reply-log.js';
 import { CallTraffic } from '../log/call-traffic.js';
 import type { LogEntry } from '../log/message-log.js';
@@ -76,6 +77,7 @@ export class Server extends Signal<ServerState> {
   /** The address or command, without secrets. */
   readonly label: string;
   readonly tools: Catalogue<Tool>;
+  readonly knownTools: KnownTools;
   readonly prompts: Catalogue<JsonObject>;
   readonly resources: Catalogue<JsonObject>;
   readonly resourceTemplates: Catalogue<JsonObject>;
@@ -98,7 +100,10 @@ export class Server extends Signal<ServerState> {
     super({ status: 'disconnected' });
     this.label = target.hosted?.label ?? (target.url === undefined ? 'host transport' : publicUrl(String(target.url)));
     this.name = target.name ?? this.label;
+    this.knownTools = new KnownTools(core, target);
     this.tools = this.catalogue('tools');
+    let listed = this.tools.peek().items;
+    this.tools.subscribe(({ items }) => void (items !== listed && this.knownTools.take(this.name, (listed = items))));
     this.prompts = this.catalogue('prompts');
     this.resources = this.catalogue('resources');
     this.resourceTemplates = this.catalogue('resourceTemplates');
@@ -107,6 +112,11 @@ export class Server extends Signal<ServerState> {
   /** Whether connecting again starts a new process. */
   get isRestartable(): boolean {
     return this.target.hosted?.kind === 'stdio';
+  }
+
+  /** Its tools for a list on screen: until it has given them, those of the last visit. */
+  get shownTools(): Tool[] {
+    return this.knownTools.stored?.tools ?? this.tools.value.items;
   }
 
   /** The connection, made now if there is none. */
@@ -162,7 +172,13 @@ export class Server extends Signal<ServerState> {
       });
     this.attempt = { result, abort };
     this.update({ status: 'connecting' });
+    if (!this.lack) this.knownTools.recall(({ name }) => this.goBy(name));
     return result;
+  }
+
+  /** Until it says its name, it has its last one, under which the user's pick and drafts are kept. */
+  private goBy(name: string): void {
+    if (!this.target.name && !this.value.info) this.name = this.peers.freeName(name, this);
   }
 
   private async open(signal: AbortSignal): Promise<Live> {

@@ -1,6 +1,7 @@
 import { ConnectionError } from '../../model/servers/connection-error.js';
 import { mayBeDestructive } from '../../model/definitions/hints.js';
 import type { Call } from '../../model/types.js';
+import type { Unsubscribe } from '../../util/emitter.js';
 import type { JsonObject } from '../../util/json/json.js';
 import { splitCredentials } from '../../transport/links/credentials.js';
 import type { ServerRequest, ServerTarget } from '../../transport/types.js';
@@ -27,12 +28,16 @@ export class Servers implements ServerPeers {
   @tracked all: Server[] = [];
   /** The user's answers to "which server?", by the unknown name that a record gave. */
   @tracked private standIns = new Map<string, Server>();
+  private stopListening?: Unsubscribe;
 
   constructor(private readonly core: Core) {}
 
   /** Adds a server without connecting. It takes the place of one with the same name, or, unnamed, the same URL. */
   add(target: ServerTarget): Server {
     checkTarget(target);
+    this.stopListening ??= this.core.store.subscribe(({ erasure }) => {
+      if (erasure) for (const { knownTools } of this.all) knownTools.forget();
+    });
     const replaced = this.all.find((other) =>
       target.name
         ? other.name === target.name

@@ -46,7 +46,7 @@ export class Selection {
     if (wanted && found) {
       this.wanted = undefined;
       remembered.set({ server: found.name, name: wanted });
-    } else if (choice && renamed) remembered.set({ ...choice, server: renamed.name });
+    } else if (choice && renamed) untracked(() => this.follow(choice, { ...choice, server: renamed.name }));
     else if (choice && this.hasVanished(choice, all)) untracked(() => this.drop(choice));
   }
 
@@ -58,8 +58,17 @@ export class Selection {
     return other || only?.target.name ? undefined : only;
   }
 
+  /** What was typed for the pick stays in the editor. */
+  private follow(from: Choice, to: Choice): void {
+    const workbench = workbenchOf(this.core);
+    const draft = this.kind === 'tool' && workbench.draft(to) === undefined && workbench.draft(from);
+    if (draft) workbench.saveDraft(to, draft);
+    this.remembered.set(to);
+  }
+
   private offers(server: Server, name: string): boolean {
-    return server[`${this.kind}s`].value.items.some((item) => String(item.name) === name);
+    const items = this.kind === 'tool' ? server.shownTools : server.prompts.value.items;
+    return items.some((item) => String(item.name) === name);
   }
 
   /** Only a complete list tells. If the pick's server is unknown, every server must have given one. */

@@ -1,11 +1,10 @@
 import type { CallFilter } from '../../model/calls/call-filter.js';
 import type { CallWithBody, InspectorRecord, RecordSummary, Session, Tool } from '../../model/types.js';
 import type { Unsubscribe } from '../../util/emitter.js';
-import { parseJson } from '../../util/json/json.js';
 import type { CallPage, Change, StoreReader } from '../reader.js';
 import { findCalls, matchCalls, toolNames } from './call-search.js';
 import type { Database } from './database.js';
-import { rowOf, shownCalls, summariesOf, withBody } from './records.js';
+import { rowOf, shownCalls, summariesOf, toolsOf, withBody } from './records.js';
 import { allSessions } from './sessions.js';
 import type { IgnoredFields } from '../../model/compare/ignored.js';
 
@@ -72,12 +71,7 @@ export class IdbReader implements StoreReader {
   }
 
   definitions(hash: string): Promise<Tool[]> {
-    return this.db.read(async (tx) => {
-      const store = tx.objectStore('definitions');
-      const found = await store.get(hash);
-      const tools = found?.members ? await Promise.all(found.members.map((member) => store.get(member))) : [found];
-      return tools.flatMap((tool) => (tool?.text === undefined ? [] : [parseJson(tool.text) as Tool]));
-    });
+    return this.db.read((tx) => toolsOf(tx, hash));
   }
 
   async rerunArchived(): Promise<RecordSummary[]> {

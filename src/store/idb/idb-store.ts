@@ -3,6 +3,7 @@ import type { Measure } from '../../model/calls/measure.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import type { CallWithBody, InspectorRecord, Rating, StoredDefinition } from '../../model/types.js';
 import type { TrafficPositions } from '../../project/traffic/reader.js';
+import type { KnownToolsStore } from '../known-tools.js';
 import { PartingNotes } from '../parting-notes.js';
 import type { Binding, CallToImport, Pruned, Retention, SessionDetails, SessionUpdate, Store } from '../store.js';
 import { IdbReader } from './idb-reader.js';
@@ -107,6 +108,10 @@ export class IdbStore extends IdbReader implements Store {
     if (!(await this.db.read((tx) => isDue(tx, given)))) return { calls: 0, sessions: 0 };
     const limits = await limitsOf(this.db, given);
     return (await import('./pruning.js')).prune(this.db, limits);
+  }
+
+  async knownTools(): Promise<KnownToolsStore> {
+    return (await import('./known-tools.js')).knownToolsStoreOf(this.db);
   }
 
   async erase(): Promise<void> {

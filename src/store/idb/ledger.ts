@@ -46,6 +46,12 @@ export class Ledger {
     this.definitions.offered = definitions;
   }
 
+  /** Something that pointed to one definition now points to another. */
+  repoint(from: string | undefined, to: string | undefined): void {
+    this.definitions.count(from, -1);
+    this.definitions.count(to, 1);
+  }
+
   /** The transaction's one copy of a session. Changes to it are saved. */
   session(id: string): Promise<Session | undefined> {
     const session = this.sessions.get(id) ?? this.writing.objectStore('sessions').get(id);
@@ -57,8 +63,7 @@ export class Ledger {
   async putSession(details: SessionDetails): Promise<void> {
     const session = await this.session(details.id);
     const toolList = details.toolList ?? session?.toolList;
-    this.definitions.count(session?.toolList, -1);
-    this.definitions.count(toolList, 1);
+    this.repoint(session?.toolList, toolList);
     if (session) Object.assign(session, details, { toolList, seenAt: Math.max(session.seenAt, details.seenAt) });
     else this.sessions.set(details.id, this.withTotals(details));
   }

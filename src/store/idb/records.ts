@@ -1,5 +1,6 @@
 import { recordIdOf } from '../../model/calls/call.js';
-import type { Call, CallWithBody, RecordSummary } from '../../model/types.js';
+import type { Call, CallWithBody, RecordSummary, Tool } from '../../model/types.js';
+import { parseJson } from '../../util/json/json.js';
 import type { Meta, Reading, StoredCall } from './schema.js';
 import { withoutCancelledReruns, byStart } from '../../model/records/judged.js';
 
@@ -10,6 +11,14 @@ export const startingWith = (value: string): IDBKeyRange => IDBKeyRange.bound([v
 
 export const metaOf = <Key extends keyof Meta>(tx: Reading, key: Key): Promise<Meta[Key] | undefined> =>
   tx.objectStore('meta').get(key) as Promise<Meta[Key] | undefined>;
+
+/** The tool with this hash, or the tools of the list with it. */
+export async function toolsOf(tx: Reading, hash: string): Promise<Tool[]> {
+  const store = tx.objectStore('definitions');
+  const found = await store.get(hash);
+  const tools = found?.members ? await Promise.all(found.members.map((member) => store.get(member))) : [found];
+  return tools.flatMap((tool) => (tool?.text === undefined ? [] : [parseJson(tool.text) as Tool]));
+}
 
 /** The first call, then its reruns from old to new. None when there is no such record. */
 export async function callsOfRecord(tx: Reading, id: string): Promise<StoredCall[]> {

@@ -43,6 +43,15 @@ export interface UnratedTotals {
   size: number;
 }
 
+/** A server's latest tool list, and the one that the user last acknowledged, each by its hash. */
+export interface KnownToolsRow {
+  key: string;
+  name: string;
+  listedAt: number;
+  list: string;
+  seen: string;
+}
+
 /** The values that a store has one of, by key. */
 export interface Meta {
   unrated: UnratedTotals;
@@ -50,6 +59,8 @@ export interface Meta {
   project: Binding;
   traffic: TrafficPositions;
   ignored: IgnoreState;
+  /** The most recently listed first. */
+  knownTools: KnownToolsRow[];
   /** Absent until the first sync with the folder. */
   synced: SyncedFile | undefined;
 }

@@ -10,8 +10,6 @@ export interface CatalogueState<T> extends Listing<T> {
   activity: 'idle' | 'throttled' | 'updating';
   /** Absent until the first listing has arrived. */
   fetchedAt?: number;
-  /** The last request for the list was answered from the cache. */
-  fromCache: boolean;
   error?: unknown;
 }
 
@@ -38,7 +36,7 @@ export class Catalogue<T> extends Signal<CatalogueState<T>> {
     private readonly times: () => CacheTimes,
     private readonly onRefresh: (refreshed: Refreshed) => void,
   ) {
-    super({ items: [], faults: [], activity: 'idle', fromCache: false });
+    super({ items: [], faults: [], activity: 'idle' });
   }
 
   /** Whether anyone has asked for this list. */
@@ -53,10 +51,7 @@ export class Catalogue<T> extends Signal<CatalogueState<T>> {
     const usedCache = reason === 'use' && !error && Date.now() - fetchedAt < ttlMs;
     const wait = reason === 'user' ? this.requestedAt + refreshThrottleMs - Date.now() : 0;
     this.onRefresh({ reason, usedCache, throttled: wait > 0 });
-    if (usedCache) {
-      this.value = { ...this.value, fromCache: true };
-      return Promise.resolve(items);
-    }
+    if (usedCache) return Promise.resolve(items);
     if (wait <= 0) return this.fetch();
     this.isOwed = true;
     this.value = { ...this.value, activity: 'throttled' };
@@ -79,7 +74,7 @@ export class Catalogue<T> extends Signal<CatalogueState<T>> {
     };
     return (this.inFlight = this.listWithRetries().then(
       ({ items, faults, ttlMs }) => {
-        finish({ items, faults, ttlMs, fetchedAt: Date.now(), fromCache: false, error: undefined });
+        finish({ items, faults, ttlMs, fetchedAt: Date.now(), error: undefined });
         return items;
       },
       (error: unknown) => {

@@ -53,7 +53,7 @@ test('server-everything, by keyboard alone', async (t) => {
   await t.test('every prompt is completed, previewed and inserted', async () => {
     await page.evaluate(() => addEventListener('mcp-prompt-insert', ({ detail }) => (window.inserted = detail.text)));
     await openView(page, 'Prompts', 'Tab');
-    await page.getByText(`${PROMPTS.length} prompts · idle`).waitFor();
+    await page.getByText(`${PROMPTS.length} prompts, updated`).waitFor();
     for (const [index, [title, values, text]] of PROMPTS.entries()) {
       await pickNth(page, 'prompts', index, index ? 'Shift+Tab' : 'Tab');
       await page.getByRole('heading', { name: title }).waitFor();
@@ -74,7 +74,7 @@ test('server-everything, by keyboard alone', async (t) => {
 
   await t.test('every resource and template is read', async () => {
     await openView(page, 'Resources');
-    await page.getByText(/[1-9]\d* resources · idle/).waitFor();
+    await page.getByText(/[1-9]\d* resources, updated/).waitFor();
     const options = await page.getByRole('listbox', { name: 'resources' }).getByRole('option').all();
     assert.equal(options.length, 9);
     for (const [index, option] of options.entries()) {

@@ -169,11 +169,11 @@ describe('<mcp-prompts>', () => {
     const { handles, page, telemetry } = await library(undefined, { refreshThrottleMs: 600_000 });
     await click(page, 'Refresh prompts');
     await click(page, 'Refresh prompts');
-    await shows(page, '3 prompts · throttled');
+    await shows(page, '3 prompts, updating shortly…');
     expect(sent(handles, 'prompts/list')).to.have.length(1);
     expect(telemetry.at(-1)).to.include({ type: 'prompts-refresh', reason: 'user', throttled: true, serverCount: 1 });
     (await find(page, 'button', 'Refresh prompts')).dispatchEvent(new MouseEvent('click', { shiftKey: true }));
-    await shows(page, '3 prompts · idle');
+    await shows(page, '3 prompts, updated just now');
     expect(sent(handles, 'prompts/list')).to.have.length(2);
   });
 

@@ -18,12 +18,12 @@ function catalogueOf(t, answer = (n) => ({ items: [n] })) {
 }
 
 test('a list is fresh for 60 s', async (t) => {
-  const { catalogue, pass } = catalogueOf(t);
+  const { catalogue, seen, pass } = catalogueOf(t);
   assert.deepEqual(await Promise.all([catalogue.get(), catalogue.get()]), [[1], [1]]);
   pass(59_999);
-  assert.deepEqual([await catalogue.get(), catalogue.value.fromCache], [[1], true]);
+  assert.deepEqual([await catalogue.get(), seen.refreshes.at(-1).usedCache], [[1], true]);
   pass(1);
-  assert.deepEqual([await catalogue.get(), catalogue.value.fromCache], [[2], false]);
+  assert.deepEqual([await catalogue.get(), seen.refreshes.at(-1).usedCache], [[2], false]);
 });
 
 test("the server's own life for a list wins, even when it is 0", async (t) => {
