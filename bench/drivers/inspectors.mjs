@@ -1,4 +1,5 @@
 import { aimAt, diskPage, freshPage } from '../support/browser.mjs';
+import { assertCached } from '../support/cached-files.mjs';
 import { meterOf } from '../support/meter.mjs';
 import { replyMark, serveTools } from '../support/server.mjs';
 import { mcpUse } from './mcp-use.mjs';
@@ -33,17 +34,23 @@ async function revisit(scope, server, driver, url) {
   const first = await visit(await profile.newPage(), server, driver, url);
   await first.meter.settle();
   await first.page.close();
-  return visit(await profile.newPage(), server, driver, url);
+  const second = await visit(await profile.newPage(), server, driver, url);
+  await assertCached(second.page);
+  return second;
 }
 
-/** Starts this package and then the peers, in the order of the table's columns, against one server. */
-export async function startInspectors(scope, browser, toolCount) {
+/**
+ * Starts this package and then the peers, in the order of the table's columns, against one server. With `isCached`,
+ * each lets the browser keep its scripts and styles, which `revisit` needs.
+ */
+export async function startInspectors(scope, browser, toolCount, { isCached = false } = {}) {
   const server = await serveTools(scope, toolCount);
   const inspectors = [];
   for (const driver of [ours, official, mcpUse]) {
-    const url = await driver.start(scope, server);
+    const url = await driver.start(scope, server, isCached);
     inspectors.push({
-      visit: (job) => scope.within(async (inner) => job(await visit(await freshPage(inner, browser), server, driver, url))),
+      visit: (job) =>
+        scope.within(async (inner) => job(await visit(await freshPage(inner, browser), server, driver, url))),
       revisit: (job) => scope.within(async (inner) => job(await revisit(inner, server, driver, url))),
     });
   }

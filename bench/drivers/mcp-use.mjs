@@ -1,14 +1,18 @@
 // @mcp-use/inspector
 import { join } from 'node:path';
 import { shownAt } from '../support/browser.mjs';
+import { KEEPING_ENV } from '../support/cached-files.mjs';
 import { inPeer, startPeer } from '../support/peers.mjs';
 
 const field = (page) => page.getByTestId('tool-param-message');
 
 export const mcpUse = {
-  async start(scope, server) {
+  async start(scope, server, isCached) {
     const args = [join(import.meta.dirname, 'mcp-use-host.mjs'), inPeer('@mcp-use/inspector', 'dist/server/index.js')];
-    const origin = await startPeer(scope, args, { MCP_USE_ANONYMIZED_TELEMETRY: 'false' });
+    const origin = await startPeer(scope, args, {
+      MCP_USE_ANONYMIZED_TELEMETRY: 'false',
+      ...(isCached && KEEPING_ENV),
+    });
     return `${origin}/inspector?${new URLSearchParams({ autoConnect: server.url, tab: 'tools' })}`;
   },
   toolListAt: (page) => shownAt(page, '[data-testid=tool-item-echo]', 'echo'),

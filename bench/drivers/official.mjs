@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { serveHttp } from '../../test/support/servers/http.mjs';
 import { shownAt } from '../support/browser.mjs';
+import { KEEPING_ENV } from '../support/cached-files.mjs';
 import { inPeer, startPeer } from '../support/peers.mjs';
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
@@ -17,7 +18,7 @@ async function freePort(scope) {
 }
 
 export const official = {
-  async start(scope, server) {
+  async start(scope, server, isCached) {
     // Its default catalogue lists servers that are not ours.
     const catalogue = join(scope.folder(), 'mcp.json');
     writeFileSync(catalogue, JSON.stringify({ mcpServers: {} }));
@@ -31,6 +32,7 @@ export const official = {
       MCP_AUTO_OPEN_ENABLED: 'false',
       MCP_CATALOG_PATH: catalogue,
       MCP_INSPECTOR_API_TOKEN: token,
+      ...(isCached && KEEPING_ENV),
     });
     return `${origin}/?${new URLSearchParams({ serverUrl: server.url, autoConnect: token })}`;
   },

@@ -1,12 +1,14 @@
 import { pageWith, serveSite } from '../../test/support/site.mjs';
 import { shownAt } from '../support/browser.mjs';
+import { isFile, KEPT } from '../support/cached-files.mjs';
 
 const editor = (page) => page.getByRole('textbox', { name: 'Arguments' });
 
 export const ours = {
-  async start(scope, server) {
+  async start(scope, server, isCached) {
     const panel = `<body style="margin:0"><mcp-inspector server="${server.url}" style="height:100vh"></mcp-inspector>`;
-    return (await serveSite(scope, { '/index.html': pageWith(panel) })).origin;
+    const guard = ({ url }, response) => void (isCached && isFile(url) && response.setHeader('cache-control', KEPT));
+    return (await serveSite(scope, { '/index.html': pageWith(panel) }, { guard })).origin;
   },
   toolListAt: (page) => shownAt(page, '[role=option]', 'echo'),
   async pick(page, tool) {
