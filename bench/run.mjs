@@ -16,6 +16,7 @@ const MEASURES = [
   'reading',
   'compare',
   'keystroke',
+  'rerun',
   'observe',
   'tap',
   'shell',

@@ -27,5 +27,5 @@ export async function measure({ scope, browser, runs }) {
   for (const { visit } of await startInspectors(scope, browser, 20)) {
     samples.push(await visit((tab) => cpuPerCall(tab, runs)));
   }
-  return [againstPeers('CPU per call, with history visible at 100 calls', samples, 5)];
+  return [againstPeers('CPU per call, with history visible at 100 calls', samples, 10)];
 }

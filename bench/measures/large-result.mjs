@@ -15,5 +15,5 @@ export async function measure({ scope, browser, runs }) {
   const samples = await inTurns(runs, inspectors, ({ visit }) => visit(showLargeResult));
   const cpu = samples.map((ofOne) => ofOne.map((sample) => sample.cpu));
   const tasks = samples[0].map(({ task }) => task);
-  return [againstPeers('CPU to show a 5 MB result', cpu, 5), longestTask('Longest task for a 5 MB result', tasks)];
+  return [againstPeers('CPU to show a 5 MB result', cpu, 10), longestTask('Longest task for a 5 MB result', tasks)];
 }

@@ -49,5 +49,5 @@ export async function measure({ scope, runs }) {
       .catch(reject);
   });
   if (error) throw new Error(error);
-  return [againstBase('`observe` against the bare client, over 1,000 calls', observed, bare, 1.1)];
+  return [againstBase('`observe` against the bare client, over 1,000 calls', observed, bare, 1.05)];
 }
