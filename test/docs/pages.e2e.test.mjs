@@ -43,7 +43,10 @@ describe("the manual's", { concurrency: 2 }, () => {
   test('page in the README calls a server that sends just the listed CORS headers', async (t) => {
     const [headers] = take('docs/protocol.md#cors', 'http');
     const listed = (name) => new RegExp(`${name}-Headers: (.*)`).exec(headers)[1].split(', ');
-    const { url } = await serveSdk2(t, { modernOnly: true, cors: { allow: listed('Allow'), expose: listed('Expose') } });
+    const { url } = await serveSdk2(t, {
+      modernOnly: true,
+      cors: { allow: listed('Allow'), expose: listed('Expose') },
+    });
     const page = await show(t, take('README.md#mcp-inspector-elements', 'html')[0].replace(/http:.*\/mcp(?=")/, url));
     await pickTool(page, 'echo');
     assert.match(await (await execute(page, { said: 'hello' })).innerText(), /hello/);
@@ -174,7 +177,9 @@ describe("the manual's", { concurrency: 2 }, () => {
     const { origin } = await serveSite(t, { '/index.html': html }, { folder, headers });
     const page = await (await newProfile(t)).newPage();
     await page.exposeFunction('toHost', (message) => void events.emit('from page', message));
-    events.on('to page', (message) => Promise.allSettled([page.evaluate((data) => postMessage(data, origin), message)]));
+    events.on('to page', (message) =>
+      Promise.allSettled([page.evaluate((data) => postMessage(data, origin), message)]),
+    );
     await page.goto(origin);
     await page.getByRole('button', { name: /^Start\b/ }).click();
     await pickTool(page, 'list_labels');

@@ -25,8 +25,10 @@ export function refreshButton(lists: ShownLists, noun: string): TemplateResult {
   </button>`;
 }
 
+type ShownList = Omit<Server[ListKind]['value'], 'items'> & { items: unknown[]; server: Server; isStored: boolean };
+
 /** A list as it is shown, which for tools may be the last visit's. */
-function shownList(server: Server, kind: ListKind): Server[ListKind]['value'] & { server: Server; isStored: boolean } {
+function shownList(server: Server, kind: ListKind): ShownList {
   const stored = kind === 'tools' ? server.knownTools.stored : undefined;
   const listing = stored && { items: stored.tools, fetchedAt: stored.listedAt };
   return { ...server[kind].value, ...listing, server, isStored: Boolean(stored) };

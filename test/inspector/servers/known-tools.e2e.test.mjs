@@ -59,7 +59,7 @@ const footer = (page, text) => page.locator('footer p').filter({ hasText: text }
 async function firstVisit(t) {
   const shop = await serveShop(t);
   const site = await serveSite(t, {
-    '/index.html': pageWith(`<mcp-inspector server="${shop.url}"></mcp-inspector>`),
+    '/index.html': pageWith(`<main><mcp-inspector server="${shop.url}"></mcp-inspector></main>`),
     '/blank.html': '<!doctype html>',
   });
   const page = await visit(await newProfile(t), site.origin);

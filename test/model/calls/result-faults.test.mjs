@@ -63,8 +63,14 @@ for (const revision of ['2025-11-25', '2026-07-28']) {
     for (const given of RESULTS) {
       const result = JSON.stringify({ ...(isModern && { resultType: 'complete' }), ...given });
       const input = { texts: [`{"jsonrpc":"2.0","id":$ID,"result":${result}}`] };
+      // The SDKs drop some replies in silence, and would wait a minute for another.
+      const [params, options] = [{ name: 'reply', arguments: input }, { timeout: 3000 }];
       const verdicts = await Promise.allSettled(
-        clients.map((client) => client.callTool({ name: 'reply', arguments: input })),
+        clients.map((client) =>
+          client instanceof OlderClient
+            ? client.callTool(params, undefined, options)
+            : client.callTool(params, options),
+        ),
       );
       const outcome = await call('reply', input);
       assert.equal(
