@@ -1,3 +1,4 @@
+import module from 'node:module';
 import { messageOf } from '../util/errors.js';
 import { didYouMean } from '../util/nearest.js';
 import { PRODUCT } from '../model/product.js';
@@ -82,6 +83,8 @@ async function main(words: string[]): Promise<number> {
   throw new UsageError(`${fault}\n\n${HELP}`);
 }
 
+// From Node 22 on. A command then spends less time loading its libraries.
+(module as { enableCompileCache?(): unknown }).enableCompileCache?.();
 guardConsole();
 try {
   process.exitCode = await main(process.argv.slice(2));

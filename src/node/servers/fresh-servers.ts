@@ -1,13 +1,15 @@
 import { messageOf } from '../../util/errors.js';
 import type { JsonObject } from '../../util/json/json.js';
+import { isReadOnly } from '../../model/definitions/hints.js';
+import type { Stoppable } from '../../model/stoppable.js';
 import type { Outcome, Tool } from '../../model/types.js';
 import type { Connection } from '../../transport/connection/connection.js';
 import type { HostedServer } from '../../transport/links/channel.js';
 import type { ConnectionHooks, RequestOptions, ServerRequest } from '../../transport/types.js';
-import { runInVm } from '../run-in-vm.js';
 import { chooseServer, openAll, requireTool, type Wanted } from './choose-server.js';
 import { headStart } from './head-start.js';
 import { describeServer, type ServerConfig } from './server-config.js';
+import { SHORT_GRACE_MS } from './stdio-channel.js';
 
 export interface FreshServer {
   name: string;
@@ -18,7 +20,14 @@ export interface FreshServer {
   callTool(tool: Tool, input: JsonObject, options: RequestOptions): Promise<Outcome>;
 }
 
-type Hooks = Pick<ConnectionHooks, 'onTraffic'> & { signal: AbortSignal };
+interface Hooks extends Pick<ConnectionHooks, 'onTraffic'> {
+  signal: AbortSignal;
+  /** A shell waits for the servers to stop, so those that were only read from get less time for it. */
+  isHurried?: boolean;
+}
+
+/** Its libraries would delay the server's start. */
+const stoppable: Stoppable = async (name, ...args) => (await import('../run-in-vm.js')).runInVm(name, ...args);
 
 /** New connections for one piece of work, so that a stdio server runs its code as it is now. */
 export class FreshServers {
@@ -27,6 +36,7 @@ export class FreshServers {
   private readonly opened = new Map<ServerConfig, Promise<FreshServer>>();
   private readonly closers: (() => Promise<void>)[] = [];
   private declined?: string;
+  private mayHaveWritten = false;
 
   /** Settles once every server that `work` started has stopped. */
   static async use<T>(configs: ServerConfig[], hooks: Hooks, work: (servers: FreshServers) => Promise<T>): Promise<T> {
@@ -73,7 +83,7 @@ export class FreshServers {
       const hosted = await this.host(config);
       const { Connection } = await import('../../transport/connection/connection.js');
       const onRequest = this.answer ?? this.decline;
-      const hooks = { ...this.hooks, onRequest, onLost: () => this.opened.delete(config), stoppable: runInVm };
+      const hooks = { ...this.hooks, onRequest, onLost: () => this.opened.delete(config), stoppable };
       const connection = await Connection.open({ hosted }, hooks);
       this.closers.push(() => connection.close());
       const { items, faults } = await untilAborted(connection.list<Tool>('tools'), hooks.signal);
@@ -87,13 +97,14 @@ export class FreshServers {
 
   private async host(config: ServerConfig): Promise<HostedServer> {
     if ('url' in config || config.fault) return (await import('./host-server.js')).hostServer(config);
-    const hosted = headStart(config);
+    const hosted = headStart(config, () => (this.hooks.isHurried && !this.mayHaveWritten ? SHORT_GRACE_MS : undefined));
     this.closers.push(hosted.discard);
     return hosted;
   }
 
   private async call(connection: Connection, ...call: Parameters<FreshServer['callTool']>): Promise<Outcome> {
     this.declined = undefined;
+    this.mayHaveWritten ||= !isReadOnly(call[0].annotations);
     const outcome = await connection.callTool(...call);
     if (!this.declined) return outcome;
     const warning = `The server sent ${this.declined}, and nobody was there to answer. A test can give "roots" and "answers".`;

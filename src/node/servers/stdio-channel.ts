@@ -14,6 +14,8 @@ export { MAX_MESSAGE_BYTES };
 
 const MAX_STDERR_LINE_BYTES = 64_000;
 const GRACE_MS = 500;
+/** How long a process gets to exit by itself when the user is waiting, and it has no work to finish. */
+export const SHORT_GRACE_MS = 60;
 
 /** Starts a fresh process for the server. Closing the channel stops it. */
 export function openStdioChannel(config: StdioConfig, onFrame: (frame: HostFrame) => void): Channel {

@@ -19,7 +19,8 @@ export async function withServers(
 ): Promise<number> {
   const signal = stopSignal();
   try {
-    return await FreshServers.use(configs, { signal, onTraffic: showTraffic }, (servers) => work(servers, signal));
+    const hooks = { signal, onTraffic: showTraffic, isHurried: true };
+    return await FreshServers.use(configs, hooks, (servers) => work(servers, signal));
   } catch (cause) {
     signal.throwIfAborted();
     if (!(cause instanceof ChoiceError)) throw cause;

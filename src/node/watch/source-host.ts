@@ -3,14 +3,12 @@ import type { HostedServer, OpenChannel } from '../../transport/links/channel.js
 import type { SignInHost } from '../oauth/sign-in.js';
 import { hostServer } from '../servers/host-server.js';
 import { describeServer, type ServerConfig, type WatchPatterns } from '../servers/server-config.js';
+import { SHORT_GRACE_MS } from '../servers/stdio-channel.js';
 import { Activity } from './activity.js';
 import { awaitComeback, isLoopback } from './comeback.js';
 import { OwnWrites } from './own-writes.js';
 import { SaveWatcher } from './save-watcher.js';
 import { isCode, pathIn, Sources } from './sources.js';
-
-/** How long a process of outdated code gets to exit by itself. The user is waiting for its successor. */
-const OUTDATED_GRACE_MS = 60;
 
 export interface WatchOptions {
   /** Watches every server. Without it, only those whose config has `dev.watch`. */
@@ -111,7 +109,7 @@ export class SourceHost {
       return {
         send: (frame) => channel.send(frame),
         hold: (isHeld) => channel.hold?.(isHeld),
-        close: () => channel.close(entry.savedAt >= openedAt ? OUTDATED_GRACE_MS : undefined),
+        close: () => channel.close(entry.savedAt >= openedAt ? SHORT_GRACE_MS : undefined),
       };
     });
   }

@@ -64,6 +64,16 @@ test('--env reaches the server, its value is hidden, and progress goes to stderr
   assert.doesNotMatch(slow.stdout, /Progress/);
 });
 
+test('a server that may have written gets time to save its work when its input closes', async () => {
+  const root = tempFolder();
+  const onEnd = `import { writeFileSync } from 'node:fs';
+    process.stdin.on('end', () => setTimeout(() => writeFileSync('saved', 'yes'), 150));`;
+  const server = [process.execPath, '--import', `data:text/javascript,${encodeURIComponent(onEnd)}`, FILESYSTEM, root];
+  const input = JSON.stringify({ path: join(root, 'made') });
+  const { code } = await runCli(['call', 'create_directory', '--input', input, '--', ...server], { cwd: root });
+  assert.deepEqual([code, readFileSync(join(root, 'saved'), 'utf8')], [0, 'yes']);
+});
+
 test('check lints, keeps a snapshot, and fails on a breaking change or a broken snapshot', async () => {
   const project = trackerProject();
   const cli = inProject(project);
