@@ -76,7 +76,7 @@ export class Inspector {
   /** Resolves with the record however the call ends. Rejects only when nothing could be sent. */
   async callTool(call: ToolCall): Promise<InspectorRecord> {
     await loadServers();
-    return (await import('./calls/execute.js')).callTool(this.core, call, call.trigger ?? 'api');
+    return (await import('./calls/execute.js')).callTool(this.core, call);
   }
 
   /** Sends a record's input again. Its rating, comment and first output stay. Settles as `callTool` does. */

@@ -1,2 +1,6 @@
 /** The size of text in UTF-8. */
-export const byteLength = (text: string): number => new TextEncoder().encode(text).length;
+export function byteLength(text: string): number {
+  // Chromium's `encode` takes 30 ms for 5 MB, and most results are ASCII.
+  if (!/[\x80-\uffff]/.test(text)) return text.length;
+  return new TextEncoder().encodeInto(text, new Uint8Array(text.length * 3)).written;
+}

@@ -5,6 +5,7 @@ import { live } from 'lit/directives/live.js';
 import { type Choice, keyOf, workbenchOf } from '../../inspector/workbench/workbench.js';
 import { exampleArguments } from '../../model/schema/example-arguments.js';
 import { usualTaskChoice } from '../../model/servers/task-support.js';
+import { senderOf } from '../../inspector/calls/execute.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import type { Tool } from '../../model/types.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
@@ -216,7 +217,7 @@ export class ToolRunner extends InspectorElement {
     // A shortcut leaves the focus in the field, so no `change` has come yet.
     this.takeTimeout();
     const call = { server, tool: tool.name, trigger, asTask, asStored: this.isStored ? tool : undefined };
-    this.attempt(() => editor?.check() && this.inspector.callTool({ ...call, input: editor.text }));
+    this.attempt(() => editor?.check() && this.use(senderOf)({ ...call, input: editor.text }));
   }
 }
 

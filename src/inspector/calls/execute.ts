@@ -9,18 +9,25 @@ import type { CallWithBody, InspectorRecord, Outcome, Tool } from '../../model/t
 import { noSuchRecord, requireBody } from '../../store/reader.js';
 import type { Core } from '../core.js';
 import { serversOf } from '../servers/servers.js';
+import { service } from '../service.js';
 import { type ActiveCall, activeCallsOf } from './active-calls.js';
 import { askHost } from './ask-host.js';
 import type { Live, Server } from '../servers/server.js';
 import type { CallOptions, ToolCall } from './tool-call.js';
 
-interface Execution extends CallOptions {
+/** What the panel adds to a call. */
+interface Choices {
+  trigger?: CallTrigger;
+  asTask?: boolean;
+  /** The stored definition that the user saw. Nothing is sent if the server's own is another. */
+  asStored?: Tool;
+}
+
+interface Execution extends CallOptions, Choices {
   server: Server;
   toolName: string;
   input: string;
   trigger: CallTrigger;
-  asTask?: boolean;
-  asStored?: Tool;
   rerunOf?: { id: string; after: number };
 }
 
@@ -138,20 +145,19 @@ function inputText(input: ToolCall['input']): string {
   return stringifyJson(input ?? {});
 }
 
-export async function callTool(core: Core, request: ToolCall, trigger: CallTrigger): Promise<InspectorRecord> {
-  const { tool: toolName, signal, timeoutMs } = request;
+async function send(core: Core, request: ToolCall & Choices): Promise<CallWithBody> {
+  const { tool: toolName, signal, timeoutMs, trigger = 'api', asTask, asStored } = request;
   if (typeof toolName !== 'string' || !toolName) throw new TypeError('callTool needs the name of a tool.');
   const server = serversOf(core).require(request.server, toolName);
-  const result = await execute(core, {
-    server,
-    toolName,
-    input: inputText(request.input),
-    asTask: request.asTask,
-    asStored: request.asStored,
-    signal,
-    timeoutMs,
-    trigger,
-  });
+  const input = inputText(request.input);
+  return execute(core, { server, toolName, input, asTask, asStored, signal, timeoutMs, trigger });
+}
+
+/** For a view, which shows the call as it is stored. Making a record of a big result takes time. */
+export const senderOf = service('sender', (core) => (call: ToolCall & Choices) => send(core, call));
+
+export async function callTool(core: Core, request: ToolCall): Promise<InspectorRecord> {
+  const result = await send(core, request);
   await letPageRespond();
   return buildRecord(result, result, undefined, 0);
 }

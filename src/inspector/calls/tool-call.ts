@@ -1,6 +1,3 @@
-import type { CallTrigger } from '../../model/calls/telemetry.js';
-import type { Tool } from '../../model/types.js';
-
 export interface CallOptions {
   /** Aborting cancels the call. */
   signal?: AbortSignal;
@@ -16,10 +13,4 @@ export interface ToolCall extends CallOptions {
   tool: string;
   /** JSON text or an object. */
   input?: string | object;
-  /** @internal */
-  trigger?: CallTrigger;
-  /** @internal */
-  asTask?: boolean;
-  /** @internal The stored definition that the user saw. Nothing is sent if the server's own is another. */
-  asStored?: Tool;
 }

@@ -17,7 +17,7 @@ function afterSpace(source: string, at: number): number {
   return at;
 }
 
-function afterString(source: string, start: number): number {
+export function afterString(source: string, start: number): number {
   for (let quote = source.indexOf('"', start + 1); quote !== -1; quote = source.indexOf('"', quote + 1)) {
     let before = quote - 1;
     while (source.charCodeAt(before) === BACKSLASH) before--;

@@ -1,4 +1,5 @@
 import { isDue, type Work } from '../work.js';
+import { afterString } from './text.js';
 
 /** A JSON value as it was written: members keep their order and their repeats, and numbers their spelling. */
 export interface JsonNode {
@@ -55,9 +56,7 @@ class Scanner {
     const { text, at: start } = this;
     if (text[start] !== '"') return undefined;
     if (this.skip(PLAIN_STRING)) return text.slice(start + 1, this.at - 1);
-    let end = start + 1;
-    for (let code; end < text.length && (code = text.charCodeAt(end)) !== 0x22;) end += code === 0x5c ? 2 : 1;
-    this.at = end + 1;
+    this.at = afterString(text, start);
     try {
       return JSON.parse(text.slice(start, this.at)) as string;
     } catch {
