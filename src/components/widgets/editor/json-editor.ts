@@ -1,10 +1,10 @@
 import { autocompletion, closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { json } from '@codemirror/lang-json';
 import { bracketMatching, indentOnInput } from '@codemirror/language';
 import { type Diagnostic, forceLinting, linter } from '@codemirror/lint';
 import { Prec, StateEffect } from '@codemirror/state';
-import { keymap } from '@codemirror/view';
-import { EditorView, minimalSetup } from 'codemirror';
+import { EditorView, highlightSpecialChars, keymap } from '@codemirror/view';
 import { css, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import { JsonSyntaxError, parseArguments } from '../../../util/json/syntax.js';
@@ -91,8 +91,10 @@ export class JsonEditor extends WatchingElement {
       extensions: [
         // The default would add a line. The key bubbles on, to whoever runs the JSON.
         Prec.highest(keymap.of(['Ctrl-Enter', 'Meta-Enter'].map((key) => ({ key, run: () => true })))),
-        keymap.of(closeBracketsKeymap),
-        minimalSetup,
+        keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
+        history(),
+        // The caret and the selection are the browser's own: drawn ones cost a second frame for each keystroke.
+        highlightSpecialChars(),
         json(),
         closeBrackets(),
         bracketMatching(),
