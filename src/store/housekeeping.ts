@@ -32,8 +32,11 @@ export function keepHouse(store: Store, retention: () => Partial<Retention>, rep
     watched.delete(id);
   }
 
+  let mayHaveUnwatched = true;
   const tidy = coalesce(async () => {
-    for (const { id, source, endedAt, seenAt } of await store.sessions()) {
+    const scans = mayHaveUnwatched;
+    mayHaveUnwatched = !store.hasLocks;
+    for (const { id, source, endedAt, seenAt } of scans ? await store.sessions() : []) {
       if (source !== 'live' || endedAt !== null || watched.has(id)) continue;
       if (store.hasLocks || Date.now() - seenAt > SILENCE_MS) closeWhenAbandoned(id).catch(report);
     }
@@ -46,6 +49,7 @@ export function keepHouse(store: Store, retention: () => Partial<Retention>, rep
   let tidyTimer: ReturnType<typeof setTimeout> | undefined;
   store.subscribe((change) => {
     if (change.deletions) erase().catch(report);
+    mayHaveUnwatched ||= [...change.sessions].some((id) => !watched.has(id));
     // A change to an older call undoes its whole stretch.
     undigested += change.calls.size * (change.rated || change.deletions ? CALLS_PER_DIGEST / 10 : 1);
     if (undigested >= CALLS_PER_DIGEST) {

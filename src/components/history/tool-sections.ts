@@ -67,7 +67,8 @@ export class ToolSections extends InspectorElement {
 
   protected override willUpdate(changed: PropertyValues): void {
     if (changed.has('toolName') || changed.has('server')) this.limits = FIRST_LIMITS;
-    for (const id of this.rows.keys()) if (!this.history.has(id)) this.rows.delete(id);
+    const { history } = this;
+    for (const id of this.rows.keys()) if (!history.has(id)) this.rows.delete(id);
   }
 
   protected override update(changed: PropertyValues): void {
@@ -87,7 +88,8 @@ export class ToolSections extends InspectorElement {
   private renderSection(section: Section, records: RecordSummary[]): TemplateResult {
     const { title, whenEmpty, needs } = SECTIONS[section];
     const limit = this.limits[section];
-    const hasEarlier = section === 'unrated' && this.history.hasEarlier;
+    const { history } = this;
+    const hasEarlier = section === 'unrated' && history.hasEarlier;
     const show = (count: number): void => void (this.limits = { ...this.limits, [section]: count });
     const shown = records.slice(0, limit);
     return html`<section aria-label=${title} @mcpi-toggle=${showOpened}>
@@ -116,7 +118,7 @@ export class ToolSections extends InspectorElement {
         ${repeat(
           shown,
           ({ id }) => id,
-          (record) => this.rowFor(record),
+          (record) => this.rowFor(record, history.priorities.get(record.id)),
         )}
       </div>
       ${limit && !records.length && !hasEarlier ? empty(this.may(needs) ? whenEmpty : 'None.') : nothing}
@@ -136,10 +138,10 @@ export class ToolSections extends InspectorElement {
     return empty(html`${hasNew ? nothing : 'None since this page was opened.'} ${button}`);
   }
 
-  private rowFor(record: RecordSummary): RecordRow {
+  private rowFor(record: RecordSummary, priority: number | undefined): RecordRow {
     const row = this.rows.get(record.id) ?? document.createElement('mcpi-record-row');
     this.rows.set(record.id, row);
-    return Object.assign(row, { record, list: 'tool', priority: this.history.priorities.get(record.id) });
+    return Object.assign(row, { record, list: 'tool', priority });
   }
 
   private rerunAll(records: RecordSummary[]): void {
