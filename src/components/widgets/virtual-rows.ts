@@ -88,7 +88,11 @@ class VirtualRows extends AsyncDirective {
   private follow(): void {
     if (!this.isConnected || !this.scroller) return;
     this.measure();
-    if (this.frame(this.scroller.scrollTop)) this.setValue(this.render(this.rows as Rows<never>));
+    const top = this.scroller.scrollTop;
+    if (!this.frame(top)) return;
+    this.setValue(this.render(this.rows as Rows<never>));
+    // WebKit pulls the position back to fit the moment in which the old rows are gone and the new ones are not there.
+    if (this.scroller.scrollTop !== top) this.scroller.scrollTop = top;
   }
 
   /** Picks the rows for a scroll position, and says whether they are others than before. */

@@ -1,5 +1,5 @@
-import type * as Chokidar from 'chokidar';
-import { type Stats, watch as watchFolder } from 'node:fs';
+import type { FSWatcher } from 'chokidar';
+import type { Stats } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { RECORDS_PATH } from '../../model/product.js';
 import { DATA_FOLDER, isInspectorFile, TRAFFIC_FOLDER } from '../../project/paths.js';
@@ -7,7 +7,6 @@ import type { FileNews, ProjectFiles } from '../../project/project-files.js';
 import { HEARTBEAT_MS } from '../../project/traffic/format.js';
 import { coalesce } from '../../util/coalesce.js';
 import { messageOf } from '../../util/errors.js';
-import { IS_WINDOWS } from '../system.js';
 
 const GATHER_MS = 50;
 const SETTLE_MS = 200;
@@ -22,7 +21,7 @@ const isOurFolder = (path: string): boolean =>
  * a system's watch stays with a deleted folder, and misses what a new one got in its first moment.
  */
 export class ProjectWatcher {
-  private watcher?: { close(): Promise<void> | void };
+  private watcher?: FSWatcher;
   private isStopped = false;
   private readonly changed = new Set<string>();
   private readonly logs = new Map<string, { size?: number; seenAt: number }>();
@@ -57,25 +56,11 @@ export class ProjectWatcher {
     // This throws while the project folder is away.
     await this.files.stat(RECORDS_PATH);
     if (this.isStopped) return;
-    this.watcher = IS_WINDOWS ? this.watchWholeTree() : this.watchEachFolder(watch);
-  });
-
-  /** Windows cannot move or remove a folder while one below it is watched, but can watch a tree from its top. */
-  private watchWholeTree(): ReturnType<typeof watchFolder> {
-    const { root } = this.files;
-    const watcher = watchFolder(root, { recursive: true }, (event, name) =>
-      name ? this.hear(event, join(root, name)) : this.restartSoon(),
-    );
-    this.tell({});
-    return watcher.on('error', (error) => this.fail(error));
-  }
-
-  private watchEachFolder(watch: typeof Chokidar.watch): Chokidar.FSWatcher {
     const { root } = this.files;
     const folders = new Set([root]);
     const ignored = (file: string, stats?: Stats): boolean =>
       !isOurFolder(this.pathOf(file)) || stats?.isDirectory() === false;
-    return watch(root, { ignored, followSymlinks: false, depth: 3, usePolling: false })
+    this.watcher = watch(root, { ignored, followSymlinks: false, depth: 3, usePolling: false })
       .on('addDir', (folder) => folders.add(folder))
       .on('error', (error) => this.fail(error))
       .on('ready', () => this.tell({}))
@@ -83,17 +68,14 @@ export class ProjectWatcher {
         const { watchedPath } = details as { watchedPath: string };
         if (!name) return this.restartSoon();
         const file = join(watchedPath, name);
+        const path = this.pathOf(file);
+        if (isInspectorFile(path)) return this.note(path);
         // A folder that is moved or deleted reports that under its own name.
-        this.hear(event, file, folders.has(file) || name === basename(watchedPath));
+        const isFolder = folders.has(file) || name === basename(watchedPath);
+        const mayBeFolder = isOurFolder(path) && !name.endsWith('.tmp');
+        if (event === 'rename' && (isFolder || mayBeFolder)) this.restartSoon();
       });
-  }
-
-  private hear(event: string, file: string, isFolder = false): void {
-    const path = this.pathOf(file);
-    if (isInspectorFile(path)) return this.note(path);
-    const mayBeFolder = isOurFolder(path) && !path.endsWith('.tmp');
-    if (event === 'rename' && (isFolder || mayBeFolder)) this.restartSoon();
-  }
+  });
 
   private pathOf(file: string): string {
     return relative(this.files.root, file).replaceAll(sep, '/');

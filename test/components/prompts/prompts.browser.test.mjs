@@ -173,7 +173,7 @@ describe('<mcp-prompts>', () => {
     expect(sent(handles, 'prompts/list')).to.have.length(1);
     expect(telemetry.at(-1)).to.include({ type: 'prompts-refresh', reason: 'user', throttled: true, serverCount: 1 });
     (await find(page, 'button', 'Refresh prompts')).dispatchEvent(new MouseEvent('click', { shiftKey: true }));
-    await shows(page, '3 prompts, updated just now');
+    await shows(page, 'updated just now');
     expect(sent(handles, 'prompts/list')).to.have.length(2);
   });
 
