@@ -187,8 +187,8 @@ export class Ledger {
     await this.writing.objectStore('synced').put(row);
   }
 
-  clearSynced(): Promise<void> {
-    return this.writing.objectStore('synced').clear();
+  clearAll(name: 'synced' | 'unsent'): Promise<void> {
+    return this.writing.objectStore(name).clear();
   }
 
   /** A row with nothing but its id is removed. */

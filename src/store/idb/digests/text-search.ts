@@ -1,10 +1,11 @@
 import { recordIdOf } from '../../../model/calls/call.js';
 import { type CallFilter, spanOf } from '../../../model/calls/call-filter.js';
 import { searchableText, searchTerm } from '../../../model/calls/search-text.js';
-import type { Body, Review } from '../../../model/types.js';
+import type { Review } from '../../../model/types.js';
 import { mayHold, piecesOf, signatureOf } from '../../../util/signature.js';
 import type { CallPage } from '../../reader.js';
 import { findCalls, keepMatching, reviewsOf } from '../call-search.js';
+import { rowsOf } from '../many-rows.js';
 import { isPresent } from '../records.js';
 import type { Reading, Signatures, StoredCall, Stretch } from '../schema.js';
 import { readPage } from './stretches.js';
@@ -17,16 +18,6 @@ const BATCH_BYTES = 500_000;
 const MAX_SIGNED_BYTES = 1_000_000;
 const HOLDS_ALL = Uint8Array.of(0xff);
 
-/** Our ids sort by time, so a page's bodies mostly lie side by side, and one read gets them all. */
-async function bodiesOf(tx: Reading, calls: StoredCall[]): Promise<Map<string, Body>> {
-  const store = tx.objectStore('bodies');
-  const ids = calls.map(({ id }) => id).sort();
-  const range = ids.length > 1 && IDBKeyRange.bound(ids[0], ids.at(-1));
-  const isCompact = range && (await store.getAllKeys(range, ids.length + 1)).length <= ids.length;
-  const bodies = await (isCompact ? store.getAll(range) : Promise.all(ids.map((id) => store.get(id))));
-  return new Map(bodies.filter(isPresent).map((body) => [body.id, body]));
-}
-
 /** What `read` makes of each call's text, by id. */
 async function readTexts<T>(
   tx: Reading,
@@ -38,7 +29,11 @@ async function readTexts<T>(
   for (let from = 0, end = 0; from < calls.length; from = end) {
     for (let size = 0; end < calls.length && size < BATCH_BYTES; end++) size += calls[end]?.size ?? 0;
     const batch = calls.slice(from, end);
-    const bodies = await bodiesOf(tx, batch);
+    const bodies = await rowsOf(
+      tx,
+      'bodies',
+      batch.map(({ id }) => id),
+    );
     for (const call of batch) {
       found.set(call.id, read(searchableText(call, bodies.get(call.id), reviews.get(recordIdOf(call))?.comment)));
     }

@@ -17,7 +17,7 @@ async function startOver(ledger: Ledger): Promise<void> {
     ]);
     if (!synced?.isInFile && !deletion) await writeBackRecord(ledger, row);
   }
-  await ledger.clearSynced();
+  await ledger.clearAll('synced');
   await Promise.all((await allAsUnsent(tx)).map(({ id, part }) => ledger.markUnsent(id, part)));
   const [state = NOTHING_IGNORED, synced] = await Promise.all([metaOf(tx, 'ignored'), metaOf(tx, 'synced')]);
   const unsent = [...ignoredNow(state)].flatMap(([toolName, fields]) =>

@@ -4,8 +4,9 @@ import type { InspectorRecord, Review } from '../../../model/types.js';
 import type { FindHeld, Outgoing, Part, RecordChange, Sent, Unsent } from '../../sync/sync-store.js';
 import { absorbIgnored, ignoredOf } from '../ignored-fields.js';
 import type { Ledger } from '../ledger.js';
+import { rowsOf } from '../many-rows.js';
 import { callsOfRecord, isPresent, metaOf } from '../records.js';
-import type { Reading } from '../schema.js';
+import type { Deletion, Reading } from '../schema.js';
 import { judgedIdOf } from '../../../model/records/judged.js';
 import { REVIEW_FIELDS } from '../../../model/types.js';
 import { latestEnded, readRecord } from '../whole-records.js';
@@ -59,14 +60,10 @@ async function listed(
 
 async function changeOf(
   tx: Reading,
-  id: string,
+  { id, review, deletion }: { id: string; review?: Review; deletion?: Deletion },
   parts: Set<Part>,
   held: InspectorRecord | undefined,
 ): Promise<RecordChange | undefined> {
-  const [review, deletion] = await Promise.all([
-    tx.objectStore('reviews').get(id),
-    tx.objectStore('deletions').get(id),
-  ]);
   const has = (part: Part): boolean => parts.has(part) || parts.has('all');
   if (deletion) {
     const isShared = held || deletion.shared || review?.changedAt.rating;
@@ -79,7 +76,14 @@ async function changeOf(
 }
 
 export async function outgoing(tx: Reading, unsent: Unsent[], findHeld: FindHeld): Promise<Outgoing> {
-  const changes = await Promise.all([...partsById(unsent)].map(([id, parts]) => changeOf(tx, id, parts, findHeld(id))));
+  const byId = partsById(unsent);
+  const ids = [...byId.keys()];
+  const [reviews, deletions] = await Promise.all([rowsOf(tx, 'reviews', ids), rowsOf(tx, 'deletions', ids)]);
+  const changes = await Promise.all(
+    [...byId].map(([id, parts]) =>
+      changeOf(tx, { id, review: reviews.get(id), deletion: deletions.get(id) }, parts, findHeld(id)),
+    ),
+  );
   return { unsent, changes: changes.filter(isPresent), ignored: await ignoredOf(tx) };
 }
 
@@ -95,15 +99,17 @@ export async function allAsUnsent(tx: Reading): Promise<Unsent[]> {
 export async function acknowledge(ledger: Ledger, { unsent, written, ignored, version, records }: Sent): Promise<void> {
   const { tx } = ledger;
   const stamps = new Set(unsent.map(({ id, part, stamp }) => `${stamp} ${part} ${id}`));
-  const carried = (await tx.objectStore('unsent').getAll()).filter(({ id, part, stamp }) =>
-    stamps.has(`${stamp} ${part} ${id}`),
-  );
+  const waiting = await tx.objectStore('unsent').getAll();
+  const carried = waiting.filter(({ id, part, stamp }) => stamps.has(`${stamp} ${part} ${id}`));
+  const byId = partsById(unsent);
+  const ids = [...byId.keys()];
+  const [rows, reviews, displacements] = await Promise.all([
+    rowsOf(tx, 'synced', ids),
+    rowsOf(tx, 'reviews', ids),
+    rowsOf(tx, 'displaced', ids),
+  ]);
   const settle = async ([id, parts]: [string, Set<Part>]): Promise<void> => {
-    const [row = { id, isInFile: false }, review, displaced] = await Promise.all([
-      tx.objectStore('synced').get(id),
-      tx.objectStore('reviews').get(id),
-      tx.objectStore('displaced').get(id),
-    ]);
+    const [row = { id, isInFile: false }, review, displaced] = [rows.get(id), reviews.get(id), displacements.get(id)];
     const held = written.get(id);
     if (written.has(id)) Object.assign(row, { isInFile: Boolean(held), mark: held?.mark });
     if (held) row.runId = latestCallId(held.record);
@@ -115,8 +121,9 @@ export async function acknowledge(ledger: Ledger, { unsent, written, ignored, ve
     if (parts.has('answer')) delete displaced?.runId;
     await Promise.all([ledger.putSynced(row), displaced && ledger.putDisplaced(displaced)]);
   };
-  await Promise.all([...partsById(unsent)].map(settle));
-  await Promise.all(carried.map(({ id, part }) => ledger.clearUnsent(id, part)));
+  await Promise.all([...byId].map(settle));
+  if (carried.length === waiting.length) await ledger.clearAll('unsent');
+  else await Promise.all(carried.map(({ id, part }) => ledger.clearUnsent(id, part)));
   await absorbIgnored(ledger, ignored);
   const synced = await metaOf(tx, 'synced');
   const displacedIgnored = synced?.displacedIgnored?.filter((one) => !ignored.get(one.toolName)?.includes(one.field));
