@@ -41,7 +41,7 @@ export function catalogueStatus({ servers, kinds }: ShownLists, noun: string): u
   const total = plural(countOf(lists), noun);
   const since = (verb: string, some: typeof lists): unknown => {
     const time = Math.min(...some.map(({ fetchedAt = Infinity }) => fetchedAt));
-    return time < Infinity ? html`${total}, ${verb} <mcpi-time-ago .time=${time}></mcpi-time-ago>` : total;
+    return time < Infinity ? html`${total}, ${verb} <mcpi-time-ago .time=${time}></mcpi-time-ago>` : 'Not listed yet';
   };
   const stored = lists.filter(({ isStored }) => isStored);
   if (countOf(stored))
