@@ -21,6 +21,7 @@ import type { Arguments } from './arguments.js';
 import './result-pane.js';
 
 const VIEW_KEY = 'arguments-view';
+const STACKED_WIDTH = 600;
 const SHORTCUT = /Mac|iP/.test(globalThis.navigator?.platform ?? '') ? '⌘ Enter' : 'Ctrl+Enter';
 
 /** One tool's arguments and latest result, side by side. Private. */
@@ -63,7 +64,7 @@ export class ToolRunner extends InspectorElement {
         width: 58px;
         padding-inline-end: 2px;
       }
-      @container (width < 600px) {
+      @container (width < ${STACKED_WIDTH}px) {
         .panes {
           flex-basis: auto;
           flex-direction: column;
@@ -82,6 +83,7 @@ export class ToolRunner extends InspectorElement {
         }
         mcpi-result-pane {
           flex: 1 1 auto;
+          min-height: 220px;
           max-height: 80vh;
         }
       }
@@ -217,7 +219,13 @@ export class ToolRunner extends InspectorElement {
     // A shortcut leaves the focus in the field, so no `change` has come yet.
     this.takeTimeout();
     const call = { server, tool: tool.name, trigger, asTask, asStored: this.isStored ? tool : undefined };
-    this.attempt(() => editor?.check() && this.use(senderOf)({ ...call, input: editor.text }));
+    this.attempt(() => {
+      if (!editor?.check()) return undefined;
+      // In a narrow panel the result lies below, often out of view.
+      if (this.clientWidth < STACKED_WIDTH)
+        this.renderRoot.querySelector('mcpi-result-pane')?.scrollIntoView({ block: 'nearest' });
+      return this.use(senderOf)({ ...call, input: editor.text });
+    });
   }
 }
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { eventually, EVERYTHING, startOpen, tempFolder } from '../../support/cli.mjs';
-import { button, newProfile, section, violations, visit } from '../../support/page.mjs';
+import { button, newProfile, pickTool, section, showView, violations, visit } from '../../support/page.mjs';
 
 const PROMPTS = [
   ['Simple Prompt', [], 'simple prompt without arguments'],
@@ -126,5 +126,14 @@ test('server-everything, by keyboard alone', async (t) => {
     const boxes = await Promise.all((await tabs.all()).map((tab) => tab.boundingBox()));
     assert.deepEqual([new Set(boxes.map(({ x }) => x)).size, new Set(boxes.map(({ y }) => y)).size], [5, 2]);
     assert.ok(boxes.every(({ x, width }) => x + width <= 320));
+  });
+
+  await t.test('and Execute brings the result into view', async () => {
+    await showView(page, 'Tools');
+    await pickTool(page, 'echo');
+    await page.getByRole('textbox', { name: 'Arguments' }).fill('{"message":"narrow"}');
+    await keyboard.press('Control+Enter');
+    const { y, height } = await page.getByRole('group', { name: 'Result' }).getByText('Echo: narrow').boundingBox();
+    assert.ok(y > 0 && y + height <= (await page.locator('mcp-sync').boundingBox()).y, `The result is at ${y} px.`);
   });
 });
