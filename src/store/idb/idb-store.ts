@@ -9,11 +9,11 @@ import type { Binding, CallToImport, Pruned, Retention, SessionDetails, SessionU
 import { IdbReader } from './idb-reader.js';
 import type { Ledger } from './ledger.js';
 import { isPresent, metaOf } from './records.js';
-import { isDue, limitsOf } from './retention.js';
+import { isDue, limitsOf } from './removal/retention.js';
 import { closeAbandoned } from './sessions.js';
 import type { IgnoreEdit } from '../../model/compare/ignored.js';
 import type { SyncStore } from '../sync/sync-store.js';
-import { eraseDue } from './due-deletions.js';
+import { eraseDue } from './removal/due-deletions.js';
 
 /** Fewer calls are read quickly enough as they are. */
 const WORTH_DIGESTING = 2000;
@@ -107,7 +107,7 @@ export class IdbStore extends IdbReader implements Store {
   async prune(given: Partial<Retention>): Promise<Pruned> {
     if (!(await this.db.read((tx) => isDue(tx, given)))) return { calls: 0, sessions: 0 };
     const limits = await limitsOf(this.db, given);
-    return (await import('./pruning.js')).prune(this.db, limits);
+    return (await import('./removal/pruning.js')).prune(this.db, limits);
   }
 
   async knownTools(): Promise<KnownToolsStore> {
@@ -115,7 +115,7 @@ export class IdbStore extends IdbReader implements Store {
   }
 
   async erase(): Promise<void> {
-    return (await import('./erase.js')).erase(this.db, this.notes);
+    return (await import('./removal/erase.js')).erase(this.db, this.notes);
   }
 
   binding(): Promise<Binding | undefined> {

@@ -3,14 +3,14 @@ import { isAnswer, byStart } from '../../../model/records/judged.js';
 import { latestCallId } from '../../../model/records/record.js';
 import type { Review } from '../../../model/types.js';
 import type { Held, Incoming, Part } from '../../sync/sync-store.js';
-import { announce } from '../deletions.js';
+import { announce } from '../removal/deletions.js';
 import { absorbIgnored } from '../ignored-fields.js';
 import type { Ledger } from '../ledger.js';
 import { metaOf } from '../records.js';
 import { RecordMerge } from './record-merge.js';
 import type { SyncedRow } from './rows.js';
 import { partsById } from './unsent.js';
-import { WHILE_MARKED } from '../due-deletions.js';
+import { WHILE_MARKED } from '../removal/due-deletions.js';
 
 /** Time for a watched server to restart after a checkout, and for its reruns to begin. */
 const QUIET_MS = 15_000;

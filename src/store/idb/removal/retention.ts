@@ -1,7 +1,7 @@
-import { DEFAULT_RETENTION, type Retention } from '../store.js';
-import type { Database } from './database.js';
-import { metaOf } from './records.js';
-import type { Reading, UnratedTotals } from './schema.js';
+import { DEFAULT_RETENTION, type Retention } from '../../store.js';
+import type { Database } from '../database.js';
+import { metaOf } from '../records.js';
+import type { Reading, UnratedTotals } from '../schema.js';
 
 const KEYS = Object.keys(DEFAULT_RETENTION) as (keyof Retention)[];
 

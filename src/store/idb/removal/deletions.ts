@@ -1,5 +1,5 @@
-import type { Ledger } from './ledger.js';
-import { callsOfRecord } from './records.js';
+import type { Ledger } from '../ledger.js';
+import { callsOfRecord } from '../records.js';
 
 export async function announce(ledger: Ledger, id: string): Promise<void> {
   for (const call of await callsOfRecord(ledger.tx, id)) ledger.touch(call);

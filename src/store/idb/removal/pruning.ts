@@ -1,10 +1,10 @@
-import { recordIdOf } from '../../model/calls/call.js';
-import type { Call, Session } from '../../model/types.js';
-import { type Pruned, type Retention } from '../store.js';
-import type { Database } from './database.js';
-import type { Ledger } from './ledger.js';
-import { callsOfRecord, startingWith } from './records.js';
-import { allSessions } from './sessions.js';
+import { recordIdOf } from '../../../model/calls/call.js';
+import type { Call, Session } from '../../../model/types.js';
+import { type Pruned, type Retention } from '../../store.js';
+import type { Database } from '../database.js';
+import type { Ledger } from '../ledger.js';
+import { callsOfRecord, startingWith } from '../records.js';
+import { allSessions } from '../sessions.js';
 import { exceeds, storedTotals } from './retention.js';
 
 /** Calls per transaction, so that pruning never holds up a new call for long. */

@@ -1,6 +1,6 @@
-import type { PartingNotes } from '../parting-notes.js';
-import { changeOf } from '../reader.js';
-import type { Database } from './database.js';
+import type { PartingNotes } from '../../parting-notes.js';
+import { changeOf } from '../../reader.js';
+import type { Database } from '../database.js';
 
 /** Work that writes in several steps. It must end first, or its later steps would fill the store again. */
 const WRITERS = ['retention', 'parting', 'sync', 'traffic'];

@@ -1,4 +1,4 @@
-import type { Ledger } from './ledger.js';
+import type { Ledger } from '../ledger.js';
 
 /** The `eraseAt` of a record that a marker in the records file hides. It is never erased. */
 export const WHILE_MARKED = Infinity;
