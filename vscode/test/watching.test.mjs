@@ -34,7 +34,8 @@ test('watching in VS Code', async (t) => {
     await openFlagged();
     await list.getByText('Watching for saves').waitFor();
     await page.locator('.explorer-folders-view .monaco-list-row').filter({ hasText: 'answer.mjs' }).click();
-    await page.locator('.editor-instance .view-line').getByText('wrong').dblclick();
+    await page.locator('.editor-instance .view-line').getByText('wrong').click();
+    for (const key of ['End', 'ArrowLeft', 'ArrowLeft', ...Array(5).fill('Backspace')]) await page.keyboard.press(key);
     await page.keyboard.type('right');
     await editor.command('File: Save');
     await latestAnswer('right');
@@ -59,11 +60,15 @@ test('watching in VS Code', async (t) => {
     writeFileSync(file, JSON.stringify({ servers: { oracle: { ...oracle, dev: { watch: 'answer.*' } } } }));
     await list.getByText('Watching for saves').waitFor();
     await button(panel, 'Start oracle').first().click();
-    await eventually(() => assert.deepEqual(takeJournal(), ['start']), 60_000);
+    await panel.getByRole('img', { name: 'connected', exact: true }).waitFor();
     save('mended');
     await list.getByText('answer.mjs was saved. 1 output changed, 0 did not.').waitFor();
     await latestAnswer('mended');
-    assert.deepEqual(takeJournal(), ['start', 'answer mended']);
+    // The editor starts a server with `dev` for its own use too.
+    assert.deepEqual(
+      takeJournal().filter((line) => line !== 'start'),
+      ['answer mended'],
+    );
   });
   await editor.command('View: Close All Editors');
 });

@@ -123,7 +123,10 @@ describe("a provider's server", () => {
       server.registerTool('hello', {}, () => say('hi'));
       return server;
     });
-    fetched = stub(window, 'fetch').callsFake((...request) => handler.fetch(new Request(...request)));
+    // Firefox's requests have no `body` for the server to read.
+    const answer = (url, init) =>
+      handler.fetch(new Request(url, init), { parsedBody: init.body && JSON.parse(init.body) });
+    fetched = stub(window, 'fetch').callsFake(answer);
   });
   afterEach(() => fetched.restore());
 
