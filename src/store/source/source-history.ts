@@ -123,7 +123,13 @@ export class SourceHistory extends SourceReader {
     if (!this.backend.source.saveReview) return;
     for (const summary of await this.store.summaries(ids)) {
       const { id, review } = summary;
-      if (this.edits.has(id) || this.backend.isClosed) continue;
+      if (this.backend.isClosed) return;
+      const edit = this.edits.get(id);
+      if (edit) {
+        // The report may be newer than the edit, and may not come again.
+        this.inBackground(Promise.allSettled([edit]).then(() => this.updateCopies([id])));
+        continue;
+      }
       const reported = this.reportedReview(summary);
       if (this.unshared.delete(id) && !reported) this.inBackground(this.inTurn(id, {}));
       if (!reported) continue;
