@@ -230,6 +230,32 @@ describe('a source', () => {
     await eventually(() => expect(host.reviews.get('c1')).to.deep.equal({ rating: 'bad', comment: 'From Bob' }));
   });
 
+  it("takes a teammate's review that is reported while one's own is being stored", async () => {
+    const host = backend(3);
+    const inspector = freshInspector({ source: host.source });
+    const page = mount(inspector, HISTORY);
+    await firstIs(page, 'c2');
+    const { store } = inspector.core;
+    const rate = store.rate.bind(store);
+    let finish;
+    store.rate = async (...given) => {
+      store.rate = rate;
+      await rate(...given);
+      await new Promise((resolve) => (finish = resolve));
+    };
+    const own = inspector.rate('c1', 'bad');
+    await eventually(() => expect(finish).to.be.a('function'));
+    const storedRating = async () => (await store.summaries(['c1']))[0].review.rating;
+    host.reviews.set('c1', { rating: 'good', comment: '' });
+    host.count += 1;
+    host.tell();
+    await firstIs(page, 'c3');
+    expect(await storedRating()).to.equal('bad');
+    finish();
+    await own;
+    await eventually(async () => expect(await storedRating()).to.equal('good'));
+  });
+
   it('offers nothing that it cannot do', async () => {
     const { source } = backend(3);
     const page = mount(freshInspector({ source: { ...source, saveReview: undefined } }), HISTORY);
