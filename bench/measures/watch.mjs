@@ -10,7 +10,8 @@ import { atMost, median, ms, NOISY, repeat } from '../support/figures.mjs';
 async function ownTime({ server }) {
   const client = new Client({ name: 'bench', version: '1.0.0' });
   const start = performance.now();
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [server] }));
+  // `open` passes its whole environment on, and a variable such as NODE_EXTRA_CA_CERTS slows Node's start.
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [server], env: process.env }));
   await client.listTools();
   await client.callTool({ name: 'list_issues', arguments: {} });
   const time = performance.now() - start;
