@@ -3,7 +3,7 @@ import { property } from 'lit/decorators.js';
 import { declaredHints } from '../../model/definitions/hints.js';
 import { isObject, jsonInText } from '../../util/json/json.js';
 import type { ToolAnnotations } from '../../model/types.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import { hintBadge, hintStyles } from '../widgets/hint-badge.js';

@@ -8,7 +8,7 @@ import { statusLabel } from '../../model/labels.js';
 import type { Call, CallWithBody, HostReview, Rating, RecordSummary } from '../../model/types.js';
 import { messageOf } from '../../util/errors.js';
 import { formatDuration, formatTime, iso } from '../../util/format.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { fire } from '../base/events.js';

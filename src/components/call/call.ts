@@ -1,11 +1,11 @@
 import { css, html, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { ImportedCall } from '../../model/calls/imported-call.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { widthStyles } from '../base/width.styles.js';
+import { widthStyles } from '../base/styles/width.styles.js';
 
 const view = new Chunk('call', () => import('./call-view.js'));
 

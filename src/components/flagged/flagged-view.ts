@@ -11,7 +11,7 @@ import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
 import { watchStatusOf } from '../../inspector/watch/watch-status.js';
 import type { RecordSummary } from '../../model/types.js';
 import { formatCount } from '../../util/format.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { VisiblePoll } from '../base/visible-poll.js';

@@ -1,9 +1,9 @@
 import { html, type TemplateResult } from 'lit';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { paneStyles } from '../base/pane.styles.js';
+import { paneStyles } from '../base/styles/pane.styles.js';
 import { emptySlot } from '../widgets/notices.js';
 
 const view = new Chunk('flagged records', () => import('./flagged-view.js'));

@@ -6,7 +6,7 @@ import { ToolHistory } from '../../inspector/history/tool-history.js';
 import type { RecordSummary } from '../../model/types.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { reviewingOf } from '../../inspector/reviews/reviewing.js';
-import { adoptStyles } from '../base/adopt-styles.js';
+import { adoptStyles } from '../base/styles/adopt-styles.js';
 import { define } from '../base/define.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';

@@ -1,9 +1,9 @@
 import { css, html, type TemplateResult } from 'lit';
 import { McpProvider } from '../provider/provider.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
-import { widthStyles } from '../base/width.styles.js';
+import { widthStyles } from '../base/styles/width.styles.js';
 
 const panel = new Chunk('inspector', () => import('./panel.js'));
 

@@ -3,7 +3,7 @@ import { state } from 'lit/decorators.js';
 import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
 import { ShownLists } from '../../inspector/servers/shown-lists.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { storeProblem } from '../widgets/store-problem.js';

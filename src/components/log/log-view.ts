@@ -6,7 +6,7 @@ import type { LogEntry } from '../../inspector/log/message-log.js';
 import { codeStyles } from '../widgets/result/code.js';
 import { indexAfterKey } from '../base/arrow-keys.js';
 import { formatCount } from '../../util/format.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { valueOf } from '../base/events.js';
 import { copyText, download } from '../base/files.js';

@@ -10,7 +10,7 @@ import { isObject, type JsonObject } from '../../util/json/json.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
 import { formatTokens } from '../../model/labels.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { empty } from '../widgets/notices.js';

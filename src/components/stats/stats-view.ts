@@ -10,7 +10,7 @@ import { formatTokens } from '../../model/labels.js';
 import { messageOf } from '../../util/errors.js';
 import { formatCount, formatDuration, plural } from '../../util/format.js';
 import { moveFocus } from '../base/arrow-keys.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { tell } from '../base/private-events.js';

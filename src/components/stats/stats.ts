@@ -1,11 +1,11 @@
 import { html } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { CallFilter } from '../../model/calls/call-filter.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { widthStyles } from '../base/width.styles.js';
+import { widthStyles } from '../base/styles/width.styles.js';
 import { emptySlot } from '../widgets/notices.js';
 
 const view = new Chunk('statistics', () => import('./stats-view.js'));

@@ -3,7 +3,7 @@ import { state } from 'lit/decorators.js';
 import { displacedChangesOf } from '../../inspector/sync/displaced-changes.js';
 import type { DisplacedRecord } from '../../model/records/displaced.js';
 import { oneLine, plural } from '../../util/format.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner } from '../widgets/notices.js';

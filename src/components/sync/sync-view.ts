@@ -7,7 +7,7 @@ import { OtherProjectError, syncOf } from '../../inspector/sync/sync.js';
 import { plural } from '../../util/format.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import { workbenchOf } from '../../inspector/workbench/workbench.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { download, pickJsonFile } from '../base/files.js';

@@ -1,8 +1,8 @@
 import { html, type TemplateResult } from 'lit';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
-import { widthStyles } from '../base/width.styles.js';
+import { widthStyles } from '../base/styles/width.styles.js';
 import { InspectorElement } from '../base/inspector-element.js';
 
 const view = new Chunk('sync status', () => import('./sync-view.js'));

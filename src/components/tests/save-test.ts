@@ -14,7 +14,7 @@ import { atEntry } from '../../model/saved-tests/propose/expectation.js';
 import type { ProposedOutput, ProposedTest } from '../../model/saved-tests/propose/proposal.js';
 import type { CallStep } from '../../model/saved-tests/types.js';
 import type { RecordSummary } from '../../model/types.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { valueOf } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';

@@ -3,7 +3,7 @@ import { state } from 'lit/decorators.js';
 import { selectionOf } from '../../inspector/reviews/selection.js';
 import type { RecordSummary } from '../../model/types.js';
 import { plural } from '../../util/format.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { tell } from '../base/private-events.js';

@@ -4,7 +4,7 @@ import { property, state } from 'lit/decorators.js';
 import type { SavedTests } from '../../inspector/jobs/saved-tests.js';
 import { parseTest } from '../../model/saved-tests/test-format.js';
 import { messageOf } from '../../util/errors.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { valueOf } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';

@@ -6,7 +6,7 @@ import { type SavedTests, savedTestsOf, type TestSummary } from '../../inspector
 import { TestBatch } from '../../inspector/jobs/test-batch.js';
 import { plural } from '../../util/format.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { icon, iconButton } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';

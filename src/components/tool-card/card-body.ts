@@ -10,7 +10,7 @@ import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import '../annotation-badges/annotation-badges.js';
 import { Chunk } from '../base/chunk.js';
-import { adoptStyles } from '../base/adopt-styles.js';
+import { adoptStyles } from '../base/styles/adopt-styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { icon } from '../widgets/icons.js';

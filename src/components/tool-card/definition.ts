@@ -4,7 +4,7 @@ import { type Field, fieldsOf, MAX_FIELDS } from '../../model/definitions/parame
 import { hasUnlistedParameters, typeOf } from '../../model/definitions/parameters.js';
 import type { Tool } from '../../model/types.js';
 import { stringifyJson } from '../../util/json/json.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { copyText } from '../base/files.js';
 import { RestrictedElement } from '../base/restricted-element.js';

@@ -3,7 +3,7 @@ import { property } from 'lit/decorators.js';
 import type { Finding } from '../../model/definitions/finding.js';
 import { lintTools } from '../../model/definitions/lint.js';
 import type { Tool } from '../../model/types.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { WatchingElement } from '../base/watching-element.js';
 import { icon } from '../widgets/icons.js';

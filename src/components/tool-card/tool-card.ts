@@ -2,11 +2,11 @@ import { html } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Tool } from '../../model/types.js';
 import type { CardBody } from './card-body.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { widthStyles } from '../base/width.styles.js';
+import { widthStyles } from '../base/styles/width.styles.js';
 
 const body = new Chunk('tool', () => import('./card-body.js'));
 

@@ -6,7 +6,7 @@ import { messageOf } from '../../util/errors.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { indentJson } from '../../util/json/text.js';
 import '../annotation-badges/annotation-badges.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import '../tools/tool-runner.js';

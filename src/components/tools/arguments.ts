@@ -7,7 +7,7 @@ import { summaryOf, type Warning, warningsFor } from '../../model/schema/form/wa
 import '../widgets/editor/json-editor.js';
 import type { JsonEditor } from '../widgets/editor/json-editor.js';
 import type { SchemaForm } from '../widgets/form/schema-form.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { banner } from '../widgets/notices.js';
 import { tell, type Told } from '../base/private-events.js';

@@ -4,7 +4,7 @@ import { activeCallsOf } from '../../inspector/calls/active-calls.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import type { CallWithBody } from '../../model/types.js';
 import { formatTime, iso } from '../../util/format.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner } from '../widgets/notices.js';

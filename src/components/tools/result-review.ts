@@ -8,7 +8,7 @@ import { hasEnded } from '../../model/calls/outcome.js';
 import { recordText } from '../../model/records/record-text.js';
 import { buildRecord } from '../../model/records/record.js';
 import type { CallWithBody, Rating, Review } from '../../model/types.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { copyText } from '../base/files.js';
 import { InspectorElement } from '../base/inspector-element.js';

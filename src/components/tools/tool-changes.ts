@@ -11,7 +11,7 @@ import { messageOf } from '../../util/errors.js';
 import { oneLine, plural } from '../../util/format.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { lineDiff } from '../../util/line-diff.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { diffStyles, diffView } from '../widgets/diff-view.js';

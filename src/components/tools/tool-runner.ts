@@ -11,7 +11,7 @@ import type { Tool } from '../../model/types.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
 import { timeoutOf } from '../../inspector/workbench/timeout.js';
 import '../widgets/sash.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { define } from '../base/define.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';

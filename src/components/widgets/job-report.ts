@@ -2,7 +2,7 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import type { Finding, Job } from '../../inspector/jobs/job.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { tell } from '../base/private-events.js';

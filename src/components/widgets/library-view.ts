@@ -13,13 +13,13 @@ import './questions/questions.js';
 import { descriptionView } from './markdown/description-view.js';
 import { blockStyles } from './result/blocks.js';
 import './servers/server-banners.js';
-import { baseStyles } from '../base/base.styles.js';
+import { baseStyles } from '../base/styles/base.styles.js';
 import { catalogueNotices, catalogueStatus, refreshButton } from './catalogue-status.js';
-import { formStyles } from '../base/form.styles.js';
+import { formStyles } from '../base/styles/form.styles.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import './pick-list.js';
 import type { PickItem } from './pick-list.js';
-import { splitStyles } from '../base/split.styles.js';
+import { splitStyles } from '../base/styles/split.styles.js';
 import { Tooltips } from './tooltips.js';
 
 /** A prompt, a resource or a resource template of one server. */

@@ -12,7 +12,7 @@ import { activeCallsOf } from '../../../inspector/calls/active-calls.js';
 import { workbenchOf } from '../../../inspector/workbench/workbench.js';
 import { reviewingOf } from '../../../inspector/reviews/reviewing.js';
 import { Chunk } from '../../base/chunk.js';
-import { adoptStyles } from '../../base/adopt-styles.js';
+import { adoptStyles } from '../../base/styles/adopt-styles.js';
 import { define } from '../../base/define.js';
 import { copyText } from '../../base/files.js';
 import { icon } from '../../widgets/icons.js';

@@ -5,7 +5,7 @@ import { verdictsOf } from '../../../inspector/reviews/verdicts.js';
 import { savedTestsOf, type TestSummary } from '../../../inspector/jobs/saved-tests.js';
 import type { RecordSummary } from '../../../model/types.js';
 import { formatTime } from '../../../util/format.js';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { define } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { icon } from '../../widgets/icons.js';

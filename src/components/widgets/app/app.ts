@@ -5,7 +5,7 @@ import { type AppSession, appStarterOf, type AppSubject } from '../../../inspect
 import { appsOf } from '../../../inspector/apps/apps.js';
 import { activeCallsOf } from '../../../inspector/calls/active-calls.js';
 import { appUriOf } from '../../../model/definitions/app.js';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { define } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { icon } from '../icons.js';

@@ -9,7 +9,7 @@ import type { Verdict } from '../../../model/compare/verdict.js';
 import type { Rating, RecordSummary } from '../../../model/types.js';
 import { messageOf } from '../../../util/errors.js';
 import { formatCount, plural } from '../../../util/format.js';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { define } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { banner } from '../notices.js';

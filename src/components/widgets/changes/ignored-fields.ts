@@ -1,7 +1,7 @@
 import { css, html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { verdictsOf } from '../../../inspector/reviews/verdicts.js';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { define } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { tell } from '../../base/private-events.js';

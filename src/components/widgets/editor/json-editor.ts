@@ -10,7 +10,7 @@ import { property } from 'lit/decorators.js';
 import { JsonSyntaxError, parseArguments } from '../../../util/json/syntax.js';
 import type { Warning } from '../../../model/schema/form/warnings.js';
 import type { JsonObject } from '../../../util/json/json.js';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { define } from '../../base/define.js';
 import { tell } from '../../base/private-events.js';
 import { WatchingElement } from '../../base/watching-element.js';

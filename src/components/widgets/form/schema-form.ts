@@ -4,7 +4,7 @@ import { parseArguments } from '../../../util/json/syntax.js';
 import { stringifyJson, type JsonObject } from '../../../util/json/json.js';
 import { Field, type Typo } from '../../../model/schema/form/field.js';
 import type { Warning } from '../../../model/schema/form/warnings.js';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { define } from '../../base/define.js';
 import { tell } from '../../base/private-events.js';
 import { WatchingElement } from '../../base/watching-element.js';

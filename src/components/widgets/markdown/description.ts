@@ -1,6 +1,6 @@
 import { css, html, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { define } from '../../base/define.js';
 import { WatchingElement } from '../../base/watching-element.js';
 import { MarkdownReader, tokensView } from './markdown.js';

@@ -2,7 +2,7 @@ import { html, type TemplateResult } from 'lit';
 import { type ActiveCall, activeCallsOf } from '../../../inspector/calls/active-calls.js';
 import { formatDuration } from '../../../util/format.js';
 import { statusLabel } from '../../../model/labels.js';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { define } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 

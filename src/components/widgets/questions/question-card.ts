@@ -8,7 +8,7 @@ import { summaryOf, type Warning, warningsFor } from '../../../model/schema/form
 import '../form/schema-form.js';
 import type { SchemaForm } from '../form/schema-form.js';
 import { codeStyles, textView } from '../result/code.js';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { define } from '../../base/define.js';
 import { banner } from '../notices.js';
 import { WatchingElement } from '../../base/watching-element.js';

@@ -4,7 +4,7 @@ import { repeat } from 'lit/directives/repeat.js';
 import { isRootsQuestion, rootsOf } from '../../../inspector/servers/roots.js';
 import { type Question, questionsOf } from '../../../inspector/servers/questions.js';
 import { serversOf } from '../../../inspector/servers/servers.js';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { Chunk } from '../../base/chunk.js';
 import { define } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';

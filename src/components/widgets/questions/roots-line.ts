@@ -3,7 +3,7 @@ import { property, state } from 'lit/decorators.js';
 import { type RootsAnswer, rootsOf } from '../../../inspector/servers/roots.js';
 import type { Server } from '../../../inspector/servers/server.js';
 import { parseRoots } from '../../../model/servers/roots.js';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { define } from '../../base/define.js';
 import { icon } from '../icons.js';
 import { InspectorElement } from '../../base/inspector-element.js';

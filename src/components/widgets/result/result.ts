@@ -7,7 +7,7 @@ import { hasEnded } from '../../../model/calls/outcome.js';
 import { isLost, outputOfCall } from '../../../model/records/record.js';
 import type { CallWithBody, RecordOutput } from '../../../model/types.js';
 import { serversOf } from '../../../inspector/servers/servers.js';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { define } from '../../base/define.js';
 import { valueOf } from '../../base/events.js';
 import { copyText } from '../../base/files.js';

@@ -1,5 +1,5 @@
 import { css, html, type TemplateResult } from 'lit';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { define } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { serversOf } from '../../../inspector/servers/servers.js';

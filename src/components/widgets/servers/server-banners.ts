@@ -4,7 +4,7 @@ import { addedServersOf } from '../../../inspector/servers/added-servers.js';
 import { pointersOf } from '../../../inspector/workbench/pointers.js';
 import { type ServerAlert, serverAlertsOf } from '../../../inspector/servers/server-alerts.js';
 import type { Server } from '../../../inspector/servers/server.js';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { Chunk } from '../../base/chunk.js';
 import { define } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';

@@ -3,9 +3,9 @@ import { property } from 'lit/decorators.js';
 import { addedServersOf } from '../../../inspector/servers/added-servers.js';
 import type { Server } from '../../../inspector/servers/server.js';
 import { parseHeaderLines } from '../../../model/servers/header-lines.js';
-import { baseStyles } from '../../base/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { define } from '../../base/define.js';
-import { formStyles } from '../../base/form.styles.js';
+import { formStyles } from '../../base/styles/form.styles.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { tell } from '../../base/private-events.js';
 
