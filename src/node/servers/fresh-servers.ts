@@ -1,6 +1,5 @@
 import { messageOf } from '../../util/errors.js';
 import type { JsonObject } from '../../util/json/json.js';
-import { isReadOnly } from '../../model/definitions/hints.js';
 import type { Stoppable } from '../../model/stoppable.js';
 import type { Outcome, Tool } from '../../model/types.js';
 import type { Connection } from '../../transport/connection/connection.js';
@@ -9,7 +8,6 @@ import type { ConnectionHooks, RequestOptions, ServerRequest } from '../../trans
 import { chooseServer, openAll, requireTool, type Wanted } from './choose-server.js';
 import { headStart } from './head-start.js';
 import { describeServer, type ServerConfig } from './server-config.js';
-import { SHORT_GRACE_MS } from './stdio-channel.js';
 
 export interface FreshServer {
   name: string;
@@ -22,8 +20,6 @@ export interface FreshServer {
 
 interface Hooks extends Pick<ConnectionHooks, 'onTraffic'> {
   signal: AbortSignal;
-  /** A shell waits for the servers to stop, so those that were only read from get less time for it. */
-  isHurried?: boolean;
 }
 
 /** Its libraries would delay the server's start. */
@@ -36,7 +32,6 @@ export class FreshServers {
   private readonly opened = new Map<ServerConfig, Promise<FreshServer>>();
   private readonly closers: (() => Promise<void>)[] = [];
   private declined?: string;
-  private mayHaveWritten = false;
 
   /** Settles once every server that `work` started has stopped. */
   static async use<T>(configs: ServerConfig[], hooks: Hooks, work: (servers: FreshServers) => Promise<T>): Promise<T> {
@@ -97,14 +92,13 @@ export class FreshServers {
 
   private async host(config: ServerConfig): Promise<HostedServer> {
     if ('url' in config || config.fault) return (await import('./host-server.js')).hostServer(config);
-    const hosted = headStart(config, () => (this.hooks.isHurried && !this.mayHaveWritten ? SHORT_GRACE_MS : undefined));
+    const hosted = headStart(config);
     this.closers.push(hosted.discard);
     return hosted;
   }
 
   private async call(connection: Connection, ...call: Parameters<FreshServer['callTool']>): Promise<Outcome> {
     this.declined = undefined;
-    this.mayHaveWritten ||= !isReadOnly(call[0].annotations);
     const outcome = await connection.callTool(...call);
     if (!this.declined) return outcome;
     const warning = `The server sent ${this.declined}, and nobody was there to answer. A test can give "roots" and "answers".`;

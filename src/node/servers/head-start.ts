@@ -2,14 +2,8 @@ import type { Channel, HostedServer, HostFrame, OpenChannel } from '../../transp
 import { describeServer, type StdioConfig } from './server-config.js';
 import { openStdioChannel } from './stdio-channel.js';
 
-/**
- * Starts a server's process now, so that it boots while the MCP client loads. The first connection gets that process.
- * @param graceMs Asked when the process is stopped.
- */
-export function headStart(
-  config: StdioConfig,
-  graceMs: () => number | undefined,
-): HostedServer & { discard(): Promise<void> } {
+/** Starts a server's process now, so that it boots while the MCP client loads. The first connection gets that process. */
+export function headStart(config: StdioConfig): HostedServer & { discard(): Promise<void> } {
   const backlog: HostFrame[] = [];
   let deliver = (frame: HostFrame): void => void backlog.push(frame);
   let early: Channel | undefined = openStdioChannel(config, (frame) => deliver(frame));
@@ -22,7 +16,7 @@ export function headStart(
       deliver = onFrame;
       backlog.splice(0).forEach(onFrame);
     });
-    return { ...channel, close: () => channel.close(graceMs()) };
+    return channel;
   };
   return { kind: 'stdio', label: describeServer(config).label, open, discard: async () => early?.close() };
 }

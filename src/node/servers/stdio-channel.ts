@@ -14,8 +14,6 @@ export { MAX_MESSAGE_BYTES };
 
 const MAX_STDERR_LINE_BYTES = 64_000;
 const GRACE_MS = 500;
-/** How long a process gets to exit by itself when the user is waiting, and it has no work to finish. */
-export const SHORT_GRACE_MS = 60;
 
 /** Starts a fresh process for the server. Closing the channel stops it. */
 export function openStdioChannel(config: StdioConfig, onFrame: (frame: HostFrame) => void): Channel {
@@ -71,10 +69,10 @@ export function openStdioChannel(config: StdioConfig, onFrame: (frame: HostFrame
       if (isHeld && child.exitCode === null && child.signalCode === null) child.stdout.pause();
       else child.stdout.resume();
     },
-    async close(graceMs = GRACE_MS) {
+    async close() {
       // The protocol's order: close stdin, then ask, then insist.
       child.stdin.end();
-      const ask = setTimeout(() => killTree(child, 'SIGTERM'), graceMs);
+      const ask = setTimeout(() => killTree(child, 'SIGTERM'), GRACE_MS);
       const insist = setTimeout(() => killTree(child, 'SIGKILL'), GRACE_MS * 3);
       await closed;
       clearTimeout(ask);

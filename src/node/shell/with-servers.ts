@@ -19,7 +19,7 @@ export async function withServers(
 ): Promise<number> {
   const signal = stopSignal();
   try {
-    const hooks = { signal, onTraffic: showTraffic, isHurried: true };
+    const hooks = { signal, onTraffic: showTraffic };
     return await FreshServers.use(configs, hooks, (servers) => work(servers, signal));
   } catch (cause) {
     signal.throwIfAborted();

@@ -59,7 +59,7 @@ export class Activity {
           }
           channel.send(frame);
         },
-        close: (graceMs) => Promise.resolve(channel.close(graceMs)).finally(this.begin()).finally(endAll),
+        close: () => Promise.resolve(channel.close()).finally(this.begin()).finally(endAll),
       };
     };
   }

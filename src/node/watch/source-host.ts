@@ -1,9 +1,8 @@
 import type { LaunchedServer, SourceNews } from '../../model/servers/bridge-protocol.js';
-import type { HostedServer, OpenChannel } from '../../transport/links/channel.js';
+import type { HostedServer } from '../../transport/links/channel.js';
 import type { SignInHost } from '../oauth/sign-in.js';
 import { hostServer } from '../servers/host-server.js';
 import { describeServer, type ServerConfig, type WatchPatterns } from '../servers/server-config.js';
-import { SHORT_GRACE_MS } from '../servers/stdio-channel.js';
 import { Activity } from './activity.js';
 import { awaitComeback, isLoopback } from './comeback.js';
 import { OwnWrites } from './own-writes.js';
@@ -29,7 +28,6 @@ interface Entry {
   watch: LaunchedServer['watch'];
   /** Present while it is watched. */
   sources?: Sources;
-  savedAt: number;
   comeback?: AbortController;
 }
 
@@ -55,7 +53,7 @@ export class SourceHost {
     this.launched = this.entries.map(({ config, watch }) => ({ ...describeServer(config), watch }));
     this.hosted = this.entries.map((entry) => {
       const server = hostServer(entry.config, options.signIn);
-      return entry.sources ? { ...server, open: this.follow(entry, server.open) } : server;
+      return entry.sources ? { ...server, open: this.activity.follow(server.open) } : server;
     });
     const sources = this.entries.flatMap((entry) => entry.sources ?? []);
     if (sources.length) this.watcher = this.watch(sources);
@@ -95,23 +93,11 @@ export class SourceHost {
       : all && (isNear || config.watch)
         ? 'always'
         : config.watch && 'once-started';
-    return { config, watch, sources: watch && this.sourcesOf(config), savedAt: 0 };
+    return { config, watch, sources: watch && this.sourcesOf(config) };
   }
 
   private sourcesOf(config: ServerConfig): Sources {
     return new Sources(this.root, config, [config.watch ?? [], this.options.paths ?? []].flat());
-  }
-
-  private follow(entry: Entry, open: OpenChannel): OpenChannel {
-    return this.activity.follow((onFrame) => {
-      const openedAt = Date.now();
-      const channel = open(onFrame);
-      return {
-        send: (frame) => channel.send(frame),
-        hold: (isHeld) => channel.hold?.(isHeld),
-        close: () => channel.close(entry.savedAt >= openedAt ? SHORT_GRACE_MS : undefined),
-      };
-    });
   }
 
   private watch(sources: Sources[]): SaveWatcher {
@@ -135,7 +121,6 @@ export class SourceHost {
     for (const [index, entry] of this.entries.entries()) {
       const { config, sources } = entry;
       if (!files.some((file) => sources?.has(file))) continue;
-      entry.savedAt = Date.now();
       if ('url' in config) {
         entry.comeback?.abort();
         entry.comeback = new AbortController();

@@ -23,11 +23,8 @@ export interface Channel {
   send(frame: PageFrame): void;
   /** On the host's side: stops reading the server's messages, or goes on. */
   hold?(isHeld: boolean): void;
-  /**
-   * Resolves once the server is stopped, where the carrier can tell.
-   * @param graceMs On the host's side: how long a process may take to exit before it is signalled.
-   */
-  close(graceMs?: number): void | Promise<void>;
+  /** Resolves once the server is stopped, where the carrier can tell. */
+  close(): void | Promise<void>;
 }
 
 export type OpenChannel = (onFrame: (frame: HostFrame) => void) => Channel;
