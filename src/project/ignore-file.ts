@@ -1,7 +1,10 @@
-import { IGNORE_PATH } from './paths.js';
+import { ignorePathOf, type PrivateFolder } from './paths.js';
 import type { ProjectFiles } from './project-files.js';
 
-/** Keeps results and traffic out of git. An ignore file that is already there is the user's. */
-export async function ensureIgnoreFile(files: ProjectFiles): Promise<void> {
-  if (typeof (await files.read(IGNORE_PATH)) !== 'string') await files.write(IGNORE_PATH, 'results/\ntraffic/\n');
+/** Keeps a folder out of git, whatever the ignore files above it say. Call it before writing anything there. */
+export async function makePrivate(files: ProjectFiles, folder: PrivateFolder): Promise<void> {
+  const path = ignorePathOf(folder);
+  const rules = (await files.read(path)) ?? '';
+  // Ours comes first, so that an exception of the user's still holds.
+  if (!/^\*$/m.test(rules)) await files.write(path, `*\n${rules}`);
 }

@@ -5,7 +5,12 @@ export const TESTS_FOLDER = `${DATA_FOLDER}/tests`;
 export const RESULTS_FOLDER = `${DATA_FOLDER}/results`;
 export const TRAFFIC_FOLDER = `${DATA_FOLDER}/traffic`;
 export const PROPOSALS_FOLDER = `${DATA_FOLDER}/proposals`;
-export const IGNORE_PATH = `${DATA_FOLDER}/.gitignore`;
+
+/** Each of these has an ignore file of its own. */
+const PRIVATE_FOLDERS = [RESULTS_FOLDER, TRAFFIC_FOLDER, PROPOSALS_FOLDER] as const;
+export type PrivateFolder = (typeof PRIVATE_FOLDERS)[number];
+
+export const ignorePathOf = (folder: PrivateFolder): string => `${folder}/.gitignore`;
 
 // One path segment: no separator, drive or control character, and no leading dot.
 const NAME = String.raw`[^./\\:\p{Cc}][^/\\:\p{Cc}]*`;
@@ -18,7 +23,7 @@ const FOLDERS = new RegExp(`^${DATA}/(tests|proposals|results(/${NAME})?|traffic
 
 /** The only files that a page may reach through a host. */
 export function isInspectorFile(path: string): boolean {
-  return path === RECORDS_PATH || path === IGNORE_PATH || FILES.test(path);
+  return path === RECORDS_PATH || FILES.test(path) || PRIVATE_FOLDERS.some((folder) => path === ignorePathOf(folder));
 }
 
 export function isInspectorFolder(path: string): boolean {

@@ -3,6 +3,7 @@ import { iso } from '../util/format.js';
 import { aName, aString, aTime, Fields } from '../util/json/fields.js';
 import { parseJsonFile } from '../util/json/syntax.js';
 import { fingerprint } from '../model/saved-tests/versions.js';
+import { makePrivate } from './ignore-file.js';
 import { PROPOSALS_FOLDER } from './paths.js';
 import type { ProjectFiles } from './project-files.js';
 import { type BrokenFile, jsonIds } from './tests/json-folder.js';
@@ -55,10 +56,9 @@ export async function readProposals(
   return { proposals, broken };
 }
 
-/** Replaces the record's earlier proposal. For Node only: a page's host refuses the ignore file. */
+/** Replaces the record's earlier proposal. */
 export async function writeProposal(files: ProjectFiles, proposal: Proposal): Promise<void> {
-  // The folder ignores itself, since the ignore file above it is the user's once it exists.
-  await files.write(`${PROPOSALS_FOLDER}/.gitignore`, '*\n');
+  await makePrivate(files, PROPOSALS_FOLDER);
   await files.write(pathOf(proposal.id), `${JSON.stringify(proposal, null, 2)}\n`);
 }
 

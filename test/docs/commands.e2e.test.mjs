@@ -3,7 +3,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, describe, test } from 'node:test';
 import { promisify } from 'node:util';
@@ -11,6 +11,7 @@ import { askAgent, inRepo, runCli, startServing } from '../support/cli.mjs';
 import { BLOCKS, examplesIn, manualProject } from '../support/manual.mjs';
 import { serveAuthorization } from '../support/servers/oauth.mjs';
 import { serveSdk2 } from '../support/servers/sdk2.mjs';
+import { logFiles } from '../support/traffic-logs.mjs';
 
 const { take, unused } = examplesIn('sh', 'json');
 const [CONFIG] = take('docs/guides/server.md#1-open-the-panel', 'json');
@@ -125,8 +126,7 @@ describe("the manual's", { concurrency: 3 }, () => {
       const client = await connectTo(t, root, entry);
       await client.callTool({ name: 'list_labels', arguments: {} });
       await client.close();
-      const traffic = join(root, '.mcp-inspector/traffic');
-      assert.match(readFileSync(join(traffic, readdirSync(traffic)[0]), 'utf8'), /"toolName":"list_labels"/);
+      assert.match(readFileSync(logFiles(root)[0], 'utf8'), /"toolName":"list_labels"/);
     }
   });
 

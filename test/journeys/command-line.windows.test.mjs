@@ -11,6 +11,7 @@ import { WebSocket } from 'ws';
 import { askAgent, CLI, connectAgent, eventually, inRepo, runCli, startOpen, tempFolder } from '../support/cli.mjs';
 import { serveAuthorization } from '../support/servers/oauth.mjs';
 import { serveQuirk } from '../support/servers/quirky.mjs';
+import { logFiles } from '../support/traffic-logs.mjs';
 
 assert.equal(process.platform, 'win32');
 
@@ -172,8 +173,7 @@ test('tap relays and logs a call through a shim', async (t) => {
   await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd: root }));
   const info = await askAgent(client, 'describe');
   assert.deepEqual(info.args, ['two words']);
-  const traffic = join(root, '.mcp-inspector/traffic');
-  await eventually(() => assert.match(readFileSync(join(traffic, readdirSync(traffic)[0]), 'utf8'), /two words/));
+  await eventually(() => assert.match(readFileSync(logFiles(root)[0], 'utf8'), /two words/));
   await client.close();
   await allEnd(info.pids);
 });

@@ -7,7 +7,7 @@ import { formatSize } from '../../util/format.js';
 import { newId } from '../../util/ids.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import type { Tool } from '../../model/types.js';
-import { ensureIgnoreFile } from '../../project/ignore-file.js';
+import { makePrivate } from '../../project/ignore-file.js';
 import { TRAFFIC_FOLDER } from '../../project/paths.js';
 import {
   formatEntry,
@@ -133,7 +133,7 @@ export class LogWriter {
   }
 
   private async create(): Promise<string> {
-    await ensureIgnoreFile(this.files);
+    await makePrivate(this.files, TRAFFIC_FOLDER);
     const file = await this.files.prepare(`${TRAFFIC_FOLDER}/${newId()}${LOG_EXTENSION}`);
     // Tool output may be private.
     await writeFile(file, '', { flag: 'wx', mode: 0o600 });

@@ -11,7 +11,7 @@ export interface BrokenFile {
 export async function jsonIds(files: ProjectFiles, folder: string): Promise<string[]> {
   const names = isInspectorFolder(folder) ? await files.list(folder) : [];
   return names
-    .filter((name) => isInspectorFile(`${folder}/${name}`))
+    .filter((name) => name.endsWith('.json') && isInspectorFile(`${folder}/${name}`))
     .map((name) => name.slice(0, -'.json'.length))
     .sort();
 }

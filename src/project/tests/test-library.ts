@@ -4,7 +4,6 @@ import { slugOf } from '../../model/saved-tests/slug.js';
 import { aTestName, parseTest, readTest, serializeTest } from '../../model/saved-tests/test-format.js';
 import type { SavedTest, Test, TestRun } from '../../model/saved-tests/types.js';
 import { isStale, versionOf } from '../../model/saved-tests/versions.js';
-import { ensureIgnoreFile } from '../ignore-file.js';
 import { type BrokenFile, jsonIds } from './json-folder.js';
 import { TESTS_FOLDER } from '../paths.js';
 import type { ProjectFiles } from '../project-files.js';
@@ -70,7 +69,6 @@ export class TestLibrary {
     const create = async (): Promise<void> => {
       // Ids that differ only in case would be one file on a colleague's Windows or macOS.
       const taken = (await this.ids()).find((other) => folded(other) === id);
-      await ensureIgnoreFile(this.files);
       if (overwrite) return this.files.write(pathOf((id = taken ?? id)), text);
       if (taken || !(await this.createFile(pathOf(id), text))) throw new Error('Test with this name already exists');
     };

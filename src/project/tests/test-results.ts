@@ -2,7 +2,7 @@ import { messageOf } from '../../util/errors.js';
 import { newId } from '../../util/ids.js';
 import { parseRun, serializeRun } from '../../model/saved-tests/run-format.js';
 import type { TestRun } from '../../model/saved-tests/types.js';
-import { ensureIgnoreFile } from '../ignore-file.js';
+import { makePrivate } from '../ignore-file.js';
 import { type BrokenFile, jsonIds } from './json-folder.js';
 import { RESULTS_FOLDER } from '../paths.js';
 import type { ProjectFiles } from '../project-files.js';
@@ -22,7 +22,7 @@ export class TestResults {
     // The name sorts by start time, so that finding the newest run reads no file.
     const runId = `${run.timestamp.replace(/[-:.]/g, '')}-${newId().slice(-6)}`;
     const stored = { runId, ...run, testId };
-    await ensureIgnoreFile(this.files);
+    await makePrivate(this.files, RESULTS_FOLDER);
     await this.files.write(pathOf(testId, runId), serializeRun(stored));
     await this.remove(testId, KEPT_RUNS);
     return stored;
@@ -30,7 +30,7 @@ export class TestResults {
 
   /** The ids of the tests that have runs. */
   async tested(): Promise<Set<string>> {
-    return new Set(await this.files.list(RESULTS_FOLDER));
+    return new Set((await this.files.list(RESULTS_FOLDER)).filter((name) => !name.startsWith('.')));
   }
 
   /** Newest first. Whoever lists the runs of many tests passes `tested`, so that it is read once. */

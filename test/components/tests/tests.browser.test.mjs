@@ -196,7 +196,7 @@ describe('<mcp-tests>', () => {
     await shows(page, 'Running 2 of 2: b');
     await click(page, 'Cancel');
     await shows(page, 'Cancelled after 1 of 2.');
-    expect(await files.list('.mcp-inspector/results')).to.eql(['a']);
+    expect(await files.list('.mcp-inspector/results')).to.have.members(['.gitignore', 'a']);
   });
 
   it('deletes a test or a broken file after asking', async () => {

@@ -8,7 +8,7 @@ import { askAgent, connectAgent, runCli } from '../../support/cli.mjs';
 import { trackerProject } from '../../support/tracker-project.mjs';
 
 test('a mistake is a tool error that says what there is, and the agent changes no record', async (t) => {
-  const project = trackerProject({ files: { '.mcp-inspector/.gitignore': 'results/\ntraffic/\n' } });
+  const project = trackerProject({ files: { '.mcp-inspector/.gitignore': '*.bak\n' } });
   const { root } = project;
   await flagPagination(project);
   const recordsText = readFileSync(join(root, RECORDS_FILE), 'utf8');

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { RECORDS_FILE } from '../../support/agent-fix.mjs';
 import { askAgent, connectAgent } from '../../support/cli.mjs';
 import { trackerProject } from '../../support/tracker-project.mjs';
+import { logFiles } from '../../support/traffic-logs.mjs';
 
 test("a rerun gets its record's roots, and has no verdict where it cannot be answered as the record was", async (t) => {
   const { root } = trackerProject();
@@ -41,8 +42,7 @@ test("a rerun gets its record's roots, and has no verdict where it cannot be ans
   ]);
   assert.deepEqual([shared.change, refused.status], ['same', 'failed']);
 
-  const folder = join(root, '.mcp-inspector/traffic');
-  const lines = readdirSync(folder).flatMap((name) => readFileSync(join(folder, name), 'utf8').trim().split('\n'));
+  const lines = logFiles(root).flatMap((file) => readFileSync(file, 'utf8').trim().split('\n'));
   const ended = lines.map((line) => JSON.parse(line)).filter(({ status }) => status && status !== 'running');
   assert.deepEqual(Object.fromEntries(ended.map((call) => [call.rerunOf, [call.status, call.roots]])), {
     shared: ['completed', roots],

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { CLI, tempFolder } from '../../support/cli.mjs';
+import { logFiles } from '../../support/traffic-logs.mjs';
 
 const RESULT =
   '{"isError": true, "content":[{"type":"text","text":"Internal error"}],"structuredContent":{"2":1.0,"1":0,"1":1}}';
@@ -22,8 +22,7 @@ test("a tapped call keeps its result's text and the stderr that follows it, whic
   const [stderr] = await Promise.all([text(tap.stderr), text(tap.stdout), once(tap, 'close')]);
   assert.equal(stderr, 'TypeError: bad key CANARY-42-SECRET\n');
 
-  const folder = join(root, '.mcp-inspector/traffic');
-  const lines = readFileSync(join(folder, readdirSync(folder)[0]), 'utf8').split('\n');
+  const lines = readFileSync(logFiles(root)[0], 'utf8').split('\n');
   const line = lines.findLast((each) => each.includes('"type":"call"'));
   assert.ok(line.includes(`"result":${RESULT}`), line);
   assert.equal(JSON.parse(line).logs, 'TypeError: bad key [hidden]');

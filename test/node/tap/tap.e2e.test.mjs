@@ -14,15 +14,15 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { buffer, json, text } from 'node:stream/consumers';
 import { describe, test } from 'node:test';
 import { CLI, eventually, EVERYTHING, FILESYSTEM, runCli, tempFolder } from '../../support/cli.mjs';
 import { createTapServer, TAP_SERVER } from '../../support/tap-server.mjs';
+import { logFiles, TRAFFIC } from '../../support/traffic-logs.mjs';
 
-const TRAFFIC = '.mcp-inspector/traffic';
 const POSIX = { skip: process.platform === 'win32' };
 const node = (...args) => ['--', process.execPath, ...args];
 const tapLine = (root, args) => [CLI, 'tap', '--root', root, ...args];
@@ -31,18 +31,15 @@ const request = (id, name, args = '{}') =>
 
 /** Every log of a project, oldest first, with the last line of each call. */
 function logs(root) {
-  return readdirSync(join(root, TRAFFIC))
-    .sort()
-    .map((name) => {
-      const file = join(root, TRAFFIC, name);
-      const raw = readFileSync(file, 'utf8');
-      const lines = raw.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
-      const byId = new Map(lines.filter(({ type }) => type === 'call').map((call) => [call.id, call]));
-      const calls = [...byId.values()];
-      const { clientName, server } = lines.findLast(({ type }) => type === 'session') ?? {};
-      const states = calls.map(({ toolName, status, failure }) => `${toolName} ${failure ?? status}`);
-      return { file, raw, names: [clientName, server], calls, states, ended: lines.at(-1)?.type === 'end' };
-    });
+  return logFiles(root).map((file) => {
+    const raw = readFileSync(file, 'utf8');
+    const lines = raw.split('\n').flatMap((line) => (line ? [JSON.parse(line)] : []));
+    const byId = new Map(lines.filter(({ type }) => type === 'call').map((call) => [call.id, call]));
+    const calls = [...byId.values()];
+    const { clientName, server } = lines.findLast(({ type }) => type === 'session') ?? {};
+    const states = calls.map(({ toolName, status, failure }) => `${toolName} ${failure ?? status}`);
+    return { file, raw, names: [clientName, server], calls, states, ended: lines.at(-1)?.type === 'end' };
+  });
 }
 
 async function connect(t, client, Transport, root, args) {
@@ -151,7 +148,6 @@ describe('tap in front of a stdio server', { concurrency: 2 }, () => {
     const [{ names, calls, ended }] = logs(root);
     assert.deepEqual([names, ended], [['old-agent', 'secure-filesystem-server'], true]);
     assert.deepEqual([calls[0].annotations.readOnlyHint, calls[0].result.content[0].text], [true, 'hello']);
-    assert.match(readFileSync(join(root, '.mcp-inspector/.gitignore'), 'utf8'), /traffic/);
   });
 
   test('several taps run at once, each under its config key or --name, and log no secret', async (t) => {

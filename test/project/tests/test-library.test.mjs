@@ -100,7 +100,7 @@ test('the last 50 runs are kept, newest first, out of git, until the test is del
   const durations = async (limit) => (await library.listRuns('a', limit)).results.map((run) => run.duration_ms);
   assert.deepEqual(await durations(2), [52, 51]);
   assert.equal((await durations(99)).length, 50);
-  assert.match(await files.read('.mcp-inspector/.gitignore'), /results\//);
+  assert.equal(await files.read('.mcp-inspector/results/.gitignore'), '*\n');
   await library.delete('a');
   assert.deepEqual(await files.list('.mcp-inspector/results/a'), []);
 });
