@@ -1,7 +1,10 @@
-// The fixtures were written by the first release, and are never edited.
+// The fixtures were written by releases, and are never edited.
 import { expect } from 'chai';
 import { getInspector } from '../../../src/index.ts';
-import { all, eventually, freshInspector, mount } from '../../support/in-browser.mjs';
+import { workbenchOf } from '../../../src/inspector/workbench/workbench.ts';
+import { RECORDS_PATH } from '../../../src/model/product.ts';
+import { all, eventually, freshInspector, mount, textOf } from '../../support/in-browser.mjs';
+import { restoreStore } from '../../support/released-store.mjs';
 import { dump } from '../../support/stored.mjs';
 import { fillVersion1 } from '../../support/version-1-store.mjs';
 import { importCallsFile } from '../../../src/inspector/imports/exported-calls.ts';
@@ -48,4 +51,101 @@ describe('version 1', () => {
     const { bodies } = JSON.parse(await fixture('indexeddb-v1.json'));
     expect(JSON.parse(JSON.stringify((await dump(inspector)).bodies))).to.eql(bodies.entries.map(([, body]) => body));
   });
+});
+
+const recordsOf = (file) => Object.values(file.records).flat();
+const exported = async (inspector) => contentOf(await (await inspector.sync()).exportText());
+const rowsOf = (saved, name) => saved.stores[name].entries.map(([, row]) => row);
+const commented = (saved, comment) => rowsOf(saved, 'reviews').find((review) => review.comment === comment).id;
+
+async function openReleased(name, store) {
+  const saved = await restoreStore(await fixture(name), store);
+  return { saved, inspector: getInspector(store) };
+}
+
+/** Every session, call, body, review and definition of the fixture, through what the views read. */
+async function expectEveryRow(inspector, saved) {
+  const { store } = inspector.core;
+  const sessions = await store.sessions();
+  for (const { id, server, startedAt, toolList } of rowsOf(saved, 'sessions')) {
+    expect(sessions.find((session) => session.id === id)).to.include({ server, startedAt });
+    if (toolList) expect((await store.definitions(toolList)).map(({ name }) => name)).to.include('sum');
+  }
+  const calls = rowsOf(saved, 'calls');
+  const found = await store.callsWithBodies(calls.map(({ id }) => id));
+  for (const [at, { order, ...call }] of calls.entries()) {
+    expect(found[at].call).to.deep.include(call);
+    expect(found[at].body).to.deep.include(rowsOf(saved, 'bodies')[at]);
+    if (call.definition) expect((await store.definitions(call.definition))[0].name).to.equal(call.toolName);
+  }
+  for (const { id, rating, comment } of rowsOf(saved, 'reviews')) {
+    expect(await store.record(id)).to.include({ rating, comment });
+  }
+}
+
+describe('version 2 of the database', () => {
+  it('opens with all its history, known tools and drafts', async () => {
+    const { saved, inspector } = await openReleased('indexeddb-v2.json', 'version-2');
+    await expectEveryRow(inspector, saved);
+    const [{ key }] = new Map(saved.stores.meta.entries).get('knownTools');
+    const { tools, seen } = await (await inspector.core.store.knownTools()).read(key);
+    expect([tools.length, seen.length, tools.at(-1).name]).to.eql([6, 5, 'stock']);
+    expect(inspector.use(workbenchOf).draft({ server: 'shop', name: 'sum' })).to.equal('{"a":7,"b":0}');
+    const page = mount(inspector, '<mcp-sessions-table></mcp-sessions-table><mcp-history style="height:900px">');
+    await eventually(() => expect(all(page, '[part=row] .toggle').length).to.equal(rowsOf(saved, 'calls').length));
+    await eventually(() => expect(all(page, 'tbody tr').length).to.equal(rowsOf(saved, 'sessions').length));
+  });
+
+  it('writes its unsent changes to the file that it last read, and still offers what was displaced', async () => {
+    const { saved, inspector } = await openReleased('indexeddb-v2.json', 'version-2-synced');
+    const files = new Map([[RECORDS_PATH, await fixture('records-v1-full.json')]]);
+    const before = contentOf(files.get(RECORDS_PATH));
+    await inspector.syncTo({
+      ...new Map(saved.stores.meta.entries).get('project'),
+      read: async (path) => files.get(path),
+      write: async (path, text) => void files.set(path, text),
+      list: async () => [],
+      remove: async (path) => void files.delete(path),
+    });
+    const after = contentOf(files.get(RECORDS_PATH));
+    const changed = ['Never answers, even now', 'Not written yet'].map((comment) => commented(saved, comment));
+    const others = (file) => recordsOf(file).filter(({ id }) => !changed.includes(id));
+    expect(others(after)).to.have.deep.members(others(before));
+    expect(changed.map((id) => recordsOf(after).find((record) => record.id === id).comment)).to.eql([
+      'Never answers, even now',
+      'Not written yet',
+    ]);
+    expect([after.deleted, after.unrated]).to.eql([before.deleted, before.unrated]);
+    expect(after.ignored).to.eql({ search: ['$.shard'], sum: ['$.tookMs'] });
+
+    const { records, ignored } = await (await inspector.core.store.syncStore()).displaced();
+    expect(records.map(({ id, rating }) => [id, rating])).to.eql([
+      [commented(saved, 'Displaced by a checkout'), 'bad'],
+    ]);
+    expect(ignored).to.eql([{ toolName: 'search', field: 'result $._meta.region', isIgnored: true }]);
+  });
+
+  it('opens whole after it was used with a source, with the call that its page left unsaved', async () => {
+    const { saved, inspector } = await openReleased('indexeddb-v2-source.json', 'version-2-source');
+    await expectEveryRow(inspector, saved);
+    expect(await inspector.getRecord('c3')).to.deep.include({ author: 'u2', meta: { user: 'u1' } });
+    expect(await inspector.getRecord('c1')).to.include({ change: 'changed' });
+    const page = mount(inspector, '<mcp-sessions-table></mcp-sessions-table><mcp-history style="height:900px">');
+    await eventually(() => expect(textOf(page)).to.include('new answer 10'));
+  });
+
+  it('keeps a review that the backend never had, when it gets its source again', async () => {
+    await restoreStore(await fixture('indexeddb-v2-source.json'), 'version-2-backend');
+    const source = { listCalls: async () => ({ calls: [] }), getCall: async () => null, listSessions: async () => [] };
+    const page = mount(getInspector('version-2-backend', { source }), '<mcp-flagged></mcp-flagged>');
+    await eventually(() => expect(textOf(page)).to.include('The backend never had it'));
+  });
+});
+
+it('a records file with logs, roots, reruns, a judged call and ignored fields opens whole', async () => {
+  const inspector = freshInspector();
+  const text = await fixture('records-v1-full.json');
+  await (await inspector.sync()).importFile(new File([text], 'records.json'));
+  const { records, ignored } = contentOf(text);
+  expect(await exported(inspector)).to.deep.include({ records, ignored });
 });
