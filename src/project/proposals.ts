@@ -1,12 +1,15 @@
 import { messageOf } from '../util/errors.js';
 import { iso } from '../util/format.js';
-import { aName, aString, aTime, Fields } from '../util/json/fields.js';
+import { anAmount, aName, aString, aTime, Fields } from '../util/json/fields.js';
+import { isObject, jsonInText } from '../util/json/json.js';
 import { parseJsonFile } from '../util/json/syntax.js';
 import { fingerprint } from '../model/saved-tests/versions.js';
 import { makePrivate } from './ignore-file.js';
 import { PROPOSALS_FOLDER } from './paths.js';
 import type { ProjectFiles } from './project-files.js';
 import { type BrokenFile, jsonIds } from './tests/json-folder.js';
+
+const VERSION = 1;
 
 /** An agent's word that a flagged record is fixed. Only a person can accept it. */
 export interface Proposal {
@@ -23,11 +26,17 @@ export interface Proposal {
 const pathOf = (id: string): string =>
   `${PROPOSALS_FOLDER}/${/^[a-z\d][a-z\d-]{7,63}$/.test(id) ? id : `_${fingerprint(id)}`}.json`;
 
+const otherVersion = (version: unknown): string =>
+  `it has version ${String(version)}, and this inspector reads version ${VERSION}.`;
+
 async function readFile(files: ProjectFiles, path: string): Promise<Proposal | undefined> {
   try {
     const text = await files.read(path);
     if (typeof text !== 'string') return undefined;
     const fields = new Fields(parseJsonFile(text), '');
+    // The first proposals had no version.
+    const version = fields.optional('version', anAmount) ?? VERSION;
+    if (version !== VERSION) throw new Error(otherVersion(version));
     return {
       id: fields.required('id', aName),
       note: fields.required('note', aString),
@@ -58,8 +67,12 @@ export async function readProposals(
 
 /** Replaces the record's earlier proposal. */
 export async function writeProposal(files: ProjectFiles, proposal: Proposal): Promise<void> {
+  const path = pathOf(proposal.id);
+  const earlier = jsonInText((await files.read(path)) ?? '');
+  if (isObject(earlier) && Number(earlier.version) > VERSION)
+    throw new Error(`Cannot replace ${path}: ${otherVersion(earlier.version)}`);
   await makePrivate(files, PROPOSALS_FOLDER);
-  await files.write(pathOf(proposal.id), `${JSON.stringify(proposal, null, 2)}\n`);
+  await files.write(path, `${JSON.stringify({ version: VERSION, ...proposal }, null, 2)}\n`);
 }
 
 export const removeProposal = (files: ProjectFiles, id: string): Promise<void> => files.remove(pathOf(id));
