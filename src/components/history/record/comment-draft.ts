@@ -6,12 +6,13 @@ export class CommentDraft {
   private text?: string;
   /** When the text was saved; Infinity while it is not. */
   private savedAt = Infinity;
+  private lastStored?: string;
 
   constructor(private readonly store: (text: string) => Promise<void>) {}
 
   /** The text to show, given the stored review. */
   over(review: Review | undefined): string {
-    const stored = review?.comment ?? '';
+    const stored = (this.lastStored = review?.comment ?? '');
     const isSaved = this.savedAt !== Infinity;
     if (isSaved && (stored === this.text || (review?.changedAt.comment ?? 0) > this.savedAt)) this.text = undefined;
     return this.text ?? stored;
@@ -27,6 +28,9 @@ export class CommentDraft {
     const { text } = this;
     if (text === undefined) return;
     await this.store(text);
-    if (text === this.text) this.savedAt = Date.now() + 1;
+    if (text !== this.text) return;
+    this.savedAt = Date.now() + 1;
+    // The view may have seen the saved text already. What it sees next can then be older, as after a `git stash`.
+    if (text === this.lastStored) this.text = undefined;
   });
 }
