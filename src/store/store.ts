@@ -1,6 +1,14 @@
 import type { CallFilter } from '../model/calls/call-filter.js';
 import type { Measure } from '../model/calls/measure.js';
-import type { CallWithBody, HostReview, InspectorRecord, Rating, Session, StoredDefinition } from '../model/types.js';
+import type {
+  CallWithBody,
+  HostReview,
+  InspectorRecord,
+  Rating,
+  Review,
+  Session,
+  StoredDefinition,
+} from '../model/types.js';
 import type { TrafficPositions } from '../project/traffic/reader.js';
 import type { KnownToolsStore } from './known-tools.js';
 import type { StoreReader } from './reader.js';
@@ -66,6 +74,8 @@ export interface Store extends StoreReader {
 
   /** Judges the latest answer. A newly flagged record goes last. A comment left out stays as it is. */
   rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord>;
+  /** Gives a record back the rating of an earlier review, with its rank and its judged call. */
+  restoreRating(earlier: Review): Promise<void>;
   comment(id: string, comment: string): Promise<void>;
   /** Moves a flagged record in front of another, or to the end. */
   moveFlagged(id: string, beforeId: string | undefined): Promise<void>;

@@ -2,6 +2,8 @@ import { Task } from '@lit/task';
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { GivenCall, StoredCall } from '../../inspector/history/one-call.js';
+import { undoableOf } from '../../inspector/history/undoable.js';
+import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { reviewingOf } from '../../inspector/reviews/reviewing.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import { statusLabel } from '../../model/labels.js';
@@ -16,6 +18,7 @@ import { InspectorElement } from '../base/inspector-element.js';
 import { tell } from '../base/private-events.js';
 import { CommentDraft } from '../history/record/comment-draft.js';
 import { commentBox, ratingButton } from '../history/record/review-controls.js';
+import { undoBanners } from '../history/undo-banners.js';
 import { cannotRead } from '../widgets/cannot-read.js';
 import { icon } from '../widgets/icons.js';
 import { banner, empty } from '../widgets/notices.js';
@@ -33,7 +36,8 @@ interface Subject extends HostReview {
   /** Given with the call, or else loaded when it is opened. */
   result?: CallWithBody;
   mayRate: boolean;
-  rate(rating: Rating | null): unknown;
+  hasChanged?: boolean;
+  press(rating: Rating): unknown;
   type(comment: string): unknown;
 }
 
@@ -83,7 +87,8 @@ export class CallView extends InspectorElement {
     if (!row || (scope && row.latest.server !== scope)) {
       return empty(`There is no call "${this.callId}"${scope ? ` to ${scope}` : ''}. It may have been deleted.`);
     }
-    return this.renderCall(this.subjectOf(row));
+    return html`${this.renderCall(this.subjectOf(row))}
+    ${undoBanners(this.use(undoableOf).value, this.renderRoot, ({ undo }) => this.attempt(undo))}`;
   }
 
   private renderGiven(): TemplateResult {
@@ -104,7 +109,7 @@ export class CallView extends InspectorElement {
       call: result.call,
       result,
       mayRate: this.allows('rate'),
-      rate: (rating) => change({ rating }),
+      press: (rating) => change({ rating: rating === given.review.rating ? null : rating }),
       type: (comment) => change({ comment }),
     });
   }
@@ -117,7 +122,8 @@ export class CallView extends InspectorElement {
       comment: draft.over(review),
       author: review?.author,
       mayRate: this.may('rate'),
-      rate: (rating) => this.use(reviewingOf).rate(id, rating),
+      hasChanged: Boolean(latest.rerunOf ?? this.stored?.newer) && this.use(flaggedRecordsOf).hasChanged(id),
+      press: (rating) => this.use(reviewingOf).toggle(id, rating, this.renderRoot),
       type: (text) => draft.type(text),
     };
   }
@@ -139,9 +145,8 @@ export class CallView extends InspectorElement {
   }
 
   private renderRating(subject: Subject, rating: Rating): unknown {
-    const isSet = subject.rating === rating;
-    if (!subject.mayRate) return isSet ? html`<b>Rated ${rating}</b>` : nothing;
-    return ratingButton(rating, isSet, (to) => this.attempt(() => subject.rate(to)));
+    if (!subject.mayRate) return subject.rating === rating ? html`<b>Rated ${rating}</b>` : nothing;
+    return ratingButton(rating, subject, () => this.attempt(() => subject.press(rating)));
   }
 
   private renderBodies({ call, result: given }: Subject): unknown {

@@ -1,14 +1,10 @@
 import { html, type TemplateResult } from 'lit';
 import type { Undoable } from '../../inspector/history/undoable.js';
-import { plural } from '../../util/format.js';
 import { banner } from '../widgets/notices.js';
 
-/** Every list on the page hears of a deletion, but only the one where it was made, in `root`, offers the undo. */
-export function undoBanners(undoable: Undoable[], root: Node, undo: (deletion: Undoable) => void): TemplateResult {
-  const view = (deletion: Undoable): TemplateResult =>
-    banner(
-      'info',
-      html`Deleted ${plural(deletion.ids.length, 'record')}. <button @click=${() => undo(deletion)}>Undo</button>`,
-    );
+/** Every view on the page hears of an action, but only the one where it was taken, in `root`, offers the undo. */
+export function undoBanners(undoable: Undoable[], root: Node, undo: (action: Undoable) => void): TemplateResult {
+  const view = (action: Undoable): TemplateResult =>
+    banner('info', html`${action.text} <button @click=${() => undo(action)}>Undo</button>`);
   return html`<div class="undo">${undoable.filter(({ origin }) => origin === root).map(view)}</div>`;
 }

@@ -1,5 +1,6 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
+import { undoableOf } from '../../inspector/history/undoable.js';
 import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { OneRecord } from '../../inspector/reviews/one-record.js';
 import { reviewingOf } from '../../inspector/reviews/reviewing.js';
@@ -14,7 +15,9 @@ import { copyText } from '../base/files.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { CommentDraft } from '../history/record/comment-draft.js';
 import { commentBox, ratingButton, UNRATED_COMMENT } from '../history/record/review-controls.js';
+import { undoBanners } from '../history/undo-banners.js';
 import { icon } from '../widgets/icons.js';
+import { Tooltips } from '../widgets/tooltips.js';
 
 const COPIED_MS = 1500;
 
@@ -59,6 +62,11 @@ export class ResultReview extends InspectorElement {
   @state() private isCopied = false;
   private draft!: CommentDraft;
 
+  constructor() {
+    super();
+    new Tooltips(this);
+  }
+
   private get recordId(): string {
     return recordIdOf(this.result.call);
   }
@@ -81,6 +89,7 @@ export class ResultReview extends InspectorElement {
       ${icon(this.isCopied ? 'check' : 'copy')} Copy
     </button>`;
     return html`${this.renderProblem()}
+      ${undoBanners(this.use(undoableOf).value, this.renderRoot, ({ undo }) => this.attempt(undo))}
       <div class="bar" role="group" aria-label="Review">
         ${mayRate && !obstacle ? this.renderControls(review, comment) : html`<p class="muted grow">${mayRate ? obstacle : nothing}</p>`}
         ${mayCopy ? copy : nothing}
@@ -103,10 +112,11 @@ export class ResultReview extends InspectorElement {
 
   private renderControls(review: Review | undefined, comment: string): TemplateResult {
     const { recordId, draft } = this;
-    const rate = (rating: Rating | null): void => this.attempt(() => this.use(reviewingOf).rate(recordId, rating));
-    // For a record that has regressed, Good is about its new output.
-    const isGood = review?.rating === 'good' && !this.use(flaggedRecordsOf).regressed.some(({ id }) => id === recordId);
-    return html`${ratingButton('good', isGood, rate)}${ratingButton('bad', review?.rating === 'bad', rate)}
+    const hasChanged = Boolean(this.result.call.rerunOf) && this.use(flaggedRecordsOf).hasChanged(recordId);
+    const rated = { rating: review?.rating, hasChanged };
+    const press = (rating: Rating): void =>
+      this.attempt(() => this.use(reviewingOf).toggle(recordId, rating, this.renderRoot));
+    return html`${ratingButton('good', rated, press)}${ratingButton('bad', rated, press)}
     ${commentBox(comment, (text) => this.attempt(() => draft.type(text)))}`;
   }
 

@@ -2,6 +2,8 @@ import { Signal } from '../../util/signals.js';
 import { service } from '../service.js';
 
 export interface Undoable {
+  /** What was done: "Deleted 2 records." */
+  text: string;
   ids: string[];
   until: number;
   /** Where the user asked for it. */
@@ -9,5 +11,5 @@ export interface Undoable {
   undo: () => Promise<void>;
 }
 
-/** This tab's deletions that can still be undone. */
+/** This tab's deletions and un-ratings that can still be undone. */
 export const undoableOf = service('undoable', () => new Signal<Undoable[]>([]));

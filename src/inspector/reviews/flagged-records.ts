@@ -5,10 +5,13 @@ import type { Change } from '../../store/reader.js';
 import { tracked } from '../../util/signals.js';
 import { service } from '../service.js';
 import { LiveQuery } from '../history/live-query.js';
+import type { Verdicts } from './verdicts.js';
 import { compare } from '../../util/compare.js';
 import { baselineIdOf } from '../../model/records/judged.js';
 
 type Rated = RecordSummary & { review: Review };
+
+const isRerun = (record: RecordSummary): boolean => record.latest.id !== baselineIdOf(record);
 
 /** The open bugs of every tool: flagged records, and archived ones that have regressed. */
 class FlaggedRecords extends LiveQuery {
@@ -16,6 +19,8 @@ class FlaggedRecords extends LiveQuery {
   @tracked flagged: RecordSummary[] = [];
   @tracked regressed: RecordSummary[] = [];
   @tracked priorities = new Map<string, number>();
+  /** Loaded once a flag has been rerun. */
+  @tracked private loadedVerdicts?: Verdicts;
   private readonly rated = new Map<string, RecordSummary>();
 
   /** The flagged and the regressed records, of one server if it is given. */
@@ -28,6 +33,13 @@ class FlaggedRecords extends LiveQuery {
   countOf(server: string, toolName: string): number {
     return this.flagged.filter(({ first }) => first.toolName === toolName && (first.server || server) === server)
       .length;
+  }
+
+  /** Whether a record's answer has changed since it was rated. For a render, which is repeated once that is known. */
+  hasChanged(id: string): boolean {
+    if (this.regressed.some((record) => record.id === id)) return true;
+    const flag = this.flagged.find((record) => record.id === id);
+    return flag !== undefined && isRerun(flag) && this.loadedVerdicts?.knownBrief(flag)?.change === 'changed';
   }
 
   protected concerns({ rated, reviewed, deletions, records }: Change): boolean {
@@ -57,6 +69,7 @@ class FlaggedRecords extends LiveQuery {
     this.flagged = flagged.sort(
       (a, b) => compare(priority.get(a.id), priority.get(b.id)) || a.first.startedAt - b.first.startedAt,
     );
+    if (flagged.some(isRerun)) this.loadedVerdicts ??= await this.verdicts();
     const regressed: RecordSummary[] = [];
     for (const record of rated) if (await this.hasRegressed(record)) regressed.push(record);
     this.regressed = regressed.sort((a, b) => a.first.startedAt - b.first.startedAt);
@@ -64,10 +77,13 @@ class FlaggedRecords extends LiveQuery {
 
   private async hasRegressed(record: Rated): Promise<boolean> {
     const { id, latest, review } = record;
-    if (review.rating !== 'good' || latest.id === baselineIdOf(record)) return false;
+    if (review.rating !== 'good' || !isRerun(record)) return false;
     if (!hasEnded(latest)) return this.regressed.some((other) => other.id === id);
-    const { verdictsOf } = await import('./verdicts.js');
-    return (await verdictsOf(this.core).briefOn(record))?.regressed ?? false;
+    return (await (await this.verdicts()).briefOn(record))?.regressed ?? false;
+  }
+
+  private async verdicts(): Promise<Verdicts> {
+    return (await import('./verdicts.js')).verdictsOf(this.core);
   }
 }
 

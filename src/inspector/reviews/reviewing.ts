@@ -1,5 +1,8 @@
+import { plural } from '../../util/format.js';
 import type { Signal } from '../../util/signals.js';
-import type { Call, CallWithBody, InspectorRecord, Rating } from '../../model/types.js';
+import { hasEnded } from '../../model/calls/outcome.js';
+import { baselineIdOf } from '../../model/records/judged.js';
+import type { Call, CallWithBody, InspectorRecord, Rating, RecordSummary, Review } from '../../model/types.js';
 import { requireBody } from '../../store/reader.js';
 import type { Store } from '../../store/store.js';
 import type { Core } from '../core.js';
@@ -43,9 +46,17 @@ export class Reviewing {
     }
     if (comment !== undefined && typeof comment !== 'string') throw new TypeError('A comment must be a string.');
     const record = await this.writer.rate(id, rating, comment);
+    this.withdrawUndo([id]);
     telemetryOf(this.core).reviewed({ id, rating, comment: record.comment });
     if (rating) this.askToPersist();
     return record;
+  }
+
+  /** A press of Good or Bad. It takes that same rating back, unless the answer has changed since it was given. */
+  async toggle(id: string, rating: Rating, origin?: object): Promise<void> {
+    const [record] = await this.core.reader.summaries([id]);
+    if (record?.review?.rating !== rating || (await this.hasChanged(record))) await this.rate(id, rating);
+    else await this.unrate(record.review, origin);
   }
 
   async comment(id: string, comment: string): Promise<void> {
@@ -60,25 +71,63 @@ export class Reviewing {
   }
 
   async delete(ids: string[], origin?: object): Promise<Undoable> {
-    const deletion: Undoable = { ids, until: Date.now() + UNDO_MS, origin, undo: () => this.undo(deletion) };
-    await this.core.store.hide(ids, deletion.until);
+    const { store } = this.core;
+    const until = Date.now() + UNDO_MS;
+    await store.hide(ids, until);
     activeCallsOf(this.core).forget(ids);
-    this.undoable.value = [...this.undoable.value, deletion];
-    setTimeout(() => this.expire(deletion), deletion.until - Date.now());
-    return deletion;
+    this.withdrawUndo(ids);
+    const text = `Deleted ${plural(ids.length, 'record')}.`;
+    return this.offerUndo({ text, ids, until, origin }, () => store.restore(ids));
   }
 
-  async undo(deletion: Undoable): Promise<void> {
-    this.expire(deletion);
-    await this.core.store.restore(deletion.ids);
+  private async hasChanged(record: RecordSummary): Promise<boolean> {
+    if (record.latest.id === baselineIdOf(record)) return false;
+    // A rerun that is under way has no verdict, so the last answer decides.
+    const answerId = hasEnded(record.latest) ? record.latest.id : (await this.record(record.id)).runId;
+    const [answered = record] = await this.core.reader.callRows([answerId ?? record.id]);
+    const { verdictsOf } = await import('./verdicts.js');
+    return (await verdictsOf(this.core).briefOn(answered))?.change === 'changed';
+  }
+
+  private async unrate(review: Review, origin?: object): Promise<void> {
+    const { id, rating, toolName } = review;
+    const { source, store } = this.core;
+    await this.rate(id, null);
+    const text = rating === 'bad' ? `Unflagged a call of ${toolName}.` : `Took Good back from a call of ${toolName}.`;
+    this.offerUndo({ text, ids: [id], until: Date.now() + UNDO_MS, origin }, async () => {
+      await source?.rate(id, rating);
+      await store.restoreRating(review);
+      await this.announce(id);
+    });
+  }
+
+  private async announce(id: string): Promise<void> {
+    const { rating = null, comment = '' } = (await this.core.reader.summaries([id]))[0]?.review ?? {};
+    telemetryOf(this.core).reviewed({ id, rating, comment });
+  }
+
+  private offerUndo(done: Omit<Undoable, 'undo'>, undo: () => Promise<void>): Undoable {
+    const expire = (): void => void (this.undoable.value = this.undoable.value.filter((other) => other !== action));
+    const action: Undoable = {
+      ...done,
+      undo() {
+        expire();
+        return undo();
+      },
+    };
+    this.undoable.value = [...this.undoable.value, action];
+    setTimeout(expire, done.until - Date.now());
+    return action;
+  }
+
+  /** An undo must not overwrite what the user did since. */
+  private withdrawUndo(ids: string[]): void {
+    const changed = new Set(ids);
+    this.undoable.value = this.undoable.value.filter((action) => !action.ids.every((id) => changed.has(id)));
   }
 
   private get writer(): Pick<Store, 'rate' | 'comment' | 'moveFlagged'> {
     return this.core.source ?? this.core.store;
-  }
-
-  private expire(deletion: Undoable): void {
-    this.undoable.value = this.undoable.value.filter((other) => other !== deletion);
   }
 
   /** Without this a browser that is short of space may evict the store. */

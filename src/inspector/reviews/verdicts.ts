@@ -37,7 +37,7 @@ function keep<T>(cache: Map<string, T>, key: string, value: T, limit: number): v
 }
 
 /** Compares the outputs of records, and keeps the fields that the user ignores. */
-class Verdicts extends LiveQuery {
+export class Verdicts extends LiveQuery {
   @tracked ignored: IgnoredFields = new Map();
   private readonly verdicts = new Map<string, Promise<Verdict | undefined>>();
   private readonly briefs = new Map<string, Brief | undefined>();

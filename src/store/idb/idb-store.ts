@@ -1,7 +1,7 @@
 import type { CallFilter } from '../../model/calls/call-filter.js';
 import type { Measure } from '../../model/calls/measure.js';
 import { hasEnded } from '../../model/calls/outcome.js';
-import type { CallWithBody, InspectorRecord, Rating, StoredDefinition } from '../../model/types.js';
+import type { CallWithBody, InspectorRecord, Rating, Review, StoredDefinition } from '../../model/types.js';
 import type { TrafficPositions } from '../../project/traffic/reader.js';
 import type { KnownToolsStore } from '../known-tools.js';
 import { PartingNotes } from '../parting-notes.js';
@@ -62,6 +62,11 @@ export class IdbStore extends IdbReader implements Store {
       await review(ledger, id, { rating, comment });
       return recordOf(ledger.tx, id);
     });
+  }
+
+  async restoreRating(earlier: Review): Promise<void> {
+    const { restoreRating } = await this.reviewing;
+    return this.db.write((ledger) => restoreRating(ledger, earlier));
   }
 
   async comment(id: string, comment: string): Promise<void> {

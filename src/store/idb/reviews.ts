@@ -1,4 +1,4 @@
-import { latestAnswer } from '../../model/records/judged.js';
+import { judgedIdOf, latestAnswer } from '../../model/records/judged.js';
 import { placeAt } from '../../model/records/rank-keys.js';
 import { byRank } from '../../model/records/ranking.js';
 import { blankReview, editReview, judge } from '../../model/records/review.js';
@@ -25,6 +25,14 @@ export async function review(ledger: Ledger, id: string, edit: Partial<ReviewFie
   const now = Date.now();
   const edited = editReview(answer ? judge(current, answer.id, now) : current, { ...edit, rank }, now);
   if (edited !== current) await ledger.putReview(old, edited);
+}
+
+export async function restoreRating(ledger: Ledger, earlier: Review): Promise<void> {
+  const { id, rating, rank } = earlier;
+  const old = await ledger.tx.objectStore('reviews').get(id);
+  if (!old) return;
+  const now = Date.now();
+  await ledger.putReview(old, editReview(judge(old, judgedIdOf(earlier), now), { rating, rank }, now));
 }
 
 export async function moveFlagged(ledger: Ledger, id: string, beforeId: string | undefined): Promise<void> {

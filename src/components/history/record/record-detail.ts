@@ -53,10 +53,6 @@ export class RecordDetail extends InspectorElement {
     return ownRerun?.rerunOf === record.id ? { ...record, latest: ownRerun } : record;
   }
 
-  private get hasRegressed(): boolean {
-    return this.use(flaggedRecordsOf).regressed.some(({ id }) => id === this.record.id);
-  }
-
   protected override createRenderRoot(): HTMLElement {
     adoptStyles(this, recordsStyles);
     return this;
@@ -147,9 +143,9 @@ export class RecordDetail extends InspectorElement {
 
   private renderRating(rating: Rating): TemplateResult {
     const { id, review } = this.record;
-    // For a record that has regressed, Good is about its new output.
-    const isSet = review?.rating === rating && !(rating === 'good' && this.hasRegressed);
-    return ratingButton(rating, isSet, (to) => this.attempt(() => this.use(reviewingOf).rate(id, to)));
+    const hasChanged = review?.rating === rating && this.use(flaggedRecordsOf).hasChanged(id);
+    const press = (): void => this.attempt(() => this.use(reviewingOf).toggle(id, rating, this.getRootNode()));
+    return ratingButton(rating, { rating: review?.rating, hasChanged }, press);
   }
 
   private renderRerun(): TemplateResult {

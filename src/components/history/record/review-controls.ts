@@ -1,4 +1,4 @@
-import { html, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { Rating } from '../../../model/types.js';
 import { valueOf } from '../../base/events.js';
@@ -6,13 +6,26 @@ import { icon } from '../../widgets/icons.js';
 
 export const UNRATED_COMMENT = 'Your agent sees a comment only once its record is rated Bad or Good.';
 
-/** Pressed again, it takes the rating back. */
-export function ratingButton(rating: Rating, isSet: boolean, rate: (rating: Rating | null) => void): TemplateResult {
+const RATE_AGAIN = {
+  good: 'The answer has changed. Take the new one as the good one',
+  bad: 'The answer has changed. Say that it is still wrong',
+};
+
+/** What a record's buttons show. */
+export interface Rated {
+  rating?: Rating | null;
+  /** The answer has changed since, so the rating can be given again. */
+  hasChanged?: boolean;
+}
+
+export function ratingButton(rating: Rating, rated: Rated, press: (rating: Rating) => void): TemplateResult {
+  const isGiven = rated.rating === rating;
   return html`<button
     class="rate-${rating}"
     data-moves-row
-    aria-pressed=${isSet}
-    @click=${() => rate(isSet ? null : rating)}
+    data-tip=${isGiven && rated.hasChanged ? RATE_AGAIN[rating] : nothing}
+    aria-pressed=${isGiven && !rated.hasChanged}
+    @click=${() => press(rating)}
   >
     ${rating === 'good' ? html`${icon('check')} Good` : html`${icon('flag')} Bad`}
   </button>`;
