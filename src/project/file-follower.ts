@@ -11,11 +11,11 @@ export class FileFollower {
   readonly stop: Unsubscribe;
 
   /** `onChange` is also called when `isTold` changes. */
-  constructor(files: ProjectFiles, followed: string[], onChange: () => void) {
+  constructor(files: ProjectFiles, followed: string[], onChange: (paths?: string[]) => void) {
     const isFollowed = (path: string): boolean => followed.some((own) => `${path}/`.startsWith(`${own}/`));
     const unwatch = files.watch?.(({ paths, stopped }) => {
       this.isTold = stopped === undefined;
-      if (!paths || paths.some(isFollowed)) queueMicrotask(onChange);
+      if (!paths || paths.some(isFollowed)) queueMicrotask(() => onChange(paths));
     });
     this.stop = () => unwatch?.();
   }

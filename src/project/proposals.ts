@@ -3,10 +3,10 @@ import { iso } from '../util/format.js';
 import { anAmount, aName, aString, aTime, Fields } from '../util/json/fields.js';
 import { isObject, jsonInText } from '../util/json/json.js';
 import { parseJsonFile } from '../util/json/syntax.js';
-import { fingerprint } from '../model/saved-tests/versions.js';
 import { makePrivate } from './ignore-file.js';
 import { PROPOSALS_FOLDER } from './paths.js';
 import type { ProjectFiles } from './project-files.js';
+import { fileNameOf } from './record-file-name.js';
 import { type BrokenFile, jsonIds } from './tests/json-folder.js';
 
 const VERSION = 1;
@@ -22,9 +22,7 @@ export interface Proposal {
   proposedAt: string;
 }
 
-/** A record's id can be any text, and a file's name cannot. */
-const pathOf = (id: string): string =>
-  `${PROPOSALS_FOLDER}/${/^[a-z\d][a-z\d-]{7,63}$/.test(id) ? id : `_${fingerprint(id)}`}.json`;
+const pathOf = (id: string): string => `${PROPOSALS_FOLDER}/${fileNameOf(id)}.json`;
 
 const otherVersion = (version: unknown): string =>
   `it has version ${String(version)}, and this inspector reads version ${VERSION}.`;

@@ -45,8 +45,8 @@ test(
     t.diagnostic(`${agent.characters} characters of tool output`);
     assert.ok(agent.characters <= 12_000, `${agent.characters} characters`);
 
-    // The panel, not the agent, carries the rerun into the records file.
-    await eventually(() => assert.equal(JSON.parse(recordsIn(root)[0].output[0].text).nextCursor, '500'));
+    const [reported] = (await agent.ask('inspector_records')).records;
+    assert.deepEqual([reported.change, recordsIn(root)[0].lastRunAt], ['changed', null]);
     assert.deepEqual(
       recordsIn(root).map((record) => [record.id, record.rating]),
       [[id, 'bad']],

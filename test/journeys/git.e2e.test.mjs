@@ -37,7 +37,7 @@ test('with the panel open, git can stash, switch and merge, and what it throws a
     await page.getByText(/^Synced \d/).waitFor();
   };
   await flagAndWait('one');
-  git.commit();
+  git.commitRecords();
   await flagAndWait('two');
 
   git('stash -q');
@@ -56,7 +56,7 @@ test('with the panel open, git can stash, switch and merge, and what it throws a
   assert.equal(git('status --porcelain .vscode'), '');
   await button(page, 'Write back').click();
   await eventually(() => assert.deepEqual(commentsIn(root), ['one', 'two']));
-  git.commit();
+  git.commitRecords();
 
   const text = readFileSync(join(root, RECORDS), 'utf8');
   for (const [command, comment] of [
@@ -65,7 +65,7 @@ test('with the panel open, git can stash, switch and merge, and what it throws a
   ]) {
     git(command);
     writeFileSync(join(root, RECORDS), text.replace('"comment": "two"', `"comment": "${comment}"`));
-    git.commit();
+    git.commitRecords();
   }
   assert.equal(git.tries('merge -q other'), false);
   await button(page, 'Keep both sides').click();

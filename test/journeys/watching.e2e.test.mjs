@@ -17,7 +17,10 @@ async function showFlagged(profile, url) {
 }
 
 const latestAnswer = (root, text) =>
-  eventually(() => assert.equal(recordsIn(root).find(({ id }) => id === 'answer').output[0].text, text));
+  eventually(async () => {
+    const { stdout } = await runCli(['records'], { cwd: root });
+    assert.equal(JSON.parse(stdout).records.find(({ id }) => id === 'answer').output, text);
+  });
 
 test('an agent fixes the pagination bug, and the person who watches only has to accept', async (t) => {
   const project = readmeProject();

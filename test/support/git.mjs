@@ -22,6 +22,8 @@ export function gitIn(root) {
   };
   git.tries = (line) => run(line).status === 0;
   git.commit = () => [git('add -A'), git('commit -q --allow-empty -m change')];
+  /** As a user who shares the records file does. */
+  git.commitRecords = () => [git.tries('add -f .vscode/inspector-records.json'), git.commit()];
   git('init -q -b main');
   git.commit();
   return git;

@@ -1,5 +1,6 @@
 // Real stores and a real git repository, in Node.
 import 'fake-indexeddb/auto';
+import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { buildCall } from '../../src/model/calls/call.ts';
@@ -64,15 +65,17 @@ export class Profile {
     return this;
   }
 
-  sync() {
-    return this.fileSync.run();
+  async sync() {
+    const records = await this.fileSync.run();
+    await this.fileSync.privateSync.read(assert.ifError);
+    return records;
   }
 
-  async call(id, answer = `answer ${id}`, more = {}) {
+  async call(id, answer = `answer ${id}`, { logs, ...more } = {}) {
     const startedAt = (lastStart = Math.max(Date.now() + 1, lastStart + 1));
     const start = { id, server: 's', toolName: 'sum', input: '{}', startedAt, ...more };
     const result = typeof answer === 'string' ? { content: [{ type: 'text', text: answer }] } : answer;
-    await this.store.importCalls([buildCall(start, { status: 'completed', result })]);
+    await this.store.importCalls([buildCall(start, { status: 'completed', result, logs })]);
   }
 
   async flag(id, comment, answer, more) {

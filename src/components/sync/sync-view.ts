@@ -6,7 +6,6 @@ import type { SyncState } from '../../inspector/sync/sync-loop.js';
 import { OtherProjectError, syncOf } from '../../inspector/sync/sync.js';
 import { plural } from '../../util/format.js';
 import { RECORDS_PATH } from '../../model/product.js';
-import { workbenchOf } from '../../inspector/workbench/workbench.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
@@ -36,7 +35,7 @@ const DOTS: Record<SyncState['status'], DotKind> = {
   'needs-permission': 'cancelled',
   failed: 'failed',
 };
-const ADVICE_SEEN = 'gitignore-advice';
+const SHARING = `Git ignores this file unless you add it: git add -f ${RECORDS_PATH}`;
 
 function describe({ status, folder, records = 0, error }: SyncState, hasPicker: boolean): string {
   const file = `${folder}/${RECORDS_PATH}`;
@@ -102,10 +101,13 @@ export class SyncView extends InspectorElement {
   protected override render(): TemplateResult {
     const sync = this.use(syncOf).value;
     return html`${this.renderProblem()} ${storeLimitation(this.inspector)} ${this.renderOffer()}
-      ${this.renderNotices(sync)} ${this.renderDisplaced()}
+      ${this.notice ? banner('info', this.notice, () => (this.notice = undefined)) : nothing} ${this.renderDisplaced()}
       <div class="bar ${this.isDragOver ? 'over' : ''}">
         <span class="dot ${DOTS[sync.status]}"></span>
-        <span class="status ${sync.status}" role=${ifDefined(sync.status === 'failed' ? 'alert' : undefined)}
+        <span
+          class="status ${sync.status}"
+          data-tip=${sync.status === 'synced' ? SHARING : nothing}
+          role=${ifDefined(sync.status === 'failed' ? 'alert' : undefined)}
           >${describe(sync, this.hasPicker)}</span
         >
         ${this.renderActions(sync)}
@@ -148,14 +150,6 @@ export class SyncView extends InspectorElement {
     const { records, ignored } = this.use(displacedChangesOf).current;
     if (!records.length && !ignored.length) return nothing;
     return displacedNotice.render(() => html`<mcpi-displaced-notice></mcpi-displaced-notice>`, nothing);
-  }
-
-  private renderNotices({ records }: SyncState): TemplateResult {
-    const { saved } = this.use(workbenchOf);
-    const dismissAdvice = (): void => void saved.set(ADVICE_SEEN, 'seen');
-    const advice = `${RECORDS_PATH} holds the output of the calls that you rate. Commit it to share them, or add it to .gitignore if they may hold private data.`;
-    return html`${records && !saved.get(ADVICE_SEEN) ? banner('info', advice, dismissAdvice) : nothing}
-    ${this.notice ? banner('info', this.notice, () => (this.notice = undefined)) : nothing}`;
   }
 
   private async pick(): Promise<void> {

@@ -3,7 +3,7 @@ import type { Unsubscribe } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import { FileFollower, WATCHED_POLL_MS } from '../../project/file-follower.js';
-import { TRAFFIC_FOLDER } from '../../project/paths.js';
+import { PRIVATE_RECORDS_FOLDER, TRAFFIC_FOLDER } from '../../project/paths.js';
 import { type ProjectFiles, readWhole } from '../../project/project-files.js';
 import { RecordsFileError } from '../../project/records-file/format.js';
 import { CRASH_SILENCE_MS } from '../../project/traffic/reader.js';
@@ -73,7 +73,10 @@ export class SyncLoop {
     this.records = new FileSync(core.store, this.files, fillsMissingFile);
     this.traffic = new TrafficSync(core.store, this.files, core.countTokens, core.report);
     this.unsubscribe = core.store.subscribe(({ rated, elsewhere }) => rated && this.syncSoon(elsewhere));
-    this.follower = new FileFollower(this.files, [RECORDS_PATH, TRAFFIC_FOLDER], () => this.schedule(WRITE_DELAY_MS));
+    this.follower = new FileFollower(this.files, [RECORDS_PATH, PRIVATE_RECORDS_FOLDER, TRAFFIC_FOLDER], (paths) => {
+      this.records.privateSync.noteFiles(paths?.filter((path) => path.startsWith(PRIVATE_RECORDS_FOLDER)));
+      this.schedule(WRITE_DELAY_MS);
+    });
     this.state = { status: 'syncing', folder: this.files.name ?? 'project', isPicked: isHandle(target) };
     publish(this.state);
   }
@@ -143,16 +146,20 @@ export class SyncLoop {
     if (!isDue) this.schedule(this.pause());
     if (this.state.status === 'needs-permission' || this.isStopped) return;
     // Traffic is followed even when the records file is broken. If both fail, the cause is the same, and is shown once.
-    await this.traffic.poll().catch((error: unknown) => {
+    const fail = (error: unknown): void => {
       if (status === 'fulfilled') this.core.report(error);
       this.schedule(POLL_MS);
-    });
+    };
+    await this.traffic.poll().catch(fail);
+    // After the traffic, which has an agent's reruns with their session.
+    if (status === 'fulfilled') await this.records.privateSync.read(this.core.report).catch(fail);
     this.schedule(this.pause());
   }
 
   /** How long it may be until the next look, if no change is announced. */
   private pause(): number {
     if (this.waiting) return Math.max(this.waiting.until - Date.now(), 0);
+    if (this.state.status === 'synced' && this.records.privateSync.hasUnread) return WRITE_DELAY_MS;
     // Only a change can mend a broken file.
     if (!this.follower.isTold || (this.state.error !== undefined && !this.isFileBroken)) return POLL_MS;
     return this.traffic.hasOpenSession ? CRASH_SILENCE_MS + POLL_MS : WATCHED_POLL_MS;

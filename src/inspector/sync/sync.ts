@@ -71,6 +71,11 @@ export class Sync extends Signal<SyncState> {
     await this.linked?.loop.retry();
   }
 
+  /** Resolves once the store shows the records file as it is now. If that fails, the state says why. */
+  async catchUp(): Promise<void> {
+    await this.inTurn(async () => Promise.allSettled([this.linked?.loop.syncNow()]));
+  }
+
   /** Mends a records file that holds a git conflict. */
   async keepBothSides(): Promise<void> {
     await this.linked?.loop.keepBothSides();

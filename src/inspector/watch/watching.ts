@@ -11,6 +11,7 @@ import { hasCalls, until } from '../servers/restart.js';
 import type { Server } from '../servers/server.js';
 import { serversOf } from '../servers/servers.js';
 import { service } from '../service.js';
+import { syncOf } from '../sync/sync.js';
 import { SaveRerun } from './save-rerun.js';
 import { watchStatusOf } from './watch-status.js';
 
@@ -96,7 +97,10 @@ export class Watching {
     let flags: RecordSummary[];
     do {
       await until(isFree);
-      flags = [...(await core.reader.flagged()), ...flaggedRecordsOf(core).regressed];
+      // A checkout changes the code and the flags at once.
+      await syncOf(core).catchUp();
+      const regressed = await core.reader.summaries(flaggedRecordsOf(core).regressed.map(({ id }) => id));
+      flags = [...(await core.reader.flagged()), ...regressed.filter(({ review }) => review?.rating === 'good')];
     } while (!isFree());
 
     const servers = serversOf(core);

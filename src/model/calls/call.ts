@@ -58,4 +58,12 @@ export function buildCall(start: CallStart, end: CallEnd, countTokens: CountToke
   };
 }
 
+/** Gives logs to a call that has none. */
+export function withCallLogs(entry: CallWithBody, logs: string | undefined): CallWithBody {
+  const { call, body } = entry;
+  return logs && !body.logs
+    ? { call: { ...call, size: call.size + byteLength(logs) }, body: { ...body, logs } }
+    : entry;
+}
+
 export const recordIdOf = (call: Call): string => call.rerunOf ?? call.id;

@@ -2,7 +2,7 @@ import { hasEnded } from '../calls/outcome.js';
 import type { Call, RecordSummary, Review } from '../types.js';
 import { compare } from '../../util/compare.js';
 
-type Timed = Pick<Call, 'id' | 'startedAt' | 'durationMs' | 'status' | 'setAside'>;
+type Timed = Pick<Call, 'id' | 'startedAt' | 'durationMs' | 'status' | 'setAside' | 'unasked'>;
 
 const KEPT_RERUNS = 20;
 /** A start and a duration are each rounded to a millisecond. */
@@ -25,10 +25,10 @@ export function judgedByTime<T extends Timed>(calls: T[], ratedAt: number): T | 
   return latestAnswer(calls.filter(wasOver)) ?? calls[0];
 }
 
-/** The reruns that a record lets go: all but the 20 latest, the one that was judged and the latest answer. */
+/** The reruns that a record lets go: all but the 20 latest, the judged one, the latest answer and the user's latest. */
 export function surplusReruns<T extends Timed>(calls: T[], judgedId: string | undefined): T[] {
-  const answer = latestAnswer(calls);
-  return calls.slice(1, -KEPT_RERUNS).filter((call) => call.id !== judgedId && call !== answer);
+  const answers = [latestAnswer(calls), latestAnswer(calls.filter(({ unasked }) => !unasked))];
+  return calls.slice(1, -KEPT_RERUNS).filter((call) => call.id !== judgedId && !answers.includes(call));
 }
 
 /** Orders reruns the same way in every browser. */

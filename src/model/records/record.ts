@@ -118,7 +118,12 @@ export function judgedCallId(record: InspectorRecord): string {
   return judgedByTime([first, latest], Date.parse(changedAt.rating))?.id ?? id;
 }
 
-function callOf(record: InspectorRecord, answer: RecordOutput | undefined, callId: string, time: string): CallWithBody {
+export function callOf(
+  record: Pick<InspectorRecord, 'id' | 'server' | 'toolName' | 'input'>,
+  answer: RecordOutput | undefined,
+  callId: string,
+  time: string,
+): CallWithBody {
   const { id, server, toolName, input } = record;
   const start = { id: callId, server, toolName, input, annotations: answer?.annotations, startedAt: Date.parse(time) };
   const replies = answer?.roots === undefined ? undefined : { roots: answer.roots };

@@ -17,7 +17,7 @@ import { FreshServers } from '../servers/fresh-servers.js';
 import { type AgentProject, serverParameter } from './agent-project.js';
 import type { AgentTool, Caller } from './agent-server.js';
 import { CALLS, defineTool, RECORD_ID, UNTRUSTED } from './define-tool.js';
-import { readRecord } from './records-tools.js';
+import { keepRerun, readRecord } from './records-tools.js';
 import { RerunQuestions } from './rerun-questions.js';
 
 const OUTPUT_LIMIT = 4000;
@@ -164,6 +164,8 @@ export function callTools(project: AgentProject): AgentTool[] {
           questions: new RerunQuestions(roots),
         };
         const made = await callAfresh(project, request, caller);
+        const unkept = await keepRerun(project.files, record, made);
+        if (unkept) made.note = [made.note, unkept].filter(Boolean).join(' ');
         const comparison = await compareOutputs(rated, made, ignored, caller.signal);
         return {
           status: made.call.status,

@@ -1,11 +1,15 @@
+import { messageOf } from '../../util/errors.js';
 import { iso } from '../../util/format.js';
 import { aName, aString } from '../../util/json/fields.js';
 import { whatThereIs } from '../../util/nearest.js';
 import { RECORDS_PATH } from '../../model/product.js';
-import type { InspectorRecord } from '../../model/types.js';
+import { isAnswer } from '../../model/records/judged.js';
+import type { CallWithBody, InspectorRecord } from '../../model/types.js';
 import type { ProjectFiles } from '../../project/project-files.js';
 import { writeProposal } from '../../project/proposals.js';
 import { parseRecordsFile } from '../../project/records-file/format.js';
+import { updatePrivateFile } from '../../project/records-file/private-files.js';
+import { basisOfRecord } from '../../project/records-file/private-record.js';
 import { recordsTool, requireRecord } from '../../project/records-file/query.js';
 import type { AgentProject } from './agent-project.js';
 import type { AgentTool } from './agent-server.js';
@@ -23,6 +27,24 @@ export async function readRecord(
   const file = text?.trim() ? parseRecordsFile(text) : undefined;
   const record = requireRecord(file?.records ?? [], id);
   return { record, ignored: file?.ignored.get(record.toolName) };
+}
+
+/** Keeps a rerun for `inspector_records`. The call was made, so a failure is returned as a sentence, not thrown. */
+export async function keepRerun(
+  files: ProjectFiles,
+  record: InspectorRecord,
+  rerun: CallWithBody,
+): Promise<string | undefined> {
+  try {
+    // The user may have checked out another branch during the call.
+    const { record: now } = await readRecord(files, record.id);
+    if (isAnswer(rerun.call) && basisOfRecord(now) === basisOfRecord(record)) {
+      await updatePrivateFile(files, now, { rerun });
+    }
+    return undefined;
+  } catch (error) {
+    return `inspector_records will not show this rerun. ${messageOf(error)}`;
+  }
 }
 
 /** They read the records file on every call, so the agent sees what the user flagged a moment ago. None writes it. */

@@ -58,7 +58,7 @@ export const emptyRecordsFile = (): RecordsFile => ({
   extras: {},
 });
 
-function readOutput(fields: Fields): RecordOutput {
+export function readOutput(fields: Fields): RecordOutput {
   const isError = fields.optional('isError', aBoolean) ?? false;
   const status = fields.optional('status', oneOf(STATUSES)) ?? (isError ? 'failed' : 'completed');
   const error = fields.optional('error', anObject);

@@ -128,6 +128,8 @@ interface Sources {
   fileName?: string;
   proposals?: ReadonlyMap<string, Proposal>;
   find?: Find;
+  /** Adds what is kept out of the records file. */
+  complete?: (record: InspectorRecord) => InspectorRecord;
 }
 
 export function requireRecord(records: InspectorRecord[], id: string): InspectorRecord {
@@ -217,7 +219,7 @@ function regressionNote(records: InspectorRecord[], ignored: IgnoredFields): { n
 export function reportRecords(text: string | null | undefined, input: unknown, sources: Sources): RecordsReport {
   const query = readRecordsQuery(input);
   const { id, toolName, rating = 'bad', limit = DEFAULT_LIMIT } = query;
-  const { fileName = RECORDS_PATH } = sources;
+  const { fileName = RECORDS_PATH, complete } = sources;
   if (!text?.trim()) {
     const note =
       `No records yet: ${fileName} ${typeof text === 'string' ? 'is empty' : 'does not exist'}. To make some, the ` +
@@ -225,7 +227,8 @@ export function reportRecords(text: string | null | undefined, input: unknown, s
     if (id) throw new NoSuchRecordError(note);
     return { totalRecords: 0, records: [], note };
   }
-  const { records, ignored } = parseRecordsFile(text, fileName);
+  const { records: listed, ignored } = parseRecordsFile(text, fileName);
+  const records = complete ? listed.map(complete) : listed;
   const isOfTool = (record: InspectorRecord): boolean => !toolName || record.toolName === toolName;
   const isWanted = (record: InspectorRecord): boolean =>
     (rating === 'all' ? record.rating !== null : record.rating === rating) && isOfTool(record);

@@ -1,6 +1,6 @@
 import { spelledError, withDataText } from '../../model/calls/outcome.js';
 import { resultTextOf } from '../../model/records/result-text.js';
-import type { InspectorRecord, RecordOutput } from '../../model/types.js';
+import type { RecordOutput } from '../../model/types.js';
 import { anArray, expect } from '../../util/json/fields.js';
 import { isObject, jsonInText, type JsonObject, parseJson } from '../../util/json/json.js';
 import { compactJson, type JsonMember, JsonText } from '../../util/json/text.js';
@@ -121,7 +121,7 @@ function readAnswer<T extends RecordOutput>(given: T, fields: Map<string, JsonMe
 }
 
 /** Gives a parsed record the spelling that its results have in its `members`. */
-export function readSpelled(record: InspectorRecord, members: JsonMember[]): InspectorRecord {
+export function readSpelled<T extends RecordOutput>(record: T, members: JsonMember[]): T {
   const fields = byKey(members);
   const inner = innerAnswers(record).map(
     ([key, answer]) => [key, readAnswer(answer, byKey(fields.get(key)?.value.members() ?? []))] as const,

@@ -96,7 +96,9 @@ export class Ledger {
     if (old) await this.count(old, -1, review);
     await this.store(stored, body, review);
     if (review?.rating && hasEnded(call) && !(call.rerunOf && call.status === 'cancelled')) {
-      await this.markUnsent(recordId, call.unasked ? 'unasked' : 'answer');
+      // An agent keeps its own reruns. By the time that its log is read, the record may be another branch's.
+      const isAgents = call.unasked && stored.sessionId && (await this.session(stored.sessionId))?.source === 'tap';
+      if (!isAgents) await this.markUnsent(recordId, call.unasked ? 'unasked' : 'answer');
     }
     return true;
   }

@@ -9,6 +9,8 @@ import type { DisplacedRow, SyncedRow } from './sync/rows.js';
 export interface StoredCall extends Call {
   /** Minus the start time, so that indexes run newest first. A fraction orders calls of one millisecond. */
   order: number;
+  /** Its logs came in a records file that the user imported, so they stay when that file is written anew. */
+  hasImportedLogs?: true;
 }
 
 /** The calls whose `order` is over the first number, and at most the second. */

@@ -1,20 +1,10 @@
-import { callsOf } from '../../model/records/record.js';
 import type { InspectorRecord } from '../../model/types.js';
 import { prioritize, type RecordsDocument, withReview } from '../../project/records-file/document.js';
-import type { Outgoing, RecordChange } from './sync-store.js';
+import type { Outgoing } from './sync-store.js';
 import { REVIEW_FIELDS } from '../../model/types.js';
 
 const hasSameReview = (a: InspectorRecord, b: InspectorRecord): boolean =>
   REVIEW_FIELDS.every((field) => a[field] === b[field] && a.changedAt[field] === b.changedAt[field]);
-
-/** A rerun that nobody asked for is worth a write only if its answer is news. */
-async function isWorthWriting({ id, record, isUnasked }: RecordChange, file: RecordsDocument): Promise<boolean> {
-  if (!isUnasked) return true;
-  const [before, after] = [file.entries.get(id)?.record, record].map((one) => one && callsOf(one).at(-1));
-  if (!before || !after) return true;
-  const { compareOutputs } = await import('../../model/compare/compare.js');
-  return (await compareOutputs(before, after, file.ignored.get(after.call.toolName))).change === 'changed';
-}
 
 /** Says whether the map changed. */
 function setMarker(markers: Map<string, number>, id: string, time: number | undefined): boolean {
@@ -23,16 +13,12 @@ function setMarker(markers: Map<string, number>, id: string, time: number | unde
 }
 
 /** The file with these changes, or nothing if it has them all. Its `pieces` are still the old ones. */
-export async function applyChanges(
-  file: RecordsDocument,
-  { changes, ignored }: Outgoing,
-): Promise<RecordsDocument | undefined> {
+export function applyChanges(file: RecordsDocument, { changes, ignored }: Outgoing): RecordsDocument | undefined {
   const [entries, deleted, unrated] = [new Map(file.entries), new Map(file.deleted), new Map(file.unrated)];
   const tools = new Set([...ignored.keys(), ...file.ignored.keys()]);
   let isChanged = [...tools].some((tool) => String(ignored.get(tool)) !== String(file.ignored.get(tool)));
   let isReordered = false;
   for (const change of changes) {
-    if (!(await isWorthWriting(change, file))) continue;
     const { id, record, hasNewCalls } = change;
     const old = entries.get(id);
     const markers = [setMarker(deleted, id, change.deletedAt), setMarker(unrated, id, change.unratedAt)];

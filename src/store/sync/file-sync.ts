@@ -11,9 +11,11 @@ import {
   writing,
 } from '../../project/records-file/document.js';
 import { parseRecordsFile, type RecordsFile, RecordsFileError } from '../../project/records-file/format.js';
+import { ignoreRecordsFile } from '../../project/records-file/ignore-rules.js';
 import { finishInSlices, isDue, type Work } from '../../util/work.js';
 import type { Store } from '../store.js';
 import { applyChanges } from './apply-changes.js';
+import { PrivateSync } from './private-sync.js';
 import { Races } from './races.js';
 import { type RecordsAccess, recordsAccess } from './records-access.js';
 import type { Held, SyncStore } from './sync-store.js';
@@ -38,6 +40,7 @@ function* holding({ entries }: RecordsDocument): Work<Map<string, Held>> {
 export class FileSync {
   /** The file's length in characters, when it was last read or written. */
   length = 0;
+  readonly privateSync: PrivateSync;
   private readonly access: RecordsAccess;
   private last?: { version: string; file: RecordsDocument | RecordsFileError };
   private readonly races?: Races;
@@ -49,6 +52,7 @@ export class FileSync {
     private fillsMissingFile = false,
   ) {
     this.access = recordsAccess(files);
+    this.privateSync = new PrivateSync(store, files);
     if (this.access.canRace) this.races = new Races();
   }
 
@@ -71,6 +75,7 @@ export class FileSync {
       // Not from the markers: git aligns the lines of different records, and what lies outside them is a mix of both.
       const [ours = '', theirs = ''] = (await this.files.readConflict?.(RECORDS_PATH)) ?? [];
       const both = bothSidesOf(parseRecordsFile(ours, 'our side'), parseRecordsFile(theirs, 'their side'));
+      await ignoreRecordsFile(this.files);
       const written = await this.access.write([], [serializeRecordsFile(both)], version);
       if (written === undefined) throw new Error(`${RECORDS_PATH} changed meanwhile, and was left as it is.`);
     });
@@ -96,7 +101,7 @@ export class FileSync {
       const modifiedAt = isInherited ? (await this.files.stat?.(RECORDS_PATH))?.modifiedAt : undefined;
       const { deleted, unrated, ignored } = file;
       const records = await finishInSlices(holding(file));
-      await store.absorb({ records, deleted, unrated, ignored, version, modifiedAt, isFirst });
+      this.privateSync.noteRecords(await store.absorb({ records, deleted, unrated, ignored, version, modifiedAt }));
     } else if (isFirst) {
       this.races?.lostTo(file);
       // Sums the results now, rather than at a keystroke.
@@ -122,10 +127,11 @@ export class FileSync {
 
   private async send(store: SyncStore, file: RecordsDocument, readVersion: string): Promise<number | undefined> {
     const outgoing = await store.outgoing((id) => file.entries.get(id)?.record);
-    const changed = await applyChanges(file, outgoing);
+    const changed = applyChanges(file, outgoing);
     const version = changed ? await this.write(changed, readVersion) : readVersion;
     if (version === undefined) return undefined;
     if (changed) this.races?.wrote(file, changed, outgoing.unsent);
+    await this.privateSync.write(outgoing.changes);
     const { entries, ignored } = changed ?? file;
     const written = new Map(
       outgoing.changes.map(({ id }) => {
@@ -141,6 +147,7 @@ export class FileSync {
     const pieces = await finishInSlices(writing(file));
     const length = lengthOf(pieces);
     if (length > SAFE_LENGTH) checkFileSize(RECORDS_PATH, new Blob(pieces).size);
+    await ignoreRecordsFile(this.files);
     const version = await this.access.write(file.pieces, pieces, readVersion);
     if (version === undefined) return undefined;
     this.last = { version, file: { ...file, pieces } };
@@ -151,7 +158,7 @@ export class FileSync {
 
 /** The records file's text, for a browser that cannot reach the folder. */
 export async function exportRecords(store: Store): Promise<string> {
-  const file = await applyChanges(documentOf(), await (await store.syncStore()).everything());
+  const file = applyChanges(documentOf(), await (await store.syncStore()).everything());
   return (await finishInSlices(writing(file ?? documentOf()))).join('');
 }
 

@@ -2,10 +2,12 @@ import type { IgnoredFields, IgnoreEdit } from '../../model/compare/ignored.js';
 import type { Displaced } from '../../model/records/displaced.js';
 import type { InspectorRecord, ReviewFields } from '../../model/types.js';
 import type { RecordsFile } from '../../project/records-file/format.js';
+import type { PrivateUpdate } from '../../project/records-file/private-files.js';
+import type { PrivateRecord } from '../../project/records-file/private-record.js';
 
 /**
- * What of a record changed. `answer` is a call that ended, and `unasked` a rerun that the user did not start. `calls` is
- * the content of its calls, `presence` a Delete or its undoing, and `all` whatever the store has.
+ * What of a record changed. `answer` is a call that ended, and `unasked` a rerun by watching, which stays private.
+ * `calls` is the content of its calls, `presence` a Delete or its undoing, and `all` whatever the store has.
  */
 export type Part = keyof ReviewFields | 'answer' | 'unasked' | 'calls' | 'presence' | 'all';
 
@@ -22,8 +24,6 @@ export interface SyncedFile {
   /** The version that the store has taken in. Absent in a store that version 1 synced, until its first sync. */
   version?: string;
   records?: number;
-  /** An unasked rerun that began before this time may be the echo of a checkout, and is not written. */
-  quietUntil?: number;
   displacedIgnored?: IgnoreEdit[];
 }
 
@@ -39,8 +39,6 @@ export interface Incoming extends Pick<RecordsFile, 'deleted' | 'unrated' | 'ign
   version: string;
   /** When it was last written, if that is known. */
   modifiedAt?: number;
-  /** It is the first that this page reads, so a difference is no sign of a checkout just now. */
-  isFirst: boolean;
 }
 
 /** How one record should stand in the file: listed, or gone with one of the markers. */
@@ -49,8 +47,8 @@ export interface RecordChange {
   record?: InspectorRecord;
   /** The record's calls are not those that the file holds. */
   hasNewCalls?: boolean;
-  /** Nothing changed but for a rerun that the user did not start. */
-  isUnasked?: boolean;
+  /** What goes to its private file. */
+  privateUpdate?: PrivateUpdate;
   deletedAt?: number;
   unratedAt?: number;
 }
@@ -77,8 +75,12 @@ export type FindHeld = (id: string) => InspectorRecord | undefined;
 export interface SyncStore {
   /** `file` is absent until the first sync with the folder. */
   state(): Promise<{ file?: SyncedFile; hasUnsent: boolean }>;
-  /** Makes the store show the file, but for unsent changes that are newer, and keeps what that displaces. */
-  absorb(file: Incoming): Promise<void>;
+  /**
+   * Makes the store show the file, but for unsent changes that are newer, and keeps what that displaces.
+   * Gives the ids of the records that are new or different in the file.
+   */
+  absorb(file: Incoming): Promise<string[]>;
+  absorbPrivate(record: PrivateRecord): Promise<void>;
   /** The unsent changes, for a file that the store has absorbed. */
   outgoing(findHeld: FindHeld): Promise<Outgoing>;
   acknowledge(sent: Sent): Promise<void>;

@@ -96,19 +96,16 @@ describe('syncTo', () => {
     });
   }
 
-  it('offers to write a deleted file back, and gives the .gitignore advice once', async () => {
+  it('offers to write a deleted file back', async () => {
     const [{ handle, files }, inspector] = [await project(await fixture('records-v1-minimal.json')), freshInspector()];
     await link(inspector, handle);
     const page = mount(inspector, '<mcp-sync></mcp-sync>');
-    await eventually(() => expect(textOf(page)).to.include('.gitignore'));
-    await click(page, 'Dismiss');
     await files.remove(RECORDS_PATH);
-    await eventually(() =>
-      expect(textOf(page)).to.include('kept its version of 1 record').and.not.include('.gitignore'),
-    );
+    await eventually(() => expect(textOf(page)).to.include('kept its version of 1 record'));
     expect(await files.read(RECORDS_PATH)).to.equal(undefined);
     await click(page, 'Write back');
     await eventually(async () => expect(await ratedIn(files)).to.have.length(1));
+    expect(await files.read('.vscode/.gitignore')).to.include('\ninspector-records.json\n');
     await eventually(() => expect(textOf(page)).to.not.include('kept its version'));
   });
 
@@ -168,7 +165,7 @@ describe('two browsers on one file', () => {
     const deletion = await inspector.use(reviewingOf).delete(['r1']);
     await sync();
     expect(await ratedIn(files)).to.eql([]);
-    await inspector.use(reviewingOf).undo(deletion);
+    await deletion.undo();
     await sync();
     expect((await ratedIn(files))[0].comment).to.equal('Should be 42');
   });

@@ -30,7 +30,7 @@ for (const [host, filesOf] of [
     const me = new Profile(filesOf(project.root));
     await me.flag('a', 'first');
     await me.flag('b', 'second');
-    project.git.commit();
+    project.git.commitRecords();
     return { project, me, git: project.git };
   };
 
@@ -40,7 +40,7 @@ for (const [host, filesOf] of [
     const colleague = new Profile(project.root);
     await colleague.sync();
     await colleague.delete('a');
-    git.commit();
+    git.commitRecords();
     await outside(project, () => {}, me);
     assert.deepEqual(await me.flagged(), ['b second']);
     await assert.rejects(me.store.record('a'), /no record/);
@@ -92,7 +92,7 @@ for (const [host, filesOf] of [
     git('branch older');
     await me.call('a2', 'fixed', { rerunOf: 'a' });
     await me.flag('c');
-    git.commit();
+    git.commitRecords();
     await outside(project, 'checkout -q older', me);
     await me.store.comment('a', 'seen here');
     await me.sync();
@@ -162,31 +162,11 @@ test('a write that was read back, and then overwritten unseen, is made again', a
   assert.deepEqual(inFile(project).sort(), ['a', 'b', 'c']);
 });
 
-test('a rerun that the user did not start is written only as news, and never as the echo of a checkout', async () => {
-  const project = newProject();
-  const me = new Profile(project.root);
-  const watched = (id, answer) => me.call(id, answer, { rerunOf: 'a', unasked: true });
-  await me.flag('a', '', 'wrong');
-  project.git.commit();
-  await watched('same', 'wrong');
-  await outside(project, () => {}, me);
-  await watched('news', 'right');
-  await me.sync();
-  assert.equal(answerOf(project.records()[0]), 'right');
-  await outside(project, 'stash -q', me);
-  await watched('echo', 'wrong in another way');
-  await outside(project, () => {}, me);
-  await outside(project, 'stash pop -q', me);
-  await me.store.rate('a', 'good');
-  await me.sync();
-  assert.equal(answerOf(project.records()[0]), 'wrong in another way');
-});
-
 test('a rerun from while its record was stashed is kept, and not written when the record is back', async () => {
   const project = newProject();
   const me = new Profile(project.root);
   await me.flag('a');
-  await outside(project, 'stash -qu', me);
+  await outside(project, 'stash -qa', me);
   await me.call('a2', 'meanwhile', { rerunOf: 'a' });
   await outside(project, 'stash pop -q', me);
   assert.equal(answerOf(await me.store.record('a')), 'answer a');

@@ -31,11 +31,11 @@ const EDITS = {
 
 /** What a user does with git. A command that meets a conflict is followed by "Keep both sides". */
 const GIT = {
-  commit: (git) => git.commit(),
-  checkout: (git, pick) => (pick % 4 && git.commit(), git.tries(`checkout -q ${BRANCHES[pick % 3]}`)),
+  commit: (git) => git.commitRecords(),
+  checkout: (git, pick) => (pick % 4 && git.commitRecords(), git.tries(`checkout -q ${BRANCHES[pick % 3]}`)),
   stash: (git) => git('stash -qu'),
   pop: (git) => git.tries('stash pop -q'),
-  merge: (git, pick) => (git.commit(), git.tries(`merge -q --no-edit ${BRANCHES[pick % 3]}`)),
+  merge: (git, pick) => (git.commitRecords(), git.tries(`merge -q --no-edit ${BRANCHES[pick % 3]}`)),
   restore: (git) => git('reset -q --hard'),
 };
 
@@ -45,7 +45,7 @@ async function resolveConflict(project, profile) {
     await assert.rejects(profile.sync(), /Keep both sides/);
     await new Profile(project.root).fileSync.keepBothSides();
   }
-  project.git.commit();
+  project.git.commitRecords();
 }
 
 async function checkProfile(project, profile) {
@@ -95,7 +95,7 @@ async function play(steps) {
   for (const profile of profiles) profile.said = new Map();
   const ids = [];
   await act(profiles[0], 'flag', 0, 'first', ids);
-  project.git.commit();
+  project.git.commitRecords();
   for (const branch of BRANCHES.slice(1)) project.git(`branch ${branch}`);
 
   for (const [n, { action, who, pick, isOtherClosed }] of steps.entries()) {

@@ -12,9 +12,6 @@ import type { SyncedRow } from './rows.js';
 import { partsById } from './unsent.js';
 import { WHILE_MARKED } from '../removal/due-deletions.js';
 
-/** Time for a watched server to restart after a checkout, and for its reruns to begin. */
-const QUIET_MS = 15_000;
-
 async function takeRecord(merge: RecordMerge, { record, mark }: Held): Promise<void> {
   const { ledger, row } = merge;
   const deletion = await ledger.tx.objectStore('deletions').get(row.id);
@@ -92,7 +89,7 @@ async function adoptVersion1(ledger: Ledger, modifiedAt = Infinity): Promise<voi
   await Promise.all(marks.map(([id, part]) => ledger.markUnsent(id, part)));
 }
 
-export async function absorb(ledger: Ledger, file: Incoming): Promise<void> {
+export async function absorb(ledger: Ledger, file: Incoming): Promise<string[]> {
   const { tx } = ledger;
   const [synced, ignored = NOTHING_IGNORED] = await Promise.all([metaOf(tx, 'synced'), metaOf(tx, 'ignored')]);
   if (synced && synced.version === undefined) await adoptVersion1(ledger, file.modifiedAt);
@@ -127,7 +124,7 @@ export async function absorb(ledger: Ledger, file: Incoming): Promise<void> {
   await ledger.putMeta('synced', {
     version: file.version,
     records: file.records.size,
-    quietUntil: Date.now() + (file.isFirst ? 0 : QUIET_MS),
     displacedIgnored: displaced,
   });
+  return changed.map(([id]) => id);
 }

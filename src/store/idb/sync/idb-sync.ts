@@ -4,6 +4,7 @@ import type { Database } from '../database.js';
 import type { Ledger } from '../ledger.js';
 import { metaOf } from '../records.js';
 import { absorb } from './absorb.js';
+import { absorbPrivate } from './absorb-private.js';
 import { discardDisplaced, listDisplaced, writeBack, writeBackRecord } from './displaced.js';
 import { mergeFile } from './merge-file.js';
 import { acknowledge, allAsUnsent, outgoing } from './unsent.js';
@@ -39,6 +40,7 @@ export const syncStoreOf = (db: Database): SyncStore => ({
       return { file, hasUnsent: keys.length > 0 || Boolean(ignored?.unsent.length) };
     }),
   absorb: (file) => db.write((ledger) => absorb(ledger, file)),
+  absorbPrivate: (record) => db.write((ledger) => absorbPrivate(ledger, record)),
   outgoing: (findHeld) => db.read(async (tx) => outgoing(tx, await tx.objectStore('unsent').getAll(), findHeld)),
   acknowledge: (sent) => db.write((ledger) => acknowledge(ledger, sent)),
   resend: (unsent) =>

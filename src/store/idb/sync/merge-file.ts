@@ -16,7 +16,8 @@ async function mergeRecord(ledger: Ledger, record: InspectorRecord): Promise<voi
   if (deletion) return;
   for (const entry of heldCalls(record)) {
     const old = await tx.objectStore('calls').get(entry.call.id);
-    if (!old || !hasEnded(old)) await ledger.putCall(entry);
+    const call = entry.body.logs ? { ...entry.call, hasImportedLogs: true } : entry.call;
+    if (!old || !hasEnded(old)) await ledger.putCall({ ...entry, call });
   }
   const merged = local ? mergeReview(local, reviewOf(record)) : reviewOf(record);
   if (merged !== local) await ledger.putReview(local, merged);

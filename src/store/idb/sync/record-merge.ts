@@ -1,3 +1,4 @@
+import { withCallLogs } from '../../../model/calls/call.js';
 import { hasEnded } from '../../../model/calls/outcome.js';
 import { isAnswer } from '../../../model/records/judged.js';
 import {
@@ -10,6 +11,7 @@ import {
   reviewOf,
 } from '../../../model/records/record.js';
 import type { CallWithBody, InspectorRecord, Review, ReviewFields } from '../../../model/types.js';
+import { basisOf, basisOfRecord } from '../../../project/records-file/private-record.js';
 import { stringifyJson } from '../../../util/json/json.js';
 import type { Part } from '../../sync/sync-store.js';
 import type { Ledger } from '../ledger.js';
@@ -77,13 +79,16 @@ export class RecordMerge {
 
   async takeCalls(record: InspectorRecord): Promise<void> {
     const stored = await callsOfRecord(this.ledger.tx, record.id);
+    const first = stored.some(({ unasked }) => unasked) ? stored[0] : undefined;
+    const request = first && { ...first, input: (await withBody(this.ledger.tx, first)).body.input };
+    const isAnotherBasis = request && basisOf(request, this.row.runId ?? record.id) !== basisOfRecord(record);
     let isNews = false;
     for (const entry of heldCalls(record)) {
       const old = stored.find(({ id }) => id === entry.call.id);
       if (old && hasEnded(old)) await this.takeEdit(old, entry);
       else isNews = (await this.ledger.putCall(entry)) || isNews;
     }
-    if (record.lastRunAt !== null || stored.length > 1) await this.takeLatest(latestCallId(record));
+    if (record.lastRunAt !== null || stored.length > 1) await this.takeLatest(latestCallId(record), isAnotherBasis);
     if (isNews && record.lastRunAt !== null) await this.ledger.boundReruns(record.id);
   }
 
@@ -166,9 +171,11 @@ export class RecordMerge {
   }
 
   /** Someone edited a call in the file, as to take a token out. */
-  private async takeEdit(stored: StoredCall, inFile: CallWithBody): Promise<void> {
+  private async takeEdit(stored: StoredCall, listed: CallWithBody): Promise<void> {
     if (this.parts.has('calls')) return;
     const old = await withBody(this.ledger.tx, stored);
+    // Logs are kept out of the file, so their absence is no edit.
+    const inFile = withCallLogs(listed, old.body.logs);
     const content = contentOf(inFile);
     if (contentOf(old) === content && isLost(old) === isLost(inFile)) return;
     const { calls = [] } = this.displaced;
@@ -182,8 +189,11 @@ export class RecordMerge {
     await this.ledger.replaceCall(stored, { call: { ...inFile.call, sessionId, definition, meta, setAside }, body });
   }
 
-  /** Sets aside the reruns that the file held and no longer does, and takes back those that it holds again. */
-  private async takeLatest(latestId: string): Promise<void> {
+  /**
+   * Sets aside the reruns that the file held and no longer does, and takes back those that it holds again.
+   * @param isAnotherBasis The file has other calls than before, so the private reruns of those go aside too.
+   */
+  private async takeLatest(latestId: string, isAnotherBasis = false): Promise<void> {
     const calls = await callsOfRecord(this.ledger.tx, this.row.id);
     const indexOf = (id?: string): number => calls.findIndex((call) => call.id === id);
     const latest = indexOf(latestId);
@@ -192,8 +202,10 @@ export class RecordMerge {
     const end = this.isUnsent('answer') ? latest : Math.max(indexOf(this.row.runId), uncarried);
     let newest: string | undefined;
     for (const [index, call] of calls.entries()) {
-      const isAside = index > latest && (index <= end || Boolean(call.setAside)) && isAnswer(call);
-      if (isAside) newest = call.id;
+      const isOutdated = index <= end || Boolean(call.setAside) || (isAnotherBasis && Boolean(call.unasked));
+      const isAside = index > latest && isOutdated && isAnswer(call);
+      // A private rerun was never the file's, so nothing of it is displaced.
+      if (isAside && (!call.unasked || index === end || call.id === this.displaced.runId)) newest = call.id;
       if (isAside !== Boolean(call.setAside)) await this.ledger.setAside(call, isAside);
     }
     if (!newest) delete this.displaced.runId;

@@ -1,11 +1,12 @@
 import { hasEnded } from '../../../model/calls/outcome.js';
+import { logsOf, withLogs } from '../../../model/records/logs.js';
 import { judgedCallId, latestCallId, reviewPart } from '../../../model/records/record.js';
 import type { InspectorRecord, Review } from '../../../model/types.js';
 import type { FindHeld, Outgoing, Part, RecordChange, Sent, Unsent } from '../../sync/sync-store.js';
 import { absorbIgnored, ignoredOf } from '../ignored-fields.js';
 import type { Ledger } from '../ledger.js';
 import { rowsOf } from '../many-rows.js';
-import { callsOfRecord, isPresent, metaOf } from '../records.js';
+import { callsOfRecord, isPresent, metaOf, withBody } from '../records.js';
 import type { Deletion, Reading } from '../schema.js';
 import { judgedIdOf } from '../../../model/records/judged.js';
 import { REVIEW_FIELDS } from '../../../model/types.js';
@@ -45,17 +46,24 @@ async function listed(
   // The file must go on pointing to the call that was judged.
   const misjudges = copy && isRated && review.rating && (copy.judged || judgedCallId(copy) !== judgedIdOf(review));
   const needsCalls = !copy || !hasEnded(copy) || misjudges || parts.has('calls');
-  const isAsked = needsCalls || parts.has('answer') || parts.has('all');
-  if (!isAsked && !parts.has('unasked')) return { id, record: copy };
+  const hasAnswer = parts.has('answer') || parts.has('all');
+  if (!needsCalls && !hasAnswer && !isRated && !parts.has('unasked')) return { id, record: copy };
 
   const calls = await callsOfRecord(tx, id);
-  const [first, latest] = [calls[0], latestEnded(calls)];
+  // A rerun that no person started enters the file only by being rated.
+  const shared = [judgedIdOf(review), held && latestCallId(held)];
+  const [first, latest] = [calls[0], latestEnded(calls.filter((call) => !call.unasked || shared.includes(call.id)))];
   if (!first || !latest) return copy && { id, record: copy };
-  const isUnasked = !isAsked && parts.size === 1;
-  if (isUnasked && latest.startedAt < ((await metaOf(tx, 'synced'))?.quietUntil ?? 0)) return undefined;
-  if (!needsCalls && latestCallId(copy) === latest.id) return { id, record: copy };
-  const record = await readRecord(tx, first, latest, review, held?.priority ?? 0);
-  return { id, record: held ? { ...held, ...CLEARED, ...record } : record, hasNewCalls: true, isUnasked };
+  const newest = latestEnded(calls);
+  const rerun = newest && newest !== latest ? await withBody(tx, newest) : undefined;
+  const whole = await readRecord(tx, first, latest, review, held?.priority ?? 0);
+  const privateUpdate = { logs: logsOf(whole), rerun };
+  if (!needsCalls && (!hasAnswer || latestCallId(copy) === latest.id)) return { id, record: copy, privateUpdate };
+  // The file keeps the logs that it has, and gets no others.
+  const isImported = ([callId]: [string, string]): boolean =>
+    parts.has('all') && calls.some((call) => call.id === callId && call.hasImportedLogs);
+  const record = withLogs(whole, held ? logsOf(held) : new Map([...privateUpdate.logs].filter(isImported)));
+  return { id, record: held ? { ...held, ...CLEARED, ...record } : record, hasNewCalls: true, privateUpdate };
 }
 
 async function changeOf(

@@ -1,0 +1,80 @@
+import { type Logs, logsOf, withLogs } from '../../model/records/logs.js';
+import type { CallWithBody, InspectorRecord } from '../../model/types.js';
+import { messageOf } from '../../util/errors.js';
+import { makePrivate } from '../ignore-file.js';
+import { PRIVATE_RECORDS_FOLDER } from '../paths.js';
+import type { ProjectFiles } from '../project-files.js';
+import { fileNameOf } from '../record-file-name.js';
+import { jsonIds } from '../tests/json-folder.js';
+import {
+  basisOfRecord,
+  NewerVersionError,
+  parsePrivateRecord,
+  type PrivateRecord,
+  privateRerunOf,
+  serializePrivateRecord,
+} from './private-record.js';
+
+const MAX_ATTEMPTS = 20;
+
+/** What a writer adds to a record's private file. */
+export interface PrivateUpdate {
+  logs?: Logs;
+  rerun?: CallWithBody;
+}
+
+export const privatePathOf = (id: string): string => `${PRIVATE_RECORDS_FOLDER}/${fileNameOf(id)}.json`;
+
+export async function privatePaths(files: ProjectFiles): Promise<Set<string>> {
+  const names = await jsonIds(files, PRIVATE_RECORDS_FOLDER);
+  return new Set(names.map((name) => `${PRIVATE_RECORDS_FOLDER}/${name}.json`));
+}
+
+const unreadable = (path: string, cause: unknown): Error =>
+  new Error(`Cannot read ${path}: ${messageOf(cause)}.`, { cause });
+
+export async function readPrivateFile(files: ProjectFiles, path: string): Promise<PrivateRecord | undefined> {
+  try {
+    const text = await files.read(path);
+    // A browser creates a file empty, and then fills it.
+    return text ? parsePrivateRecord(text) : undefined;
+  } catch (cause) {
+    throw unreadable(path, cause);
+  }
+}
+
+/** A damaged file holds nothing that a person made, and is replaced. A newer one is not. */
+function parseToReplace(path: string, text: string): PrivateRecord | undefined {
+  try {
+    return parsePrivateRecord(text);
+  } catch (cause) {
+    if (cause instanceof NewerVersionError) throw unreadable(path, cause);
+    return undefined;
+  }
+}
+
+function updated(record: InspectorRecord, old: PrivateRecord | undefined, update: PrivateUpdate): PrivateRecord {
+  const logs = logsOf(withLogs(record, new Map([...(old?.logs ?? []), ...(update.logs ?? [])])));
+  const kept = old?.rerun?.basis === basisOfRecord(record) ? old.rerun : undefined;
+  const added = update.rerun && privateRerunOf(record, update.rerun);
+  return { id: record.id, logs, rerun: added && (!kept || added.startedAt >= kept.startedAt) ? added : kept };
+}
+
+/** Adds to the private file of a record, as the records file has it now, and drops what no longer belongs to it. */
+export async function updatePrivateFile(
+  files: ProjectFiles,
+  record: InspectorRecord,
+  update: PrivateUpdate,
+): Promise<void> {
+  const path = privatePathOf(record.id);
+  await makePrivate(files, PRIVATE_RECORDS_FOLDER);
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    const versioned = await files.readVersioned?.(path);
+    const before = versioned ? versioned.text : await files.read(path);
+    const text = serializePrivateRecord(updated(record, before ? parseToReplace(path, before) : undefined, update));
+    if (text === before) return;
+    if (!versioned || !files.writeIfUnchanged) return files.write(path, text);
+    if (await files.writeIfUnchanged(path, text, versioned.version)) return;
+  }
+  throw new Error(`${path} keeps changing, so it was not written.`);
+}

@@ -1,0 +1,95 @@
+import { type Logs, logsOf, withLogs } from '../../model/records/logs.js';
+import {
+  buildRecord,
+  callOf,
+  callsOf,
+  judgedCallOf,
+  latestCallId,
+  outputOfCall,
+  reviewOf,
+} from '../../model/records/record.js';
+import type { CallWithBody, InspectorRecord, RecordOutput } from '../../model/types.js';
+import { checksum } from '../../util/checksum.js';
+import { iso } from '../../util/format.js';
+import { aName, anAmount, aString, aTime, Fields } from '../../util/json/fields.js';
+import { stringifyJson } from '../../util/json/json.js';
+import { readJsonFile } from '../../util/json/syntax.js';
+import { JsonText } from '../../util/json/text.js';
+import { readOutput } from './format.js';
+import { readSpelled, writeSpelled } from './spelling.js';
+
+const VERSION = 1;
+
+/** The latest rerun by watching or by an agent. */
+export interface PrivateRerun extends RecordOutput {
+  callId: string;
+  startedAt: string;
+  /** The `basisOf` its record at the time. */
+  basis: string;
+}
+
+/** What is known of a rated record, and kept out of the records file. */
+export interface PrivateRecord {
+  id: string;
+  logs: Logs;
+  rerun?: PrivateRerun;
+}
+
+export class NewerVersionError extends Error {}
+
+type Request = Pick<InspectorRecord, 'server' | 'toolName' | 'input'>;
+
+/** Differs where the records file has another request or another latest call under one id, as on another branch. */
+export const basisOf = ({ server, toolName, input }: Request, latestId: string): string =>
+  `${latestId} ${checksum(JSON.stringify([server, toolName, input]))}`;
+
+export const basisOfRecord = (record: InspectorRecord): string => basisOf(record, latestCallId(record));
+
+export function privateRerunOf(record: InspectorRecord, rerun: CallWithBody): PrivateRerun {
+  const { id: callId, startedAt } = rerun.call;
+  return { callId, startedAt: iso(startedAt), basis: basisOfRecord(record), ...outputOfCall(rerun) };
+}
+
+export function callOfRerun(record: Request & { id: string }, rerun: PrivateRerun): CallWithBody {
+  const { call, body } = callOf(record, rerun, rerun.callId, rerun.startedAt);
+  return { call: { ...call, unasked: true }, body };
+}
+
+/** A record of the records file, with its private logs, and its private rerun if that follows from it. */
+export function withPrivate(listed: InspectorRecord, { logs, rerun }: PrivateRecord): InspectorRecord {
+  const record = withLogs(listed, new Map([...logs, ...logsOf(listed)]));
+  const [first] = callsOf(record);
+  if (!first || rerun?.basis !== basisOfRecord(record)) return record;
+  return buildRecord(first, callOfRerun(record, rerun), reviewOf(record), record.priority, judgedCallOf(record));
+}
+
+export function serializePrivateRecord({ id, logs, rerun }: PrivateRecord): string {
+  const content = { version: VERSION, id, logs: Object.fromEntries(logs), rerun: rerun && writeSpelled(rerun) };
+  return `${stringifyJson(content, 2)}\n`;
+}
+
+function readRerun(fields: Fields, file: JsonText): PrivateRerun {
+  const rerun = {
+    callId: fields.required('callId', aName),
+    startedAt: iso(fields.required('startedAt', aTime)),
+    basis: fields.required('basis', aString),
+    ...readOutput(fields),
+  };
+  const source = file.members().findLast(({ key }) => key === 'rerun');
+  return readSpelled(rerun, source?.value.members() ?? []);
+}
+
+export function parsePrivateRecord(text: string): PrivateRecord {
+  const { value, json } = readJsonFile(text);
+  const file = new Fields(value, '');
+  const version = file.required('version', anAmount);
+  if (version > VERSION) {
+    throw new NewerVersionError(`it has version ${version}, from a newer mcp-inspector-elements. Upgrade to use it`);
+  }
+  const [logs, rerun] = [file.child('logs'), file.child('rerun')];
+  return {
+    id: file.required('id', aName),
+    logs: new Map(logs && Object.keys(logs.raw).map((callId) => [callId, logs.required(callId, aString)])),
+    rerun: rerun && readRerun(rerun, new JsonText(json)),
+  };
+}

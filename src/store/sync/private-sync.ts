@@ -1,0 +1,63 @@
+import type { ProjectFiles } from '../../project/project-files.js';
+import {
+  privatePathOf,
+  privatePaths,
+  readPrivateFile,
+  updatePrivateFile,
+} from '../../project/records-file/private-files.js';
+import type { Store } from '../store.js';
+import type { RecordChange } from './sync-store.js';
+
+/** Keeps the store and the records' private files in step. They hold logs, and reruns that no person started. */
+export class PrivateSync {
+  private readonly unread = new Set<string>();
+  private mayHaveMissedNews = false;
+
+  constructor(
+    private readonly store: Store,
+    private readonly files: ProjectFiles,
+  ) {}
+
+  get hasUnread(): boolean {
+    return this.unread.size > 0;
+  }
+
+  /** These files changed. Without paths, any may have. */
+  noteFiles(paths?: string[]): void {
+    if (!paths) this.mayHaveMissedNews = true;
+    for (const path of paths ?? []) this.unread.add(path);
+  }
+
+  /** These records changed in the records file. */
+  noteRecords(ids: string[]): void {
+    this.noteFiles(ids.map(privatePathOf));
+  }
+
+  /** Takes in what another browser or an agent wrote. One unreadable file does not hide the others. */
+  async read(report: (error: unknown) => void): Promise<void> {
+    if (this.mayHaveMissedNews) {
+      this.mayHaveMissedNews = false;
+      this.noteRecords((await this.store.flagged()).map(({ id }) => id));
+    }
+    const unread = [...this.unread];
+    this.unread.clear();
+    if (!unread.length) return;
+    const [present, store] = await Promise.all([privatePaths(this.files), this.store.syncStore()]);
+    for (const path of unread.filter((one) => present.has(one))) {
+      const found = await readPrivateFile(this.files, path).catch(report);
+      if (found) await store.absorbPrivate(found);
+    }
+  }
+
+  /** Follows a write of the records file. */
+  async write(changes: RecordChange[]): Promise<void> {
+    const relevant = changes.filter(({ record, privateUpdate }) => privateUpdate || !record);
+    if (!relevant.length) return;
+    const present = await privatePaths(this.files);
+    for (const { id, record, privateUpdate = {} } of relevant) {
+      const path = privatePathOf(id);
+      if (!present.has(path) && !privateUpdate.logs?.size && !privateUpdate.rerun) continue;
+      await (record ? updatePrivateFile(this.files, record, privateUpdate) : this.files.remove(path));
+    }
+  }
+}
