@@ -1,7 +1,9 @@
-import { anAmount, aString, Fields, type Kind, oneOf } from '../util/json/fields.js';
+import { anAmount, anArray, aString, expect, Fields, type Kind, oneOf } from '../util/json/fields.js';
 import { isInspectorFile, isInspectorFolder } from '../project/paths.js';
 import type { Patch } from '../project/project-files.js';
 import { type NodeFiles, RefusedError } from './node-files.js';
+import { projectSecrets } from './secrets/project-secrets.js';
+import type { ServerConfig } from './servers/server-config.js';
 
 const anOperation = oneOf([
   'read',
@@ -14,6 +16,8 @@ const anOperation = oneOf([
   'stat',
   'readBytes',
   'readConflict',
+  'findSecrets',
+  'testVariables',
 ] as const);
 
 const isRange = (part: unknown): boolean => Array.isArray(part) && part.length === 2 && part.every(Number.isInteger);
@@ -25,9 +29,14 @@ const aPatch: Kind<Patch> = {
 };
 
 /** Performs a page's `FileRequest`, on the inspector's own files only. */
-export async function answerFileRequest(files: NodeFiles, request: unknown): Promise<unknown> {
+export async function answerFileRequest(files: NodeFiles, request: unknown, servers: ServerConfig[]): Promise<unknown> {
   const fields = new Fields(request, 'request');
   const op = fields.required('op', anOperation);
+  if (op === 'testVariables') return projectSecrets(files.root, servers).variables();
+  if (op === 'findSecrets') {
+    const texts = fields.required('texts', anArray).map((text) => expect(text, aString, fields.pathOf('texts')));
+    return projectSecrets(files.root, servers).find(texts);
+  }
   const path = fields.required('path', aString);
   if (!(op === 'list' ? isInspectorFolder(path) : isInspectorFile(path))) {
     throw new RefusedError(`${JSON.stringify(path)} is not one of the inspector's files.`);

@@ -68,7 +68,7 @@ async function stampOf(file: string): Promise<string> {
 }
 
 /** A project folder on this machine. `root` is its real, absolute path. No symbolic link below it is followed. */
-export class NodeFiles implements Required<ProjectFiles> {
+export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
   /** A hash, so that the page's store never holds the path. */
   readonly id: string;
   readonly name: string;

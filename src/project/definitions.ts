@@ -2,6 +2,8 @@ import { messageOf } from '../util/errors.js';
 import { anAmount, anArray, aString, Fields } from '../util/json/fields.js';
 import { stringifyJson } from '../util/json/json.js';
 import { parseJsonFile } from '../util/json/syntax.js';
+import type { SecretsHost } from '../model/secrets/find-secrets.js';
+import { hideInTools } from '../model/secrets/hide-in-tools.js';
 import type { Tool } from '../model/types.js';
 import { DATA_FOLDER } from './paths.js';
 import type { ProjectFiles } from './project-files.js';
@@ -33,8 +35,13 @@ export async function readSnapshot(files: ProjectFiles, server: string): Promise
   }
 }
 
-/** Sorted by name, so that a server which reorders its list changes nothing in git. */
-export function writeSnapshot(files: ProjectFiles, server: string, tools: Tool[]): Promise<void> {
-  const sorted = [...tools].sort((a, b) => compare(a.name, b.name));
+/** Sorted by name, so that a server which reorders its list changes nothing in git. It holds no secret. */
+export async function writeSnapshot(
+  files: ProjectFiles,
+  server: string,
+  tools: Tool[],
+  host?: SecretsHost,
+): Promise<void> {
+  const sorted = (await hideInTools(tools, host)).sort((a, b) => compare(a.name, b.name));
   return files.write(snapshotPath(server), `${stringifyJson({ version: VERSION, tools: sorted }, 2)}\n`);
 }

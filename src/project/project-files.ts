@@ -1,3 +1,4 @@
+import type { SecretsHost } from '../model/secrets/find-secrets.js';
 import type { FileNews, Patch } from '../model/servers/bridge-protocol.js';
 import { formatSize } from '../util/format.js';
 
@@ -35,6 +36,8 @@ export interface ProjectFiles {
   readonly name?: string;
   /** Optional: the folder as a `file://` URI, for a test's relative `roots`. It is never stored. */
   readonly uri?: string;
+  /** Optional: what the folder's host knows of the project's secrets. */
+  readonly secrets?: SecretsHost;
   /** Optional: lets a watcher skip files that have not changed. */
   stat?(path: string): Promise<FileStat | undefined>;
   /** Optional: at most `length` bytes from `offset`, so that a growing log is not read again. */

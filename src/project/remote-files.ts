@@ -13,6 +13,10 @@ export function remoteFiles(
     name,
     uri,
     watch,
+    secrets: {
+      find: (texts) => send({ op: 'findSecrets', texts }) as Promise<string[]>,
+      variables: () => send({ op: 'testVariables' }) as Promise<Record<string, string>>,
+    },
     readVersioned: (path, known) => send({ op: 'readVersioned', path, known }) as Promise<VersionedText>,
     writeIfUnchanged: (path, text, version) => ask<string>({ op: 'writeIfUnchanged', path, text, version }),
     patchIfUnchanged: (path, patch, version) => ask<string>({ op: 'patchIfUnchanged', path, patch, version }),

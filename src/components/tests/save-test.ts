@@ -3,7 +3,7 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
-import { TestProposer } from '../../inspector/jobs/test-proposal.js';
+import { type Proposal, TestProposer } from '../../inspector/jobs/test-proposal.js';
 import { selectionOf } from '../../inspector/reviews/selection.js';
 import { messageOf } from '../../util/errors.js';
 import { oneLine } from '../../util/format.js';
@@ -11,7 +11,7 @@ import { type JsonObject, stringifyJson } from '../../util/json/json.js';
 import type { PathStep } from '../../util/json/path.js';
 import { finishTest, pathsIn, togglePath } from '../../model/saved-tests/propose/draft.js';
 import { atEntry } from '../../model/saved-tests/propose/expectation.js';
-import type { ProposedOutput, ProposedTest } from '../../model/saved-tests/propose/proposal.js';
+import type { ProposedOutput } from '../../model/saved-tests/propose/proposal.js';
 import type { CallStep } from '../../model/saved-tests/types.js';
 import type { RecordSummary } from '../../model/types.js';
 import { baseStyles } from '../base/styles/base.styles.js';
@@ -80,7 +80,7 @@ export class SaveTest extends InspectorElement {
   @property({ attribute: false }) record?: RecordSummary;
   /** In place of `record`, the steps of a scenario. */
   @property({ attribute: false }) records?: RecordSummary[];
-  @state() private savedId?: string;
+  @state() private saved?: { id: string; notes: string[] };
   /** A field that was left alone follows the record, say when it is rated Good. */
   @state() private edits: Record<number, StepEdit> = {};
   private name?: string;
@@ -98,7 +98,14 @@ export class SaveTest extends InspectorElement {
   protected override render(): unknown {
     const { value, error } = this.proposal;
     const close = (): void => tell(this, 'mcpi-close');
-    if (this.savedId) return banner('info', `Saved as .mcp-inspector/tests/${this.savedId}.json`, close);
+    if (this.saved) {
+      const { id, notes } = this.saved;
+      return banner(
+        'info',
+        [`Saved as .mcp-inspector/tests/${id}.json`, notes.join(' ')].filter(Boolean).join('. '),
+        close,
+      );
+    }
     if (error) return banner('error', messageOf(error), close);
     return value ? this.renderForm(value) : html`<p class="empty loading">Preparing the test…</p>`;
   }
@@ -111,8 +118,8 @@ export class SaveTest extends InspectorElement {
     input.focus();
   }
 
-  private renderForm(proposal: ProposedTest): TemplateResult {
-    const { test, outputs, notes } = proposal;
+  private renderForm(proposal: Proposal): TemplateResult {
+    const { test, outputs, notes, secrets } = proposal;
     const tests = this.use(savedTestsOf).linked;
     const save = (event: Event): void => {
       event.preventDefault();
@@ -123,7 +130,7 @@ export class SaveTest extends InspectorElement {
           texts,
           test.steps.map((_step, index) => this.edits[index]?.picked),
         );
-        this.savedId = (await tests?.library.save(this.name ?? proposal.name, finished))?.id;
+        this.saved = await tests?.library.save(this.name ?? proposal.name, finished, { secrets });
         await this.updateComplete;
         this.renderRoot.querySelector('button')?.focus();
         await tests?.refresh();

@@ -2,6 +2,7 @@ import { Task } from '@lit/task';
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { SavedTests } from '../../inspector/jobs/saved-tests.js';
+import { serversOf } from '../../inspector/servers/servers.js';
 import { parseTest } from '../../model/saved-tests/test-format.js';
 import { messageOf } from '../../util/errors.js';
 import { baseStyles } from '../base/styles/base.styles.js';
@@ -62,6 +63,8 @@ export class TestSource extends InspectorElement {
   @property({ attribute: false }) tests!: SavedTests;
   @property({ attribute: false }) testId!: string;
   @state() private draft?: Draft;
+  /** What became of the secrets in the last edit. */
+  @state() private notes: string[] = [];
 
   private readonly source = new Task(this, {
     args: () => [this.testId, this.tests.listing],
@@ -81,10 +84,12 @@ export class TestSource extends InspectorElement {
     if (this.draft && this.may('test')) return this.renderEditor(this.draft);
     if (error) return banner('error', messageOf(error));
     if (!value) return html`<p class="empty loading">Loading the test…</p>`;
-    return html`<div class="claims" role="group" aria-label="What the test asserts">
-      ${this.may('test') ? html`<button @click=${() => this.edit({ was: value.text, text: value.text })}>Edit</button>` : nothing}
-      ${assertionsView(value.test)}
-    </div>`;
+    const notice = this.notes.length ? banner('info', this.notes.join(' '), () => (this.notes = [])) : nothing;
+    return html`${notice}
+      <div class="claims" role="group" aria-label="What the test asserts">
+        ${this.may('test') ? html`<button @click=${() => this.edit({ was: value.text, text: value.text })}>Edit</button>` : nothing}
+        ${assertionsView(value.test)}
+      </div>`;
   }
 
   private renderEditor(draft: Draft): TemplateResult {
@@ -93,7 +98,8 @@ export class TestSource extends InspectorElement {
       this.attempt(async () => {
         // A textarea turns every line end into a line feed.
         const text = draft.was.includes('\r\n') ? draft.text.replace(/\r?\n/g, '\r\n') : draft.text;
-        await this.tests.library.edit(this.testId, draft.was, text);
+        const tools = this.use(serversOf).all.flatMap((server) => server.tools.value.items);
+        this.notes = await this.tests.library.edit(this.testId, draft.was, text, { tools });
         await this.tests.refresh();
         await this.edit(undefined);
       });

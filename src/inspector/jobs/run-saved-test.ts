@@ -41,6 +41,7 @@ export async function runSavedTest(
     loadTest,
     stoppable: runInWorker,
     projectUri: tests.library.projectUri,
+    variables: tests.library.secrets?.variables,
   };
   try {
     const run = await runTest({ id, test }, host, options);

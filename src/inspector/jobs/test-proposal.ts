@@ -7,6 +7,10 @@ import {
   type RecordedCall,
 } from '../../model/saved-tests/propose/proposal.js';
 import { RunQuestions, StepQuestions } from '../../model/saved-tests/questions.js';
+import { inputSecrets } from '../../model/saved-tests/secrets/test-secrets.js';
+import { withoutSecrets } from '../../model/saved-tests/secrets/without-secrets.js';
+import type { CallStep } from '../../model/saved-tests/types.js';
+import { outputSecrets, unnamedSecrets } from '../../model/secrets/find-secrets.js';
 import type { RecordSummary } from '../../model/types.js';
 import { parseArguments } from '../../util/json/syntax.js';
 import { requireBody } from '../../store/reader.js';
@@ -17,12 +21,15 @@ import { syncOf } from '../sync/sync.js';
 
 const SECOND_CALL_LIMIT_MS = 15_000;
 
+/** `secrets` go to the library with the finished test. */
+export type Proposal = ProposedTest & { secrets: string[] };
+
 /** Makes tests from the calls in the history. */
 export class TestProposer {
   constructor(private readonly core: Core) {}
 
   /** One step for each row, in the order in which the records began. */
-  async propose(rows: RecordSummary[], signal: AbortSignal): Promise<ProposedTest> {
+  async propose(rows: RecordSummary[], signal: AbortSignal): Promise<Proposal> {
     const ordered = [...rows].sort(
       (a, b) => a.first.startedAt - b.first.startedAt || a.latest.startedAt - b.latest.startedAt,
     );
@@ -35,16 +42,44 @@ export class TestProposer {
       call.second = await this.callAgain(call, signal);
       if (!call.second) notes.push(`${call.record.toolName} gave no second answer to compare, so check what may vary.`);
     }
-    const proposal = proposeTest(calls, syncOf(this.core).files?.uri);
-    return { ...proposal, notes: [...proposal.notes, ...notes] };
+    const { uri, secrets: host } = syncOf(this.core).files ?? {};
+    const secrets = [
+      ...calls.flatMap(({ secrets }) => secrets),
+      ...(await unnamedSecrets(
+        calls.map(({ record }) => [record.input, record.comment]),
+        host,
+      )),
+      ...(await outputSecrets(
+        calls.map(({ record, second }) => [record.output, record.structuredContent, record.error, second]),
+        host,
+      )),
+    ];
+    const proposal = proposeTest(calls, uri, secrets);
+    // The form shows each expectation as it will be saved.
+    const safe = await withoutSecrets(proposal.test, { secrets, host });
+    const steps = proposal.test.steps.map((step, n) => ({ ...step, expect: (safe.test.steps[n] as CallStep).expect }));
+    return {
+      ...proposal,
+      test: { ...proposal.test, steps },
+      secrets,
+      notes: [...safe.notes, ...proposal.notes, ...notes],
+    };
   }
 
-  private async load({ id, latest }: RecordSummary): Promise<RecordedCall> {
+  private async load({ id, latest }: RecordSummary): Promise<RecordedCall & { secrets: string[] }> {
     const { reader } = this.core;
     const [record, call] = await Promise.all([reader.record(id, latest.id), requireBody(reader, latest.id)]);
     const judged = record.rating === 'bad' ? judgedCallOf(await reader.record(id)) : undefined;
     const flagged = judged && judged.call.startedAt < latest.startedAt ? outputOfCall(judged) : undefined;
-    return { record, replies: call.body.replies, flagged };
+    const { replies } = call.body;
+    const [stored] = latest.definition ? await reader.definitions(latest.definition) : [];
+    const listed = serversOf(this.core)
+      .forCall(record)
+      ?.tools.value.items.find(({ name }) => name === record.toolName);
+    const given = [stored, listed].flatMap((tool) =>
+      inputSecrets(parseArguments(record.input), replies?.answers ?? [], tool),
+    );
+    return { record, replies, flagged, secrets: [...given, ...(replies?.secrets ?? [])] };
   }
 
   /** It is no call of the user's, so it stays out of the history. */

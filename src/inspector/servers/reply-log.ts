@@ -1,3 +1,4 @@
+import { markedSecrets } from '../../model/secrets/marked-inputs.js';
 import type { Replies } from '../../model/servers/replies.js';
 import type { ServerRequest } from '../../transport/types.js';
 import type { JsonObject } from '../../util/json/json.js';
@@ -9,7 +10,7 @@ export class ReplyLog {
   private roots: Replies['roots'];
   private standIn?: Ask;
   /** A question does not say which call it belongs to, so each running call keeps the answer. */
-  private readonly running = new Set<JsonObject[]>();
+  private readonly running = new Set<Required<Pick<Replies, 'answers' | 'secrets'>>>();
 
   async ask(request: ServerRequest, askUser: Ask): Promise<JsonObject> {
     if (this.standIn) return this.standIn(request);
@@ -19,16 +20,26 @@ export class ReplyLog {
     } finally {
       if (request.method === 'roots/list')
         this.roots = (answer?.roots as { uri: string }[] | undefined)?.map(({ uri }) => uri) ?? null;
-      else for (const answers of this.running) answers.push(answer ?? { action: 'decline' });
+      else {
+        for (const { answers, secrets } of this.running) {
+          answers.push(answer ?? { action: 'decline' });
+          secrets.push(...markedSecrets(answer?.content, request.params.requestedSchema));
+        }
+      }
     }
   }
 
   /** Adds the replies to a call's outcome. The roots may be from before it, since many servers ask only once. */
   async keeping<T extends object>(call: () => Promise<T>): Promise<T & { replies?: Replies }> {
-    const answers: JsonObject[] = [];
-    this.running.add(answers);
-    const outcome = await call().finally(() => this.running.delete(answers));
-    const replies = { ...(this.roots !== undefined && { roots: this.roots }), ...(answers.length > 0 && { answers }) };
+    const kept = { answers: [], secrets: [] };
+    const { answers, secrets } = kept;
+    this.running.add(kept);
+    const outcome = await call().finally(() => this.running.delete(kept));
+    const replies = {
+      ...(this.roots !== undefined && { roots: this.roots }),
+      ...(answers.length > 0 && { answers }),
+      ...(secrets.length > 0 && { secrets }),
+    };
     return Object.keys(replies).length ? { ...outcome, replies } : outcome;
   }
 

@@ -1,6 +1,7 @@
-import type { StepOutput } from './references.js';
+import { ENV, type StepOutput } from './references.js';
 import { MAX_STEPS } from './test-format.js';
 import type { CallStep, Stage, Test } from './types.js';
+import { readVariables, variablesOf } from './variables.js';
 
 const MAX_NESTING = 50;
 
@@ -13,6 +14,10 @@ export interface Frame extends Record<Stage, (PlannedCall | Frame)[]> {
   timeoutMs?: number;
   roots?: string[];
   results: Map<string, StepOutput>;
+  /** The names of the variables that it reads. */
+  variables: string[];
+  /** What the whole run keeps out of its results: the values of its variables, and the secrets that it has sent. */
+  secrets: Set<string>;
 }
 
 export interface PlannedCall {
@@ -26,6 +31,17 @@ export interface PlannedCall {
 /** A test's calls with those of its nested tests, in the order in which they run. */
 export const callsIn = ({ steps, cleanup }: Frame): PlannedCall[] =>
   [...steps, ...cleanup].flatMap((item) => ('step' in item ? [item] : callsIn(item)));
+
+/** Gives a plan the values of its variables. Throws when one is not set. */
+export async function withVariables(plan: Frame, read: Parameters<typeof readVariables>[1]): Promise<Frame> {
+  const frames = [...new Set(callsIn(plan).map(({ frame }) => frame))];
+  const values = await readVariables([...new Set(frames.flatMap(({ variables }) => variables))], read);
+  for (const { variables, results } of frames) {
+    for (const name of variables) results.set(ENV + name, { result: values[name] });
+  }
+  for (const value of Object.values(values)) plan.secrets.add(value);
+  return plan;
+}
 
 /**
  * Loads a test's nested tests, so that every fault is known before anything runs.
@@ -46,6 +62,8 @@ export function planTest(
       timeoutMs: test.timeoutMs,
       roots: test.roots ?? parent?.roots,
       results: new Map(),
+      variables: variablesOf(test),
+      secrets: parent?.secrets ?? new Set(),
       steps: [],
       cleanup: [],
     };

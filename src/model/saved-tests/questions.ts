@@ -27,12 +27,17 @@ export class StepQuestions {
   /** Aborts when the call cannot go on. */
   readonly signal = this.stuck.signal;
 
-  constructor(private readonly answers: JsonObject[]) {}
+  /** @param fill Makes an answer ready for the form that was asked for. */
+  constructor(
+    private readonly answers: JsonObject[],
+    private readonly fill = (answer: JsonObject, _formSchema: unknown): JsonObject => answer,
+  ) {}
 
   answer(method: string, params: JsonObject): JsonObject {
     const isElicitation = method === 'elicitation/create';
     const answer = this.answers[this.asked++];
-    if (answer && isElicitation === 'action' in answer) return roundNumbers(answer) as JsonObject;
+    if (answer && isElicitation === 'action' in answer)
+      return roundNumbers(this.fill(answer, params.requestedSchema)) as JsonObject;
     if (answer?.action === 'decline' || answer?.action === 'cancel') throw new Error('The test declined.');
     const question = isElicitation ? `"${oneLine(String(params.message), 200)}"` : "for a model's reply";
     const fault = answer ? `answer ${this.asked} is of another kind` : `the step has no answer ${this.asked}`;

@@ -7,7 +7,7 @@ export interface StepOutput {
   data?: unknown;
 }
 
-/** The results of earlier steps, by their `as` names. */
+/** The results of earlier steps, by their `as` names, and the test's variables, by `env:` and theirs. */
 export type Scope = ReadonlyMap<string, StepOutput>;
 
 interface Reference {
@@ -19,6 +19,14 @@ interface Reference {
 const TOKEN = /\$\$\{|\$\{[^}]*\}?/g;
 const REFERENCE = /^\$\{\s*([^\s.[\]{}]+)((?:\.[^.[\]{}]+|\[\d+\])*)\}$/;
 const LITERAL_HINT = 'For a literal "${", write "$${"';
+
+/** Among the names that a reference may start with, it says that the test may read variables. */
+export const ENV = 'env:';
+export const VARIABLE_PREFIX = 'MCP_TEST_';
+const VARIABLE = /^\$\{\s*env:(MCP_TEST_\w+)\}$/;
+
+/** The variable that a reference reads, in a test of version 2. */
+export const variableOf = (reference: string): string | undefined => VARIABLE.exec(reference)?.[1];
 
 function readReference(source: string): Reference {
   const [, name, path = ''] = REFERENCE.exec(source) ?? [];
@@ -33,6 +41,17 @@ export function checkReferences(text: string, names: ReadonlySet<string>): void 
   for (const token of text.match(TOKEN) ?? []) {
     if (token === '$${') continue;
     const { source, name } = readReference(token);
+    if (name.startsWith(ENV) && names.has(ENV)) {
+      if (variableOf(token)) continue;
+      throw new Error(
+        `${source} is refused: a test can read only variables named ${VARIABLE_PREFIX}*. ${LITERAL_HINT}`,
+      );
+    }
+    if (name.startsWith(ENV) && !names.has(name)) {
+      throw new Error(
+        `${source} needs "version": 2 in the test, and a name that starts with ${VARIABLE_PREFIX}. ${LITERAL_HINT}`,
+      );
+    }
     if (!names.has(name)) throw new Error(`${source} needs an earlier step with "as": "${name}". ${LITERAL_HINT}`);
   }
 }
@@ -61,6 +80,19 @@ function lookUp(token: string, scope: Scope): unknown {
 /** Replaces each reference in one pass, so that a server's text is never read as a reference. */
 export function replaceReferences(text: string, replace: (token: string) => string): string {
   return text.replace(TOKEN, (token) => (token === '$${' ? '${' : replace(token)));
+}
+
+/** A text's literal parts, unescaped, at even places, and its references at odd ones. */
+export function splitReferences(text: string): string[] {
+  const parts: string[] = [];
+  let [literal, position] = ['', 0];
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    literal += text.slice(position, index);
+    position = index + token.length;
+    if (token !== '$${') parts.push(literal, token);
+    literal = token === '$${' ? `${literal}\${` : '';
+  }
+  return [...parts, literal + text.slice(position)];
 }
 
 /** Fills references in as text. `quote` prepares each value for its place. */

@@ -1,16 +1,21 @@
 import { outputOf, outputText } from '../calls/content.js';
 import { dataOf } from '../calls/data.js';
 import { messageOf } from '../../util/errors.js';
+import { markedSecrets } from '../secrets/marked-inputs.js';
+import { SecretSet } from '../secrets/secret-set.js';
+import { HIDDEN } from '../servers/redact.js';
 import type { Outcome, Tool } from '../types.js';
-import type { JsonObject } from '../../util/json/json.js';
+import { type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { boundValue, excerpt } from './excerpt.js';
 import { type Answer, fillExpectation, findMismatches } from './expectations.js';
 import type { Stoppable } from '../stoppable.js';
 import { refit, templateOf } from './like/template.js';
-import type { PlannedCall } from './plan.js';
+import type { Frame, PlannedCall } from './plan.js';
 import { ROOTS_HINT, type RunQuestions, StepQuestions } from './questions.js';
-import { fillValue, MissingValueError } from './references.js';
+import { ENV, fillValue, MissingValueError, type Scope } from './references.js';
+import { inputSecrets } from './secrets/test-secrets.js';
 import type { Mismatch, StepResult } from './types.js';
+import { fillInput } from './variables.js';
 
 /** A connected server. */
 export interface TestServer {
@@ -39,6 +44,8 @@ export interface LikeUpdate {
   like: unknown;
   /** How the old one failed. */
   changes: Mismatch[];
+  /** What the run has sent that no file may hold. */
+  secrets: string[];
 }
 
 export interface StepContext {
@@ -66,7 +73,6 @@ export function isWellFormed({ failure, error }: Pick<Outcome, 'failure' | 'erro
 async function callWithin(
   call: ReadyCall,
   input: JsonObject,
-  answers: JsonObject[],
   { limit, questions, signal: outer }: StepContext,
   result: StepResult,
 ): Promise<Outcome> {
@@ -74,7 +80,13 @@ async function callWithin(
   // The connection's own timeout restarts on progress. This one does not.
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), limit.ms);
-  const asked = (questions.step = new StepQuestions(answers));
+  const { results, secrets } = call.frame;
+  const asked = (questions.step = new StepQuestions(call.step.answers ?? [], (written, form) => {
+    const schema = { properties: { content: form } };
+    const answer = fillInput(written, schema, results);
+    for (const secret of markedSecrets(answer, schema)) secrets.add(secret);
+    return answer;
+  }));
   try {
     const signal = AbortSignal.any([timeout.signal, asked.signal, ...(outer ? [outer] : [])]);
     const outcome = await call.server.callTool(call.tool, input, { signal, timeoutMs: limit.ms });
@@ -96,24 +108,51 @@ async function callWithin(
   }
 }
 
-/** Makes one call and judges it. Whatever goes wrong is in the result. */
+/** The scope of an expectation. Where a host has hidden a variable's value in the answer, that is what is expected. */
+function scopeFor({ results, variables }: Frame, { text, structuredContent }: Answer): Scope {
+  const scope = new Map(results);
+  const shown = variables.length ? `${text}\n${stringifyJson(structuredContent)}` : '';
+  for (const name of shown.includes(HIDDEN) ? variables : []) {
+    if (!shown.includes(String(results.get(ENV + name)?.result))) scope.set(ENV + name, { result: HIDDEN });
+  }
+  return scope;
+}
+
+const hideInMismatches = (mismatches: Mismatch[], secrets: SecretSet): Mismatch[] =>
+  mismatches.map(({ check, ...said }) => ({ check, ...secrets.hide(said) }));
+
+/** Makes one call and judges it. Whatever goes wrong is in the result, which holds none of the run's secrets. */
 export async function runStep(call: ReadyCall, context: StepContext): Promise<StepResult> {
+  const { step, testId, tool, status, server, duration_ms, failures, ...said } = await judgeStep(call, context);
+  const secrets = new SecretSet(call.frame.secrets);
+  return {
+    ...{ step, testId, tool, status, server },
+    ...secrets.hide(said),
+    ...(duration_ms !== undefined && { duration_ms }),
+    ...(failures && { failures: hideInMismatches(failures, secrets) }),
+  };
+}
+
+async function judgeStep(call: ReadyCall, context: StepContext): Promise<StepResult> {
   const { step, frame } = call;
   const result: StepResult = { ...skippedStep(call), server: call.server.name };
   try {
     if (frame.roots) context.questions.offer(frame.roots);
-    const input = fillValue(step.input ?? {}, frame.results);
+    const input = fillInput(step.input ?? {}, call.tool.inputSchema, frame.results);
     const answers = fillValue(step.answers ?? [], frame.results);
-    const expect = fillExpectation(step.expect ?? {}, frame.results);
-    const scope = new Map(frame.results);
+    // A reference that leads nowhere must end the step before its call.
+    fillExpectation(step.expect ?? {}, frame.results);
+    for (const secret of inputSecrets(input, answers, call.tool)) frame.secrets.add(secret);
     result.input = boundValue(input);
     const [startedAt, start] = [Date.now(), performance.now()];
-    const outcome = await callWithin(call, input, answers, context, result);
+    const outcome = await callWithin(call, input, context, result);
     const durationMs = outcome.durationMs ?? Math.round(performance.now() - start);
     const output = { ...outputOf(outcome.result), error: outcome.error };
     const { structuredContent } = output;
     const isError = outcome.status === 'failed';
     const answer: Answer = { text: outputText(output), structuredContent, data: dataOf(output), isError, durationMs };
+    const scope = scopeFor(frame, answer);
+    const expect = fillExpectation(step.expect ?? {}, scope);
     result.output = excerpt(answer.text);
     result.structuredContent = boundValue(structuredContent);
     result.isError = isError;
@@ -128,9 +167,11 @@ export async function runStep(call: ReadyCall, context: StepContext): Promise<St
     }
     // A string would be read as the text, and null is no expectation.
     const isText = [expect.like, answer.data ?? ''].some((value) => typeof value === 'string');
-    const describe = (value: unknown, key?: string): unknown => templateOf(value, { startedAt, durationMs }, key);
+    const secrets = new SecretSet(frame.secrets);
+    const describe = (value: unknown, key?: string): unknown =>
+      templateOf(secrets.hide(value), { startedAt, durationMs }, key);
     const like = refit(step.expect?.like, isText ? answer.text : answer.data, scope, describe);
-    context.onUpdate({ call, like, changes: failures });
+    context.onUpdate({ call, like, changes: hideInMismatches(failures, secrets), secrets: [...frame.secrets] });
     return { ...result, status: 'passed' };
   } catch (error) {
     const isSkipped = context.isOptional && error instanceof MissingValueError;

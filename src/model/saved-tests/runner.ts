@@ -2,7 +2,7 @@ import { messageOf } from '../../util/errors.js';
 import { iso, oneLine } from '../../util/format.js';
 import type { Tool } from '../types.js';
 import type { Stoppable } from '../stoppable.js';
-import { callsIn, type Frame, type PlannedCall, planTest } from './plan.js';
+import { callsIn, type Frame, type PlannedCall, planTest, withVariables } from './plan.js';
 import { type Answerer, RunQuestions } from './questions.js';
 import { type LikeUpdate, type ReadyCall, runStep, skippedStep, type TestServer, type TimeLimit } from './run-step.js';
 import type { RunStatus, StepResult, Test, TestRun } from './types.js';
@@ -26,6 +26,8 @@ export interface TestHost {
   stoppable: Stoppable;
   /** The project folder as a `file://` URI, for relative roots. */
   projectUri?: string;
+  /** The `MCP_TEST_*` variables. A page without a host has none. */
+  variables?: () => Promise<Record<string, string>>;
 }
 
 export interface RunOptions {
@@ -35,6 +37,8 @@ export interface RunOptions {
   /** Sees every tool that the run would call, nested tests included, before any is called. Throws to refuse. */
   approve?(tools: Tool[]): void | Promise<void>;
   onStep?(result: StepResult, done: number, total: number): void;
+  /** Gets the secrets that the run's results leave out. The set grows until the run ends. */
+  onSecrets?(secrets: ReadonlySet<string>): void;
   /** With this, a step that fails only on `like` passes, and its new `like` is reported. */
   onUpdate?(update: LikeUpdate): void;
 }
@@ -194,7 +198,9 @@ export async function runTest(
   };
 
   try {
-    execution = new Execution(await planTest(root, loadOnce, server), host, options);
+    const plan = await withVariables(await planTest(root, loadOnce, server), host.variables);
+    options.onSecrets?.(plan.secrets);
+    execution = new Execution(plan, host, options);
     await execution.findTools();
   } catch (error) {
     signal?.throwIfAborted();

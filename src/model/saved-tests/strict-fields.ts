@@ -17,10 +17,11 @@ export class StrictFields extends Fields {
 
 /** Checked before anything else, since a newer format may have keys that this one refuses. */
 export function checkVersion({ raw: { version }, path }: Fields, supported: number): void {
-  if (version === undefined || version === supported) return;
+  const versions = Array.from({ length: supported }, (_item, index) => index + 1);
+  if (version === undefined || versions.includes(version as number)) return;
   const where = path ? `${path}.version` : 'version';
   if (typeof version === 'number' && version > supported) {
     throw new TypeError(`${where} is ${version}, and this release reads up to ${supported}. Update the inspector`);
   }
-  throw new TypeError(`${where} must be the number ${supported}, but it is ${JSON.stringify(version)}`);
+  throw new TypeError(`${where} must be the number ${versions.join(' or ')}, but it is ${JSON.stringify(version)}`);
 }

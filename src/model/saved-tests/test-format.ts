@@ -14,12 +14,13 @@ import {
 import { JsonSyntaxError, parseJsonFile } from '../../util/json/syntax.js';
 import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { compilePath } from '../../util/json/locate.js';
-import { checkReferences, hasReference, replaceReferences } from './references.js';
+import { checkReferences, ENV, hasReference, replaceReferences } from './references.js';
 import { checkSchema } from './schema-faults.js';
 import { checkVersion, StrictFields } from './strict-fields.js';
 import type { CallStep, Expectation, SavedTest, Step, Test } from './types.js';
+import { variablesOf } from './variables.js';
 
-const TEST_FORMAT_VERSION = 1;
+const TEST_FORMAT_VERSION = 2;
 export const MAX_STEPS = 1000;
 const MAX_DEPTH = 100;
 const MAX_FILE_LENGTH = 5_000_000;
@@ -117,6 +118,8 @@ function readStep(value: unknown, path: string, names: Set<string>): Step {
   const step: CallStep = { tool: fields.required('tool', aName) };
   const input = fields.optional('input', anObject);
   const name = fields.optional('as', aResultName);
+  if (name?.startsWith(ENV) && names.has(ENV))
+    throw new TypeError(`${fields.pathOf('as')} must not start with "${ENV}"`);
   const answers = fields.optional('answers', anArray);
   const expectation = fields.optional('expect', anObject);
   checkValue(input, fields.pathOf('input'), names);
@@ -145,10 +148,12 @@ export function readTest(value: unknown, path = ''): Test {
   if (!steps.length || steps.length > MAX_STEPS) {
     throw new TypeError(`${fields.pathOf('steps')} must hold 1 to ${MAX_STEPS} steps, but it holds ${steps.length}`);
   }
-  const names = new Set<string>();
+  const version = fields.raw.version === 2 ? 2 : undefined;
+  const names = new Set(version ? [ENV] : []);
   const readSteps = (list: unknown[], key: string): Step[] =>
     list.map((step, index) => readStep(step, `${fields.pathOf(key)}[${index}]`, names));
   return {
+    ...(version && { version }),
     ...(server && { server }),
     ...(record && { record }),
     ...(roots && { roots: roots.map((root, index) => expect(root, aName, `${fields.pathOf('roots')}[${index}]`)) }),
@@ -193,6 +198,8 @@ export function parseExpectation(text: string, path: string, names: ReadonlySet<
   return expectation;
 }
 
+/** It has the lowest version that can hold the test, so that older releases read it too. */
 export function serializeTest({ name, test }: Omit<SavedTest, 'id'>): string {
-  return checkLength(`${stringifyJson({ version: TEST_FORMAT_VERSION, name, ...test }, 2)}\n`);
+  const version = variablesOf(test).length ? 2 : 1;
+  return checkLength(`${stringifyJson(Object.assign({ version, name }, test, { version }), 2)}\n`);
 }

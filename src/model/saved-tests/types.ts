@@ -37,6 +37,8 @@ export type Step = CallStep | NestedStep;
 export type Stage = 'steps' | 'cleanup';
 
 export interface Test {
+  /** Absent for version 1, which has no `${env:…}`. */
+  version?: 2;
   server?: string;
   /** The id of the flagged record that this test is about. */
   record?: string;

@@ -1,5 +1,8 @@
 export type Span = [start: number, end: number];
 
+/** Where a text holds a secret as it is. */
+export type Finder = (text: string) => Span[];
+
 /** JSON in a string in JSON, and once more in a log line. */
 const MAX_LAYERS = 4;
 
@@ -43,7 +46,7 @@ function undecode(text: string, [pattern, decode]: Escaping, places: number[]): 
 }
 
 /** In order, and with those that overlap joined. */
-function merged(spans: Span[]): Span[] {
+export function merged(spans: Span[]): Span[] {
   const joined: Span[] = [];
   for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
     const last = joined.at(-1);
@@ -53,30 +56,50 @@ function merged(spans: Span[]): Span[] {
   return joined;
 }
 
-function findUnder(escaping: Escaping, text: string, plain: string, values: string[], layers: number): Span[] {
-  const spans = findEscaped(plain, values, layers);
+function findUnder(escaping: Escaping, text: string, plain: string, find: Finder, layers: number): Span[] {
+  const spans = findEscaped(plain, find, layers);
   const places = spans.length ? undecode(text, escaping, spans.flat()) : [];
   return spans.map((_span, index) => places.slice(index * 2, index * 2 + 2) as Span);
 }
 
-/** Where `text` holds one of the values: as it is, or escaped for JSON, a program's source, a URL or HTML. */
-export function findEscaped(text: string, values: string[], layers = MAX_LAYERS): Span[] {
-  let spans: Span[] = [];
-  for (const value of values) {
-    for (let at = text.indexOf(value); at !== -1; at = text.indexOf(value, at + value.length)) {
-      spans.push([at, at + value.length]);
+export const finderOf =
+  (values: string[]): Finder =>
+  (text) => {
+    const spans: Span[] = [];
+    for (const value of values) {
+      for (let at = text.indexOf(value); at !== -1; at = text.indexOf(value, at + value.length)) {
+        spans.push([at, at + value.length]);
+      }
     }
-  }
+    return spans;
+  };
+
+/** Where `text` holds a secret: as it is, or escaped for JSON, a program's source, a URL or HTML. */
+export function findEscaped(text: string, find: Finder, layers = MAX_LAYERS): Span[] {
+  let spans = find(text);
   for (const escaping of layers ? ESCAPINGS : []) {
     const plain = text.replace(...escaping);
     // A URL or HTML is the innermost layer, which keeps the passes over a long text few.
     const left = escaping === BACKSLASHES ? layers - 1 : 0;
-    if (plain !== text) spans = spans.concat(findUnder(escaping, text, plain, values, left));
+    if (plain !== text) spans = spans.concat(findUnder(escaping, text, plain, find, left));
   }
   return merged(spans);
 }
 
 /** The same for what stands between the quotes of a JSON string. No span splits one of its escapes. */
-export function findInJsonString(content: string, values: string[]): Span[] {
-  return findUnder(BACKSLASHES, content, content.replace(...BACKSLASHES), values, MAX_LAYERS - 1);
+export function findInJsonString(content: string, find: Finder): Span[] {
+  return findUnder(BACKSLASHES, content, content.replace(...BACKSLASHES), find, MAX_LAYERS - 1);
+}
+
+/** Puts `replace` of each span in its place, and `keep` of the text between them. The spans must be in order. */
+export function replaceSpans(
+  text: string,
+  spans: Span[],
+  replace: (found: string) => string,
+  keep = (between: string): string => between,
+): string {
+  const parts = spans.map(
+    ([start, end], n) => keep(text.slice(spans[n - 1]?.[1] ?? 0, start)) + replace(text.slice(start, end)),
+  );
+  return parts.join('') + keep(text.slice(spans.at(-1)?.[1] ?? 0));
 }

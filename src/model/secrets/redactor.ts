@@ -1,25 +1,21 @@
 import { jsonInText } from '../../util/json/json.js';
-import type { Redact } from '../servers/redact.js';
-import { findEscaped, findInJsonString, type Span } from './find-escaped.js';
+import { HIDDEN, type Redact } from '../servers/redact.js';
+import { type Finder, finderOf, findEscaped, findInJsonString, replaceSpans, type Span } from './find-escaped.js';
 import { type Settings, sortSettings } from './sort-settings.js';
 
-const HIDDEN = '[hidden]';
 /** Shorter values, such as "1" or "true", would mangle ordinary text. */
-const SHORTEST_SECRET = 6;
+export const SHORTEST_SECRET = 6;
 /** Escapes of letters and digits. Few encoders write them. */
 const ESCAPED_LETTER = /(\\u00|\\x|%|&#x)(3\d|[46][1-9a-f]|[57][\da])|&#\d|\\u005c/i;
 
-function hideSpans(text: string, spans: Span[]): string {
-  const kept = spans.map(([start], index) => text.slice(spans[index - 1]?.[1] ?? 0, start));
-  return [...kept, text.slice(spans.at(-1)?.[1] ?? 0)].join(HIDDEN);
-}
+const hideSpans = (text: string, spans: Span[]): string => replaceSpans(text, spans, () => HIDDEN);
 
 /** Changes only the strings and numbers that hold a value, so the rest keeps its order, spelling and spacing. */
-function hideInJson(json: string, values: string[]): string {
+export function hideInJson(json: string, find: Finder): string {
+  const isSecret = (number: string): boolean => find(number).some(([start, end]) => end - start === number.length);
   const between = (text: string): string =>
-    text.replace(/[\d.eE+-]+/g, (number) => (values.includes(number) ? `"${HIDDEN}"` : number));
-  const within = (text: string): string =>
-    text.length < SHORTEST_SECRET ? text : hideSpans(text, findInJsonString(text, values));
+    text.replace(/[\d.eE+-]+/g, (number) => (isSecret(number) ? `"${HIDDEN}"` : number));
+  const within = (text: string): string => hideSpans(text, findInJsonString(text, find));
   const parts: string[] = [];
   let start = 0;
   for (const { 0: mark, index } of json.matchAll(/\\.|"/g)) {
@@ -38,11 +34,12 @@ function hider(given: Iterable<string>): (text: string) => string {
   if (!values.length) return (text) => text;
   // Decoding is slow, and a value's longest run of letters and digits shows cheaply that most texts need none.
   const runs = values.map((value) => value.split(/[^a-z\d]/i).reduce((a, b) => (b.length > a.length ? b : a)));
+  const find = finderOf(values);
   return (text) => {
     if (!runs.some((run) => text.includes(run)) && !ESCAPED_LETTER.test(text)) return text;
-    const spans = findEscaped(text, values);
+    const spans = findEscaped(text, find);
     if (!spans.length) return text;
-    return jsonInText(text) ? hideInJson(text, values) : hideSpans(text, spans);
+    return jsonInText(text) ? hideInJson(text, find) : hideSpans(text, spans);
   };
 }
 

@@ -1,4 +1,5 @@
 import { pathKeys } from '../servers/redact.js';
+import { wordsOfName } from './secret-names.js';
 
 /** What the user gave a server. Any of it may hold a secret. */
 export interface Settings {
@@ -23,9 +24,10 @@ const SECRET_WORD =
   /(token|secret|passw(or)?d|passphrase|apikey)$|^(keys?|credentials?|auth|authorization|cookie|pass|pwd|pat|pin|sig|signature|jwt)$/;
 /** The end of a name whose value describes something, as in TOKEN_FILE or SORT_KEY. */
 const DESCRIBING =
-  /(^| )(env|file|path|dir|root|home|sock|host|port|ur[li]|region|model|name|user|level|mode|type|version|prefix|tz|lang|accept|agent|(sort|cache|primary|partition|project|public) key)$/;
+  /(^| )(env|file|path|dir|root|home|sock|host|port|ur[li]|region|model|name|user|level|mode|type|version|prefix|tz|lang|accept|agent|provider|issuer|audience|domain|algorithm|method|strategy|scopes?|ttl|timeout|expiry|expires in|(sort|cache|primary|partition|project|public) key)$/;
 /** Passwords of development setups, which are ordinary words too. */
-const PLACEHOLDER = /^(password|postgres|secret|example|default|changeme|testing|enabled|disabled|required|bearer)$/i;
+export const STOCK_PASSWORD =
+  /^(password|postgres|secret|example|default|changeme|testing|enabled|disabled|required|bearer|development|production|localhost|undefined)$/i;
 const PATH = /^(~?[/\\]|\.\.?[/\\]|[a-z]:[/\\])/i;
 const PLAIN = /^([A-Z]?[a-z]+|[A-Z]+|[\d.:-]+|[a-z\d.-]+\.[a-z]+(:\d+)?|\w+:\/\/[^@?]*)$/;
 /** `name=value` and `name: value`, as in a query, a connection string, a cookie or JSON. */
@@ -55,7 +57,7 @@ export function sortSettings({
   const doubtful = new Set<string>();
 
   function addSecret(value: string): void {
-    (PLACEHOLDER.test(value) ? doubtful : secrets).add(value.trim());
+    (STOCK_PASSWORD.test(value) ? doubtful : secrets).add(value.trim());
     // Servers quote the "abc" of "Bearer abc" alone, and stderr comes a line at a time.
     const [, scheme, token] = /^(Bearer|Basic|Token|Bot|Api-?Key) +(\S+)$/i.exec(value) ?? [];
     if (token) addSecret(token);
@@ -80,11 +82,7 @@ export function sortSettings({
   }
 
   function add(name: string, value: string, isConfigured: boolean): void {
-    const words = name
-      .replace(/([a-z])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .split(/[^a-z]+/)
-      .filter(Boolean);
+    const words = wordsOfName(name);
     const last = words.at(-1) ?? '';
     const isPath = PATH.test(value) && !/^[\w+/=]{30,}$/.test(/[A-Z].*\d|\d.*[A-Z]/.test(value) ? value : '');
     const isKeyFile = isPath && /^(key|credentials?|pwd)$/.test(last);

@@ -60,6 +60,8 @@ export interface FileNews {
 /** One `ProjectFiles` call, as it travels from a page to its host. `readBytes` answers in base64. */
 export type FileRequest =
   | { op: 'read' | 'list' | 'remove' | 'stat' | 'readConflict'; path: string }
+  | { op: 'findSecrets'; texts: string[] }
+  | { op: 'testVariables' }
   | { op: 'write'; path: string; text: string }
   | { op: 'readVersioned'; path: string; known?: string }
   | { op: 'writeIfUnchanged'; path: string; text: string; version: string }

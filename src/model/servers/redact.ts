@@ -1,3 +1,5 @@
+export const HIDDEN = '[hidden]';
+
 /** Hides secrets in a text. In a `result`, which is evidence, it leaves the values that only may be secrets. */
 export type Redact = (text: string, place?: 'result') => string;
 
@@ -18,5 +20,5 @@ export function urlSecrets(url: string): string[] {
 /** A URL that is safe to show and store. */
 export function publicUrl(url: string): string {
   const { origin, pathname } = new URL(url);
-  return origin + pathname.replace(/[^/]+/g, (segment) => (isKey(segment) ? '[hidden]' : segment));
+  return origin + pathname.replace(/[^/]+/g, (segment) => (isKey(segment) ? HIDDEN : segment));
 }

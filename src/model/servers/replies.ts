@@ -7,6 +7,8 @@ export interface Replies {
   roots?: string[] | null;
   /** To elicitations and requests for sampling, in order. */
   answers?: JsonObject[];
+  /** The values in `answers` that their forms marked as secret. */
+  secrets?: string[];
 }
 
 /** The `roots` of a call in a file, with no empty key. */

@@ -1,10 +1,11 @@
 import { aBoolean, aCount, aString } from '../../util/json/fields.js';
 import { aTestName } from '../../model/saved-tests/test-format.js';
 import type { BrokenFile } from '../../project/tests/json-folder.js';
-import type { TestLibrary } from '../../project/tests/test-library.js';
+import type { AgentProject } from './agent-project.js';
 import type { AgentTool } from './agent-server.js';
 import { defineTool, READS, testArgument, UNTRUSTED } from './define-tool.js';
 import { TEST_PARAMETER } from './test-parameter.js';
+import { toolsOfTest } from './test-tools.js';
 
 const TEST_ID = { type: 'string', description: 'The id of a test, from save_test or list_tests.' };
 const STALE = '"stale": true means that the test, or one that it runs, has changed since that run.';
@@ -13,8 +14,9 @@ function brokenIfAny({ broken, ...listing }: { broken: BrokenFile[] }): object {
   return broken.length ? { ...listing, broken } : listing;
 }
 
-/** The tools that manage saved tests and read their runs. None of them starts a server. */
-export function libraryTools(library: TestLibrary): AgentTool[] {
+/** The tools that manage saved tests and read their runs. None of them calls a server's tool. */
+export function libraryTools(project: AgentProject): AgentTool[] {
+  const { library } = project;
   return [
     defineTool(
       {
@@ -36,10 +38,14 @@ export function libraryTools(library: TestLibrary): AgentTool[] {
         required: ['name', 'test'],
         annotations: { ...READS, readOnlyHint: false, destructiveHint: true },
       },
-      async (input) => {
+      async (input, { signal }) => {
         const overwrite = input.optional('overwrite', aBoolean);
-        const { id, name } = await library.save(input.required('name', aTestName), testArgument(input), { overwrite });
-        return { id, name };
+        const wanted = input.required('name', aTestName);
+        const test = testArgument(input);
+        const { tools, note = [] } = await toolsOfTest(test, project, signal);
+        const { id, name, ...saved } = await library.save(wanted, test, { overwrite, tools });
+        const notes = saved.notes.concat(note);
+        return { id, name, ...(notes.length > 0 && { notes }) };
       },
     ),
     defineTool(

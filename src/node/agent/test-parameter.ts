@@ -6,8 +6,10 @@ export const TEST_PARAMETER = {
     '{run_test}. In "input" and "expect", "${name.data.id}" or "${name.content[0].text}" reads the ' +
     'result of an earlier step with "as": "name"; a string that is only one reference keeps the type of its value. ' +
     "A result's data is its structuredContent, else its text parsed as JSON. " +
+    'Never write a secret: with "version": 2, "${env:MCP_TEST_NAME}" reads a variable that the user sets. ' +
     'Write "$${" for a literal "${". Example: {"steps":[{"tool":"sum","input":{"a":40,"b":2},"expect":{"equals":"42"}}]}',
   properties: {
+    version: { type: 'integer', description: '2 if the test has "${env:…}".' },
     server: { type: 'string', description: 'The name of the server. Leave it out when there is only one.' },
     record: { type: 'string', description: 'The id of the flagged record that this test is about.' },
     roots: { type: 'array', items: { type: 'string' }, description: 'The roots to offer, such as ["."].' },

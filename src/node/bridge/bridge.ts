@@ -70,7 +70,7 @@ export async function startBridge({ files, servers, site, port, signIn, watch }:
     if (path.startsWith(`${BRIDGE_ROUTES.sourceAge}/`))
       return [200, asJson(await sources.ageOf(Number(path.split('/').at(-1))))];
     if (path !== BRIDGE_ROUTES.files || request.method !== 'POST') return [404, plain('Not found.')];
-    return [200, asJson(await answerFileRequest(files, await json(request)))];
+    return [200, asJson(await answerFileRequest(files, await json(request), servers))];
   }
 
   const http = createServer((request, response) => {

@@ -3,6 +3,7 @@ import { messageOf } from '../../util/errors.js';
 import { showPage } from '../oauth/show-page.js';
 import type { SignInHost } from '../oauth/sign-in.js';
 import { type Bridge, type BridgeOptions, startBridge } from './bridge.js';
+import { redirectFile } from './redirect-file.js';
 
 // Above the ports that browsers refuse, and below the ones that systems hand out by themselves.
 const FIRST_PORT = 20_000;
@@ -56,7 +57,7 @@ export async function launchBridge(options: LaunchOptions): Promise<void> {
   console.log(bridge.url);
   if (options.watch?.all) console.error('A save restarts the server, and the open panel reruns what is flagged.');
   console.error(`Syncing records into ${options.files.root}. Press Ctrl+C to stop.`);
-  if (options.openInBrowser) await showPage(bridge.url);
+  if (options.openInBrowser) await showPage(() => redirectFile(bridge.url));
   await stopped;
   await bridge.close();
 }

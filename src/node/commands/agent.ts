@@ -19,10 +19,11 @@ import { parseCommandLine, projectFiles, ROOT_OPTION } from '../usage.js';
 export async function run(args: string[]): Promise<number> {
   const line = parseCommandLine(args, { ...ROOT_OPTION, ...SERVER_OPTIONS, 'allow-destructive': { type: 'boolean' } });
   const files = projectFiles(line.values.root);
+  const servers = await serversFor(line, files.root);
   const project: AgentProject = {
     files,
-    library: nodeLibrary(files),
-    servers: await serversFor(line, files.root),
+    library: nodeLibrary(files, servers),
+    servers,
     log: new AgentLog(files),
     guard: line.values['allow-destructive'] ? undefined : refuseDestructive,
   };
@@ -30,7 +31,7 @@ export async function run(args: string[]): Promise<number> {
     ...recordsTools(project),
     listToolsTool(project),
     ...callTools(project),
-    ...libraryTools(project.library),
+    ...libraryTools(project),
     runTestTool(project),
   ];
   const input = process.stdin.pipe(keepDigits());

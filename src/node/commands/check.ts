@@ -4,8 +4,11 @@ import { stringifyJson } from '../../util/json/json.js';
 import { definitionChanges } from '../../model/definitions/changes.js';
 import { failsCheck, type Finding, type Level } from '../../model/definitions/finding.js';
 import { lintTools } from '../../model/definitions/lint.js';
+import type { SecretsHost } from '../../model/secrets/find-secrets.js';
+import { hideInTools } from '../../model/secrets/hide-in-tools.js';
 import { readSnapshot, snapshotPath, writeSnapshot } from '../../project/definitions.js';
 import type { ProjectFiles } from '../../project/project-files.js';
+import { projectSecrets } from '../secrets/project-secrets.js';
 import type { FreshServer } from '../servers/fresh-servers.js';
 import { requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
 import { print, remark } from '../shell/output.js';
@@ -28,7 +31,7 @@ const NOUNS: Record<Level, string> = {
   change: 'other change',
 };
 
-async function check(server: FreshServer, files: ProjectFiles, update: boolean): Promise<Report> {
+async function check(server: FreshServer, files: ProjectFiles, secrets: SecretsHost, update: boolean): Promise<Report> {
   const { name, tools, faults, protocolVersion } = server;
   const lint = lintTools(tools, protocolVersion);
   const report = (snapshot: Report['snapshot'], more: Finding[] = []): Report => ({
@@ -41,9 +44,14 @@ async function check(server: FreshServer, files: ProjectFiles, update: boolean):
     messages.map((message) => ({ level: 'error', message, fix }));
   // A list that may lack tools can neither be compared nor kept.
   if (faults.length) return report('unused', errors(faults, "Mend the server's reply to tools/list."));
-  if (update) return writeSnapshot(files, name, tools).then(() => report('written'));
+  if (update) return writeSnapshot(files, name, tools, secrets).then(() => report('written'));
   return readSnapshot(files, name).then(
-    (earlier) => (earlier ? report('compared', definitionChanges(earlier, tools)) : report('none')),
+    async (earlier) => {
+      if (!earlier) return report('none');
+      // The snapshot too, since an earlier release wrote secrets into it.
+      const [before, after] = await Promise.all([hideInTools(earlier, secrets), hideInTools(tools, secrets)]);
+      return report('compared', definitionChanges(before, after));
+    },
     (error: unknown) => report('unused', errors([messageOf(error)], 'Mend it, or replace it with "check --update".')),
   );
 }
@@ -75,9 +83,13 @@ export async function run(args: string[]): Promise<number> {
   const options = { update: { type: 'boolean' }, json: { type: 'boolean' } } as const;
   const line = parseCommandLine(args, { ...ROOT_OPTION, ...SERVER_OPTIONS, ...options });
   const files = projectFiles(line.values.root);
-  return withServers(await requireServers(line, files.root), async (fresh) => {
+  const configs = await requireServers(line, files.root);
+  const secrets = projectSecrets(files.root, configs);
+  return withServers(configs, async (fresh) => {
     const { servers, faults } = await fresh.all();
-    const reports = await Promise.all(servers.map((server) => check(server, files, line.values.update ?? false)));
+    const reports = await Promise.all(
+      servers.map((server) => check(server, files, secrets, line.values.update ?? false)),
+    );
     const findings = reports.flatMap(({ server, findings }) => findings.map((finding) => ({ server, ...finding })));
     faults.forEach(remark);
     await print(line.values.json ? stringifyJson({ findings }, 2) : printable(reports.map(describe).join('\n\n')));

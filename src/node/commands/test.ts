@@ -3,7 +3,9 @@ import { dirname, join } from 'node:path';
 import { messageOf } from '../../util/errors.js';
 import { plural } from '../../util/format.js';
 import type { LikeUpdate } from '../../model/saved-tests/run-step.js';
+import { secretsOfTest } from '../../model/saved-tests/secrets/test-secrets.js';
 import type { SavedTest, StepResult, TestRun } from '../../model/saved-tests/types.js';
+import type { SecretsHost } from '../../model/secrets/find-secrets.js';
 import { TESTS_FOLDER } from '../../project/paths.js';
 import { junitXml } from '../saved-tests/junit.js';
 import { nodeLibrary } from '../saved-tests/node-library.js';
@@ -56,8 +58,10 @@ async function runAndStore(id: string, project: TestProject, signal: AbortSignal
   const onStep = (result: StepResult): void => print(indent(stepLine(result), 2));
   const updates: LikeUpdate[] = [];
   const onUpdate = update ? (found: LikeUpdate): void => void updates.push(found) : undefined;
-  const run = await runAfresh(saved, project, { signal, onStep, onUpdate });
-  const verdict = { ...run, id, name: saved.name };
+  let sent: Iterable<string> = [];
+  const run = await runAfresh(saved, project, { signal, onStep, onUpdate, onSecrets: (secrets) => (sent = secrets) });
+  const held = await secretsOfTest(saved.test, [saved.name], {}, undefined);
+  const verdict = { ...run, id, name: saved.name, secrets: [...sent, ...held] };
   if (run.note) print(indent(run.note, 2));
   // Such a run says nothing true of the test as it was written, so it is not stored.
   if (updates.length) return accept(verdict, updates, project);
@@ -89,10 +93,10 @@ async function runAll(ids: string[], project: TestProject, update: boolean): Pro
   return verdicts;
 }
 
-async function writeJunit(file: string | undefined, verdicts: Verdict[]): Promise<void> {
+async function writeJunit(file: string | undefined, verdicts: Verdict[], secrets?: SecretsHost): Promise<void> {
   if (file === undefined) return;
   await mkdir(dirname(file), { recursive: true });
-  await writeFile(file, junitXml(verdicts));
+  await writeFile(file, await junitXml(verdicts, secrets));
 }
 
 export async function run(args: string[]): Promise<number> {
@@ -104,10 +108,9 @@ export async function run(args: string[]): Promise<number> {
   });
   const { values, positionals } = line;
   const files = projectFiles(values.root);
-  const library = nodeLibrary(files);
   const serverLine = { ...line, positionals: positionals.filter(isUrl) };
   const named = await namedServers(serverLine, files.root);
-  const ids = await library.ids();
+  const ids = await nodeLibrary(files).ids();
   if (!ids.length) {
     const message = `No tests were found in ${join(files.root, TESTS_FOLDER)}.`;
     await writeJunit(values.junit, [cannotRun('no-tests', message)]);
@@ -118,7 +121,8 @@ export async function run(args: string[]): Promise<number> {
     ids,
   );
   const servers = named.length ? named : await requireServers(serverLine, files.root);
+  const library = nodeLibrary(files, servers);
   const verdicts = await runAll(chosen, { library, servers }, values.update === true);
-  await writeJunit(values.junit, verdicts);
+  await writeJunit(values.junit, verdicts, library.secrets);
   return countOf(verdicts, 'passed') === verdicts.length ? 0 : 1;
 }

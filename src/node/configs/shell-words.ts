@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { describeServer, redactorFor, type ServerConfig } from '../servers/server-config.js';
+import { redactorFor } from '../secrets/server-redactor.js';
+import { describeServer, type ServerConfig } from '../servers/server-config.js';
 
 const FLAG = /^(-[a-z]|--[a-z][a-z-]*)$/;
 const PACKAGE = /^@?[a-z][a-z\d./@_-]*$/;

@@ -4,7 +4,8 @@ import { readBody } from '../../transport/links/message-body.js';
 import { forgetsSession } from '../../transport/links/session.js';
 import { messageOf } from '../../util/errors.js';
 import { asksForSignIn, canSignInAlone, SignIn, type SignInHost } from '../oauth/sign-in.js';
-import { type HttpConfig, redactorFor } from '../servers/server-config.js';
+import { redactorFor } from '../secrets/server-redactor.js';
+import type { HttpConfig } from '../servers/server-config.js';
 import { Cookies } from './cookies.js';
 import type { Network } from './network.js';
 
@@ -53,7 +54,7 @@ async function refusesSession(response: Response, sent: Headers): Promise<boolea
 
 /** How every command reaches one HTTP server: its headers, proxy, cookies, redirects and sign-in. */
 export class ServerHttp {
-  readonly redact: Redact;
+  redact: Redact;
   private readonly cookies = new Cookies();
   private readonly signIn?: SignIn;
   /** Loaded with the first request, so that a command with only stdio servers does not wait for it. */
@@ -67,6 +68,11 @@ export class ServerHttp {
     if (signInHost || canSignInAlone(config))
       this.signIn = new SignIn(config, (url, init) => this.fetch(url, init), signInHost);
     this.redact = redactorFor(config, () => this.tokens);
+  }
+
+  /** The server may have started again, with another `.env`. */
+  rereadSecrets(): void {
+    this.redact = redactorFor(this.config, () => this.tokens);
   }
 
   /** The secrets that signing in has brought so far. */

@@ -10,6 +10,8 @@ export interface Verdict extends Pick<TestRun, 'status' | 'message' | 'note' | '
   name: string;
   /** It passes since `--update` changed it. */
   isUpdated?: boolean;
+  /** Those that it holds or has sent. Its name may hold them too. */
+  secrets?: string[];
 }
 
 const MARKS = { passed: 'PASS ', failed: 'FAIL ', error: 'ERROR', skipped: 'SKIP ' };

@@ -32,6 +32,7 @@ export function runAfresh(
       loadTest: async (id) => (await library.get(id)).test,
       stoppable: runInVm,
       projectUri: library.projectUri,
+      variables: library.secrets?.variables,
     };
     return runTest(root, host, options);
   });

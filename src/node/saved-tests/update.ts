@@ -33,6 +33,10 @@ export async function writeUpdates(
     files.set(fileId, { was, text });
     lines.push(`Updated ${place} (${call.step.tool})`, indent(changes.flatMap(mismatchLines).join('\n'), 2));
   }
-  for (const [fileId, { was, text }] of files) await library.edit(fileId, was, text);
+  const secrets = updates.flatMap((update) => update.secrets);
+  for (const [fileId, { was, text }] of files) {
+    const notes = await library.edit(fileId, was, text, { secrets });
+    lines.push(...notes.map((note) => `${fileId}: ${note}`));
+  }
   return lines.join('\n');
 }

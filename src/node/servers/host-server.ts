@@ -21,5 +21,12 @@ export function hostServer(config: ServerConfig, signInHost?: SignInHost): Hoste
   if (config.fault) return { kind, label, open: refusing(config.fault) };
   if (!('url' in config)) return { kind, label, open: (onFrame) => openStdioChannel(config, onFrame) };
   const http = new ServerHttp(config, signInHost);
-  return { kind, label, open: (onFrame) => openHttpChannel(http, onFrame) };
+  return {
+    kind,
+    label,
+    open(onFrame) {
+      http.rereadSecrets();
+      return openHttpChannel(http, onFrame);
+    },
+  };
 }

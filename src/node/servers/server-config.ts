@@ -1,8 +1,6 @@
 import type { LaunchedServer } from '../../model/servers/bridge-protocol.js';
 import { redactor } from '../../model/secrets/redactor.js';
-import { publicUrl, type Redact } from '../../model/servers/redact.js';
-import { splitCredentials } from '../../transport/links/credentials.js';
-import { secretsInKey } from '../oauth/private-key.js';
+import { publicUrl } from '../../model/servers/redact.js';
 import { mergeVariables } from './environment.js';
 
 /** Files, folders or globs, which are relative to `folder`. */
@@ -22,6 +20,8 @@ interface Named {
   fault?: string;
   /** The answers to the password inputs that its entry uses, wherever they stand. */
   secrets?: string[];
+  /** The project's folder, whose `.env*` files may hold its secrets. */
+  root?: string;
   /** Its entry's `dev.watch`. */
   watch?: WatchPatterns;
 }
@@ -70,25 +70,17 @@ export type ServerConfig = StdioConfig | HttpConfig;
 export const environmentOf = ({ inherited, env }: Pick<StdioConfig, 'inherited' | 'env'>): NodeJS.ProcessEnv =>
   mergeVariables(process.env, inherited, env);
 
-/** An agent passes its config's `env` as our own environment, and a config's variables are filled in from it. */
-export function redactorFor(config: ServerConfig, tokens?: () => string[]): Redact {
-  const { secrets = [] } = config;
-  const inherited = process.env;
-  if (!('url' in config))
-    return redactor({ named: Object.entries(config.env ?? {}), args: config.args, inherited, secrets });
-  const { url, headers = {}, oauth } = config;
-  // A password in the URL travels as a Basic header, and may be quoted in that form.
-  const basic = new URL(url).password && splitCredentials(url, {}).headers.get('authorization');
-  const { clientId, clientSecret = '', privateKey } = oauth ?? {};
-  const clientBasic = clientSecret && Buffer.from(`${clientId}:${clientSecret}`).toString('base64');
-  const known = [...secrets, basic ?? '', clientSecret, clientBasic, ...(privateKey ? secretsInKey(privateKey) : [])];
-  return redactor({ named: Object.entries(headers), url, inherited, secrets: known }, tokens);
+export const inProject = (servers: ServerConfig[], root: string): ServerConfig[] =>
+  servers.map((server) => ({ ...server, root }));
+
+function labelOf({ url, headers = {}, secrets }: HttpConfig): string {
+  return redactor({ named: Object.entries(headers), url, inherited: process.env, secrets })(publicUrl(url), 'result');
 }
 
 /** What a page may know of a server. A label has no arguments, since they often hold keys. */
 export function describeServer(config: ServerConfig): LaunchedServer {
   const { name, onDemand, words } = config;
   return 'url' in config
-    ? { name, onDemand, words, kind: 'http', label: redactorFor(config)(publicUrl(config.url), 'result') }
+    ? { name, onDemand, words, kind: 'http', label: labelOf(config) }
     : { name, onDemand, words, kind: 'stdio', label: config.command };
 }

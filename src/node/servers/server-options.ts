@@ -1,7 +1,7 @@
 import { whatThereIs } from '../../util/nearest.js';
 import { type CommandLine, UsageError } from '../usage.js';
 import { NO_SERVER } from './choose-server.js';
-import type { ServerConfig } from './server-config.js';
+import { inProject, type ServerConfig } from './server-config.js';
 import { readServerWords, type SERVER_OPTIONS, withSettings } from './server-words.js';
 import { shellWords } from '../configs/shell-words.js';
 
@@ -15,11 +15,11 @@ interface Naming {
 }
 
 /** The servers that the command line names; none when it names none. Every positional must be a URL. */
-export async function namedServers(
-  line: Line,
-  root: string,
-  { needsKey = true }: Naming = {},
-): Promise<ServerConfig[]> {
+export async function namedServers(line: Line, root: string, naming?: Naming): Promise<ServerConfig[]> {
+  return inProject(await readNamed(line, root, naming), root);
+}
+
+async function readNamed(line: Line, root: string, { needsKey = true }: Naming = {}): Promise<ServerConfig[]> {
   const named = readServerWords(line);
   if (!named) return [];
   if ('file' in named) {
@@ -39,7 +39,7 @@ export async function serversFor(line: Line, root: string, naming?: Naming): Pro
   if (named.length) return named;
   const { projectServers, projectServersAndFaults } = await import('../configs/project-servers.js');
   const only = line.values.name;
-  const found = await projectServersAndFaults(root, { only });
+  const found = inProject(await projectServersAndFaults(root, { only }), root);
   if (only === undefined) return withSettings(found, line);
   const picked = found.filter(({ name }) => name === only);
   if (picked.length) return withSettings(picked, line);

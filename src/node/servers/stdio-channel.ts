@@ -5,10 +5,11 @@ import type { Channel, HostFrame } from '../../transport/links/channel.js';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../../transport/wire/limits.js';
 import { redactMessage } from '../../transport/wire/redact-message.js';
 import { messageOf } from '../../util/errors.js';
+import { redactorFor } from '../secrets/server-redactor.js';
 import { LineSplitter } from './lines.js';
 import { adopt, killTree, OWN_GROUP } from './process-tree.js';
 import { withRunFolder } from './run-folder.js';
-import { environmentOf, redactorFor, type StdioConfig } from './server-config.js';
+import { environmentOf, type StdioConfig } from './server-config.js';
 
 export { MAX_MESSAGE_BYTES };
 

@@ -8,7 +8,8 @@ import { CallTracker, type Identity } from '../../transport/wire/call-tracker.js
 import { redactMessage } from '../../transport/wire/redact-message.js';
 import { runInVm } from '../run-in-vm.js';
 import { LineSplitter } from '../servers/lines.js';
-import { describeServer, redactorFor, type ServerConfig } from '../servers/server-config.js';
+import { redactorFor } from '../secrets/server-redactor.js';
+import { describeServer, type ServerConfig } from '../servers/server-config.js';
 import type { LogWriter } from './log-writer.js';
 import { warnOnce } from './warn.js';
 

@@ -6,7 +6,7 @@ import type { HostMessage, PageMessage } from '../../transport/links/webview-mes
 import { answerFileRequest } from '../file-requests.js';
 import type { NodeFiles } from '../node-files.js';
 import type { SignInHost } from '../oauth/sign-in.js';
-import type { ServerConfig } from '../servers/server-config.js';
+import { inProject, type ServerConfig } from '../servers/server-config.js';
 import { SourceHost } from '../watch/source-host.js';
 import { Channels } from './channels.js';
 
@@ -40,7 +40,8 @@ export class PageHost {
     else if (message.type === 'frame') channels.send(message.id, message.frame);
     else if (message.type === 'close') await this.answer(message.id, channels.close(message.id));
     else if (message.type === 'source-age') await this.answer(message.id, this.ageOf(message.server));
-    else if (message.type === 'file') await this.answer(message.id, answerFileRequest(options.files, message.request));
+    else if (message.type === 'file')
+      await this.answer(message.id, answerFileRequest(options.files, message.request, this.listed?.configs ?? []));
   }
 
   /** Reads the servers again. The page reconnects when it is told, so it is told only of a change. */
@@ -49,7 +50,7 @@ export class PageHost {
     const { options } = this;
     const isTrusted = options.isTrusted();
     // An untrusted config is not even read: it can prompt for secrets, and name any file as its `envFile`.
-    const configs = isTrusted ? await options.readServers() : [];
+    const configs = isTrusted ? inProject(await options.readServers(), options.files.root) : [];
     if (!this.hasPage || isDeepStrictEqual(this.listed, { isTrusted, configs })) return;
     const earlier = this.sources;
     const sources = new SourceHost(options.files.root, configs, { all: options.watch, signIn: options.signIn });

@@ -1,5 +1,9 @@
 import { messageOf } from '../../util/errors.js';
 import { expect } from '../../util/json/fields.js';
+import { safeSource } from '../../model/saved-tests/secrets/safe-source.js';
+import type { SecretHints } from '../../model/saved-tests/secrets/test-secrets.js';
+import { withoutSecrets } from '../../model/saved-tests/secrets/without-secrets.js';
+import type { SecretsHost } from '../../model/secrets/find-secrets.js';
 import { slugOf } from '../../model/saved-tests/slug.js';
 import { aTestName, parseTest, readTest, serializeTest } from '../../model/saved-tests/test-format.js';
 import type { SavedTest, Test, TestRun } from '../../model/saved-tests/types.js';
@@ -39,7 +43,10 @@ function summarize(run: StoredRun, versions: Versions): RunSummary {
   return { runId, timestamp, status, duration_ms, ...staleMark(run, versions) };
 }
 
-/** A project's saved tests and their runs. Nothing is cached, since editors, agents and pages share the files. */
+/**
+ * A project's saved tests and their runs. Nothing is cached, since editors, agents and pages share the files.
+ * Every test is written through here, and loses its secrets on the way.
+ */
 export class TestLibrary {
   private readonly results: TestResults;
   private saving: Promise<unknown> = Promise.resolve();
@@ -48,6 +55,7 @@ export class TestLibrary {
   constructor(
     private readonly files: ProjectFiles,
     private readonly createFile: CreateFile = (path, text) => files.write(path, text).then(() => true),
+    readonly secrets: SecretsHost | undefined = files.secrets,
   ) {
     this.results = new TestResults(files);
   }
@@ -61,9 +69,15 @@ export class TestLibrary {
     return jsonIds(this.files, TESTS_FOLDER);
   }
 
-  /** Checks a new test and saves it. It replaces one only with `overwrite`. */
-  async save(name: string, test: Test, { overwrite = false } = {}): Promise<SavedTest> {
-    const saved = { name: expect(name, aTestName, 'name'), test: readTest(test, 'test') };
+  /** Checks a new test and saves it. It replaces one only with `overwrite`. `notes` say what became of its secrets. */
+  async save(
+    name: string,
+    test: Test,
+    { overwrite = false, ...hints }: SecretHints & { overwrite?: boolean } = {},
+  ): Promise<SavedTest & { notes: string[] }> {
+    const given = expect(name, aTestName, 'name');
+    const safe = await withoutSecrets(readTest(test, 'test'), { ...hints, host: this.secrets, others: [given] });
+    const saved = { name: safe.secrets.hideText(given), test: readTest(safe.test, 'test') };
     let id = slugOf(saved.name);
     const text = serializeTest(saved);
     const create = async (): Promise<void> => {
@@ -73,7 +87,7 @@ export class TestLibrary {
       if (taken || !(await this.createFile(pathOf(id), text))) throw new Error('Test with this name already exists');
     };
     await (this.saving = this.saving.then(create, create));
-    return { id, ...saved };
+    return { id, ...saved, notes: safe.notes };
   }
 
   /** Throws when the test is missing or broken. */
@@ -90,12 +104,13 @@ export class TestLibrary {
     return text;
   }
 
-  /** Checks a test's new text and writes it, unless the file is no longer as it `was`. */
-  async edit(id: string, was: string, text: string): Promise<void> {
-    parseTest(text);
+  /** Checks a test's new text and writes it, unless the file is no longer as it `was`. Resolves with `notes`. */
+  async edit(id: string, was: string, edited: string, hints: SecretHints = {}): Promise<string[]> {
+    const { text, notes } = await safeSource(edited, was, { ...hints, host: this.secrets });
     if ((await this.source(id)) !== was)
       throw new Error(`${pathOf(id)} has changed since it was read, so it was not replaced.`);
     await this.files.write(pathOf(id), text);
+    return notes;
   }
 
   /** Every test that can be read. */

@@ -49,7 +49,7 @@ test('a faulty test is refused with the place and the cause', () => {
     [{ steps: [{ tool: 'a' }], cleanup: [{ tol: 'a' }] }, /cleanup\[0\]\.tol is not a known key/],
     [{ steps: [] }, /steps must hold 1 to 1000 steps/],
     [{ steps: [{ tool: 'a', input: deep }] }, /more than 100 levels/],
-    [{ version: 2, novelty: true }, /version is 2.*Update/],
+    [{ version: 3, novelty: true }, /version is 3.*Update/],
   ]) {
     assert.throws(() => readTest(value), message);
   }

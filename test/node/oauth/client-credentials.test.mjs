@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { readConfig } from '../../../src/node/configs/config-file.ts';
 import { FreshServers } from '../../../src/node/servers/fresh-servers.ts';
 import { hostServer } from '../../../src/node/servers/host-server.ts';
-import { redactorFor } from '../../../src/node/servers/server-config.ts';
+import { redactorFor } from '../../../src/node/secrets/server-redactor.ts';
 import { tempFolder } from '../../support/cli.mjs';
 import { connect, textOf } from '../../support/connection.mjs';
 import { serveAuthorization } from '../../support/servers/oauth.mjs';

@@ -81,7 +81,7 @@ test('cleanup runs after a failure and a cancellation, and skips what it has no 
   ]);
   assert.match(failed.message, /^Step 2 .*Internal error.*\nStep cleanup\.2 /);
   assert.match(explain(failed), /The server's logs:\n +TypeError: Cannot read properties of null/);
-  assert.match(junitXml([{ ...failed, id: 'a', name: 'a' }]), /<system-err>Step 2 \(export_issues\)\nTypeError/);
+  assert.match(await junitXml([{ ...failed, id: 'a', name: 'a' }]), /<system-err>Step 2 \(export_issues\)\nTypeError/);
 
   const controller = new AbortController();
   const onStep = () => controller.abort(new Error('Enough'));

@@ -85,7 +85,7 @@ test('of saves under one name at one time, one wins', async () => {
     const [winner, ...others] = saves.filter(({ value }) => value);
     assert.deepEqual(others, []);
     assert.equal(saves.filter(({ reason }) => reason?.message === 'Test with this name already exists').length, 4);
-    assert.deepEqual(await libraries[0].get('same'), winner.value);
+    assert.deepEqual({ ...(await libraries[0].get('same')), notes: [] }, winner.value);
   }
   assert.deepEqual(readdirSync(join(files.root, TESTS)), ['same.json']);
 });

@@ -2,6 +2,7 @@ import { pairsOf, stretchesOf } from '../../../util/align.js';
 import { isObject } from '../../../util/json/json.js';
 import { childOf } from '../../calls/data.js';
 import { type CallTime, ISO_TIME_PATTERN, isNearTime, UUID_PATTERN, volatileValues } from '../../compare/volatile.js';
+import { HIDDEN } from '../../servers/redact.js';
 import { escapeReferences, fillValue, type Scope } from '../references.js';
 import { fits, isNumber } from './fit.js';
 import { ANY, escapePlaceholders } from './placeholders.js';
@@ -27,15 +28,17 @@ function textTemplate(text: string, call: CallTime): string {
     template += `${literal(text.slice(position, start))}<${kind}>`;
     position = start + found.length;
   }
-  return (template + literal(text.slice(position))).replace(MILLISECONDS, ANY);
+  return (template + literal(text.slice(position))).replace(MILLISECONDS, ANY).replaceAll(HIDDEN, ANY);
 }
 
-/** The template of a value, with placeholders for UUIDs, for times near its call and for how long the server took. */
+/** The template of a value, with placeholders for hidden secrets, UUIDs, times near its call and how long the server took. */
 export function templateOf(value: unknown, call: CallTime, key = ''): unknown {
   if (typeof value === 'string') return textTemplate(value, call);
   if (isNumber(value)) return isNearTime(String(value), call) ? '<time>' : STOPWATCH.test(key) ? ANY : value;
   if (Array.isArray(value)) return value.map((item) => templateOf(item, call));
   if (!isObject(value)) return value;
+  // A key can hold no placeholder.
+  if (Object.keys(value).some((name) => name.includes(HIDDEN))) return ANY;
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, templateOf(item, call, name)]));
 }
 

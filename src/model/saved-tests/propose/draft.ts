@@ -2,6 +2,7 @@ import { isObject, stringifyJson } from '../../../util/json/json.js';
 import type { PathStep } from '../../../util/json/path.js';
 import { parseJsonFile } from '../../../util/json/syntax.js';
 import { rewriteValue } from '../../../util/json/rewrite.js';
+import { ENV } from '../references.js';
 import { parseExpectation } from '../test-format.js';
 import type { Expectation, Test } from '../types.js';
 import { atEntry } from './expectation.js';
@@ -40,7 +41,7 @@ function repeatsWrongOutput({ at = {}, ...others }: Expectation, picked: Expecta
  * @param picked For each step, the values that were taken from its output.
  */
 export function finishTest({ test, outputs }: ProposedTest, texts: string[], picked: Expectation['at'][]): Test {
-  const names = new Set<string>();
+  const names = new Set([ENV]);
   const steps = test.steps.map((step, index) => {
     const place = test.steps.length > 1 ? `Step ${index + 1}: expect` : 'expect';
     const expect = parseExpectation(texts[index] ?? '', place, names);
@@ -50,5 +51,6 @@ export function finishTest({ test, outputs }: ProposedTest, texts: string[], pic
     if (step.as) names.add(step.as);
     return { ...step, expect };
   });
-  return { ...test, steps };
+  // Saving lowers the version, unless the test reads a variable.
+  return { ...test, version: 2, steps };
 }

@@ -4,6 +4,8 @@ import { formatField, type PathStep } from '../../../util/json/path.js';
 import { parseArguments } from '../../../util/json/syntax.js';
 import { type Output, outputText } from '../../calls/content.js';
 import { dataOf, valueAt } from '../../calls/data.js';
+import { isDistinctive, SecretSet } from '../../secrets/secret-set.js';
+import { HIDDEN } from '../../servers/redact.js';
 import { portableRoot } from '../../servers/roots.js';
 import type { Replies } from '../../servers/replies.js';
 import type { InspectorRecord, RecordOutput } from '../../types.js';
@@ -44,10 +46,16 @@ export interface ProposedTest {
 export const hasAnswer = (record: InspectorRecord): boolean =>
   record.status === 'completed' || (record.status === 'failed' && isWellFormed(record));
 
-function sampleOf({ record, second, flagged }: RecordedCall, input: JsonObject): Sample {
+/** Before a template is made of it, since cutting a long text, or opening a part, could leave half a secret. */
+function hidden({ output, structuredContent, error }: Output, secrets: SecretSet): Output {
+  return secrets.hide({ output, structuredContent, error });
+}
+
+function sampleOf({ record, second, flagged }: RecordedCall, input: JsonObject, secrets: SecretSet): Sample {
   const call = { startedAt: Date.parse(record.lastRunAt ?? record.createdAt), durationMs: record.durationMs };
   const isReadOnly = record.annotations?.readOnlyHint === true;
-  return { input, output: record, call, isReadOnly, second, wrong: flagged ?? record.first };
+  const [again, wrong] = [second, flagged ?? record.first].map((it) => it && hidden(it, secrets));
+  return { input, output: hidden(record, secrets), call, isReadOnly, second: again, wrong };
 }
 
 /** Whether the record is flagged, and a test of its latest output would pass on the flagged one too. */
@@ -62,7 +70,8 @@ function expectationOf(
   sample: Sample,
   template: unknown,
 ): { expect: Expectation; note?: string } {
-  if (hasAnswer(record) && !isWrong && template !== ANY) {
+  const holdsSecret = stringifyJson(dataOf(sample.output) ?? outputText(sample.output)).includes(HIDDEN);
+  if (hasAnswer(record) && !isWrong && (template !== ANY || holdsSecret)) {
     const { expect, note } = expectationFor(sample, template);
     const warning =
       record.rating === 'bad' ? 'This is flagged, but its output has changed since. The new one is expected.' : [];
@@ -94,8 +103,12 @@ function openNote({ like, at = {} }: Expectation): string[] {
   return paths.length ? [`Any value passes at ${oneLine([...new Set(paths)].join(', '), 200)}.`] : [];
 }
 
-/** A test for the user to edit, with a step for each call. Throws when they cannot make one. */
-export function proposeTest(calls: RecordedCall[], projectUri?: string): ProposedTest {
+/**
+ * A test for the user to edit, with a step for each call. Throws when they cannot make one. Its inputs keep their secrets
+ * until it is saved.
+ */
+export function proposeTest(calls: RecordedCall[], projectUri?: string, secrets: string[] = []): ProposedTest {
+  const distinctive = new SecretSet(secrets.filter(isDistinctive));
   const records = calls.map(({ record }) => record);
   const servers = [...new Set(records.map(({ server }) => server))];
   if (servers.length > 1) throw new Error(`A test calls one server, and these calls went to ${servers.join(' and ')}.`);
@@ -106,7 +119,7 @@ export function proposeTest(calls: RecordedCall[], projectUri?: string): Propose
     const { record, replies } = call;
     const given = parseArguments(record.input);
     const input = mapLeaves(given, (leaf) => sources.forInput(leaf) ?? escapeReferences(leaf.value)) as JsonObject;
-    const sample = sampleOf(call, given);
+    const sample = sampleOf(call, given, distinctive);
     const template = templateFor(sample, sources);
     const isWrong = isStillWrong(call, sample);
     const { expect, note } = expectationOf(record, isWrong, sample, template);
@@ -138,12 +151,13 @@ export function proposeTest(calls: RecordedCall[], projectUri?: string): Propose
     ...(roots && { roots: roots.map((uri) => portableRoot(uri, projectUri)) }),
     steps,
   };
-  return { name: nameOf(records, about), test, notes, outputs };
+  return { name: nameOf(records, new SecretSet(secrets), about), test, notes, outputs };
 }
 
-function nameOf(records: InspectorRecord[], about = records.at(-1)): string {
+function nameOf(records: InspectorRecord[], secrets: SecretSet, about = records.at(-1)): string {
   const tools = [...new Set(records.map(({ toolName }) => toolName))].join(', ');
-  const values = Object.values(records.length === 1 ? parseArguments(about?.input ?? '') : {});
+  const values = Object.values(records.length === 1 ? secrets.hide(parseArguments(about?.input ?? '')) : {});
   const words = values.map((value) => (isObject(value) || Array.isArray(value) ? stringifyJson(value) : String(value)));
-  return oneLine(`${tools} ${about?.comment.trim() || words.join(' ')}`, 60);
+  const rest = secrets.hideText(about?.comment.trim() ?? '') || words.join(' ');
+  return oneLine(`${tools} ${rest.replaceAll(HIDDEN, '')}`, 60);
 }

@@ -1,0 +1,31 @@
+import { isObject } from '../../util/json/json.js';
+import { HIDDEN } from '../servers/redact.js';
+import type { Tool } from '../types.js';
+import { type SecretsHost, unnamedSecrets } from './find-secrets.js';
+import { marksSecret } from './marked-inputs.js';
+import { isSecretName } from './secret-names.js';
+import { SecretSet } from './secret-set.js';
+
+const SAMPLES = ['default', 'example', 'examples'];
+
+const hideSample = (sample: unknown): unknown =>
+  Array.isArray(sample) ? sample.map(hideSample) : typeof sample === 'string' && sample ? HIDDEN : sample;
+
+/** Hides the defaults and examples of the arguments that their schema or their name marks as secret. */
+function hideSamples(value: unknown, name = ''): unknown {
+  if (Array.isArray(value)) return value.map((item) => hideSamples(item, name));
+  if (!isObject(value)) return value;
+  const isSecret = isSecretName(name) || [value, value.anyOf, value.oneOf].flat().some(marksSecret);
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [
+      key,
+      isSecret && SAMPLES.includes(key) ? hideSample(item) : hideSamples(item, key),
+    ]),
+  );
+}
+
+/** Definitions as a snapshot holds them. Hiding them once more changes nothing. */
+export async function hideInTools(tools: Tool[], host: SecretsHost | undefined): Promise<Tool[]> {
+  const secrets = new SecretSet(await unnamedSecrets(tools, host));
+  return tools.map((tool) => hideSamples(secrets.hide(tool)) as Tool);
+}

@@ -1,0 +1,45 @@
+import { isObject, type JsonObject } from '../../util/json/json.js';
+import type { PathStep } from '../../util/json/path.js';
+import { childOf } from '../calls/data.js';
+import { followPointer, isPointer } from '../definitions/subschemas.js';
+import { scalarText } from './find-secrets.js';
+
+export const marksSecret = (schema: unknown): boolean =>
+  isObject(schema) && (schema.format === 'password' || schema.writeOnly === true);
+
+/** The schemas with all that they refer to or combine. */
+function expanded(schemas: unknown[], root: unknown): JsonObject[] {
+  const all = new Set(schemas.filter(isObject));
+  for (const schema of all) {
+    const target = isPointer(schema.$ref) ? followPointer(root, schema.$ref) : undefined;
+    const parts = [target, schema.allOf, schema.anyOf, schema.oneOf, schema.then, schema.else].flat();
+    for (const part of parts.filter(isObject)) all.add(part);
+  }
+  return [...all];
+}
+
+function schemasBelow(schema: JsonObject, step: PathStep): unknown[] {
+  const { properties, patternProperties, additionalProperties, prefixItems, items } = schema;
+  if (typeof step === 'number') return [childOf(prefixItems, step) ?? (Array.isArray(items) ? items[step] : items)];
+  // A server's patterns are never run here, so each counts for every key that is not listed.
+  const others = [additionalProperties, ...Object.values(isObject(patternProperties) ? patternProperties : {})];
+  return childOf(properties, step) === undefined ? others : [childOf(properties, step)];
+}
+
+/** The schemas that may apply at each place on the way to `steps`, the root first. */
+export function schemasAlong(root: unknown, steps: PathStep[]): JsonObject[][] {
+  const levels = [expanded([root], root)];
+  for (const [depth, step] of steps.entries()) {
+    const below = (levels[depth] ?? []).flatMap((schema) => schemasBelow(schema, step));
+    levels.push(expanded(below, root));
+  }
+  return levels;
+}
+
+/** The strings and numbers of an input that its schema marks with `format: password` or `writeOnly`. */
+export function markedSecrets(value: unknown, schema: unknown, steps: PathStep[] = []): string[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => markedSecrets(item, schema, [...steps, index]));
+  if (isObject(value)) return Object.keys(value).flatMap((key) => markedSecrets(value[key], schema, [...steps, key]));
+  const text = scalarText(value);
+  return text && schemasAlong(schema, steps).flat().some(marksSecret) ? [text] : [];
+}
