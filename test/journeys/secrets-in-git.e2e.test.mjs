@@ -1,3 +1,5 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import assert from 'node:assert/strict';
 import { appendFileSync, chmodSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -48,6 +50,22 @@ test('values of .env and of an --env-file are hidden by the rules for settings',
 
   const other = project({ 'conf/prod.vars': 'VAULT_KEY="CANARY in a file"' }, ['--env-file=conf/prod.vars']);
   assert.equal((await cli(other, ['call', 'settings'])).stdout, '[hidden] for acme-7731\n');
+});
+
+test('`tap` logs no value of .env', async () => {
+  const root = project();
+  const client = new Client({ name: 'agent', version: '1' });
+  const args = [CLI, 'tap', '--root', root, '--config', join(root, '.vscode/mcp.json')];
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, stderr: 'ignore' }));
+  const { content } = await client.callTool({ name: 'settings' });
+  await client.close();
+  assert.equal(content[0].text, 'CANARY-from-env for acme-7731');
+  const folder = join(root, '.mcp-inspector/traffic');
+  const log = readdirSync(folder)
+    .map((name) => read(folder, name))
+    .join('');
+  assert.match(log, /\[hidden\] for acme-7731/);
+  assert.doesNotMatch(log, /CANARY-from-env/);
 });
 
 test('a snapshot holds no secret, and `check` then finds no change', async () => {

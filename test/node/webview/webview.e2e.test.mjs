@@ -144,3 +144,13 @@ test('bad options are named', () => {
     assert.throws(() => hostWebview(vscode, panel, options), message);
   }
 });
+
+test("the folder's .env is hidden as it is at a server's start, and only its MCP_TEST_* reach the page", async (t) => {
+  const folder = project({ abacus: abacus('added-later') }, { '.env': 'MCP_TEST_USER=ada' });
+  const editor = await openWebview(t, folder);
+  await eventually(() => assert.ok(editor.posted.some((message) => JSON.stringify(message).includes('abacus'))));
+  writeFileSync(join(folder, '.env'), 'MCP_TEST_USER=ada\nDB_PASSWORD=added-later');
+  assert.equal((await editor.call('abacus', 'argument')).output[0].text, '[hidden]');
+  const { value } = await post(editor, { type: 'file', id: 'variables', request: { op: 'testVariables' } });
+  assert.deepEqual(value, { MCP_TEST_USER: 'ada' });
+});
