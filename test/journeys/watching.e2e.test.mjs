@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { connectAsConfigured, COMMENT, fixPagination, readmeProject } from '../support/agent-fix.mjs';
 import { eventually, runCli, startOpen, startServing } from '../support/cli.mjs';
 import * as ui from '../support/page.mjs';
-import { watchedProject } from '../support/watched-project.mjs';
+import { reportedAnswer, watchedProject } from '../support/watched-project.mjs';
 
 const { button, newProfile, recordsIn, rows, visit } = ui;
 
@@ -16,11 +16,7 @@ async function showFlagged(profile, url) {
   return { page, list };
 }
 
-const latestAnswer = (root, text) =>
-  eventually(async () => {
-    const { stdout } = await runCli(['records'], { cwd: root });
-    assert.equal(JSON.parse(stdout).records.find(({ id }) => id === 'answer').output, text);
-  });
+const latestAnswer = (root, text) => eventually(async () => assert.equal(await reportedAnswer(root), text));
 
 test('an agent fixes the pagination bug, and the person who watches only has to accept', async (t) => {
   const project = readmeProject();

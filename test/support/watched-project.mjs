@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { inRepo, tempFolder } from './cli.mjs';
+import { inRepo, runCli, tempFolder } from './cli.mjs';
 
 /**
  * It notes each start and call in the journal. With PORT it speaks HTTP, and with KEY only to those who send it.
@@ -40,6 +40,12 @@ if (process.env.PORT) {
 `;
 
 const sourceOf = (text) => `export const text = ${JSON.stringify(text)};\n`;
+
+/** What an agent reads as the output of the flag on `answer`. */
+export async function reportedAnswer(root) {
+  const { stdout } = await runCli(['records'], { cwd: root });
+  return JSON.parse(stdout).records.find(({ id }) => id === 'answer').output;
+}
 
 function flagOn(tool) {
   const output = [{ type: 'text', text: 'wrong' }];

@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { eventually } from '../../test/support/cli.mjs';
-import { button, recordsIn, rows } from '../../test/support/page.mjs';
-import { watchedProject } from '../../test/support/watched-project.mjs';
+import { button, rows } from '../../test/support/page.mjs';
+import { reportedAnswer, watchedProject } from '../../test/support/watched-project.mjs';
 import { startEditor } from './code-server.mjs';
 
 const { CODE_SERVER, VSIX, SCREENSHOTS } = process.env;
@@ -16,7 +16,7 @@ test('watching in VS Code', async (t) => {
   const { page } = editor;
   const shoot = (name) => SCREENSHOTS && page.screenshot({ path: join(SCREENSHOTS, `vscode-${name}.png`) });
   const step = (name, run) => t.test(name, () => run().finally(() => shoot(name.replace(/\W+/g, '-'))));
-  const latestAnswer = (text) => eventually(() => assert.equal(recordsIn(root)[0].output[0].text, text), 60_000);
+  const latestAnswer = (text) => eventually(async () => assert.equal(await reportedAnswer(root), text), 60_000);
   let panel;
   let list;
   async function openFlagged() {

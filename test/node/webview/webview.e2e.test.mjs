@@ -11,7 +11,7 @@ import { serveAuthorization, visit } from '../../support/servers/oauth.mjs';
 import { serveSdk1 } from '../../support/servers/sdk1.mjs';
 import { standInEditor } from '../../support/stand-in-editor.mjs';
 import { abacus, running, started } from '../../support/webview-project.mjs';
-import { watchedProject } from '../../support/watched-project.mjs';
+import { reportedAnswer, watchedProject } from '../../support/watched-project.mjs';
 
 const PAGE = `<!doctype html><script type="module">
   import { connectWebview } from './vscode-webview.js';
@@ -80,7 +80,7 @@ for (const [way, entry, options] of [
     await call('oracle', 'answer');
     await eventually(() => use('getRecord', 'answer').then(({ rating }) => assert.equal(rating, 'bad')));
     save('right');
-    await eventually(() => assert.equal(recordsIn(root)[0].output[0].text, 'right'));
+    await eventually(async () => assert.equal(await reportedAnswer(root), 'right'));
   });
 }
 
