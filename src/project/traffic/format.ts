@@ -28,7 +28,8 @@ export type TrafficEntry =
   | { type: 'session'; session: LoggedSession }
   | { type: 'call'; call: LoggedCall; end: CallEnd }
   | { type: 'tools'; tools: Tool[] }
-  | { type: 'end'; endedAt: number };
+  /** `unlogged` counts the calls that could not be written. */
+  | { type: 'end'; endedAt: number; unlogged?: number };
 
 export class NewerLogError extends Error {
   override name = 'NewerLogError';
@@ -53,7 +54,7 @@ export function formatEntry(entry: TrafficEntry): string {
         ? { type, ...entry.call, startedAt: iso(entry.call.startedAt), ...writeEnd(entry.end) }
         : type === 'tools'
           ? entry
-          : { type, endedAt: iso(entry.endedAt) };
+          : { ...entry, endedAt: iso(entry.endedAt) };
   return `${stringifyJson(fields)}\n`;
 }
 
@@ -104,5 +105,6 @@ export function parseEntry(line: string): TrafficEntry | undefined {
   if (type === 'session') return { type, session: readSession(fields) };
   if (type === 'call') return { type, ...readCall(fields, line) };
   if (type === 'tools') return { type, tools: fields.required('tools', anArray).map(readTool) };
-  return type === 'end' ? { type, endedAt: fields.required('endedAt', aTime) } : undefined;
+  if (type !== 'end') return undefined;
+  return { type, endedAt: fields.required('endedAt', aTime), unlogged: fields.optional('unlogged', anAmount) };
 }

@@ -1,7 +1,10 @@
+import { TRAFFIC_FOLDER } from '../paths.js';
 import type { ProjectFiles } from '../project-files.js';
 
 const READ_BYTES = 512 * 1024;
 export const LINE_FEED = 0x0a;
+
+export const pathOf = (name: string): string => `${TRAFFIC_FOLDER}/${name}`;
 
 /** A growing file, as it was at one moment. */
 export interface LogSource {

@@ -1,10 +1,10 @@
 import type { Tool } from '../../model/types.js';
 import { messageOf } from '../../util/errors.js';
-import { formatSize } from '../../util/format.js';
-import { LINE_FEED, type LogSource, openLogSource, readToLineEnd } from './log-source.js';
+import { consume } from './lines.js';
+import { LINE_FEED, type LogSource, openLogSource, pathOf, readToLineEnd } from './log-source.js';
 import { TRAFFIC_FOLDER } from '../paths.js';
 import type { ProjectFiles } from '../project-files.js';
-import { HEARTBEAT_MS, LOG_EXTENSION, MAX_LINE_BYTES, NewerLogError, parseEntry, TRAFFIC_VERSION } from './format.js';
+import { HEARTBEAT_MS, LOG_EXTENSION, MAX_LINE_BYTES, TRAFFIC_VERSION } from './format.js';
 import {
   type ClosedPosition,
   type LogPosition,
@@ -12,8 +12,12 @@ import {
   type TrafficCall,
   type TrafficSession,
 } from './position.js';
+import { LogTail } from './tail.js';
 
-const BATCH_LINES = 500;
+/** How many logs of a backlog are read from before the folder is looked at again. */
+const TURNS_PER_ROUND = 3;
+const LIVE_CHECK_MS = 500;
+const STATS_AT_ONCE = 50;
 export const CRASH_SILENCE_MS = HEARTBEAT_MS * 4;
 /** Without `stat` the heartbeat cannot be seen, and a quiet tap is most likely idle. */
 const BLIND_SILENCE_MS = 3_600_000;
@@ -45,48 +49,18 @@ interface Watch {
 }
 
 const START: LogPosition = { offset: 0, lines: 0, size: 0, running: [] };
-const pathOf = (name: string): string => `${TRAFFIC_FOLDER}/${name}`;
 const progressOf = (name: string, from: LogPosition): LogProgress =>
   new LogProgress(name.slice(0, -LOG_EXTENSION.length), from);
+const isOpen = (log?: LogPosition | ClosedPosition): log is LogPosition =>
+  log !== undefined && !('closed' in log) && log.session?.endedAt === null;
 const fingerprint = ({ offset, size, session }: LogPosition): string =>
   [offset, size, session?.seenAt, session?.endedAt].join();
 
-/** Consumes the whole lines at the start of `bytes`, up to a batch. Returns how many bytes that was. */
-function consume(name: string, bytes: Uint8Array, progress: LogProgress): number {
-  const { position, faults } = progress;
-  const decoder = new TextDecoder();
-  const skip = (line: number, cause: string): void =>
-    void faults.push(`Line ${line} of ${pathOf(name)} was skipped. ${cause}.`);
-  let used = 0;
-  for (let count = 0; count < BATCH_LINES && !progress.closed; count++) {
-    const end = bytes.indexOf(LINE_FEED, used);
-    if (end === -1) break;
-    const line = position.skipping ? '' : decoder.decode(bytes.subarray(used, end));
-    used = end + 1;
-    position.lines++;
-    position.skipping = undefined;
-    try {
-      const entry = line.trim() && parseEntry(line);
-      if (entry) progress.apply(entry);
-    } catch (error) {
-      if (error instanceof NewerLogError) {
-        progress.closed = { closed: true, version: error.version };
-        faults.push(`${pathOf(name)} was not read. ${error.message}.`);
-      } else skip(position.lines, error instanceof SyntaxError ? 'It is not JSON' : messageOf(error));
-    }
-  }
-  if (!used && bytes.length > MAX_LINE_BYTES) {
-    if (!position.skipping) skip(position.lines + 1, `It is over the limit of ${formatSize(MAX_LINE_BYTES)}`);
-    position.skipping = true;
-    used = bytes.length;
-  }
-  position.offset += used;
-  return used;
-}
-
-/** Follows the logs that `tap` writes into a project folder, reading only what is new. */
+/** Follows the logs that `tap` writes into a project folder, reading only what is new, and the newest first. */
 export class TrafficReader {
   private readonly watches = new Map<string, Watch>();
+  private readonly modified = new Map<string, number>();
+  private readonly tails = new Map<string, LogTail>();
   private readonly unreadable = new Set<string>();
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -97,7 +71,7 @@ export class TrafficReader {
 
   /** Whether a tap is taken to be running. No change to a file announces its crash, so it has to be looked for. */
   get hasOpenSession(): boolean {
-    return Object.values(this.positions).some((log) => !('closed' in log) && log.session?.endedAt === null);
+    return Object.values(this.positions).some(isOpen);
   }
 
   /** Hands over what is new. If `onBatch` rejects, so does the poll, and the next one brings that batch again. */
@@ -108,27 +82,73 @@ export class TrafficReader {
     return polled;
   }
 
+  /** Works in rounds that each start from the newest log, so that a live call never waits for a backlog. */
   private async pollAll(onBatch: OnBatch): Promise<void> {
-    const listed = await this.files.list(TRAFFIC_FOLDER);
-    const names = new Set(listed.filter((name) => name.endsWith(LOG_EXTENSION) && !name.startsWith('.')).sort());
-    for (const name of Object.keys(this.positions)) if (!names.has(name)) await this.forget(name, onBatch);
-    for (const name of names) {
-      const batches = this.follow(name);
-      for (;;) {
-        // Only reading is caught: one unreadable log must not hide the others.
-        const next = await batches.next().catch((error: unknown) => this.reportUnreadable(name, error, onBatch));
-        if (!next || next.done) break;
-        const progress = next.value;
-        await this.deliver(progress, { ...this.positions, [name]: progress.closed ?? progress.position }, onBatch);
+    const caughtUp = new Set<string>();
+    for (let hasBacklog = true; hasBacklog;) {
+      hasBacklog = false;
+      let turns = 0;
+      for (const name of await this.unfinishedLogs(onBatch)) {
+        if (caughtUp.has(name)) {
+          if (!this.mayHaveNews(name)) continue;
+        } else if (turns >= TURNS_PER_ROUND) {
+          hasBacklog = true;
+          continue;
+        }
+        const before = this.positions;
+        const hasMore = await this.takeTurn(name, onBatch);
+        if (this.positions !== before && !caughtUp.has(name)) turns++;
+        if (hasMore) caughtUp.delete(name);
+        else caughtUp.add(name);
+        hasBacklog ||= hasMore;
       }
     }
   }
 
-  private async *follow(name: string): AsyncGenerator<LogProgress> {
+  /** Newest first. */
+  private async unfinishedLogs(onBatch: OnBatch): Promise<string[]> {
+    const listed = await this.files.list(TRAFFIC_FOLDER);
+    const names = new Set(listed.filter((name) => name.endsWith(LOG_EXTENSION) && !name.startsWith('.')));
+    for (const name of Object.keys(this.positions)) if (!names.has(name)) await this.forget(name, onBatch);
+    const unfinished = [...names].filter((name) => {
+      const saved = this.positions[name] ?? START;
+      return 'closed' in saved ? (saved.version ?? Infinity) <= TRAFFIC_VERSION : !this.isDormant(name, saved);
+    });
+    const undated = unfinished.length > 1 ? unfinished.filter((name) => !this.modified.has(name)) : [];
+    while (undated.length) await Promise.all(undated.splice(0, STATS_AT_ONCE).map((name) => this.date(name)));
+    const timeOf = (name: string): number => this.modified.get(name) ?? 0;
+    // A tap's names sort by time too.
+    return unfinished.sort((a, b) => timeOf(b) - timeOf(a) || (a < b ? 1 : -1));
+  }
+
+  private async date(name: string): Promise<void> {
+    // A log that cannot be looked at is reported in its turn.
+    const stat = await this.files.stat?.(pathOf(name)).catch(() => undefined);
+    this.modified.set(name, stat?.modifiedAt ?? 0);
+  }
+
+  private mayHaveNews(name: string): boolean {
+    const checkedAt = this.watches.get(name)?.checkedAt ?? Infinity;
+    return isOpen(this.positions[name]) && Date.now() - checkedAt >= LIVE_CHECK_MS;
+  }
+
+  /** Reads a stretch of a log, and says whether there is more. */
+  private async takeTurn(name: string, onBatch: OnBatch): Promise<boolean> {
+    const batches = this.follow(name);
+    for (;;) {
+      // Only reading is caught: one unreadable log must not hide the others.
+      const next = await batches.next().catch((error: unknown) => this.reportUnreadable(name, error, onBatch));
+      if (!next || next.done) return next?.value ?? false;
+      await onBatch(next.value);
+      this.positions = next.value.positions;
+    }
+  }
+
+  private async *follow(name: string): AsyncGenerator<TrafficBatch, boolean> {
     const saved = this.positions[name] ?? START;
-    if ('closed' in saved ? (saved.version ?? Infinity) > TRAFFIC_VERSION : this.isDormant(name, saved)) return;
     const source = await openLogSource(this.files, pathOf(name));
-    if (!source) return;
+    if (!source) return false;
+    this.modified.set(name, source.modifiedAt ?? 0);
     let position = 'closed' in saved ? START : saved;
     // Someone cut the file short. Calls that come again keep their ids.
     if (source.size < position.offset) position = { ...position, offset: 0, lines: 0, size: 0, skipping: undefined };
@@ -138,17 +158,44 @@ export class TrafficReader {
     while (position.size !== source.size) {
       if (!bytes.includes(LINE_FEED)) bytes = await readToLineEnd(source, position.offset, MAX_LINE_BYTES);
       const used = consume(name, bytes, progress);
-      if (progress.closed) return yield progress;
-      if (!used || progress.position.offset >= source.size) break;
-      yield progress;
+      if (progress.closed || !used || progress.position.offset >= source.size) break;
+      yield this.batchOf(name, progress);
       bytes = bytes.subarray(used);
       position = progress.position;
       progress = progressOf(name, position);
+      yield* this.readAhead(name, source, position);
+      // Without `readBytes`, each turn would read the whole file again.
+      if (!bytes.includes(LINE_FEED) && this.files.readBytes && position.offset + bytes.length < source.size)
+        return true;
     }
-    progress.position.size = source.size;
-    this.checkLife(name, source, progress);
+    if (!progress.closed) {
+      progress.position.size = source.size;
+      this.checkLife(name, source, progress);
+    }
     this.unreadable.delete(name);
-    if (fingerprint(progress.position) !== fingerprint(position)) yield progress;
+    if (progress.closed || fingerprint(progress.position) !== fingerprint(position)) yield this.batchOf(name, progress);
+    this.tails.delete(name);
+    return false;
+  }
+
+  private async *readAhead(name: string, source: LogSource, position: LogPosition): AsyncGenerator<TrafficBatch> {
+    const tail = this.tails.get(name) ?? new LogTail(name);
+    // Put back only once its calls are stored.
+    this.tails.delete(name);
+    const calls = await tail.newCalls(source, position);
+    if (calls.length) yield { session: position.session, calls, faults: [], positions: this.positions };
+    this.tails.set(name, tail);
+  }
+
+  private batchOf(name: string, { position, closed, calls, tools, faults }: LogProgress): TrafficBatch {
+    const given = this.tails.get(name)?.given;
+    return {
+      session: position.session && { ...position.session },
+      calls: calls.filter(({ start }) => !given?.has(start.id)),
+      ...(tools && { tools }),
+      faults,
+      positions: { ...this.positions, [name]: closed ?? position },
+    };
   }
 
   private isDormant(name: string, { session }: LogPosition): boolean {
@@ -177,11 +224,11 @@ export class TrafficReader {
 
   private async forget(name: string, onBatch: OnBatch): Promise<void> {
     const { [name]: position = START, ...others } = this.positions;
-    const wasOpen = !('closed' in position) && position.session?.endedAt === null;
-    const progress = progressOf(name, wasOpen ? position : START);
+    const progress = progressOf(name, isOpen(position) ? position : START);
     progress.endSession('The traffic log was removed before the server replied.');
-    await this.deliver(progress, others, onBatch);
-    this.watches.delete(name);
+    await onBatch({ ...this.batchOf(name, progress), positions: others });
+    this.positions = others;
+    for (const known of [this.watches, this.modified, this.tails]) known.delete(name);
   }
 
   private async reportUnreadable(name: string, error: unknown, onBatch: OnBatch): Promise<void> {
@@ -192,17 +239,5 @@ export class TrafficReader {
       positions: this.positions,
     });
     this.unreadable.add(name);
-  }
-
-  private async deliver(progress: LogProgress, positions: TrafficPositions, onBatch: OnBatch): Promise<void> {
-    const { position, calls, tools, faults } = progress;
-    await onBatch({
-      session: position.session && { ...position.session },
-      calls,
-      ...(tools && { tools }),
-      faults,
-      positions,
-    });
-    this.positions = positions;
   }
 }

@@ -108,7 +108,7 @@ test('a long log comes in bounded batches, and a large line comes whole', async 
   lines[2500] = callLine('large', 'completed', 'é'.repeat(2_000_000));
   const { batches, calls, faults } = await poll(project(HEADER + lines.join('') + END).reader);
   assert.deepEqual([calls.length, faults], [5000, []]);
-  assert.equal(calls[2500].end.result.content[0].text.length, 2_000_000);
+  assert.equal(calls.find(({ start }) => start.id === 'large').end.result.content[0].text.length, 2_000_000);
   assert.ok(batches.every((batch) => batch.calls.length <= 500));
 });
 
@@ -135,7 +135,10 @@ test('a newer version and an unreadable log are each reported once, and hide no 
   writeFileSync(file.replace('s1.', 's3.'), HEADER + callLine('a') + END);
   const { states, faults } = await poll(reader);
   assert.deepEqual(states, ['a completed']);
-  assert.match(faults.join('\n'), /^\S+s1.jsonl was not read. It has version 2.*\nCannot read \S+s2.jsonl: EISDIR.*$/);
+  assert.match(
+    faults.sort().join('\n'),
+    /^\S+s1.jsonl was not read. It has version 2.*\nCannot read \S+s2.jsonl: EISDIR.*$/,
+  );
   append(callLine('newer'));
   assert.deepEqual((await poll(reader)).batches, []);
 });
@@ -186,4 +189,69 @@ test("a heartbeat counts although the folder's clock is behind", async () => {
   touch(Date.now() - 60_000);
   assert.equal((await poll(reader)).session.endedAt, null);
   assert.deepEqual((await poll(reader)).batches, []);
+});
+
+/** The calls of one poll, in the order they came. `meanwhile` runs after each batch, with how many came so far. */
+async function statesOf(reader, meanwhile = () => {}) {
+  const states = [];
+  await reader.poll(async ({ calls }) => {
+    states.push(...calls.map(({ start, end }) => `${start.id} ${end.status}`));
+    meanwhile(states.length);
+  });
+  return states;
+}
+
+const slowCalls = (count) =>
+  Array.from({ length: count }, (_, index) => callLine(`c${index + 1}`, 'running') + callLine(`c${index}`)).join('');
+
+test('old logs are read newest first, and a log that starts meanwhile goes before them', async () => {
+  const { reader, file } = project(HEADER + callLine('live'));
+  const old = Array.from({ length: 200 }, (_, index) => `old${index}`);
+  for (const [age, name] of old.entries()) {
+    writeFileSync(file.replace('s1.', `${name}.`), HEADER + callLine(name) + END);
+    utimesSync(file.replace('s1.', `${name}.`), 1000 - age, 1000 - age);
+  }
+  const states = await statesOf(reader, (count) => {
+    if (count === 10) writeFileSync(file.replace('s1.', 'z.'), HEADER + callLine('later'));
+  });
+  assert.ok(states.indexOf('later completed') < 15);
+  assert.deepEqual(
+    states.filter((state) => state !== 'later completed'),
+    ['live', ...old].map((id) => `${id} completed`),
+  );
+});
+
+test("a live call does not wait for another session's long log", async (t) => {
+  t.mock.timers.enable({ apis: ['Date'], now: Date.now() });
+  const { reader, append, file } = project(HEADER);
+  await poll(reader);
+  writeFileSync(file.replace('s1.', 'a.'), HEADER + slowCalls(20_000) + END);
+  let isMade = false;
+  const states = await statesOf(reader, (count) => {
+    t.mock.timers.tick(300);
+    if (count < 2000 || isMade) return;
+    append(callLine('live'));
+    isMade = true;
+  });
+  assert.ok(states.includes('live completed') && states.indexOf('live completed') < 6000);
+});
+
+test("a long log's newest calls come early, and never turn back into running ones", async () => {
+  const { reader, append } = project(HEADER + slowCalls(20_000));
+  let isMade = false;
+  const states = await statesOf(reader, (count) => {
+    if (count < 2000 || isMade) return;
+    append(callLine('live'));
+    isMade = true;
+  });
+  assert.ok(states.indexOf('c19999 completed') < 1000);
+  assert.ok(states.includes('live completed') && states.indexOf('live completed') < 6000);
+  const last = new Map(states.map((state) => state.split(' ')));
+  const ended = states.filter((state) => state.endsWith('completed'));
+  assert.deepEqual(
+    [...last].filter(([, status]) => status !== 'completed'),
+    [['c20000', 'running']],
+  );
+  assert.equal(ended.length, 20_001);
+  assert.deepEqual((await poll(reader)).calls, []);
 });
