@@ -1,13 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { keyOfTap } from '../configs/project-servers.js';
 import { namedServers, SERVER_OPTIONS } from '../servers/server-options.js';
 import { exitAs } from '../tap/ending.js';
 import { Recorder } from '../tap/recorder.js';
 import { relayStdio } from '../tap/stdio-relay.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
-
-/** A disk that hangs must not keep the agent waiting for our exit. */
-const LAST_WRITE_MS = 5000;
 
 export async function run(args: string[]): Promise<number> {
   const line = parseCommandLine(args, { ...ROOT_OPTION, ...SERVER_OPTIONS });
@@ -24,6 +20,6 @@ export async function run(args: string[]): Promise<number> {
   const ending = await ('url' in server
     ? (await import('../tap/relay-http.js')).relayHttp(server, recorder)
     : relayStdio(server, recorder));
-  await Promise.race([recorder.close(ending.reason), sleep(LAST_WRITE_MS)]);
+  await recorder.close(ending.reason);
   return exitAs(ending);
 }

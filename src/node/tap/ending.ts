@@ -11,6 +11,9 @@ export interface Ending {
 
 const STDERR_PATIENCE_MS = 250;
 
+/** How long a server gets to finish, where it is the tap that ends the wait. */
+export const GRACE_MS = 2000;
+
 export const STOP_SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 export const endedBy = (signal: NodeJS.Signals, reason: string): Ending => ({

@@ -21,6 +21,8 @@ export interface RelayHost {
   /** The request with this id, as JSON text, gets no reply from the server. `status` is the one that refused it. */
   failed(id: string, message: string, status?: number): void;
   warn(message: string): void;
+  /** Resolves when the host can take more. Until then, the server's event streams are not read. */
+  ready?(): Promise<void>;
 }
 
 /** Why a request got no reply. */
@@ -80,6 +82,8 @@ export class HttpRelay {
   }
 
   async close(): Promise<void> {
+    // Ending the session would make the server abort the calls that it is still working on.
+    if ([...this.open.values()].some(({ message }) => message.method === 'tools/call')) return this.session.abandon();
     await this.session
       .close()
       .catch((error: unknown) => this.host.warn(`Cannot end the session. ${this.faultOf(error).message}`));
@@ -91,6 +95,7 @@ export class HttpRelay {
       {
         text: (text, outgoing) => this.fromServer(text, outgoing),
         note: (text) => this.host.warn(text),
+        ready: () => this.host.ready?.(),
         streamEnded: (hadReply) => {
           for (const [key, request] of [...this.open]) {
             if (request.session === session && hadReply(key))

@@ -32,6 +32,8 @@ export interface SessionEvents {
   streamEnded(hadReplies: (key: string) => boolean): void;
   /** Something odd about the server. */
   note(text: string): void;
+  /** Resolves when another message can be taken. */
+  ready(): Promise<void> | undefined;
 }
 
 export interface Outgoing {
@@ -202,6 +204,7 @@ export class HttpSession {
       const { id, event, data } = item;
       resumption.lastEventId = id || resumption.lastEventId;
       if (event === 'message' && data) this.events.text(data, outgoing);
+      await this.events.ready();
       const isOpening = /^(initialize|server\/discover)$/.test(String(outgoing?.message.method));
       if (event === 'endpoint' && isOpening && !this.oldEndpoint && !this.id.value)
         return this.events.note(STREAMS_ON_POST);
@@ -261,6 +264,7 @@ export class HttpSession {
         for await (const item of isEventStream(response) ? this.eventsIn(response) : []) {
           if ('retry' in item || !item.data) continue;
           if (item.event === 'message') this.events.text(item.data);
+          await this.events.ready();
           if (item.event !== 'endpoint') continue;
           this.oldEndpoint = this.http.endpoint(item.data);
           clearTimeout(timer);

@@ -10,15 +10,26 @@ export interface ThreadData extends SessionFacts {
   root: string;
 }
 
-/** A warning, or the end of a delivery: how many bytes it had, and whether it was the last. */
-export type ThreadReport = { warning: string } | { taken: number; isLast: boolean };
+/** How much work some traffic is to log. */
+export interface Load {
+  messages: number;
+  stderr: number;
+}
+
+export type ThreadTask = Delivery & { load: Load };
+
+/** A warning, or the end of a task, with how many calls the log has by then. */
+export type ThreadReport = { warning: string } | { load: Load; logged: number; isLast: boolean };
 
 if (parentPort) {
   const port = parentPort;
   const { root, ...facts } = workerData as ThreadData;
-  const log = new SessionLog(new LogWriter(new NodeFiles(root)), facts);
-  port.on('message', (delivery: Delivery) => {
-    const report: ThreadReport = { taken: delivery.bytes.length, isLast: delivery.steps.at(-1)?.kind === 'closed' };
-    void log.take(delivery).then(() => port.postMessage(report));
+  const writer = new LogWriter(new NodeFiles(root));
+  const log = new SessionLog(writer, facts);
+  port.on('message', ({ load, ...delivery }: ThreadTask) => {
+    const isLast = delivery.steps.at(-1)?.kind === 'closed';
+    void log
+      .take(delivery)
+      .then(() => port.postMessage({ load, logged: writer.logged, isLast } satisfies ThreadReport));
   });
 }

@@ -2,12 +2,12 @@ import { ServerHttp } from '../http/server-http.js';
 import { showPage } from '../oauth/show-page.js';
 import { LineSplitter } from '../servers/lines.js';
 import { describeServer, type HttpConfig } from '../servers/server-config.js';
-import { endedBy, type Ending, STOP_SIGNALS } from './ending.js';
+import { endedBy, type Ending, GRACE_MS, STOP_SIGNALS } from './ending.js';
 import { HttpRelay } from './http-relay.js';
 import type { Recorder } from './recorder.js';
 import { warnOnce } from './warn.js';
 
-/** How long replies are waited for once the agent has closed our input. */
+/** How long the next reply is waited for once the agent has closed our input. */
 const LAST_REPLIES_MS = 10_000;
 
 async function openBrowser(url: string): Promise<void> {
@@ -19,6 +19,7 @@ async function openBrowser(url: string): Promise<void> {
 export async function relayHttp(config: HttpConfig, recorder: Recorder): Promise<Ending> {
   let end!: (ending: Ending) => void;
   const ended = new Promise<Ending>((resolve) => (end = resolve));
+  let lastReplies: NodeJS.Timeout | undefined;
   const http = new ServerHttp(config, { openBrowser });
   const relay = new HttpRelay(http, {
     label: describeServer(config).label,
@@ -27,25 +28,37 @@ export async function relayHttp(config: HttpConfig, recorder: Recorder): Promise
       process.stdout.write(line);
       recorder.hide(http.tokens);
       recorder.passed('server', line);
+      lastReplies?.refresh();
     },
     failed: (...fault) => recorder.failed(...fault),
     warn: warnOnce,
+    ready: () => new Promise((resolve) => recorder.whenReady(resolve)),
   });
-  const agentLeft = (): void => end({ code: 0, reason: 'The agent disconnected before the server replied.' });
+  let stopped: Ending | undefined;
+  const finish = (): void => end(stopped ?? { code: 0, reason: 'The agent disconnected before the server replied.' });
   const lines = new LineSplitter((line) => {
     recorder.passed('client', Buffer.from(`${line}\n`));
     relay.fromAgent(line);
   });
   process.stdin.on('data', (chunk: Buffer) => lines.push(chunk));
+  recorder.pace(process.stdin);
   process.stdin.on('end', () => {
     lines.flush();
-    setTimeout(agentLeft, LAST_REPLIES_MS);
-    void relay.drained().then(agentLeft);
+    lastReplies = setTimeout(finish, LAST_REPLIES_MS);
+    void relay.drained().then(finish);
   });
-  process.stdin.on('error', agentLeft);
-  process.stdout.on('error', agentLeft);
-  for (const signal of STOP_SIGNALS)
-    process.on(signal, () => end(endedBy(signal, `The tap was stopped by ${signal}.`)));
+  process.stdin.on('error', finish);
+  process.stdout.on('error', finish);
+  for (const signal of STOP_SIGNALS) {
+    process.on(signal, () => {
+      stopped ??= endedBy(signal, `The tap was stopped by ${signal}.`);
+      process.stdin.destroy();
+      // SIGKILL may be next.
+      recorder.flush();
+      setTimeout(finish, GRACE_MS);
+      void relay.drained().then(finish);
+    });
+  }
 
   const ending = await ended;
   recorder.flush();

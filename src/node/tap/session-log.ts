@@ -11,9 +11,11 @@ import { LineSplitter } from '../servers/lines.js';
 import { redactorFor } from '../secrets/server-redactor.js';
 import { describeServer, type ServerConfig } from '../servers/server-config.js';
 import type { LogWriter } from './log-writer.js';
-import { warnOnce } from './warn.js';
+import { MessageLines } from './message-lines.js';
+import { warn, warnOnce } from './warn.js';
 
 const MAX_STDERR_LINE_BYTES = 64_000;
+const TOO_LARGE = `was passed on, but not logged: it is over ${formatSize(MAX_LINE_BYTES)}.`;
 
 export interface SessionFacts {
   server: ServerConfig;
@@ -54,7 +56,11 @@ function stderrReader(onLine: (line: string) => void): Reader {
 }
 
 /** Turns a byte stream into messages. Other lines are the server's noise, and none of our business. */
-function messageReader(onMessage: (message: JsonObject, text: string) => void, hide?: Redact): Reader {
+function messageReader(
+  onMessage: (message: JsonObject, text: string) => void,
+  onSkipped: (replyId?: string) => void,
+  hide?: Redact,
+): Reader {
   const onLine = (line: string): void => {
     try {
       const text = hide ? redactMessage(line, hide) : line;
@@ -64,16 +70,7 @@ function messageReader(onMessage: (message: JsonObject, text: string) => void, h
       warnOnce(`A message was passed on, but not logged: ${messageOf(error)}`);
     }
   };
-  let lines = new LineSplitter(onLine);
-  return {
-    flush: () => lines.flush(),
-    push(chunk) {
-      lines.push(chunk);
-      if (lines.buffered <= MAX_LINE_BYTES) return;
-      warnOnce(`A message over ${formatSize(MAX_LINE_BYTES)} was passed on, but not logged.`);
-      lines = new LineSplitter(onLine);
-    },
-  };
+  return new MessageLines(onLine, onSkipped);
 }
 
 /** Finds the session and its calls in traffic that was already passed on, and logs them. */
@@ -114,11 +111,18 @@ export class SessionLog {
   ) {
     const hide = redactorFor(facts.server, () => this.tokens);
     this.readers = {
-      client: messageReader((message) => {
-        this.isPastProbe ||= message.method !== 'server/discover';
-        this.tracker.fromClient(message);
-      }),
-      server: messageReader((message, text) => this.tracker.fromServer(message, text), hide),
+      client: messageReader(
+        (message) => {
+          this.isPastProbe ||= message.method !== 'server/discover';
+          this.tracker.fromClient(message);
+        },
+        () => warn(`A message from the agent ${TOO_LARGE}`),
+      ),
+      server: messageReader(
+        (message, text) => this.tracker.fromServer(message, text),
+        (replyId) => this.skippedFromServer(replyId),
+        hide,
+      ),
       stderr: stderrReader((line) => this.tracker.wantsStderr && this.tracker.fromStderr(hide(line))),
     };
   }
@@ -131,8 +135,7 @@ export class SessionLog {
       if (step.kind === 'closed') return this.close(step.reason);
       if (step.kind === 'tokens') this.tokens = step.tokens;
       else if (step.kind === 'failed') {
-        const error = Object.assign(new Error(step.message), { status: step.status });
-        this.tracker.sendFailed({ id: parseJson(step.id), method: 'tools/call' }, error);
+        this.endRequest(step.id, Object.assign(new Error(step.message), { status: step.status }));
       } else {
         this.readers[step.kind].push(Buffer.from(bytes.buffer, offset, step.length));
         offset += step.length;
@@ -141,6 +144,15 @@ export class SessionLog {
     this.tracker.settle();
     if (this.hasCalls || (this.facts.server.name ?? this.who.serverName) !== undefined) this.describe();
     return this.checked.then(() => this.writer.flush());
+  }
+
+  private skippedFromServer(replyId?: string): void {
+    warn(`A message from the server ${TOO_LARGE}`);
+    if (replyId) this.endRequest(replyId, new Error(`The reply ${TOO_LARGE}`));
+  }
+
+  private endRequest(id: string, error: Error): void {
+    this.tracker.sendFailed({ id: parseJson(id), method: 'tools/call' }, error);
   }
 
   private close(reason: string): Promise<void> {

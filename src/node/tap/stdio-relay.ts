@@ -4,7 +4,7 @@ import type { Readable } from 'node:stream';
 import { killTree } from '../servers/process-tree.js';
 import { environmentOf, type StdioConfig } from '../servers/server-config.js';
 import { IS_WINDOWS } from '../system.js';
-import { endedBy, type Ending, STOP_SIGNALS } from './ending.js';
+import { endedBy, type Ending, GRACE_MS, STOP_SIGNALS } from './ending.js';
 import type { Recorder } from './recorder.js';
 import { warnOnce } from './warn.js';
 
@@ -36,6 +36,8 @@ export function relayStdio({ command, args, cwd, ...variables }: StdioConfig, re
   process.stdin.on('data', (chunk: Buffer) => recorder.passed('client', chunk));
   child.stdout.on('data', (chunk: Buffer) => recorder.passed('server', chunk));
   child.stderr.on('data', (chunk: Buffer) => recorder.passed('stderr', chunk));
+  recorder.pace(process.stdin);
+  recorder.pace(child.stdout);
 
   // A pipe that breaks on one side is closed on the other, so each party finds out as it would without us.
   child.stdin.on('error', () => process.stdin.destroy());
@@ -45,9 +47,12 @@ export function relayStdio({ command, args, cwd, ...variables }: StdioConfig, re
 
   for (const signal of SIGNALS) {
     process.on(signal, () => {
-      // Windows cannot pass a signal on, and the child may be only a shim.
-      if (IS_WINDOWS) killTree(child, signal);
-      else child.kill(signal);
+      if (IS_WINDOWS) {
+        // Windows cannot pass a signal on, only kill, and the child may be only a shim.
+        process.stdin.unpipe(child.stdin);
+        child.stdin.end();
+        setTimeout(() => killTree(child, signal), GRACE_MS);
+      } else child.kill(signal);
       // SIGKILL may be next.
       recorder.flush();
     });
@@ -64,9 +69,12 @@ export function relayStdio({ command, args, cwd, ...variables }: StdioConfig, re
       resolve({ code: isMissing ? 127 : 126, reason });
     });
     child.once('exit', () => {
-      closeWhenQuiet(child.stdout);
-      // One that goes on logging must not keep the tap alive.
-      setTimeout(() => child.stderr.destroy(), QUIET_MS * 2).unref();
+      // What exited may be only a wrapper. Closing the pipes of the server behind it would kill that at its next write.
+      setTimeout(() => {
+        closeWhenQuiet(child.stdout);
+        // One that goes on logging must not keep the tap alive.
+        setTimeout(() => child.stderr.destroy(), QUIET_MS * 2).unref();
+      }, GRACE_MS).unref();
     });
     child.once('close', (code, signal) =>
       resolve(
