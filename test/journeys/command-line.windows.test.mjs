@@ -7,8 +7,10 @@ import { closeSync, existsSync, openSync, readdirSync, readFileSync, rmSync, wri
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { WebSocket } from 'ws';
 import { askAgent, CLI, connectAgent, eventually, inRepo, runCli, startOpen, tempFolder } from '../support/cli.mjs';
+import { SAVING, savedAfter, savingProject } from '../support/saving-project.mjs';
 import { serveAuthorization } from '../support/servers/oauth.mjs';
 import { serveQuirk } from '../support/servers/quirky.mjs';
 import { logFiles } from '../support/traffic-logs.mjs';
@@ -143,6 +145,25 @@ test('call ends a server that stays, and its child', async () => {
   const { pids } = await describe(project({ ...DIRECT, env: { STAYS: '1' } }));
   assert.equal(pids.length, 2);
   await allEnd(pids);
+});
+
+test('a server has time to save, also below a shim', async () => {
+  const files = { 'saving.cmd': `@echo off\r\n"${process.execPath}" "${SAVING}"\r\n` };
+  for (const entry of [{}, { command: '.\\saving.cmd', args: [] }]) {
+    const { root, remains } = savingProject(entry, files);
+    const { code, stderr } = await runCli(['tools'], { cwd: root });
+    assert.equal(code, 0, stderr);
+    assert.deepEqual(remains(), savedAfter(1));
+  }
+});
+
+test('a server has time to save when the command exits abruptly', async () => {
+  const exits = `import { readFileSync } from 'node:fs';
+    setInterval(() => readFileSync('journal.txt', 'utf8').includes('hang') && process.exit(9), 50);`;
+  const { root, remains } = savingProject({}, { 'exits.mjs': exits });
+  const args = ['--import', pathToFileURL(join(root, 'exits.mjs')).href, CLI, 'call', 'hang'];
+  assert.deepEqual(await once(spawn(process.execPath, args, { cwd: root, stdio: 'ignore' }), 'exit'), [9, null]);
+  assert.deepEqual(remains(), savedAfter(1));
 });
 
 test('call ends them below a shim too', async (t) => {

@@ -14,8 +14,7 @@ import type { SourceHost } from '../watch/source-host.js';
  * sockets do not use up the six connections that a browser shares among all tabs of one origin.
  */
 export class ServerSockets {
-  private readonly channels = new Set<Channel>();
-  private readonly stopping = new Map<HostedServer, Promise<unknown>>();
+  private readonly channels = new Map<WebSocket, Channel>();
   private readonly sockets = new WebSocketServer({
     noServer: true,
     maxPayload: MAX_MESSAGE_BYTES,
@@ -23,12 +22,12 @@ export class ServerSockets {
     handleProtocols: () => SOCKET_PROTOCOL,
   });
 
-  /** A socket closes before its process has gone, and that process may hold a port or a lock that the next one needs. */
   accept(request: IncomingMessage, stream: Duplex, head: Buffer, server: HostedServer): void {
-    stream.on('error', () => stream.destroy());
-    void Promise.resolve(this.stopping.get(server)).then(() =>
-      this.sockets.handleUpgrade(request, stream, head, (socket) => this.carry(socket, server)),
-    );
+    this.sockets.handleUpgrade(request, stream, head, (socket) => {
+      // On a restart, the old socket may still be closing. Its server must count as stopping before the next one starts.
+      for (const [other, channel] of this.channels) if (other.readyState !== other.OPEN) void channel.close();
+      this.carry(socket, server);
+    });
   }
 
   /** A socket on which the page hears of changes to the project's files. */
@@ -52,9 +51,8 @@ export class ServerSockets {
   }
 
   async close(): Promise<void> {
-    // Refuses the sockets that still wait.
     this.sockets.close();
-    const closing = [...this.channels].map((channel) => channel.close());
+    const closing = [...this.channels.values()].map((channel) => channel.close());
     for (const socket of this.sockets.clients) socket.terminate();
     await Promise.all(closing);
   }
@@ -73,7 +71,7 @@ export class ServerSockets {
     } catch (error) {
       return fail(error);
     }
-    this.channels.add(channel);
+    this.channels.set(socket, channel);
     socket.on('message', (data) => {
       try {
         channel.send(JSON.parse(String(data)) as PageFrame);
@@ -81,13 +79,6 @@ export class ServerSockets {
         fail(error);
       }
     });
-    socket.on('close', () => {
-      const stopped = Promise.resolve(channel.close()).finally(() => this.channels.delete(channel));
-      if (server.kind === 'stdio')
-        this.stopping.set(
-          server,
-          Promise.all([this.stopping.get(server), stopped]).then(() => {}),
-        );
-    });
+    socket.on('close', () => void Promise.resolve(channel.close()).finally(() => this.channels.delete(socket)));
   }
 }

@@ -1,13 +1,32 @@
-import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { type ChildProcess, spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { IS_WINDOWS } from '../system.js';
+import { IS_LINUX, IS_WINDOWS } from '../system.js';
 
 /** Spawn options that give a child its own process group, so that `npx` and what it starts end together. */
 export const OWN_GROUP = { detached: !IS_WINDOWS, windowsHide: true } as const;
 
+/** How long a server has after its stdin closes, and again after SIGTERM. Both SDKs give as much. */
+export const GRACE_MS = 2000;
+
+export const hasExited = (child: ChildProcess): boolean => child.exitCode !== null || child.signalCode !== null;
+
+const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
+
+/** Says whether there was a process to signal. A negative id names a group. */
+function signalId(id: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(id, signal);
+  } catch (error) {
+    // macOS says EPERM while a group's last member is a zombie.
+    if (['ESRCH', 'EPERM'].includes(codeOf(error))) return false;
+    throw error;
+  }
+}
+
 function killOnWindows(child: ChildProcess): void {
   // Windows soon gives an ended process's id to another.
-  if (child.exitCode !== null || child.signalCode !== null) return;
+  if (hasExited(child)) return;
   // A bare name would be looked for in the working folder first.
   const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
   spawnSync(taskkill, ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true });
@@ -16,45 +35,40 @@ function killOnWindows(child: ChildProcess): void {
 }
 
 export function killTree(child: ChildProcess, signal: NodeJS.Signals): void {
-  const { pid } = child;
-  if (pid === undefined) return;
-  if (IS_WINDOWS) return killOnWindows(child);
+  if (child.pid === undefined) return;
+  if (IS_WINDOWS) killOnWindows(child);
+  else signalId(-child.pid, signal);
+}
+
+/** What `read` gives, unless that part of /proc is gone or hidden. */
+function fromProc<T>(read: () => T): T | undefined {
   try {
-    process.kill(-pid, signal);
+    return read();
   } catch (error) {
-    // The group is gone already. macOS says EPERM while its last member is a zombie.
-    if (!['ESRCH', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    if (['ENOENT', 'ESRCH', 'EACCES', 'EPERM'].includes(codeOf(error))) return undefined;
+    throw error;
   }
 }
 
-/** Waits for its input to close, which happens however this process ends, and then stops a process group. */
-const GUARD_SCRIPT = 'read -r _; kill -s TERM -- "-$1" && sleep 1 && kill -s KILL -- "-$1"';
-
-/** No handler of ours runs after SIGKILL, so a shell stands by. On Windows, Node's job object ends its children. */
-function guard(child: ChildProcess): void {
-  const shell = spawn('/bin/sh', ['-c', GUARD_SCRIPT, 'mcp-inspector-guard', String(child.pid)], {
-    detached: true,
-    cwd: '/',
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
-  // A system without a shell still runs the server, which then has only its closed stdin to go by.
-  shell.on('error', () => shell.stdin?.destroy());
-  shell.unref();
-  child.once('exit', () => shell.kill('SIGKILL'));
+/** Linux signals zombies too, and in a container with no init an orphan stays one for ever. */
+function hasOnlyZombies(group: number): boolean {
+  const ids = fromProc(() => readdirSync('/proc'))?.filter((name) => /^\d+$/.test(name)) ?? [];
+  let hasZombie = false;
+  // Newest first, which finds a living member soonest.
+  for (const id of ids.sort((a, b) => Number(b) - Number(a))) {
+    const stat = fromProc(() => readFileSync(`/proc/${id}/stat`, 'latin1')) ?? '';
+    const [state, , itsGroup] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    if (Number(itsGroup) !== group) continue;
+    if (state !== 'Z') return false;
+    hasZombie = true;
+  }
+  return hasZombie;
 }
 
-const living = new Set<ChildProcess>();
-const killLiving = (): void => living.forEach((child) => killTree(child, 'SIGKILL'));
-
-/** Makes sure that neither the child nor its descendants outlive it or this process. */
-export function adopt(child: ChildProcess): void {
-  if (child.pid === undefined) return;
-  if (!living.size) process.on('exit', killLiving);
-  living.add(child);
-  if (!IS_WINDOWS) guard(child);
-  child.once('exit', () => {
-    if (!IS_WINDOWS) killTree(child, 'SIGKILL');
-    living.delete(child);
-    if (!living.size) process.off('exit', killLiving);
-  });
+/** Whether any process of the child's group still runs. Windows has no groups, so there only the child counts. */
+export function isTreeRunning(child: ChildProcess): boolean {
+  const { pid } = child;
+  if (pid === undefined) return false;
+  if (IS_WINDOWS) return !hasExited(child) && signalId(pid, 0);
+  return signalId(-pid, 0) && !(IS_LINUX && hasOnlyZombies(pid));
 }

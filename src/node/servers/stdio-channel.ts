@@ -1,83 +1,111 @@
-import spawn from 'cross-spawn';
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { rm } from 'node:fs/promises';
-import type { Channel, HostFrame } from '../../transport/links/channel.js';
+import type { Channel, HostFrame, PageFrame } from '../../transport/links/channel.js';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../../transport/wire/limits.js';
 import { redactMessage } from '../../transport/wire/redact-message.js';
 import { messageOf } from '../../util/errors.js';
 import { redactorFor } from '../secrets/server-redactor.js';
 import { LineSplitter } from './lines.js';
-import { adopt, killTree, OWN_GROUP } from './process-tree.js';
-import { withRunFolder } from './run-folder.js';
-import { environmentOf, type StdioConfig } from './server-config.js';
+import type { StdioConfig } from './server-config.js';
+import { DRAIN_MS, predecessorOf, ServerProcess } from './server-process.js';
 
 export { MAX_MESSAGE_BYTES };
 
 const MAX_STDERR_LINE_BYTES = 64_000;
-const GRACE_MS = 500;
 
-/** Starts a fresh process for the server. Closing the channel stops it. */
-export function openStdioChannel(config: StdioConfig, onFrame: (frame: HostFrame) => void): Channel {
-  const { command, args, cwd, env, folder } = withRunFolder(config);
-  const redact = redactorFor(config);
-  const options = { cwd, env: environmentOf({ ...config, env }), ...OWN_GROUP };
-  const child = spawn(command, args, options) as ChildProcessWithoutNullStreams;
-  adopt(child);
+class StdioChannel implements Channel {
+  private server?: ServerProcess;
+  /** What was sent before the process started. */
+  private readonly waiting: PageFrame[] = [];
+  private closing?: Promise<void>;
+  private hasEnded = false;
+  /** Passes on the last output, and says how the process ended. */
+  private reportExit = (): void => this.tell({ type: 'closed', reason: 'The server was stopped before it started.' });
 
-  let ending: Extract<HostFrame, { type: 'closed' }> | undefined;
-  const stdout = new LineSplitter((line) => onFrame({ type: 'stdout', line: redactMessage(line, redact) }));
-  const stderr = new LineSplitter((line) => onFrame({ type: 'stderr', line: redact(line) }));
-  child.stdout.on('data', (chunk: Buffer) => {
-    if (ending) return;
-    stdout.push(chunk);
-    if (stdout.buffered <= MAX_MESSAGE_BYTES) return;
-    ending = { type: 'closed', reason: TOO_LARGE };
-    killTree(child, 'SIGKILL');
-  });
-  child.stderr.on('data', (chunk: Buffer) => {
-    stderr.push(chunk);
-    if (stderr.buffered > MAX_STDERR_LINE_BYTES) stderr.flush();
-  });
-  child.stdin.on('error', (error) => onFrame({ type: 'stderr', line: `Cannot write to the server: ${error.message}` }));
-  child.on('error', (error: NodeJS.ErrnoException) => {
-    const cause = error.code === 'ENOENT' ? 'the command or its working folder was not found' : error.message;
-    ending = { type: 'closed', reason: `Cannot start "${command}": ${cause}.`, unreachable: true, permanent: true };
-  });
+  constructor(
+    private readonly config: StdioConfig,
+    private readonly onFrame: (frame: HostFrame) => void,
+  ) {
+    this.startInTurn();
+  }
 
-  // A descendant that left the process group may hold the pipes open long after the server is gone.
-  child.once('exit', () => {
-    const drain = setTimeout(() => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy()), GRACE_MS * 4);
-    child.once('close', () => clearTimeout(drain));
-  });
+  send(frame: PageFrame): void {
+    const stdin = this.server?.child.stdin;
+    if (!stdin) this.waiting.push(frame);
+    else if (frame.type === 'stdin' && stdin.writable) stdin.write(`${frame.line}\n`);
+  }
 
-  const closed = new Promise<void>((resolve) => {
-    child.once('close', (code, signal) => {
-      if (!ending) stdout.flush();
-      stderr.flush();
-      const reason = signal ? `The server was stopped by ${signal}.` : `The server exited with code ${code}.`;
-      onFrame(ending ?? { type: 'closed', reason });
-      const removal = rm(folder, { recursive: true, force: true, maxRetries: 3 });
-      resolve(removal.catch((error: unknown) => console.error(`${folder} was not removed: ${messageOf(error)}`)));
+  hold(isHeld: boolean): void {
+    // A server that is stopping must not block on its output, and what it wrote before it ended is always read.
+    if (isHeld && !this.server?.isStopping) this.server?.child.stdout.pause();
+    else this.server?.child.stdout.resume();
+  }
+
+  close(): Promise<void> {
+    return (this.closing ??= Promise.resolve(this.server?.stop()).then(() => this.reportExit()));
+  }
+
+  private startInTurn(): void {
+    if (this.closing) return;
+    const predecessor = predecessorOf(this.config);
+    if (predecessor) return void predecessor.then(() => this.startInTurn());
+    try {
+      this.server = new ServerProcess(this.config, (line) => this.tell({ type: 'stderr', line }));
+      this.listen(this.server);
+    } catch (error) {
+      // No channel sends a frame before it has been returned.
+      return void setImmediate(() => this.failToStart(error));
+    }
+    for (const frame of this.waiting.splice(0)) this.send(frame);
+  }
+
+  private listen({ child }: ServerProcess): void {
+    const redact = redactorFor(this.config);
+    const stdout = new LineSplitter((line) => this.tell({ type: 'stdout', line: redactMessage(line, redact) }));
+    const stderr = new LineSplitter((line) => this.tell({ type: 'stderr', line: redact(line) }));
+    child.on('error', (error) => this.failToStart(error));
+    child.stdin.on('error', ({ message }) =>
+      this.tell({ type: 'stderr', line: `Cannot write to the server: ${message}` }),
+    );
+    child.stdout.on('data', (chunk: Buffer) => {
+      if (this.hasEnded) return;
+      stdout.push(chunk);
+      if (stdout.buffered <= MAX_MESSAGE_BYTES) return;
+      void this.close();
+      this.tell({ type: 'closed', reason: TOO_LARGE });
     });
-  });
+    child.stderr.on('data', (chunk: Buffer) => {
+      stderr.push(chunk);
+      if (stderr.buffered > MAX_STDERR_LINE_BYTES) stderr.flush();
+    });
 
-  return {
-    send(frame) {
-      if (frame.type === 'stdin' && child.stdin.writable) child.stdin.write(`${frame.line}\n`);
-    },
-    hold(isHeld) {
-      // What a server wrote before it ended is always read.
-      if (isHeld && child.exitCode === null && child.signalCode === null) child.stdout.pause();
-      else child.stdout.resume();
-    },
-    async close() {
-      // The protocol's order: close stdin, then ask, then insist.
-      child.stdin.end();
-      const ask = setTimeout(() => killTree(child, 'SIGTERM'), GRACE_MS);
-      const insist = setTimeout(() => killTree(child, 'SIGKILL'), GRACE_MS * 3);
-      await closed;
-      clearTimeout(ask);
-      clearTimeout(insist);
-    },
-  };
+    this.reportExit = () => {
+      if (this.hasEnded) return;
+      stdout.flush();
+      stderr.flush();
+      const { exitCode, signalCode } = child;
+      const how = signalCode ? `was stopped by ${signalCode}` : `exited with code ${exitCode}`;
+      this.tell({ type: 'closed', reason: `The server ${how}.` });
+    };
+    // A crash is told at once, though what the server started may hold the pipes, and has its time to finish.
+    const reportCrash = (): void => void (this.closing || this.reportExit());
+    child.once('close', reportCrash);
+    child.once('exit', () => setTimeout(() => setImmediate(reportCrash), DRAIN_MS).unref());
+  }
+
+  private failToStart(error: unknown): void {
+    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    const cause = isMissing ? 'the command or its working folder was not found' : messageOf(error);
+    const reason = redactorFor(this.config)(`Cannot start "${this.config.command}": ${cause}.`);
+    this.tell({ type: 'closed', reason, unreachable: true, permanent: true });
+  }
+
+  private tell(frame: HostFrame): void {
+    if (this.hasEnded) return;
+    this.hasEnded = frame.type === 'closed';
+    this.onFrame(frame);
+  }
+}
+
+/** Starts a fresh process for the server, once none of its earlier ones is stopping. Closing the channel stops it. */
+export function openStdioChannel(config: StdioConfig, onFrame: (frame: HostFrame) => void): Channel {
+  return new StdioChannel(config, onFrame);
 }

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { request } from 'node:http';
@@ -8,13 +7,13 @@ import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import WebSocket from 'ws';
 import { eventually, inRepo, runCli, startOpen, tempFolder } from '../../support/cli.mjs';
+import { isRunning, POSIX_ONLY } from '../../support/processes.mjs';
 import { serveAuthorization, visit } from '../../support/servers/oauth.mjs';
 import { serveRaw } from '../../support/servers/raw.mjs';
 
 const RAW = inRepo('test/support/servers/raw-stdio.mjs');
 const STUBBORN = inRepo('test/support/servers/stubborn.mjs');
 const RECORDS = '.vscode/inspector-records.json';
-const POSIX_ONLY = { skip: process.platform === 'win32' };
 
 /** A server that leaves a file behind when it starts. */
 const marking = (file) => [
@@ -59,14 +58,6 @@ async function openBridge(t, root, args) {
 
 const callOf = (name, args = {}) =>
   JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: args } });
-
-function isRunning(pid) {
-  // An orphan stays a zombie where nothing reaps it, and `kill(pid, 0)` would count that.
-  if (existsSync('/proc/self/stat')) {
-    return existsSync(`/proc/${pid}/stat`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  }
-  return execFileSync('ps', ['-A', '-o', 'pid='], { encoding: 'utf8' }).split(/\s+/).includes(String(pid));
-}
 
 test('the guards', async (t) => {
   const outside = tempFolder({ 'secret.json': 'outside' });
@@ -267,7 +258,7 @@ test('a restart waits for the old process, which may hold a port', async (t) => 
   const [{ line: pid }] = await old.framesOf('stdout');
   old.socket.close();
   await once(old.socket, 'close');
-  await channel();
+  await (await channel()).framesOf('stdout');
   assert.equal(isRunning(pid), false);
 });
 

@@ -1,0 +1,36 @@
+// A stdio server that counts its runs in state.txt, and needs a while to save it: at its stdin's end, or at the signal
+// that its first argument names. It notes in journal.txt what it read at its start, and each call.
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { appendFileSync, copyFileSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const [signal] = process.argv.slice(2);
+const state = readFileSync('state.txt', 'utf8');
+const note = (line) => appendFileSync('journal.txt', `${line}\n`);
+
+async function save() {
+  writeFileSync('state.txt', '');
+  await sleep(signal ? 800 : 150);
+  // This throws if nobody holds the pipe any more, as a print does in Python.
+  if (process.platform === 'linux') writeSync(2, 'Saving\n');
+  const draft = join(process.env.MCP_INSPECTOR_RUN_DIR, 'draft.txt');
+  writeFileSync(draft, String(Number(state) + 1));
+  copyFileSync(draft, 'state.txt');
+  process.exit();
+}
+
+setInterval(() => {}, 1000);
+if (signal) process.once(signal, save);
+else process.stdin.once('end', save);
+writeFileSync('run.json', JSON.stringify({ pid: process.pid, folder: process.env.MCP_INSPECTOR_RUN_DIR }));
+note(`read ${state}`);
+
+const server = new McpServer({ name: 'saving', version: '1.0.0' });
+const annotations = { readOnlyHint: true };
+server.registerTool('count', { description: 'Counts runs', annotations }, () => ({
+  content: [{ type: 'text', text: state }],
+}));
+server.registerTool('hang', { description: 'Never answers', annotations }, () => new Promise(() => note('hang')));
+await server.connect(new StdioServerTransport());
