@@ -24,6 +24,7 @@ await launchBridge({
   servers: [
     {
       name: 'sample-shop',
+      root: files.root,
       command: process.execPath,
       args: ['--import', 'tsx', here('sample-server/stdio.ts')],
       cwd: here('.'),

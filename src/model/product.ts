@@ -3,3 +3,4 @@ export const PRODUCT = { name: 'mcp-inspector-elements', version: '0.1.0' } as c
 
 /** Where a project keeps its rated records, from its root. */
 export const RECORDS_PATH = '.vscode/inspector-records.json';
+export const POLICY_PATH = '.mcp-inspector/policy.json';

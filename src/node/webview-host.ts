@@ -34,10 +34,10 @@ function checkServers(servers: NonNullable<WebviewHostOptions['servers']>, root:
     if ('url' in server) {
       const url = fields.required('url', aString);
       if (!isUrl(url) || !URL.canParse(url)) throw new TypeError(`${fields.pathOf('url')} is not a valid http(s) URL.`);
-      return { name, url, headers: server.headers };
+      return { name, root, url, headers: server.headers };
     }
     const args = fields.optional('args', anArray)?.map(String) ?? [];
-    return { name, command: fields.required('command', aName), args, env: server.env, cwd: server.cwd ?? root };
+    return { name, root, command: fields.required('command', aName), args, env: server.env, cwd: server.cwd ?? root };
   });
 }
 

@@ -1,4 +1,4 @@
-import { RECORDS_PATH } from '../model/product.js';
+import { POLICY_PATH, RECORDS_PATH } from '../model/product.js';
 
 export const DATA_FOLDER = '.mcp-inspector';
 export const TESTS_FOLDER = `${DATA_FOLDER}/tests`;
@@ -27,8 +27,7 @@ const FOLDERS = new RegExp(`^${DATA}/(tests|proposals|records|results(/${NAME})?
 /** The only files that a page may reach through a host. */
 export function isInspectorFile(path: string): boolean {
   return (
-    path === RECORDS_PATH ||
-    path === RECORDS_IGNORE_PATH ||
+    [RECORDS_PATH, RECORDS_IGNORE_PATH, POLICY_PATH].includes(path) ||
     FILES.test(path) ||
     PRIVATE_FOLDERS.some((folder) => path === ignorePathOf(folder))
   );

@@ -91,11 +91,20 @@ describe("the manual's", { concurrency: 3 }, () => {
   });
 
   test('saved tests pass', async () => {
-    const [config] = take('docs/saved-tests.md#cleanup-and-state', 'json');
+    const [config] = take('docs/policy.md#scratch-servers', 'json');
     const [whole] = take('docs/saved-tests.md#the-test-file', 'json');
     const root = manualProject({ '.vscode/mcp.json': config, '.mcp-inspector/tests/whole.json': whole });
     assert.match(await shell(root, take('docs/saved-tests.md#saved-tests', 'sh')[0]), /2 passed/);
     assert.ok(existsSync(join(root, '.mcp-inspector/tests', JSON.parse(whole).$schema)));
+  });
+
+  test('policy lets the agent send what it allows', async (t) => {
+    const [policy] = take('docs/policy.md#what-may-be-called-unasked', 'json');
+    const root = manualProject({ '.mcp.json': CONFIG, '.mcp-inspector/policy.json': policy });
+    const agent = await connectTo(t, root, JSON.parse(CONFIG).mcpServers.inspector);
+    const { status } = await askAgent(agent, 'call_tool', { tool: 'delete_issue', input: { id: 1 } });
+    assert.equal(status, 'completed');
+    assert.ok(existsSync(join(root, '.mcp-inspector', JSON.parse(policy).$schema)));
   });
 
   test('entry for an agent reads the records file and shortens a big output as shown', async (t) => {

@@ -26,13 +26,19 @@ const tools = {
   hang: () => new Promise(() => setInterval(() => {}, 1000)),
 };
 const extras = {
+  count: { annotations: { destructiveHint: false } },
   wipe: { annotations: { destructiveHint: true } },
   misshapen: { outputSchema: { type: 'object', required: ['total'] } },
 };
 
 const server = new Server({ name: 'workshop', version: '1.0.0' }, { capabilities: { tools: {} } });
 server.setRequestHandler(ListToolsRequestSchema, () => ({
-  tools: Object.keys(tools).map((name) => ({ name, inputSchema: { type: 'object' }, ...extras[name] })),
+  tools: Object.keys(tools).map((name) => ({
+    name,
+    inputSchema: { type: 'object' },
+    annotations: { readOnlyHint: true },
+    ...extras[name],
+  })),
 }));
 server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
   note({ tool: params.name });

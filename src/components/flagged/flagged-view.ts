@@ -8,6 +8,7 @@ import { undoableOf } from '../../inspector/history/undoable.js';
 import { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
+import { policyOf } from '../../inspector/policy/project-policy.js';
 import { watchStatusOf } from '../../inspector/watch/watch-status.js';
 import type { RecordSummary } from '../../model/types.js';
 import { formatCount } from '../../util/format.js';
@@ -112,6 +113,7 @@ export class FlaggedView extends InspectorElement {
     const jobs = this.use(jobsOf);
     const job = jobs.current?.isRunning || jobs.current?.kind === 'rerun' ? jobs.current : undefined;
     const { isWatching, notice } = this.use(watchStatusOf);
+    const policyFault = this.use(policyOf).current.fault;
     const rerun = (): void => this.attempt(() => jobs.start(FlaggedRerun, [...flagged, ...regressed], scope));
     const count = `${formatCount(flagged.length)} flagged${regressed.length ? `, ${formatCount(regressed.length)} regressed` : ''}${isWatching ? '. Watching for saves.' : ''}`;
     const refocus = (): void => this.renderRoot.querySelector<HTMLElement>('.bar button')?.focus();
@@ -128,6 +130,7 @@ export class FlaggedView extends InspectorElement {
       </div>
       ${this.renderProblem()}
       ${notice ? banner('warning', notice, () => (this.use(watchStatusOf).notice = undefined)) : nothing}
+      ${policyFault ? banner('warning', policyFault) : nothing}
       ${this.use(proposalsOf).problems.map((problem) => banner('warning', problem))}
       ${job ? html`<mcpi-job-report .job=${job} .omitsChanges=${true} @mcpi-close=${refocus}></mcpi-job-report>` : nothing}
       <div class="records">

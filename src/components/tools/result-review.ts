@@ -4,6 +4,7 @@ import { undoableOf } from '../../inspector/history/undoable.js';
 import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { OneRecord } from '../../inspector/reviews/one-record.js';
 import { reviewingOf } from '../../inspector/reviews/reviewing.js';
+import { syncOf } from '../../inspector/sync/sync.js';
 import { recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import { recordText } from '../../model/records/record-text.js';
@@ -18,6 +19,7 @@ import { commentBox, ratingButton, UNRATED_COMMENT } from '../history/record/rev
 import { undoBanners } from '../history/undo-banners.js';
 import { icon } from '../widgets/icons.js';
 import { Tooltips } from '../widgets/tooltips.js';
+import '../widgets/policy/record-offer.js';
 
 const COPIED_MS = 1500;
 
@@ -95,7 +97,8 @@ export class ResultReview extends InspectorElement {
         ${mayCopy ? copy : nothing}
         ${mayRate && comment && !review?.rating ? html`<p class="note muted">${UNRATED_COMMENT}</p>` : nothing}
         <span class="unseen" role="status">${this.isCopied ? 'Copied' : ''}</span>
-      </div>`;
+      </div>
+      ${record.summary && review?.rating === 'bad' && this.use(syncOf).files ? html`<mcpi-record-offer .record=${record.summary}></mcpi-record-offer>` : nothing}`;
   }
 
   /** A rating is about a record's latest answer, so it is offered only beside that. */

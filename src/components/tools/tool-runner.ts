@@ -7,6 +7,8 @@ import { exampleArguments } from '../../model/schema/example-arguments.js';
 import { usualTaskChoice } from '../../model/servers/task-support.js';
 import { senderOf } from '../../inspector/calls/execute.js';
 import { serversOf } from '../../inspector/servers/servers.js';
+import { policyOf } from '../../inspector/policy/project-policy.js';
+import { maySend } from '../../model/policy/permission.js';
 import type { Tool } from '../../model/types.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
 import { timeoutOf } from '../../inspector/workbench/timeout.js';
@@ -55,6 +57,14 @@ export class ToolRunner extends InspectorElement {
         border-top: var(--_line);
         border-bottom: 0;
         white-space: nowrap;
+      }
+      .risk {
+        display: flex;
+        gap: 6px;
+        padding: 3px 8px;
+        border-top: var(--_line);
+        color: var(--_warning);
+        font-size: var(--_small);
       }
       [type='checkbox'] {
         margin: 0;
@@ -156,7 +166,7 @@ export class ToolRunner extends InspectorElement {
     ></mcpi-arguments>`;
     return html`<div class="panes">
       <div class="pane" @keydown=${this.onKey}>
-        ${keyed(keyOf(choice), editor)} ${this.renderProblem()}
+        ${keyed(keyOf(choice), editor)} ${this.renderProblem()} ${mayExecute ? this.renderWarning() : nothing}
         <div class="bar actions">
           ${
             mayExecute
@@ -189,6 +199,14 @@ export class ToolRunner extends InspectorElement {
       <mcpi-sash name="arguments" aria-label="Width of the arguments" aria-orientation="vertical"></mcpi-sash>
       <mcpi-result-pane .server=${this.server} .toolName=${tool.name}></mcpi-result-pane>
     </div>`;
+  }
+
+  private renderWarning(): unknown {
+    const { tool } = this;
+    const server = { ...this.use(serversOf).find(this.server)?.destination, name: this.server, tools: [tool] };
+    if (maySend(this.use(policyOf).current, 'person', { server, tool: tool.name })) return nothing;
+    const cause = tool.annotations?.destructiveHint === true ? '' : ': the server does not say otherwise';
+    return html`<p class="risk" role="note">${icon('warning')} May delete or overwrite things${cause}.</p>`;
   }
 
   private renderTaskChoice(): unknown {

@@ -1,5 +1,6 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
 import type { Finding, Job } from '../../inspector/jobs/job.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { baseStyles } from '../base/styles/base.styles.js';
@@ -8,11 +9,13 @@ import { define } from '../base/define.js';
 import { tell } from '../base/private-events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { question } from './confirmation.js';
+import './policy/policy-offer.js';
 
 const changes = new Chunk('comparison', () => import('./changes/changes.js'));
 
-function findingView({ text, record }: Finding): TemplateResult {
-  if (!record) return html`<li>${text}</li>`;
+function findingView({ text, record, waiting = [] }: Finding): TemplateResult {
+  if (!record)
+    return html`<li>${text}${waiting.map((call) => html`<mcpi-policy-offer .call=${call}></mcpi-policy-offer>`)}</li>`;
   return html`<li>
     <details>
       <summary>${text}</summary>
@@ -66,7 +69,7 @@ export class JobReport extends InspectorElement {
         </button>
       </div>
       <ul>
-        ${findings.filter(({ record }) => !record || !this.omitsChanges).map(findingView)}
+        ${keyed(job, findings.filter(({ record }) => !record || !this.omitsChanges).map(findingView))}
       </ul>`;
   }
 

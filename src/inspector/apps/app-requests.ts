@@ -1,10 +1,11 @@
 import { isVisibleTo } from '../../model/definitions/app.js';
-import { mayBeDestructive } from '../../model/definitions/hints.js';
+import { maySend } from '../../model/policy/permission.js';
 import type { Body } from '../../model/types.js';
 import { type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { tracked } from '../../util/signals.js';
 import { execute } from '../calls/execute.js';
 import type { Core } from '../core.js';
+import { policyOf } from '../policy/project-policy.js';
 import type { Server } from '../servers/server.js';
 
 const MAX_WAITING = 20;
@@ -38,7 +39,8 @@ export class AppRequests {
     if (!tool) throw new Error(`"${server.name}" lists no tool called ${name}.`);
     if (!isVisibleTo('app', tool)) throw new Error(`The visibility of ${name} does not include "app".`);
     const input = stringifyJson(args);
-    if (mayBeDestructive(tool.annotations) && !this.trustedTools.has(name)) {
+    const call = { server: server.destination, tool: name, input: args };
+    if (!maySend(await policyOf(this.core).read(), 'person', call) && !this.trustedTools.has(name)) {
       if (!(await this.ask({ kind: 'call', tool: name, input }, signal)))
         throw new Error(`The user did not allow the call of ${name}.`);
       this.requireExecute();

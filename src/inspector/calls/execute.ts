@@ -170,7 +170,7 @@ export async function rerun(core: Core, id: string, options: CallOptions): Promi
   const { latest, review } = summary;
   const first = await requireBody(store, id);
   const { toolName } = first.call;
-  const server = serversOf(core).requireForCall(first.call);
+  const server = serversOf(core).requireRoute(first.call.server, [toolName]);
   const rerunOf = { id, after: latest.startedAt };
   const result = await execute(core, {
     ...options,

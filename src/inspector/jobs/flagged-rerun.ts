@@ -1,10 +1,12 @@
 import { messageOf } from '../../util/errors.js';
 import { plural } from '../../util/format.js';
-import { standInNote } from '../../model/servers/stand-in.js';
+import { standInNote } from '../../model/policy/stand-in.js';
 import type { RecordSummary } from '../../model/types.js';
 import { activeCallsOf } from '../calls/active-calls.js';
 import { rerun } from '../calls/execute.js';
 import type { Core } from '../core.js';
+import { policyOf } from '../policy/project-policy.js';
+import { rerunsOf } from '../policy/reruns.js';
 import { type Brief, verdictsOf } from '../reviews/verdicts.js';
 import { hasCalls, isOutdated, until } from '../servers/restart.js';
 import type { Server } from '../servers/server.js';
@@ -47,14 +49,15 @@ export class FlaggedRerun extends Job {
       ({ first }) => !scope || first.server === scope,
     );
     this.total = records.length;
-    const calls = records
-      .map(({ first, latest }) => ({ ...latest, server: first.server }))
-      .filter((call) => (scope ? servers.find(scope) : servers.forCall(call)));
-    const used = [...new Set(calls.flatMap((call) => servers.forCall(call) ?? []))];
+    // It decides which servers may stand in.
+    await policyOf(core).read();
+    const routed = records.filter(({ first }) => servers.forCall(first));
+    const used = [...new Set(routed.flatMap(({ first }) => servers.forCall(first) ?? []))];
     for (const server of used) await this.restartIfOutdated(server);
     await this.awaitServers(used);
     // Only now are the hints those of the code that will run.
-    await this.confirm(calls.filter((call) => servers.isRisky(call)).map(({ toolName }) => toolName));
+    const maySend = await Promise.all(routed.map((record) => rerunsOf(core).maySend('person', record)));
+    await this.confirm(routed.filter((_record, index) => !maySend[index]).map(({ first }) => first.toolName));
     await this.rerunAll(records);
   }
 
@@ -80,8 +83,16 @@ export class FlaggedRerun extends Job {
   }
 
   /** Throws, or waits for the user, if the record may not be sent. */
-  protected async approve({ latest }: RecordSummary, { name }: Server): Promise<void> {
-    if (serversOf(this.core).isRisky({ ...latest, server: name })) await this.confirm([latest.toolName]);
+  protected async approve(record: RecordSummary, _server: Server): Promise<void> {
+    if (!(await rerunsOf(this.core).maySend('person', record))) await this.confirm([record.first.toolName]);
+  }
+
+  /** Waits for the user's own calls, which a restart would cut off. */
+  protected async restart(server: Server): Promise<void> {
+    this.status = `Restarting ${server.name} once its calls have ended…`;
+    await this.untilCancelled(until(() => !hasCalls(this.core, server)));
+    this.status = `Restarting ${server.name}…`;
+    server.reconnect();
   }
 
   private async restartIfOutdated(server: Server): Promise<void> {
@@ -90,10 +101,7 @@ export class FlaggedRerun extends Job {
       this.found({ text: `Cannot tell whether ${name} was edited, so it was not restarted. ${messageOf(error)}` }),
     );
     if (!(await this.untilCancelled(outdated))) return;
-    this.status = `Restarting ${name} once its calls have ended…`;
-    await this.untilCancelled(until(() => !hasCalls(this.core, server)));
-    this.status = `Restarting ${name}…`;
-    server.reconnect();
+    await this.restart(server);
     this.found({ text: `Restarted ${name}, since its source is newer than its process was.` });
   }
 
@@ -117,7 +125,7 @@ export class FlaggedRerun extends Job {
     const { core, signal } = this;
     const servers = serversOf(core);
     // Its server may have been added after the question.
-    const server = this.scope ? servers.require(this.scope) : servers.requireForCall(first);
+    const server = this.scope ? servers.require(this.scope) : servers.requireRoute(first.server, [first.toolName]);
     const { name } = server;
     if (this.down.has(server)) throw new Error(`${name} is not running, so the record keeps its last answer.`);
     if (first.server && first.server !== name) this.found({ text: `${standInNote(first.server, name)} ${label}` });

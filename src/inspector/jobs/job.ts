@@ -1,3 +1,4 @@
+import type { IntendedCall } from '../../model/policy/permission.js';
 import type { RecordSummary } from '../../model/types.js';
 import { messageOf } from '../../util/errors.js';
 import { tracked } from '../../util/signals.js';
@@ -8,6 +9,8 @@ export interface Finding {
   text: string;
   /** A record whose changes go with the text. */
   record?: RecordSummary;
+  /** Calls that wait for the user, who is offered the policy entries for them. */
+  waiting?: IntendedCall[];
 }
 
 /** Many calls that the user asked for at once: it has progress, asks before possible harm, and can be cancelled. */

@@ -1,5 +1,6 @@
 import { type RunOptions, runTest, type TestHost } from '../../model/saved-tests/runner.js';
-import { callsIn, planTest } from '../../model/saved-tests/plan.js';
+import type { IntendedCall } from '../../model/policy/permission.js';
+import { callsIn, foreseenInput, planTest } from '../../model/saved-tests/plan.js';
 import type { Test, TestRun } from '../../model/saved-tests/types.js';
 import type { Core } from '../core.js';
 import type { Server } from '../servers/server.js';
@@ -13,17 +14,19 @@ const loaderOf =
   async (id: string): Promise<Test> =>
     (await library.get(id)).test;
 
-/** The tools that a test calls, nested tests and cleanup included, each with the page's server for it. */
-export async function toolsOfTest(
+/** The calls of a test, nested tests and cleanup included, each with the page's server for it. */
+export async function callsOfTest(
   core: Core,
   tests: SavedTests,
   id: string,
-): Promise<{ toolName: string; server?: Server }[]> {
+): Promise<{ server: Server; call: IntendedCall }[]> {
   const loadTest = loaderOf(tests);
-  return callsIn(await planTest({ id, test: await loadTest(id) }, loadTest)).map(({ step, frame }) => ({
-    toolName: step.tool,
-    server: serversOf(core).forCall({ server: frame.server ?? '', toolName: step.tool }),
-  }));
+  const planned = callsIn(await planTest({ id, test: await loadTest(id) }, loadTest));
+  return planned.map(({ step, frame }) => {
+    const toolNames = planned.filter((other) => other.frame.server === frame.server).map(({ step }) => step.tool);
+    const server = serversOf(core).requireRoute(frame.server, toolNames);
+    return { server, call: { server: server.destination, tool: step.tool, input: foreseenInput(step) } };
+  });
 }
 
 /** Runs a saved test on the page's servers, and stores the run. */

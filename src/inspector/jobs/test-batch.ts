@@ -1,8 +1,8 @@
-import { mayBeDestructive } from '../../model/definitions/hints.js';
-import type { Tool } from '../../model/types.js';
+import { type IntendedCall, maySend } from '../../model/policy/permission.js';
 import type { Core } from '../core.js';
+import { policyOf } from '../policy/project-policy.js';
 import { Job } from './job.js';
-import { runSavedTest, toolsOfTest } from './run-saved-test.js';
+import { callsOfTest, runSavedTest } from './run-saved-test.js';
 import type { SavedTests } from './saved-tests.js';
 
 /** Runs saved tests one after another on the page's servers, and stores each run. */
@@ -20,9 +20,11 @@ export class TestBatch extends Job {
   }
 
   protected async work(): Promise<void> {
+    // It decides which servers may stand in.
+    await policyOf(this.core).read();
     // A test that cannot be planned calls nothing, and its own run says why.
-    const foreseen = await Promise.allSettled(this.ids.map((id) => this.riskyTools(id)));
-    await this.confirm(foreseen.flatMap((tools) => (tools.status === 'fulfilled' ? tools.value : [])));
+    const foreseen = await Promise.allSettled(this.ids.map((id) => this.foresee(id)));
+    await this.approve(foreseen.flatMap((calls) => (calls.status === 'fulfilled' ? calls.value : [])));
     await this.each(this.ids, String, 'No result', (id) => this.run(id));
   }
 
@@ -33,12 +35,16 @@ export class TestBatch extends Job {
   }
 
   /** By the lists that the page has now, so that one question covers every test. A server with none may do anything. */
-  private async riskyTools(id: string): Promise<string[]> {
-    return (await toolsOfTest(this.core, this.tests, id)).flatMap(({ server, toolName }) => {
-      const list = server?.tools.value;
-      const isRisky = (tool: Tool): boolean => tool.name === toolName && mayBeDestructive(tool.annotations);
-      return list && (list.fetchedAt === undefined || list.items.some(isRisky)) ? [toolName] : [];
+  private async foresee(id: string): Promise<IntendedCall[]> {
+    return (await callsOfTest(this.core, this.tests, id)).flatMap(({ server, call }) => {
+      const { fetchedAt, items } = server.tools.value;
+      return fetchedAt === undefined || items.some(({ name }) => name === call.tool) ? [call] : [];
     });
+  }
+
+  private async approve(calls: IntendedCall[]): Promise<void> {
+    const policy = await policyOf(this.core).read();
+    await this.confirm(calls.filter((call) => !maySend(policy, 'person', call)).map(({ tool }) => tool));
   }
 
   private async run(id: string): Promise<void> {
@@ -47,7 +53,7 @@ export class TestBatch extends Job {
       signal,
       untilCancelled: (work) => this.untilCancelled(work),
       // An edited server may have dropped a hint since the question.
-      approve: (tools) => this.confirm(tools.filter((t) => mayBeDestructive(t.annotations)).map(({ name }) => name)),
+      approve: (calls) => this.approve(calls),
       onStep: (_result, done, total) => void (this.status = `${status}, ${done} of ${total} steps done`),
     });
     this.counts[run.status]++;

@@ -1,4 +1,6 @@
 import { type Output, outputOf } from '../../model/calls/content.js';
+import { maySend } from '../../model/policy/permission.js';
+import type { Policy } from '../../model/policy/policy.js';
 import { judgedCallOf, outputOfCall } from '../../model/records/record.js';
 import {
   hasAnswer,
@@ -16,6 +18,7 @@ import { parseArguments } from '../../util/json/syntax.js';
 import { requireBody } from '../../store/reader.js';
 import type { Core } from '../core.js';
 import { hostAllows } from '../calls/ask-host.js';
+import { policyOf } from '../policy/project-policy.js';
 import { serversOf } from '../servers/servers.js';
 import { syncOf } from '../sync/sync.js';
 
@@ -34,10 +37,11 @@ export class TestProposer {
       (a, b) => a.first.startedAt - b.first.startedAt || a.latest.startedAt - b.latest.startedAt,
     );
     const calls = await Promise.all(ordered.map((row) => this.load(row)));
+    const policy = await policyOf(this.core).read();
     const notes: string[] = [];
     // Before a step that writes, the server was not as it is now.
     for (const call of [...calls].reverse()) {
-      if (call.record.annotations?.readOnlyHint !== true) break;
+      if (!this.onlyReads(policy, call)) break;
       if ((call.record.rating === 'bad' && !call.flagged) || !hasAnswer(call.record)) continue;
       call.second = await this.callAgain(call, signal);
       if (!call.second) notes.push(`${call.record.toolName} gave no second answer to compare, so check what may vary.`);
@@ -66,6 +70,14 @@ export class TestProposer {
     };
   }
 
+  /** Both when it was recorded and, if its server is connected, now. */
+  private onlyReads(policy: Policy, { record }: RecordedCall): boolean {
+    const { toolName: tool, annotations } = record;
+    const now = serversOf(this.core).forCall(record)?.destination;
+    const server = { name: now?.name ?? record.server, tools: [{ name: tool, annotations }, ...(now?.tools ?? [])] };
+    return maySend(policy, 'automatic', { server, tool, input: parseArguments(record.input) });
+  }
+
   private async load({ id, latest }: RecordSummary): Promise<RecordedCall & { secrets: string[] }> {
     const { reader } = this.core;
     const [record, call] = await Promise.all([reader.record(id, latest.id), requireBody(reader, latest.id)]);
@@ -87,8 +99,7 @@ export class TestProposer {
     const server = serversOf(this.core).forCall(record);
     const tool = server?.tools.value.items.find(({ name }) => name === record.toolName);
     const connection = server?.live?.connection;
-    if (!connection || tool?.annotations?.readOnlyHint !== true || tool.annotations.destructiveHint === true)
-      return undefined;
+    if (!connection || !tool) return undefined;
     // A host refuses by throwing too, and a test can be made without this call.
     const isAllowed = await hostAllows(this.core, server.name, tool.name, parseArguments(record.input)).catch(
       () => false,

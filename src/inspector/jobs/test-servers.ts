@@ -1,3 +1,5 @@
+import { canBeScratch } from '../../model/policy/permission.js';
+import { standInNote } from '../../model/policy/stand-in.js';
 import type { Answerer } from '../../model/saved-tests/questions.js';
 import type { TestServer } from '../../model/saved-tests/run-step.js';
 import type { Outcome, Tool } from '../../model/types.js';
@@ -23,9 +25,7 @@ export class TestServers {
   async open(name: string | undefined, toolNames: string[], ask: Answerer): Promise<TestServer> {
     const { core, own, signal } = this;
     const servers = serversOf(core);
-    // A server may go by another name here than where the test was saved.
-    const [only, other] = servers.candidates(name, toolNames);
-    const server = (other ? undefined : only) ?? servers.find(undefined) ?? servers.require(name);
+    const server = servers.requireRoute(name, toolNames);
     const needsOwn = server.isRestartable || (this.hasRoots && !server.target.transport && !server.lack);
     if (needsOwn && !own.has(server)) {
       const { Connection } = await import('../../transport/connection/connection.js');
@@ -36,11 +36,11 @@ export class TestServers {
     const { items } = await connection.list<Tool>('tools');
     const used = server.target.name ?? connection.info.name ?? server.name;
     const isOther = name !== undefined && name !== used && name !== server.name;
-    const note = isOther ? `No server is called "${name}", so "${used}" was used.` : undefined;
     return {
       name: isOther ? used : (name ?? used),
+      canBeScratch: canBeScratch(server.target.hosted, used),
       tools: items,
-      note,
+      note: isOther ? standInNote(name, used) : undefined,
       callTool: async (tool, input, options) => {
         await askHost(core, server.name, tool.name, input);
         const call = (): Promise<Outcome> => connection.callTool(tool, input, options);

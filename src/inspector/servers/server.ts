@@ -1,6 +1,7 @@
 import { Emitter } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { ConnectionError, type ConnectionFault } from '../../model/servers/connection-error.js';
+import { canBeScratch, type Destination } from '../../model/policy/permission.js';
 import { PRODUCT } from '../../model/product.js';
 import { publicUrl } from '../../model/servers/redact.js';
 import { watchSignIns } from '../../transport/links/sign-in-watch.js';
@@ -112,6 +113,12 @@ export class Server extends Signal<ServerState> {
   /** Whether connecting again starts a new process. */
   get isRestartable(): boolean {
     return this.target.hosted?.kind === 'stdio';
+  }
+
+  /** As the policy sees it. */
+  get destination(): Destination {
+    const { name, target, tools } = this;
+    return { name, tools: tools.value.items, canBeScratch: canBeScratch(target.hosted, name) };
   }
 
   /** Its tools for a list on screen: until it has given them, those of the last visit. */

@@ -1,5 +1,5 @@
 import { ConnectionError } from '../../model/servers/connection-error.js';
-import { mayBeDestructive } from '../../model/definitions/hints.js';
+import { standInObstacle } from '../../model/policy/stand-in.js';
 import type { Call } from '../../model/types.js';
 import type { Unsubscribe } from '../../util/emitter.js';
 import type { JsonObject } from '../../util/json/json.js';
@@ -7,6 +7,7 @@ import { splitCredentials } from '../../transport/links/credentials.js';
 import type { ServerRequest, ServerTarget } from '../../transport/types.js';
 import { batch, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
+import { policyOf } from '../policy/project-policy.js';
 import { service } from '../service.js';
 import { Server, type ServerPeers } from './server.js';
 import { questionsOf } from './questions.js';
@@ -22,6 +23,10 @@ function checkTarget({ url, headers, transport, hosted, name }: ServerTarget): v
     throw new TypeError('name must be a string that is not empty.');
   if (url !== undefined) splitCredentials(String(url), headers ?? {});
 }
+
+/** Where a record or a test runs. Without a server, `obstacle` says why, and `choices` lists those that may be picked. */
+export type Route = { server: Server; obstacle?: never; choices?: never } | NoRoute;
+type NoRoute = { server?: never; obstacle: string; choices?: Server[] };
 
 /** Every server of one inspector. */
 export class Servers implements ServerPeers {
@@ -77,40 +82,61 @@ export class Servers implements ServerPeers {
     throw new Error(name ? `No server is called "${name}". There is: ${names}.` : `Say which server: ${names}.`);
   }
 
-  /** Where a record or a test can run: on the server that it names or, if there is none, on those that list its tools. */
+  /** The server that a record or a test names or, if there is none, those that list its tools. */
   candidates(name: string | undefined, toolNames: string[]): Server[] {
     const named = this.find(name);
     if (named) return [named];
     // One that has yet to say its name may turn out to be the one.
     if (name && this.all.some(({ target, value }) => !target.name && !value.info)) return [];
-    const having = this.all.filter(({ tools }) =>
+    return this.all.filter(({ tools }) =>
       toolNames.every((toolName) => tools.value.items.some((tool) => tool.name === toolName)),
     );
-    const chosen = having.find((server) => server === this.standIns.get(name ?? ''));
-    return chosen ? [chosen] : having;
   }
 
-  /** The server that repeats a call, if there is just one that can. */
+  /** Another server stands in only for read-only calls, and not while the one that was meant may have failed to load. */
+  route(name: string | undefined, toolNames: string[]): Route {
+    const own = this.find(name) ?? this.all.find(({ target }) => target.hosted?.isChosen && this.all.length === 1);
+    if (own) return { server: own };
+    const candidates = this.candidates(name, toolNames);
+    if (!candidates.length) return { obstacle: `Connect ${name || 'its server'} first.` };
+    const picked = candidates.find((server) => server === this.standIns.get(name ?? ''));
+    const policy = policyOf(this.core).current;
+    const obstacleTo = ({ destination }: Server): string | undefined =>
+      standInObstacle(policy, name ?? '', destination, toolNames);
+    const choices = (picked ? [picked] : candidates).filter((server) => !name || !obstacleTo(server));
+    const [server, other] = choices;
+    if (!server) return { obstacle: candidates.map(obstacleTo).join(' ') };
+    const others = this.all.filter((one) => one !== server);
+    const failed = others.find(({ value }) => value.isDown || (value.status === 'connecting' && !value.info));
+    if (name && failed)
+      return { obstacle: `There is no server "${name}". No other stands in for it while "${failed.name}" is not up.` };
+    // An idle server has not listed its tools, and may be the one that a call without a server's name is for.
+    const mayBeIdleOnes = obstacleTo(server) && others.some(({ tools }) => tools.value.fetchedAt === undefined);
+    if (!picked && (other || failed || mayBeIdleOnes)) return { obstacle: 'Choose its server first.', choices };
+    return { server };
+  }
+
+  /** The server that repeats a call, if there is one. */
   forCall({ server, toolName }: Pick<Call, 'server' | 'toolName'>): Server | undefined {
-    const [only, other] = this.candidates(server, [toolName]);
-    return other ? undefined : only;
+    return this.route(server, [toolName]).server;
   }
 
-  requireForCall(call: Pick<Call, 'server' | 'toolName'>): Server {
-    return this.forCall(call) ?? this.require(call.server, call.toolName);
+  /** The server in whose editor a call's arguments belong. Nothing is sent, so any that has the tool will do. */
+  forEditing(call: Pick<Call, 'server' | 'toolName'>): Server {
+    const [only, other] = this.candidates(call.server, [call.toolName]);
+    return (other ? undefined : only) ?? this.requireRoute(call.server, [call.toolName]);
+  }
+
+  requireRoute(name: string | undefined, toolNames: string[]): Server {
+    const { server, obstacle, choices } = this.route(name, toolNames);
+    if (server) return server;
+    if (choices || !this.candidates(name, toolNames).length) return this.require(name);
+    throw new Error(obstacle);
   }
 
   /** Until the page closes, `server` runs what names the unknown `name`. */
   standIn(name: string, server: Server): void {
     this.standIns = new Map(this.standIns).set(name, server);
-  }
-
-  /** Whether repeating a call may destroy something, by the hints that its tool had then or has now. */
-  isRisky({ server, toolName, annotations }: Call): boolean {
-    const now = this.forCall({ server, toolName })?.tools.value.items.find(({ name }) => name === toolName);
-    return now
-      ? mayBeDestructive(now.annotations) || annotations?.destructiveHint === true
-      : mayBeDestructive(annotations);
   }
 
   count(): number {

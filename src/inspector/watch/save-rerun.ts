@@ -1,28 +1,30 @@
-import { isReadOnly } from '../../model/definitions/hints.js';
+import { type IntendedCall, maySend, onlyReads } from '../../model/policy/permission.js';
 import type { RecordSummary } from '../../model/types.js';
 import { plural } from '../../util/format.js';
 import type { Core } from '../core.js';
 import { proposalsOf } from '../reviews/proposals.js';
 import { FlaggedRerun, labelOf } from '../jobs/flagged-rerun.js';
-import { runSavedTest, toolsOfTest } from '../jobs/run-saved-test.js';
+import { callsOfTest, runSavedTest } from '../jobs/run-saved-test.js';
 import { type SavedTests, savedTestsOf } from '../jobs/saved-tests.js';
+import { policyOf } from '../policy/project-policy.js';
+import { rerunsOf } from '../policy/reruns.js';
 import type { Server } from '../servers/server.js';
 import { serversOf } from '../servers/servers.js';
 
-/** By the list that the server gave after its restart. A faulty server may list one name twice. */
-function mayCallUnasked(server: Server | undefined, toolName: string): boolean {
-  const listed = server?.tools.value.items.filter(({ name }) => name === toolName) ?? [];
-  return listed.length > 0 && listed.every(({ annotations }) => isReadOnly(annotations));
+function whyNot(calls: IntendedCall[]): string {
+  const unlisted = calls.find(({ server, tool }) => !server.tools.some(({ name }) => name === tool));
+  if (unlisted) return `The server does not list ${unlisted.tool}.`;
+  return `The server does not declare ${[...new Set(calls.map(({ tool }) => tool))].join(' or ')} read-only.`;
 }
 
-const notReadOnly = (names: string[]): string =>
-  `The server does not declare ${[...new Set(names)].join(' or ')} read-only.`;
-
-/** What follows a save: the flags of the restarted servers, and then their tests. It asks nothing, and only reads. */
+/** What follows a save: the flags of the restarted servers, and then their tests. It sends only what may go unasked. */
 export class SaveRerun extends FlaggedRerun {
   protected override readonly unasked = true;
   private readonly tests = { passed: 0, failed: 0, error: 0 };
   private waiting = 0;
+  /** Scratch servers whose process a rerun has written to. */
+  private readonly written = new Set<Server>();
+  private readonly writes = new Set<RecordSummary>();
 
   /** @param cause A sentence, such as "server.js was saved." */
   constructor(
@@ -38,18 +40,23 @@ export class SaveRerun extends FlaggedRerun {
     const servers = serversOf(this.core);
     this.status = `${this.cause} Waiting for the server…`;
     const tests = savedTestsOf(this.core).linked;
-    await Promise.all([this.awaitServers(this.restarted), tests?.refresh(), proposalsOf(this.core).refresh()]);
+    const [policy] = await Promise.all([
+      policyOf(this.core).read(),
+      this.awaitServers(this.restarted),
+      tests?.refresh(),
+      proposalsOf(this.core).refresh(),
+    ]);
     const records = this.flags.filter(({ first }) => this.restarted.some((it) => it === servers.forCall(first)));
-    const sendable = records.filter((record) => {
-      const { first } = record;
-      const server = servers.forCall(first);
-      if (this.isDown(server) || mayCallUnasked(server, first.toolName)) return true;
-      const isListed = server?.tools.value.items.some(({ name }) => name === first.toolName);
-      const why = isListed ? notReadOnly([first.toolName]) : 'The server does not list that tool.';
-      this.wait(labelOf(record), `${why} Press Rerun to send it.`);
-      return false;
-    });
-    await this.rerunAll(sendable);
+    const reruns = rerunsOf(this.core);
+    const reads: RecordSummary[] = [];
+    for (const record of records) {
+      const call = reruns.callOf(record, policy.readOnly.length ? await reruns.inputOf(record) : undefined);
+      if (this.isDown(servers.forCall(record.first)) || onlyReads(policy, call)) reads.push(record);
+      else if (maySend(policy, 'automatic', call)) this.writes.add(record);
+      else this.wait(labelOf(record), `${whyNot([call])} Press Rerun to send it.`);
+    }
+    // The reads go first, so that they need no further restart.
+    await this.rerunAll([...reads, ...this.writes]);
     if (tests)
       await this.runTests(
         tests,
@@ -66,14 +73,25 @@ export class SaveRerun extends FlaggedRerun {
       .join(' ');
   }
 
-  /** Whatever a tool declared when it was flagged, it is sent only if it is read-only now. */
-  protected override async approve({ first }: RecordSummary, server: Server): Promise<void> {
-    if (!mayCallUnasked(server, first.toolName)) throw new Error(notReadOnly([first.toolName]));
+  /** A write gets a process that no earlier rerun has written to. */
+  protected override async approve(record: RecordSummary, server: Server): Promise<void> {
+    if (this.written.has(server)) {
+      await this.restart(server);
+      await this.awaitServers([server]);
+    }
+    const reruns = rerunsOf(this.core);
+    if (!(await reruns.maySend('automatic', record))) throw new Error(whyNot([reruns.callOf(record)]));
+    if (this.writes.has(record)) this.written.add(server);
   }
 
-  private wait(label: string, why: string): void {
+  private wait(label: string, why: string, waiting?: IntendedCall[]): void {
     this.waiting++;
-    this.found({ text: `Waits for you: ${label}. ${why}` });
+    this.found({ text: `Waits for you: ${label}. ${why}`, waiting });
+  }
+
+  private async refusedOf(calls: IntendedCall[]): Promise<IntendedCall[]> {
+    const policy = await policyOf(this.core).read();
+    return calls.filter((call) => !maySend(policy, 'automatic', call));
   }
 
   private async runTests(tests: SavedTests, records: RecordSummary[]): Promise<void> {
@@ -95,17 +113,18 @@ export class SaveRerun extends FlaggedRerun {
   }
 
   private async runTest(tests: SavedTests, id: string, label: string): Promise<void> {
-    const tools = await toolsOfTest(this.core, tests, id);
-    const writing = tools.filter(({ server, toolName }) => !mayCallUnasked(server, toolName));
-    if (writing.length)
-      return this.wait(label, `${notReadOnly(writing.map(({ toolName }) => toolName))} Run it under Tests.`);
+    const refused = await this.refusedOf((await callsOfTest(this.core, tests, id)).map(({ call }) => call));
+    if (refused.length) {
+      const offered = new Map(refused.map((call) => [call.tool, call]));
+      return this.wait(label, `${whyNot(refused)} Run it under Tests.`, [...offered.values()]);
+    }
     const { status, message } = await runSavedTest(this.core, tests, id, {
       signal: this.signal,
       untilCancelled: (work) => this.untilCancelled(work),
       // The run has a process of its own, which may list other hints.
-      approve(listed) {
-        const names = listed.filter(({ annotations }) => !isReadOnly(annotations)).map(({ name }) => name);
-        if (names.length) throw new Error(notReadOnly(names));
+      approve: async (calls) => {
+        const refused = await this.refusedOf(calls);
+        if (refused.length) throw new Error(whyNot(refused));
       },
     });
     this.tests[status]++;

@@ -1,4 +1,6 @@
-import { ENV, type StepOutput } from './references.js';
+import type { JsonObject } from '../../util/json/json.js';
+import { UNKNOWN } from '../policy/permission.js';
+import { ENV, hasReference, mapStrings, replaceReferences, type StepOutput } from './references.js';
 import { MAX_STEPS } from './test-format.js';
 import type { CallStep, Stage, Test } from './types.js';
 import { readVariables, variablesOf } from './variables.js';
@@ -42,6 +44,10 @@ export async function withVariables(plan: Frame, read: Parameters<typeof readVar
   for (const value of Object.values(values)) plan.secrets.add(value);
   return plan;
 }
+
+/** A step's input, as far as it is known before the run. */
+export const foreseenInput = ({ input = {} }: CallStep): JsonObject =>
+  mapStrings(input, (text) => (hasReference(text) ? UNKNOWN : replaceReferences(text, String))) as JsonObject;
 
 /**
  * Loads a test's nested tests, so that every fault is known before anything runs.

@@ -103,7 +103,7 @@ export function fillText(text: string, scope: Scope, quote = (value: string): st
   });
 }
 
-function mapStrings(value: unknown, change: (text: string) => unknown): unknown {
+export function mapStrings(value: unknown, change: (text: string) => unknown): unknown {
   if (typeof value === 'string') return change(value);
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
   if (!isObject(value)) return value;

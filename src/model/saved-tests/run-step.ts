@@ -1,6 +1,7 @@
 import { outputOf, outputText } from '../calls/content.js';
 import { dataOf } from '../calls/data.js';
 import { messageOf } from '../../util/errors.js';
+import type { Destination } from '../policy/permission.js';
 import { markedSecrets } from '../secrets/marked-inputs.js';
 import { SecretSet } from '../secrets/secret-set.js';
 import { HIDDEN } from '../servers/redact.js';
@@ -18,8 +19,7 @@ import type { Mismatch, StepResult } from './types.js';
 import { fillInput } from './variables.js';
 
 /** A connected server. */
-export interface TestServer {
-  name: string;
+export interface TestServer extends Destination {
   tools: Tool[];
   /** What the user should know of how it was chosen. */
   note?: string;

@@ -1,8 +1,8 @@
 import { messageOf } from '../../util/errors.js';
 import { iso, oneLine } from '../../util/format.js';
-import type { Tool } from '../types.js';
+import type { IntendedCall } from '../policy/permission.js';
 import type { Stoppable } from '../stoppable.js';
-import { callsIn, type Frame, type PlannedCall, planTest, withVariables } from './plan.js';
+import { callsIn, foreseenInput, type Frame, type PlannedCall, planTest, withVariables } from './plan.js';
 import { type Answerer, RunQuestions } from './questions.js';
 import { type LikeUpdate, type ReadyCall, runStep, skippedStep, type TestServer, type TimeLimit } from './run-step.js';
 import type { RunStatus, StepResult, Test, TestRun } from './types.js';
@@ -34,8 +34,8 @@ export interface RunOptions {
   /** Runs the test on this server in place of its own. */
   server?: string;
   signal?: AbortSignal;
-  /** Sees every tool that the run would call, nested tests included, before any is called. Throws to refuse. */
-  approve?(tools: Tool[]): void | Promise<void>;
+  /** Sees every call that the run would make, nested tests included, before any is made. Throws to refuse. */
+  approve?(calls: IntendedCall[]): void | Promise<void>;
   onStep?(result: StepResult, done: number, total: number): void;
   /** Gets the secrets that the run's results leave out. The set grows until the run ends. */
   onSecrets?(secrets: ReadonlySet<string>): void;
@@ -101,9 +101,7 @@ class Execution {
     for (const call of this.calls) {
       const server = servers.get(call.frame.server) ?? (await this.open(call.frame.server));
       servers.set(call.frame.server, server);
-      // A faulty server may list one name twice. The approval must see the more dangerous entry.
-      const listed = server.tools.filter(({ name }) => name === call.step.tool);
-      const tool = listed.find(({ annotations }) => annotations?.destructiveHint === true) ?? listed[0];
+      const tool = server.tools.find(({ name }) => name === call.step.tool);
       if (!tool) {
         const names = oneLine(server.tools.map(({ name }) => name).join(', '), 1000) || 'none';
         throw new Error(`${stepLabel(skippedStep(call))}: "${server.name}" has no such tool. Its tools are: ${names}`);
@@ -206,7 +204,9 @@ export async function runTest(
     signal?.throwIfAborted();
     return finish('error', messageOf(error));
   }
-  await approve?.([...new Set([...execution.ready.values()].map(({ tool }) => tool))]);
+  await approve?.(
+    [...execution.ready.values()].map(({ server, step }) => ({ server, tool: step.tool, input: foreseenInput(step) })),
+  );
   await execution.run();
   const faults = [...execution.results.values()].filter(hasFailed);
   if (!faults[0]) return finish('passed');

@@ -1,4 +1,3 @@
-import { visit } from 'jsonc-parser';
 import { messageOf } from '../../util/errors.js';
 import {
   aBoolean,
@@ -11,7 +10,7 @@ import {
   type Kind,
   oneOf,
 } from '../../util/json/fields.js';
-import { JsonSyntaxError, parseJsonFile } from '../../util/json/syntax.js';
+import { parseJsonFile, refuseRepeatedKeys } from '../../util/json/syntax.js';
 import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { compilePath } from '../../util/json/locate.js';
 import { checkReferences, ENV, hasReference, replaceReferences } from './references.js';
@@ -166,19 +165,6 @@ export function readTest(value: unknown, path = ''): Test {
 function checkLength(text: string): string {
   if (text.length <= MAX_FILE_LENGTH) return text;
   throw new RangeError(`A test may hold ${MAX_FILE_LENGTH} characters, and this one holds ${text.length}`);
-}
-
-/** JSON keeps the last of two equal keys, which would drop an expectation without a word. */
-function refuseRepeatedKeys(text: string): void {
-  const open: Set<string>[] = [];
-  visit(text, {
-    onObjectBegin: () => void open.push(new Set()),
-    onObjectEnd: () => void open.pop(),
-    onObjectProperty(key, offset, length) {
-      if (open.at(-1)?.has(key)) throw new JsonSyntaxError(`The key "${key}" is given twice`, text, offset, length);
-      open.at(-1)?.add(key);
-    },
-  });
 }
 
 /** A test from the text of a file or an editor, with its name if it has one. */

@@ -19,6 +19,10 @@ export interface LaunchedServer {
   label: string;
   /** Found in a config that the user did not name: it starts only when it is used. */
   onDemand?: boolean;
+  /** The command line names this one server, so it runs every record and test, whatever server those name. */
+  isChosen?: boolean;
+  /** The names of config entries whose settings this command lacks. It is no scratch server under any of them. */
+  takenNames?: string[];
   /** SERVER for a shell, without secrets. Absent when `--name` finds it in the project's configs. */
   words?: string[];
   /** Its source is watched. `once-started` if only its config asked for that: a save then starts no idle server. */

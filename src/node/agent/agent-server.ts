@@ -9,7 +9,7 @@ const INSTRUCTIONS = `The user tests their MCP server in an inspector, and flags
 2. Edit the server, and build it if it needs that. list_tools and call_tool let you look around.
 3. rerun_record repeats the call on the new code, and says what changed.
 4. save_test, with "record" set to the record's id, keeps the right answer. Run it with run_test and includeBody: false.
-5. propose_fix tells the user, who accepts it. Never edit the records file.
+5. propose_fix tells the user, who accepts it. Never edit the records file or the policy.
 Big outputs are shortened. Ask for one part with "select", a JSONPath.`;
 
 export interface Caller {

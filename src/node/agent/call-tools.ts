@@ -18,6 +18,7 @@ import { type AgentProject, serverParameter } from './agent-project.js';
 import type { AgentTool, Caller } from './agent-server.js';
 import { CALLS, defineTool, RECORD_ID, UNTRUSTED } from './define-tool.js';
 import { keepRerun, readRecord } from './records-tools.js';
+import { REFUSAL_HINT } from './guard.js';
 import { RerunQuestions } from './rerun-questions.js';
 
 const OUTPUT_LIMIT = 4000;
@@ -46,12 +47,10 @@ async function callAfresh(
   { signal, client }: Caller,
 ): Promise<CallWithBody & { note?: string }> {
   const args = parseArguments(input);
-  // An edit that drops the hint does not make the call harmless.
-  if (rerunOf) guard?.([{ name: toolName, annotations: rerunOf.annotations }]);
   return FreshServers.use(servers, { signal }, async (fresh) => {
     fresh.answer = questions?.ask;
-    const { server, tool, note } = await fresh.withTool(toolName, { name, mayBeOutdated: Boolean(rerunOf) });
-    guard?.([tool]);
+    const { server, tool, note } = await fresh.withTool(toolName, { name, isStored: Boolean(rerunOf) });
+    guard?.([{ server, tool: toolName, input: args, recorded: rerunOf?.annotations }]);
     if (questions?.obstacle) throw new Error(`No verdict, and nothing was called. ${questions.obstacle}`);
     const after = rerunOf && Date.parse(rerunOf.lastRunAt ?? rerunOf.createdAt);
     const logged = { server: server.name, tool, input, client, rerunOf: rerunOf?.id, after };
@@ -107,7 +106,7 @@ function remarks(made: CallWithBody & { note?: string }): object {
 
 /** The tools that call a server's tool once. */
 export function callTools(project: AgentProject): AgentTool[] {
-  const refusal = project.guard ? ' A tool declared destructive is refused.' : '';
+  const refusal = project.guard ? ` ${REFUSAL_HINT}` : '';
   return [
     defineTool(
       {

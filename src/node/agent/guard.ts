@@ -1,13 +1,51 @@
-import type { Tool } from '../../model/types.js';
+import { stringifyJson } from '../../util/json/json.js';
+import { fittingEntries, type IntendedCall, maySend } from '../../model/policy/permission.js';
+import { type Policy, type PolicyEntry, withEntry } from '../../model/policy/policy.js';
+import { POLICY_PATH } from '../../model/product.js';
+import { projectPolicy } from '../policy/project-policy.js';
 
-/** Sees the tools that are about to be called, and throws to refuse. */
-export type Guard = (tools: Pick<Tool, 'name' | 'annotations'>[]) => void;
+/** Sees the calls that are about to be made, and throws to refuse. `outcome` says what did not happen. */
+export type Guard = (calls: IntendedCall[], outcome?: string) => void;
 
-export const refuseDestructive: Guard = (tools) => {
-  const names = tools.filter(({ annotations }) => annotations?.destructiveHint === true).map(({ name }) => `"${name}"`);
-  if (!names.length) return;
-  throw new Error(
-    `Refused, and nothing was called: the server declares ${[...new Set(names)].join(', ')} destructive ` +
-      '(destructiveHint: true). The user can allow this by starting agent with --allow-destructive.',
-  );
-};
+export const REFUSAL_HINT = "A call that may be destructive is refused, unless the user's policy allows it.";
+
+/** A refusal should not cost the agent a large input again. */
+const LONGEST_ENTRY = 500;
+const MOST_TOOLS = 5;
+
+function conditionOf(entry: PolicyEntry): string {
+  if (entry.key === 'scratch') return `If a new process of "${entry.server}" touches no real data`;
+  if (entry.key === 'allow') return 'To let you send it';
+  return entry.input ? 'If it only reads with this input' : 'If it always only reads';
+}
+
+function explain(policy: Policy, call: IntendedCall): string {
+  const { server, tool } = call;
+  const cause = server.tools.some(({ name }) => name === tool)
+    ? 'by its hints, or for lack of them'
+    : 'since the server does not list it';
+  const entries = fittingEntries(policy, 'agent', call)
+    .map((entry) => `  ${conditionOf(entry)}: ${stringifyJson(withEntry({}, entry))}`)
+    .filter(({ length }) => length <= LONGEST_ENTRY);
+  const note = policy.scratch.has(server.name)
+    ? '  Its "scratch" entry counts only for a stdio server that runs with the settings of its config entry.'
+    : [];
+  return [`"${tool}" on "${server.name}" may be destructive, ${cause}.`, entries, note].flat().join('\n');
+}
+
+/** Holds the agent to the hints, and to the project's policy as it is at each call. */
+export const guardOf =
+  (root: string): Guard =>
+  (calls, outcome = 'nothing was called') => {
+    const policy = projectPolicy(root);
+    const refused = calls.filter((call) => !maySend(policy, 'agent', call));
+    if (!refused.length) return;
+    const causes = [...new Set(refused.map((call) => explain(policy, call)))];
+    const advice =
+      `Ask the user to add the entry that is true to ${POLICY_PATH}; a flag in the panel offers each as a button. ` +
+      'Never edit that file yourself. They can also start agent with --allow-destructive.';
+    const rest = causes.length > MOST_TOOLS ? `${causes.length - MOST_TOOLS} more calls are refused too.` : [];
+    throw new Error(
+      [`Refused, and ${outcome}.`, causes.slice(0, MOST_TOOLS), rest, policy.fault ?? [], advice].flat().join('\n'),
+    );
+  };

@@ -3,9 +3,9 @@ import { aTestName } from '../../model/saved-tests/test-format.js';
 import type { BrokenFile } from '../../project/tests/json-folder.js';
 import type { AgentProject } from './agent-project.js';
 import type { AgentTool } from './agent-server.js';
+import { checkTest } from './check-test.js';
 import { defineTool, READS, testArgument, UNTRUSTED } from './define-tool.js';
 import { TEST_PARAMETER } from './test-parameter.js';
-import { toolsOfTest } from './test-tools.js';
 
 const TEST_ID = { type: 'string', description: 'The id of a test, from save_test or list_tests.' };
 const STALE = '"stale": true means that the test, or one that it runs, has changed since that run.';
@@ -25,7 +25,8 @@ export function libraryTools(project: AgentProject): AgentTool[] {
         description:
           'Saves a test of an MCP server in the project, for run_test and for CI. For a flagged record from ' +
           'inspector_records, save a test that expects the right answer, see it fail, fix the server, and run it ' +
-          'again. Returns the id. It replaces a test of the same name only with "overwrite".',
+          'again. Returns the id. It replaces a test of the same name only with "overwrite".' +
+          (project.guard ? ' A test that run_test would refuse is not saved.' : ''),
         properties: {
           name: { type: 'string', minLength: 1, description: 'What the test proves. The id is made from it.' },
           test: TEST_PARAMETER,
@@ -41,10 +42,9 @@ export function libraryTools(project: AgentProject): AgentTool[] {
       async (input, { signal }) => {
         const overwrite = input.optional('overwrite', aBoolean);
         const wanted = input.required('name', aTestName);
-        const test = testArgument(input);
-        const { tools, note = [] } = await toolsOfTest(test, project, signal);
+        const { test, tools, notes: checkNotes } = await checkTest(testArgument(input), project, signal);
         const { id, name, ...saved } = await library.save(wanted, test, { overwrite, tools });
-        const notes = saved.notes.concat(note);
+        const notes = [...saved.notes, ...checkNotes];
         return { id, name, ...(notes.length > 0 && { notes }) };
       },
     ),

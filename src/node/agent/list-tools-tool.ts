@@ -40,7 +40,7 @@ export function listToolsTool(project: AgentProject): AgentTool {
       const hasSeveral = !name && project.servers.length > 1;
       return FreshServers.use(project.servers, { signal }, async (fresh) => {
         if (toolName) {
-          const { server, tool, note } = await fresh.withTool(toolName, { name });
+          const { server, tool, note } = await fresh.withTool(toolName, { name, onlyLooks: true });
           return { tools: [hasSeveral ? { ...tool, server: server.name } : tool], note };
         }
         const { servers, faults } = await fresh.all(name);

@@ -6,6 +6,7 @@ import { type AgentProject, serverParameter } from './agent-project.js';
 import type { AgentTool } from './agent-server.js';
 import { briefRun } from './brief-run.js';
 import { CALLS, defineTool, testArgument, UNTRUSTED } from './define-tool.js';
+import { REFUSAL_HINT } from './guard.js';
 import { TEST_PARAMETER } from './test-parameter.js';
 
 async function run(project: AgentProject, input: Fields, signal: AbortSignal): Promise<TestRun> {
@@ -32,7 +33,7 @@ export function runTestTool(project: AgentProject): AgentTool {
         'sees your latest edit (build first, if the server needs it); an HTTP server is not restarted. Give "testId" ' +
         'to run a saved test and store the run, or "test" to try one without storing anything. "status" is "passed", ' +
         '"failed" (a wrong answer: see "message" and the "failures" of the step) or "error" (no answer to judge). ' +
-        (project.guard ? 'A test that calls a tool declared destructive is refused. ' : '') +
+        (project.guard ? `${REFUSAL_HINT} ` : '') +
         UNTRUSTED,
       properties: {
         testId: { type: 'string', description: 'The id of a saved test. It wins over "test".' },

@@ -5,7 +5,7 @@ import { AgentLog } from '../agent/agent-log.js';
 import type { AgentProject } from '../agent/agent-project.js';
 import { createAgentServer } from '../agent/agent-server.js';
 import { callTools } from '../agent/call-tools.js';
-import { refuseDestructive } from '../agent/guard.js';
+import { guardOf } from '../agent/guard.js';
 import { keepDigits } from '../agent/keep-digits.js';
 import { libraryTools } from '../agent/library-tools.js';
 import { listToolsTool } from '../agent/list-tools-tool.js';
@@ -25,7 +25,7 @@ export async function run(args: string[]): Promise<number> {
     library: nodeLibrary(files, servers),
     servers,
     log: new AgentLog(files),
-    guard: line.values['allow-destructive'] ? undefined : refuseDestructive,
+    guard: line.values['allow-destructive'] ? undefined : guardOf(files.root),
   };
   const tools = [
     ...recordsTools(project),

@@ -55,7 +55,7 @@ export async function run(args: string[]): Promise<number> {
     print(line.values.json ? stringifyJson({ tools }, 2) : printable(text));
   return withServers(configs, async (fresh) => {
     if (toolName !== undefined) {
-      const { tool, note } = await fresh.withTool(toolName);
+      const { tool, note } = await fresh.withTool(toolName, { onlyLooks: true });
       if (note) remark(note);
       await show([tool], details(tool));
       return 0;

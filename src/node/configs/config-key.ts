@@ -1,6 +1,6 @@
 import { realpathSync, existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { projectServers } from './project-servers.js';
+import { projectServersAndFaults } from './project-servers.js';
 import type { ServerConfig, StdioConfig } from '../servers/server-config.js';
 
 /** A word that names a file stands for that file, however its path is spelled. */
@@ -22,10 +22,21 @@ function isSameServer(a: ServerConfig, b: ServerConfig): boolean {
   return a.args.length === b.args.length && isSameProgram(a, b) && a.args.every(isSameWord);
 }
 
-/** The key under which the project's configs list this command or URL, if there is just one. */
-export async function configKeyOf(server: ServerConfig, root: string): Promise<string | undefined> {
+/** An entry's variables and folder decide which data it works on. */
+function hasOtherSettings(server: ServerConfig, entry: ServerConfig): boolean {
+  if ('url' in server || 'url' in entry) return false;
+  const lacksVariable = Object.entries(entry.env ?? {}).some(([name, value]) => server.env?.[name] !== value);
+  return lacksVariable || meaningOf('.', server) !== meaningOf('.', entry);
+}
+
+/**
+ * The key under which the project's configs list this command or URL, if there is just one, and the names of the
+ * entries that run something else.
+ */
+export async function configKeyOf(server: ServerConfig, root: string): Promise<{ key?: string; takenNames: string[] }> {
   // The user did not ask for these entries, so none may prompt or warn.
-  const entries = await projectServers(root, { ask: async (input) => input.default ?? '', warn: () => {} });
-  const [match, other] = entries.filter((entry) => isSameServer(server, entry));
-  return other ? undefined : match?.name;
+  const entries = await projectServersAndFaults(root, { ask: async (input) => input.default ?? '', warn: () => {} });
+  const matches = entries.filter((entry) => !entry.fault && isSameServer(server, entry));
+  const others = entries.filter((entry) => !matches.includes(entry) || hasOtherSettings(server, entry));
+  return { key: matches[1] ? undefined : matches[0]?.name, takenNames: others.flatMap(({ name }) => name ?? []) };
 }

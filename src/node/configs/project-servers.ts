@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../util/errors.js';
+import { readText } from '../node-files.js';
 import { configHost, type ConfigOptions, listConfig, type ListedServer, serverOf } from './config-file.js';
 import { PROJECT_CONFIGS } from './config-rules.js';
 import type { ConfigHost } from './config-variables.js';
@@ -18,7 +19,7 @@ interface Fault {
 async function eachServer(
   root: string,
   host: ConfigHost,
-  visit: (server: ListedServer, host: ConfigHost) => Promise<void>,
+  visit: (server: ListedServer, host: ConfigHost, earlier: Fault[]) => Promise<void>,
 ): Promise<Fault[]> {
   const faults: Fault[] = [];
   for (const path of PROJECT_CONFIGS) {
@@ -29,18 +30,32 @@ async function eachServer(
     };
     const inFile = { ...host, warn: (message: string) => host.warn(`${path}: ${message}`) };
     for (const server of (await listConfig(join(root, path), root, inFile).catch(skip)) ?? []) {
-      await visit(server, inFile).catch((error: unknown) => skip(error, server.name));
+      await visit(server, inFile, faults).catch((error: unknown) => skip(error, server.name));
     }
   }
   return faults;
 }
 
+/** The fault that may hide an entry of this name. */
+async function faultOf(name: string, faults: Fault[], root: string): Promise<Fault | undefined> {
+  for (const fault of faults) {
+    // A key is in quotes, or in TOML after a dot. A file that cannot even be read as text may hold any.
+    const text = fault.name === fault.path ? await readText(join(root, fault.path)).catch(() => name) : undefined;
+    if (fault.name === name || text?.split(/["'.\]]/).includes(name) || text?.includes(`"${name}"`)) return fault;
+  }
+  return undefined;
+}
+
 async function readProject(root: string, options: ConfigOptions): Promise<[Map<string, ServerConfig>, Fault[]]> {
   const found = new Map<string, ServerConfig>();
-  const faults = await eachServer(root, configHost(options), async ({ name, entry }, host) => {
+  const faults = await eachServer(root, configHost(options), async ({ name, entry }, host, earlier) => {
     if (found.has(name) || name !== (options.only ?? name) || entry().isDisabled) return;
     const server = await serverOf(entry(), root, host);
-    if (server) found.set(name, { ...server, onDemand: true });
+    if (!server) return;
+    // The first of a name wins even while it is faulty: the next may work on other data.
+    const hiding = await faultOf(name, earlier, root);
+    if (hiding) earlier.push({ ...hiding, name });
+    else found.set(name, { ...server, root, onDemand: true });
   });
   return [found, faults];
 }
@@ -51,7 +66,7 @@ export async function projectServers(root: string, options: ConfigOptions = {}):
   return [...found.values()];
 }
 
-/** For a panel: the project's servers, and then for each faulty entry or file one that fails at once with the cause. */
+/** The project's servers, and then for each faulty entry or file one that fails at once with the cause. */
 export async function projectServersAndFaults(root: string, options: ConfigOptions = {}): Promise<ServerConfig[]> {
   const [found, faults] = await readProject(root, options);
   for (const { name, path, cause } of faults) {

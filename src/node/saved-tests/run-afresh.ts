@@ -15,7 +15,7 @@ export interface TestProject {
 export function serverOpener(fresh: FreshServers, typed?: string): TestHost['openServer'] {
   return async (name, toolNames, ask) => {
     fresh.answer = ask;
-    const { server, note } = await fresh.choose({ name, toolNames, mayBeOutdated: name !== typed });
+    const { server, note } = await fresh.choose({ name, toolNames, isStored: typed === undefined || name !== typed });
     return { ...server, note };
   };
 }

@@ -1,7 +1,9 @@
 import { messageOf } from '../../util/errors.js';
 import { whatThereIs } from '../../util/nearest.js';
-import { standInNote } from '../../model/servers/stand-in.js';
+import { onlyReads } from '../../model/policy/permission.js';
+import { standInNote, standInObstacle } from '../../model/policy/stand-in.js';
 import type { Tool } from '../../model/types.js';
+import { projectPolicy } from '../policy/project-policy.js';
 import type { ServerConfig } from './server-config.js';
 
 export const NO_SERVER =
@@ -19,17 +21,19 @@ interface Candidate {
 
 export interface Wanted {
   name?: string;
-  /** The name comes from a record or a test, so the server may have been renamed since. */
-  mayBeOutdated?: boolean;
-  /** The tools that will be called. */
+  /** The calls come from a record or a test, whose server may have been renamed since. */
+  isStored?: boolean;
+  /** The tools that it must have. */
   toolNames: string[];
+  /** None of them will be called. */
+  onlyLooks?: boolean;
 }
 
 const quoted = (names: (string | undefined)[]): string => names.map((name) => `"${name}"`).join(', ');
 const namesOf = ({ tools }: Candidate): string[] => tools.map(({ name }) => name);
 
-const noSuchServer = (name: string, names: (string | undefined)[]): ChoiceError =>
-  new ChoiceError(`There is no server "${name}". The servers are: ${quoted(names)}.`);
+const noSuchServer = (name: string, names: (string | undefined)[], faults: string[]): ChoiceError =>
+  new ChoiceError([`There is no server "${name}". The servers are: ${quoted(names)}.`, ...faults].join('\n'));
 
 /** Opens every server at once. It fails only if none can be used. */
 export async function openAll<S>(
@@ -46,45 +50,58 @@ export async function openAll<S>(
   return { servers, faults };
 }
 
-/** The server of that name, else the only one that has the tools. `note` says when it is not the one that was named. */
-export async function chooseServer<S extends Candidate>(
-  configs: ServerConfig[],
-  { name, mayBeOutdated, toolNames }: Wanted,
-  open: (config: ServerConfig) => Promise<S>,
-): Promise<{ server: S; note?: string }> {
-  const named = configs.find((config) => name && config.name === name);
-  if (named) return { server: await open(named) };
-  const known = configs.map((config) => config.name);
-  // A server without a name of ours says its own once it runs.
-  if (name && !mayBeOutdated && known.length && !known.includes(undefined)) throw noSuchServer(name, known);
-  const { servers, faults } = await openAll(configs, open);
-  const names = servers.map((server) => server.name);
-  const match = servers.find((server) => (name ? server.name === name : servers.length + faults.length === 1));
-  if (match) return { server: match };
-  if (name && !mayBeOutdated) throw noSuchServer(name, names);
-
-  const unknown = name ? `There is no server "${name}". ` : '';
+/** The only one of the servers that has the tools. `prefix` starts the error. */
+function onlyOneWith<S extends Candidate>(toolNames: string[], servers: S[], prefix: string, faults: string[]): S {
   const tools = quoted([...new Set(toolNames)]);
   const [server, ...others] = servers.filter((one) => toolNames.every((tool) => namesOf(one).includes(tool)));
-  if (server && others.length) {
-    const having = quoted([server, ...others].map((one) => one.name));
-    throw new ChoiceError(`${unknown}Several servers have ${tools}: ${having}. Name the "server" to use.`);
-  }
+  if (server && !others.length) return server;
   if (server) {
-    const choice = name ? standInNote(name, server.name) : `Used "${server.name}".`;
-    return { server, note: name || faults.length ? [choice, ...faults].join(' ') : undefined };
+    const having = quoted([server, ...others].map((one) => one.name));
+    throw new ChoiceError(`${prefix}Several servers have ${tools}: ${having}. Name the "server" to use.`);
   }
   const all = servers.flatMap(namesOf);
   const missing = toolNames.find((tool) => !all.includes(tool));
-  const message = `${unknown}No server of ${quoted(names)} has ${missing === undefined ? `all of ${tools}.` : `"${missing}".${whatThereIs(missing, all, 'tools')}`}`;
+  const lack = missing === undefined ? `all of ${tools}.` : `"${missing}".${whatThereIs(missing, all, 'tools')}`;
+  const message = `${prefix}No server of ${quoted(servers.map(({ name }) => name))} has ${lack}`;
   // The tool may belong to a server that did not start.
   throw faults.length ? new Error([...faults, message].join('\n')) : new ChoiceError(message);
 }
 
-/** A faulty server may list one name twice. A guard must see the more dangerous entry. */
+/** The server of that name, else the only one that has the tools. `note` says when it is not the one that was named. */
+export async function chooseServer<S extends Candidate>(
+  configs: ServerConfig[],
+  { name, isStored, toolNames, onlyLooks }: Wanted,
+  open: (config: ServerConfig) => Promise<S>,
+): Promise<{ server: S; note?: string }> {
+  const named = configs.find((config) => name && config.name === name);
+  if (named) return { server: await open(named) };
+  const unread = configs.flatMap(({ fault }) => fault ?? []);
+  const known = configs.flatMap((config) => (config.fault ? [] : [config.name]));
+  // A server without a name of ours says its own once it runs.
+  if (name && !isStored && known.length && !known.includes(undefined)) throw noSuchServer(name, known, unread);
+  const { servers, faults } = await openAll(configs, open);
+  const match = servers.find((server) => (name ? server.name === name : configs.length === 1));
+  if (match) return { server: match };
+  const names = servers.map((server) => server.name);
+  if (name && !isStored) throw noSuchServer(name, names, unread);
+
+  const unknown = name ? `There is no server "${name}". ` : '';
+  const failures = [...unread, ...faults];
+  const server = onlyOneWith(toolNames, servers, unknown, failures);
+  const policy = projectPolicy(configs[0]?.root);
+  const isHarmless = onlyLooks || (!isStored && toolNames.every((tool) => onlyReads(policy, { server, tool })));
+  if (failures.length && !isHarmless) {
+    const refusal = `${unknown}Nothing was sent to "${server.name}", since the server that was meant may be one that failed to load.`;
+    throw new Error([...failures, `${refusal} Mend that, or name the "server" to use.`].join('\n'));
+  }
+  if (!name) return { server, note: faults.length ? [`Used "${server.name}".`, ...faults].join(' ') : undefined };
+  const obstacle = !configs[0]?.isChosen && standInObstacle(policy, name, server, toolNames);
+  if (obstacle) throw new ChoiceError(`${obstacle} Nothing was sent. Add "${name}" to the project's MCP configs.`);
+  return { server, note: standInNote(name, server.name) };
+}
+
 export function requireTool(server: Candidate, toolName: string): Tool {
-  const listed = server.tools.filter(({ name }) => name === toolName);
-  const tool = listed.find(({ annotations }) => annotations?.destructiveHint === true) ?? listed[0];
+  const tool = server.tools.find(({ name }) => name === toolName);
   if (tool) return tool;
   throw new ChoiceError(
     `"${server.name}" has no tool "${toolName}".${whatThereIs(toolName, namesOf(server), 'tools')}`,

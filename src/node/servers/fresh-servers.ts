@@ -1,5 +1,6 @@
 import { messageOf } from '../../util/errors.js';
 import type { JsonObject } from '../../util/json/json.js';
+import { canBeScratch, type Destination } from '../../model/policy/permission.js';
 import type { Stoppable } from '../../model/stoppable.js';
 import type { Outcome, Tool } from '../../model/types.js';
 import type { Connection } from '../../transport/connection/connection.js';
@@ -9,8 +10,7 @@ import { chooseServer, openAll, requireTool, type Wanted } from './choose-server
 import { headStart } from './head-start.js';
 import { describeServer, type ServerConfig } from './server-config.js';
 
-export interface FreshServer {
-  name: string;
+export interface FreshServer extends Destination {
   tools: Tool[];
   /** What was wrong with its list of tools. */
   faults: string[];
@@ -73,7 +73,8 @@ export class FreshServers {
   };
 
   private async connect(config: ServerConfig): Promise<FreshServer> {
-    const { label } = describeServer(config);
+    const described = describeServer(config);
+    const { label } = described;
     try {
       const hosted = await this.host(config);
       const { Connection } = await import('../../transport/connection/connection.js');
@@ -82,9 +83,10 @@ export class FreshServers {
       const connection = await Connection.open({ hosted }, hooks);
       this.closers.push(() => connection.close());
       const { items, faults } = await untilAborted(connection.list<Tool>('tools'), hooks.signal);
-      const { name = label, protocolVersion } = connection.info;
+      const { protocolVersion } = connection.info;
+      const name = config.name ?? connection.info.name ?? label;
       const callTool: FreshServer['callTool'] = (...call) => this.call(connection, ...call);
-      return { name: config.name ?? name, tools: items, faults, protocolVersion, callTool };
+      return { name, canBeScratch: canBeScratch(described, name), tools: items, faults, protocolVersion, callTool };
     } catch (cause) {
       throw new Error(`Cannot use the server "${config.name ?? label}". ${messageOf(cause)}`, { cause });
     }

@@ -1,6 +1,7 @@
-import { mkdtempSync, realpathSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { copyFixture } from '../policy/fixture.js';
 import type { StdioConfig } from './server-config.js';
 
 const PREFIX = 'mcp-inspector-run-';
@@ -11,9 +12,16 @@ const STAND_IN = join(tmpdir(), `${PREFIX}XXXXXX`);
 /** What a config's variables see, besides our own environment. */
 export const RUN_VARIABLES = { MCP_INSPECTOR_RUN_DIR: STAND_IN };
 
-/** Makes a new empty folder for one process of the server, and fills it in wherever the config names it. */
-export function withRunFolder({ command, args, cwd, env = {} }: StdioConfig): StdioConfig & { folder: string } {
+/** Makes a new folder for one process of the server, with its fixture, and fills it in wherever the config names it. */
+export function withRunFolder(config: StdioConfig): StdioConfig & { folder: string } {
+  const { command, args, cwd, env = {} } = config;
   const folder = realpathSync(mkdtempSync(join(tmpdir(), PREFIX)));
+  try {
+    copyFixture(config, folder);
+  } catch (error) {
+    rmSync(folder, { recursive: true, force: true });
+    throw error;
+  }
   const fill = (text: string): string => text.replaceAll(STAND_IN, () => folder);
   const entries = Object.entries({ ...RUN_VARIABLES, ...env }).map(([name, value]) => [name, value && fill(value)]);
   return {

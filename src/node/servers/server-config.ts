@@ -14,13 +14,17 @@ interface Named {
   name?: string;
   /** See `LaunchedServer.onDemand`. */
   onDemand?: boolean;
+  /** See `LaunchedServer.isChosen`. */
+  isChosen?: boolean;
+  /** See `LaunchedServer.takenNames`. */
+  takenNames?: string[];
   /** See `LaunchedServer.words`. */
   words?: string[];
   /** Why its entry cannot be used. Such a server is never started, and its `command` only labels it. */
   fault?: string;
   /** The answers to the password inputs that its entry uses, wherever they stand. */
   secrets?: string[];
-  /** The project's folder, whose `.env*` files may hold its secrets. */
+  /** The project's folder, which holds its policy and `.env*` files. */
   root?: string;
   /** Its entry's `dev.watch`. */
   watch?: WatchPatterns;
@@ -79,8 +83,9 @@ function labelOf({ url, headers = {}, secrets }: HttpConfig): string {
 
 /** What a page may know of a server. A label has no arguments, since they often hold keys. */
 export function describeServer(config: ServerConfig): LaunchedServer {
-  const { name, onDemand, words } = config;
+  const { name, onDemand, isChosen, takenNames, words } = config;
+  const shared = { name, onDemand, isChosen, takenNames, words };
   return 'url' in config
-    ? { name, onDemand, words, kind: 'http', label: labelOf(config) }
-    : { name, onDemand, words, kind: 'stdio', label: config.command };
+    ? { ...shared, kind: 'http', label: labelOf(config) }
+    : { ...shared, kind: 'stdio', label: config.command };
 }

@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { whatThereIs } from '../../util/nearest.js';
+import { POLICY_PATH } from '../../model/product.js';
 import { type CommandLine, UsageError } from '../usage.js';
 import { NO_SERVER } from './choose-server.js';
 import { inProject, type ServerConfig } from './server-config.js';
@@ -24,13 +27,19 @@ async function readNamed(line: Line, root: string, { needsKey = true }: Naming =
   if (!named) return [];
   if ('file' in named) {
     const { readConfig } = await import('../configs/config-file.js');
-    const servers = withSettings(await readConfig(named.file, root, { only: named.name }), line);
-    return servers.map((server) => ({ ...server, words: ['--config', named.file, '--name', server.name ?? ''] }));
+    return withSettings(await readConfig(named.file, root, { only: named.name }), line).map((server) => ({
+      ...server,
+      root,
+      isChosen: named.name !== undefined,
+      words: ['--config', named.file, '--name', server.name ?? ''],
+    }));
   }
-  if (!needsKey) return [named];
-  const key =
-    named.name === undefined ? await (await import('../configs/config-key.js')).configKeyOf(named, root) : undefined;
-  return [key === undefined ? { ...named, words: shellWords(named) } : { ...named, name: key }];
+  const chosen = { ...named, root, isChosen: true };
+  // The key picks a fixture too.
+  if (!needsKey && !existsSync(join(root, POLICY_PATH))) return [chosen];
+  if (named.name !== undefined) return [{ ...chosen, words: shellWords(named) }];
+  const { key, takenNames } = await (await import('../configs/config-key.js')).configKeyOf(named, root);
+  return [{ ...chosen, takenNames, ...(key === undefined ? { words: shellWords(named) } : { name: key }) }];
 }
 
 /** The servers that the command line names, or else those in the project's configs. There may be none, or faulty ones. */
@@ -41,7 +50,7 @@ export async function serversFor(line: Line, root: string, naming?: Naming): Pro
   const only = line.values.name;
   const found = inProject(await projectServersAndFaults(root, { only }), root);
   if (only === undefined) return withSettings(found, line);
-  const picked = found.filter(({ name }) => name === only);
+  const picked = found.filter(({ name }) => name === only).map((server) => ({ ...server, isChosen: true }));
   if (picked.length) return withSettings(picked, line);
   const all = await projectServers(root, { ask: async () => '', warn: () => {} });
   const names = all.flatMap(({ name }) => name ?? []);

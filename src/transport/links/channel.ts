@@ -34,6 +34,10 @@ export interface HostedServer {
   kind: 'stdio' | 'http';
   /** The command or address, for display. */
   label: string;
+  /** See `LaunchedServer.isChosen`. */
+  isChosen?: boolean;
+  /** See `LaunchedServer.takenNames`. */
+  takenNames?: string[];
   /** See `LaunchedServer.words`. */
   words?: string[];
   /** See `LaunchedServer.watch`. */

@@ -138,3 +138,16 @@ export function parseArguments(text: string): JsonObject {
   if (isObject(value)) return value;
   throw new JsonSyntaxError('Arguments must be a JSON object, such as {"name": "value"}', text, 0, text.length);
 }
+
+/** JSON keeps the last of two equal keys, which would drop a setting without a word. */
+export function refuseRepeatedKeys(text: string): void {
+  const open: Set<string>[] = [];
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, offset, length) {
+      if (open.at(-1)?.has(key)) throw new JsonSyntaxError(`The key "${key}" is given twice`, text, offset, length);
+      open.at(-1)?.add(key);
+    },
+  });
+}

@@ -27,7 +27,10 @@ async function assertAccessible(page) {
 test('a test saved in the panel fails for the agent, and passes in the panel after an edit', async (t) => {
   const root = tempFolder({ 'server.mjs': SERVER });
   const server = ['--', process.execPath, join(root, 'server.mjs')];
-  const [{ url }, agent] = await Promise.all([startOpen(t, root, server), connectAgent(t, root, server)]);
+  const [{ url }, agent] = await Promise.all([
+    startOpen(t, root, server),
+    connectAgent(t, root, ['--allow-destructive', ...server]),
+  ]);
   const profile = await newProfile(t);
   await profile.clock.install();
   const page = await visit(profile, url);

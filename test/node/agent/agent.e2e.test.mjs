@@ -25,7 +25,7 @@ test('a mistake is a tool error that says what there is, and the agent changes n
     ['call_tool', { tool: 'get_isue' }, 'Did you mean "get_issue"'],
     ['call_tool', { tool: 'get_stats', server: 'other' }, 'The servers are: "tracker"'],
     ['call_tool', { tool: 'get_stats', select: 'open' }, 'must start with \\$'],
-    ['call_tool', { tool: 'delete_issue', input: { id: 1 } }, '"delete_issue" destructive.*--allow-destructive'],
+    ['call_tool', { tool: 'delete_issue', input: { id: 1 } }, '"delete_issue" on "tracker" may be destructive'],
   ]) {
     await assert.rejects(askAgent(agent, tool, input), { message: new RegExp(message) });
   }
@@ -61,7 +61,7 @@ test('a record or a test of an unknown server runs on the one with its tool, and
   const { change, note, output } = await askAgent(agent, 'rerun_record', { id: 'a', select: '$.id' });
   assert.deepEqual([change, output], ['changed', '1']);
   assert.match(note, /no server "renamed", so "tracker"/);
-  await assert.rejects(askAgent(agent, 'rerun_record', { id: 'b' }), /Refused/);
+  await assert.rejects(askAgent(agent, 'rerun_record', { id: 'b' }), /does not stand in/);
 
   mkdirSync(join(root, '.mcp-inspector/tests'));
   const saved = { server: 'renamed', steps: [{ tool: 'get_stats' }] };

@@ -21,7 +21,7 @@ test("open offers the project's own servers on demand, and only the named one wh
   const root = tempFolder({ '.mcp.json': JSON.stringify({ mcpServers }) });
   assert.deepEqual(await offered(t, root), [{ name: 'shop', onDemand: true, kind: 'stdio', label: 'shop-server' }]);
   assert.deepEqual(await offered(t, root, ['--', 'other-server']), [
-    { kind: 'stdio', label: 'other-server', words: ['--', 'other-server'] },
+    { kind: 'stdio', label: 'other-server', isChosen: true, takenNames: ['shop'], words: ['--', 'other-server'] },
   ]);
 });
 

@@ -215,13 +215,18 @@ test('a faulty entry or file is a server that fails with the cause, for a panel 
     [CURSOR]: '{ oops',
   });
   const options = { env: {}, warn: () => {} };
-  const [good, twice, ...faulty] = await projectServersAndFaults(root, options);
-  assert.deepEqual(await projectServers(root, options), [good, twice]);
+  const [good, ...faulty] = await projectServersAndFaults(root, options);
+  assert.deepEqual(await projectServers(root, options), [good]);
   assert.deepEqual(
     faulty.map(({ name }) => name),
-    ['typo', 'unset', CURSOR],
+    ['typo', 'unset', 'twice', CURSOR],
   );
-  for (const [index, cause] of [/mcp.json: servers.typo .* keys are "comand"/, /HOST is not set/, /line 1/].entries()) {
+  for (const [index, cause] of [
+    /mcp.json: servers.typo .* keys are "comand"/,
+    /HOST is not set/,
+    /servers.twice/,
+    /line 1/,
+  ].entries()) {
     await assert.rejects(connect(t, { hosted: hostServer(faulty[index]) }), cause);
   }
 });

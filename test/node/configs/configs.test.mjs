@@ -200,9 +200,9 @@ test("a project's own servers are found, without our agent and with what stands 
   const warnings = [];
   const servers = await projectServers(root, { env: {}, ask: assert.fail, warn: (message) => warnings.push(message) });
   assert.deepEqual(servers, [
-    { name: 'shop', command: 'node', args: ['shop.js', '--root'], cwd: root, env: { A: '1' }, onDemand: true },
-    { name: 'web', url: 'http://localhost/mcp', onDemand: true },
-    { name: 'keyed', url: 'http://localhost/b', headers: { K: 'v' }, onDemand: true },
+    { name: 'shop', command: 'node', args: ['shop.js', '--root'], cwd: root, env: { A: '1' }, root, onDemand: true },
+    { name: 'web', url: 'http://localhost/mcp', root, onDemand: true },
+    { name: 'keyed', url: 'http://localhost/b', headers: { K: 'v' }, root, onDemand: true },
     {
       name: 'unrelated',
       command: 'node',
@@ -210,6 +210,7 @@ test("a project's own servers are found, without our agent and with what stands 
       cwd: root,
       env: {},
       inherited: { CLAUDE_PROJECT_DIR: root },
+      root,
       onDemand: true,
     },
   ]);

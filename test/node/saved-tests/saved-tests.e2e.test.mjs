@@ -24,7 +24,7 @@ import { McpServer } from '${import.meta.resolve('@modelcontextprotocol/sdk/serv
 import { StdioServerTransport } from '${import.meta.resolve('@modelcontextprotocol/sdk/server/stdio.js')}';
 import { z } from '${import.meta.resolve('zod')}';
 const server = new McpServer({ name: 'calculator', version: '1.0.0' });
-server.registerTool('sum', { inputSchema: { a: z.number(), b: z.number() } }, ({ a, b }) => ({
+server.registerTool('sum', { annotations: { readOnlyHint: true }, inputSchema: { a: z.number(), b: z.number() } }, ({ a, b }) => ({
   content: [{ type: 'text', text: String(a + b - 1) }],
 }));
 await server.connect(new StdioServerTransport());`;
@@ -130,7 +130,10 @@ test('a destructive tool in a nested test is refused before any step, unless it 
   const root = project({ reset: [{ tool: 'wipe' }] });
   const input = { test: { steps: [{ tool: 'count' }, { run_test: 'reset' }] } };
   const careful = await connectAgent(t, root, workshop(root));
-  await assert.rejects(askAgent(careful, 'run_test', input), /"wipe" destructive.*--allow-destructive/);
+  await assert.rejects(
+    askAgent(careful, 'run_test', input),
+    /"wipe" on "workshop" may be destructive.*--allow-destructive/s,
+  );
   assert.equal(existsSync(join(root, 'calls.jsonl')), false);
 
   const bold = await connectAgent(t, root, ['--allow-destructive', ...workshop(root)]);

@@ -52,9 +52,12 @@ test('the words for a copied command leave out whatever could be a key', async (
 
 test('an unknown server gives way to the only one with the tool, and never to a guess', async () => {
   const tools = { a: ['sum', 'echo'], b: ['echo'] };
-  const open = async ({ name }) => ({ name, tools: tools[name].map((tool) => ({ name: tool })) });
-  const choose = (tool, name, mayBeOutdated = true) =>
-    chooseServer([{ name: 'a' }, { name: 'b' }], { name, mayBeOutdated, toolNames: [tool] }, open);
+  const open = async ({ name }) => ({
+    name,
+    tools: tools[name].map((tool) => ({ name: tool, annotations: { readOnlyHint: true } })),
+  });
+  const choose = (tool, name, isStored = true) =>
+    chooseServer([{ name: 'a' }, { name: 'b' }], { name, isStored, toolNames: [tool] }, open);
   const { server, note } = await choose('sum', 'old');
   assert.equal(server.name, 'a');
   assert.match(note, /no server "old", so "a"/);

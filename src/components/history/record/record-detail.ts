@@ -5,6 +5,7 @@ import type { Call, Rating, RecordSummary } from '../../../model/types.js';
 import { formatTime } from '../../../util/format.js';
 import { flaggedRecordsOf } from '../../../inspector/reviews/flagged-records.js';
 import { OneRecord } from '../../../inspector/reviews/one-record.js';
+import { rerunsOf } from '../../../inspector/policy/reruns.js';
 import { syncOf } from '../../../inspector/sync/sync.js';
 import { pointersOf } from '../../../inspector/workbench/pointers.js';
 import { serversOf } from '../../../inspector/servers/servers.js';
@@ -154,13 +155,13 @@ export class RecordDetail extends InspectorElement {
     let obstacle: string | undefined;
     if (this.use(activeCallsOf).active.some(({ recordId }) => recordId === id)) obstacle = 'It is running now.';
     else if (!servers.within(this.scope).length) obstacle = `Connect ${first.server || 'its server'} first.`;
-    else if (servers.candidates(first.server, [first.toolName]).length > 1) obstacle = 'Choose its server first.';
-    else if (!servers.forCall(first)) obstacle = `Connect ${first.server || 'its server'} first.`;
-    const onClick = (): void => {
-      if (obstacle) return;
-      if (servers.isRisky({ ...this.record.latest, server: first.server })) this.asking = 'rerun';
-      else this.rerun();
-    };
+    else obstacle = servers.route(first.server, [first.toolName]).obstacle;
+    const onClick = (): void =>
+      this.attempt(async () => {
+        if (obstacle) return;
+        if (await this.use(rerunsOf).maySend('person', this.record)) this.rerun();
+        else this.asking = 'rerun';
+      });
     // `aria-disabled` keeps the button focusable, so the reason can be read.
     return html`<button
       class="rerun"
@@ -188,7 +189,7 @@ export class RecordDetail extends InspectorElement {
   private async loadArguments(): Promise<void> {
     const { first } = this.record;
     const servers = this.use(serversOf);
-    const server = this.scope ? servers.require(this.scope) : servers.requireForCall(first);
+    const server = this.scope ? servers.require(this.scope) : servers.forEditing(first);
     const { body } = await this.use(reviewingOf).load(first);
     this.use(workbenchOf).load({ server: server.name, name: first.toolName }, body.input);
   }

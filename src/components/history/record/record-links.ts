@@ -1,5 +1,6 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
+import { flaggedRecordsOf } from '../../../inspector/reviews/flagged-records.js';
 import { type Proposal, proposalsOf } from '../../../inspector/reviews/proposals.js';
 import { verdictsOf } from '../../../inspector/reviews/verdicts.js';
 import { savedTestsOf, type TestSummary } from '../../../inspector/jobs/saved-tests.js';
@@ -9,6 +10,7 @@ import { baseStyles } from '../../base/styles/base.styles.js';
 import { define } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { icon } from '../../widgets/icons.js';
+import '../../widgets/policy/record-offer.js';
 import { baselineIdOf } from '../../../model/records/judged.js';
 
 const DOTS: Record<string, string> = { passed: 'ok', failed: 'failed', error: 'failed' };
@@ -24,7 +26,7 @@ function testView({ name, lastRun }: TestSummary, timeZone: string | undefined):
   </li>`;
 }
 
-/** What the project holds about a record: an agent's proposal, and the tests that name it. Private. */
+/** What the project holds about a record: an agent's proposal, the tests that name it, and who may rerun it. Private. */
 export class RecordLinks extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -62,6 +64,9 @@ export class RecordLinks extends InspectorElement {
     const proposal = this.use(proposalsOf).on(this.record);
     const saved = this.use(savedTestsOf).linked?.listing?.tests ?? [];
     const tests = saved.filter(({ id, record }) => record === this.record.id || id === proposal?.testId);
+    const isOpen =
+      this.record.review?.rating === 'bad' ||
+      this.use(flaggedRecordsOf).regressed.some(({ id }) => id === this.record.id);
     return html`${this.renderProblem()} ${proposal ? this.renderProposal(proposal) : nothing}
     ${
       tests.length
@@ -69,7 +74,8 @@ export class RecordLinks extends InspectorElement {
             ${tests.map((test) => testView(test, this.timeZone))}
           </ul>`
         : nothing
-    }`;
+    }
+    ${isOpen ? html`<mcpi-record-offer .record=${this.record}></mcpi-record-offer>` : nothing}`;
   }
 
   private renderProposal({ id, note }: Proposal): TemplateResult {

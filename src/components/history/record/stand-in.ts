@@ -1,20 +1,18 @@
 import { html, nothing } from 'lit';
-import { standInNote } from '../../../model/servers/stand-in.js';
+import { standInNote } from '../../../model/policy/stand-in.js';
 import type { Call } from '../../../model/types.js';
 import type { Servers } from '../../../inspector/servers/servers.js';
 import { banner } from '../../widgets/notices.js';
 
-/** For a record whose server is unknown: says which server reruns it, or asks. */
-export function standInNotice(servers: Servers, { server, toolName }: Call): unknown {
-  const candidates = servers.candidates(server, [toolName]);
-  const [only, other] = candidates;
-  if (!only) return nothing;
-  if (!other) return server && server !== only.name ? banner('info', standInNote(server, only.name)) : nothing;
-  const choices = candidates.map(
-    (candidate) => html` <button @click=${() => servers.standIn(server, candidate)}>Use ${candidate.name}</button>`,
+/** For a record whose server is unknown: says which server reruns it, or why none does, or asks. */
+export function standInNotice(servers: Servers, { server: name, toolName }: Call): unknown {
+  const { server, obstacle, choices } = servers.route(name, [toolName]);
+  // A server that has yet to say its name may be the record's own.
+  const isOther = name && name !== server?.name && (server?.target.name ?? server?.value.info);
+  if (server) return isOther ? banner('info', standInNote(name, server.name)) : nothing;
+  if (!choices) return servers.candidates(name, [toolName]).length ? banner('info', obstacle) : nothing;
+  const buttons = choices.map(
+    (choice) => html` <button @click=${() => servers.standIn(name, choice)}>Use ${choice.name}</button>`,
   );
-  return banner(
-    'info',
-    html`${server ? `There is no server "${server}". ` : ''}Which one should rerun this?${choices}`,
-  );
+  return banner('info', html`${name ? `There is no server "${name}". ` : ''}Which one should rerun this?${buttons}`);
 }

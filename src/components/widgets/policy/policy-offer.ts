@@ -1,0 +1,113 @@
+import { css, html, nothing } from 'lit';
+import { property, state } from 'lit/decorators.js';
+import { policyOf } from '../../../inspector/policy/project-policy.js';
+import { syncOf } from '../../../inspector/sync/sync.js';
+import { declaresWrites, fittingEntries, type IntendedCall, maySend } from '../../../model/policy/permission.js';
+import type { Policy, PolicyEntry } from '../../../model/policy/policy.js';
+import { POLICY_PATH } from '../../../model/product.js';
+import { define } from '../../base/define.js';
+import { InspectorElement } from '../../base/inspector-element.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
+import { Tooltips } from '../tooltips.js';
+
+/** What the user says by adding an entry, and what follows from it. */
+function wordsFor(entry: PolicyEntry): { claim: string; effect: string } {
+  if (entry.key === 'scratch') {
+    return {
+      claim: `${entry.server} touches no real data`,
+      effect: `Only if ${entry.server} keeps all its state in memory or in its run folder. A save and your agent may then call any of its tools, also those that delete.`,
+    };
+  }
+  if (entry.key === 'allow') {
+    return {
+      claim: `The agent may call ${entry.tool}`,
+      effect: 'With any input, on real data. A save still does not rerun it.',
+    };
+  }
+  return entry.input
+    ? { claim: 'This call only reads', effect: `A save and your agent may then call ${entry.tool} with this input.` }
+    : { claim: `${entry.tool} never writes`, effect: 'A save and your agent may then call it with any input.' };
+}
+
+/** Says who may not send a call, and offers the policy entries that would let them. Private. */
+export class PolicyOffer extends InspectorElement {
+  static override styles = [
+    baseStyles,
+    css`
+      .offer {
+        display: flex;
+        flex-wrap: wrap;
+        align-items: center;
+        gap: 4px 6px;
+        padding: 4px 8px;
+        border-top: var(--_line);
+        font-size: var(--_small);
+        overflow-wrap: anywhere;
+      }
+      button {
+        height: auto;
+        min-height: calc(var(--_row) - 4px);
+        white-space: normal;
+      }
+    `,
+  ];
+
+  @property({ attribute: false }) call?: IntendedCall;
+  @state() private added?: { claim: string; undo(): Promise<void> };
+
+  constructor() {
+    super();
+    new Tooltips(this);
+  }
+
+  protected override render(): unknown {
+    const { call, added } = this;
+    if (!call || !this.use(syncOf).files || !this.may('rate') || !this.may('rerun')) return nothing;
+    const confirmation =
+      added &&
+      html`<div class="offer">
+        <p role="status">Added to ${POLICY_PATH}: ${added.claim}.</p>
+        <button @click=${this.undo}>Undo</button>
+      </div>`;
+    return html`${this.renderProblem()} ${confirmation ?? this.renderOffer(call, this.use(policyOf).current)}`;
+  }
+
+  private renderOffer(call: IntendedCall, policy: Policy): unknown {
+    if (maySend(policy, 'automatic', call)) return nothing;
+    const sender = maySend(policy, 'agent', call) ? 'automatic' : 'agent';
+    const cause = declaresWrites(call) ? `${call.tool} may write` : `${call.tool} is not declared read-only`;
+    const limit = `a save does not rerun it${sender === 'agent' ? ', and your agent may not call it' : ''}`;
+    const buttons = fittingEntries(policy, sender, call).map((entry) => {
+      const { claim, effect } = wordsFor(entry);
+      return html`<button data-tip=${effect} aria-description=${effect} @click=${() => this.add(entry, claim)}>
+        ${claim}
+      </button>`;
+    });
+    return html`<div class="offer" role="group" aria-label="Who may call it">
+      <p class="muted">
+        ${cause}, so ${limit}.
+        ${policy.fault ? `Mend ${POLICY_PATH} to change that.` : 'To change that, press what is true:'}
+      </p>
+      ${policy.fault ? nothing : buttons}
+    </div>`;
+  }
+
+  private add(entry: PolicyEntry, claim: string): void {
+    this.attempt(async () => (this.added = { claim, undo: await this.use(policyOf).add(entry) }));
+  }
+
+  private undo(): void {
+    this.attempt(async () => {
+      await this.added?.undo();
+      this.added = undefined;
+    });
+  }
+}
+
+define('mcpi-policy-offer', PolicyOffer);
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'mcpi-policy-offer': PolicyOffer;
+  }
+}

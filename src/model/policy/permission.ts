@@ -1,0 +1,80 @@
+import { isObject, type JsonObject } from '../../util/json/json.js';
+import { isReadOnly, mayBeDestructive } from '../definitions/hints.js';
+import { fits } from '../saved-tests/like/fit.js';
+import { ANY, escapePlaceholders } from '../saved-tests/like/placeholders.js';
+import type { LaunchedServer } from '../servers/bridge-protocol.js';
+import type { Tool, ToolAnnotations } from '../types.js';
+import type { CallRule, Policy, PolicyEntry } from './policy.js';
+
+/**
+ * Who sends a call. A `person` may send anything, so for them the question is whether it may go unconfirmed.
+ * `automatic` is whatever repeats or invents calls, such as watching.
+ */
+export type Sender = 'person' | 'agent' | 'automatic';
+
+/** Stands for a value of an input that is not known yet. Only `<any>` covers it. */
+export const UNKNOWN = Symbol('unknown');
+
+export interface Destination {
+  name: string;
+  tools: Pick<Tool, 'name' | 'annotations'>[];
+  /** The call goes to a process that we started, with the settings that its name stands for. */
+  canBeScratch?: boolean;
+}
+
+/** Only a stdio server starts afresh. */
+export const canBeScratch = (host: Pick<LaunchedServer, 'kind' | 'takenNames'> | undefined, name: string): boolean =>
+  host?.kind === 'stdio' && !host.takenNames?.includes(name);
+
+export interface IntendedCall {
+  server: Destination;
+  tool: string;
+  /** Left out when it is not known. Only a rule for any input covers it then. */
+  input?: JsonObject;
+  /** The tool's hints when the call was first made. */
+  recorded?: ToolAnnotations;
+}
+
+/** The most dangerous counts: a faulty server may list a name twice, and dropping a hint makes no call harmless. */
+function hintsOf({ server, tool, recorded }: IntendedCall): (ToolAnnotations | undefined)[] {
+  const listed = server.tools.filter(({ name }) => name === tool).map(({ annotations }) => annotations);
+  return [...(listed.length ? listed : [undefined]), ...(recorded?.destructiveHint === true ? [recorded] : [])];
+}
+
+const covers = (rules: CallRule[], { server, tool, input }: IntendedCall): boolean =>
+  rules.some((rule) => rule.server === server.name && rule.tool === tool && (!rule.input || fits(rule.input, input)));
+
+export const onlyReads = (policy: Policy, call: IntendedCall): boolean =>
+  hintsOf(call).every(isReadOnly) || covers(policy.readOnly, call);
+
+/** The one rule for who may call what. */
+export function maySend(policy: Policy, sender: Sender, call: IntendedCall): boolean {
+  if (onlyReads(policy, call) || (call.server.canBeScratch && policy.scratch.has(call.server.name))) return true;
+  if (sender === 'automatic') return false;
+  return !hintsOf(call).some(mayBeDestructive) || (sender === 'agent' && covers(policy.allow, call));
+}
+
+/** Whether the server itself says that the tool writes. */
+export const declaresWrites = (call: IntendedCall): boolean =>
+  hintsOf(call).some((hints) => hints?.readOnlyHint === false || hints?.destructiveHint === true);
+
+function templateOf(value: unknown): unknown {
+  if (value === UNKNOWN) return ANY;
+  if (typeof value === 'string') return escapePlaceholders(value);
+  if (Array.isArray(value)) return value.map(templateOf);
+  return isObject(value) ? Object.fromEntries(Object.entries(value).map(([k, item]) => [k, templateOf(item)])) : value;
+}
+
+/** The entries that would each let the call go, the narrowest first. None if it may go already. */
+export function fittingEntries(policy: Policy, sender: Exclude<Sender, 'person'>, call: IntendedCall): PolicyEntry[] {
+  if (maySend(policy, sender, call)) return [];
+  const { tool, input } = call;
+  const server = call.server.name;
+  const entries: (PolicyEntry | false | undefined)[] = [
+    input && { key: 'readOnly', server, tool, input: templateOf(input) as JsonObject },
+    !declaresWrites(call) && { key: 'readOnly', server, tool },
+    sender === 'agent' && { key: 'allow', server, tool },
+    call.server.canBeScratch && { key: 'scratch', server },
+  ];
+  return entries.flatMap((entry) => entry || []);
+}

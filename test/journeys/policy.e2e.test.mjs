@@ -1,0 +1,107 @@
+import assert from 'node:assert/strict';
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { askAgent, connectAgent, eventually, startOpen } from '../support/cli.mjs';
+import { button, execute, flag, newProfile, pickTool, rows, showView, violations, visit } from '../support/page.mjs';
+import { POLICY, shopEntry, shopFlag, shopProject } from '../support/shop-project.mjs';
+
+const save = ({ root }) => appendFileSync(join(root, 'server.mjs'), '\n');
+const report = (page) => page.locator('mcpi-job-report:visible');
+
+async function openPanel(t, project, args = []) {
+  const { url } = await startOpen(t, project.root, args);
+  return visit(await newProfile(t), url);
+}
+
+test('flagging a call without hints offers the entry, and one click lets a save and the agent send it', async (t) => {
+  const project = shopProject();
+  const page = await openPanel(t, project, ['--watch']);
+  await page
+    .getByRole('button', { name: /^Start/ })
+    .first()
+    .click();
+  await pickTool(page, 'list');
+  await button(page, 'Execute').waitFor();
+  assert.equal(await page.getByText('May delete or overwrite things').count(), 0);
+  await pickTool(page, 'sql');
+  await page.getByText('May delete or overwrite things: the server does not say otherwise.').waitFor();
+  assert.equal(await page.locator('mcp-tool-card').getByRole('img', { name: 'Destructive' }).count(), 0);
+  await flag(page, await execute(page, { sql: 'select 1' }), 'Wrong');
+  await button(page.locator('mcpi-result-pane'), 'This call only reads').waitFor();
+
+  await page.getByRole('tab', { name: /^Flagged/ }).click();
+  const flagged = page.locator('mcp-flagged');
+  save(project);
+  await report(page).getByText('1 waits for you.').waitFor();
+  assert.deepEqual(await violations(page), []);
+  await button(flagged, 'shop touches no real data').click();
+  await button(flagged, 'Undo').click();
+  await eventually(() => assert.equal(project.read(POLICY), undefined));
+  await button(flagged, 'This call only reads').click();
+  await flagged.getByText(`Added to ${POLICY}`).waitFor();
+  assert.deepEqual(JSON.parse(project.read(POLICY)), {
+    version: 1,
+    readOnly: [{ server: 'shop', tool: 'sql', input: { sql: 'select 1' } }],
+  });
+
+  save(project);
+  await report(page).getByText('0 outputs changed, 1 did not.').waitFor();
+  const agent = await connectAgent(t, project.root);
+  const [{ id }] = (await askAgent(agent, 'inspector_records')).records;
+  assert.equal((await askAgent(agent, 'rerun_record', { id })).change, 'same');
+  assert.deepEqual(project.journal(), ['shop sql', 'shop sql', 'shop sql']);
+});
+
+test('a save repeats no write that the agent is allowed, and gives each write to a scratch server a new process', async (t) => {
+  const first = shopFlag('shop', 'add', {}, '["seed","new"]');
+  const files = {
+    'fixtures/rows.json': ['seed'],
+    [POLICY]: { allow: ['add', 'clean'].map((tool) => ({ server: 'shop', tool })) },
+    '.mcp-inspector/tests/wipes.json': { record: first.id, steps: [{ tool: 'clean' }] },
+  };
+  const project = shopProject({
+    servers: { shop: shopEntry('shop', { DB: '${MCP_INSPECTOR_RUN_DIR}/rows.json' }) },
+    flags: [first, { ...first, id: 'second' }, shopFlag('shop', 'list', {}, '["seed"]')],
+    files,
+  });
+  const page = await openPanel(t, project, ['--watch']);
+  await page.getByRole('tab', { name: /^Flagged/ }).click();
+  await page.getByText('3 flagged').waitFor();
+  save(project);
+  await report(page).getByText('3 wait for you.').waitFor();
+  await button(report(page), 'shop touches no real data').waitFor();
+  assert.deepEqual(project.journal(), ['shop list']);
+
+  project.write(POLICY, '{ "scratch": [] }');
+  await page.getByText('allows nothing until it is mended: scratch must be an object').waitFor();
+  project.write(POLICY, { scratch: { shop: { fixture: 'fixtures' } } });
+  save(project);
+  await report(page).getByText('0 outputs changed, 3 did not. 1 test passed').waitFor();
+  assert.deepEqual(project.journal().slice(1), ['shop list', 'shop add', 'shop add', 'shop clean']);
+});
+
+test('in the panel too, no other server stands in for a write, or while a config is unread', async (t) => {
+  const flags = ['delete_all', 'list'].map((tool) => shopFlag('scratch', tool));
+  const wipe = { '.mcp-inspector/tests/wipe.json': { server: 'scratch', steps: [{ tool: 'add' }] } };
+  for (const [files, journal, outcome] of [
+    [wipe, ['prod list'], '1 did not, 1 not sent'],
+    [{ ...wipe, '.cursor/mcp.json': '{ "mcpServers": { oops' }, [], '2 not sent'],
+  ]) {
+    const project = shopProject({ servers: { prod: shopEntry('prod') }, flags, files });
+    const page = await openPanel(t, project);
+    await page
+      .getByRole('button', { name: /^Start/ })
+      .first()
+      .click();
+    await pickTool(page, 'list');
+    await page.getByRole('tab', { name: /^Flagged/ }).click();
+    await rows(page).getByText('"prod" does not stand in for it, since delete_all may write').waitFor();
+    await button(page, 'Rerun flagged').click();
+    await report(page).getByText(outcome).waitFor();
+    await showView(page, 'Tests');
+    await button(page, 'Run all').click();
+    await report(page).getByText('since add may write').waitFor();
+    assert.deepEqual(project.journal(), journal);
+  }
+});
