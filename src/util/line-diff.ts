@@ -1,8 +1,6 @@
-// The package's index would bring its JSON and line differs along.
-import { diffArrays } from 'diff/lib/diff/array.js';
+import { hunksOf } from './diff.js';
 
 const CONTEXT_LINES = 3;
-const MAX_EDITS = 500;
 
 /** A difference in a carriage return or a trailing space would look like none. */
 const reveal = (line: string): string => (/\s$/.test(line) || !line ? JSON.stringify(line) : line);
@@ -22,17 +20,20 @@ export function firstLines(lines: string[], limit: number): string[] {
  * @param longestChange How many lines of one removal or addition are given.
  */
 export function lineDiff(before: string[], after: string[], longestChange = Infinity): string[] {
-  // Texts that differ too much to align are still shown from where they part.
-  const same = before.findIndex((line, index) => line !== after[index]);
-  const start = same < 0 ? before.length : same;
-  const changes = diffArrays(before, after, { maxEditLength: MAX_EDITS }) ?? [
-    { value: before.slice(0, start), added: false, removed: false },
-    { value: before.slice(start), added: false, removed: true },
-    { value: after.slice(start), added: true, removed: false },
-  ];
-  return changes.flatMap(({ value, added, removed }) => {
-    if (!added && !removed) return shorten(value).map((line) => `  ${line}`);
-    const signed = value.map((line) => `${added ? '+' : '-'} ${reveal(line)}`);
-    return firstLines(signed, longestChange);
-  });
+  // The common start is split off, so that texts too different to align are still shown from their first difference.
+  const differsAt = before.findIndex((line, index) => line !== after[index]);
+  const start = differsAt < 0 ? before.length : differsAt;
+  const [old, now] = [before.slice(start), after.slice(start)];
+  const context = (lines: string[]): string[] => shorten(lines).map((line) => `  ${line}`);
+  const signed = (sign: string, lines: string[], indexes: number[]): string[] =>
+    firstLines(
+      indexes.map((at) => `${sign} ${reveal(lines[at]!)}`),
+      longestChange,
+    );
+  const rest = hunksOf(old, now).flatMap((hunk) =>
+    hunk.same
+      ? context(hunk.before.map((at) => old[at]!))
+      : [...signed('-', old, hunk.before), ...signed('+', now, hunk.after)],
+  );
+  return [...context(before.slice(0, start)), ...rest];
 }

@@ -1,5 +1,4 @@
-// The package's index would bring its JSON and line differs along.
-import { diffArrays } from 'diff/lib/diff/array.js';
+import { hunksOf } from '../../util/diff.js';
 import { isDue, type Work } from '../../util/work.js';
 
 /** Keeps one search for the shortest edit to some milliseconds. */
@@ -82,15 +81,9 @@ function* shortestEditPairs([before, after]: Hashes, { from, fromEnd, to, toEnd 
   if (size <= 2 || size > EDIT_STEPS) return [];
   const slice = (hashes: ArrayLike<number>, start: number, end: number): number[] =>
     Array.prototype.slice.call(hashes, start, end);
-  const changes = diffArrays(slice(before, from, fromEnd), slice(after, to, toEnd), { maxEditLength }) ?? [];
+  const hunks = hunksOf(slice(before, from, fromEnd), slice(after, to, toEnd), Object.is, maxEditLength);
   if (isDue(size * 10)) yield;
-  const pairs: Pair[] = [];
-  for (const { added, removed, count } of changes) {
-    if (added) to += count;
-    else if (removed) from += count;
-    else for (let left = count; left > 0; left--) pairs.push([from++, to++]);
-  }
-  return pairs;
+  return hunks.flatMap((hunk) => (hunk.same ? hunk.before.map((at, n): Pair => [from + at, to + hunk.after[n]!]) : []));
 }
 
 export function pairsInOrder({ from, fromEnd, to, toEnd }: Gap): Pair[] {

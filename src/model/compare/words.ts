@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff/lib/diff/array.js';
+import { hunksOf } from '../../util/diff.js';
 import { head } from '../../util/format.js';
 
 const WORDS = /[\p{L}\p{N}]+|\s+|[^]/gu;
@@ -28,11 +28,11 @@ export interface Piece {
 
 /** Two short texts in pieces, with the words marked that only one of them has. */
 export function wordDiff(before: string, after: string): [Piece[], Piece[]] {
-  const changes = diffArrays(before.match(WORDS) ?? [], after.match(WORDS) ?? [], { maxEditLength: MAX_EDITS });
-  if (!changes) return [[{ text: before, isChanged: true }], [{ text: after, isChanged: true }]];
-  const side = (skipped: 'added' | 'removed'): Piece[] =>
-    changes
-      .filter((change) => !change[skipped])
-      .map(({ value, added, removed }) => ({ text: value.join(''), isChanged: added || removed }));
-  return [side('added'), side('removed')];
+  const words = { before: before.match(WORDS) ?? [], after: after.match(WORDS) ?? [] };
+  const hunks = hunksOf(words.before, words.after, Object.is, MAX_EDITS);
+  const side = (name: 'before' | 'after'): Piece[] =>
+    hunks
+      .map((hunk) => ({ text: hunk[name].map((at) => words[name][at]).join(''), isChanged: !hunk.same }))
+      .filter(({ text }) => text);
+  return [side('before'), side('after')];
 }

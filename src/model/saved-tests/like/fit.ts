@@ -1,4 +1,4 @@
-import { pairsOf } from '../../../util/align.js';
+import { pairsOf } from '../../../util/diff.js';
 import { ExactNumber, isObject } from '../../../util/json/json.js';
 import type { PathStep } from '../../../util/json/path.js';
 import { childOf } from '../../calls/data.js';

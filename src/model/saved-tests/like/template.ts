@@ -1,4 +1,4 @@
-import { pairsOf, stretchesOf } from '../../../util/align.js';
+import { pairsOf, hunksOf } from '../../../util/diff.js';
 import { isObject } from '../../../util/json/json.js';
 import { childOf } from '../../calls/data.js';
 import { type CallTime, ISO_TIME_PATTERN, isNearTime, UUID_PATTERN, volatileValues } from '../../compare/volatile.js';
@@ -76,7 +76,7 @@ function refitText(written: string, text: string, scope: Scope, describe: Descri
   // Filled in, a lone reference keeps its type. Inside a text it is text.
   const fill = (part: string): string => String(fillTemplate(` ${part}`, scope)).slice(1);
   const agree = (word: string, other: string): boolean => word !== ANY && fits(word, other);
-  const parts = stretchesOf(old.map(fill), words, agree).map(({ before, after }) => {
+  const parts = hunksOf(old.map(fill), words, agree).map(({ before, after }) => {
     const [was, now] = [before.map((i) => old[i]).join(''), after.map((j) => words[j]).join('')];
     return fits(fill(was), now) ? was : describe(now);
   });

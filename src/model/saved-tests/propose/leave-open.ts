@@ -1,4 +1,4 @@
-import { stretchesOf } from '../../../util/align.js';
+import { hunksOf } from '../../../util/diff.js';
 import { isObject } from '../../../util/json/json.js';
 import { childOf } from '../../calls/data.js';
 import { isTime } from '../../compare/volatile.js';
@@ -11,12 +11,10 @@ const openValue = (a: unknown, b: unknown): string => (isTime(String(a)) && isTi
 
 function openText(template: string, text: string): string {
   const [old, words] = [wordsOf(template), wordsOf(text)];
-  const parts = stretchesOf(old, words, (word, other) => word !== ANY && holds(word, other)).map(
-    ({ before, after }) => {
-      const [was, now] = [before.map((i) => old[i]).join(''), after.map((j) => words[j]).join('')];
-      return holds(was, now) ? was : openValue(was, now);
-    },
-  );
+  const parts = hunksOf(old, words, (word, other) => word !== ANY && holds(word, other)).map(({ before, after }) => {
+    const [was, now] = [before.map((i) => old[i]).join(''), after.map((j) => words[j]).join('')];
+    return holds(was, now) ? was : openValue(was, now);
+  });
   // What two random texts share between their differences, they share by chance.
   const opened = parts.join('').replace(/<any>(?:[^\s<]{0,2}<any>)+/g, ANY);
   return holds(opened, text) ? opened : ANY;
