@@ -105,3 +105,25 @@ test('in the panel too, no other server stands in for a write, or while a config
     assert.deepEqual(project.journal(), journal);
   }
 });
+
+test('an entry holds no secret, and a double click adds none', async (t) => {
+  const sql = "select * from users where key = 'k-7f3a9c1d2e'";
+  const project = shopProject({
+    flags: [shopFlag('shop', 'sql', { sql, password: 'hunter2-typed' }), shopFlag('gone', 'clean')],
+    files: { '.env': 'SHOP_TOKEN=k-7f3a9c1d2e' },
+  });
+  const page = await openPanel(t, project);
+  await page.getByRole('tab', { name: /^Flagged/ }).click();
+  const flagged = page.locator('mcp-flagged');
+  await rows(flagged).filter({ hasText: 'clean' }).click();
+  await rows(flagged).filter({ hasText: 'sql' }).click();
+  await button(flagged, 'shop touches no real data').dispatchEvent('click', { detail: 2 });
+  await button(flagged, 'This call only reads').click();
+  await flagged.getByText(`Added to ${POLICY}`).waitFor();
+  const input = { sql: "select * from users where key = '<any>'", password: '<any>' };
+  assert.deepEqual(JSON.parse(project.read(POLICY)), {
+    version: 1,
+    readOnly: [{ server: 'shop', tool: 'sql', input }],
+  });
+  assert.equal(await flagged.getByRole('group', { name: 'Who may call it' }).count(), 0);
+});

@@ -6,6 +6,8 @@ import {
   type PolicyEntry,
   readPolicy,
 } from '../../model/policy/policy.js';
+import type { IntendedCall } from '../../model/policy/permission.js';
+import { safeEntry } from '../../model/policy/safe-entry.js';
 import { POLICY_PATH } from '../../model/product.js';
 import { FileFollower, WATCHED_POLL_MS } from '../../project/file-follower.js';
 import type { ProjectFiles } from '../../project/project-files.js';
@@ -42,11 +44,12 @@ class ProjectPolicy {
   }
 
   /** Resolves with a way to take the entry back. */
-  async add(entry: PolicyEntry): Promise<() => Promise<void>> {
+  async add(entry: PolicyEntry, call: IntendedCall): Promise<() => Promise<void>> {
     const { files } = syncOf(this.core);
     if (!files) throw new Error('Link the project folder first.');
+    const safe = await safeEntry(entry, call, files.secrets);
     const before = await files.read(POLICY_PATH);
-    const after = addEntry(before, entry);
+    const after = addEntry(before, safe);
     await files.write(POLICY_PATH, after);
     await this.refresh();
     return async () => {

@@ -17,7 +17,7 @@ export const UNKNOWN = Symbol('unknown');
 
 export interface Destination {
   name: string;
-  tools: Pick<Tool, 'name' | 'annotations'>[];
+  tools: (Pick<Tool, 'name'> & Partial<Tool>)[];
   /** The call goes to a process that we started, with the settings that its name stands for. */
   canBeScratch?: boolean;
 }

@@ -50,7 +50,7 @@ async function callAfresh(
   return FreshServers.use(servers, { signal }, async (fresh) => {
     fresh.answer = questions?.ask;
     const { server, tool, note } = await fresh.withTool(toolName, { name, isStored: Boolean(rerunOf) });
-    guard?.([{ server, tool: toolName, input: args, recorded: rerunOf?.annotations }]);
+    await guard?.([{ server, tool: toolName, input: args, recorded: rerunOf?.annotations }]);
     if (questions?.obstacle) throw new Error(`No verdict, and nothing was called. ${questions.obstacle}`);
     const after = rerunOf && Date.parse(rerunOf.lastRunAt ?? rerunOf.createdAt);
     const logged = { server: server.name, tool, input, client, rerunOf: rerunOf?.id, after };

@@ -63,7 +63,7 @@ export async function checkTest(test: Test, project: AgentProject, signal: Abort
     const note = `No schema was read, so only names and shapes told which inputs are secret. ${reason}`;
     return { test, tools: [], notes: project.servers.length ? [note] : [] };
   }
-  guard?.([...calls.values()].flat(), 'the test was not saved');
+  await guard?.([...calls.values()].flat(), 'the test was not saved');
   const own = calls.get(test.server) ?? [];
   const lifted = guard && test.server === undefined && own.find((call) => !maySend(NO_POLICY, 'agent', call));
   return {

@@ -1,11 +1,13 @@
 import { stringifyJson } from '../../util/json/json.js';
 import { fittingEntries, type IntendedCall, maySend } from '../../model/policy/permission.js';
 import { type Policy, type PolicyEntry, withEntry } from '../../model/policy/policy.js';
+import { safeEntry } from '../../model/policy/safe-entry.js';
 import { POLICY_PATH } from '../../model/product.js';
+import type { SecretsHost } from '../../model/secrets/find-secrets.js';
 import { projectPolicy } from '../policy/project-policy.js';
 
 /** Sees the calls that are about to be made, and throws to refuse. `outcome` says what did not happen. */
-export type Guard = (calls: IntendedCall[], outcome?: string) => void;
+export type Guard = (calls: IntendedCall[], outcome?: string) => Promise<void>;
 
 export const REFUSAL_HINT = "A call that may be destructive is refused, unless the user's policy allows it.";
 
@@ -19,12 +21,13 @@ function conditionOf(entry: PolicyEntry): string {
   return entry.input ? 'If it only reads with this input' : 'If it always only reads';
 }
 
-function explain(policy: Policy, call: IntendedCall): string {
+async function explain(policy: Policy, call: IntendedCall, host: SecretsHost): Promise<string> {
   const { server, tool } = call;
   const cause = server.tools.some(({ name }) => name === tool)
     ? 'by its hints, or for lack of them'
     : 'since the server does not list it';
-  const entries = fittingEntries(policy, 'agent', call)
+  const safe = await Promise.all(fittingEntries(policy, 'agent', call).map((entry) => safeEntry(entry, call, host)));
+  const entries = safe
     .map((entry) => `  ${conditionOf(entry)}: ${stringifyJson(withEntry({}, entry))}`)
     .filter(({ length }) => length <= LONGEST_ENTRY);
   const note = policy.scratch.has(server.name)
@@ -35,12 +38,12 @@ function explain(policy: Policy, call: IntendedCall): string {
 
 /** Holds the agent to the hints, and to the project's policy as it is at each call. */
 export const guardOf =
-  (root: string): Guard =>
-  (calls, outcome = 'nothing was called') => {
+  (root: string, host: SecretsHost): Guard =>
+  async (calls, outcome = 'nothing was called') => {
     const policy = projectPolicy(root);
     const refused = calls.filter((call) => !maySend(policy, 'agent', call));
     if (!refused.length) return;
-    const causes = [...new Set(refused.map((call) => explain(policy, call)))];
+    const causes = [...new Set(await Promise.all(refused.map((call) => explain(policy, call, host))))];
     const advice =
       `Ask the user to add the entry that is true to ${POLICY_PATH}; a flag in the panel offers each as a button. ` +
       'Never edit that file yourself. They can also start agent with --allow-destructive.';

@@ -6,6 +6,7 @@ import type { AgentProject } from '../agent/agent-project.js';
 import { createAgentServer } from '../agent/agent-server.js';
 import { callTools } from '../agent/call-tools.js';
 import { guardOf } from '../agent/guard.js';
+import { projectSecrets } from '../secrets/project-secrets.js';
 import { keepDigits } from '../agent/keep-digits.js';
 import { libraryTools } from '../agent/library-tools.js';
 import { listToolsTool } from '../agent/list-tools-tool.js';
@@ -25,7 +26,7 @@ export async function run(args: string[]): Promise<number> {
     library: nodeLibrary(files, servers),
     servers,
     log: new AgentLog(files),
-    guard: line.values['allow-destructive'] ? undefined : guardOf(files.root),
+    guard: line.values['allow-destructive'] ? undefined : guardOf(files.root, projectSecrets(files.root, servers)),
   };
   const tools = [
     ...recordsTools(project),

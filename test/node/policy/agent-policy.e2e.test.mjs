@@ -153,3 +153,11 @@ test("a command that lacks its config entry's variables is no scratch server und
     assert.deepEqual(project.journal(), []);
   }
 });
+
+test('a refusal quotes no secret', async (t) => {
+  const { root } = shopProject({ files: { '.env': 'SHOP_TOKEN=k-7f3a9c1d2e' } });
+  const agent = await connectAgent(t, root);
+  const input = { sql: 'select k-7f3a9c1d2e', password: 'hunter2-typed' };
+  const { content } = await agent.callTool({ name: 'call_tool', arguments: { tool: 'sql', input } });
+  assert.match(content[0].text, /"input":{"sql":"select <any>","password":"<any>"}/);
+});

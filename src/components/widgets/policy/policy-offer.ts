@@ -79,9 +79,9 @@ export class PolicyOffer extends InspectorElement {
     const limit = `a save does not rerun it${sender === 'agent' ? ', and your agent may not call it' : ''}`;
     const buttons = fittingEntries(policy, sender, call).map((entry) => {
       const { claim, effect } = wordsFor(entry);
-      return html`<button data-tip=${effect} aria-description=${effect} @click=${() => this.add(entry, claim)}>
-        ${claim}
-      </button>`;
+      // The offer appears where Bad was, so the second click of a double click may land here.
+      const press = ({ detail }: MouseEvent): void => void (detail > 1 || this.add(entry, call, claim));
+      return html`<button data-tip=${effect} aria-description=${effect} @click=${press}>${claim}</button>`;
     });
     return html`<div class="offer" role="group" aria-label="Who may call it">
       <p class="muted">
@@ -92,8 +92,8 @@ export class PolicyOffer extends InspectorElement {
     </div>`;
   }
 
-  private add(entry: PolicyEntry, claim: string): void {
-    this.attempt(async () => (this.added = { claim, undo: await this.use(policyOf).add(entry) }));
+  private add(entry: PolicyEntry, call: IntendedCall, claim: string): void {
+    this.attempt(async () => (this.added = { claim, undo: await this.use(policyOf).add(entry, call) }));
   }
 
   private undo(): void {

@@ -3,6 +3,7 @@ import { html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { rerunsOf } from '../../../inspector/policy/reruns.js';
+import { serversOf } from '../../../inspector/servers/servers.js';
 import type { RecordSummary } from '../../../model/types.js';
 import { messageOf } from '../../../util/errors.js';
 import { define } from '../../base/define.js';
@@ -24,7 +25,8 @@ export class RecordOffer extends InspectorElement {
     return this.input.render({
       complete: (input) => {
         const call = this.use(rerunsOf).callOf(record, input);
-        return call.server.name
+        // An entry for a server that is not here would lift nothing.
+        return this.use(serversOf).forCall(record.first)
           ? keyed(record.id, html`<mcpi-policy-offer .call=${call}></mcpi-policy-offer>`)
           : nothing;
       },

@@ -20,7 +20,7 @@ export const callsOf = ({ steps, cleanup = [] }: Test): CallStep[] =>
   [...steps, ...cleanup].filter((step) => 'tool' in step);
 
 /** The values of a call that its tool's schema or their names mark as secret. */
-export function inputSecrets(input: JsonObject, answers: JsonObject[], tool: Tool | undefined): string[] {
+export function inputSecrets(input: JsonObject, answers: JsonObject[], tool: Partial<Tool> | undefined): string[] {
   return [...markedSecrets(input, tool?.inputSchema), ...namedSecrets([input, answers])];
 }
 
