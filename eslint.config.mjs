@@ -11,9 +11,10 @@ const layers = {
   project: ['util', 'model'],
   store: ['util', 'model', 'project'],
   transport: ['util', 'model'],
-  inspector: ['util', 'model', 'project', 'store', 'transport'],
+  host: ['util', 'model', 'project', 'transport'],
+  inspector: ['util', 'model', 'project', 'store', 'transport', 'host'],
   components: ['util', 'model', 'inspector'],
-  node: ['util', 'model', 'project', 'transport'],
+  node: ['util', 'model', 'project', 'transport', 'host'],
 };
 
 const noIndexedDb = {

@@ -3,13 +3,13 @@ import './index.js';
 import { reviewingOf } from './inspector/reviews/reviewing.js';
 import { connectBridge } from './inspector/hosts/bridge-client.js';
 import { projectStore } from './inspector/hosts/project-store.js';
-import type { FolderMarks } from './model/servers/bridge-protocol.js';
+import type { FolderFingerprint } from './host/protocol.js';
 
 const IDLE_MS = 10_000;
 
 for (const main of document.querySelectorAll('main')) {
-  const { project: id = '', marks = '' } = main.dataset;
-  const store = projectStore({ id, marks: JSON.parse(marks) as FolderMarks });
+  const { project: id = '', fingerprint = '' } = main.dataset;
+  const store = projectStore({ id, fingerprint: JSON.parse(fingerprint) as FolderFingerprint });
   const panel = document.createElement('mcp-inspector');
   panel.setAttribute('store', store);
   main.append(panel);

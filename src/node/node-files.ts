@@ -4,7 +4,7 @@ import { copyFile, link, lstat, mkdir, open, readdir, readFile, rename, rm, stat
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { RECORDS_PATH } from '../model/product.js';
-import type { Launch } from '../model/servers/bridge-protocol.js';
+import type { ProjectDescription } from '../host/protocol.js';
 import { DATA_FOLDER, RESULTS_FOLDER } from '../project/paths.js';
 import {
   checkFileSize,
@@ -19,17 +19,13 @@ import {
 import { conflictSides } from './files/git-conflict.js';
 import { piecesOf } from '../project/patch.js';
 import { Emitter, type Unsubscribe } from '../util/emitter.js';
-import { birthMark, folderMarks, shortHash } from './files/folder-marks.js';
+import { creationHash, folderFingerprint, shortHash } from './files/folder-fingerprint.js';
 import { ProjectWatcher } from './files/project-watcher.js';
 import { isLeftover, withTemporary } from './files/temporary-files.js';
 import { whenFree } from './files/when-free.js';
 
 /** A killed writer's lock is taken over after `stale`. The retries outlast that. */
 const LOCK = { realpath: false, stale: 5000, retries: { retries: 150, minTimeout: 10, maxTimeout: 100 } };
-
-export class RefusedError extends Error {
-  override name = 'RefusedError';
-}
 
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
@@ -80,12 +76,12 @@ export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
     this.id = shortHash(root);
     this.name = basename(root);
     this.uri = pathToFileURL(root).href;
-    this.birth = birthMark(root);
+    this.birth = creationHash(root);
   }
 
   /** What a page may know of the folder. */
-  describe(): Launch['project'] {
-    return { id: this.id, name: this.name, uri: this.uri, marks: folderMarks(this.root) };
+  describe(): ProjectDescription {
+    return { id: this.id, name: this.name, uri: this.uri, fingerprint: folderFingerprint(this.root) };
   }
 
   async read(path: string): Promise<string | undefined> {
@@ -167,7 +163,7 @@ export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
     return found && { size: found.size, modifiedAt: found.mtimeMs };
   }
 
-  async readBytes(path: string, offset: number, length: number): Promise<Uint8Array | undefined> {
+  async readBytes(path: string, offset: number, length: number): Promise<Buffer | undefined> {
     const handle = await ifPresent(open(await this.locate(path)));
     if (!handle) return undefined;
     try {
@@ -233,14 +229,14 @@ export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
     for (let depth = 1; depth <= segments.length; depth++) {
       const partial = segments.slice(0, depth).join('/');
       if ((await ifPresent(lstat(join(this.root, partial))))?.isSymbolicLink()) {
-        throw new RefusedError(`${partial} is a symbolic link, which the inspector does not follow.`);
+        throw new Error(`${partial} is a symbolic link, which the inspector does not follow.`);
       }
     }
     return join(this.root, path);
   }
 
   private checkRoot(): void {
-    const birth = birthMark(this.root);
+    const birth = creationHash(this.root);
     if (birth && birth === this.birth) return;
     const fate = birth ? 'was replaced by another folder' : 'was moved, renamed or deleted';
     throw new Error(`The project folder "${this.name}" ${fate}. Put it back, or start the inspector again.`);

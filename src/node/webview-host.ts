@@ -1,15 +1,21 @@
 // The entry `/vscode`: the extension host's side of a webview that shows the elements.
 import { realpathSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import type * as VSCode from 'vscode';
+import type { HostMessage, WebviewEnvelope, WebviewMessage } from '../host/protocol.js';
+import { coalesce } from '../util/coalesce.js';
 import { messageOf } from '../util/errors.js';
 import { aName, anArray, aString, Fields } from '../util/json/fields.js';
-import { type PageMessage, unwrap, wrap } from '../transport/links/webview-messages.js';
 import { NodeFiles } from './node-files.js';
 import { projectServersAndFaults } from './configs/project-servers.js';
-import type { ServerConfig } from './servers/server-config.js';
+import { inProject, type ServerConfig } from './servers/server-config.js';
 import { isUrl } from './servers/server-words.js';
-import { askInEditor, signInThroughEditor, watchConfigs } from './webview/editor.js';
-import { PageHost } from './webview/page-host.js';
+import { askInEditor, signInThroughEditor, watchConfigs } from './hosts/editor.js';
+import { ProjectHost } from './hosts/project-host.js';
+import { WatchedServers } from './watch/watched-servers.js';
+
+const UNTRUSTED =
+  'No server starts in Restricted Mode. To use this folder\'s servers, run "Workspaces: Manage Workspace Trust".';
 
 export interface WebviewHostOptions {
   /** The project: its MCP configs name the servers, and its records file is kept in step. */
@@ -42,7 +48,7 @@ function checkServers(servers: NonNullable<WebviewHostOptions['servers']>, root:
 }
 
 /**
- * Lends a webview a folder's servers and the inspector's files in it; its page calls `connectWebview`. Call this before
+ * Gives a webview a folder's servers and the inspector's files in it; its page calls `connectWebview`. Call this before
  * setting the page's HTML. No server starts while the workspace is untrusted, and all stop when the view is disposed.
  * @param vscode The `vscode` module.
  * @returns A way to end it sooner, which resolves once the servers have stopped.
@@ -56,28 +62,47 @@ export function hostWebview(
   const { webview } = view;
   const files = new NodeFiles(realpathSync(folder.fsPath));
   const given = servers && checkServers(servers, files.root);
+  const host = new ProjectHost(files);
+  let page: ReturnType<ProjectHost['connect']> | undefined;
+  let listed: { isTrusted: boolean; configs: ServerConfig[] } | undefined;
   let closing: Promise<void> | undefined;
 
   const warn = (problem: unknown): void =>
     void vscode.window.showWarningMessage(`MCP inspector: ${messageOf(problem)}`);
   const ask = askInEditor(vscode);
-  const host = new PageHost({
-    files,
-    watch,
-    signIn: signInThroughEditor(vscode, secrets),
-    isTrusted: () => vscode.workspace.isTrusted,
-    readServers: async () => given ?? projectServersAndFaults(files.root, { ask, warn }),
-    post: (message) => void (closing ?? webview.postMessage(wrap(message)).then(undefined, warn)),
+  const signIn = signInThroughEditor(vscode, secrets);
+  const post = (message: HostMessage): void =>
+    void (closing ?? webview.postMessage({ mcpInspector: message }).then(undefined, warn));
+
+  const readServers = coalesce(async () => {
+    if (!page || closing) return;
+    const { isTrusted } = vscode.workspace;
+    // An untrusted config is not even read: it can prompt for secrets, and name any file as its `envFile`.
+    const found = isTrusted ? (given ?? (await projectServersAndFaults(files.root, { ask, warn }))) : [];
+    const configs = inProject(found, files.root);
+    // A new list restarts the page's servers, so it is sent only if it differs.
+    if (closing || isDeepStrictEqual(listed, { isTrusted, configs })) return;
+    listed = { isTrusted, configs };
+    const watched = new WatchedServers(files.root, configs, { all: watch, signIn });
+    await host.setServers(watched, isTrusted ? undefined : UNTRUSTED);
   });
-  const refresh = (): void => void host.refresh().catch(warn);
+  const refresh = (): void => void readServers().catch(warn);
+
+  async function receive(message: WebviewMessage): Promise<void> {
+    if (message.type !== 'hello') return page?.receive(message);
+    // After a reload, the page has forgotten its channels.
+    const closed = page?.close();
+    page = host.connect(post);
+    await Promise.all([closed, readServers(), files.removeLeftovers()]);
+  }
+
   const dispose = (): Promise<void> => {
     for (const subscription of subscriptions.splice(0)) subscription.dispose();
     return (closing ??= host.close());
   };
   const subscriptions = [
-    webview.onDidReceiveMessage((data: unknown) => {
-      const message = unwrap<PageMessage>(data);
-      if (message) host.receive(message).catch(warn);
+    webview.onDidReceiveMessage((data: WebviewEnvelope<WebviewMessage> | null | undefined) => {
+      if (data?.mcpInspector) receive(data.mcpInspector).catch(warn);
     }),
     view.onDidDispose(() => dispose().catch(warn)),
     vscode.workspace.onDidGrantWorkspaceTrust(refresh),

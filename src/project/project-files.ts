@@ -1,8 +1,16 @@
 import type { SecretsHost } from '../model/secrets/find-secrets.js';
-import type { FileNews, Patch } from '../model/servers/bridge-protocol.js';
 import { formatSize } from '../util/format.js';
 
-export type { FileNews, Patch };
+/** What `ProjectFiles.watch` reports. */
+export interface FileNews {
+  /** The files that may have changed. Without it, any may have: watching has begun, or a folder came or went. */
+  paths?: string[];
+  /** Why watching stopped. It has begun again when an event comes without this. */
+  stopped?: string;
+}
+
+/** A new text, as new strings and as ranges of the old text in UTF-16 code units. */
+export type Patch = (string | [from: number, to: number])[];
 
 export interface FileStat {
   size: number;

@@ -8,8 +8,8 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
-import { WebSocket } from 'ws';
 import { askAgent, CLI, connectAgent, eventually, inRepo, runCli, startOpen, tempFolder } from '../support/cli.mjs';
+import { connectPage } from '../support/host-page.mjs';
 import { SAVING, savedAfter, savingProject } from '../support/saving-project.mjs';
 import { serveAuthorization } from '../support/servers/oauth.mjs';
 import { serveQuirk } from '../support/servers/quirky.mjs';
@@ -45,8 +45,8 @@ async function describe(root, env = {}) {
 
 const allEnd = (pids) => eventually(() => pids.forEach((pid) => assert.throws(() => process.kill(pid, 0))));
 
-async function ask(url, options) {
-  const response = await fetch(url, options);
+async function ask(url) {
+  const response = await fetch(url);
   const answer = await response.text();
   if (!response.ok) throw new Error(answer);
   return answer;
@@ -55,27 +55,7 @@ async function ask(url, options) {
 /** Runs `open`, and speaks to it as its page does. */
 async function open(t, root, args) {
   const { url, child } = await startOpen(t, root, args);
-  const { origin, host, hash } = new URL(url);
-  const token = hash.replace('#token=', '');
-  return {
-    origin,
-    child,
-    async file(body) {
-      const headers = { authorization: `Bearer ${token}` };
-      return JSON.parse(await ask(`${origin}/bridge/files`, { method: 'POST', headers, body: JSON.stringify(body) }));
-    },
-    async socket(route) {
-      const socket = new WebSocket(`ws://${host}/bridge/${route}`, ['mcp-inspector', token]);
-      const heard = [];
-      socket.on('message', (data) => heard.push(JSON.parse(data)));
-      await once(socket, 'open');
-      // The test's end kills the bridge.
-      socket.on('error', () => socket.terminate());
-      const hears = (isWanted) =>
-        eventually(() => heard.find(isWanted) ?? assert.fail(`Heard only ${JSON.stringify(heard)}`), 60_000);
-      return { heard, hears, send: (frame) => socket.send(JSON.stringify(frame)) };
-    },
-  };
+  return { origin: new URL(url).origin, child, ...(await connectPage(t, url, { patienceMs: 60_000 })) };
 }
 
 test('call passes arguments whole through a .cmd shim, and removes the run folder', async () => {
@@ -205,10 +185,10 @@ test('open serves the panel, and its server ends when it is killed', async (t) =
   const [, script] = /<script[^>]* src="([^"]+)"/.exec(page);
   assert.match(await ask(new URL(script, bridge.origin)), /import/);
 
-  const server = await bridge.socket('server/0');
+  const server = bridge.channel('info');
   const call = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'describe' } };
   server.send({ type: 'stdin', line: JSON.stringify(call) });
-  const { line } = await server.hears(({ type }) => type === 'stdout');
+  const [{ line }] = await server.framesOf('stdout');
   bridge.child.kill();
   await allEnd(JSON.parse(JSON.parse(line).result.content[0].text).pids);
 });
@@ -217,11 +197,11 @@ test('open writes whole files', async (t) => {
   const root = project();
   const file = join(root, RECORDS);
   const bridge = await open(t, root);
-  const write = (text, version) => bridge.file({ op: 'writeIfUnchanged', path: RECORDS, text, version });
-  const version = async () => (await bridge.file({ op: 'readVersioned', path: RECORDS })).version;
+  const write = (text, version) => bridge.request('writeIfUnchanged', RECORDS, text, version);
+  const version = async () => (await bridge.request('readVersioned', RECORDS)).version;
 
   await t.test('also in a folder that it has to make', async () => {
-    for (const text of ['1', '2']) await bridge.file({ op: 'write', path: '.mcp-inspector/tests/a b.json', text });
+    for (const text of ['1', '2']) await bridge.request('write', '.mcp-inspector/tests/a b.json', text);
     assert.equal(readFileSync(join(root, '.mcp-inspector/tests/a b.json'), 'utf8'), '2');
   });
 
@@ -244,7 +224,7 @@ test('open writes whole files', async (t) => {
   }
 
   await t.test('and waits for a reader to let go', async () => {
-    await whileOpen(() => bridge.file({ op: 'write', path: RECORDS, text: 'plain' }));
+    await whileOpen(() => bridge.request('write', RECORDS, 'plain'));
     assert.equal(readFileSync(file, 'utf8'), 'plain');
     const known = await version();
     assert.ok(await whileOpen(() => write('conditional', known)));
@@ -254,14 +234,14 @@ test('open writes whole files', async (t) => {
   await t.test('but keeps what was saved while it waited', async () => {
     const known = await version();
     const edit = () => writeFileSync(file, 'from an editor');
-    assert.equal(await whileOpen(() => write('late', known), edit), null);
+    assert.equal(await whileOpen(() => write('late', known), edit), undefined);
     assert.equal(readFileSync(file, 'utf8'), 'from an editor');
     assert.deepEqual(readdirSync(join(root, '.vscode')).sort(), ['inspector-records.json', 'mcp.json']);
   });
 
   await t.test('and refuses a path with backslashes', async () => {
     const path = '.mcp-inspector/tests/a\\..\\..\\..\\package.json';
-    await assert.rejects(bridge.file({ op: 'write', path, text: '' }), /not one of the inspector's files/);
+    await assert.rejects(bridge.request('write', path, ''), /not one of the inspector's files/);
   });
 });
 
@@ -269,25 +249,23 @@ test('open tells of changed files and of saves, with forward slashes', async (t)
   const saved = '.mcp-inspector/tests/a.json';
   const root = project(VIA_SHIM, { [saved]: '{}', 'src/my lib/tool.mjs': '' });
   const bridge = await open(t, root, ['--watch-path', `${root}\\src\\**\\*.mjs`]);
-  const files = await bridge.socket('watch');
-  const saves = await bridge.socket('saves');
-  await files.hears(({ paths, stopped }) => !paths && !stopped);
+  await bridge.message(({ news }) => news && !news.paths && !news.stopped);
   for (const path of [RECORDS, saved]) {
     writeFileSync(join(root, path), '{ }');
-    await files.hears(({ paths }) => paths?.includes(path));
+    await bridge.message(({ news }) => news?.paths?.includes(path));
   }
   writeFileSync(join(root, 'src/my lib/tool.mjs'), '// saved');
-  assert.deepEqual((await saves.hears(({ type }) => type === 'saved')).files, ['src/my lib/tool.mjs']);
+  assert.deepEqual((await bridge.message(({ event }) => event?.type === 'saved')).event.files, ['src/my lib/tool.mjs']);
 
   const todo = 'Under Wine the watcher holds a deleted folder, so its parent cannot be removed.';
   await t.test('also after a watched folder goes and comes back', { todo }, async () => {
-    files.heard.length = 0;
+    bridge.messages.length = 0;
     rmSync(join(root, '.mcp-inspector'), { recursive: true });
-    await files.hears(({ paths, stopped }) => !paths && !stopped);
+    await bridge.message(({ news }) => news && !news.paths && !news.stopped);
     await eventually(async () => {
-      await bridge.file({ op: 'write', path: '.mcp-inspector/tests/b.json', text: '{}' });
+      await bridge.request('write', '.mcp-inspector/tests/b.json', '{}');
       await sleep(500);
-      assert.ok(files.heard.some(({ paths }) => paths?.includes('.mcp-inspector/tests/b.json')));
+      assert.ok(bridge.messages.some(({ news }) => news?.paths?.includes('.mcp-inspector/tests/b.json')));
     });
   });
 });

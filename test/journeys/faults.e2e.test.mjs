@@ -57,10 +57,12 @@ test('a tab killed during a sync loses no rating, and holds no lock', async (t) 
   const { url } = await startOpen(t, root);
   const profile = await newProfile(t);
   const victim = await connectedPanel(profile, url);
-  const writing = new Promise((resolve) => {
-    victim.route('**/bridge/files', (route) =>
-      route.request().postDataJSON().op === 'patchIfUnchanged' ? resolve() : route.continue(),
-    );
+  const writing = victim.waitForEvent('console', (message) => message.text() === 'held');
+  await victim.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (text) {
+      return JSON.parse(text).method === 'patchIfUnchanged' ? console.log('held') : send.call(this, text);
+    };
   });
   await victim.inspector.evaluate(async (inspector) => {
     await inspector.rate(
@@ -112,6 +114,28 @@ test('a tab from an earlier launch keeps its history, says how to reconnect, and
   await page.goto(second.url);
   await eventually(() => assert.equal(recordsIn(root)[0].comment, 'Flagged while it was away'));
   await execute(page, { query: 'beans' });
+});
+
+test('a tab whose socket breaks gets its server and its folder back by itself', async (t) => {
+  const root = tempFolder();
+  const { url } = await startOpen(t, root);
+  const profile = await newProfile(t);
+  await profile.addInitScript(() => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (text) {
+      send.call((window.lastSocket = this), text);
+    };
+  });
+  const page = await connectedPanel(profile, url);
+  await Promise.all([page.waitForEvent('websocket'), page.evaluate(() => window.lastSocket.close())]);
+  await eventually(() =>
+    page.inspector.evaluate(async (inspector) => {
+      const { id, status } = await inspector.callTool({ tool: 'search_products', input: { query: 'mug' } });
+      if (status !== 'completed') throw new Error(status);
+      await inspector.rate(id, 'bad', 'after the break');
+    }),
+  );
+  await eventually(() => assert.equal(recordsIn(root)[0].comment, 'after the break'));
 });
 
 test('three tabs and a second profile, all changing one file at once, end up the same', async (t) => {

@@ -37,13 +37,15 @@ test('an idle page asks next to nothing, and still hears of changes', async (t) 
   const root = tempFolder();
   const { url } = await startOpen(t, root);
   const page = await (await newProfile(t)).newPage();
+  let requests = 0;
+  page.on('websocket', (socket) => socket.on('framesent', ({ payload }) => /"request"/.test(payload) && requests++));
   await page.clock.install();
   await page.goto(url);
   await showView(await ready(page), 'Tests');
   await page.getByText('No tests yet').waitFor();
 
-  let requests = 0;
-  page.on('request', (request) => request.url().includes('/bridge/') && requests++);
+  assert.ok(requests > 0);
+  requests = 0;
   for (let step = 0; step < 20; step++) {
     await page.clock.runFor(2000);
     await page.waitForTimeout(25);
@@ -68,6 +70,8 @@ test('projects never mix: a renamed folder, another at its path, another on its 
 
   renameSync(root, `${root}-2`);
   await flagOne(page, 'b');
+  await page.getByText(/Sync failed.*"shop" was moved, renamed or deleted/).waitFor();
+  await page.reload();
   await page.getByText(/Sync failed.*"shop" was moved, renamed or deleted/).waitFor();
   assert.ok(!existsSync(root));
   renameSync(`${root}-2`, root);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { answerFileRequest } from '../../src/node/file-requests.ts';
+import { fileApi } from '../../src/node/hosts/file-api.ts';
 import { NodeFiles } from '../../src/node/node-files.ts';
 import { LogWriter } from '../../src/node/tap/log-writer.ts';
 import { makePrivate } from '../../src/project/ignore-file.ts';
@@ -12,15 +12,9 @@ import { logFiles, TRAFFIC } from '../support/traffic-logs.mjs';
 
 const takenByGit = (root) => gitIn(root)('ls-files').trim().split('\n');
 
-/** The folder as a page reaches it through its host. */
-const throughHost = (files) =>
-  Object.fromEntries(
-    ['read', 'write', 'list', 'remove'].map((op) => [op, (path, text) => answerFileRequest(files, { op, path, text })]),
-  );
-
 test("git takes a test, but no result, proposal or log, whatever the user's ignore file says", async () => {
   const files = new NodeFiles(tempFolder({ '.mcp-inspector/.gitignore': '!*\n' }));
-  const page = throughHost(files);
+  const page = fileApi(files);
   const library = new TestLibrary(page);
   const timestamp = new Date().toISOString();
   await library.save('A', { steps: [{ tool: 'x' }] });

@@ -1,4 +1,4 @@
-import type { SourceNews } from '../../model/servers/bridge-protocol.js';
+import type { SaveEvent } from '../../host/protocol.js';
 import type { RecordSummary } from '../../model/types.js';
 import { coalesce } from '../../util/coalesce.js';
 import { plural } from '../../util/format.js';
@@ -50,7 +50,7 @@ export class Watching {
     watchStatusOf(this.core).reset();
   }
 
-  take(news: SourceNews): void {
+  take(news: SaveEvent): void {
     const serverAt = (index: number): Server[] =>
       serversOf(this.core).all.filter(({ target }) => target.hosted?.index === index);
     if (news.type === 'saved') {

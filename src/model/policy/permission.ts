@@ -2,7 +2,7 @@ import { isObject, type JsonObject } from '../../util/json/json.js';
 import { isReadOnly, mayBeDestructive } from '../definitions/hints.js';
 import { fits } from '../saved-tests/like/fit.js';
 import { ANY, escapePlaceholders } from '../saved-tests/like/placeholders.js';
-import type { LaunchedServer } from '../servers/bridge-protocol.js';
+import type { ServerDescription } from '../servers/server-description.js';
 import type { Tool, ToolAnnotations } from '../types.js';
 import type { CallRule, Policy, PolicyEntry } from './policy.js';
 
@@ -23,7 +23,7 @@ export interface Destination {
 }
 
 /** Only a stdio server starts afresh. */
-export const canBeScratch = (host: Pick<LaunchedServer, 'kind' | 'takenNames'> | undefined, name: string): boolean =>
+export const canBeScratch = (host: Pick<ServerDescription, 'kind' | 'takenNames'> | undefined, name: string): boolean =>
   host?.kind === 'stdio' && !host.takenNames?.includes(name);
 
 export interface IntendedCall {

@@ -1,17 +1,17 @@
+import { constants } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
-import { BRIDGE_ROUTES, type Launch } from '../../model/servers/bridge-protocol.js';
+import { type WebSocket, WebSocketServer } from 'ws';
+import { BRIDGE_PATH, type PageMessage, SOCKET_PROTOCOL } from '../../host/protocol.js';
 import { messageOf } from '../../util/errors.js';
-import { answerFileRequest } from '../file-requests.js';
+import { ProjectHost } from '../hosts/project-host.js';
+import type { NodeFiles } from '../node-files.js';
 import type { SignInHost } from '../oauth/sign-in.js';
-import { type NodeFiles, RefusedError } from '../node-files.js';
 import type { ServerConfig } from '../servers/server-config.js';
-import { SourceHost, type WatchOptions } from '../watch/source-host.js';
+import { WatchedServers, type WatchOptions } from '../watch/watched-servers.js';
 import { carriesToken, isOwnOrigin } from './guard.js';
-import { ServerSockets } from './server-sockets.js';
 import type { Asset, Site } from './site.js';
 
 export interface BridgeOptions {
@@ -41,62 +41,62 @@ const HEADERS = {
     "worker-src 'self' blob:; frame-src 'self'; connect-src http: https: ws://127.0.0.1:* ws://localhost:*; base-uri 'none'; frame-ancestors 'none'",
 };
 
-const pathOf = (request: IncomingMessage): string => request.url?.split('?')[0] ?? '';
+const plain = (body: string): Asset => ({ type: 'text/plain; charset=utf-8', body });
 
-function respond(response: ServerResponse, status: number, { type, body, policy }: Asset): void {
-  response
-    .writeHead(status, { ...HEADERS, ...(policy && { 'content-security-policy': policy }), 'content-type': type })
-    .end(body);
+/** Carries the host protocol on one page's socket. The page's servers stop when it closes. */
+function carry(socket: WebSocket, host: ProjectHost): void {
+  const fail = (error: unknown): void => {
+    console.error(`A page's connection failed: ${messageOf(error)}`);
+    socket.terminate();
+  };
+  socket.on('error', fail);
+  const page = host.connect((message) => socket.send(JSON.stringify(message)));
+  socket.on('close', () => void page.close());
+  socket.on('message', (data) => {
+    try {
+      page.receive(JSON.parse(String(data)) as PageMessage);
+    } catch (error) {
+      fail(error);
+    }
+  });
 }
 
-const plain = (body: string): Asset => ({ type: 'text/plain; charset=utf-8', body });
-const asJson = (value: unknown): Asset => ({ type: 'application/json', body: JSON.stringify(value ?? null) });
-
-/** Serves a site on loopback and lends it, and only it, the named servers and the inspector's files. */
+/** Serves a site on loopback, and gives only that site the named servers and the inspector's files. */
 export async function startBridge({ files, servers, site, port, signIn, watch }: BridgeOptions): Promise<Bridge> {
   const token = randomBytes(24).toString('base64url');
-  const sources = new SourceHost(files.root, servers, { ...watch, signIn, warn: (text) => console.error(text) });
-  const launch: Launch = { project: files.describe(), servers: sources.launched };
-  const hosted = new Map(sources.hosted.map((server, index) => [`${BRIDGE_ROUTES.server}/${index}`, server]));
-  const sockets = new ServerSockets();
+  const host = new ProjectHost(files);
+  const sockets = new WebSocketServer({
+    noServer: true,
+    // One message may hold a whole file.
+    maxPayload: constants.MAX_STRING_LENGTH,
+    // Naming our protocol keeps the token, which is offered beside it, out of the response.
+    handleProtocols: () => SOCKET_PROTOCOL,
+  });
 
-  async function route(request: IncomingMessage): Promise<[status: number, Asset]> {
+  /** 204 admits a request to the socket. */
+  function route(request: IncomingMessage): [status: number, Asset] {
     if (!isOwnOrigin(request)) return [403, plain('The bridge answers only its own page.')];
-    const path = pathOf(request);
+    const path = request.url?.split('?')[0] ?? '';
     const page = site.get(path === '/' ? '/index.html' : path);
     if (page && request.method === 'GET') return [200, page];
     if (!carriesToken(request, token)) return [401, plain("This request lacks this launch's token.")];
-    if (path === BRIDGE_ROUTES.launch) return [200, asJson(launch)];
-    if (path.startsWith(`${BRIDGE_ROUTES.sourceAge}/`))
-      return [200, asJson(await sources.ageOf(Number(path.split('/').at(-1))))];
-    if (path !== BRIDGE_ROUTES.files || request.method !== 'POST') return [404, plain('Not found.')];
-    return [200, asJson(await answerFileRequest(files, await json(request), servers))];
+    return path === BRIDGE_PATH ? [204, plain('')] : [404, plain('Not found.')];
   }
 
   const http = createServer((request, response) => {
-    route(request).then(
-      ([status, body]) => respond(response, status, body),
-      (error: unknown) => {
-        const isMalformed = error instanceof TypeError || error instanceof SyntaxError;
-        respond(response, error instanceof RefusedError ? 403 : isMalformed ? 400 : 500, plain(messageOf(error)));
-      },
-    );
+    const [status, { type, body, policy }] = route(request);
+    response
+      .writeHead(status, { ...HEADERS, ...(policy && { 'content-security-policy': policy }), 'content-type': type })
+      .end(body);
   });
   http.on('upgrade', (request, stream, head) => {
-    const server = hosted.get(pathOf(request));
-    const status = !isOwnOrigin(request) ? '403 Forbidden' : !carriesToken(request, token) ? '401 Unauthorized' : '';
-    if (pathOf(request) === BRIDGE_ROUTES.watch && !status) return sockets.acceptWatcher(request, stream, head, files);
-    if (pathOf(request) === BRIDGE_ROUTES.saves && !status) return sockets.acceptSaves(request, stream, head, sources);
-    if (server && !status) return sockets.accept(request, stream, head, server);
+    const [status] = route(request);
+    if (status === 204) return sockets.handleUpgrade(request, stream, head, (socket) => carry(socket, host));
     stream.on('error', () => stream.destroy());
-    stream.end(`HTTP/1.1 ${status || '404 Not Found'}\r\nConnection: close\r\n\r\n`);
+    stream.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`);
   });
-  try {
-    await once(http.listen(port, '127.0.0.1'), 'listening');
-  } catch (error) {
-    await sources.close();
-    throw error;
-  }
+  await once(http.listen(port, '127.0.0.1'), 'listening');
+  await host.setServers(new WatchedServers(files.root, servers, { ...watch, signIn, warn: console.error }));
 
   const bound = (http.address() as AddressInfo).port;
   return {
@@ -105,7 +105,8 @@ export async function startBridge({ files, servers, site, port, signIn, watch }:
     async close() {
       http.close();
       http.closeAllConnections();
-      await Promise.all([sockets.close(), sources.close()]);
+      for (const socket of sockets.clients) socket.terminate();
+      await host.close();
     },
   };
 }

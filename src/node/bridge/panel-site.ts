@@ -6,7 +6,7 @@ const STYLE = ':root{color-scheme:light dark}body{margin:0}mcp-inspector{height:
 
 /** The page that `open` serves. It tells which project it is for, so a tab without a token still finds its history. */
 export async function panelSite(bundleFolder: string, files: NodeFiles): Promise<Site> {
-  const { id, marks } = files.describe();
+  const { id, fingerprint } = files.describe();
   const page = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -15,7 +15,7 @@ export async function panelSite(bundleFolder: string, files: NodeFiles): Promise
 <link rel="icon" href="/icon.svg">
 <link rel="stylesheet" href="/page.css">
 <script type="module" src="/open-page.js"></script>
-<main data-project="${id}" data-marks='${JSON.stringify(marks)}'></main>
+<main data-project="${id}" data-fingerprint='${JSON.stringify(fingerprint)}'></main>
 </html>`;
   return (await loadSite(bundleFolder))
     .set('/index.html', asset('index.html', page))

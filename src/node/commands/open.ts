@@ -4,7 +4,7 @@ import { launchBridge, portFor } from '../bridge/launch.js';
 import { panelSite } from '../bridge/panel-site.js';
 import { SERVER_OPTIONS, serversFor } from '../servers/server-options.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError, wholeNumber } from '../usage.js';
-import type { WatchOptions } from '../watch/source-host.js';
+import type { WatchOptions } from '../watch/watched-servers.js';
 
 /** A path beside the built command, which is `dist/node/`. */
 const built = (path: string): string => fileURLToPath(new URL(path, import.meta.url));

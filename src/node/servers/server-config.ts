@@ -1,4 +1,4 @@
-import type { LaunchedServer } from '../../model/servers/bridge-protocol.js';
+import type { ServerDescription } from '../../model/servers/server-description.js';
 import { redactor } from '../../model/secrets/redactor.js';
 import { publicUrl } from '../../model/servers/redact.js';
 import { mergeVariables } from './environment.js';
@@ -9,17 +9,7 @@ export interface WatchPatterns {
   patterns: string[];
 }
 
-interface Named {
-  /** Absent when the server is to be called what it calls itself. */
-  name?: string;
-  /** See `LaunchedServer.onDemand`. */
-  onDemand?: boolean;
-  /** See `LaunchedServer.isChosen`. */
-  isChosen?: boolean;
-  /** See `LaunchedServer.takenNames`. */
-  takenNames?: string[];
-  /** See `LaunchedServer.words`. */
-  words?: string[];
+interface CommonConfig extends Omit<ServerDescription, 'kind' | 'label' | 'watch'> {
   /** Why its entry cannot be used. Such a server is never started, and its `command` only labels it. */
   fault?: string;
   /** The answers to the password inputs that its entry uses, wherever they stand. */
@@ -30,7 +20,7 @@ interface Named {
   watch?: WatchPatterns;
 }
 
-export interface StdioConfig extends Named {
+export interface StdioConfig extends CommonConfig {
   command: string;
   args: string[];
   /** Added to our own environment. */
@@ -62,7 +52,7 @@ export interface OAuthConfig {
   callbackPort?: number;
 }
 
-export interface HttpConfig extends Named {
+export interface HttpConfig extends CommonConfig {
   url: string;
   headers?: Record<string, string>;
   oauth?: OAuthConfig;
@@ -82,7 +72,7 @@ function labelOf({ url, headers = {}, secrets }: HttpConfig): string {
 }
 
 /** What a page may know of a server. A label has no arguments, since they often hold keys. */
-export function describeServer(config: ServerConfig): LaunchedServer {
+export function describeServer(config: ServerConfig): ServerDescription {
   const { name, onDemand, isChosen, takenNames, words } = config;
   const shared = { name, onDemand, isChosen, takenNames, words };
   return 'url' in config

@@ -7,8 +7,6 @@ import { LineSplitter } from './lines.js';
 import type { StdioConfig } from './server-config.js';
 import { DRAIN_MS, predecessorOf, ServerProcess } from './server-process.js';
 
-export { MAX_MESSAGE_BYTES };
-
 const MAX_STDERR_LINE_BYTES = 64_000;
 
 class StdioChannel implements Channel {

@@ -1,3 +1,5 @@
+import type { ServerDescription } from '../../model/servers/server-description.js';
+
 /**
  * How a page reaches a server that a host (the bridge, an editor) runs or calls for it. Frames are plain JSON.
  * None of them names a command or a URL: the host decided those when it was launched.
@@ -30,19 +32,8 @@ export interface Channel {
 export type OpenChannel = (onFrame: (frame: HostFrame) => void) => Channel;
 
 /** A server behind a host. Opening a `stdio` channel starts a fresh process. */
-export interface HostedServer {
-  kind: 'stdio' | 'http';
-  /** The command or address, for display. */
-  label: string;
-  /** See `LaunchedServer.isChosen`. */
-  isChosen?: boolean;
-  /** See `LaunchedServer.takenNames`. */
-  takenNames?: string[];
-  /** See `LaunchedServer.words`. */
-  words?: string[];
-  /** See `LaunchedServer.watch`. */
-  watch?: 'always' | 'once-started';
-  /** Its place in its host's list. */
+export interface HostedServer extends ServerDescription {
+  /** Its index in the host's list. */
   index?: number;
   /** How many milliseconds ago its code last changed. */
   sourceAge?(): Promise<number>;

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { request } from 'node:http';
+import { get } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
-import WebSocket from 'ws';
 import { eventually, inRepo, runCli, startOpen, tempFolder } from '../../support/cli.mjs';
+import { connectPage } from '../../support/host-page.mjs';
 import { isRunning, POSIX_ONLY } from '../../support/processes.mjs';
 import { serveAuthorization, visit } from '../../support/servers/oauth.mjs';
 import { serveRaw } from '../../support/servers/raw.mjs';
@@ -32,28 +32,13 @@ async function openBridge(t, root, args) {
   const authorized = { authorization: `Bearer ${token}` };
 
   // `fetch` would not let us set Host.
-  async function ask(path, { headers = authorized, body } = {}) {
-    const sent = request(origin, { path, headers, method: body ? 'POST' : 'GET', agent: false });
-    const [response] = await once(sent.end(typeof body === 'object' ? JSON.stringify(body) : body), 'response');
+  async function ask(path, { headers = authorized } = {}) {
+    const [response] = await once(get(origin, { path, headers, agent: false }), 'response');
     return { status: response.statusCode, headers: response.headers, body: await text(response) };
   }
 
-  async function channel({ protocols = ['mcp-inspector', token], path = '/bridge/server/0', ...options } = {}) {
-    const socket = new WebSocket(origin.replace('http', 'ws') + path, protocols, { origin, ...options });
-    const frames = [];
-    socket.on('message', (data) => frames.push(JSON.parse(data)));
-    await once(socket, 'open');
-    t.after(() => socket.terminate());
-    const framesOf = (type, count = 1) =>
-      eventually(() => {
-        const found = frames.filter((frame) => frame.type === type);
-        assert.ok(found.length >= count, `No ${type} frame in ${JSON.stringify(frames)}`);
-        return found;
-      });
-    return { socket, frames, framesOf, send: (frame) => socket.send(JSON.stringify(frame)) };
-  }
-
-  return { ...launch, port, token, authorized, ask, channel, files: (body) => ask('/bridge/files', { body }) };
+  const connect = (options) => connectPage(t, launch.url, options);
+  return { ...launch, ...(await connect()), port, token, authorized, ask, connect };
 }
 
 const callOf = (name, args = {}) =>
@@ -63,20 +48,18 @@ test('the guards', async (t) => {
   const outside = tempFolder({ 'secret.json': 'outside' });
   const root = tempFolder({ '.vscode/mcp.json': '{"servers":{}}', '.mcp-inspector/tests/a.json': '{}' });
   const marker = join(tempFolder(), 'started');
-  const { ask, channel, files, authorized, port, token, stderr, url } = await openBridge(t, root, marking(marker));
+  const bridge = await openBridge(t, root, marking(marker));
+  const { ask, connect, channel, request, authorized, port, token, stderr, url } = bridge;
 
   await t.test('a request with no token, a wrong one or one in the URL is refused', async () => {
     for (const headers of [{}, { authorization: 'Bearer wrong' }]) {
-      assert.equal((await ask(`/bridge/launch?token=${token}`, { headers })).status, 401);
-      assert.equal(
-        (await ask('/bridge/files', { headers, body: { op: 'write', path: RECORDS, text: '' } })).status,
-        401,
-      );
+      assert.equal((await ask(`/bridge?token=${token}`, { headers })).status, 401);
     }
     for (const protocols of [[], ['mcp-inspector', 'wrong']]) {
-      for (const path of ['/bridge/server/0', '/bridge/watch'])
-        await assert.rejects(channel({ protocols, path }), /401/);
+      await assert.rejects(connect({ protocols, path: `/bridge?token=${token}` }), /401/);
     }
+    // A static file needs no token, and must not be a way to the socket.
+    await assert.rejects(connect({ protocols: [], path: '/' }), /Unexpected server response/);
   });
 
   await t.test('a foreign Origin or Host is refused, even with the token', async () => {
@@ -86,27 +69,28 @@ test('the guards', async (t) => {
       { origin: 'http://127.0.0.1:1' },
       { host: `other.test:${port}` },
     ]) {
-      for (const path of ['/', '/bridge/launch']) {
+      for (const path of ['/', '/bridge']) {
         assert.equal((await ask(path, { headers: { ...authorized, ...foreign } })).status, 403);
       }
-      await assert.rejects(channel(foreign.host ? { headers: foreign } : foreign), /403/);
+      await assert.rejects(connect(foreign.host ? { headers: foreign } : foreign), /403/);
     }
   });
 
   await t.test('none of that started the server or wrote a file', async () => {
-    await assert.rejects(channel({ path: '/bridge/server/1' }), /404/);
+    await assert.rejects(connect({ path: '/bridge/other' }), /404/);
+    assert.match((await channel('node').framesOf('closed'))[0].reason, /no server called "node"/);
     assert.ok(!existsSync(marker) && !existsSync(join(root, RECORDS)));
-    await (await channel()).framesOf('stdout');
+    await channel().framesOf('stdout');
     assert.ok(existsSync(marker));
   });
 
   await t.test("only the inspector's own files can be reached", async () => {
-    assert.equal((await files({ op: 'write', path: RECORDS, text: 'größe' })).status, 200);
-    assert.equal((await files({ op: 'read', path: RECORDS })).body, '"größe"');
-    const { version } = JSON.parse((await files({ op: 'readVersioned', path: RECORDS })).body);
-    const replace = async () => (await files({ op: 'writeIfUnchanged', path: RECORDS, text: '{}', version })).body;
-    assert.match(`${await replace()} ${await replace()}`, /^"\w+" null$/);
-    assert.equal((await files({ op: 'list', path: '.mcp-inspector/tests' })).body, '["a.json"]');
+    await request('write', RECORDS, 'größe');
+    assert.equal(await request('read', RECORDS), 'größe');
+    const { version } = await request('readVersioned', RECORDS);
+    const replace = () => request('writeIfUnchanged', RECORDS, '{}', version);
+    assert.match(`${await replace()} ${await replace()}`, /^[\da-f]+ undefined$/);
+    assert.deepEqual(await request('list', '.mcp-inspector/tests'), ['a.json']);
     const paths = [
       '../x',
       '.vscode/mcp.json',
@@ -117,9 +101,13 @@ test('the guards', async (t) => {
       '.mcp-inspector/tests/..\\..\\x.json',
       `${RECORDS}\0`,
     ];
-    for (const path of paths) {
-      for (const op of ['read', 'readVersioned', 'write', 'writeIfUnchanged', 'list', 'remove', 'stat', 'readBytes']) {
-        assert.equal((await files({ op, path, text: '', offset: 0, length: 9 })).status, 403, `${op} ${path}`);
+    const others = {
+      ...{ read: [], readVersioned: [], readConflict: [], readBase64: [0, 9], list: [], stat: [], remove: [] },
+      ...{ write: [''], writeIfUnchanged: ['', ''], patchIfUnchanged: [[], ''] },
+    };
+    for (const path of [...paths, [RECORDS]]) {
+      for (const [method, args] of Object.entries(others)) {
+        await assert.rejects(request(method, path, ...args), /not one of the inspector's files/, `${method} ${path}`);
       }
     }
     assert.equal((await ask('/../../package.json')).status, 404);
@@ -131,30 +119,32 @@ test('the guards', async (t) => {
     symlinkSync(outside, join(root, '.mcp-inspector/results/out'));
     for (const path of ['tests/link.json', 'results/out/secret.json', 'results/out/new.json']) {
       for (const op of ['read', 'write', 'remove']) {
-        assert.equal((await files({ op, path: `.mcp-inspector/${path}`, text: '' })).status, 403);
+        await assert.rejects(request(op, `.mcp-inspector/${path}`, ''), /is a symbolic link/);
       }
     }
-    assert.equal((await files({ op: 'list', path: '.mcp-inspector/results/out' })).status, 403);
+    await assert.rejects(request('list', '.mcp-inspector/results/out'), /is a symbolic link/);
     assert.deepEqual(readdirSync(outside), ['secret.json']);
     assert.equal(readFileSync(join(outside, 'secret.json'), 'utf8'), 'outside');
   });
 
   await t.test('malformed input is named, and the bridge lives on', async () => {
-    for (const body of ['{', 'null', { op: 'chmod', path: RECORDS }, { op: 'write', path: RECORDS }]) {
-      assert.equal((await files(body)).status, 400, JSON.stringify(body));
+    for (const method of ['chmod', 'prepare', 'constructor']) {
+      await assert.rejects(request(method, RECORDS), new RegExp(`no method "${method}"`));
     }
-    const { socket, framesOf } = await channel();
-    socket.send('{');
-    await framesOf('closed');
-    assert.equal((await ask('/bridge/launch')).status, 200);
+    await assert.rejects(request('write', RECORDS), /text must be a string/);
+    for (const message of ['{', 'null', '{}']) {
+      const { socket } = await connect();
+      socket.send(message);
+      await once(socket, 'close');
+    }
+    await eventually(() => assert.match(stderr(), /connection failed: The message has no known type/));
+    assert.equal(await request('read', RECORDS), '{}');
   });
 
   await t.test('the token is in the fragment, and in no response or log', async () => {
     assert.match(url, /^http:\/\/127\.0\.0\.1:\d+\/#token=[\w-]{32}$/);
-    const { socket } = await channel();
-    assert.ok(
-      !JSON.stringify([await ask('/'), await ask('/bridge/launch'), socket.protocol, stderr()]).includes(token),
-    );
+    const seen = [await ask('/'), await ask('/bridge'), bridge.messages, bridge.socket.protocol, stderr()];
+    assert.ok(!JSON.stringify(seen).includes(token));
   });
 });
 
@@ -171,12 +161,12 @@ test("a server's headers, environment and URL credentials reach neither the page
     },
   };
   const root = tempFolder({ 'mcp.json': JSON.stringify({ servers }) });
-  const { ask, channel, stderr } = await openBridge(t, root, ['--config', join(root, 'mcp.json')]);
-  const [remote, local] = [await channel(), await channel({ path: '/bridge/server/1' })];
+  const { messages, channel, stderr } = await openBridge(t, root, ['--config', join(root, 'mcp.json')]);
+  const [remote, local] = [channel('remote'), channel('local')];
   remote.send({ type: 'fetch', id: 1, method: 'POST', headers: [], body: '{}' });
   assert.equal((await remote.framesOf('chunk'))[0].text, '[hidden] /mcp?[hidden]');
   assert.equal((await local.framesOf('stderr'))[0].line, '[hidden]');
-  assert.doesNotMatch(JSON.stringify([remote.frames, local.frames, await ask('/bridge/launch'), stderr()]), /CANARY/);
+  assert.doesNotMatch(JSON.stringify([messages, stderr()]), /CANARY/);
 });
 
 test('a project keeps its port and store, and a second launch starts only its own server', async (t) => {
@@ -191,8 +181,8 @@ test('a project keeps its port and store, and a second launch starts only its ow
   const usualPort = ({ port, stderr }) => /Port (\d+) is busy/.exec(stderr())?.[1] ?? port;
   assert.equal((await second.ask('/')).body, page);
   assert.equal(usualPort(second), usualPort(first));
-  assert.equal((await second.ask('/bridge/launch', { headers: first.authorized })).status, 401);
-  await (await second.channel()).framesOf('stdout');
+  assert.equal((await second.ask('/bridge', { headers: first.authorized })).status, 401);
+  await second.channel().framesOf('stdout');
   assert.deepEqual([existsSync(a), existsSync(b)], [false, true]);
 
   await t.test('a busy usual port is explained, and another is used', async (t) => {
@@ -225,7 +215,7 @@ test('a project keeps its port and store, and a second launch starts only its ow
   });
 });
 
-test('arguments reach the child unchanged, and each connection gets a fresh process', async (t) => {
+test('arguments reach the child unchanged, and each channel gets a fresh process', async (t) => {
   const args = [
     'D:\\new\\tool.js',
     '--tag=a b',
@@ -242,7 +232,7 @@ test('arguments reach the child unchanged, and each connection gets a fresh proc
   ];
   const { channel } = await openBridge(t, tempFolder(), ['--', process.execPath, RAW, '{}', ...args]);
   async function describeProcess() {
-    const { send, framesOf } = await channel();
+    const { send, framesOf } = channel();
     send({ type: 'stdin', line: callOf('process') });
     return JSON.parse(JSON.parse((await framesOf('stdout'))[0].line).result.content[0].text);
   }
@@ -253,13 +243,32 @@ test('arguments reach the child unchanged, and each connection gets a fresh proc
 
 test('a restart waits for the old process, which may hold a port', async (t) => {
   const lingers = 'console.log(process.pid); setInterval(() => {}, 1000)';
-  const { channel } = await openBridge(t, tempFolder(), ['--', process.execPath, '-e', lingers]);
-  const old = await channel();
-  const [{ line: pid }] = await old.framesOf('stdout');
-  old.socket.close();
-  await once(old.socket, 'close');
-  await (await channel()).framesOf('stdout');
-  assert.equal(isRunning(pid), false);
+  const { channel, socket, connect } = await openBridge(t, tempFolder(), ['--', process.execPath, '-e', lingers]);
+  const pidOf = async ({ framesOf }) => (await framesOf('stdout'))[0].line;
+  const old = channel();
+  const first = await pidOf(old);
+  const closed = old.close();
+  const second = await pidOf(channel());
+  assert.equal(isRunning(first), false);
+  await closed;
+
+  // As when the tab reloads.
+  socket.close();
+  await once(socket, 'close');
+  await pidOf((await connect()).channel());
+  assert.equal(isRunning(second), false);
+});
+
+test('a channel that floods holds up neither another channel nor a file request on its socket', async (t) => {
+  const flooding = ['--', process.execPath, inRepo('test/support/servers/flooding.mjs')];
+  const { channel, request } = await openBridge(t, tempFolder({ [RECORDS]: '{}' }), flooding);
+  const [loud, quiet] = [channel(), channel()];
+  loud.send({ type: 'stdin', line: callOf('flood', { kind: 'stderr', ms: 600_000 }) });
+  await eventually(async () => assert.match((await loud.framesOf('stderr')).at(-1).line, /dropped/));
+  quiet.send({ type: 'stdin', line: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' }) });
+  assert.match((await quiet.framesOf('stdout'))[0].line, /"flood"/);
+  assert.equal(await request('read', RECORDS), '{}');
+  await quiet.close();
 });
 
 for (const signal of ['SIGINT', 'SIGHUP', 'SIGKILL']) {
@@ -267,9 +276,9 @@ for (const signal of ['SIGINT', 'SIGHUP', 'SIGKILL']) {
     `a closed tab, then ${signal}, leave no child or grandchild, though they ignore signals`,
     POSIX_ONLY,
     async (t) => {
-      const { channel, child } = await openBridge(t, tempFolder(), ['--', process.execPath, STUBBORN]);
-      const tabs = [await channel(), await channel()];
-      const pidsOf = async ({ framesOf }) => (await framesOf('stdout', 2)).map(({ line }) => Number(line));
+      const { connect, child } = await openBridge(t, tempFolder(), ['--', process.execPath, STUBBORN]);
+      const tabs = [await connect(), await connect()];
+      const pidsOf = async ({ channel }) => (await channel().framesOf('stdout', 2)).map(({ line }) => Number(line));
       const [closed, kept] = await Promise.all(tabs.map(pidsOf));
       t.after(() => [...closed, ...kept].filter(isRunning).forEach((pid) => process.kill(pid, 'SIGKILL')));
 
@@ -287,8 +296,8 @@ for (const signal of ['SIGINT', 'SIGHUP', 'SIGKILL']) {
 test('`open` completes a sign-in and refreshes, and the page sees no token', async (t) => {
   const authorization = await serveAuthorization(t);
   const { url } = await serveRaw(t, { guard: authorization.guard });
-  const { channel, stderr, stop } = await openBridge(t, tempFolder(), [url]);
-  const { send, frames, framesOf } = await channel();
+  const { channel, messages, stderr, stop } = await openBridge(t, tempFolder(), [url]);
+  const { send, framesOf } = channel();
   const call = (id) => send({ type: 'fetch', id, method: 'POST', headers: [], body: callOf('mirror') });
   const addresses = () => [...stderr().matchAll(/sign in: (\S+)\n/g)].map(([, address]) => address);
 
@@ -304,7 +313,7 @@ test('`open` completes a sign-in and refreshes, and the page sees no token', asy
     [200, 200],
   );
   assert.deepEqual(authorization.grants, ['authorization_code', 'refresh_token']);
-  for (const token of authorization.issued) assert.ok(!JSON.stringify([frames, stderr()]).includes(token));
+  for (const token of authorization.issued) assert.ok(!JSON.stringify([messages, stderr()]).includes(token));
 
   await t.test('Ctrl+C does not wait for a sign-in', async () => {
     authorization.requiredScope = 'write';

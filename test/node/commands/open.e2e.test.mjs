@@ -1,14 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { startOpen, tempFolder } from '../../support/cli.mjs';
+import { connectPage } from '../../support/host-page.mjs';
 import { newProfile, showView, visit } from '../../support/page.mjs';
 
 /** The servers that `open` offers to its page. */
 async function offered(t, root, args = []) {
   const { url, stop } = await startOpen(t, root, ['--port', '0', ...args]);
-  const { origin, hash } = new URL(url);
-  const headers = { authorization: `Bearer ${hash.replace('#token=', '')}` };
-  const { servers } = await (await fetch(`${origin}/bridge/launch`, { headers })).json();
+  const { servers } = await (await connectPage(t, url)).message(({ type }) => type === 'servers');
   await stop();
   return servers;
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { projectServers } from '../../../src/node/configs/project-servers.ts';
 import { OwnWrites } from '../../../src/node/watch/own-writes.ts';
-import { SourceHost } from '../../../src/node/watch/source-host.ts';
+import { WatchedServers } from '../../../src/node/watch/watched-servers.ts';
 import { Sources } from '../../../src/node/watch/sources.ts';
 import { eventually, tempFolder } from '../../support/cli.mjs';
 
@@ -85,11 +85,14 @@ test("dev.watch is read as a glob or a list, also on a tap's entry, and dev.debu
 test('a save is heard by every page, one of which leads, also after a build replaces its folder', async (t) => {
   const root = project();
   const servers = [serverIn(root, 'dist/index.js'), { url: 'https://example.invalid/mcp' }];
-  const host = new SourceHost(root, servers, { all: true });
+  const host = new WatchedServers(root, servers, { all: true });
   t.after(() => host.close());
-  assert.deepEqual([host.launched[0].watch, host.launched[1].watch], ['always', undefined]);
+  assert.deepEqual(
+    host.all.map(({ description }) => description.watch),
+    ['always', undefined],
+  );
   const heard = [[], []];
-  const [first] = heard.map((news) => host.listen((item) => news.push(item)));
+  const [first] = heard.map((news) => host.subscribe((item) => news.push(item)));
   await host.ready;
   const hears = (file, leads) =>
     eventually(() => assert.ok(heard[0].at(-1).files.includes(file))).then(() => {

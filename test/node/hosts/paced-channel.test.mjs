@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hostServer } from '../../../src/node/servers/host-server.ts';
-import { openPaced } from '../../../src/node/servers/paced-channel.ts';
-import { costOf, withReceipts } from '../../../src/transport/links/pacing.ts';
+import { openPaced } from '../../../src/node/hosts/paced-channel.ts';
+import { costOf, withReceipts } from '../../../src/host/pacing.ts';
 import { eventually } from '../../support/cli.mjs';
 import { serveHttp } from '../../support/servers/http.mjs';
 

@@ -1,5 +1,5 @@
 import type { Channel, HostFrame, OpenChannel, PageFrame } from '../../transport/links/channel.js';
-import { costOf } from '../../transport/links/pacing.js';
+import { costOf } from '../../host/pacing.js';
 import { isObject, jsonInText } from '../../util/json/json.js';
 
 /** A page with this backlog is behind, and what it can do without is held back. All are in units of `costOf`. */

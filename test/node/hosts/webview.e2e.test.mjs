@@ -87,7 +87,7 @@ for (const [way, entry, options] of [
 test('an untrusted workspace asks for nothing and starts nothing, until it is trusted', async (t) => {
   const folder = project({ abacus: abacus('${input:word}') });
   const webview = await openWebview(t, folder, standInEditor({ isTrusted: false, answer: 'chalk' }));
-  await eventually(() => assert.match(webview.posted[1].mcpInspector.notice, /Restricted Mode/));
+  await eventually(() => assert.match(JSON.stringify(webview.posted), /"notice":"[^"]*Restricted Mode/));
   assert.match((await post(webview, { type: 'open', id: 'x', server: 'abacus' })).frame.reason, /Restricted Mode/);
   assert.deepEqual([webview.prompts, started(folder)], [[], []]);
   webview.grantTrust();
@@ -109,8 +109,9 @@ test('an edit of the config replaces the servers, reports a faulty one, and asks
 
 test("a page gets only the inspector's files and the listed servers", async (t) => {
   const webview = await openWebview(t, project({}));
+  await webview.page.evaluate(() => window.ready.then(() => {}));
   for (const path of ['.vscode/mcp.json', '../x']) {
-    const { error } = await post(webview, { type: 'file', id: path, request: { op: 'read', path } });
+    const { error } = await post(webview, { type: 'request', id: path, method: 'read', args: [path] });
     assert.match(error, /not one of the inspector's files/);
   }
   assert.match(
@@ -151,6 +152,6 @@ test("the folder's .env is hidden as it is at a server's start, and only its MCP
   await eventually(() => assert.ok(editor.posted.some((message) => JSON.stringify(message).includes('abacus'))));
   writeFileSync(join(folder, '.env'), 'MCP_TEST_USER=ada\nDB_PASSWORD=added-later');
   assert.equal((await editor.call('abacus', 'argument')).output[0].text, '[hidden]');
-  const { value } = await post(editor, { type: 'file', id: 'variables', request: { op: 'testVariables' } });
+  const { value } = await post(editor, { type: 'request', id: 'variables', method: 'testVariables', args: [] });
   assert.deepEqual(value, { MCP_TEST_USER: 'ada' });
 });

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { type BigIntStats, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { FolderMarks } from '../../model/servers/bridge-protocol.js';
+import type { FolderFingerprint } from '../../host/protocol.js';
 import { IS_WINDOWS } from '../system.js';
 
 export const shortHash = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
@@ -19,25 +19,25 @@ function hasBirthTime(path: string): boolean {
  * Tells a folder from a later one at its path. Most systems reuse inode numbers at once, so those come second. NTFS does
  * the opposite: its ids are new, but a folder inherits the time of birth of one that just had its name.
  */
-export function birthMark(path: string): string | undefined {
+export function creationHash(path: string): string | undefined {
   const found = statOf(path);
   if (!found) return undefined;
   return shortHash(String((!IS_WINDOWS && andParents(path).some(hasBirthTime) && found.birthtimeNs) || found.ino));
 }
 
-function originMark(gitFolder: string): string | undefined {
+function originHash(gitFolder: string): string | undefined {
   const config = join(gitFolder, 'config');
   // In a worktree or a submodule, `.git` is a file.
   if (!statOf(gitFolder)?.isDirectory() || !statOf(config)?.isFile()) return undefined;
   const [, url] = /^\[remote "origin"\][^[]*?^\s*url\s*=\s*(\S+)/m.exec(readFileSync(config, 'utf8')) ?? [];
-  // The SSH and HTTPS addresses of one repository give one mark.
+  // The SSH and HTTPS addresses of one repository give one hash.
   return url && shortHash(url.replace(/^(\w+:\/\/)?([^@/]*@)?|(\.git)?\/?$/g, '').replace(':', '/'));
 }
 
 /** What tells this project from another that had its path before. Nothing is written, and git is not run. */
-export function folderMarks(root: string): FolderMarks {
+export function folderFingerprint(root: string): FolderFingerprint {
   const git = andParents(root)
     .map((folder) => join(folder, '.git'))
     .find(statOf);
-  return { folder: birthMark(root) ?? '', repository: git && birthMark(git), origin: git && originMark(git) };
+  return { folder: creationHash(root) ?? '', repository: git && creationHash(git), origin: git && originHash(git) };
 }

@@ -1,4 +1,4 @@
-import type { HostFrame, OpenChannel } from './channel.js';
+import type { HostFrame, OpenChannel } from '../transport/links/channel.js';
 
 /** Handling a frame costs the page something however short it is. */
 const FRAME_COST = 256;

@@ -1,5 +1,6 @@
-import type { LaunchedServer, SourceNews } from '../../model/servers/bridge-protocol.js';
-import type { HostedServer } from '../../transport/links/channel.js';
+import type { SaveEvent } from '../../host/protocol.js';
+import type { ServerDescription } from '../../model/servers/server-description.js';
+import type { OpenChannel } from '../../transport/links/channel.js';
 import type { SignInHost } from '../oauth/sign-in.js';
 import { hostServer } from '../servers/host-server.js';
 import { describeServer, type ServerConfig, type WatchPatterns } from '../servers/server-config.js';
@@ -16,32 +17,32 @@ export interface WatchOptions {
   paths?: WatchPatterns;
 }
 
-/** A page that hears of saves. */
-export interface SavesListener {
-  /** Makes it the one page that reruns. */
+export interface SaveSubscription {
+  /** Makes this subscriber the one page that reruns. */
   lead(): void;
   stop(): void;
 }
 
-interface Entry {
+export interface WatchedServer {
   config: ServerConfig;
-  watch: LaunchedServer['watch'];
+  description: ServerDescription;
+  open: OpenChannel;
+  /** Milliseconds since its code last changed. */
+  sourceAge(): Promise<number>;
   /** Present while it is watched. */
   sources?: Sources;
-  comeback?: AbortController;
+  /** Ends the wait for an HTTP server's restart. */
+  restart?: AbortController;
 }
 
-/** A host's servers together with their source: it tells pages of saves, and how old a server's code is. */
-export class SourceHost {
-  /** What a page may know of them. Their places in this list name them. */
-  readonly launched: LaunchedServer[];
-  readonly hosted: HostedServer[];
+/** A host's servers, and the watcher that reports saves of their source. */
+export class WatchedServers {
+  readonly all: WatchedServer[];
   readonly ready: Promise<void>;
-  private readonly entries: Entry[];
   private readonly activity = new Activity();
   private readonly watcher?: SaveWatcher;
   /** The last one leads. */
-  private readonly listeners = new Set<(news: SourceNews) => void>();
+  private readonly listeners = new Set<(event: SaveEvent) => void>();
   private failure?: string;
 
   constructor(
@@ -49,26 +50,13 @@ export class SourceHost {
     configs: ServerConfig[],
     private readonly options: WatchOptions & { signIn?: SignInHost; warn?(message: string): void },
   ) {
-    this.entries = configs.map((config) => this.entryOf(config));
-    this.launched = this.entries.map(({ config, watch }) => ({ ...describeServer(config), watch }));
-    this.hosted = this.entries.map((entry) => {
-      const server = hostServer(entry.config, options.signIn);
-      return entry.sources ? { ...server, open: this.activity.follow(server.open) } : server;
-    });
-    const sources = this.entries.flatMap((entry) => entry.sources ?? []);
+    this.all = configs.map((config) => this.serverOf(config));
+    const sources = this.all.flatMap((server) => server.sources ?? []);
     if (sources.length) this.watcher = this.watch(sources);
     this.ready = this.watcher?.ready ?? Promise.resolve();
   }
 
-  /** How many milliseconds ago a server's code last changed. An age, since the page may have another clock. */
-  async ageOf(index: number): Promise<number> {
-    const config = this.entries[index]?.config;
-    if (!config) throw new TypeError(`There is no server number ${index}.`);
-    const changedAt = await this.sourcesOf(config).codeChangedAt();
-    return Date.now() - changedAt;
-  }
-
-  listen(listener: (news: SourceNews) => void): SavesListener {
+  subscribe(listener: (event: SaveEvent) => void): SaveSubscription {
     const { listeners, failure } = this;
     listeners.add(listener);
     if (failure) listener({ type: 'stopped', text: failure });
@@ -80,63 +68,73 @@ export class SourceHost {
 
   async close(): Promise<void> {
     this.listeners.clear();
-    for (const { comeback } of this.entries) comeback?.abort();
+    for (const { restart } of this.all) restart?.abort();
     await this.watcher?.stop();
   }
 
-  private entryOf(config: ServerConfig): Entry {
-    const { all, paths } = this.options;
+  private serverOf(config: ServerConfig): WatchedServer {
+    const { all, paths, signIn } = this.options;
     // A save here does not change a server on another machine, unless the user says so.
-    const isNear = !('url' in config) || isLoopback(config.url) || paths;
+    const isLocal = !('url' in config) || isLoopback(config.url) || paths;
     const watch = config.fault
       ? undefined
-      : all && (isNear || config.watch)
+      : all && (isLocal || config.watch)
         ? 'always'
         : config.watch && 'once-started';
-    return { config, watch, sources: watch && this.sourcesOf(config) };
-  }
-
-  private sourcesOf(config: ServerConfig): Sources {
-    return new Sources(this.root, config, [config.watch ?? [], this.options.paths ?? []].flat());
+    const readSources = (): Sources => new Sources(this.root, config, [config.watch ?? [], paths ?? []].flat());
+    const { open } = hostServer(config, signIn);
+    return {
+      config,
+      description: { ...describeServer(config), watch },
+      open: watch ? this.activity.follow(open) : open,
+      sourceAge: () =>
+        readSources()
+          .codeChangedAt()
+          .then((changedAt) => Date.now() - changedAt),
+      sources: watch && readSources(),
+    };
   }
 
   private watch(sources: Sources[]): SaveWatcher {
     const scripts = sources.flatMap(({ named }) => named.filter(isCode));
     const writes = new OwnWrites(scripts, (file) =>
-      this.say('notice', `${this.nameOf(file)} seems to be written by the server, so that change restarted nothing.`),
+      this.emitText(
+        'notice',
+        `${this.nameOf(file)} seems to be written by the server, so that change restarted nothing.`,
+      ),
     );
     return new SaveWatcher(sources, {
       isSave: (file, time) => writes.isSave(file, time, this.activity.wasBusyAt(time)),
       onBurst: (files) => {
         writes.restarted(files);
-        this.takeSaves(files);
+        this.handleSaves(files);
       },
-      onFailure: (cause) => this.say('stopped', (this.failure = `Saves are not watched. ${cause}`)),
+      onFailure: (cause) => this.emitText('stopped', (this.failure = `Saves are not watched. ${cause}`)),
     });
   }
 
-  private takeSaves(files: string[]): void {
+  private handleSaves(files: string[]): void {
     const restarting: number[] = [];
     const names = files.map((file) => this.nameOf(file));
-    for (const [index, entry] of this.entries.entries()) {
-      const { config, sources } = entry;
+    for (const [index, server] of this.all.entries()) {
+      const { config, sources } = server;
       if (!files.some((file) => sources?.has(file))) continue;
       if ('url' in config) {
-        entry.comeback?.abort();
-        entry.comeback = new AbortController();
+        server.restart?.abort();
+        server.restart = new AbortController();
         for (const listener of this.listeners) listener({ type: 'restarting', server: index });
-        void awaitComeback(config.url, entry.comeback.signal, () => this.tellSaved([index], names));
+        void awaitComeback(config.url, server.restart.signal, () => this.emitSaved([index], names));
       } else restarting.push(index);
     }
-    if (restarting.length) this.tellSaved(restarting, names);
+    if (restarting.length) this.emitSaved(restarting, names);
   }
 
-  private tellSaved(servers: number[], files: string[]): void {
+  private emitSaved(servers: number[], files: string[]): void {
     const leader = [...this.listeners].at(-1);
     for (const listener of this.listeners) listener({ type: 'saved', servers, files, leads: listener === leader });
   }
 
-  private say(type: 'notice' | 'stopped', text: string): void {
+  private emitText(type: 'notice' | 'stopped', text: string): void {
     this.options.warn?.(text);
     for (const listener of this.listeners) listener({ type, text });
   }
