@@ -22,6 +22,11 @@ const noIndexedDb = {
   message: 'IndexedDB stays in src/store. Add a method to `Store` or `StoreReader`.',
 };
 
+const noLazyImport = {
+  selector: 'ImportExpression:not(NewExpression[callee.name="Chunk"] ImportExpression)',
+  message: "Load by feature: `import()` belongs in a view's `Chunk`, in src/features.ts or in the table of commands.",
+};
+
 const viewRules = [
   {
     selector: ':matches(MemberExpression > .property, ObjectPattern > Property > .key)[name="core"]',
@@ -49,7 +54,7 @@ function restrict(files, patterns, message, syntax) {
     files: [files],
     rules: {
       'no-restricted-imports': ['error', { patterns: [{ regex, message }] }],
-      'no-restricted-syntax': ['error', dynamic, ...syntax],
+      'no-restricted-syntax': ['error', dynamic, noLazyImport, ...syntax],
     },
   };
 }
@@ -57,6 +62,7 @@ function restrict(files, patterns, message, syntax) {
 const importDirections = Object.entries(layers).flatMap(([layer, allowed]) => {
   const forbidden = Object.keys(layers).filter((other) => other !== layer && !allowed.includes(other));
   const patterns = [`^(\\.\\./)+((${forbidden.join('|')})/|index\\.js)`];
+  if (layer !== 'store' && layer !== 'inspector') patterns.push('^(\\.\\./)+features\\.js');
   if (layer !== 'node') patterns.push('^node:');
   if (layer !== 'util') patterns.push('^@preact/signals');
   if (layer !== 'components') patterns.push('^(lit$|lit/|@lit|codemirror|@codemirror)');
@@ -100,5 +106,7 @@ export default ts.config(
       '@typescript-eslint/no-floating-promises': 'error',
     },
   },
+  { files: ['src/*.ts'], ignores: ['src/features.ts'], rules: { 'no-restricted-syntax': ['error', noLazyImport] } },
   importDirections,
+  { files: ['src/node/cli.ts'], rules: { 'no-restricted-syntax': 'off' } },
 );

@@ -3,17 +3,13 @@ import json from '@rollup/plugin-json';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { isAbsolute } from 'node:path';
 import esbuild from 'rollup-plugin-esbuild';
+import { minifySync } from 'vite';
 import { appSandbox } from './scripts/app-sandbox.mjs';
-import { bundleChunks, tagChunks } from './scripts/first-visit-chunks.mjs';
 import { inlineWorker } from './scripts/inline-worker.mjs';
 import { litNodeBuilds } from './scripts/lit-node-builds.mjs';
-import { minifyChunks, minifyTemplates } from './scripts/minify.mjs';
-import { patchDependencies } from './scripts/patch-dependencies.mjs';
-import { shortenPrivateNames } from './scripts/private-names.mjs';
-import { sharedDecorate } from './scripts/shared-decorate.mjs';
 import { bundledTagEntries, libraryTagEntries } from './scripts/tag-entries.mjs';
 
-const typescript = () => esbuild({ target: 'es2022', tsconfig: 'tsconfig.json', sourceMap: false });
+const typescript = () => esbuild({ target: 'es2022', tsconfig: 'tsconfig.json' });
 const isPackage = (id, importer) => importer !== undefined && !id.startsWith('.') && !isAbsolute(id);
 
 /** A warning about our own code, or an import that does not resolve, fails the build. */
@@ -22,26 +18,33 @@ function onwarn({ code, message, id, ids = [id] }) {
   if (code === 'UNRESOLVED_IMPORT' || !isOthers) throw new Error(message);
 }
 
+/** Vite's minifier, Oxc. Its output gzips smaller than esbuild's. */
+const minify = {
+  name: 'minify',
+  renderChunk(source, { fileName }) {
+    const options = { module: true, sourcemap: true, compress: { target: 'es2022' } };
+    const { code, map, errors } = minifySync(fileName, source, options);
+    if (errors.length) this.error(`Cannot minify ${fileName}: ${errors[0].message}`);
+    return { code, map };
+  },
+};
+
 const chunked = {
+  sourcemap: true,
   hashCharacters: 'base36',
-  experimentalMinChunkSize: 4000,
-  onlyExplicitManualChunks: true,
+  experimentalMinChunkSize: 1500,
   generatedCode: { preset: 'es2015', symbols: false },
   freeze: false,
 };
 
 const forBrowsers = () => [
   inlineWorker,
-  shortenPrivateNames,
   typescript(),
-  sharedDecorate(),
-  minifyTemplates,
-  patchDependencies(),
   litNodeBuilds,
   // Without `browser`, the MCP client brings a validator that a strict CSP blocks.
   nodeResolve({ browser: true }),
   commonjs(),
-  minifyChunks,
+  minify,
   appSandbox,
 ];
 
@@ -49,7 +52,7 @@ const builds = {
   lib: {
     input: ['src/index.ts', 'src/records.ts', 'src/vscode-webview.ts'],
     external: isPackage,
-    output: { dir: 'dist/lib', preserveModules: true, preserveModulesRoot: 'src' },
+    output: { dir: 'dist/lib', preserveModules: true, preserveModulesRoot: 'src', sourcemap: true },
     plugins: [inlineWorker, typescript(), libraryTagEntries, appSandbox],
   },
   browser: {
@@ -59,18 +62,13 @@ const builds = {
       'vscode-webview': 'src/vscode-webview.ts',
     },
     preserveEntrySignatures: 'strict',
-    output: { ...chunked, dir: 'dist/browser', chunkFileNames: '[name]-[hash:7].js', manualChunks: bundleChunks() },
+    output: { ...chunked, dir: 'dist/browser', chunkFileNames: '[name]-[hash:7].js' },
     plugins: forBrowsers(),
   },
   // A build of its own: a file for each tag would cost the pages that load them all more bytes and more requests.
   tags: {
     preserveEntrySignatures: 'strict',
-    output: {
-      ...chunked,
-      dir: 'dist/browser/tags',
-      chunkFileNames: 'chunks/[name]-[hash:7].js',
-      manualChunks: tagChunks(),
-    },
+    output: { ...chunked, dir: 'dist/browser/tags', chunkFileNames: 'chunks/[name]-[hash:7].js' },
     plugins: [bundledTagEntries, ...forBrowsers()],
   },
   cli: {
@@ -78,6 +76,7 @@ const builds = {
     external: isPackage,
     output: {
       dir: 'dist/node',
+      sourcemap: true,
       chunkFileNames: '[name].js',
       banner: ({ isEntry }) => (isEntry ? '#!/usr/bin/env node' : ''),
     },

@@ -3,12 +3,21 @@ import { chromeLauncher } from '@web/test-runner';
 import { CHROME_ARGS, lightChromePath } from './scripts/browser.mjs';
 import { inputPlugin } from './test/support/input-plugin.mjs';
 
+/** The one CommonJS module that the browser code imports. A bundler converts it, but this server does not. */
+const ajvFormats = {
+  name: 'ajv-formats',
+  transform: ({ path, body }) =>
+    path.endsWith('/ajv-formats/dist/formats.js')
+      ? `const exports = {};${body}\nexport const { fullFormats } = exports;`
+      : undefined,
+};
+
 export default {
   // Short for 127.0.0.1. Given that spelling or "localhost", the runner listens on every interface.
   hostname: '127.1',
   concurrency: 1,
   nodeResolve: { browser: true, exportConditions: ['browser', 'production'] },
-  plugins: [esbuildPlugin({ ts: true, target: 'es2022', tsconfig: 'tsconfig.json' }), inputPlugin],
+  plugins: [esbuildPlugin({ ts: true, target: 'es2022', tsconfig: 'tsconfig.json' }), inputPlugin, ajvFormats],
   browsers: [chromeLauncher({ launchOptions: { executablePath: lightChromePath(), args: CHROME_ARGS } })],
   testFramework: { config: { timeout: 30_000 } },
   browserStartTimeout: 120_000,

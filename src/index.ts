@@ -22,7 +22,7 @@ export { getInspector } from './inspector/inspector.js';
 export { ConnectionError } from './model/servers/connection-error.js';
 
 export type { InspectorEventMap } from './components/base/events.js';
-export type { CallOptions, ToolCall } from './inspector/calls/tool-call.js';
+export type { CallOptions, ToolCall } from './inspector/calls/execute.js';
 export type { ImportResult } from './inspector/imports/import-result.js';
 export type { Inspector } from './inspector/inspector.js';
 export type { InspectorOptions } from './inspector/options.js';

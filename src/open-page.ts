@@ -1,9 +1,10 @@
 // The script of the page that `open` serves.
 import './index.js';
-import { reviewingOf } from './inspector/reviews/reviewing.js';
 import { connectBridge } from './inspector/hosts/bridge-client.js';
 import { projectStore } from './inspector/hosts/project-store.js';
 import type { FolderFingerprint } from './host/protocol.js';
+import { Chunk } from './components/base/chunk.js';
+import { features } from './features.js';
 
 const IDLE_MS = 10_000;
 
@@ -17,17 +18,10 @@ for (const main of document.querySelectorAll('main')) {
 }
 
 /** Once `open` stops no chunk can be fetched, yet the tab must still show its history. */
-function fetchHistoryCode(): void {
-  // A failure shows when the view is opened.
-  void Promise.allSettled([
-    import('./components/history/all-calls.js'),
-    import('./components/history/record/record-detail.js'),
-    import('./components/history/tool-sections.js'),
-    import('./inspector/imports/import-export.js'),
-    // Reading calls, even none, fetches the store's code for records.
-    ...[...document.querySelectorAll('mcp-inspector')].map(({ inspector }) => inspector.use(reviewingOf).loadAll([])),
-  ]);
+function fetchAllCode(): void {
+  // A failure shows when the feature is used.
+  void Chunk.loadAll().then(() => Promise.allSettled(Object.values(features).map((load) => load())));
 }
 
-for (const type of ['pointerdown', 'keydown']) addEventListener(type, fetchHistoryCode, { once: true });
-setTimeout(fetchHistoryCode, IDLE_MS);
+for (const type of ['pointerdown', 'keydown']) addEventListener(type, fetchAllCode, { once: true });
+setTimeout(fetchAllCode, IDLE_MS);

@@ -51,7 +51,8 @@ export async function assemble(packageFolder, target) {
     format: 'esm',
     plugins: [{ name: 'bundle', setup: ({ onResolve }) => onResolve({ filter: /\/vscode\/webview$/ }, () => bundle) }],
   });
-  cpSync(join(packageFolder, 'dist/browser'), join(target, 'media/inspector'), { recursive: true });
+  const filter = (file) => !file.endsWith('.map');
+  cpSync(join(packageFolder, 'dist/browser'), join(target, 'media/inspector'), { recursive: true, filter });
   cpSync(join(packageFolder, 'LICENSE'), join(target, 'LICENSE.txt'));
   cpSync(here('README.md'), join(target, 'README.md'));
   const files = ['extension.cjs', 'agent.mjs', 'media', 'LICENSE.txt', 'README.md'];

@@ -13,12 +13,16 @@ export interface Outlet {
   review(event: ReviewEvent): void;
 }
 
-export const problemsOf = service<Pick<Core, 'problem' | 'limitation' | 'report'>>(
-  'problems',
-  ({ problem, limitation, report }) => ({ problem, limitation, report }),
-);
+export const problemsOf = service('problems', 'page', ({ problem, limitation, report }) => ({
+  problem,
+  limitation,
+  report,
+}));
 
-export const settingsOf = service('settings', (core) => ({
+/** An empty object that stands for the current history. A view that gets another one starts afresh. */
+export const historyIdOf = service('historyId', 'history', () => ({}));
+
+export const settingsOf = service('settings', 'page', (core) => ({
   get current(): Core['options'] {
     return core.options;
   },
@@ -32,10 +36,9 @@ export const settingsOf = service('settings', (core) => ({
   change(part: Partial<Core['options']>): void {
     core.configure(part);
   },
-  era: core.era,
 }));
 
-export const telemetryOf = service('telemetry', ({ telemetry }) => {
+export const telemetryOf = service('telemetry', 'page', ({ telemetry }) => {
   const outlets = new Set<Outlet>();
   telemetry.subscribe((event) => {
     const [first] = outlets;

@@ -3,14 +3,18 @@ import { messageOf } from '../util/errors.js';
 import type { TelemetryEvent } from '../model/calls/telemetry.js';
 import { type CountTokens, estimateTokens } from '../model/calls/tokens.js';
 import { openStore } from '../store/open-store.js';
-import { openSource } from '../store/source/open-source.js';
-import type { SourceHistory } from '../store/source/source-history.js';
+import { SourceHistory } from '../store/source/source-history.js';
 import type { StoreReader } from '../store/reader.js';
 import type { Store } from '../store/store.js';
 import { Signal, tracked, untracked } from '../util/signals.js';
 import { DEFAULT_OPTIONS, type InspectorOptions } from './options.js';
 
 const LOADED_AT = Date.now();
+
+/** Holds the services of one lifetime. See `service.ts`. */
+interface Scope {
+  readonly services: Map<string, unknown>;
+}
 
 /** What every use case of one inspector shares. */
 export class Core {
@@ -24,10 +28,9 @@ export class Core {
   readonly telemetry = new Emitter<TelemetryEvent>();
   /** The store came into use. */
   readonly opened = new Emitter();
-  /** See `service.ts`. */
-  readonly services = new Map<string, unknown>();
-  /** Counts the times that the history became another: it was erased, or got a new source. Views then start afresh. */
-  readonly era = new Signal(0);
+  readonly page: Scope = { services: new Map() };
+  /** Replaced after `erase()` or a new source, and every view then starts afresh. */
+  @tracked history: Scope = { services: new Map() };
   private openedStore?: Store;
   private openedSource?: SourceHistory;
 
@@ -68,12 +71,12 @@ export class Core {
     if (this.openedStore && options.storage !== storage)
       throw new Error(`The store "${this.storeName}" is already in use. Set storage before any tag or call uses it.`);
     this.options = options;
-    if (options.source !== source) this.renew();
+    if (options.source !== source) this.resetHistory();
   }
 
-  renew(): void {
+  resetHistory(): void {
     this.startSource();
-    this.era.value = this.era.peek() + 1;
+    this.history = { services: new Map() };
   }
 
   private startSource(): void {
@@ -83,7 +86,7 @@ export class Core {
     this.openedSource =
       source &&
       openedStore &&
-      openSource(source, openedStore, { timeoutMs: () => this.options.timeoutMs, countTokens, report });
+      new SourceHistory(source, openedStore, { timeoutMs: () => this.options.timeoutMs, countTokens, report });
   }
 
   /** The host's counter if it gave one. A faulty counter costs the count, never the call. */

@@ -3,40 +3,38 @@ import type { CallFilter } from '../model/calls/call-filter.js';
 import type { ToolStats } from '../model/calls/stats.js';
 import type { InspectorRecord, Rating, Tool } from '../model/types.js';
 import type { HostTransport, ServerInfo, ServerTarget } from '../transport/types.js';
+import { sharedSymbol } from '../util/shared-symbol.js';
 import { untracked } from '../util/signals.js';
-import { Core } from './core.js';
+import { features } from '../features.js';
+import { type CallOptions, callTool, rerun, type ToolCall } from './calls/execute.js';
 import { observe } from './calls/observe.js';
-import { checkOptions, type InspectorOptions } from './options.js';
-import type { Reviewing } from './reviews/reviewing.js';
-import { loadServers, loadToConnect } from './servers/load-servers.js';
-import type { Servers } from './servers/servers.js';
-import type { Sync, SyncTarget } from './sync/sync.js';
+import { Core } from './core.js';
 import { settingsOf } from './core-services.js';
-import type { Query, Service } from './service.js';
-import type { CallOptions, ToolCall } from './calls/tool-call.js';
+import { followErasure } from './history/erasure.js';
+import { stats } from './history/measures.js';
+import { importCalls } from './imports/import-export.js';
 import type { ImportResult } from './imports/import-result.js';
+import { checkOptions, type InspectorOptions } from './options.js';
+import { type Reviewing, reviewingOf } from './reviews/reviewing.js';
+import { serversOf } from './servers/servers.js';
+import type { Query, Service } from './service.js';
+import { type Sync, syncOf, type SyncTarget } from './sync/sync.js';
 
 /** Servers, calls and reviews over one store. Every tag that uses it shows what it does. */
 export class Inspector {
   /** @internal */ readonly core: Core;
   /** This tab's part in the latest erasure. */
   private forgetting?: Promise<void>;
-  private importing?: Promise<void>;
 
   /** @internal */
   constructor(store: string) {
     this.core = new Core(store);
-    // A folder that was linked on an earlier visit syncs whether or not the page shows `<mcp-sync>`.
     this.core.opened.subscribe(() => {
-      const { store, report } = this.core;
-      const follow = async (): Promise<unknown> => (await store.binding()) && (await this.sync()).start();
-      store.subscribe(({ project, erasure }) => {
-        if (project) follow().catch(report);
-        if (!erasure) return;
-        this.forgetting = import('./history/erasure.js').then((module) => module.follow(this.core, erasure));
-        this.forgetting.catch(report);
+      this.core.store.subscribe(({ erasure }) => {
+        if (erasure) (this.forgetting = followErasure(this.core, erasure)).catch(this.core.report);
       });
-      follow().catch(report);
+      // A folder that was linked on an earlier visit syncs whether or not the page shows `<mcp-sync>`.
+      syncOf(this.core).start();
     });
   }
 
@@ -55,40 +53,38 @@ export class Inspector {
    * fails; an unreachable server is then tried again in the background. `name` in the result is the one to use here.
    */
   async connect(target: ServerTarget): Promise<ServerInfo & { name: string }> {
-    const server = (await this.servers(loadToConnect)).add(target);
+    const server = serversOf(this.core).add(target);
     const { connection } = await server.ready();
     return { ...connection.info, name: server.name };
   }
 
   /** Closes a server's connection and session, and forgets the server. Its history stays. */
   async disconnect(server?: string): Promise<void> {
-    const servers = await this.servers();
+    const servers = serversOf(this.core);
     await servers.remove(servers.require(server));
   }
 
   /** Every page of a server's tools, from the cache while that is fresh. */
   async listTools(server?: string): Promise<Tool[]> {
-    const found = (await this.servers()).require(server);
+    const found = serversOf(this.core).require(server);
     await found.ready();
     return [...(await found.tools.get())];
   }
 
   /** Resolves with the record however the call ends. Rejects only when nothing could be sent. */
   async callTool(call: ToolCall): Promise<InspectorRecord> {
-    await loadServers();
-    return (await import('./calls/execute.js')).callTool(this.core, call);
+    return callTool(this.core, call);
   }
 
   /** Sends a record's input again. Its rating, comment and first output stay. Settles as `callTool` does. */
   async rerun(id: string, options: CallOptions = {}): Promise<InspectorRecord> {
-    await loadServers();
-    return this.withVerdict(await (await import('./calls/execute.js')).rerun(this.core, id, options));
+    return this.withVerdict(await rerun(this.core, id, options));
   }
 
   /** A record with its latest answer. After a rerun it has `change`. Rejects when there is no such record. */
   async getRecord(id: string): Promise<InspectorRecord> {
     if (typeof id !== 'string') throw new TypeError("getRecord needs a record's id.");
-    const record = await this.withVerdict(await (await this.reviewing()).record(id));
+    const record = await this.withVerdict(await reviewingOf(this.core).record(id));
     const [summary] = await this.core.reader.summaries([id]);
     const [meta, author] = [summary?.first.meta, summary?.review?.author];
     return { ...record, ...(meta && { meta }), ...(author && { author }) };
@@ -96,7 +92,7 @@ export class Inspector {
 
   /** `bad` flags a record, `good` archives it, and null takes the rating back. A comment left out stays as it is. */
   async rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord> {
-    return this.withVerdict(await (await this.reviewing()).rate(id, rating, comment));
+    return this.withVerdict(await reviewingOf(this.core).rate(id, rating, comment));
   }
 
   /**
@@ -104,7 +100,7 @@ export class Inspector {
    * A store belongs to one folder: another is refused, unless `replace` is set.
    */
   async syncTo(target: SyncTarget, { replace = false }: { replace?: boolean } = {}): Promise<void> {
-    return (await this.sync()).link(target, { replace });
+    return syncOf(this.core).link(target, { replace });
   }
 
   /** Wraps the transport of a host's own client, and records its calls. `server` defaults to the name it reports. */
@@ -114,11 +110,7 @@ export class Inspector {
 
   /** Adds calls from a host's own history. Known ids are skipped, unless `replace` is set. A bad entry is named, and the rest are kept. */
   async importCalls(calls: ImportedCall[], { replace = false }: { replace?: boolean } = {}): Promise<ImportResult> {
-    const result = import('./imports/import-export.js').then(({ importCalls }) =>
-      importCalls(this.core, calls, { replace }),
-    );
-    this.importing = Promise.allSettled([this.importing, result]).then(() => undefined);
-    return result;
+    return importCalls(this.core, calls, { replace });
   }
 
   /**
@@ -126,44 +118,39 @@ export class Inspector {
    * every tab. Servers stay connected, options stay set, and no file or backend is changed.
    */
   async erase(): Promise<void> {
-    await this.importing;
     await this.core.store.erase();
     await this.forgetting;
   }
 
   /** Figures for each tool, over the calls that pass `filter`. The most called comes first. */
   async stats(filter?: CallFilter): Promise<ToolStats[]> {
-    return (await import('./history/measures.js')).stats(this.core, filter);
+    return stats(this.core, filter);
   }
 
   private async withVerdict(record: InspectorRecord): Promise<InspectorRecord> {
     if (record.lastRunAt === null) return record;
-    return (await import('./reviews/verdicts.js')).verdictsOf(this.core).withVerdict(record);
-  }
-
-  private async servers(load = loadServers): Promise<Servers> {
-    return (await load()).serversOf(this.core);
+    return (await features.comparison()).verdictsOf(this.core).withVerdict(record);
   }
 
   /** @internal */
   async reviewing(): Promise<Reviewing> {
-    return (await import('./reviews/reviewing.js')).reviewingOf(this.core);
+    return reviewingOf(this.core);
   }
 
   /** @internal */
   async sync(): Promise<Sync> {
-    return (await import('./sync/sync.js')).syncOf(this.core);
+    return syncOf(this.core);
   }
 }
 
-// On the global object, so that two copies of the package on one page share their inspectors.
-const REGISTRY = Symbol.for('mcp-inspector-elements.inspectors');
+// On the global object, so that two copies of this version on one page share their inspectors.
+const REGISTRY = sharedSymbol('inspectors');
 
 /** The one inspector of a store. Tags with no provider above them use the store called "default". */
 export function getInspector(store = 'default', options: Partial<InspectorOptions> = {}): Inspector {
   if (typeof store !== 'string' || !store) throw new TypeError('A store name must be a string that is not empty.');
   checkOptions(options);
-  const inspectors = ((globalThis as { [REGISTRY]?: Map<string, Inspector> })[REGISTRY] ??= new Map());
+  const inspectors = ((globalThis as Record<symbol, Map<string, Inspector>>)[REGISTRY] ??= new Map());
   const inspector: Inspector = inspectors.get(store) ?? new Inspector(store);
   inspectors.set(store, inspector);
   // Untracked, since a view may call this as it renders.

@@ -8,16 +8,21 @@ export type Service<T> = (core: Core) => T;
 export type Query<T, Args extends unknown[]> = new (core: Core, ...args: Args) => T;
 
 /**
- * Declares a part that each inspector makes on first use, so its code loads only with a module that needs it.
+ * How long a service lasts. One that holds anything from the history, or that the user typed, lasts for the `history`,
+ * and is made anew after `erase()` or a new source. One that keeps servers, options or listeners working lasts for the
+ * `page`, and must not hold on to a service of the history.
+ */
+export type Lifetime = 'page' | 'history';
+
+/**
+ * Declares a part that each inspector makes on first use.
  * @param name Must be unique. It is a string so that two copies of the package find the same instance.
  */
-export function service<T>(name: string, make: Service<T>): Service<T> {
+export function service<T>(name: string, lifetime: Lifetime, make: Service<T>): Service<T> {
   return (core) => {
-    if (!core.services.has(name))
-      core.services.set(
-        name,
-        untracked(() => make(core)),
-      );
-    return core.services.get(name) as T;
+    const { services } = core[lifetime];
+    const instance = (services.get(name) as T | undefined) ?? untracked(() => make(core));
+    services.set(name, instance);
+    return instance;
   };
 }

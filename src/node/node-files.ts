@@ -105,6 +105,7 @@ export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
 
   writeIfUnchanged(path: string, text: string, version: string): Promise<string | undefined> {
     return this.stage(path, text, async (temporary, file) => {
+      // eslint-disable-next-line no-restricted-syntax -- Loading it adds signal handlers, which only a writer should have.
       const { lock } = (await import('proper-lockfile')).default;
       let isLost = false;
       const unlock = await lock(file, { ...LOCK, onCompromised: () => (isLost = true) });

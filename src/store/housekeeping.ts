@@ -1,9 +1,11 @@
 import { coalesce } from '../util/coalesce.js';
-import { isPartingNote } from './parting-notes.js';
+import { isUnsavedCallsKey } from './unsaved-calls.js';
 import type { Retention, Store } from './store.js';
-import { HEARTBEAT_MS, sessionLock } from './session-lock.js';
+import { HEARTBEAT_MS, sessionLock } from './live-session.js';
 
 const SETTLE_MS = 500;
+/** Fewer calls are read quickly enough as they are. */
+const WORTH_DIGESTING = 2000;
 const CALLS_PER_DIGEST = 500;
 /** The first rows come first. */
 const FIRST_DIGEST_MS = 2000;
@@ -23,10 +25,10 @@ export function keepHouse(store: Store, retention: () => Partial<Retention>, rep
   async function closeWhenAbandoned(id: string): Promise<void> {
     watched.add(id);
     const since = Date.now();
-    await store.exclusively(sessionLock(id), async () => {
+    await store.lock(sessionLock(id), async () => {
       // A lock that was free at once was dropped at some unknown earlier time.
       const endedAt = Date.now() - since > 1000 ? Date.now() : undefined;
-      await store.collectParted();
+      await store.recoverUnsaved();
       await store.closeAbandoned(id, endedAt);
     });
     watched.delete(id);
@@ -35,15 +37,15 @@ export function keepHouse(store: Store, retention: () => Partial<Retention>, rep
   let mayHaveUnwatched = true;
   const tidy = coalesce(async () => {
     const scans = mayHaveUnwatched;
-    mayHaveUnwatched = !store.hasLocks;
+    mayHaveUnwatched = !store.hasLocks();
     for (const { id, source, endedAt, seenAt } of scans ? await store.sessions() : []) {
       if (source !== 'live' || endedAt !== null || watched.has(id)) continue;
-      if (store.hasLocks || Date.now() - seenAt > SILENCE_MS) closeWhenAbandoned(id).catch(report);
+      if (store.hasLocks() || Date.now() - seenAt > SILENCE_MS) closeWhenAbandoned(id).catch(report);
     }
     await store.exclusively('retention', () => store.prune(retention()));
   });
 
-  const digest = coalesce(() => store.digest());
+  const digest = coalesce(() => store.digest(WORTH_DIGESTING));
   let undigested = 0;
 
   let tidyTimer: ReturnType<typeof setTimeout> | undefined;
@@ -61,9 +63,9 @@ export function keepHouse(store: Store, retention: () => Partial<Retention>, rep
       tidy().catch(report);
     }, SETTLE_MS);
   });
-  if (!store.hasLocks) setInterval(() => void tidy().catch(report), HEARTBEAT_MS);
-  const collect = (): Promise<void> => store.collectParted().catch(report);
-  addEventListener('storage', ({ key, newValue }) => void (isPartingNote(key) && newValue && collect()));
+  if (!store.hasLocks()) setInterval(() => void tidy().catch(report), HEARTBEAT_MS);
+  const collect = (): Promise<void> => store.recoverUnsaved().catch(report);
+  addEventListener('storage', ({ key, newValue }) => void (isUnsavedCallsKey(key) && newValue && collect()));
   setTimeout(() => void digest().catch(report), FIRST_DIGEST_MS);
   collect().then(erase).then(tidy).catch(report);
 }

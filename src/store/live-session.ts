@@ -1,9 +1,14 @@
 import { newId } from '../util/ids.js';
 import { hasEnded } from '../model/calls/outcome.js';
+import { toolListOf } from '../model/definitions/stored-definition.js';
 import type { Redact } from '../model/servers/redact.js';
 import type { CallWithBody, Session, StoredDefinition, Tool } from '../model/types.js';
-import type { SessionDetails, Store } from './store.js';
-import { HEARTBEAT_MS, sessionLock } from './session-lock.js';
+import type { StoreReader } from './reader.js';
+import type { SessionDetails, SessionStore, StoreLocks } from './store.js';
+
+export const HEARTBEAT_MS = 30_000;
+
+export const sessionLock = (id: string): string => `session:${id}`;
 
 type Identity = Pick<Session, 'server' | 'clientName'>;
 
@@ -30,14 +35,14 @@ export class LiveSession {
 
   /** @param flush Called when the page closes, to `save` the calls that the owner still holds. */
   constructor(
-    private readonly store: Store,
+    private readonly store: SessionStore & StoreLocks & Pick<StoreReader, 'subscribe'>,
     private identity: Identity,
     private readonly report: (error: unknown) => void,
     private readonly flush?: () => void,
   ) {
     this.locked = new Promise((resolve) => {
       store
-        .exclusively(sessionLock(this.id), () => new Promise<void>((release) => resolve(release)))
+        .lock(sessionLock(this.id), () => new Promise<void>((release) => resolve(release)))
         .catch((error) => {
           report(error);
           resolve(() => undefined);
@@ -66,13 +71,17 @@ export class LiveSession {
     return definition.hash;
   }
 
-  async setToolList(listed: readonly Tool[], redact: Redact): Promise<void> {
-    const { toolListOf } = await import('../model/definitions/stored-definition.js');
-    const [list, ...tools] = toolListOf(listed, redact);
-    if (list.hash === this.toolList) return;
-    for (const tool of tools) this.define(tool);
-    this.toolList = this.define(list);
-    this.touch();
+  setToolList(listed: readonly Tool[], redact: Redact): void {
+    try {
+      const [list, ...tools] = toolListOf(listed, redact);
+      if (list.hash === this.toolList) return;
+      for (const tool of tools) this.define(tool);
+      this.toolList = this.define(list);
+      this.touch();
+    } catch (error) {
+      // A list that cannot be stored can still be used.
+      this.report(error);
+    }
   }
 
   /** Saves calls, with the session as it is now. Their ids must be distinct, and a call may end only once. */
@@ -124,7 +133,7 @@ export class LiveSession {
       const calls = [...this.unsaved.values()];
       const used = new Set(calls.map(({ call }) => call.definition));
       const definitions = new Map([...this.definitions].filter(([hash]) => used.has(hash)));
-      this.store.saveOnParting({ session: this.details(), calls, definitions });
+      this.store.saveOnPageHide({ session: this.details(), calls, definitions });
     } catch (error) {
       this.report(error);
     }

@@ -1,6 +1,6 @@
 import { keepHouse } from './housekeeping.js';
 import { Database } from './idb/database.js';
-import { IdbStore } from './idb/idb-store.js';
+import { storeOf } from './idb/idb-store.js';
 import type { Retention, Store } from './store.js';
 
 export interface StoreSettings {
@@ -15,7 +15,7 @@ export interface StoreSettings {
 
 /** Opens a store and starts its background work. It can be used at once: requests wait for the database. */
 export function openStore(name: string, { retention, report, onLimited, inMemory }: StoreSettings): Store {
-  const store = new IdbStore(new Database(name, report, onLimited, inMemory));
+  const store = storeOf(new Database(name, report, onLimited, inMemory));
   keepHouse(store, retention, report);
   return store;
 }

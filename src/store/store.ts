@@ -61,17 +61,18 @@ export interface Pruned {
 
 export const DEFAULT_RETENTION: Retention = { maxSessions: 100, maxUnratedCalls: 100_000, maxUnratedBytes: 500e6 };
 
-/** One named history, shared by every tab of an origin. Unless it says otherwise, a write saves all or nothing. */
-export interface Store extends StoreReader {
+export interface SessionStore {
   saveSession(update: SessionUpdate): Promise<void>;
-  /** For a page that is closing, and cannot wait. The update shows once any tab has called `collectParted`. */
-  saveOnParting(update: SessionUpdate): void;
-  collectParted(): Promise<void>;
+  /** For a page that is closing, and cannot wait. The update shows once any tab has called `recoverUnsaved`. */
+  saveOnPageHide(update: SessionUpdate): void;
+  recoverUnsaved(): Promise<void>;
   /** Closes a session whose tab is gone, and fails the calls that it left running. */
   closeAbandoned(sessionId: string, endedAt?: number): Promise<void>;
   /** Takes calls with distinct ids, oldest first. Skips deleted ones, and known ones unless `replace`. Says how many it stored. */
   importCalls(calls: CallToImport[], replace?: boolean): Promise<number>;
+}
 
+export interface ReviewStore {
   /** Judges the latest answer. A newly flagged record goes last. A comment left out stays as it is. */
   rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord>;
   /** Gives a record back the rating of an earlier review, with its rank and its judged call. */
@@ -80,7 +81,9 @@ export interface Store extends StoreReader {
   /** Moves a flagged record in front of another, or to the end. */
   moveFlagged(id: string, beforeId: string | undefined): Promise<void>;
   ignoreField(edit: IgnoreEdit): Promise<void>;
+}
 
+export interface RemovalStore {
   /** Hides records until `eraseAt`. The deletion is stored, so it holds even if the tab closes first. */
   hide(ids: string[], eraseAt: number): Promise<void>;
   restore(ids: string[]): Promise<void>;
@@ -91,36 +94,40 @@ export interface Store extends StoreReader {
    * Call it inside `exclusively('retention', …)`.
    */
   prune(limits: Partial<Retention>): Promise<Pruned>;
-
-  /** Those of every call that passes the filter, but for its search. Newest first. */
-  measures(filter: CallFilter): Promise<Measure[]>;
-  /** Brings up to date what makes `measures` and searches quick in a large store. Both are right without it. */
-  digest(): Promise<void>;
-
-  /** Its code comes with that for servers. */
-  knownTools(): Promise<KnownToolsStore>;
-
   /** Empties the store, its link to a folder included. No file is touched. */
   erase(): Promise<void>;
+}
 
+export interface MetricsStore {
+  /** Metrics of the matching calls, newest first. Ignores `filter.search`. */
+  measures(filter: CallFilter): Promise<Measure[]>;
+  /** Updates the digests that speed up metrics and searches, if the store has `minCalls` unrated calls. Both work without. */
+  digest(minCalls: number): Promise<void>;
+}
+
+export interface ProjectStore {
   binding(): Promise<Binding | undefined>;
   /** For another folder than before, the next sync sends all that the store has. */
   bind(binding: Binding, isAnotherFolder?: boolean): Promise<void>;
-  /** Whether the sync store may have anything displaced to list. */
-  hasDisplaced(): Promise<boolean>;
-  /** Its code loads on first use. */
-  syncStore(): Promise<SyncStore>;
+  readonly sync: SyncStore;
   trafficPositions(): Promise<TrafficPositions | undefined>;
-  /** Saves calls from a traffic log together with their place in it. */
-  saveTraffic(
-    session: SessionDetails | undefined,
-    calls: CallWithBody[],
-    positions: TrafficPositions,
-    definitions?: StoredDefinition[],
-  ): Promise<void>;
+  /** Saves calls from a traffic log together with their position in it. */
+  saveTraffic(update: Partial<SessionUpdate>, positions: TrafficPositions): Promise<void>;
+}
 
+/** Locks hold across the tabs of an origin, or within this tab if `hasLocks` is false. */
+export interface StoreLocks {
   /** False on a plain `http://` page, and for a store in memory. */
-  readonly hasLocks: boolean;
-  /** Runs `job` after the jobs with the same purpose: those of every tab, or without locks, of this one. */
-  exclusively<T>(purpose: string, job: () => Promise<T>): Promise<T>;
+  hasLocks(): boolean;
+  /** Runs `job` while it holds the lock of that name. */
+  lock<T>(name: string, job: () => Promise<T>): Promise<T>;
+  /** As `lock`, for a job that writes in several steps: `erase` waits for it too. Such jobs must not nest. */
+  exclusively<T>(name: string, job: () => Promise<T>): Promise<T>;
+}
+
+/** One named history, shared by every tab of an origin. Unless it says otherwise, a write saves all or nothing. */
+export interface Store
+  extends StoreReader, SessionStore, ReviewStore, RemovalStore, MetricsStore, ProjectStore, StoreLocks {
+  /** Cached tool lists. */
+  readonly knownTools: KnownToolsStore;
 }

@@ -1,12 +1,13 @@
 import * as own from '@preact/signals-core';
 import type { Unsubscribe } from './emitter.js';
+import { sharedSymbol } from './shared-symbol.js';
 
 type Library = Pick<typeof own, 'Signal' | 'batch' | 'effect' | 'untracked'>;
 
 // Two copies of this package on one page share their inspectors, and a read is tracked only by the library that made
 // the signal. So both use the first copy's library.
-const SHARED = Symbol.for('mcp-inspector-elements.signals');
-const library = ((globalThis as { [SHARED]?: Library })[SHARED] ??= {
+const SHARED = sharedSymbol('signals');
+const library = ((globalThis as Record<symbol, Library>)[SHARED] ??= {
   Signal: own.Signal,
   batch: own.batch,
   effect: own.effect,

@@ -244,7 +244,9 @@ test("a header's value reaches no store, file, console line or event", async (t)
   const files = readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const everything = [
     JSON.stringify(await profile.storageState({ indexedDB: true })),
-    await page.inspector.evaluate(({ core }) => JSON.stringify([core.services.get('log').entries, sessionStorage])),
+    await page.inspector.evaluate(({ core }) =>
+      JSON.stringify([core.page.services.get('log').entries, sessionStorage]),
+    ),
     readFileSync(await download.path(), 'utf8'),
     ...files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8')),
     ...seen,

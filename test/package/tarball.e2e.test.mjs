@@ -17,7 +17,7 @@ before(async () => {
 
 test('the tarball holds only what users need', () => {
   const needed =
-    /^(dist\/(lib|browser|node|vscode)\/.*(\.js|\.d\.ts|app-sandbox\.html)|schemas\/.*|custom-elements\.json|package\.json|README\.md|LICENSE)$/;
+    /^(dist\/(lib|browser|node|vscode)\/.*(\.js|\.js\.map|\.d\.ts|app-sandbox\.html)|schemas\/.*|custom-elements\.json|package\.json|README\.md|LICENSE)$/;
   assert.deepEqual(
     packed.files.filter((path) => !needed.test(path)),
     [],

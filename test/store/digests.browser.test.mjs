@@ -1,5 +1,4 @@
 import { expect } from 'chai';
-import { digestAll } from '../../src/store/idb/digests/build.ts';
 import { callPages } from '../../src/store/reader.ts';
 import { freshInspector, say, storeOf } from '../support/in-browser.mjs';
 import { dump, entries, entry } from '../support/stored.mjs';
@@ -20,7 +19,7 @@ it('digests change no answer, also after the calls in them change', async () => 
   const plain = await answers();
   expect(plain[0][0]).to.include({ toolName: 'even', calls: 200, failures: 0, p50Ms: 198, p95Ms: 378 });
   expect([plain[1].length, plain[2][0].calls, plain[3].length, plain[4].length]).to.eql([1, 100, 11, 6]);
-  await digestAll(store.db);
+  await store.digest(0);
   expect((await dump(inspector)).digests).to.have.length(2);
   expect(await answers()).to.eql(plain);
 

@@ -8,7 +8,7 @@ import { RECORDS_PATH } from '../../src/model/product.ts';
 import { NodeFiles } from '../../src/node/node-files.ts';
 import { parseRecordsFile } from '../../src/project/records-file/format.ts';
 import { Database } from '../../src/store/idb/database.ts';
-import { IdbStore } from '../../src/store/idb/idb-store.ts';
+import { storeOf } from '../../src/store/idb/idb-store.ts';
 import { FileSync } from '../../src/store/sync/file-sync.ts';
 import { tempFolder } from './cli.mjs';
 import { gitIn } from './git.mjs';
@@ -55,7 +55,7 @@ export class Profile {
   constructor(files, name = `profile-${stores++}`) {
     const fail = (error) => Promise.reject(error);
     this.files = typeof files === 'string' ? new NodeFiles(files) : files;
-    this.store = new IdbStore(new Database(name, fail, fail));
+    this.store = storeOf(new Database(name, fail, fail));
     this.reopen();
   }
 
@@ -94,11 +94,11 @@ export class Profile {
   }
 
   async displaced() {
-    return (await this.store.syncStore()).displaced();
+    return this.store.sync.displaced();
   }
 
   async writeBack(id) {
-    await (await this.store.syncStore()).writeBack(id);
+    await this.store.sync.writeBack(id);
     await this.sync();
   }
 }

@@ -3,6 +3,8 @@ import { messageOf } from '../../util/errors.js';
 import { tracked } from '../../util/signals.js';
 import { banner } from '../widgets/notices.js';
 
+const declared: Chunk[] = [];
+
 /** A part of the UI whose code is fetched when it is first shown. */
 export class Chunk {
   @tracked private isReady = false;
@@ -12,21 +14,20 @@ export class Chunk {
   constructor(
     private readonly what: string,
     private readonly load: () => Promise<unknown>,
-  ) {}
+  ) {
+    declared.push(this);
+  }
 
-  /** Starts fetching. A failure is shown by `render`. */
-  preload(): Promise<void> {
-    return (this.loading ??= this.load().then(
-      () => void (this.isReady = true),
-      (error: unknown) => void (this.error = messageOf(error)),
-    ));
+  /** Fetches every view, also those that the fetched ones declare. A failure shows when its view is rendered. */
+  static async loadAll(): Promise<void> {
+    for (const chunk of declared) await chunk.fetch();
   }
 
   /** The content once its code is here; until then a placeholder, or the failure and a way to try again. */
   render(content: () => unknown, placeholder?: unknown): unknown {
     if (this.isReady) return content();
     if (this.error === undefined) {
-      void this.preload();
+      void this.fetch();
       return placeholder ?? html`<p class="empty loading">Loading the ${this.what}…</p>`;
     }
     const retry = (): void => {
@@ -36,5 +37,12 @@ export class Chunk {
       'error',
       html`The ${this.what} did not load. ${this.error} <button @click=${retry}>Try again</button>`,
     );
+  }
+
+  private fetch(): Promise<void> {
+    return (this.loading ??= this.load().then(
+      () => void (this.isReady = true),
+      (error: unknown) => void (this.error = messageOf(error)),
+    ));
   }
 }

@@ -1,12 +1,16 @@
-/** Marks the elements of every copy of this package. */
-const OURS = Symbol.for('mcp-inspector-elements.element');
+import { sharedSymbol, VERSION } from '../../util/shared-symbol.js';
 
-/** Registers a tag, unless it is taken or there is no DOM. Only a stranger's element is worth a warning. */
+/** Marks the elements of every copy of this version. */
+const OURS = sharedSymbol('element');
+
+/** Registers a tag, unless there is no DOM or the tag is taken. */
 export function define(tag: string, element: CustomElementConstructor): void {
   if (!globalThis.customElements) return;
   const holder = customElements.get(tag);
-  if (!holder) customElements.define(tag, Object.assign(element, { [OURS]: true }));
-  else if (!(OURS in holder)) {
-    console.warn(`[mcp-inspector] <${tag}> is already defined by other code, so this package's <${tag}> is not used.`);
-  }
+  if (!holder) return customElements.define(tag, Object.assign(element, { [OURS]: true }));
+  if (OURS in holder) return;
+  const conflict = `<${tag}> is already defined by other code, such as another version of mcp-inspector-elements than ${VERSION}`;
+  // A view cannot work with another version's private element. Its `Chunk` shows this error.
+  if (tag.startsWith('mcpi-')) throw new Error(`${conflict}. Load only one version on a page.`);
+  console.warn(`[mcp-inspector] ${conflict}, so this package's <${tag}> is not used.`);
 }

@@ -1,6 +1,3 @@
-/** An element that held the focus, or contained it, and its neighbours at that time. */
-export type Place = (Element | null)[];
-
 const CONTROLS = 'button, input, select, textarea, a[href], summary, [tabindex="0"]';
 
 function controlIn(element: Element): HTMLElement | undefined {
@@ -13,10 +10,17 @@ function controlIn(element: Element): HTMLElement | undefined {
   return undefined;
 }
 
-/** Gives a focus that has fallen to the page to the first control beside `places`, which go from the inside out. */
-export function focusNear(places: Place[]): void {
+/** An element, its siblings, and the same for each ancestor, from the inside out. */
+export function focusTargetsAround(element: Element | null | undefined): (Element | null)[] {
+  if (!element || element === document.body) return [];
+  const parent = element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
+  return [element, element.nextElementSibling, element.previousElementSibling, ...focusTargetsAround(parent)];
+}
+
+/** If the focus has fallen to the page, gives it to the first control in `targets`. */
+export function focusNear(targets: (Element | null)[]): void {
   if (document.activeElement !== document.body) return;
-  for (const element of places.flat()) {
+  for (const element of targets) {
     const control = element?.isConnected && controlIn(element);
     if (control) return control.focus();
   }

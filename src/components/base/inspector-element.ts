@@ -2,13 +2,14 @@ import { ContextEvent, ContextRoot, createContext } from '@lit/context';
 import { nothing, type PropertyValues, render } from 'lit';
 import { getInspector, type Inspector } from '../../inspector/inspector.js';
 import type { Unsubscribe } from '../../util/emitter.js';
-import { type Outlet, problemsOf, settingsOf, telemetryOf } from '../../inspector/core-services.js';
+import { historyIdOf, type Outlet, problemsOf, settingsOf, telemetryOf } from '../../inspector/core-services.js';
 import type { Query, Service } from '../../inspector/service.js';
 import { fire } from './events.js';
 import { lineageOf } from './lineage.js';
 import { type Action, RestrictedElement } from './restricted-element.js';
+import { sharedSymbol } from '../../util/shared-symbol.js';
 
-export const inspectorContext = createContext<Inspector>(Symbol.for('mcp-inspector-elements.context'));
+export const inspectorContext = createContext<Inspector>(sharedSymbol('context'));
 
 let root: ContextRoot | undefined;
 
@@ -29,9 +30,8 @@ export class InspectorElement extends RestrictedElement {
   private provided?: Inspector;
   private leaveProvider?: Unsubscribe;
   private outlet?: { inspector: Inspector; leave: Unsubscribe };
-  private readonly queries = new Map<unknown, { inspector: Inspector; key: string; query: unknown }>();
-
-  private era = 0;
+  private readonly queries = new Map<unknown, { historyId: object; key: string; query: unknown }>();
+  private rendered?: { inspector: Inspector; historyId: object };
 
   /** For `formatTime`. */
   protected get timeZone(): string | undefined {
@@ -40,6 +40,11 @@ export class InspectorElement extends RestrictedElement {
 
   protected get inspector(): Inspector {
     return this.provided ?? getInspector();
+  }
+
+  /** Whether the history was erased, or got a new source, since the last render. */
+  protected get isHistoryReset(): boolean {
+    return this.rendered?.inspector === this.inspector && this.rendered.historyId !== this.use(historyIdOf);
   }
 
   override connectedCallback(): void {
@@ -68,14 +73,14 @@ export class InspectorElement extends RestrictedElement {
     return this.inspector.use(service);
   }
 
-  /** This element's own instance of a class. It is made anew when the inspector, or the JSON of `args`, changes. */
+  /** This element's own instance of a class. It is made anew when the history, or the JSON of `args`, changes. */
   protected query<T, Args extends unknown[]>(Kind: Query<T, Args>, ...args: Args): T {
-    const { inspector } = this;
-    const key = JSON.stringify([args, inspector.use(settingsOf).era.value]);
+    const historyId = this.use(historyIdOf);
+    const key = JSON.stringify(args);
     const known = this.queries.get(Kind);
-    if (known?.inspector === inspector && known.key === key) return known.query as T;
-    const query = inspector.query(Kind, ...args);
-    this.queries.set(Kind, { inspector, key, query });
+    if (known?.historyId === historyId && known.key === key) return known.query as T;
+    const query = this.inspector.query(Kind, ...args);
+    this.queries.set(Kind, { historyId, key, query });
     return query;
   }
 
@@ -85,10 +90,9 @@ export class InspectorElement extends RestrictedElement {
       this.outlet?.leave();
       this.outlet = { inspector, leave: telemetryOutlet(inspector, this) };
     }
-    const era = this.use(settingsOf).era.value;
     // Open rows, typed text and results live in the elements below, and belong to the history that is gone.
-    if (era !== this.era && this.hasUpdated) render(nothing, this.renderRoot, this.renderOptions);
-    this.era = era;
+    if (this.isHistoryReset) render(nothing, this.renderRoot, this.renderOptions);
+    this.rendered = { inspector, historyId: this.use(historyIdOf) };
     super.update(changed);
   }
 

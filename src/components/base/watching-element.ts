@@ -4,19 +4,13 @@ import type { Unsubscribe } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { effect } from '../../util/signals.js';
 import { banner } from '../widgets/notices.js';
-import type { Place } from './focus-near.js';
+import { focusNear, focusTargetsAround } from './focus-near.js';
 import { followPageLanguage } from './page-language.js';
 import { exportParts, nameParts } from './parts.js';
 
 export function focusedIn(root: DocumentOrShadowRoot | null): Element | null {
   const active = root?.activeElement ?? null;
   return (active && focusedIn(active.shadowRoot)) ?? active;
-}
-
-function placesAround(element: Element | null | undefined): Place[] {
-  if (!element || element === document.body) return [];
-  const parent = element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
-  return [[element, element.nextElementSibling, element.previousElementSibling], ...placesAround(parent)];
 }
 
 /** An element that renders again when a signal that it read changes, and shows the failures of its own actions. */
@@ -41,7 +35,7 @@ export class WatchingElement extends LitElement {
     this.stopWatching?.();
     if (!this.isConnected) return super.performUpdate();
     const pressed = focusedIn(this.shadowRoot)?.closest('button:focus-visible');
-    const places = placesAround(pressed);
+    const targets = focusTargetsAround(pressed);
     let hasRendered = false;
     // An effect runs at once after each change. Only its first pass renders, so that Lit can gather the rest.
     this.stopWatching = effect(() => {
@@ -51,8 +45,7 @@ export class WatchingElement extends LitElement {
     });
     nameParts(this.renderRoot);
     // A button that removes itself. The timer lets a view that knows a better place go first.
-    if (pressed?.isConnected === false)
-      setTimeout(() => void Promise.allSettled([import('./focus-near.js').then(({ focusNear }) => focusNear(places))]));
+    if (pressed?.isConnected === false) setTimeout(() => focusNear(targets));
   }
 
   /** Runs something that the user asked for. If it fails, `renderProblem` says why. */

@@ -1,7 +1,7 @@
 import { Task } from '@lit/task';
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { GivenCall, StoredCall } from '../../inspector/history/one-call.js';
+import { GivenCall, OneCall } from '../../inspector/history/one-call.js';
 import { undoableOf } from '../../inspector/history/undoable.js';
 import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { reviewingOf } from '../../inspector/reviews/reviewing.js';
@@ -11,7 +11,6 @@ import type { Call, CallWithBody, HostReview, Rating, RecordSummary } from '../.
 import { messageOf } from '../../util/errors.js';
 import { formatDuration, formatTime, iso } from '../../util/format.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { fire } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
@@ -25,10 +24,8 @@ import { banner, empty } from '../widgets/notices.js';
 import { statusDot } from '../widgets/status-dot.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import { callStyles } from './call.styles.js';
-
-const bodies = new Chunk('result', () =>
-  Promise.all([import('../widgets/result/input.js'), import('../widgets/result/result.js')]),
-);
+import '../widgets/result/input.js';
+import '../widgets/result/result.js';
 
 /** A call and its review, wherever they are kept. */
 interface Subject extends HostReview {
@@ -63,8 +60,8 @@ export class CallView extends InspectorElement {
     new Tooltips(this);
   }
 
-  private get stored(): StoredCall | undefined {
-    return !this.given && this.callId ? this.query(StoredCall, String(this.callId)) : undefined;
+  private get stored(): OneCall | undefined {
+    return !this.given && this.callId ? this.query(OneCall, String(this.callId)) : undefined;
   }
 
   /** The stored calls whose bodies show. */
@@ -155,14 +152,11 @@ export class CallView extends InspectorElement {
     const result = given ?? value?.find((loaded) => loaded.call.id === call.id);
     if (!result) return html`<p class="empty loading">Loading the result…</p>`;
     const newer = value?.find((loaded) => loaded.call.id === this.stored?.newer?.id);
-    return bodies.render(
-      () =>
-        html`<div class="bodies">
-          <mcpi-input .text=${result.body.input} .server=${call.server}></mcpi-input>
-          <mcpi-result .result=${result}></mcpi-result>
-          ${newer ? html`<mcpi-result class="newer" heading="Latest output" .result=${newer}></mcpi-result>` : nothing}
-        </div>`,
-    );
+    return html`<div class="bodies">
+      <mcpi-input .text=${result.body.input} .server=${call.server}></mcpi-input>
+      <mcpi-result .result=${result}></mcpi-result>
+      ${newer ? html`<mcpi-result class="newer" heading="Latest output" .result=${newer}></mcpi-result>` : nothing}
+    </div>`;
   }
 
   private renderComment(subject: Subject): unknown {

@@ -15,7 +15,6 @@ import type { CallFilter } from '../../model/calls/call-filter.js';
 import { SERVERS_APART } from '../../model/calls/session-servers.js';
 import { plural } from '../../util/format.js';
 import { indexAfterKey } from '../base/arrow-keys.js';
-import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { cannotRead } from '../widgets/cannot-read.js';
@@ -30,9 +29,10 @@ import './record/record-row.js';
 import type { RecordRow, RowLayout } from './record/record-row.js';
 import { ignoreSecondClick } from './record/second-click.js';
 import { fitRows } from './waterfall.js';
+import './linked-call.js';
+import { download, pickJsonFile } from '../base/files.js';
 
-const linkedCall = new Chunk('selected call', () => import('./linked-call.js'));
-
+const SHOWN_IMPORT_ERRORS = 5;
 const ROW_HEIGHT = 28;
 /** The rows that show above one that is scrolled to. */
 const ROWS_ABOVE = 3;
@@ -159,7 +159,7 @@ export class AllCalls extends InspectorElement {
         @mcpi-toggle=${this.onToggled}
         @click=${ignoreSecondClick}
       >
-        ${isApart ? linkedCall.render(() => html`<mcpi-linked-call .callId=${selected} .layout=${layout}></mcpi-linked-call>`) : nothing}
+        ${isApart ? html`<mcpi-linked-call .callId=${selected} .layout=${layout}></mcpi-linked-call>` : nothing}
         ${feed.ids.length ? listHeader(layout.columns, state) : nothing}
         ${ids.length ? this.renderList(layout) : html`<div class="grow">${failed ? nothing : this.renderEmpty(isSettled)}</div>`}
       </div>
@@ -242,14 +242,19 @@ export class AllCalls extends InspectorElement {
   }
 
   private export(): void {
-    const { filter } = this;
-    this.attempt(async () => (await import('./file-actions.js')).exportFile(this.use(callFilesOf), filter));
+    this.attempt(async () => download('mcp-calls.json', await this.use(callFilesOf).export(this.filter)));
   }
 
   private import(): void {
-    this.attempt(
-      async () => (this.notice = await (await import('./file-actions.js')).importFile(this.use(callFilesOf))),
-    );
+    this.attempt(async () => {
+      const file = await pickJsonFile();
+      if (!file) return;
+      const { imported, skipped, errors, dropped } = await this.use(callFilesOf).import(file);
+      const faults = errors.slice(0, SHOWN_IMPORT_ERRORS).map(({ message }) => message);
+      const leftOut = errors.length ? ` ${errors.length} left out: ${faults.join(' ')}` : '';
+      const pruned = dropped ? ` The history's limits then dropped its ${plural(dropped.calls, 'oldest call')}.` : '';
+      this.notice = `Imported ${plural(imported, 'call')}; ${skipped} seen before.${pruned}${leftOut}`;
+    });
   }
 }
 

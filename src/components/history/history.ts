@@ -1,6 +1,5 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { settingsOf } from '../../inspector/core-services.js';
 import { ListState } from '../../inspector/history/list-state.js';
 import { undoableOf } from '../../inspector/history/undoable.js';
 import { selectionOf } from '../../inspector/reviews/selection.js';
@@ -62,7 +61,6 @@ export class McpHistory extends InspectorElement {
     filtered: (filter) => fire(this, 'mcp-filter-change', { filter }),
     selected: (id) => fire(this, 'mcp-call-select', { id }),
   });
-  private seenEra = 0;
   private isDroppingAttribute = false;
 
   /** Without `tool`: which calls are listed. It reads as what is shown, and setting an equal one does nothing. */
@@ -101,9 +99,7 @@ export class McpHistory extends InspectorElement {
   }
 
   protected override willUpdate(): void {
-    const era = this.use(settingsOf).era.value;
-    if (era !== this.seenEra && this.hasUpdated) this.list.forget();
-    this.seenEra = era;
+    if (this.isHistoryReset) this.list.forget();
     if (typeof this.tool !== 'string') this.list.follow(this.use(sharedFilterOf));
     // An attribute that the user has overruled would no longer be true.
     this.isDroppingAttribute = true;

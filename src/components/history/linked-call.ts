@@ -1,6 +1,6 @@
 import { html } from 'lit';
 import { property } from 'lit/decorators.js';
-import { CallLookup } from '../../inspector/history/call-lookup.js';
+import { OneCall } from '../../inspector/history/one-call.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { cannotRead } from '../widgets/cannot-read.js';
@@ -18,7 +18,7 @@ export class LinkedCall extends InspectorElement {
   }
 
   protected override render(): unknown {
-    const lookup = this.query(CallLookup, this.callId);
+    const lookup = this.query(OneCall, this.callId);
     const { row, isLoaded, error } = lookup;
     if (error) return cannotRead('the selected call', error, () => lookup.reload());
     if (!isLoaded) return html`<p class="empty loading">Loading the selected call…</p>`;

@@ -17,6 +17,7 @@ import './record/record-row.js';
 import type { RecordRow } from './record/record-row.js';
 import { Reordering, STOPS } from './reordering.js';
 import { recordsStyles } from './records.styles.js';
+import { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
 
 const SECTIONS = {
   flagged: { title: 'Flagged', whenEmpty: 'Mark a result Bad to flag it for your agent.', needs: 'rate' },
@@ -145,10 +146,7 @@ export class ToolSections extends InspectorElement {
   }
 
   private rerunAll(records: RecordSummary[]): void {
-    this.attempt(async () => {
-      const { FlaggedRerun } = await import('../../inspector/jobs/flagged-rerun.js');
-      this.use(jobsOf).start(FlaggedRerun, records, this.scope);
-    });
+    this.attempt(() => this.use(jobsOf).start(FlaggedRerun, records, this.scope));
   }
 
   private clear(section: Section): void {

@@ -5,8 +5,7 @@ import { getInspector, type Inspector } from '../../inspector/inspector.js';
 import type { Unsubscribe } from '../../util/emitter.js';
 import { untracked } from '../../util/signals.js';
 import { problemsOf } from '../../inspector/core-services.js';
-import type { Hold } from '../../inspector/servers/held-servers.js';
-import { loadToConnect } from '../../inspector/servers/load-servers.js';
+import { heldServersOf, type Hold } from '../../inspector/servers/held-servers.js';
 import { define } from '../base/define.js';
 import { inspectorContext, telemetryOutlet } from '../base/inspector-element.js';
 import { RestrictedElement } from '../base/restricted-element.js';
@@ -38,8 +37,6 @@ export class McpProvider extends RestrictedElement {
   private readonly context = new ContextProvider(this, { context: inspectorContext, initialValue: getInspector() });
   private current?: Inspector;
   private hold?: Hold;
-  /** Counts the changes of server, so that one which is overtaken while the code loads is dropped. */
-  private turn = 0;
   private leaveOutlet?: Unsubscribe;
 
   /** The inspector in use. It is always readable; setting it overrides `store`. */
@@ -61,7 +58,6 @@ export class McpProvider extends RestrictedElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.leaveOutlet?.();
-    this.turn++;
     this.hold?.releaseWhenIdle();
     this.current = this.leaveOutlet = this.hold = undefined;
   }
@@ -87,12 +83,13 @@ export class McpProvider extends RestrictedElement {
     const { inspector, server } = this;
     this.hold?.release();
     this.hold = undefined;
-    const turn = ++this.turn;
     if (!server) return;
     const url = server.replace(/^\/(?!\/)/, `${location.origin}/`);
-    loadToConnect()
-      .then(({ heldServersOf }) => void (turn === this.turn && (this.hold = inspector.use(heldServersOf).hold(url))))
-      .catch(inspector.use(problemsOf).report);
+    try {
+      this.hold = inspector.use(heldServersOf).hold(url);
+    } catch (error) {
+      inspector.use(problemsOf).report(error);
+    }
   }
 }
 

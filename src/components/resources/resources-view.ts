@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { parseTemplate, ResourceReader, type UriTemplate } from '../../inspector/workbench/resource-reader.js';
+import { readUriTemplate, ResourceReader, type UriTemplate } from '../../inspector/workbench/resource-reader.js';
 import { messageOf } from '../../util/errors.js';
 import { formatSize, formatTime, plural } from '../../util/format.js';
 import { problemsOf } from '../../inspector/core-services.js';
@@ -57,13 +57,14 @@ export class ResourcesView extends LibraryView {
     this.reader?.unfollow();
     this.picked = entry;
     this.reader = this.template = this.typedUri = this.notice = undefined;
-    this.attempt(async () => {
+    this.attempt(() => {
       if (entry.kind === 'resources') return this.read(entry);
-      const template = await parseTemplate(entry.id).catch((cause: unknown) => {
+      try {
+        this.template = readUriTemplate(entry.id);
+      } catch (cause) {
         throw new Error(`The server's template is malformed, so type the URI. ${messageOf(cause)}`, { cause });
-      });
-      this.draftOf(entry).describe([...new Set(template.variableNames)].map((name) => ({ name })));
-      if (this.picked?.key === entry.key) this.template = template;
+      }
+      this.draftOf(entry).describe([...new Set(this.template.variableNames)].map((name) => ({ name })));
     });
   }
 

@@ -7,7 +7,6 @@ import { OtherProjectError, syncOf } from '../../inspector/sync/sync.js';
 import { plural } from '../../util/format.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { Chunk } from '../base/chunk.js';
 import { define } from '../base/define.js';
 import { download, pickJsonFile } from '../base/files.js';
 import { icon } from '../widgets/icons.js';
@@ -17,8 +16,7 @@ import type { DotKind } from '../widgets/status-dot.js';
 import { storeLimitation } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import { question } from '../widgets/confirmation.js';
-
-const displacedNotice = new Chunk('notice of outside changes', () => import('./displaced-notice.js'));
+import './displaced-notice.js';
 
 interface PickerWindow {
   showDirectoryPicker?(options: { id: string; mode: 'readwrite' }): Promise<FileSystemDirectoryHandle>;
@@ -149,7 +147,7 @@ export class SyncView extends InspectorElement {
   private renderDisplaced(): unknown {
     const { records, ignored } = this.use(displacedChangesOf).current;
     if (!records.length && !ignored.length) return nothing;
-    return displacedNotice.render(() => html`<mcpi-displaced-notice></mcpi-displaced-notice>`, nothing);
+    return html`<mcpi-displaced-notice></mcpi-displaced-notice>`;
   }
 
   private async pick(): Promise<void> {

@@ -4,12 +4,10 @@ import { documentationUrl } from '../../model/definitions/documentation.js';
 import { displayName, formatTokens } from '../../model/labels.js';
 import { hasUnlistedParameters, parametersOf } from '../../model/definitions/parameters.js';
 import { appMarkOf } from '../../model/definitions/app.js';
-import { toolFaults } from '../../model/definitions/tool-faults.js';
 import type { Tool } from '../../model/types.js';
 import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import '../annotation-badges/annotation-badges.js';
-import { Chunk } from '../base/chunk.js';
 import { adoptStyles } from '../base/styles/adopt-styles.js';
 import { define } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
@@ -18,9 +16,8 @@ import { descriptionView } from '../widgets/markdown/description-view.js';
 import { empty } from '../widgets/notices.js';
 import { tell } from '../base/private-events.js';
 import { cardStyles } from './card.styles.js';
-
-const definition = new Chunk('definition', () => import('./definition.js'));
-const findings = new Chunk('findings', () => import('./findings.js'));
+import './definition.js';
+import './findings.js';
 
 /** What `<mcp-tool-card>` shows, in that tag's own shadow root. Private. It tells `mcpi-toggle`. */
 export class CardBody extends InspectorElement {
@@ -38,17 +35,14 @@ export class CardBody extends InspectorElement {
     const tool = this.tool ?? servers.flatMap(({ tools }) => tools.value.items).find(({ name }) => name === this.name);
     if (!tool) return empty(this.name ? `No connected server has a tool called "${this.name}".` : 'No tool is set.');
     const server = servers.find(({ shownTools }) => shownTools.includes(tool));
-    const siblings = server?.shownTools ?? [];
-    const found = html`<mcpi-findings
-      .tool=${tool}
-      .siblings=${siblings}
-      .protocolVersion=${server?.value.info?.protocolVersion}
-    ></mcpi-findings>`;
-    const faults = toolFaults(tool, siblings).map((fault) => html`<p>${fault}</p>`);
     return html`<article>
       ${this.renderHeader(tool)} ${typeof tool.description === 'string' ? descriptionView(tool.description) : nothing}
-      ${findings.render(() => found, faults)}
-      ${this.isWhole ? definition.render(() => html`<mcpi-definition .tool=${tool}></mcpi-definition>`) : this.renderParameters(tool)}
+      <mcpi-findings
+        .tool=${tool}
+        .siblings=${server?.shownTools ?? []}
+        .protocolVersion=${server?.value.info?.protocolVersion}
+      ></mcpi-findings>
+      ${this.isWhole ? html`<mcpi-definition .tool=${tool}></mcpi-definition>` : this.renderParameters(tool)}
     </article>`;
   }
 

@@ -12,11 +12,9 @@ import { define } from '../base/define.js';
 import { banner } from '../widgets/notices.js';
 import { tell, type Told } from '../base/private-events.js';
 import { WatchingElement } from '../base/watching-element.js';
-import { Chunk } from '../base/chunk.js';
+import '../widgets/form/schema-form.js';
 
 const VALIDATION_DELAY_MS = 300;
-
-const formChunk = new Chunk('form', () => import('../widgets/form/schema-form.js'));
 
 function read(text: string): JsonObject | JsonSyntaxError {
   try {
@@ -86,21 +84,12 @@ export class Arguments extends WatchingElement {
     if (this.isForm && read(this.text) instanceof JsonSyntaxError) this.isForm = false;
     if (changed.has('text') || changed.has('schema')) {
       clearTimeout(this.timer);
-      this.timer = setTimeout(() => void this.validate(), VALIDATION_DELAY_MS);
+      this.timer = setTimeout(() => this.validate(), VALIDATION_DELAY_MS);
     }
   }
 
   protected override render(): TemplateResult {
     const { text, schema, warnings, refusal } = this;
-    const form = (): TemplateResult =>
-      html`<mcpi-schema-form
-        .text=${text}
-        .schema=${schema}
-        .warnings=${warnings}
-        .typos=${this.typos}
-        @mcpi-edit=${this.onEdit}
-        @mcpi-typos=${({ detail }: Told<'mcpi-typos'>) => tell(this, 'mcpi-typos', detail)}
-      ></mcpi-schema-form>`;
     return html`<div class="bar">
         <h3 class="grow">Arguments</h3>
         <button class="quiet" aria-pressed=${this.isForm} @click=${() => this.show(true)}>Form</button>
@@ -108,7 +97,14 @@ export class Arguments extends WatchingElement {
       </div>
       ${
         this.isForm
-          ? formChunk.render(form)
+          ? html`<mcpi-schema-form
+              .text=${text}
+              .schema=${schema}
+              .warnings=${warnings}
+              .typos=${this.typos}
+              @mcpi-edit=${this.onEdit}
+              @mcpi-typos=${({ detail }: Told<'mcpi-typos'>) => tell(this, 'mcpi-typos', detail)}
+            ></mcpi-schema-form>`
           : html`<mcpi-json-editor
               label="Arguments"
               .value=${text}
@@ -135,12 +131,11 @@ export class Arguments extends WatchingElement {
     tell(this, 'mcpi-view', isForm ? 'form' : 'json');
   }
 
-  private async validate(): Promise<void> {
+  private validate(): void {
     const { text, schema } = this;
     const value = read(text);
-    const warnings = value instanceof JsonSyntaxError || !isObject(schema) ? [] : await warningsFor(schema, value);
-    const isCurrent = text === this.text && schema === this.schema;
-    if (isCurrent && (warnings.length || this.warnings.length)) this.warnings = warnings;
+    const warnings = value instanceof JsonSyntaxError || !isObject(schema) ? [] : warningsFor(schema, value);
+    if (warnings.length || this.warnings.length) this.warnings = warnings;
   }
 }
 

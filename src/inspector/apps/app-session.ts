@@ -8,12 +8,12 @@ import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import type { Server } from '../servers/server.js';
 import { service } from '../service.js';
-import type { AppHost, AppLink } from './app-bridge.js';
+import { type AppHost, type AppLink, linkApp } from './app-bridge.js';
 import { type Origins, policyFor, readOrigins } from './app-policy.js';
 import { AppRequests } from './app-requests.js';
 import { readApp } from './app-resource.js';
 import { appsOf } from './apps.js';
-import { logOf } from '../log/log.js';
+import { logOf } from '../log/message-log.js';
 
 const START_SECONDS = 10;
 const MAX_NOTES = 5;
@@ -93,10 +93,7 @@ export class AppSession {
   private async start(): Promise<void> {
     const { signal } = this.life;
     const { server, tool } = this.subject;
-    const [{ html, csp }, { linkApp }] = await Promise.all([
-      readApp(server, this.uri, { signal, timeoutMs: this.core.options.timeoutMs }),
-      import('./app-bridge.js'),
-    ]);
+    const { html, csp } = await readApp(server, this.uri, { signal, timeoutMs: this.core.options.timeoutMs });
     const { origins, refusals } = readOrigins(csp, location);
     this.origins = origins;
     for (const refusal of refusals) this.complain(refusal);
@@ -173,6 +170,6 @@ export class AppSession {
   }
 }
 
-export const appStarterOf = service('appStarter', (core) => ({
+export const appStarterOf = service('appStarter', 'history', (core) => ({
   start: (subject: AppSubject, stage: AppStage): AppSession => new AppSession(core, subject, stage),
 }));

@@ -8,4 +8,4 @@ export interface Apps {
   emptyPage?: string;
 }
 
-export const appsOf = service<Apps>('apps', () => ({ consents: new Map() }));
+export const appsOf = service<Apps>('apps', 'history', () => ({ consents: new Map() }));

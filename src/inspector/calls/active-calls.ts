@@ -66,4 +66,4 @@ export class ActiveCalls {
   }
 }
 
-export const activeCallsOf = service('activeCalls', () => new ActiveCalls());
+export const activeCallsOf = service('activeCalls', 'history', () => new ActiveCalls());

@@ -13,7 +13,23 @@ import { service } from '../service.js';
 import { type ActiveCall, activeCallsOf } from './active-calls.js';
 import { askHost } from './ask-host.js';
 import type { Live, Server } from '../servers/server.js';
-import type { CallOptions, ToolCall } from './tool-call.js';
+
+export interface CallOptions {
+  /** Aborting cancels the call. */
+  signal?: AbortSignal;
+  /** Overrides the inspector's `timeoutMs` for this call. */
+  timeoutMs?: number;
+  /** @internal The user did not start it. */
+  unasked?: true;
+}
+
+export interface ToolCall extends CallOptions {
+  /** May be left out when there is only one server. */
+  server?: string;
+  tool: string;
+  /** JSON text or an object. */
+  input?: string | object;
+}
 
 /** What the panel adds to a call. */
 interface Choices {
@@ -154,7 +170,7 @@ async function send(core: Core, request: ToolCall & Choices): Promise<CallWithBo
 }
 
 /** For a view, which shows the call as it is stored. Making a record of a big result takes time. */
-export const senderOf = service('sender', (core) => (call: ToolCall & Choices) => send(core, call));
+export const senderOf = service('sender', 'history', (core) => (call: ToolCall & Choices) => send(core, call));
 
 export async function callTool(core: Core, request: ToolCall): Promise<InspectorRecord> {
   const result = await send(core, request);

@@ -4,7 +4,7 @@ import type { RecordSummary } from '../../model/types.js';
 import { callPages, type Change } from '../../store/reader.js';
 import { Revision, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
-import type { CallPager } from './call-pager.js';
+import { CallPager } from './call-pager.js';
 import { LiveQuery } from './live-query.js';
 
 const CACHED_ROWS = 600;
@@ -51,10 +51,7 @@ export class CallFeed extends LiveQuery {
   }
 
   protected async load(): Promise<void> {
-    if (this.core.source) {
-      const { CallPager } = await import('./call-pager.js');
-      return (this.pager ??= new CallPager(this.core.reader, this)).refresh();
-    }
+    if (this.core.source) return (this.pager ??= new CallPager(this.core.reader, this)).refresh();
     // The first search shows its hits as they come. A later one keeps the old list, and the scroll position, till it ends.
     const streams = this.isSearching;
     let found: string[] = [];

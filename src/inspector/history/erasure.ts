@@ -3,22 +3,7 @@ import { batch } from '../../util/signals.js';
 import { activeCallsOf } from '../calls/active-calls.js';
 import type { Core } from '../core.js';
 import { jobsOf } from '../jobs/jobs.js';
-import { logOf } from '../log/log.js';
-
-/** These hold no history: they keep the page's servers, options and listeners working. Every other service is dropped. */
-const LASTING = [
-  'problems',
-  'settings',
-  'log',
-  'telemetry',
-  'servers',
-  'heldServers',
-  'serverAlerts',
-  'questions',
-  'sync',
-  'watching',
-  'watchStatus',
-];
+import { logOf } from '../log/message-log.js';
 
 /** Stops what could write to the store again. */
 function stopWork(core: Core): void {
@@ -30,15 +15,15 @@ function stopWork(core: Core): void {
 function forgetAll(core: Core): void {
   stopWork(core);
   batch(() => {
-    for (const name of core.services.keys()) if (!LASTING.includes(name)) core.services.delete(name);
+    jobsOf(core).current = undefined;
     logOf(core).erase();
     core.problem.value = undefined;
-    core.renew();
+    core.resetHistory();
   });
 }
 
 /** Each tab's part in an erasure, whichever tab began it. */
-export async function follow(core: Core, stage: 'begun' | 'done'): Promise<void> {
+export async function followErasure(core: Core, stage: 'begun' | 'done'): Promise<void> {
   if (stage === 'begun') return stopWork(core);
   try {
     if (!core.isInMemory) await clearWebStorage(core.storeName);

@@ -2,7 +2,7 @@ import { coalesce } from '../../util/coalesce.js';
 import type { Unsubscribe } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import type { Change } from '../../store/reader.js';
-import { Demand, effect, tracked, untracked } from '../../util/signals.js';
+import { Demand, tracked, untracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import { QUICK_CALL_MS } from '../../model/calls/call.js';
 
@@ -12,12 +12,7 @@ export abstract class LiveQuery {
   @tracked error?: string;
   /** Aborted when no view reads this any more. */
   unwanted = AbortSignal.abort();
-  protected readonly demand = new Demand(() =>
-    effect(() => {
-      void this.core.era.value;
-      return untracked(() => this.watch());
-    }),
-  );
+  protected readonly demand = new Demand(() => untracked(() => this.watch()));
   /** Changes since the last update; undefined when everything must be loaded. */
   private changes?: Change[];
 
@@ -66,8 +61,6 @@ export abstract class LiveQuery {
       await (changes && !this.error ? this.apply(changes) : this.load());
       this.error = undefined;
     } catch (error) {
-      // The source was replaced, and a load from the new one follows.
-      if ((error as Error | undefined)?.name === 'AbortError' && !this.changes) return;
       this.error = messageOf(error);
     }
     this.isLoaded = true;

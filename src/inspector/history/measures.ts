@@ -4,7 +4,6 @@ import { figuresByTool, type ToolStats } from '../../model/calls/stats.js';
 import { callPages } from '../../store/reader.js';
 import { formatCount } from '../../util/format.js';
 import type { Core } from '../core.js';
-import type { CallSort } from './shared-filter.js';
 
 /** A backend may hold millions, and can only be asked for a page at a time. */
 const MAX_FROM_SOURCE = 5000;
@@ -36,19 +35,6 @@ export async function measure(core: Core, filter: CallFilter): Promise<Measured>
   const hits = new Set<string>();
   for await (const page of callPages(core.reader, filter)) for (const id of page) hits.add(id);
   return { calls: calls.filter(({ id }) => hits.has(id)) };
-}
-
-export async function sortedIds(
-  core: Core,
-  filter: CallFilter,
-  { by, isAscending }: CallSort,
-): Promise<{ ids: string[]; shortfall?: string }> {
-  const { calls, shortfall } = await measure(core, filter);
-  return { ids: calls.sort((a, b) => (isAscending ? a[by] - b[by] : b[by] - a[by])).map(({ id }) => id), shortfall };
-}
-
-export async function serverNames(core: Core): Promise<string[]> {
-  return core.source ? [] : [...new Set((await core.store.measures({})).map(({ server }) => server))];
 }
 
 /** For `inspector.stats`. A caller cannot see a notice, so figures of only some calls are refused. */

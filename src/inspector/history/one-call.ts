@@ -7,7 +7,7 @@ import type { Core } from '../core.js';
 import { LiveQuery } from './live-query.js';
 
 /** One call of the history, and its review. */
-export class StoredCall extends LiveQuery {
+export class OneCall extends LiveQuery {
   /** Its record, with this call in the place of the latest. */
   @tracked row?: RecordSummary;
   /** The record's latest answer, if that is another call. A rating is about that one. */

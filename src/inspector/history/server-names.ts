@@ -12,7 +12,8 @@ class ServerNames extends LiveQuery {
   }
 
   protected async load(): Promise<void> {
-    this.names = await (await import('./measures.js')).serverNames(this.core);
+    const calls = this.core.source ? [] : await this.core.store.measures({});
+    this.names = [...new Set(calls.map(({ server }) => server))];
   }
 
   protected override async apply(changes: Change[]): Promise<void> {
@@ -25,4 +26,4 @@ class ServerNames extends LiveQuery {
   }
 }
 
-export const serverNamesOf = service('serverNames', (core) => new ServerNames(core));
+export const serverNamesOf = service('serverNames', 'history', (core) => new ServerNames(core));

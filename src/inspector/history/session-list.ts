@@ -31,4 +31,4 @@ class SessionList extends LiveQuery {
   }
 }
 
-export const sessionListOf = service('sessionList', (core) => new SessionList(core));
+export const sessionListOf = service('sessionList', 'history', (core) => new SessionList(core));

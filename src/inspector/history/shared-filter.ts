@@ -48,4 +48,4 @@ export class SharedFilter {
   }
 }
 
-export const sharedFilterOf = service('sharedFilter', (core) => new SharedFilter(core));
+export const sharedFilterOf = service('sharedFilter', 'history', (core) => new SharedFilter(core));

@@ -3,6 +3,7 @@ import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import { PacedQuery } from './paced-query.js';
 import type { CallSort } from './shared-filter.js';
+import { measure } from './measures.js';
 
 /** The ids of the calls that pass a filter, by duration or tokens. */
 export class SortedCalls extends PacedQuery {
@@ -17,6 +18,9 @@ export class SortedCalls extends PacedQuery {
   }
 
   protected async read(): Promise<void> {
-    this.found = await (await import('./measures.js')).sortedIds(this.core, this.filter, this.sort);
+    const { by, isAscending } = this.sort;
+    const { calls, shortfall } = await measure(this.core, this.filter);
+    calls.sort((a, b) => (isAscending ? a[by] - b[by] : b[by] - a[by]));
+    this.found = { ids: calls.map(({ id }) => id), shortfall };
   }
 }

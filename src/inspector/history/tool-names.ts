@@ -16,4 +16,4 @@ class ToolNames extends LiveQuery {
   }
 }
 
-export const toolNamesOf = service('toolNames', (core) => new ToolNames(core));
+export const toolNamesOf = service('toolNames', 'history', (core) => new ToolNames(core));

@@ -12,4 +12,4 @@ export interface Undoable {
 }
 
 /** This tab's deletions and un-ratings that can still be undone. */
-export const undoableOf = service('undoable', () => new Signal<Undoable[]>([]));
+export const undoableOf = service('undoable', 'history', () => new Signal<Undoable[]>([]));

@@ -8,12 +8,8 @@ import { newId } from '../../util/ids.js';
 import type { Inspector } from '../inspector.js';
 import { serversOf } from '../servers/servers.js';
 import { OtherProjectError, syncOf } from '../sync/sync.js';
-import type { Watching } from '../watch/watching.js';
+import { watchingOf } from '../watch/watching.js';
 import { remoteFiles } from './remote-files.js';
-
-function withWatching(inspector: Inspector, use: (watching: Watching) => void): void {
-  import('../watch/watching.js').then(({ watchingOf }) => use(inspector.use(watchingOf))).catch(inspector.core.report);
-}
 
 /** The page's side of the host protocol: it gives an inspector the host's servers and folder. */
 export class HostClient {
@@ -85,7 +81,7 @@ export class HostClient {
   }
 
   private handleSave(event: SaveEvent): void {
-    if (this.inspector) withWatching(this.inspector, (watching) => watching.take(event));
+    if (this.inspector) this.inspector.use(watchingOf).take(event);
   }
 
   private setServers(servers: ServerDescription[], notice?: string): void {
@@ -95,7 +91,7 @@ export class HostClient {
     if (notice || problem.value === this.notice) problem.value = notice;
     this.notice = notice;
     this.watchesSaves = servers.some(({ watch }) => watch);
-    if (this.watchesSaves) withWatching(inspector, (watching) => watching.begin());
+    if (this.watchesSaves) inspector.use(watchingOf).begin();
     const pool = inspector.use(serversOf);
     const replace = async (): Promise<void> => {
       await Promise.all(pool.all.filter(({ target }) => target.hosted).map((server) => pool.remove(server)));

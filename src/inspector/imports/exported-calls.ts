@@ -9,6 +9,7 @@ import { callPages } from '../../store/reader.js';
 import type { Core } from '../core.js';
 import type { ImportResult } from './import-result.js';
 import { importCalls } from './import-export.js';
+import { readJsonFile } from '../../util/json/syntax.js';
 
 const BATCH = 500;
 const EXPORT_VERSION = 1;
@@ -16,8 +17,6 @@ const EXPORT_VERSION = 1;
 /** Imports what `exportCalls` wrote, or a bare array of calls. */
 export async function importCallsFile(core: Core, file: File): Promise<ImportResult> {
   try {
-    // A host that only feeds in calls needs no parser for files.
-    const { readJsonFile } = await import('../../util/json/syntax.js');
     const { value: content, json } = readJsonFile(await readWhole(file));
     const source = new JsonText(json);
     if (Array.isArray(content)) return await importCalls(core, content, { source });

@@ -20,4 +20,4 @@ class Jobs {
   }
 }
 
-export const jobsOf = service('jobs', (core) => new Jobs(core));
+export const jobsOf = service('jobs', 'page', (core) => new Jobs(core));

@@ -49,7 +49,7 @@ export class SavedTests {
 }
 
 /** The tests of the linked folder, if there is one. A folder has one library, which keeps its saves in turn. */
-export const savedTestsOf = service('savedTests', (core) => {
+export const savedTestsOf = service('savedTests', 'history', (core) => {
   const sync = syncOf(core);
   const byFolder = new WeakMap<ProjectFiles, SavedTests>();
   sync.start();

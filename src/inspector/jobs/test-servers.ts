@@ -9,6 +9,7 @@ import type { Core } from '../core.js';
 import { runInWorker } from '../worker/run-in-worker.js';
 import type { Server } from '../servers/server.js';
 import { serversOf } from '../servers/servers.js';
+import { features } from '../../features.js';
 
 /** The page's servers, as one run of a test reaches them. */
 export class TestServers {
@@ -28,7 +29,7 @@ export class TestServers {
     const server = servers.requireRoute(name, toolNames);
     const needsOwn = server.isRestartable || (this.hasRoots && !server.target.transport && !server.lack);
     if (needsOwn && !own.has(server)) {
-      const { Connection } = await import('../../transport/connection/connection.js');
+      const { Connection } = await features.client();
       const hooks = { signal, onRequest: ask, onLost: () => own.delete(server), stoppable: runInWorker };
       own.set(server, await Connection.open(server.target, hooks));
     }

@@ -3,7 +3,7 @@ import { iso } from '../../util/format.js';
 import { Demand, effect, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import type { LogEntry, MessageLog } from './message-log.js';
-import { logOf } from './log.js';
+import { logOf } from './message-log.js';
 
 const BATCH_MS = 100;
 

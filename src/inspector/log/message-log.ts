@@ -4,6 +4,7 @@ import { newId } from '../../util/ids.js';
 import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import type { Traffic } from '../../transport/types.js';
 import { Revision, tracked } from '../../util/signals.js';
+import { service } from '../service.js';
 
 const MAX_ENTRIES = 2000;
 const MAX_TEXT = 20_000;
@@ -125,3 +126,5 @@ export class MessageLog {
     return true;
   }
 }
+
+export const logOf = service('log', 'page', () => new MessageLog());

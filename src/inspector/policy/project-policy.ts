@@ -87,4 +87,4 @@ class ProjectPolicy {
   });
 }
 
-export const policyOf = service('policy', (core) => new ProjectPolicy(core));
+export const policyOf = service('policy', 'page', (core) => new ProjectPolicy(core));

@@ -34,4 +34,4 @@ class Reruns {
   }
 }
 
-export const rerunsOf = service('reruns', (core) => new Reruns(core));
+export const rerunsOf = service('reruns', 'history', (core) => new Reruns(core));

@@ -8,6 +8,7 @@ import { LiveQuery } from '../history/live-query.js';
 import type { Verdicts } from './verdicts.js';
 import { compare } from '../../util/compare.js';
 import { baselineIdOf } from '../../model/records/judged.js';
+import { features } from '../../features.js';
 
 type Rated = RecordSummary & { review: Review };
 
@@ -83,8 +84,8 @@ class FlaggedRecords extends LiveQuery {
   }
 
   private async verdicts(): Promise<Verdicts> {
-    return (await import('./verdicts.js')).verdictsOf(this.core);
+    return (await features.comparison()).verdictsOf(this.core);
   }
 }
 
-export const flaggedRecordsOf = service('flaggedRecords', (core) => new FlaggedRecords(core));
+export const flaggedRecordsOf = service('flaggedRecords', 'history', (core) => new FlaggedRecords(core));

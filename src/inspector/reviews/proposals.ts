@@ -63,4 +63,4 @@ class Proposals {
   }
 }
 
-export const proposalsOf = service('proposals', (core) => new Proposals(core));
+export const proposalsOf = service('proposals', 'history', (core) => new Proposals(core));

@@ -4,12 +4,13 @@ import { hasEnded } from '../../model/calls/outcome.js';
 import { baselineIdOf } from '../../model/records/judged.js';
 import type { Call, CallWithBody, InspectorRecord, Rating, RecordSummary, Review } from '../../model/types.js';
 import { requireBody } from '../../store/reader.js';
-import type { Store } from '../../store/store.js';
+import type { ReviewStore } from '../../store/store.js';
 import type { Core } from '../core.js';
 import { activeCallsOf } from '../calls/active-calls.js';
 import { telemetryOf } from '../core-services.js';
 import { service } from '../service.js';
 import { type Undoable, undoableOf } from '../history/undoable.js';
+import { features } from '../../features.js';
 
 export const UNDO_MS = 6000;
 
@@ -85,7 +86,7 @@ export class Reviewing {
     // A rerun that is under way has no verdict, so the last answer decides.
     const answerId = hasEnded(record.latest) ? record.latest.id : (await this.record(record.id)).runId;
     const [answered = record] = await this.core.reader.callRows([answerId ?? record.id]);
-    const { verdictsOf } = await import('./verdicts.js');
+    const { verdictsOf } = await features.comparison();
     return (await verdictsOf(this.core).briefOn(answered))?.change === 'changed';
   }
 
@@ -126,7 +127,7 @@ export class Reviewing {
     this.undoable.value = this.undoable.value.filter((action) => !action.ids.every((id) => changed.has(id)));
   }
 
-  private get writer(): Pick<Store, 'rate' | 'comment' | 'moveFlagged'> {
+  private get writer(): Pick<ReviewStore, 'rate' | 'comment' | 'moveFlagged'> {
     return this.core.source ?? this.core.store;
   }
 
@@ -138,4 +139,4 @@ export class Reviewing {
   }
 }
 
-export const reviewingOf = service('reviewing', (core) => new Reviewing(core));
+export const reviewingOf = service('reviewing', 'history', (core) => new Reviewing(core));

@@ -17,4 +17,4 @@ class Selection {
   }
 }
 
-export const selectionOf = service('selection', () => new Selection());
+export const selectionOf = service('selection', 'history', () => new Selection());

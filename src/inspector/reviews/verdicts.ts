@@ -131,4 +131,4 @@ export class Verdicts extends LiveQuery {
   }
 }
 
-export const verdictsOf = service('verdicts', (core) => new Verdicts(core));
+export const verdictsOf = service('verdicts', 'history', (core) => new Verdicts(core));

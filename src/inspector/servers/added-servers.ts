@@ -121,4 +121,4 @@ class AddedServers {
   }
 }
 
-export const addedServersOf = service('addedServers', (core) => new AddedServers(core));
+export const addedServersOf = service('addedServers', 'page', (core) => new AddedServers(core));

@@ -5,7 +5,7 @@ import { finishInSlices, type Work } from '../../util/work.js';
 import { service } from '../service.js';
 
 /** The tokens that tools' definitions take in a model's context. */
-export const definitionCostsOf = service('definitionCosts', (core) => {
+export const definitionCostsOf = service('definitionCosts', 'history', (core) => {
   const totals = new WeakMap<Tool[], Signal<number | undefined>>();
   const of = (tool: Tool): number => core.countTokens(stringifyJson(tool));
   function* sum(tools: Tool[]): Work<number> {

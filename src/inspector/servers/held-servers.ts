@@ -45,6 +45,4 @@ class HeldServers {
   }
 }
 
-export const heldServersOf = service('heldServers', (core) => new HeldServers(core));
-
-export { serversOf };
+export const heldServersOf = service('heldServers', 'page', (core) => new HeldServers(core));

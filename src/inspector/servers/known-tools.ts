@@ -5,6 +5,7 @@ import type { ServerTarget } from '../../transport/types.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { batch, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
+import { toolListOf } from '../../model/definitions/stored-definition.js';
 
 export interface ToolsChange {
   before: Tool[];
@@ -47,7 +48,7 @@ export class KnownTools {
     if (!key || this.recalled || this.latest) return;
     const { store, report } = this.core;
     const read = async (): Promise<void> => {
-      const listing = await (await store.knownTools()).read(key);
+      const listing = await store.knownTools.read(key);
       if (!listing || !this.key) return;
       this.lastVisit = listing;
       if (!this.latest) batch(() => onStored((this.stored = listing)));
@@ -98,9 +99,8 @@ export class KnownTools {
     const isSeen = isSame(seen, tools);
     this.change = isSeen ? undefined : { before: seen, after: tools };
     if (!this.key) return;
-    const { toolListOf } = await import('../../model/definitions/stored-definition.js');
-    const store = await this.core.store.knownTools();
     // A server with a key was given no secrets here, and a host has hidden its own.
-    if (this.key) await store.keep(this.key, { ...facts, definitions: toolListOf(tools, (text) => text), isSeen });
+    const definitions = toolListOf(tools, (text) => text);
+    await this.core.store.knownTools.keep(this.key, { ...facts, definitions, isSeen });
   }
 }

@@ -42,4 +42,4 @@ class Questions {
   }
 }
 
-export const questionsOf = service('questions', () => new Questions());
+export const questionsOf = service('questions', 'page', () => new Questions());

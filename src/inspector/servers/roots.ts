@@ -90,4 +90,4 @@ export class Roots {
   }
 }
 
-export const rootsOf = service('roots', (core) => new Roots(core));
+export const rootsOf = service('roots', 'page', (core) => new Roots(core));

@@ -3,7 +3,7 @@ import type { Core } from '../core.js';
 import { service } from '../service.js';
 import type { Server, ServerFault } from './server.js';
 import { serversOf } from './servers.js';
-import { logOf } from '../log/log.js';
+import { logOf } from '../log/message-log.js';
 
 /** A host adds its servers a moment after the page shows, and replaces them by removing them first. */
 const GRACE_MS = 2000;
@@ -78,4 +78,4 @@ class ServerAlerts {
   }
 }
 
-export const serverAlertsOf = service('serverAlerts', (core) => new ServerAlerts(core));
+export const serverAlertsOf = service('serverAlerts', 'page', (core) => new ServerAlerts(core));

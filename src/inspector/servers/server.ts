@@ -23,8 +23,9 @@ import type { Core } from '../core.js';
 import { KnownTools } from './known-tools.js';
 import { ReplyLog } from './reply-log.js';
 import { CallTraffic } from '../log/call-traffic.js';
-import type { LogEntry } from '../log/message-log.js';
-import { logOf } from '../log/log.js';
+import { type LogEntry, logOf } from '../log/message-log.js';
+import { runInWorker } from '../worker/run-in-worker.js';
+import { features } from '../../features.js';
 
 export type { ListKind };
 
@@ -190,7 +191,7 @@ export class Server extends Signal<ServerState> {
 
   private async open(signal: AbortSignal): Promise<Live> {
     if (this.lack) throw new ConnectionError('handshake-failed', this.lack, false);
-    const { Connection } = await import('../../transport/connection/connection.js');
+    const { Connection } = await features.client();
     const target = watchSignIns(this.target, (signIns) => (this.value = { ...this.value, signIns }));
     const openedAt = Date.now();
     let connectedAt = 0;
@@ -200,7 +201,7 @@ export class Server extends Signal<ServerState> {
       onTraffic: (traffic) => this.log(traffic),
       onNotification: (method, params) => this.notified(method, params),
       onRequest: (request) => this.replies.ask(request, () => this.peers.ask(this, request)),
-      stoppable: async (name, ...args) => (await import('../worker/run-in-worker.js')).runInWorker(name, ...args),
+      stoppable: runInWorker,
       onLost: (reason) => {
         if (Date.now() - connectedAt > STABLE_MS) this.retries = 0;
         this.fail(new ConnectionError('unreachable', reason));
@@ -268,10 +269,7 @@ export class Server extends Signal<ServerState> {
       const { live } = this;
       if (!live) throw new ConnectionError('unreachable', `"${this.name}" is not connected.`, false);
       const listing = await live.connection.list<T>(kind);
-      if (kind === 'tools')
-        live.session
-          .setToolList(listing.items as Tool[], (text) => live.connection.redact(text))
-          .catch(this.core.report);
+      if (kind === 'tools') live.session.setToolList(listing.items as Tool[], (text) => live.connection.redact(text));
       return listing;
     };
     return new Catalogue(

@@ -154,4 +154,4 @@ export class Servers implements ServerPeers {
   }
 }
 
-export const serversOf = service('servers', (core) => new Servers(core));
+export const serversOf = service('servers', 'page', (core) => new Servers(core));

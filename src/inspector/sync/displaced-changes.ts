@@ -17,10 +17,7 @@ export class DisplacedChanges {
     return this.core.store.subscribe(({ displaced, deletions }) => (displaced || deletions) && load());
   });
 
-  private readonly load = coalesce(async () => {
-    const { store } = this.core;
-    this.displaced = (await store.hasDisplaced()) ? await (await store.syncStore()).displaced() : NONE;
-  });
+  private readonly load = coalesce(async () => void (this.displaced = await this.core.store.sync.displaced()));
 
   constructor(private readonly core: Core) {}
 
@@ -40,8 +37,8 @@ export class DisplacedChanges {
 
   private betweenSyncs(job: (store: SyncStore) => Promise<void>): Promise<void> {
     const { store } = this.core;
-    return store.exclusively('sync', async () => job(await store.syncStore()));
+    return store.exclusively('sync', () => job(store.sync));
   }
 }
 
-export const displacedChangesOf = service('displaced', (core) => new DisplacedChanges(core));
+export const displacedChangesOf = service('displaced', 'history', (core) => new DisplacedChanges(core));

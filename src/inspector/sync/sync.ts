@@ -5,10 +5,9 @@ import type { ProjectFiles } from '../../project/project-files.js';
 import type { Core } from '../core.js';
 import { service } from '../service.js';
 import type { SyncLoop, SyncState } from './sync-loop.js';
+import { features } from '../../features.js';
 
 export { OtherProjectError, type SyncTarget };
-
-const loadLoop = (): Promise<typeof import('./sync-loop.js')> => import('./sync-loop.js');
 
 export interface LinkOptions {
   /** Allows another folder than the store's own. */
@@ -82,12 +81,12 @@ export class Sync extends Signal<SyncState> {
   }
 
   async exportText(): Promise<string> {
-    return (await loadLoop()).exportRecords(this.core.store);
+    return (await features.sync()).exportRecords(this.core.store);
   }
 
   /** Merges a records file into the store, and says how many records it held. */
   async importFile(file: File): Promise<number> {
-    return (await loadLoop()).importRecordsFile(this.core.store, file);
+    return (await features.sync()).importRecordsFile(this.core.store, file);
   }
 
   private inTurn<T>(job: () => Promise<T>): Promise<T> {
@@ -106,7 +105,7 @@ export class Sync extends Signal<SyncState> {
   }
 
   private async begin(binding: Binding, target: SyncTarget, fillsMissingFile = false): Promise<SyncLoop> {
-    const { SyncLoop } = await loadLoop();
+    const { SyncLoop } = await features.sync();
     this.linked?.loop.stop();
     const loop = new SyncLoop(this.core, target, (state) => (this.value = state), fillsMissingFile);
     this.linked = { binding, loop };
@@ -121,4 +120,4 @@ export class Sync extends Signal<SyncState> {
   }
 }
 
-export const syncOf = service('sync', (core) => new Sync(core));
+export const syncOf = service('sync', 'page', (core) => new Sync(core));

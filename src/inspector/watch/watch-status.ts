@@ -26,4 +26,4 @@ class WatchStatus {
   }
 }
 
-export const watchStatusOf = service('watchStatus', (core) => new WatchStatus(core));
+export const watchStatusOf = service('watchStatus', 'page', (core) => new WatchStatus(core));

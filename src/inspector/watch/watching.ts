@@ -134,4 +134,4 @@ export class Watching {
   }
 }
 
-export const watchingOf = service('watching', (core) => new Watching(core));
+export const watchingOf = service('watching', 'page', (core) => new Watching(core));

@@ -14,7 +14,7 @@ class Pointer<T extends object> {
   });
 }
 
-export const pointersOf = service('pointers', () => ({
+export const pointersOf = service('pointers', 'history', () => ({
   logEntry: new Pointer<{ id: string }>(),
   /** The selected tool's arguments. `isShown` is set by the editor that takes the request. */
   editor: new Pointer<{ isShown?: true }>(),

@@ -2,15 +2,9 @@ import { coalesce } from '../../util/coalesce.js';
 import { Signal } from '../../util/signals.js';
 import { messageOf } from '../../util/errors.js';
 import { isObject } from '../../util/json/json.js';
-import type { UriTemplate } from '../../transport/features/uri-template.js';
 import type { Live, Server } from '../servers/server.js';
 
-export type { UriTemplate };
-
-/** Throws if the template is malformed. */
-export async function parseTemplate(template: string): Promise<UriTemplate> {
-  return (await import('../../transport/features/uri-template.js')).readUriTemplate(template);
-}
+export { readUriTemplate, type UriTemplate } from '../../transport/features/uri-template.js';
 
 export interface Reading {
   /** The contents, as content blocks. */

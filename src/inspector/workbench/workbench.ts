@@ -91,4 +91,8 @@ export class Workbench {
   }
 }
 
-export const workbenchOf = service('workbench', (core) => new Workbench(core.storeName, () => core.isInMemory));
+export const workbenchOf = service(
+  'workbench',
+  'history',
+  (core) => new Workbench(core.storeName, () => core.isInMemory),
+);

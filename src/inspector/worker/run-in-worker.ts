@@ -1,6 +1,7 @@
 import type { Stoppable } from '../../model/stoppable.js';
 import { CannotStopError, timeLimitMs } from '../../util/stopping.js';
 import type { WorkerReport } from './worker.js';
+import { features } from '../../features.js';
 
 const BLOCKED = 'The page may not start a worker; its Content-Security-Policy needs "worker-src blob:"';
 
@@ -8,7 +9,7 @@ const cannotStop = (cause: string): Error => new CannotStopError(`Cannot check a
 
 /** A worker can be ended, so no pattern freezes the page. */
 export const runInWorker: Stoppable = async (name, ...args) => {
-  const { WORKER_SOURCE } = await import('./worker-source.js').catch(() => {
+  const { WORKER_SOURCE } = await features.worker().catch(() => {
     throw cannotStop('The code for it did not load');
   });
   const url = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: 'text/javascript' }));

@@ -1,3 +1,4 @@
+import { fullFormats } from 'ajv-formats/dist/formats.js';
 import { oneLine } from '../../util/format.js';
 import { messageOf } from '../../util/errors.js';
 import { isObject, type JsonObject } from '../../util/json/json.js';
@@ -34,10 +35,7 @@ function textAt(data: unknown, pointer: string): string {
 }
 
 /** Of the problems with a `format`, those that the SDKs' own validator does not have. */
-async function toleratedBySdks(problems: SchemaProblem[], data: unknown): Promise<Set<SchemaProblem>> {
-  const formatted = problems.filter(formatOf);
-  if (!formatted.length) return new Set();
-  const { fullFormats } = await import('ajv-formats/dist/formats.js');
+function toleratedBySdks(problems: SchemaProblem[], data: unknown): Set<SchemaProblem> {
   const accepts = (problem: SchemaProblem): boolean => {
     const format: unknown = (fullFormats as JsonObject)[formatOf(problem) ?? ''];
     const test = isObject(format) && 'validate' in format ? format.validate : format;
@@ -45,7 +43,7 @@ async function toleratedBySdks(problems: SchemaProblem[], data: unknown): Promis
     if (text.length > LONGEST_FORMATTED) return true;
     return test instanceof RegExp ? test.test(text) : typeof test !== 'function' || Boolean(test(text));
   };
-  return new Set(formatted.filter(accepts));
+  return new Set(problems.filter(formatOf).filter(accepts));
 }
 
 /** Holds `structuredContent` against a tool's `outputSchema`, as strictly as the SDKs' clients do. */
@@ -60,7 +58,7 @@ export async function judgeOutput(schema: JsonObject, data: unknown, stoppable: 
     });
   try {
     let problems = await problemsOf([]);
-    const tolerated = await toleratedBySdks(problems, data);
+    const tolerated = toleratedBySdks(problems, data);
     if (tolerated.size) {
       const others = problems.filter((problem) => !tolerated.has(problem));
       const broken = new Set(others.map(formatOf));

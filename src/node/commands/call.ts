@@ -11,11 +11,15 @@ import { requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
 import { print, remark, showProgress } from '../shell/output.js';
 import { takeTool, withServers } from '../shell/with-servers.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
+import { compilePath } from '../../util/json/locate.js';
+import { parseArguments } from '../../util/json/syntax.js';
+import { selectText } from '../../model/calls/select.js';
+import { locateInVm } from '../locate-in-vm.js';
 
 const OPTIONS = { input: { type: 'string' }, select: { type: 'string' }, json: { type: 'boolean' } } as const;
 
 /** Reads a flag's value before any server starts, so that a typo costs no call. */
-async function readFlag<T>(flag: string, read: () => Promise<T>): Promise<T> {
+async function readFlag<T>(flag: string, read: () => T | Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (cause) {
@@ -26,15 +30,10 @@ async function readFlag<T>(flag: string, read: () => Promise<T>): Promise<T> {
 async function readInput(word: string | undefined): Promise<JsonObject> {
   if (word === undefined) return {};
   const text = word === '-' ? decodeText(await buffer(process.stdin)) : word;
-  return (await import('../../util/json/syntax.js')).parseArguments(text);
+  return parseArguments(text);
 }
 
-async function readSelector(path: string): Promise<(outcome: Outcome) => string> {
-  const [{ compilePath }, { selectText }, { locateInVm }] = await Promise.all([
-    import('../../util/json/locate.js'),
-    import('../../model/calls/select.js'),
-    import('../locate-in-vm.js'),
-  ]);
+function readSelector(path: string): (outcome: Outcome) => string {
   compilePath(path);
   return ({ result, resultText }) => selectText({ ...outputOf(result), resultText }, path, locateInVm);
 }

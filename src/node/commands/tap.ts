@@ -4,6 +4,7 @@ import { exitAs } from '../tap/ending.js';
 import { Recorder } from '../tap/recorder.js';
 import { relayStdio } from '../tap/stdio-relay.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
+import { relayHttp } from '../tap/relay-http.js';
 
 export async function run(args: string[]): Promise<number> {
   const line = parseCommandLine(args, { ...ROOT_OPTION, ...SERVER_OPTIONS });
@@ -17,9 +18,7 @@ export async function run(args: string[]): Promise<number> {
   }
   const name = (await keyOfTap(files.root, args)) ?? server.name;
   const recorder = await Recorder.start({ root: files.root, server: { ...server, name }, startedAt: Date.now() });
-  const ending = await ('url' in server
-    ? (await import('../tap/relay-http.js')).relayHttp(server, recorder)
-    : relayStdio(server, recorder));
+  const ending = await ('url' in server ? relayHttp(server, recorder) : relayStdio(server, recorder));
   await recorder.close(ending.reason);
   return exitAs(ending);
 }

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
+import { parse, TomlError } from 'smol-toml';
 import { messageOf } from '../../util/errors.js';
 import { Fields } from '../../util/json/fields.js';
 import { isObject } from '../../util/json/json.js';
@@ -47,8 +48,7 @@ export interface ListedServer {
   entry(): ConfigEntry;
 }
 
-async function parseToml(text: string): Promise<unknown> {
-  const { parse, TomlError } = await import('smol-toml');
+function parseToml(text: string): unknown {
   try {
     return parse(text);
   } catch (cause) {
@@ -102,7 +102,7 @@ export async function listConfig(file: string, root: string, host: ConfigHost): 
   const rules = rulesOf(file);
   if (!text.trim() && rules.isShared) return [];
   if (!text.trim()) throw new Error('it is empty');
-  const top = new Fields(rules.syntax === 'toml' ? await parseToml(text) : parseJsonFile(text), '');
+  const top = new Fields(rules.syntax === 'toml' ? parseToml(text) : parseJsonFile(text), '');
   const tables = tablesOf(top, root, rules);
   if (!tables.length && !rules.isShared) throw new Error('it has neither "servers" nor "mcpServers"');
   const folder = folderOf(file, root, rules);

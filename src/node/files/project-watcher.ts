@@ -1,4 +1,4 @@
-import type { FSWatcher } from 'chokidar';
+import { type FSWatcher, watch } from 'chokidar';
 import type { Stats } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { RECORDS_PATH } from '../../model/product.js';
@@ -51,7 +51,6 @@ export class ProjectWatcher {
   }
 
   private readonly start = coalesce(async () => {
-    const { watch } = await import('chokidar');
     await this.watcher?.close();
     // This throws while the project folder is away.
     await this.files.stat(RECORDS_PATH);

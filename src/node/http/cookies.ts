@@ -2,7 +2,6 @@ import type { CookieJar } from 'tough-cookie';
 
 /** One server's cookies, in memory only. A load balancer uses them to keep a session on one machine. */
 export class Cookies {
-  /** Loaded with the first cookie, since most servers set none. */
   private jar?: Promise<CookieJar>;
 
   /** A copy of `headers` with the cookies for `url`. One that the user configured wins. */
@@ -17,6 +16,7 @@ export class Cookies {
 
   async keep({ headers }: Response, url: URL): Promise<void> {
     for (const cookie of headers.getSetCookie()) {
+      // eslint-disable-next-line no-restricted-syntax -- It is slow to load, and most servers set no cookie.
       const jar = await (this.jar ??= import('tough-cookie').then(({ CookieJar }) => new CookieJar()));
       // One that is malformed or meant for another domain is dropped, as a browser does.
       jar.setCookieSync(cookie, url.href, { ignoreError: true });

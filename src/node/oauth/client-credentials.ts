@@ -1,3 +1,4 @@
+import { importJWK, SignJWT } from 'jose';
 import { auth, OAuthError, type OAuthClientProvider } from '@modelcontextprotocol/client';
 import { randomUUID } from 'node:crypto';
 import { PRODUCT } from '../../model/product.js';
@@ -17,7 +18,6 @@ function signer(
   const alg = algorithm ?? usualAlgorithm;
   return {
     async addClientAuthentication(_headers, params, url, metadata) {
-      const { importJWK, SignJWT } = await import('jose');
       const assertion = await new SignJWT({ iss: clientId, sub: clientId, aud: String(metadata?.issuer ?? url) })
         .setProtectedHeader({ alg, typ: 'JWT', kid })
         .setJti(randomUUID())

@@ -76,7 +76,7 @@ export class SignIn {
     const timer = setTimeout(() => controller.abort(late), SIGN_IN_MINUTES * 60_000);
     const run = async (): Promise<void> => {
       if ((await this.accessToken()) !== refused) return;
-      // Loaded on use, so that a host with no such server does not wait for the SDK.
+      // eslint-disable-next-line no-restricted-syntax -- The SDK is slow to load, and few servers ask for a sign-in.
       const { authorize } = await import('./authorize.js');
       controller.signal.throwIfAborted();
       await authorize({

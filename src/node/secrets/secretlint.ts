@@ -1,3 +1,5 @@
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+
 /** As much of secretlint's interface for rules as its recommended ones use. */
 interface Rule {
   meta: { id: string };
@@ -18,7 +20,6 @@ const LEFT_OUT = /-(filter-comments|aws|basicauth|database-connection-string)$/;
  * every rule and run as long as the process lives.
  */
 export async function secretlintFindings(content: string): Promise<string[]> {
-  const { rules } = await import('@secretlint/secretlint-rule-preset-recommend');
   const found: string[] = [];
   const context: Parameters<Rule['create']>[0] = {
     createTranslator: () => () => {},

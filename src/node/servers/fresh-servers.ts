@@ -1,7 +1,6 @@
 import { messageOf } from '../../util/errors.js';
 import type { JsonObject } from '../../util/json/json.js';
 import { canBeScratch, type Destination } from '../../model/policy/permission.js';
-import type { Stoppable } from '../../model/stoppable.js';
 import type { Outcome, Tool } from '../../model/types.js';
 import type { Connection } from '../../transport/connection/connection.js';
 import type { HostedServer } from '../../transport/links/channel.js';
@@ -9,6 +8,8 @@ import type { ConnectionHooks, RequestOptions, ServerRequest } from '../../trans
 import { chooseServer, openAll, requireTool, type Wanted } from './choose-server.js';
 import { headStart } from './head-start.js';
 import { describeServer, type ServerConfig } from './server-config.js';
+import { hostServer } from './host-server.js';
+import { runInVm } from '../run-in-vm.js';
 
 export interface FreshServer extends Destination {
   tools: Tool[];
@@ -21,9 +22,6 @@ export interface FreshServer extends Destination {
 interface Hooks extends Pick<ConnectionHooks, 'onTraffic'> {
   signal: AbortSignal;
 }
-
-/** Its libraries would delay the server's start. */
-const stoppable: Stoppable = async (name, ...args) => (await import('../run-in-vm.js')).runInVm(name, ...args);
 
 /** New connections for one piece of work, so that a stdio server runs its code as it is now. */
 export class FreshServers {
@@ -76,10 +74,11 @@ export class FreshServers {
     const described = describeServer(config);
     const { label } = described;
     try {
-      const hosted = await this.host(config);
+      const hosted = this.host(config);
+      // eslint-disable-next-line no-restricted-syntax -- The client loads while the server starts.
       const { Connection } = await import('../../transport/connection/connection.js');
       const onRequest = this.answer ?? this.decline;
-      const hooks = { ...this.hooks, onRequest, onLost: () => this.opened.delete(config), stoppable };
+      const hooks = { ...this.hooks, onRequest, onLost: () => this.opened.delete(config), stoppable: runInVm };
       const connection = await Connection.open({ hosted }, hooks);
       this.closers.push(() => connection.close());
       const { items, faults } = await untilAborted(connection.list<Tool>('tools'), hooks.signal);
@@ -92,8 +91,8 @@ export class FreshServers {
     }
   }
 
-  private async host(config: ServerConfig): Promise<HostedServer> {
-    if ('url' in config || config.fault) return (await import('./host-server.js')).hostServer(config);
+  private host(config: ServerConfig): HostedServer {
+    if ('url' in config || config.fault) return hostServer(config);
     const hosted = headStart(config);
     this.closers.push(hosted.discard);
     return hosted;

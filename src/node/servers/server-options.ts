@@ -7,6 +7,9 @@ import { NO_SERVER } from './choose-server.js';
 import { inProject, type ServerConfig } from './server-config.js';
 import { readServerWords, type SERVER_OPTIONS, withSettings } from './server-words.js';
 import { shellWords } from '../configs/shell-words.js';
+import { readConfig } from '../configs/config-file.js';
+import { configKeyOf } from '../configs/config-key.js';
+import { projectServers, projectServersAndFaults } from '../configs/project-servers.js';
 
 export { isUrl, SERVER_OPTIONS } from './server-words.js';
 
@@ -26,7 +29,6 @@ async function readNamed(line: Line, root: string, { needsKey = true }: Naming =
   const named = readServerWords(line);
   if (!named) return [];
   if ('file' in named) {
-    const { readConfig } = await import('../configs/config-file.js');
     return withSettings(await readConfig(named.file, root, { only: named.name }), line).map((server) => ({
       ...server,
       root,
@@ -38,7 +40,7 @@ async function readNamed(line: Line, root: string, { needsKey = true }: Naming =
   // The key picks a fixture too.
   if (!needsKey && !existsSync(join(root, POLICY_PATH))) return [chosen];
   if (named.name !== undefined) return [{ ...chosen, words: shellWords(named) }];
-  const { key, takenNames } = await (await import('../configs/config-key.js')).configKeyOf(named, root);
+  const { key, takenNames } = await configKeyOf(named, root);
   return [{ ...chosen, takenNames, ...(key === undefined ? { words: shellWords(named) } : { name: key }) }];
 }
 
@@ -46,7 +48,6 @@ async function readNamed(line: Line, root: string, { needsKey = true }: Naming =
 export async function serversFor(line: Line, root: string, naming?: Naming): Promise<ServerConfig[]> {
   const named = await namedServers(line, root, naming);
   if (named.length) return named;
-  const { projectServers, projectServersAndFaults } = await import('../configs/project-servers.js');
   const only = line.values.name;
   const found = inProject(await projectServersAndFaults(root, { only }), root);
   if (only === undefined) return withSettings(found, line);

@@ -44,6 +44,7 @@ export class Recorder {
   private onFinished?: () => void;
 
   static async start(data: ThreadData): Promise<Recorder> {
+    // eslint-disable-next-line no-restricted-syntax -- The thread's module must be a file of its own in the build.
     const { THREAD_URL } = await import('./recorder-thread.js');
     // V8 would let short-lived garbage take 48 MB.
     const resourceLimits = { maxYoungGenerationSizeMb: 12 };

@@ -1,4 +1,4 @@
-import type { FSWatcher } from 'chokidar';
+import { type FSWatcher, watch } from 'chokidar';
 import type { Stats } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf } from '../../util/errors.js';
@@ -39,8 +39,6 @@ export class SaveWatcher {
 
   private async start(): Promise<void> {
     const startedAt = Date.now();
-    const { watch } = await import('chokidar');
-    if (this.isStopped) return;
     const { sources } = this;
     const ignored = (path: string, stats?: Stats): boolean =>
       stats !== undefined && !sources.some((it) => (stats.isDirectory() ? it.mayHold(path) : it.has(path)));

@@ -1,12 +1,16 @@
 import type { IDBPDatabase } from 'idb';
+import { features } from '../../features.js';
 import { Emitter } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
-import type { Change } from '../reader.js';
+import { type Change, changeOf } from '../reader.js';
 import { openIndexedDb, settle, UnopenedStoreError } from './indexed-db.js';
 import { Ledger } from './ledger.js';
 import { type Reading, type Schema, STORES, type Writing } from './schema.js';
 
-/** One named store: transactions, and word of every change, from this tab or another. */
+/** Jobs that write in several steps share this lock, and an erasure takes it alone. */
+const ERASURE_LOCK = 'erasure';
+
+/** One named store: transactions, locks, and an event for every change, from this tab or another. */
 export class Database {
   readonly changes = new Emitter<Change>();
   /** Also the prefix of its lock, channel and web-storage names. */
@@ -16,8 +20,8 @@ export class Database {
   isInMemory = false;
   private readonly connection: Promise<IDBPDatabase<Schema>>;
   private closed?: Error;
-  /** Without locks, the end of the last job for each purpose. */
-  private readonly turns = new Map<string, Promise<unknown>>();
+  /** Without locks, the last job that asked for each lock. */
+  private readonly queues = new Map<string, Promise<unknown>>();
   private readonly otherTabs: BroadcastChannel;
 
   constructor(
@@ -66,27 +70,45 @@ export class Database {
     return result;
   }
 
-  announce(change: Change): void {
+  /** Without the browser's locks, a shared lock is exclusive too. */
+  async lock<T>(name: string, job: () => Promise<T>, mode: LockMode = 'exclusive'): Promise<T> {
+    await this.connection;
+    if (this.hasLocks) return navigator.locks.request(`${this.name}:${name}`, { mode }, job);
+    const result = Promise.allSettled([this.queues.get(name)]).then(job);
+    this.queues.set(name, result);
+    return result;
+  }
+
+  exclusively<T>(name: string, job: () => Promise<T>): Promise<T> {
+    return this.lock(ERASURE_LOCK, () => this.lock(name, job), 'shared');
+  }
+
+  /** Waits for the jobs of `exclusively`, whose later steps would fill the store again. */
+  async erase(clearWebStorage: () => void): Promise<void> {
+    this.announce(changeOf({ erasure: 'begun' }));
+    try {
+      await this.lock(ERASURE_LOCK, async () => {
+        await this.clear();
+        if (!this.isInMemory) clearWebStorage();
+      });
+    } finally {
+      this.announce(changeOf({ erasure: 'done', project: true }));
+    }
+  }
+
+  private announce(change: Change): void {
     this.changes.emit(change);
     if (!this.isInMemory || change.erasure) this.otherTabs.postMessage(change);
   }
 
-  clear(): Promise<unknown> {
+  private clear(): Promise<unknown> {
     return this.transact('readwrite', (tx) => Promise.all(STORES.map((name) => tx.objectStore(name).clear())));
-  }
-
-  async exclusively<T>(purpose: string, job: () => Promise<T>): Promise<T> {
-    await this.connection;
-    if (this.hasLocks) return navigator.locks.request(`${this.name}:${purpose}`, job);
-    const turn = Promise.allSettled([this.turns.get(purpose)]).then(job);
-    this.turns.set(purpose, turn);
-    return turn;
   }
 
   private async openInMemory(): Promise<IDBPDatabase<Schema>> {
     this.hasLocks = false;
     this.isInMemory = true;
-    return (await import('./memory-db.js')).openMemoryDb();
+    return (await features.memoryStore()).openMemoryDb();
   }
 
   private async transact<T>(mode: 'readonly' | 'readwrite', work: (tx: Writing) => Promise<T>): Promise<T> {

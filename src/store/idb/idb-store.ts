@@ -1,172 +1,90 @@
-import type { CallFilter } from '../../model/calls/call-filter.js';
-import type { Measure } from '../../model/calls/measure.js';
-import { hasEnded } from '../../model/calls/outcome.js';
-import type { CallWithBody, InspectorRecord, Rating, Review, StoredDefinition } from '../../model/types.js';
-import type { TrafficPositions } from '../../project/traffic/reader.js';
-import type { KnownToolsStore } from '../known-tools.js';
-import { PartingNotes } from '../parting-notes.js';
-import type { Binding, CallToImport, Pruned, Retention, SessionDetails, SessionUpdate, Store } from '../store.js';
-import { IdbReader } from './idb-reader.js';
-import type { Ledger } from './ledger.js';
-import { isPresent, metaOf } from './records.js';
-import { isDue, limitsOf } from './removal/retention.js';
-import { closeAbandoned } from './sessions.js';
-import type { IgnoreEdit } from '../../model/compare/ignored.js';
-import type { SyncStore } from '../sync/sync-store.js';
-import { eraseDue } from './removal/due-deletions.js';
+import type { MetricsStore, ProjectStore, RemovalStore, ReviewStore, SessionStore, Store } from '../store.js';
+import { UnsavedCalls } from '../unsaved-calls.js';
+import type { Database } from './database.js';
+import { digestAll } from './digests/build.js';
+import { measures } from './digests/measures.js';
+import { readerOf } from './idb-reader.js';
+import { ignoreField } from './ignored-fields.js';
+import { importCalls } from './import-calls.js';
+import { knownToolsStoreOf } from './known-tools.js';
+import { metaOf } from './records.js';
+import { eraseDue, hide, restore } from './removal/deletions.js';
+import { prune } from './removal/pruning.js';
+import { moveFlagged, restoreRating, review } from './reviews.js';
+import { closeAbandoned, saveSession } from './sessions.js';
+import { syncStoreOf } from './sync/idb-sync.js';
+import { recordOf } from './whole-records.js';
 
-/** Fewer calls are read quickly enough as they are. */
-const WORTH_DIGESTING = 2000;
+const sessionStoreOf = (db: Database, unsaved: UnsavedCalls): SessionStore => ({
+  saveSession: (update) =>
+    db.write(async (ledger) => {
+      await saveSession(ledger, update);
+      if (update.calls.length === 1) ledger.change.onlyCall = update.calls[0]?.call;
+    }),
+  saveOnPageHide(update) {
+    if (!db.isInMemory) unsaved.write(update);
+  },
+  recoverUnsaved: () =>
+    db.exclusively('recovery', async () => {
+      if (!db.isInMemory) await unsaved.recover((update) => db.write((ledger) => saveSession(ledger, update)));
+    }),
+  closeAbandoned: (sessionId, endedAt) => db.write((ledger) => closeAbandoned(ledger, sessionId, endedAt)),
+  importCalls: (calls, replace = false) => db.write((ledger) => importCalls(ledger, calls, replace)),
+});
 
-async function putCalls(ledger: Ledger, calls: CallWithBody[], newIds?: ReadonlySet<string>): Promise<void> {
-  await Promise.all(calls.map((entry) => (newIds?.has(entry.call.id) ? ledger.addCall(entry) : ledger.putCall(entry))));
-  const rerun = new Set(calls.filter(({ call }) => hasEnded(call)).map(({ call }) => call.rerunOf));
-  await Promise.all([...rerun].filter(isPresent).map((id) => ledger.boundReruns(id)));
-}
-
-export class IdbStore extends IdbReader implements Store {
-  private readonly notes = new PartingNotes(this.db.name);
-
-  saveSession({ session, calls, definitions, newIds }: SessionUpdate): Promise<void> {
-    return this.db.write(async (ledger) => {
-      if (definitions) ledger.offer(definitions);
-      await ledger.putSession(session);
-      await putCalls(ledger, calls, newIds);
-      if (calls.length === 1) ledger.change.onlyCall = calls[0]?.call;
-    });
-  }
-
-  saveOnParting(update: SessionUpdate): void {
-    if (!this.db.isInMemory) this.notes.leave(update);
-  }
-
-  collectParted(): Promise<void> {
-    return this.exclusively('parting', async () => {
-      if (!this.db.isInMemory) await this.notes.collect((update) => this.saveSession(update));
-    });
-  }
-
-  closeAbandoned(sessionId: string, endedAt?: number): Promise<void> {
-    return this.db.write((ledger) => closeAbandoned(ledger, sessionId, endedAt));
-  }
-
-  async importCalls(calls: CallToImport[], replace = false): Promise<number> {
-    const { importCalls } = await import('./import-calls.js');
-    const reviewing = calls.some(({ review }) => review) ? await this.reviewing : undefined;
-    return this.db.write((ledger) => importCalls(ledger, calls, replace, reviewing?.importReview));
-  }
-
-  async rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord> {
-    const { recordOf, review } = await this.reviewing;
-    return this.db.write(async (ledger) => {
+const reviewStoreOf = (db: Database): ReviewStore => ({
+  rate: (id, rating, comment) =>
+    db.write(async (ledger) => {
       await review(ledger, id, { rating, comment });
       return recordOf(ledger.tx, id);
-    });
-  }
+    }),
+  restoreRating: (earlier) => db.write((ledger) => restoreRating(ledger, earlier)),
+  comment: (id, comment) => db.write((ledger) => review(ledger, id, { comment })),
+  moveFlagged: (id, beforeId) => db.write((ledger) => moveFlagged(ledger, id, beforeId)),
+  ignoreField: (edit) => db.write((ledger) => ignoreField(ledger, edit)),
+});
 
-  async restoreRating(earlier: Review): Promise<void> {
-    const { restoreRating } = await this.reviewing;
-    return this.db.write((ledger) => restoreRating(ledger, earlier));
-  }
+const removalStoreOf = (db: Database, unsaved: UnsavedCalls): RemovalStore => ({
+  hide: (ids, eraseAt) => db.write((ledger) => hide(ledger, ids, eraseAt)),
+  restore: (ids) => db.write((ledger) => restore(ledger, ids)),
+  eraseDue: (now) => db.write((ledger) => eraseDue(ledger, now)),
+  prune: (limits) => prune(db, limits),
+  erase: () => db.erase(() => unsaved.discard()),
+});
 
-  async comment(id: string, comment: string): Promise<void> {
-    const { review } = await this.reviewing;
-    return this.db.write((ledger) => review(ledger, id, { comment }));
-  }
+const metricsStoreOf = (db: Database): MetricsStore => ({
+  measures: (filter) => measures(db, filter),
+  digest: (minCalls) => digestAll(db, minCalls),
+});
 
-  async moveFlagged(id: string, beforeId: string | undefined): Promise<void> {
-    const { moveFlagged } = await this.reviewing;
-    return this.db.write((ledger) => moveFlagged(ledger, id, beforeId));
-  }
-
-  async ignoreField(edit: IgnoreEdit): Promise<void> {
-    const { ignoreField } = await import('./ignored-fields.js');
-    return this.db.write((ledger) => ignoreField(ledger, edit));
-  }
-
-  async hide(ids: string[], eraseAt: number): Promise<void> {
-    const { hide } = await this.reviewing;
-    return this.db.write((ledger) => hide(ledger, ids, eraseAt));
-  }
-
-  async restore(ids: string[]): Promise<void> {
-    const { restore } = await this.reviewing;
-    return this.db.write((ledger) => restore(ledger, ids));
-  }
-
-  eraseDue(now: number): Promise<number | undefined> {
-    return this.db.write((ledger) => eraseDue(ledger, now));
-  }
-
-  async measures(filter: CallFilter): Promise<Measure[]> {
-    return (await import('./digests/measures.js')).measures(this.db, filter);
-  }
-
-  async digest(): Promise<void> {
-    const totals = await this.db.read((tx) => metaOf(tx, 'unrated'));
-    if (!totals || totals.calls < WORTH_DIGESTING) return;
-    const { digestAll } = await import('./digests/build.js');
-    return this.exclusively('digests', () => digestAll(this.db));
-  }
-
-  async prune(given: Partial<Retention>): Promise<Pruned> {
-    if (!(await this.db.read((tx) => isDue(tx, given)))) return { calls: 0, sessions: 0 };
-    const limits = await limitsOf(this.db, given);
-    return (await import('./removal/pruning.js')).prune(this.db, limits);
-  }
-
-  async knownTools(): Promise<KnownToolsStore> {
-    return (await import('./known-tools.js')).knownToolsStoreOf(this.db);
-  }
-
-  async erase(): Promise<void> {
-    return (await import('./removal/erase.js')).erase(this.db, this.notes);
-  }
-
-  binding(): Promise<Binding | undefined> {
-    return this.db.read((tx) => metaOf(tx, 'project'));
-  }
-
-  bind(binding: Binding, isAnotherFolder = false): Promise<void> {
-    return this.db.write(async (ledger) => {
+const projectStoreOf = (db: Database): ProjectStore => ({
+  binding: () => db.read((tx) => metaOf(tx, 'project')),
+  bind: (binding, isAnotherFolder) =>
+    db.write(async (ledger) => {
       await ledger.putMeta('project', binding);
       if (isAnotherFolder) await ledger.putMeta('synced', undefined);
-    });
-  }
-
-  hasDisplaced(): Promise<boolean> {
-    return this.db.read(async (tx) =>
-      Boolean((await tx.objectStore('displaced').count()) || (await metaOf(tx, 'synced'))?.displacedIgnored?.length),
-    );
-  }
-
-  async syncStore(): Promise<SyncStore> {
-    return (await import('./sync/idb-sync.js')).syncStoreOf(this.db);
-  }
-
-  trafficPositions(): Promise<TrafficPositions | undefined> {
-    return this.db.read((tx) => metaOf(tx, 'traffic'));
-  }
-
-  saveTraffic(
-    session: SessionDetails | undefined,
-    calls: CallWithBody[],
-    positions: TrafficPositions,
-    definitions: StoredDefinition[] = [],
-  ): Promise<void> {
-    return this.db.write(async (ledger) => {
-      ledger.offer(new Map(definitions.map((definition) => [definition.hash, definition])));
-      if (session) await ledger.putSession(session);
-      await putCalls(ledger, calls);
+    }),
+  sync: syncStoreOf(db),
+  trafficPositions: () => db.read((tx) => metaOf(tx, 'traffic')),
+  saveTraffic: (update, positions) =>
+    db.write(async (ledger) => {
+      await saveSession(ledger, update);
       await ledger.putMeta('traffic', positions);
-    });
-  }
+    }),
+});
 
-  get hasLocks(): boolean {
-    return this.db.hasLocks;
-  }
-
-  exclusively<T>(purpose: string, job: () => Promise<T>): Promise<T> {
-    return this.db.exclusively(purpose, job);
-  }
+export function storeOf(db: Database): Store {
+  const unsaved = new UnsavedCalls(db.name);
+  return {
+    ...readerOf(db),
+    ...sessionStoreOf(db, unsaved),
+    ...reviewStoreOf(db),
+    ...removalStoreOf(db, unsaved),
+    ...metricsStoreOf(db),
+    ...projectStoreOf(db),
+    knownTools: knownToolsStoreOf(db),
+    hasLocks: () => db.hasLocks,
+    lock: (name, job) => db.lock(name, job),
+    exclusively: (name, job) => db.exclusively(name, job),
+  };
 }

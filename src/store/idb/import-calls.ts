@@ -3,6 +3,7 @@ import { hasEnded } from '../../model/calls/outcome.js';
 import { SERVERS_APART } from '../../model/calls/session-servers.js';
 import type { CallToImport } from '../store.js';
 import { type Ledger, orderOf } from './ledger.js';
+import { importReview } from './reviews.js';
 
 /** Adds to the entry's session. Says whether that is the host's to report: a tab's or a tap's reports for itself. */
 async function importSession(ledger: Ledger, entry: CallToImport, isRepeat: boolean): Promise<boolean> {
@@ -29,13 +30,7 @@ async function importSession(ledger: Ledger, entry: CallToImport, isRepeat: bool
   return true;
 }
 
-/** `importReview` is needed only if an entry has a review. */
-export async function importCalls(
-  ledger: Ledger,
-  batch: CallToImport[],
-  replace: boolean,
-  importReview?: typeof import('./reviews.js').importReview,
-): Promise<number> {
+export async function importCalls(ledger: Ledger, batch: CallToImport[], replace: boolean): Promise<number> {
   const calls = ledger.tx.objectStore('calls');
   const [stored, deleted] = await Promise.all([
     Promise.all(batch.map(({ call }) => calls.get(call.id))),
@@ -69,8 +64,7 @@ export async function importCalls(
   }
   for (const { call, review: given } of imported) {
     // A review is the record's, so a rerun that has none takes none back.
-    if (given && (!call.rerunOf || given.rating || given.comment))
-      await importReview?.(ledger, recordIdOf(call), given);
+    if (given && (!call.rerunOf || given.rating || given.comment)) await importReview(ledger, recordIdOf(call), given);
   }
   return imported.length;
 }

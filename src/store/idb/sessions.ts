@@ -1,8 +1,9 @@
 import { buildCall } from '../../model/calls/call.js';
 import { failed, hasEnded } from '../../model/calls/outcome.js';
 import type { Session } from '../../model/types.js';
+import type { SessionUpdate } from '../store.js';
 import type { Ledger } from './ledger.js';
-import { startingWith, withBody } from './records.js';
+import { isPresent, startingWith, withBody } from './records.js';
 import type { Reading } from './schema.js';
 import { compare } from '../../util/compare.js';
 
@@ -10,6 +11,15 @@ import { compare } from '../../util/compare.js';
 export async function allSessions(tx: Reading): Promise<Session[]> {
   const sessions = await tx.objectStore('sessions').getAll();
   return sessions.sort((a, b) => b.startedAt - a.startedAt || compare(b.id, a.id));
+}
+
+export async function saveSession(ledger: Ledger, update: Partial<SessionUpdate>): Promise<void> {
+  const { session, calls = [], definitions, newIds } = update;
+  if (definitions) ledger.offer(definitions);
+  if (session) await ledger.putSession(session);
+  await Promise.all(calls.map((entry) => (newIds?.has(entry.call.id) ? ledger.addCall(entry) : ledger.putCall(entry))));
+  const rerun = new Set(calls.filter(({ call }) => hasEnded(call)).map(({ call }) => call.rerunOf));
+  await Promise.all([...rerun].filter(isPresent).map((id) => ledger.boundReruns(id)));
 }
 
 export async function closeAbandoned(ledger: Ledger, id: string, endedAt?: number): Promise<void> {

@@ -13,7 +13,8 @@ import {
 import { parseRecordsFile, type RecordsFile, RecordsFileError } from '../../project/records-file/format.js';
 import { ignoreRecordsFile } from '../../project/records-file/ignore-rules.js';
 import { finishInSlices, isDue, type Work } from '../../util/work.js';
-import type { Store } from '../store.js';
+import type { StoreReader } from '../reader.js';
+import type { ProjectStore, StoreLocks } from '../store.js';
 import { applyChanges } from './apply-changes.js';
 import { PrivateSync } from './private-sync.js';
 import { Races } from './races.js';
@@ -47,7 +48,7 @@ export class FileSync {
 
   /** @param fillsMissingFile Whether the first sync writes all that the store has, if it finds no file. */
   constructor(
-    private readonly store: Store,
+    private readonly store: ProjectStore & StoreLocks & Pick<StoreReader, 'flagged'>,
     private readonly files: ProjectFiles,
     private fillsMissingFile = false,
   ) {
@@ -59,9 +60,8 @@ export class FileSync {
   /** Says how many records the file holds. Throws, and writes nothing, when it cannot be parsed or is newer. */
   run(): Promise<number> {
     return this.store.exclusively('sync', async () => {
-      const store = await this.store.syncStore();
       for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-        const records = await this.attempt(store);
+        const records = await this.attempt(this.store.sync);
         if (records !== undefined) return records;
       }
       throw new Error(`${RECORDS_PATH} keeps changing, or does not keep what is written. Your changes are waiting.`);
@@ -157,13 +157,13 @@ export class FileSync {
 }
 
 /** The records file's text, for a browser that cannot reach the folder. */
-export async function exportRecords(store: Store): Promise<string> {
-  const file = applyChanges(documentOf(), await (await store.syncStore()).everything());
+export async function exportRecords(store: ProjectStore): Promise<string> {
+  const file = applyChanges(documentOf(), await store.sync.everything());
   return (await finishInSlices(writing(file ?? documentOf()))).join('');
 }
 
-export async function importRecords(store: Store, text: string, fileName: string): Promise<RecordsFile> {
+export async function importRecords(store: ProjectStore, text: string, fileName: string): Promise<RecordsFile> {
   const file = parseRecordsFile(text, fileName);
-  await (await store.syncStore()).merge(file);
+  await store.sync.merge(file);
   return file;
 }

@@ -5,7 +5,8 @@ import {
   readPrivateFile,
   updatePrivateFile,
 } from '../../project/records-file/private-files.js';
-import type { Store } from '../store.js';
+import type { StoreReader } from '../reader.js';
+import type { ProjectStore } from '../store.js';
 import type { RecordChange } from './sync-store.js';
 
 /** Keeps the store and the records' private files in step. They hold logs, and reruns that no person started. */
@@ -14,7 +15,7 @@ export class PrivateSync {
   private mayHaveMissedNews = false;
 
   constructor(
-    private readonly store: Store,
+    private readonly store: ProjectStore & Pick<StoreReader, 'flagged'>,
     private readonly files: ProjectFiles,
   ) {}
 
@@ -42,10 +43,10 @@ export class PrivateSync {
     const unread = [...this.unread];
     this.unread.clear();
     if (!unread.length) return;
-    const [present, store] = await Promise.all([privatePaths(this.files), this.store.syncStore()]);
+    const present = await privatePaths(this.files);
     for (const path of unread.filter((one) => present.has(one))) {
       const found = await readPrivateFile(this.files, path).catch(report);
-      if (found) await store.absorbPrivate(found);
+      if (found) await this.store.sync.absorbPrivate(found);
     }
   }
 

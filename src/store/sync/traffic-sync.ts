@@ -3,7 +3,8 @@ import { coalesce } from '../../util/coalesce.js';
 import type { CountTokens } from '../../model/calls/tokens.js';
 import type { ProjectFiles } from '../../project/project-files.js';
 import { type TrafficBatch, TrafficReader } from '../../project/traffic/reader.js';
-import type { Store } from '../store.js';
+import type { ProjectStore, StoreLocks } from '../store.js';
+import { toolListOf } from '../../model/definitions/stored-definition.js';
 
 /** Brings what `tap` logged into the store. A batch and its place in the log are saved together. */
 export class TrafficSync {
@@ -12,7 +13,7 @@ export class TrafficSync {
   private positions?: string;
 
   constructor(
-    private readonly store: Store,
+    private readonly store: ProjectStore & StoreLocks,
     private readonly files: ProjectFiles,
     private readonly countTokens: CountTokens,
     private readonly report: (error: unknown) => void,
@@ -38,10 +39,10 @@ export class TrafficSync {
       buildCall(start.rerunOf ? { ...start, unasked: true } : start, end, this.countTokens),
     );
     // The tap has hidden the secrets already.
-    const listed =
-      tools && (await import('../../model/definitions/stored-definition.js')).toolListOf(tools, (text) => text);
+    const listed = tools && toolListOf(tools, (text) => text);
     const details = session && { ...session, source: 'tap' as const, toolList: listed?.[0].hash };
-    await this.store.saveTraffic(details, built, positions, listed);
+    const definitions = new Map(listed?.map((definition) => [definition.hash, definition]));
+    await this.store.saveTraffic({ session: details, calls: built, definitions }, positions);
     this.positions = JSON.stringify(positions);
     if (faults.length) this.report(new Error(faults.slice(0, 3).join(' ')));
   }

@@ -1,14 +1,16 @@
 import { failed, outcomeOfReply } from '../../model/calls/outcome.js';
 import { checkResult } from '../../model/calls/result-faults.js';
+import { paramHeaderFault } from '../../model/definitions/header-marks.js';
 import { TASKS_EXTENSION, taskSupportOf } from '../../model/servers/task-support.js';
 import type { Outcome, Tool } from '../../model/types.js';
 import { messageOf } from '../../util/errors.js';
 import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
-import type { TaskHost } from '../features/tasks.js';
+import { paramHeaders } from '../features/param-headers.js';
+import { followTask, type TaskHost } from '../features/tasks.js';
 import type { RequestOptions } from '../types.js';
 import type { Extras } from './requests.js';
 
-/** Sends a connection's tool calls, and follows those that become tasks. What few tools need loads on first use. */
+/** Sends a connection's tool calls, and follows those that become tasks. */
 export class ToolCalls {
   /** How many tasks are being followed. */
   tasks = 0;
@@ -20,15 +22,11 @@ export class ToolCalls {
     // On 2026-07-28 the server decides, if the request allows it.
     const asTask = isModern ? options.asTask !== false : Boolean(options.asTask) || taskSupportOf(tool) === 'required';
     const extras: Extras = { extensions: isModern && asTask ? { [TASKS_EXTENSION]: {} } : undefined };
-    try {
-      if (isModern && this.host.hasHeaders() && stringifyJson(tool.inputSchema ?? null).includes('x-mcp-header')) {
-        const { paramHeaderFault, paramHeaders } = await import('../features/param-headers.js');
-        const fault = paramHeaderFault(tool.inputSchema);
-        if (fault) throw new Error(`the server's inputSchema is faulty: ${fault}.`);
-        extras.headers = paramHeaders(tool.inputSchema, args);
-      }
-    } catch (error) {
-      return failed('protocol-error', `Nothing was sent, since ${messageOf(error)}`);
+    if (isModern && this.host.hasHeaders() && stringifyJson(tool.inputSchema ?? null).includes('x-mcp-header')) {
+      const fault = paramHeaderFault(tool.inputSchema);
+      if (fault)
+        return failed('protocol-error', `Nothing was sent, since the server's inputSchema is faulty: ${fault}.`);
+      extras.headers = paramHeaders(tool.inputSchema, args);
     }
     const identified = options.callId && { _meta: { 'mcp-inspector/callId': options.callId } };
     const params = { name: tool.name, arguments: args, ...(asTask && !isModern && { task: {} }), ...identified };
@@ -39,7 +37,7 @@ export class ToolCalls {
     if (!isTask) return checkResult(outcomeOfReply(answer.reply), isModern);
     this.tasks++;
     try {
-      return await (await import('../features/tasks.js')).followTask(result, this.host, options);
+      return await followTask(result, this.host, options);
     } catch (error) {
       return failed(
         'connection-lost',

@@ -5,6 +5,7 @@ import type { Outcome, Tool } from '../../model/types.js';
 import { messageOf } from '../../util/errors.js';
 import { isObject } from '../../util/json/json.js';
 import { CannotStopError } from '../../util/stopping.js';
+import { judgeOutput } from '../../model/schema/output-schema.js';
 
 const nowhere: Stoppable = () => Promise.reject(new CannotStopError('One of its patterns might never end.'));
 
@@ -17,12 +18,10 @@ export async function checkOutput(outcome: Outcome, { outputSchema }: Tool, stop
     return invalid('The tool declares an outputSchema, but the server returned no structuredContent.');
   }
   try {
-    // Loaded on first use, since listing tools needs no validator.
-    const { judgeOutput } = await import('../../model/schema/output-schema.js');
     const { fault, warning } = await judgeOutput(outputSchema, structuredContent, stoppable);
     return { ...(fault ? invalid(fault) : outcome), ...notesOf({ warning }) };
   } catch (error) {
-    // Our own code did not load, which is no fault of the server's.
+    // A failure of our own check is no fault of the server's.
     return { ...outcome, warning: `The output was not checked against the outputSchema. ${messageOf(error)}` };
   }
 }

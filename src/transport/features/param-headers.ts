@@ -1,8 +1,6 @@
 import { HEADER_NAME } from '../../model/definitions/header-marks.js';
 import { ExactNumber, isObject } from '../../util/json/json.js';
 
-export { paramHeaderFault } from '../../model/definitions/header-marks.js';
-
 function encode(value: string): string {
   if (/^([!-~]([ -~\t]*[!-~])?)?$/.test(value) && !/^=\?base64\?.*\?=$/.test(value)) return value;
   const bytes = Array.from(new TextEncoder().encode(value), (byte) => String.fromCharCode(byte));

@@ -120,6 +120,7 @@ describe('the history of all calls', () => {
     await shows(page, ['c2', 'c1']);
     (await find(page, '.toggle')).click();
     await click(page, 'Bad');
+    await eventually(() => expect(focused().ariaPressed).to.equal('true'));
     await inspector.rate('c1', 'good');
     await shows(page, ['c2']);
     expect(focused().ariaPressed).to.equal('true');

@@ -88,7 +88,7 @@ describe('version 2 of the database', () => {
     const { saved, inspector } = await openReleased('indexeddb-v2.json', 'version-2');
     await expectEveryRow(inspector, saved);
     const [{ key }] = new Map(saved.stores.meta.entries).get('knownTools');
-    const { tools, seen } = await (await inspector.core.store.knownTools()).read(key);
+    const { tools, seen } = await inspector.core.store.knownTools.read(key);
     expect([tools.length, seen.length, tools.at(-1).name]).to.eql([6, 5, 'stock']);
     expect(inspector.use(workbenchOf).draft({ server: 'shop', name: 'sum' })).to.equal('{"a":7,"b":0}');
     const page = mount(inspector, '<mcp-sessions-table></mcp-sessions-table><mcp-history style="height:900px">');
@@ -118,7 +118,7 @@ describe('version 2 of the database', () => {
     expect([after.deleted, after.unrated]).to.eql([before.deleted, before.unrated]);
     expect(after.ignored).to.eql({ search: ['$.shard'], sum: ['$.tookMs'] });
 
-    const { records, ignored } = await (await inspector.core.store.syncStore()).displaced();
+    const { records, ignored } = await inspector.core.store.sync.displaced();
     expect(records.map(({ id, rating }) => [id, rating])).to.eql([
       [commented(saved, 'Displaced by a checkout'), 'bad'],
     ]);

@@ -108,7 +108,7 @@ test('no record is written where the ignore file cannot be', async () => {
 test("a person's rerun is written, and a watched one only by being rated, each without its logs", async () => {
   const { project, me } = await begin();
   await me.call('mine', 'my answer', { rerunOf: 'a', logs: 'my log' });
-  for (let n = 0; n < 25; n++) await me.store.saveTraffic(undefined, [rerunCall(`w${n}`, `watched ${n}`, n + 99)], {});
+  for (let n = 0; n < 25; n++) await me.store.saveTraffic({ calls: [rerunCall(`w${n}`, `watched ${n}`, n + 99)] }, {});
   await me.sync();
   assert.equal(answerOf(project.records()[0]), 'my answer');
   assert.equal((await reported(project, 'a')).output, 'watched 24');

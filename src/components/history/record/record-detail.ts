@@ -25,6 +25,7 @@ import './record-bodies.js';
 import { baselineIdOf, byStart, isAnswer } from '../../../model/records/judged.js';
 import { question } from '../../widgets/confirmation.js';
 import { recordsStyles } from '../records.styles.js';
+import { recordCommand } from '../../../inspector/reviews/record-command.js';
 
 /** Every call has a row of its own in `calls`. In `flagged` the review and the changes show without opening. */
 export type RecordList = 'calls' | 'tool' | 'flagged';
@@ -221,7 +222,6 @@ export class RecordDetail extends InspectorElement {
 
   private copyCommand(): void {
     this.attempt(async () => {
-      const { recordCommand } = await import('../../../inspector/reviews/record-command.js');
       await copyText(recordCommand(this.use(serversOf), await this.use(reviewingOf).load(this.record.first)));
       this.showCopied('command');
     });

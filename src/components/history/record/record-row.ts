@@ -17,9 +17,9 @@ import { classOf, type Column, metaPath, RECORD_COLUMNS } from '../columns.js';
 import { isObject, stringifyJson } from '../../../util/json/json.js';
 import { baselineIdOf } from '../../../model/records/judged.js';
 import type { RecordList } from './record-detail.js';
+import '../../annotation-badges/annotation-badges.js';
 
 const detail = new Chunk('record', () => import('./record-detail.js'));
-const badges = new Chunk('hints', () => import('../../annotation-badges/annotation-badges.js'));
 const verdictSign = new Chunk('verdict', () => import('./verdict-sign.js'));
 
 /** What the list of all calls tells its rows. */
@@ -107,16 +107,14 @@ export class RecordRow extends InspectorElement {
           : text(call.outputPreview, `preview mono ${call.status}`);
       case 'rating':
         return this.renderSigns(record);
-      case 'hints': {
-        const none = html`<span class="c-hints"></span>`;
-        const some = (): unknown =>
-          html`<mcp-annotation-badges
-            class="c-hints"
-            compact
-            .annotations=${call.annotations}
-          ></mcp-annotation-badges>`;
-        return declaredHints(call.annotations).length ? html`${badges.render(some, none)}` : none;
-      }
+      case 'hints':
+        return declaredHints(call.annotations).length
+          ? html`<mcp-annotation-badges
+              class="c-hints"
+              compact
+              .annotations=${call.annotations}
+            ></mcp-annotation-badges>`
+          : html`<span class="c-hints"></span>`;
       case 'tokens':
         // None are known of a call that is running, or that a source reports without its result.
         return text(
@@ -139,8 +137,7 @@ export class RecordRow extends InspectorElement {
   private renderSigns(record: RecordSummary): TemplateResult {
     const { latest: call, review } = record;
     const hasVerdict = this.list !== 'calls' && call.id !== baselineIdOf(record);
-    if (hasVerdict) void verdictSign.preload();
-    return html`${hasVerdict ? html`<mcpi-verdict-sign .record=${record}></mcpi-verdict-sign>` : nothing}
+    return html`${hasVerdict ? verdictSign.render(() => html`<mcpi-verdict-sign .record=${record}></mcpi-verdict-sign>`, nothing) : nothing}
       <span class="signs c-rating">
         ${call.rerunOf ? sign('rerun', `Rerun; first call ${formatTime(record.first.startedAt, this.timeZone)}`) : nothing}
         ${review?.rating ? this.renderRating(record, review.rating) : nothing}

@@ -154,12 +154,12 @@ export class QuestionCard extends WatchingElement {
     if (this.warnings.length) this.warnings = [];
   }
 
-  private async accept(): Promise<void> {
+  private accept(): void {
     if (!this.form) return;
     const fault = this.form.revealFault();
     if (fault) throw new Error(`Not sent. ${fault}.`);
     const content = contentOf(this.form.text);
-    this.warnings = (await warningsFor(this.schema, content)).filter(({ isUnchecked }) => !isUnchecked);
+    this.warnings = warningsFor(this.schema, content).filter(({ isUnchecked }) => !isUnchecked);
     if (this.warnings.length) throw new Error(`Not sent. ${summaryOf(this.warnings)}`);
     this.question.answer({ action: 'accept', content });
   }

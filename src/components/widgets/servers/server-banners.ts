@@ -5,14 +5,12 @@ import { pointersOf } from '../../../inspector/workbench/pointers.js';
 import { type ServerAlert, serverAlertsOf } from '../../../inspector/servers/server-alerts.js';
 import type { Server } from '../../../inspector/servers/server.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { Chunk } from '../../base/chunk.js';
 import { define } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { serversOf } from '../../../inspector/servers/servers.js';
 import { banner } from '../notices.js';
 import { countdown, FAULT_TITLES, isSigningIn, logLink } from './server-status.js';
-
-const form = new Chunk('form', () => import('./server-form.js'));
+import './server-form.js';
 
 /** Says why a server cannot be used, and offers a way on. Private. */
 export class ServerBanners extends InspectorElement {
@@ -46,13 +44,11 @@ export class ServerBanners extends InspectorElement {
 
   protected override render(): TemplateResult {
     const { inspector, ownForm } = this;
-    const renderForm = (): TemplateResult =>
-      html`<mcpi-server-form .request=${ownForm} @mcpi-close=${() => (this.ownForm = undefined)}></mcpi-server-form>`;
     const servers = inspector.use(serversOf).within(this.scope);
     const alerts = inspector.use(serverAlertsOf).shown.filter(({ server }) => !server || servers.includes(server));
     return html`${alerts.map((alert) => this.renderAlert(alert))}
     ${servers.filter(isSigningIn).map((server) => this.renderSignIn(server))}
-    ${ownForm ? form.render(renderForm) : nothing}`;
+    ${ownForm ? html`<mcpi-server-form .request=${ownForm} @mcpi-close=${() => (this.ownForm = undefined)}></mcpi-server-form>` : nothing}`;
   }
 
   /** In `<mcp-servers>` where the page has one, and otherwise here. */

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../util/errors.js';
-import type { SchemaProblem } from '../validation.js';
+import { type SchemaProblem, schemaProblems } from '../validation.js';
 import type { JsonObject } from '../../../util/json/json.js';
 import { pointerTo } from './variants.js';
 
@@ -16,10 +16,10 @@ const reword = (message: string): string =>
     .replace(/^Instance type (".*") is invalid. Expected (.*)\./, 'Expected $2, not $1.')
     .replace(/^Instance/, 'The value');
 
-/** Where a value breaks its schema, in words for whoever typed it. The validator is loaded on first use. */
-export async function warningsFor(schema: JsonObject, value: unknown): Promise<Warning[]> {
+/** Where a value breaks its schema, in words for whoever typed it. */
+export function warningsFor(schema: JsonObject, value: unknown): Warning[] {
   try {
-    const problems = (await import('../validation.js')).schemaProblems(schema, value);
+    const problems = schemaProblems(schema, value);
     const pointers = problems.map(({ pointer }) => `${pointer}/`);
     // The validator also calls a listed property "additional" when its value is wrong.
     const isEcho = ({ pointer, message }: SchemaProblem): boolean => {

@@ -1,6 +1,7 @@
 import { reviewsOf } from '../call-search.js';
 import type { Database } from '../database.js';
 import type { Ledger } from '../ledger.js';
+import { metaOf } from '../records.js';
 import type { Stretch } from '../schema.js';
 import { digestOf } from './measures.js';
 import { callsIn, MIN_STRETCH } from './stretches.js';
@@ -31,9 +32,13 @@ async function digestNext(ledger: Ledger, start: number): Promise<number | undef
 }
 
 /** A transaction for each stretch, so that no other write waits long. */
-export async function digestAll(db: Database): Promise<void> {
-  for (let after: number | undefined = -Infinity; after !== undefined;) {
-    const start: number = after;
-    after = await db.write((ledger) => digestNext(ledger, start));
-  }
+export async function digestAll(db: Database, minCalls: number): Promise<void> {
+  const totals = await db.read((tx) => metaOf(tx, 'unrated'));
+  if (!totals || totals.calls < minCalls) return;
+  await db.lock('digests', async () => {
+    for (let after: number | undefined = -Infinity; after !== undefined;) {
+      const start: number = after;
+      after = await db.write((ledger) => digestNext(ledger, start));
+    }
+  });
 }

@@ -1,14 +1,18 @@
 import { recordIdOf } from '../../../model/calls/call.js';
 import type { Call, Session } from '../../../model/types.js';
-import { type Pruned, type Retention } from '../../store.js';
+import { DEFAULT_RETENTION, type Pruned, type Retention } from '../../store.js';
 import type { Database } from '../database.js';
 import type { Ledger } from '../ledger.js';
-import { callsOfRecord, startingWith } from '../records.js';
+import { callsOfRecord, metaOf, startingWith } from '../records.js';
+import type { UnratedTotals } from '../schema.js';
 import { allSessions } from '../sessions.js';
-import { exceeds, storedTotals } from './retention.js';
 
 /** Calls per transaction, so that pruning never holds up a new call for long. */
 const BATCH = 200;
+const LIMITS = Object.keys(DEFAULT_RETENTION) as (keyof Retention)[];
+
+const exceeds = (totals: UnratedTotals | undefined, limits: Retention): boolean =>
+  totals !== undefined && (totals.calls > limits.maxUnratedCalls || totals.size > limits.maxUnratedBytes);
 
 /** Erases a call's record, unless it is reviewed or displaced, or has a call in a spared session. Counts the calls. */
 async function pruneRecord(ledger: Ledger, call: Call, spared: Set<string | undefined>): Promise<number> {
@@ -38,7 +42,7 @@ async function pruneSession(db: Database, id: string, kept: Set<string | undefin
 }
 
 async function pruneOldest(db: Database, limits: Retention, active: Session[]): Promise<number> {
-  if (!exceeds(await db.read(storedTotals), limits)) return 0;
+  if (!exceeds(await db.read((tx) => metaOf(tx, 'unrated')), limits)) return 0;
   // When active sessions hold every unrated call there is nothing to take, and no need to walk them.
   const activeCalls = active.reduce((sum, { calls }) => sum + calls, 0);
   if ((await db.read((tx) => tx.objectStore('calls').count())) <= activeCalls) return 0;
@@ -65,8 +69,18 @@ async function pruneOldest(db: Database, limits: Retention, active: Session[]): 
 }
 
 /** Brings the store within its limits, oldest first. Active sessions and reviewed records stay. */
-export async function prune(db: Database, limits: Retention): Promise<Pruned> {
+export async function prune(db: Database, given: Partial<Retention>): Promise<Pruned> {
+  const [stored, totals, sessionCount] = await db.read((tx) =>
+    Promise.all([metaOf(tx, 'retention'), metaOf(tx, 'unrated'), tx.objectStore('sessions').count()]),
+  );
+  const changed = LIMITS.filter((key) => given[key] !== undefined && given[key] !== stored?.[key]);
+  const chosen = { ...stored, ...Object.fromEntries(changed.map((key) => [key, given[key]])) };
+  // Stored, so that a page which sets no limits does not prune to the defaults.
+  if (changed.length) await db.write((ledger) => ledger.putMeta('retention', chosen));
+  const limits = { ...DEFAULT_RETENTION, ...chosen };
   const pruned = { calls: 0, sessions: 0 };
+  // This runs after every call, and nearly always ends here.
+  if (sessionCount <= limits.maxSessions && !exceeds(totals, limits)) return pruned;
   const sessions = await db.read(allSessions);
   const active = sessions.filter(({ endedAt }) => endedAt === null);
   // A session with no calls gets only the room that those with calls leave.

@@ -3,14 +3,13 @@ import { isAnswer, byStart } from '../../../model/records/judged.js';
 import { latestCallId } from '../../../model/records/record.js';
 import type { Review } from '../../../model/types.js';
 import type { Held, Incoming, Part } from '../../sync/sync-store.js';
-import { announce } from '../removal/deletions.js';
+import { announce, WHILE_MARKED } from '../removal/deletions.js';
 import { absorbIgnored } from '../ignored-fields.js';
 import type { Ledger } from '../ledger.js';
 import { metaOf } from '../records.js';
 import { RecordMerge } from './record-merge.js';
 import type { SyncedRow } from './rows.js';
 import { partsById } from './unsent.js';
-import { WHILE_MARKED } from '../removal/due-deletions.js';
 
 async function takeRecord(merge: RecordMerge, { record, mark }: Held): Promise<void> {
   const { ledger, row } = merge;

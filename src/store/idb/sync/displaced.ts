@@ -1,12 +1,11 @@
 import type { Displaced, DisplacedRecord } from '../../../model/records/displaced.js';
 import { editReview } from '../../../model/records/review.js';
-import { announce } from '../removal/deletions.js';
+import { announce, WHILE_MARKED } from '../removal/deletions.js';
 import { ignoreField } from '../ignored-fields.js';
 import type { Ledger } from '../ledger.js';
 import { callsOfRecord, isPresent, metaOf } from '../records.js';
 import type { Reading } from '../schema.js';
 import type { DisplacedRow } from './rows.js';
-import { WHILE_MARKED } from '../removal/due-deletions.js';
 
 async function describe(tx: Reading, row: DisplacedRow): Promise<DisplacedRecord | undefined> {
   const { id } = row;

@@ -3,11 +3,10 @@ import { reviewOf } from '../../../model/records/record.js';
 import { mergeReview } from '../../../model/records/review.js';
 import type { InspectorRecord } from '../../../model/types.js';
 import type { RecordsFile } from '../../../project/records-file/format.js';
-import { announce } from '../removal/deletions.js';
+import { announce, WHILE_MARKED } from '../removal/deletions.js';
 import { ignoreField } from '../ignored-fields.js';
 import type { Ledger } from '../ledger.js';
 import { heldCalls, RecordMerge } from './record-merge.js';
-import { WHILE_MARKED } from '../removal/due-deletions.js';
 
 async function mergeRecord(ledger: Ledger, record: InspectorRecord): Promise<void> {
   const { tx } = ledger;

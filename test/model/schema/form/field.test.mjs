@@ -95,11 +95,11 @@ test('completion offers missing keys and fixed values', () => {
 test('a wrong value gets one warning, and an unusable schema says so', async () => {
   const strict = object({ qty: { type: 'integer' } }, { additionalProperties: false });
   assert.deepEqual(
-    (await warningsFor(strict, { qty: '007' })).map(({ pointer }) => pointer),
+    warningsFor(strict, { qty: '007' }).map(({ pointer }) => pointer),
     ['/qty'],
   );
-  assert.match((await warningsFor(strict, { other: 1 }))[0].message, /"other"/);
-  const [warning] = await warningsFor(object({ a: { $ref: 'https://example.invalid/a' } }), { a: 1 });
+  assert.match(warningsFor(strict, { other: 1 })[0].message, /"other"/);
+  const [warning] = warningsFor(object({ a: { $ref: 'https://example.invalid/a' } }), { a: 1 });
   assert.ok(warning.isUnchecked);
 });
 

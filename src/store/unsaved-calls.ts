@@ -5,7 +5,7 @@ const PREFIX = 'mcp-inspector-parting:';
 /** Browsers give an origin about 5 million characters, and the host needs its share. */
 const MAX_CHARACTERS = 2e6;
 
-export const isPartingNote = (key: string | null): boolean => key?.startsWith(PREFIX) ?? false;
+export const isUnsavedCallsKey = (key: string | null): boolean => key?.startsWith(PREFIX) ?? false;
 
 function thatFit(calls: CallWithBody[]): CallWithBody[] {
   let size = 0;
@@ -16,9 +16,9 @@ function thatFit(calls: CallWithBody[]): CallWithBody[] {
 
 /**
  * What a page had not saved when it closed. IndexedDB drops the writes of a closing page, but `localStorage` keeps
- * them. The next tab to look moves a note into the store.
+ * them. The next tab to look moves them into the store.
  */
-export class PartingNotes {
+export class UnsavedCalls {
   private readonly prefix: string;
 
   constructor(databaseName: string) {
@@ -26,9 +26,9 @@ export class PartingNotes {
     this.prefix = `${PREFIX}${JSON.stringify(databaseName)}:`;
   }
 
-  leave({ session, calls, definitions }: SessionUpdate): void {
-    const note = { session, calls: thatFit(calls), definitions: [...(definitions ?? [])] };
-    localStorage.setItem(this.prefix + session.id, JSON.stringify(note));
+  write({ session, calls, definitions }: SessionUpdate): void {
+    const unsaved = { session, calls: thatFit(calls), definitions: [...(definitions ?? [])] };
+    localStorage.setItem(this.prefix + session.id, JSON.stringify(unsaved));
   }
 
   discard(): void {
@@ -39,13 +39,13 @@ export class PartingNotes {
     return Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
   }
 
-  /** Hands each note to `save`, and removes it once that is done. */
-  async collect(save: (update: SessionUpdate) => Promise<void>): Promise<void> {
+  /** Hands each session's calls to `save`, and removes them once that is done. */
+  async recover(save: (update: SessionUpdate) => Promise<void>): Promise<void> {
     for (const key of this.keys()) {
       const text = localStorage.getItem(key);
       if (text === null) continue;
-      const note = JSON.parse(text) as Pick<SessionUpdate, 'session' | 'calls'> & { definitions: [] };
-      await save({ ...note, definitions: new Map(note.definitions) });
+      const unsaved = JSON.parse(text) as Pick<SessionUpdate, 'session' | 'calls'> & { definitions: [] };
+      await save({ ...unsaved, definitions: new Map(unsaved.definitions) });
       if (localStorage.getItem(key) === text) localStorage.removeItem(key);
     }
   }

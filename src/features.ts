@@ -1,0 +1,16 @@
+/**
+ * The code that a page fetches only when it is first needed. Views are not listed: each loads through its `Chunk`.
+ * An entry is a whole feature, and large enough to be worth a request.
+ */
+export const features = {
+  /** The MCP client, with zod and the JSON Schema validator. */
+  client: () => import('./transport/connection/connection.js'),
+  /** The script of the worker that runs regular expressions under a time limit. */
+  worker: () => import('./inspector/worker/worker-source.js'),
+  /** Comparing a rerun's output with the earlier one. */
+  comparison: () => import('./inspector/reviews/verdicts.js'),
+  /** Reading and writing a linked project folder. */
+  sync: () => import('./inspector/sync/sync-loop.js'),
+  /** IndexedDB in memory, for `storage: 'memory'` and for a page that is denied storage. */
+  memoryStore: () => import('./store/idb/memory-db.js'),
+};
