@@ -19,8 +19,9 @@ for (const main of document.querySelectorAll('main')) {
 
 /** Once `open` stops no chunk can be fetched, yet the tab must still show its history. */
 function fetchAllCode(): void {
+  Chunk.loadAll();
   // A failure shows when the feature is used.
-  void Chunk.loadAll().then(() => Promise.allSettled(Object.values(features).map((load) => load())));
+  void Promise.allSettled(Object.values(features).map((load) => load()));
 }
 
 for (const type of ['pointerdown', 'keydown']) addEventListener(type, fetchAllCode, { once: true });

@@ -4,6 +4,7 @@ import { tracked } from '../../util/signals.js';
 import { banner } from '../widgets/notices.js';
 
 const declared: Chunk[] = [];
+let isEager = false;
 
 /** A part of the UI whose code is fetched when it is first shown. */
 export class Chunk {
@@ -16,11 +17,13 @@ export class Chunk {
     private readonly load: () => Promise<unknown>,
   ) {
     declared.push(this);
+    if (isEager) void this.fetch();
   }
 
   /** Fetches every view, also those that the fetched ones declare. A failure shows when its view is rendered. */
-  static async loadAll(): Promise<void> {
-    for (const chunk of declared) await chunk.fetch();
+  static loadAll(): void {
+    isEager = true;
+    for (const chunk of declared) void chunk.fetch();
   }
 
   /** The content once its code is here; until then a placeholder, or the failure and a way to try again. */
