@@ -45,7 +45,12 @@ export interface CallError {
   dataText?: string;
 }
 
-/** What a call keeps beside its result. */
+/** What is known of a call when it is sent, and goes into every format. It is stored with the row, so keep it small. */
+export interface CallContext {
+  annotations?: ToolAnnotations;
+}
+
+/** What is known once a call has ended, besides its result, and goes into every format. It is stored with the body. */
 export interface CallNotes {
   /** The last 4 kB of stderr and log messages that came while it ran. The first line says if other calls ran too. */
   logs?: string;
@@ -88,7 +93,7 @@ export interface Session {
 }
 
 /** One execution, without its input and result, so that lists stay light. */
-export interface Call {
+export interface Call extends CallContext {
   id: string;
   /** The record's id, when this call is a rerun. A first call's own id is its record's id. */
   rerunOf?: string;
@@ -97,7 +102,6 @@ export interface Call {
   /** Empty when a records file did not name it. */
   server: string;
   toolName: string;
-  annotations?: ToolAnnotations;
   /** The hash of the tool's definition at the time, if that was seen. */
   definition?: string;
   /** A host's own facts about the call, such as its user. They reach no records file. */
@@ -138,6 +142,17 @@ export interface CallWithBody {
   body: Body;
 }
 
+/** What is known of a call when it is sent. */
+export interface CallStart extends Omit<Call, keyof CallEnd | 'size' | 'inputPreview' | 'outputPreview'> {
+  input: string;
+}
+
+export interface CallEnd extends Outcome, Pick<Body, 'replies'> {
+  /** A count that a host or a file already has. */
+  tokens?: number;
+  tokensExact?: boolean;
+}
+
 export const REVIEW_FIELDS = ['rating', 'comment', 'rank'] as const;
 
 export interface ReviewFields {
@@ -174,7 +189,7 @@ export interface RecordSummary {
 }
 
 /** One call of a record, as users and agents see it. */
-export interface RecordOutput extends CallNotes, Pick<Replies, 'roots'> {
+export interface RecordOutput extends CallContext, CallNotes, Pick<Replies, 'roots'> {
   /** The result's content blocks. */
   output: unknown[];
   structuredContent?: unknown;
@@ -187,7 +202,6 @@ export interface RecordOutput extends CallNotes, Pick<Replies, 'roots'> {
   status: CallStatus;
   failure?: Failure;
   error?: CallError;
-  annotations?: ToolAnnotations;
   durationMs: number;
   tokens: number;
 }

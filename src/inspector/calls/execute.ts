@@ -1,11 +1,11 @@
-import { buildCall, type CallStart } from '../../model/calls/call.js';
+import { buildCall } from '../../model/calls/call.js';
 import { newId } from '../../util/ids.js';
 import { parseArguments } from '../../util/json/syntax.js';
 import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { definitionOf } from '../../model/definitions/stored-definition.js';
 import { buildRecord } from '../../model/records/record.js';
 import type { CallTrigger } from '../../model/calls/telemetry.js';
-import type { CallWithBody, InspectorRecord, Outcome, Tool } from '../../model/types.js';
+import type { CallStart, CallWithBody, InspectorRecord, Outcome, Tool } from '../../model/types.js';
 import { noSuchRecord, requireBody } from '../../store/reader.js';
 import type { Core } from '../core.js';
 import { serversOf } from '../servers/servers.js';

@@ -1,4 +1,5 @@
-import { buildCall, type CallEnd } from '../../model/calls/call.js';
+import { buildCall } from '../../model/calls/call.js';
+import type { CallEnd } from '../../model/types.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import type { CallWithBody, Tool } from '../../model/types.js';
 import { LiveSession } from '../../store/live-session.js';

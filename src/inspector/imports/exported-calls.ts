@@ -1,7 +1,6 @@
 import type { CallFilter } from '../../model/calls/call-filter.js';
 import { messageOf } from '../../util/errors.js';
 import { anArray, Fields } from '../../util/json/fields.js';
-import { toImportedCall } from '../../model/calls/exported-call.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
 import { readWhole } from '../../project/project-files.js';
@@ -10,6 +9,7 @@ import type { Core } from '../core.js';
 import type { ImportResult } from './import-result.js';
 import { importCalls } from './import-export.js';
 import { readJsonFile } from '../../util/json/syntax.js';
+import { toImportedCall } from '../../model/calls/imported-call.js';
 
 const BATCH = 500;
 const EXPORT_VERSION = 1;

@@ -2,46 +2,22 @@ import { outputOf, outputText } from './content.js';
 import { byteLength } from '../../util/bytes.js';
 import { oneLine } from '../../util/format.js';
 import { stringifyJson } from '../../util/json/json.js';
-import { hasEnded, notesOf, spelledError, wireTextOf } from './outcome.js';
+import { encodeError, hasEnded, wireTextOf } from './outcome.js';
 import { callTokens, type CountTokens, estimateTokens } from './tokens.js';
-import type { Body, Call, CallWithBody, Outcome } from '../types.js';
+import type { Call, CallEnd, CallStart, CallWithBody } from '../types.js';
+import { notesOf } from './call-codec.js';
 
 /** A call that ends within this time is drawn once, and not first as running. */
 export const QUICK_CALL_MS = 100;
 
 const PREVIEW_LENGTH = 120;
 
-/** What is known of a call when it is sent. */
-export interface CallStart extends Pick<
-  Call,
-  | 'id'
-  | 'rerunOf'
-  | 'sessionId'
-  | 'server'
-  | 'toolName'
-  | 'annotations'
-  | 'definition'
-  | 'unasked'
-  | 'fromApp'
-  | 'meta'
-  | 'startedAt'
-> {
-  input: string;
-}
-
-export interface CallEnd extends Outcome, Pick<Body, 'replies'> {
-  durationMs?: number;
-  /** A count that a host or a file already has. */
-  tokens?: number;
-  tokensExact?: boolean;
-}
-
 /** A call and its body, ready to store. */
 export function buildCall(start: CallStart, end: CallEnd, countTokens: CountTokens = estimateTokens): CallWithBody {
   const { input, ...identity } = start;
   const output = { ...outputOf(end.result), resultText: end.resultText, error: end.error };
   const result = wireTextOf(end);
-  const error = end.error && stringifyJson(spelledError(end.error));
+  const error = end.error && stringifyJson(encodeError(end.error));
   return {
     call: {
       ...identity,

@@ -1,4 +1,3 @@
-import type { CallEnd, CallStart } from './call.js';
 import {
   aBoolean,
   aName,
@@ -11,22 +10,26 @@ import {
   oneOf,
 } from '../../util/json/fields.js';
 import type { JsonObject } from '../../util/json/json.js';
-import type { JsonText } from '../../util/json/text.js';
-import { outcomeOfReply, readNotes, readRpcError } from './outcome.js';
-import {
-  type CallError,
-  type CallNotes,
-  type CallStatus,
-  type Failure,
-  FAILURES,
-  type HostReview,
-  type Rating,
-  STATUSES,
-  type ToolAnnotations,
+import { JsonText } from '../../util/json/text.js';
+import { errorOf, outcomeOfReply } from './outcome.js';
+import type {
+  CallContext,
+  CallEnd,
+  CallError,
+  CallNotes,
+  CallStart,
+  CallStatus,
+  CallWithBody,
+  Failure,
+  HostReview,
+  Rating,
+  Session,
 } from '../types.js';
+import { contextOf, decodeEnd, decodeStart, encodeEnd, notesOf } from './call-codec.js';
+import { iso } from '../../util/format.js';
 
 /** A call from a host's own history. Exported calls have the same shape. Times are ISO strings. */
-export interface ImportedCall extends CallNotes {
+export interface ImportedCall extends CallContext, CallNotes {
   id: string;
   sessionId?: string;
   clientName?: string;
@@ -40,7 +43,6 @@ export interface ImportedCall extends CallNotes {
   /** Both follow from `result` or `error` when left out. */
   status?: CallStatus;
   failure?: Failure;
-  annotations?: ToolAnnotations;
   startedAt: string;
   durationMs?: number;
   /** The host's own count. Left out, it is estimated. */
@@ -81,23 +83,19 @@ function readMeta(call: Fields): { meta: JsonObject } | undefined {
   return meta && { meta: JSON.parse(JSON.stringify(meta)) as JsonObject };
 }
 
-/** Files that were exported before `tokensExact` hold our own estimates. */
+/** A host may leave out `status` and `failure`, which then follow from the result or the error. */
 function readEnd(fields: Fields, source: JsonText | undefined): CallEnd {
-  const status = fields.optional('status', oneOf(STATUSES));
-  const failure = fields.optional('failure', oneOf(FAILURES));
-  const error = fields.optional('error', anObject);
-  const errorSource = error && source?.get('error');
+  const { status, failure, ...given } = decodeEnd(fields, source);
   const tokens = fields.optional('tokens', anAmount);
+  // Files that were exported before `tokensExact` hold our own estimates.
   const tokensExact = tokens !== undefined && (fields.optional('tokensExact', aBoolean) ?? !source);
-  const measures = { durationMs: fields.optional('durationMs', anAmount), tokens, tokensExact };
-  if (status && (status !== 'completed' || error)) {
-    const { result } = fields.raw;
-    const failed =
-      status === 'failed' ? (failure ?? outcomeOfReply({ result, error }).failure ?? 'tool-error') : undefined;
-    return { status, failure: failed, result, error: error && readRpcError(error, errorSource), ...measures };
+  const end = { ...given, tokens, tokensExact };
+  const implied = outcomeOfReply(given);
+  if (status && (status !== 'completed' || given.error)) {
+    return { ...end, status, failure: status === 'failed' ? (failure ?? implied.failure ?? 'tool-error') : undefined };
   }
-  const result = error ? fields.raw.result : fields.required('result', anObject);
-  return { ...outcomeOfReply({ result, error, errorSource }), ...measures };
+  if (!given.error) fields.required('result', anObject);
+  return { ...implied, ...end, error: given.error ?? implied.error };
 }
 
 /** Checks one entry. Throws an error that names the field. `source` is the entry's text, if it came from a file. */
@@ -105,19 +103,39 @@ export function readImportedCall(entry: unknown, path: string, source?: JsonText
   const fields = new Fields(entry, path);
   return {
     start: {
-      id: fields.required('id', aName),
-      rerunOf: fields.optional('rerunOf', aName),
+      ...decodeStart(fields),
       sessionId: fields.optional('sessionId', aName),
       server: fields.optional('server', aString) ?? '',
-      toolName: fields.required('toolName', aName),
       input: fields.optional('input', jsonText) ?? '{}',
-      annotations: fields.optional('annotations', anObject),
-      startedAt: fields.required('startedAt', aTime),
       ...readMeta(fields),
     },
-    end: { ...readEnd(fields, source), ...readNotes(fields), resultText: source?.get('result')?.text },
+    end: readEnd(fields, source),
     review: readReview(fields),
     clientName: fields.optional('clientName', aString),
     sessionEndedAt: fields.raw.sessionEndedAt === null ? null : fields.optional('sessionEndedAt', aTime),
+  };
+}
+
+/** The reverse of `readImportedCall`, for `stringifyJson`. */
+export function toImportedCall({ call, body }: CallWithBody, session: Session | undefined): ImportedCall {
+  const { id, rerunOf, sessionId, server, toolName, status, failure, durationMs, tokens } = call;
+  const result = body.result === undefined ? (status === 'completed' ? {} : undefined) : new JsonText(body.result);
+  return {
+    id,
+    rerunOf,
+    sessionId,
+    clientName: session?.clientName,
+    server,
+    toolName,
+    input: body.input,
+    ...encodeEnd({ result, error: errorOf(body), status, failure, ...notesOf(body) }),
+    ...contextOf(call),
+    startedAt: iso(call.startedAt),
+    durationMs,
+    tokens,
+    tokensExact: call.tokensExact ?? false,
+    meta: call.meta,
+    // An imported session gets no more calls, and an active one would never be pruned.
+    sessionEndedAt: session && iso(session.endedAt ?? session.seenAt),
   };
 }

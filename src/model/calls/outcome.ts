@@ -1,7 +1,6 @@
-import { aString, type Fields } from '../../util/json/fields.js';
 import { isObject, parseJson, stringifyJson } from '../../util/json/json.js';
 import { compactJson, JsonText } from '../../util/json/text.js';
-import type { CallError, CallNotes, Failure, Outcome } from '../types.js';
+import type { Body, CallError, Failure, Outcome } from '../types.js';
 
 /** A JSON-RPC response, unchecked. */
 export interface Reply {
@@ -18,15 +17,6 @@ export function wireTextOf({ result, resultText }: Reply): string | undefined {
   return result === undefined ? undefined : (resultText ?? stringifyJson(result));
 }
 
-export function readNotes(fields: Fields): CallNotes {
-  return notesOf({ logs: fields.optional('logs', aString), warning: fields.optional('warning', aString) });
-}
-
-/** The notes that there are, with no empty key. */
-export function notesOf({ logs, warning }: CallNotes): CallNotes {
-  return { ...(logs && { logs }), ...(warning && { warning }) };
-}
-
 export function failed(failure: Failure, message: string, result?: unknown): Outcome {
   return { status: 'failed', failure, error: { message }, result };
 }
@@ -39,11 +29,12 @@ export function withDataText(error: CallError, source: JsonText | undefined): Ca
 }
 
 /** For `stringifyJson`, which then writes the data as it came. */
-export const spelledError = ({ dataText, ...error }: CallError): CallError =>
+export const encodeError = ({ dataText, ...error }: CallError): CallError =>
   dataText === undefined ? error : { ...error, data: new JsonText(dataText) };
 
-/** A body's `error`. */
-export const parseError = (text: string): CallError => withDataText(parseJson(text) as CallError, new JsonText(text));
+/** The error that a stored body holds as text. */
+export const errorOf = ({ error }: Pick<Body, 'error'> = {}): CallError | undefined =>
+  error === undefined ? undefined : withDataText(parseJson(error) as CallError, new JsonText(error));
 
 export function readRpcError(error: unknown, source?: JsonText): CallError {
   if (!isObject(error) || typeof error.message !== 'string') {

@@ -1,6 +1,6 @@
 import { parseJson, stringifyJson } from '../../util/json/json.js';
 import type { Body, Call } from '../types.js';
-import { parseError } from './outcome.js';
+import { errorOf } from './outcome.js';
 import { outputOf, outputText, structuredText } from './content.js';
 
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
@@ -23,7 +23,7 @@ export const searchTerm = (typed: string): string => evenOut(typed).trim();
 export function searchableText({ toolName }: Call, body: Body | undefined, comment = ''): string {
   const result = body?.result === undefined ? undefined : parseJson(body.result);
   const output = { ...outputOf(result), resultText: body?.result };
-  const error = body?.error === undefined ? undefined : parseError(body.error);
+  const error = errorOf(body);
   const texts = [
     toolName,
     comment,

@@ -1,12 +1,13 @@
 import { buildCall } from '../calls/call.js';
 import { outputOf } from '../calls/content.js';
-import { notesOf, parseError } from '../calls/outcome.js';
+import { errorOf } from '../calls/outcome.js';
 import { iso } from '../../util/format.js';
 import { isObject, parseJson, type JsonObject } from '../../util/json/json.js';
 import { judgedByTime, judgedIdOf } from './judged.js';
 import { blankReview } from './review.js';
 import { resultOf, resultTextOf } from './result-text.js';
 import type { CallWithBody, InspectorRecord, JudgedOutput, RecordOutput, Review } from '../types.js';
+import { contextOf, notesOf } from '../calls/call-codec.js';
 
 function extrasOf(result: unknown): JsonObject | undefined {
   if (!isObject(result)) return result === undefined ? undefined : { result };
@@ -28,8 +29,8 @@ export function outputOfCall({ call, body }: CallWithBody): RecordOutput {
     isError: call.status === 'failed',
     status: call.status,
     failure: call.failure,
-    error: body.error === undefined ? undefined : parseError(body.error),
-    annotations: call.annotations,
+    error: errorOf(body),
+    ...contextOf(call),
     durationMs: call.durationMs,
     tokens: call.tokens,
     ...notesOf(body),
@@ -125,7 +126,7 @@ export function callOf(
   time: string,
 ): CallWithBody {
   const { id, server, toolName, input } = record;
-  const start = { id: callId, server, toolName, input, annotations: answer?.annotations, startedAt: Date.parse(time) };
+  const start = { id: callId, server, toolName, input, ...contextOf(answer ?? {}), startedAt: Date.parse(time) };
   const replies = answer?.roots === undefined ? undefined : { roots: answer.roots };
   const end = answer ? { ...answer, result: resultOf(answer), replies } : { status: 'completed' as const, tokens: 0 };
   return buildCall(callId === id ? start : { ...start, rerunOf: id }, end);

@@ -1,4 +1,3 @@
-import { anArray, aString, expect, type Fields } from '../../util/json/fields.js';
 import type { JsonObject } from '../../util/json/json.js';
 
 /** What the user gave a server for a call. A test that is saved from the call gives the same. */
@@ -9,11 +8,4 @@ export interface Replies {
   answers?: JsonObject[];
   /** The values in `answers` that their forms marked as secret. */
   secrets?: string[];
-}
-
-/** The `roots` of a call in a file, with no empty key. */
-export function readRoots(fields: Fields): Pick<Replies, 'roots'> {
-  if (fields.raw.roots === null) return { roots: null };
-  const roots = fields.optional('roots', anArray);
-  return roots ? { roots: roots.map((uri, index) => expect(uri, aString, `${fields.pathOf('roots')}[${index}]`)) } : {};
 }

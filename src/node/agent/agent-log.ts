@@ -1,7 +1,6 @@
 import { newId } from '../../util/ids.js';
 import { isObject } from '../../util/json/json.js';
-import type { CallEnd } from '../../model/calls/call.js';
-import type { Tool } from '../../model/types.js';
+import type { CallEnd, Tool } from '../../model/types.js';
 import type { LoggedCall } from '../../project/traffic/format.js';
 import type { NodeFiles } from '../node-files.js';
 import { LogWriter } from '../tap/log-writer.js';

@@ -3,7 +3,7 @@ import { messageOf } from '../../util/errors.js';
 import { type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { indentJson } from '../../util/json/text.js';
 import { outputOf, outputText } from '../../model/calls/content.js';
-import { spelledError, wireTextOf } from '../../model/calls/outcome.js';
+import { encodeError, wireTextOf } from '../../model/calls/outcome.js';
 import { statusLabel } from '../../model/labels.js';
 import type { Outcome } from '../../model/types.js';
 import { decodeText } from '../../project/project-files.js';
@@ -41,7 +41,7 @@ function readSelector(path: string): (outcome: Outcome) => string {
 function wholeResult(outcome: Outcome): string {
   const text = wireTextOf(outcome);
   return text === undefined
-    ? stringifyJson({ error: outcome.error && spelledError(outcome.error) }, 2)
+    ? stringifyJson({ error: outcome.error && encodeError(outcome.error) }, 2)
     : indentJson(text);
 }
 

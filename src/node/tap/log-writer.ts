@@ -1,12 +1,11 @@
 import { constants } from 'node:fs';
 import { lutimes, open, writeFile } from 'node:fs/promises';
-import type { CallEnd } from '../../model/calls/call.js';
 import { coalesce } from '../../util/coalesce.js';
 import { messageOf } from '../../util/errors.js';
 import { formatSize, plural } from '../../util/format.js';
 import { newId } from '../../util/ids.js';
 import { hasEnded } from '../../model/calls/outcome.js';
-import type { Tool } from '../../model/types.js';
+import type { CallEnd, Tool } from '../../model/types.js';
 import { makePrivate } from '../../project/ignore-file.js';
 import { TRAFFIC_FOLDER } from '../../project/paths.js';
 import {

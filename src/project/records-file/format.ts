@@ -16,15 +16,14 @@ import { iso } from '../../util/format.js';
 import { readJsonFile } from '../../util/json/syntax.js';
 import { type JsonMember, JsonText } from '../../util/json/text.js';
 import { type JsonObject, parseJson } from '../../util/json/json.js';
-import { readNotes, readRpcError } from '../../model/calls/outcome.js';
 import { isRank } from '../../model/records/rank-keys.js';
 import { priorities, rankForPriority } from '../../model/records/ranking.js';
-import { readRoots } from '../../model/servers/replies.js';
 import { RECORDS_PATH } from '../../model/product.js';
-import { FAILURES, type InspectorRecord, type JudgedOutput, type RecordOutput, STATUSES } from '../../model/types.js';
+import type { InspectorRecord, JudgedOutput, RecordOutput } from '../../model/types.js';
 import { readSpelled } from './spelling.js';
 import type { IgnoredFields } from '../../model/compare/ignored.js';
 import { compare } from '../../util/compare.js';
+import { decodeContext, decodeEnd, decodeRoots, notesOf } from '../../model/calls/call-codec.js';
 
 export const VERSION = 1;
 
@@ -60,21 +59,20 @@ export const emptyRecordsFile = (): RecordsFile => ({
 
 export function readOutput(fields: Fields): RecordOutput {
   const isError = fields.optional('isError', aBoolean) ?? false;
-  const status = fields.optional('status', oneOf(STATUSES)) ?? (isError ? 'failed' : 'completed');
-  const error = fields.optional('error', anObject);
+  const { status = isError ? 'failed' : 'completed', failure, error, durationMs = 0, ...end } = decodeEnd(fields);
   return {
     output: fields.required('output', anArray),
     structuredContent: fields.raw.structuredContent,
     resultExtras: fields.optional('resultExtras', anObject),
     isError: isError || status === 'failed',
     status,
-    failure: fields.optional('failure', oneOf(FAILURES)) ?? (status === 'failed' ? 'tool-error' : undefined),
-    error: error && readRpcError(error),
-    annotations: fields.optional('annotations', anObject),
-    durationMs: fields.optional('durationMs', anAmount) ?? 0,
+    failure: failure ?? (status === 'failed' ? 'tool-error' : undefined),
+    error,
+    ...decodeContext(fields),
+    durationMs,
     tokens: fields.optional('tokens', anAmount) ?? 0,
-    ...readNotes(fields),
-    ...readRoots(fields),
+    ...notesOf(end),
+    ...decodeRoots(fields),
   };
 }
 

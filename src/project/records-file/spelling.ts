@@ -1,4 +1,4 @@
-import { spelledError, withDataText } from '../../model/calls/outcome.js';
+import { encodeError, withDataText } from '../../model/calls/outcome.js';
 import { resultTextOf } from '../../model/records/result-text.js';
 import type { RecordOutput } from '../../model/types.js';
 import { anArray, expect } from '../../util/json/fields.js';
@@ -60,7 +60,7 @@ function spellAnswer({ resultText, ...answer }: RecordOutput): JsonObject {
 function writeAnswer(answer: RecordOutput): JsonObject {
   const written = spellAnswer(answer);
   for (const field of RESULT_FIELDS) written[field] = fitted(answer[field], written[field]);
-  const error = answer.error && spelledError(answer.error);
+  const error = answer.error && encodeError(answer.error);
   if (error) written.error = { ...error, data: fitted(answer.error?.data, error.data) };
   return written;
 }

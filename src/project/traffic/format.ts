@@ -1,11 +1,9 @@
-import type { CallEnd, CallStart } from '../../model/calls/call.js';
-import { aName, anAmount, anArray, anObject, aString, aTime, Fields, oneOf } from '../../util/json/fields.js';
+import { aName, anAmount, anArray, aString, aTime, Fields, oneOf } from '../../util/json/fields.js';
 import { iso } from '../../util/format.js';
 import { parseJson, roundNumbers, stringifyJson } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
-import { readNotes, readRpcError, spelledError } from '../../model/calls/outcome.js';
-import { readRoots } from '../../model/servers/replies.js';
-import { FAILURES, STATUSES, type Tool, type ToolAnnotations } from '../../model/types.js';
+import { type CallContext, type CallEnd, type CallStart, STATUSES, type Tool } from '../../model/types.js';
+import { contextOf, decodeEnd, decodeRoots, decodeStart, encodeEnd } from '../../model/calls/call-codec.js';
 
 // The lines of a traffic log. docs/formats.md describes the format, which every later release must still read.
 
@@ -22,7 +20,7 @@ export interface LoggedSession {
   startedAt: number;
 }
 
-export type LoggedCall = Pick<CallStart, 'id' | 'rerunOf' | 'toolName' | 'input' | 'annotations' | 'startedAt'>;
+export type LoggedCall = Omit<CallStart, 'server' | 'sessionId'>;
 
 export type TrafficEntry =
   | { type: 'session'; session: LoggedSession }
@@ -39,11 +37,6 @@ export class NewerLogError extends Error {
   }
 }
 
-function writeEnd({ resultText, replies, ...end }: CallEnd): object {
-  const result = end.result === undefined || resultText === undefined ? end.result : new JsonText(resultText);
-  return { ...end, result, error: end.error && spelledError(end.error), roots: replies?.roots };
-}
-
 /** One line, with its line feed. */
 export function formatEntry(entry: TrafficEntry): string {
   const { type } = entry;
@@ -51,7 +44,7 @@ export function formatEntry(entry: TrafficEntry): string {
     type === 'session'
       ? { type, version: TRAFFIC_VERSION, ...entry.session, startedAt: iso(entry.session.startedAt) }
       : type === 'call'
-        ? { type, ...entry.call, startedAt: iso(entry.call.startedAt), ...writeEnd(entry.end) }
+        ? { type, ...entry.call, startedAt: iso(entry.call.startedAt), ...encodeEnd(entry.end) }
         : type === 'tools'
           ? entry
           : { ...entry, endedAt: iso(entry.endedAt) };
@@ -69,26 +62,14 @@ function readSession(fields: Fields): LoggedSession {
 }
 
 function readCall(fields: Fields, line: string): { call: LoggedCall; end: CallEnd } {
-  const annotations = fields.optional('annotations', anObject);
-  const error = fields.optional('error', anObject);
+  const start = decodeStart(fields);
   return {
-    call: {
-      id: fields.required('id', aName),
-      ...(fields.raw.rerunOf !== undefined && { rerunOf: fields.optional('rerunOf', aName) }),
-      toolName: fields.required('toolName', aName),
-      input: fields.required('input', aString),
-      annotations: annotations && (roundNumbers(annotations) as ToolAnnotations),
-      startedAt: fields.required('startedAt', aTime),
-    },
+    // The store cannot hold an `ExactNumber`.
+    call: { ...start, ...(roundNumbers(contextOf(start)) as CallContext), input: fields.required('input', aString) },
     end: {
+      ...decodeEnd(fields, new JsonText(line)),
       status: fields.required('status', oneOf(STATUSES)),
-      failure: fields.optional('failure', oneOf(FAILURES)),
-      result: fields.raw.result,
-      ...(fields.raw.result !== undefined && { resultText: new JsonText(line).get('result')?.text }),
-      ...readNotes(fields),
-      error: error && readRpcError(error, new JsonText(line).get('error')),
-      ...(fields.raw.roots !== undefined && { replies: readRoots(fields) }),
-      durationMs: fields.optional('durationMs', anAmount),
+      ...(fields.raw.roots !== undefined && { replies: decodeRoots(fields) }),
     },
   };
 }

@@ -1,6 +1,5 @@
-import type { CallEnd, CallStart } from '../../model/calls/call.js';
 import { failed, hasEnded } from '../../model/calls/outcome.js';
-import type { Tool } from '../../model/types.js';
+import type { CallEnd, CallStart, Tool } from '../../model/types.js';
 import type { LoggedCall, LoggedSession, TrafficEntry } from './format.js';
 
 export interface TrafficSession extends LoggedSession {

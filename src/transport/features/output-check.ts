@@ -1,11 +1,12 @@
 import { outputOf } from '../../model/calls/content.js';
-import { failed, notesOf } from '../../model/calls/outcome.js';
+import { failed } from '../../model/calls/outcome.js';
 import type { Stoppable } from '../../model/stoppable.js';
 import type { Outcome, Tool } from '../../model/types.js';
 import { messageOf } from '../../util/errors.js';
 import { isObject } from '../../util/json/json.js';
 import { CannotStopError } from '../../util/stopping.js';
 import { judgeOutput } from '../../model/schema/output-schema.js';
+import { notesOf } from '../../model/calls/call-codec.js';
 
 const nowhere: Stoppable = () => Promise.reject(new CannotStopError('One of its patterns might never end.'));
 

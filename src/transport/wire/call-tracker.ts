@@ -2,12 +2,13 @@ import { messageOf } from '../../util/errors.js';
 import { newId } from '../../util/ids.js';
 import { isObject, stringifyJson, type JsonObject } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
-import { asksForInput, failed, notesOf, outcomeOfReply } from '../../model/calls/outcome.js';
+import { asksForInput, failed, outcomeOfReply } from '../../model/calls/outcome.js';
 import { checkResult } from '../../model/calls/result-faults.js';
 import type { Outcome, Tool, ToolAnnotations } from '../../model/types.js';
 import { type CallLog, CallLogs, logMessageOf } from './call-logs.js';
 import { idKey } from './messages.js';
 import { outcomeOfTask, taskIn } from './task-state.js';
+import { notesOf } from '../../model/calls/call-codec.js';
 
 export interface TrackedCall {
   id: string;

@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { buildCall } from '../../../src/model/calls/call.ts';
-import { toImportedCall } from '../../../src/model/calls/exported-call.ts';
-import { readImportedCall } from '../../../src/model/calls/imported-call.ts';
+import { readImportedCall, toImportedCall } from '../../../src/model/calls/imported-call.ts';
 import { outcomeOfReply } from '../../../src/model/calls/outcome.ts';
 import { buildRecord, callsOf } from '../../../src/model/records/record.ts';
 import { serializeRecordsFile } from '../../../src/project/records-file/document.ts';

@@ -19,24 +19,16 @@ import { callsOfRecord, withBody } from '../records.js';
 import type { StoredCall } from '../schema.js';
 import type { DisplacedRow, SyncedRow } from './rows.js';
 import { REVIEW_FIELDS } from '../../../model/types.js';
+import { notesOf } from '../../../model/calls/call-codec.js';
 
 type Field = keyof ReviewFields;
 
 /** Parsed, since the first release wrote results in its own spelling. */
 function contentOf(entry: CallWithBody): string {
-  const { output, structuredContent, resultExtras, error, logs, warning, roots } = outputOfCall(entry);
+  const { output, structuredContent, resultExtras, error, roots } = outputOfCall(entry);
   const input = entry.call.rerunOf ? '' : entry.body.input;
-  return stringifyJson([
-    input,
-    output,
-    structuredContent,
-    resultExtras,
-    error?.message,
-    error?.data,
-    logs,
-    warning,
-    roots,
-  ]);
+  const notes = notesOf(entry.body);
+  return stringifyJson([input, output, structuredContent, resultExtras, error?.message, error?.data, notes, roots]);
 }
 
 /** The first call, the latest, and the judged one if it is neither. */

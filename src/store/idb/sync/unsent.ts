@@ -11,18 +11,18 @@ import type { Deletion, Reading } from '../schema.js';
 import { judgedIdOf } from '../../../model/records/judged.js';
 import { REVIEW_FIELDS } from '../../../model/types.js';
 import { latestEnded, readRecord } from '../whole-records.js';
+import { contextOf, NO_NOTES } from '../../../model/calls/call-codec.js';
 
 /** The fields of an answer that a newer one may lack. Those that this version does not know stay. */
 const CLEARED = {
   structuredContent: undefined,
   resultExtras: undefined,
   resultText: undefined,
-  logs: undefined,
-  warning: undefined,
+  ...NO_NOTES,
   roots: undefined,
   failure: undefined,
   error: undefined,
-  annotations: undefined,
+  ...contextOf({}),
   runId: undefined,
   first: undefined,
   judged: undefined,
