@@ -13,6 +13,7 @@ import { service } from '../service.js';
 import { type ActiveCall, activeCallsOf } from './active-calls.js';
 import { askHost } from './ask-host.js';
 import type { Live, Server } from '../servers/server.js';
+import { untilAborted } from '../../util/async.js';
 
 export interface CallOptions {
   /** Aborting cancels the call. */
@@ -68,10 +69,7 @@ async function prepare(
     return [live, server.tools.value.items.find(({ name }) => name === toolName) ?? { name: toolName }];
   };
   signal.throwIfAborted();
-  const aborted = new Promise<never>((_resolve, reject) =>
-    signal.addEventListener('abort', () => reject(signal.reason)),
-  );
-  return Promise.race([prepared(), aborted]);
+  return untilAborted(prepared(), signal);
 }
 
 function announceEnd(core: Core, { call, body }: CallWithBody, outcome: Outcome, trigger: CallTrigger): void {

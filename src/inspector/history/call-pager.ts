@@ -2,6 +2,7 @@ import type { CallFilter } from '../../model/calls/call-filter.js';
 import type { CallPage, Change, StoreReader } from '../../store/reader.js';
 import { messageOf } from '../../util/errors.js';
 import { batch } from '../../util/signals.js';
+import { sleep } from '../../util/async.js';
 
 /** The next page is asked for when one of this many last rows is drawn. */
 const LEAD = 20;
@@ -79,7 +80,7 @@ export class CallPager {
 
   private async readTop(turn: number): Promise<void> {
     const { list, origins } = this;
-    if (list.filter.search && turn === 1) await new Promise((resolve) => setTimeout(resolve, TYPING_MS));
+    if (list.filter.search && turn === 1) await sleep(TYPING_MS);
     const page = await this.readPage(undefined);
     if (turn < this.shown) return;
     this.shown = turn;

@@ -1,5 +1,6 @@
 import type { Change } from '../../store/reader.js';
 import { LiveQuery } from './live-query.js';
+import { sleep } from '../../util/async.js';
 
 /** How many times longer than a load the rest after it is. */
 const REST = 5;
@@ -21,7 +22,7 @@ export abstract class PacedQuery extends LiveQuery {
   }
 
   protected rest(): Promise<void> {
-    return new Promise((resolve) => setTimeout(resolve, this.restsUntil - performance.now()));
+    return sleep(this.restsUntil - performance.now());
   }
 
   protected override async apply(): Promise<void> {

@@ -3,6 +3,7 @@ import type { RecordSummary } from '../../model/types.js';
 import { messageOf } from '../../util/errors.js';
 import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
+import { untilAborted } from '../../util/async.js';
 
 /** What a job has to say about one of its items. */
 export interface Finding {
@@ -106,11 +107,6 @@ export abstract class Job {
 
   /** For work that takes no signal. */
   protected untilCancelled<T>(work: Promise<T>): Promise<T> {
-    const { signal } = this;
-    return new Promise((resolve, reject) => {
-      if (signal.aborted) reject(signal.reason);
-      signal.addEventListener('abort', () => reject(signal.reason));
-      work.then(resolve, reject);
-    });
+    return untilAborted(work, this.signal);
   }
 }

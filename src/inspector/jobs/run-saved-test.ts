@@ -8,6 +8,7 @@ import { serversOf } from '../servers/servers.js';
 import { runInWorker } from '../worker/run-in-worker.js';
 import type { SavedTests } from './saved-tests.js';
 import { TestServers } from './test-servers.js';
+import { untilAborted } from '../../util/async.js';
 
 const loaderOf =
   ({ library }: SavedTests) =>
@@ -34,13 +35,13 @@ export async function runSavedTest(
   core: Core,
   tests: SavedTests,
   id: string,
-  options: RunOptions & { signal: AbortSignal; untilCancelled<T>(work: Promise<T>): Promise<T> },
+  options: RunOptions & { signal: AbortSignal },
 ): Promise<TestRun> {
   const loadTest = loaderOf(tests);
   const test = await loadTest(id);
   const servers = new TestServers(core, Boolean(test.roots), options.signal);
   const host: TestHost = {
-    openServer: (...server) => options.untilCancelled(servers.open(...server)),
+    openServer: (...server) => untilAborted(servers.open(...server), options.signal),
     loadTest,
     stoppable: runInWorker,
     projectUri: tests.library.projectUri,

@@ -51,7 +51,6 @@ export class TestBatch extends Job {
     const { signal, status } = this;
     const run = await runSavedTest(this.core, this.tests, id, {
       signal,
-      untilCancelled: (work) => this.untilCancelled(work),
       // An edited server may have dropped a hint since the question.
       approve: (calls) => this.approve(calls),
       onStep: (_result, done, total) => void (this.status = `${status}, ${done} of ${total} steps done`),

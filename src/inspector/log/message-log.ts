@@ -5,6 +5,7 @@ import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.j
 import type { Traffic } from '../../transport/types.js';
 import { Revision, tracked } from '../../util/signals.js';
 import { service } from '../service.js';
+import { BoundedMap } from '../../util/bounded-map.js';
 
 const MAX_ENTRIES = 2000;
 const MAX_TEXT = 20_000;
@@ -58,7 +59,7 @@ export class MessageLog {
   @tracked dropped = 0;
   private kept: LogEntry[] = [];
   /** The requests with no reply yet, by server, direction and id. */
-  private readonly unanswered = new Map<string, LogEntry>();
+  private readonly unanswered = new BoundedMap<string, LogEntry>(MAX_ENTRIES);
   /** Those that had none at the last erasure. */
   private erased = new Set<string>();
   private readonly partners = new WeakMap<LogEntry, LogEntry>();
@@ -121,8 +122,6 @@ export class MessageLog {
     unanswered.delete(key);
     if (method !== undefined) unanswered.set(key, entry);
     else if (request) partners.set(request, entry).set(entry, request);
-    const [oldest = key] = unanswered.keys();
-    if (unanswered.size > MAX_ENTRIES) unanswered.delete(oldest);
     return true;
   }
 }

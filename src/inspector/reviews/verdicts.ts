@@ -10,6 +10,7 @@ import { finishInSlices } from '../../util/work.js';
 import { service } from '../service.js';
 import { LiveQuery } from '../history/live-query.js';
 import { byStart, baselineIdOf } from '../../model/records/judged.js';
+import { BoundedMap } from '../../util/bounded-map.js';
 
 /** A whole verdict holds on to both outputs, so few are kept. */
 const KEPT_VERDICTS = 12;
@@ -30,17 +31,11 @@ function briefOf({ change, regressed, differences, total }: Verdict): Brief {
   return { change, regressed, timing: isTiming ? first?.field : undefined };
 }
 
-function keep<T>(cache: Map<string, T>, key: string, value: T, limit: number): void {
-  cache.set(key, value);
-  const [oldest = key] = cache.keys();
-  if (cache.size > limit) cache.delete(oldest);
-}
-
 /** Compares the outputs of records, and keeps the fields that the user ignores. */
 export class Verdicts extends LiveQuery {
   @tracked ignored: IgnoredFields = new Map();
-  private readonly verdicts = new Map<string, Promise<Verdict | undefined>>();
-  private readonly briefs = new Map<string, Brief | undefined>();
+  private readonly verdicts = new BoundedMap<string, Promise<Verdict | undefined>>(KEPT_VERDICTS);
+  private readonly briefs = new BoundedMap<string, Brief | undefined>(KEPT_BRIEFS);
   private readonly briefed = new Revision();
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -108,13 +103,13 @@ export class Verdicts extends LiveQuery {
     if (known) return known;
     const pending = this.queue.then(async () => {
       const verdict = await this.compare(record, ignored.get(record.first.toolName));
-      keep(this.briefs, key, verdict && briefOf(verdict), KEPT_BRIEFS);
+      this.briefs.set(key, verdict && briefOf(verdict));
       this.briefed.changed();
       return verdict;
     });
     // The caller hears of a failure. It is forgotten here, so that the next request tries again.
     this.queue = pending.catch(() => this.verdicts.delete(key));
-    keep(this.verdicts, key, pending, KEPT_VERDICTS);
+    this.verdicts.set(key, pending);
     return pending;
   }
 

@@ -120,7 +120,6 @@ export class SaveRerun extends FlaggedRerun {
     }
     const { status, message } = await runSavedTest(this.core, tests, id, {
       signal: this.signal,
-      untilCancelled: (work) => this.untilCancelled(work),
       // The run has a process of its own, which may list other hints.
       approve: async (calls) => {
         const refused = await this.refusedOf(calls);

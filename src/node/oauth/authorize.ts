@@ -9,7 +9,6 @@ import {
   type OAuthTokens,
   validateAuthorizationResponseIssuer,
 } from '@modelcontextprotocol/client';
-import { once } from 'node:events';
 import { messageOf } from '../../util/errors.js';
 import { isObject, jsonInText } from '../../util/json/json.js';
 import { PRODUCT } from '../../model/product.js';
@@ -18,6 +17,7 @@ import type { HttpConfig } from '../servers/server-config.js';
 import { type Callback, listenForCallback } from './callback.js';
 import { useClientCredentials } from './client-credentials.js';
 import type { GrantStore } from './grant-store.js';
+import { untilAborted } from '../../util/async.js';
 
 export interface Authorization {
   config: HttpConfig;
@@ -146,7 +146,6 @@ function providerFor(
 export async function authorize(authorization: Authorization): Promise<void> {
   const { config, grants, challenge, fetch, signal } = authorization;
   const { resourceMetadataUrl, scope } = extractWWWAuthenticateParams(challenge);
-  const aborted = once(signal, 'abort');
   const needsWiderScope = challenge.status === 403;
   const { tokens, scope: asked } = await grants.read();
   const fetchFn: FetchLike = (url, init) =>
@@ -174,9 +173,7 @@ export async function authorize(authorization: Authorization): Promise<void> {
     const provider = providerFor(authorization, callback, configured);
     // A refresh cannot widen the scope.
     if ((await auth(provider, { ...options, forceReauthorization: needsWiderScope })) === 'AUTHORIZED') return;
-    await Promise.race([callback.answer, aborted]);
-    signal.throwIfAborted();
-    const answer = await callback.answer;
+    const answer = await untilAborted(callback.answer, signal);
     const iss = answer.get('iss') ?? undefined;
     const authorizationCode = answer.get('code');
     if (!authorizationCode) {

@@ -10,6 +10,7 @@ import { headStart } from './head-start.js';
 import { describeServer, type ServerConfig } from './server-config.js';
 import { hostServer } from './host-server.js';
 import { runInVm } from '../run-in-vm.js';
+import { untilAborted } from '../../util/async.js';
 
 export interface FreshServer extends Destination {
   tools: Tool[];
@@ -111,14 +112,4 @@ export class FreshServers {
     if (method === 'elicitation/create') return { action: 'cancel' };
     throw new Error('Nobody is there to answer.');
   };
-}
-
-/** A listing takes no signal. The one that is left behind ends when its connection closes. */
-function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    work.finally(() => signal.removeEventListener('abort', abort)).then(resolve, reject);
-  });
 }

@@ -7,6 +7,7 @@ import type { CallWithBody, HostReview, Session } from '../../model/types.js';
 import { messageOf } from '../../util/errors.js';
 import { formatDuration } from '../../util/format.js';
 import { aCount, anAmount, anArray, aName, aString, aTime, expect, Fields, type Kind } from '../../util/json/fields.js';
+import { untilAborted } from '../../util/async.js';
 
 export interface SourceSettings {
   timeoutMs(): number;
@@ -133,8 +134,7 @@ export class Backend {
     let reply: unknown;
     try {
       for (const signal of stops) signal.throwIfAborted();
-      const ended = new Promise((_, reject) => own.signal.addEventListener('abort', () => reject(own.signal.reason)));
-      reply = await Promise.race([ended, request(own.signal)]);
+      reply = await untilAborted(request(own.signal), own.signal);
     } finally {
       clearTimeout(timer);
       for (const signal of stops) signal.removeEventListener('abort', stop);

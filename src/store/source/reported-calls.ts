@@ -4,6 +4,7 @@ import type { Call, CallWithBody, HostReview } from '../../model/types.js';
 import { Emitter } from '../../util/emitter.js';
 import type { CallPage } from '../reader.js';
 import type { Backend, Reported } from './backend.js';
+import { BoundedMap } from '../../util/bounded-map.js';
 
 const KEPT_CALLS = 6000;
 const KEPT_BODIES = 12;
@@ -25,13 +26,6 @@ interface Known {
   askedAt: number;
 }
 
-function keep<T>(cache: Map<string, T>, key: string, value: T, limit: number): void {
-  cache.delete(key);
-  cache.set(key, value);
-  const [oldest = key] = cache.keys();
-  if (cache.size > limit) cache.delete(oldest);
-}
-
 /** The latest that a backend has said of the calls that were looked at lately. */
 export class ReportedCalls {
   /** The ids of the calls in a reply. */
@@ -40,8 +34,8 @@ export class ReportedCalls {
   readonly named = new Emitter();
   readonly toolNames = new Set<string>();
   readonly servers = new Set<string>();
-  private readonly known = new Map<string, Known>();
-  private readonly bodies = new Map<string, Promise<CallWithBody | undefined>>();
+  private readonly known = new BoundedMap<string, Known>(KEPT_CALLS);
+  private readonly bodies = new BoundedMap<string, Promise<CallWithBody | undefined>>(KEPT_BODIES);
   private clock = 0;
 
   constructor(private readonly backend: Backend) {}
@@ -72,7 +66,7 @@ export class ReportedCalls {
         return { call: found.call, body: found.body };
       })
       .finally(() => isFinal || this.bodies.delete(id));
-    keep(this.bodies, id, pending, KEPT_BODIES);
+    this.bodies.set(id, pending);
     return pending;
   }
 
@@ -88,7 +82,7 @@ export class ReportedCalls {
   /** The backend has accepted this review. */
   saved(call: Call, review: HostReview): void {
     const facts = { review, wasReviewed: true, savedAt: Date.now(), askedAt: ++this.clock };
-    keep(this.known, call.id, { call, ...this.get(call.id), ...facts }, KEPT_CALLS);
+    this.known.set(call.id, { call, ...this.get(call.id), ...facts });
   }
 
   forgetBodies(): void {
@@ -105,7 +99,7 @@ export class ReportedCalls {
       const review = given ?? (old?.wasReported ? NO_REVIEW : old?.review);
       const wasReported = old?.wasReported || Boolean(given);
       const wasReviewed = old?.wasReviewed || saysSomething(given);
-      keep(this.known, call.id, { ...old, call, review, askedAt, wasReported, wasReviewed }, KEPT_CALLS);
+      this.known.set(call.id, { ...old, call, review, askedAt, wasReported, wasReviewed });
       ids.push(call.id);
       this.toolNames.add(call.toolName);
       if (call.server) this.servers.add(call.server);

@@ -2,6 +2,7 @@ import { Signal } from '../../util/signals.js';
 import { ConnectionError } from '../../model/servers/connection-error.js';
 import type { Listing } from '../types.js';
 import { type CacheTimes } from './cache-times.js';
+import { sleep } from '../../util/async.js';
 
 /** `use` takes a fresh cached list; `user` asks the server, throttled; the others ask it at once. */
 export type RefreshReason = 'use' | 'user' | 'forced' | 'list-changed' | 'connected';
@@ -20,7 +21,6 @@ export interface Refreshed {
 }
 
 const RETRY_DELAYS_MS = [250, 1000];
-const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** One cached list of one server. It belongs to a target, so other headers never share it. */
 export class Catalogue<T> extends Signal<CatalogueState<T>> {

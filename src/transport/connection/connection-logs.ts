@@ -1,6 +1,7 @@
 import type { Outcome } from '../../model/types.js';
 import type { Traffic } from '../types.js';
 import { CallLogs, LATE_STDERR_MS, logMessageOf } from '../wire/call-logs.js';
+import { sleep } from '../../util/async.js';
 
 /** Every call pays this wait, so it is only long enough for what was written along with the reply. */
 const AFTER_SUCCESS_MS = 10;
@@ -33,7 +34,7 @@ export class ConnectionLogs {
       if (wait) {
         outcome = { ...outcome, durationMs: Math.round(performance.now() - sentAt) };
         // In two halves, since on a busy thread one timer can fire before the pipe is read again.
-        for (const half of [wait / 2, wait / 2]) await new Promise((done) => setTimeout(done, half));
+        for (const half of [wait / 2, wait / 2]) await sleep(half);
       }
       const logs = log.text;
       return logs ? { ...outcome, logs } : outcome;

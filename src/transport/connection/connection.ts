@@ -34,6 +34,7 @@ import {
   type Traffic,
 } from '../types.js';
 import { Wire } from '../wire/wire.js';
+import { untilAborted } from '../../util/async.js';
 
 export { RpcError };
 
@@ -239,12 +240,11 @@ export class Connection {
   private async connect(target: ServerTarget): Promise<this> {
     const { signal } = this.hooks;
     const abandon = (): void => this.lose(new ConnectionError('unreachable', 'Connecting was cancelled.', false));
-    const ended = new Promise((resolve) => this.life.signal.addEventListener('abort', resolve));
     signal?.addEventListener('abort', abandon);
     try {
       if (signal?.aborted) abandon();
       // The SDK does not notice every ending, and a host's factory may never return.
-      else await Promise.race([this.shakeHands(target), ended]);
+      else await untilAborted(this.shakeHands(target), this.life.signal);
       if (this.loss) throw this.loss;
       this.connected = true;
       return this;

@@ -1,13 +1,12 @@
 import type { Outcome } from '../../model/types.js';
 import type { Ask } from './questions.js';
+import { sleep, untilAborted } from '../../util/async.js';
 
 /** No message says that a server has taken its roots in, so it gets this many steps of time in which it was running. */
 const STEPS = 4;
 const STEP_MS = 25;
 /** Longer than this, the answer is a person's, and the call does not wait for it. */
 const LONGEST_ANSWER_MS = 500;
-
-const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Many servers ask for roots as they start, and serve a call that follows the answer at once without them. */
 export class RootsPause {
@@ -30,7 +29,8 @@ export class RootsPause {
   async before(call: () => Promise<Outcome>, signal?: AbortSignal): Promise<Outcome> {
     this.isEarly = false;
     if (!this.pause || signal?.aborted) return call();
-    await Promise.race([this.pause, new Promise((resolve) => signal?.addEventListener('abort', resolve))]);
+    // The call itself reports that it was cancelled.
+    await Promise.allSettled([untilAborted(this.pause, signal)]);
     const sentAt = performance.now();
     const outcome = await call();
     return { ...outcome, durationMs: outcome.durationMs ?? Math.round(performance.now() - sentAt) };

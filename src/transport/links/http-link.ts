@@ -16,6 +16,7 @@ import { splitCredentials } from './credentials.js';
 import { type HttpRoute, HttpWatch } from './http-watch.js';
 import type { Link, LinkEvents } from './link.js';
 import type { ServerTarget } from '../types.js';
+import { untilAborted } from '../../util/async.js';
 
 const FAREWELL_MS = 1000;
 
@@ -47,11 +48,7 @@ function link(route: HttpRoute, events: LinkEvents, provider?: AuthProvider | OA
     isReceiving: () => watch.receiving > 0,
     async farewell() {
       // A failure reaches the log through `onerror`, and the connection closes either way.
-      const patience = AbortSignal.timeout(FAREWELL_MS);
-      await new Promise((done) => {
-        patience.addEventListener('abort', done);
-        transport.terminateSession().then(done, done);
-      });
+      await Promise.allSettled([untilAborted(transport.terminateSession(), AbortSignal.timeout(FAREWELL_MS))]);
     },
   };
 }

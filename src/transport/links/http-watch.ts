@@ -11,6 +11,7 @@ import { formatEvent, isEventStream, readBody, rewriteEvents } from './message-b
 import { forgetsSession, SessionId } from './session.js';
 import { idKey, isReply, splitBatch } from '../wire/messages.js';
 import { redactMessage } from '../wire/redact-message.js';
+import { sleep } from '../../util/async.js';
 
 /** How requests get to one server. */
 export interface HttpRoute {
@@ -39,7 +40,6 @@ const SESSION_HIDDEN =
 /** How long the stream of `initialize` may be silent too, when the probe's was. */
 const SILENT_STREAM_MS = 3000;
 
-const after = <T>(ms: number, value?: T): Promise<T | undefined> => new Promise((done) => setTimeout(done, ms, value));
 const accepted = (): Response => new Response(null, { status: 202 });
 
 function isReplyTo(request: JsonObject, text: string): boolean {
@@ -136,7 +136,7 @@ export class HttpWatch {
     }
     if (await this.isListening()) {
       if (status === 202) return (this.events.note(REPLY_COMES_APART), accepted());
-      await after(LATE_REPLY_MS);
+      await sleep(LATE_REPLY_MS);
     }
     const content = oneLine(text, 300) || 'the body is empty.';
     const fault = `The server answered HTTP ${status} with no JSON-RPC reply to ${request.method}: ${content}`;
@@ -145,7 +145,7 @@ export class HttpWatch {
 
   /** Both SDKs take a reply from the server's own stream too. Some servers send its headers only with an event. */
   private async isListening(): Promise<boolean | undefined> {
-    return this.listening && Promise.race([this.listening, after(LATE_REPLY_MS, true)]);
+    return this.listening && Promise.race([this.listening, sleep(LATE_REPLY_MS).then(() => true)]);
   }
 
   private messagesIn(text: string, requestId: unknown): string[] {
@@ -177,7 +177,7 @@ export class HttpWatch {
       .pipeTo(writable, { preventClose: true })
       .finally(() => (this.receiving--, clearTimeout(timer)))
       .then(async () => {
-        if (request && !canResume && this.hadStream && events.isAwaited(request.id)) await after(LATE_REPLY_MS);
+        if (request && !canResume && this.hadStream && events.isAwaited(request.id)) await sleep(LATE_REPLY_MS);
         await writable.close();
       })
       // The SDK gets the error itself, from the stream.
