@@ -46,7 +46,7 @@ async function readWholeFile(file: string): Promise<Buffer | undefined> {
 
 export async function readText(file: string): Promise<string | undefined> {
   const bytes = await readWholeFile(file);
-  return bytes && decodeText(bytes);
+  return bytes && decodeText(basename(file), bytes);
 }
 
 /** A hash of the content: times are too coarse, and git changes them on files that it puts back as they were. */
@@ -91,7 +91,7 @@ export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
   async readVersioned(path: string, known?: string): Promise<VersionedText> {
     const bytes = await readWholeFile(await this.locate(path));
     const version = bytes ? versionOf(bytes) : NO_FILE;
-    return { version, text: bytes && version !== known ? decodeText(bytes) : undefined };
+    return { version, text: bytes && version !== known ? decodeText(basename(path), bytes) : undefined };
   }
 
   async readConflict(path: string): Promise<string[]> {

@@ -62,15 +62,21 @@ export interface ProjectFiles {
   watch?(listener: (news: FileNews) => void): () => void;
 }
 
-/** Decodes a file as Windows tools may have saved it: UTF-8 or UTF-16, with or without a byte-order mark. */
-export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder('utf-16le').decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder('utf-16be').decode(bytes);
+/** UTF-8, unless a byte-order mark selects UTF-16, as Windows PowerShell writes it. */
+export function encodingOf([first, second]: Uint8Array): string {
+  return first === 0xff && second === 0xfe ? 'utf-16le' : first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
+}
+
+/** Throws for any other encoding, since a wrong guess would change the text. */
+export function decodeText(name: string, bytes: Uint8Array): string {
+  const advice = 'Save it as UTF-8';
+  // UTF-16 without a mark is often valid UTF-8, with a zero beside each letter.
+  if (bytes.length > 1 && !bytes[0] !== !bytes[1])
+    throw new Error(`${name} is UTF-16 with no byte-order mark. ${advice}`);
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes); // What older Windows editors call "ANSI".
+    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new Error(`${name} is not valid ${encodingOf(bytes).toUpperCase()} text. ${advice}`, { cause });
   }
 }
 
@@ -90,5 +96,5 @@ export async function readWhole(file: {
   arrayBuffer(): Promise<ArrayBuffer>;
 }): Promise<string> {
   checkFileSize(file.name, file.size);
-  return decodeText(new Uint8Array(await file.arrayBuffer()));
+  return decodeText(file.name, new Uint8Array(await file.arrayBuffer()));
 }

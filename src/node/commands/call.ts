@@ -29,7 +29,7 @@ async function readFlag<T>(flag: string, read: () => T | Promise<T>): Promise<T>
 
 async function readInput(word: string | undefined): Promise<JsonObject> {
   if (word === undefined) return {};
-  const text = word === '-' ? decodeText(await buffer(process.stdin)) : word;
+  const text = word === '-' ? decodeText('The input', await buffer(process.stdin)) : word;
   return parseArguments(text);
 }
 

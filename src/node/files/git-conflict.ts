@@ -11,7 +11,7 @@ export function conflictSides(root: string, path: string): Promise<string[]> {
     // A repository's own config could name a program for git to run when it reads the index.
     const args = ['-c', 'core.fsmonitor=false', 'cat-file', 'blob', `:${stage}:./${path}`];
     const { stdout } = await promisify(execFile)('git', args, { cwd: root, encoding: 'buffer', maxBuffer: MAX_BYTES });
-    return decodeText(stdout);
+    return decodeText(path, stdout);
   };
   return Promise.all(STAGES.map(read)).catch((cause: Error & { stderr?: Buffer }) => {
     const reason = cause.stderr?.toString().split('\n')[0] || cause.message;

@@ -10,7 +10,7 @@ export function policyText(root: string): string | undefined {
   if (!existsSync(file)) return undefined;
   if (realpathSync(file) !== join(realpathSync(root), POLICY_PATH))
     throw new Error('it lies behind a symbolic link, which the inspector does not follow');
-  return decodeText(readFileSync(file));
+  return decodeText('it', readFileSync(file));
 }
 
 /** The policy as it is now, so that an entry counts from the next call on. A fault is in the result. */

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { VARIABLE_PREFIX } from '../../model/saved-tests/references.js';
-import { decodeText } from '../../project/project-files.js';
+import { encodingOf } from '../../project/project-files.js';
 import { messageOf } from '../../util/errors.js';
 import { parseEnvFile } from '../configs/env-file.js';
 import type { ServerConfig, StdioConfig } from '../servers/server-config.js';
@@ -25,9 +25,12 @@ function readOr<T>(absent: T, path: string, read: () => T): T {
   }
 }
 
-/** Python projects have a folder called .env, and a password manager may put a pipe there. */
-const textOf = (file: string): string =>
-  readOr('', file, () => (statSync(file).isFile() ? decodeText(readFileSync(file)) : ''));
+function textOf(file: string): string {
+  // Python projects have a folder called .env, and a password manager may put a pipe there.
+  const bytes = readOr(undefined, file, () => (statSync(file).isFile() ? readFileSync(file) : undefined));
+  // Not `decodeText`: refusing the file for its encoding would leave all of its secrets unhidden.
+  return bytes ? new TextDecoder(encodingOf(bytes)).decode(bytes).replaceAll('\0', '') : '';
+}
 
 const envFilesIn = (folder: string): string[] =>
   readOr([], folder, () => readdirSync(folder))

@@ -37,6 +37,12 @@ for (const [form, content] of Object.entries(SAVED_AS)) {
   });
 }
 
+test('a config in an encoding that would have to be guessed is refused, with the cause', async () => {
+  await assert.rejects(read(Buffer.from(CLEAN, 'latin1')), /mcp\.json is not valid UTF-8 text\. Save it as UTF-8/);
+  for (const bytes of [Buffer.from(CLEAN, 'utf16le'), Buffer.from(CLEAN, 'utf16le').swap16()])
+    await assert.rejects(read(bytes), /mcp\.json is UTF-16 with no byte-order mark\. Save it as UTF-8/);
+});
+
 test('the variables of all three editors are filled in, once', async () => {
   const warnings = [];
   const args = [

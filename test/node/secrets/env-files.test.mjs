@@ -30,6 +30,18 @@ test('the env files of the project, of the working folder and of the command cou
   assert.equal(redactorFor({ url: 'http://127.0.0.1/mcp', root })(text), '[hidden] in-sample in-folder in-flag');
 });
 
+test('the secrets of an env file are hidden whatever its encoding', () => {
+  for (const [mark, encoding] of [
+    ['', 'latin1'],
+    ['', 'utf16le'],
+    ['\ufeff', 'utf16le'],
+  ]) {
+    const root = tempFolder();
+    writeFileSync(join(root, '.env'), `${mark}# café\nA_TOKEN=in-project\n`, encoding);
+    assert.equal(redactorFor({ command: 'run', args: [], root })('in-project', 'result'), '[hidden]', encoding);
+  }
+});
+
 test('an edit counts from the next start, and ordinary settings leave results alone', () => {
   const ordinary =
     'NODE_ENV=production\nPORT=300000\nAUTH_PROVIDER=google-oauth2\nJWT_SECRET=development\nAPP=shop-api\n';

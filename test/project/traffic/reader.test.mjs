@@ -21,7 +21,8 @@ function callLine(id, status = 'completed', text = 'ok') {
 /** A real folder with one log. `used` lists what the reader asked of the files, beyond listing them. */
 function project(text, methods = ['read', 'stat', 'readBytes']) {
   const root = tempFolder({ [LOG]: text });
-  const real = new NodeFiles(root);
+  // The reader uses `read` only with a host's own object, which decodes as it likes.
+  const real = Object.assign(new NodeFiles(root), { read: async (path) => readFileSync(join(root, path), 'utf8') });
   const used = [];
   const files = { list: (path) => real.list(path) };
   for (const method of methods) {
