@@ -1,7 +1,7 @@
 import { oneLine } from '../../util/format.js';
 import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { MAX_CHOICES, type Parameter, typeOf } from './parameters.js';
-import { followPointer, isPointer } from './subschemas.js';
+import { reachableSchemas } from './subschemas.js';
 
 /** A few definitions that refer to each other can describe millions of fields. */
 export const MAX_FIELDS = 300;
@@ -13,18 +13,6 @@ export interface Field extends Parameter {
   depth: number;
   /** Its default and its limits, such as "maximum: 100". */
   limits: string[];
-}
-
-const schemasIn = (...values: unknown[]): JsonObject[] => values.flat().filter(isObject);
-
-/** The schemas that describe one value: this one, and those that `keywords` and references lead to. */
-function reached(schema: unknown, root: unknown, keywords: string[]): JsonObject[] {
-  const found = new Set(schemasIn(schema));
-  for (const part of found) {
-    const target = isPointer(part.$ref) && followPointer(root, part.$ref);
-    for (const next of schemasIn(target, ...keywords.map((keyword) => part[keyword]))) found.add(next);
-  }
-  return [...found];
 }
 
 const SAME_VALUE = ['allOf', 'anyOf', 'oneOf'];
@@ -40,14 +28,14 @@ function limitsOf(parts: JsonObject[], prefix = ''): string[] {
 }
 
 function* fieldsIn(schema: unknown, root: unknown, above: JsonObject[], depth: number): Generator<Field> {
-  const holders = reached(schema, root, WITHIN).filter(({ properties }) => isObject(properties));
+  const holders = reachableSchemas(schema, root, WITHIN).filter(({ properties }) => isObject(properties));
   // What only one branch of a union requires is not required.
-  const binding = reached(schema, root, ['allOf', 'items', 'additionalProperties']);
+  const binding = reachableSchemas(schema, root, ['allOf', 'items', 'additionalProperties']);
   for (const holder of holders.filter((part) => !above.includes(part))) {
     for (const [name, property] of Object.entries(holder.properties as JsonObject)) {
-      const parts = reached(property, root, SAME_VALUE);
-      const items = parts.flatMap((part) => reached(part.items, root, SAME_VALUE));
-      const repeats = reached(property, root, WITHIN).some((part) => part === holder || above.includes(part));
+      const parts = reachableSchemas(property, root, SAME_VALUE);
+      const items = parts.flatMap((part) => reachableSchemas(part.items, root, SAME_VALUE));
+      const repeats = reachableSchemas(property, root, WITHIN).some((part) => part === holder || above.includes(part));
       yield {
         name,
         depth,

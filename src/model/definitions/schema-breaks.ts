@@ -1,7 +1,7 @@
 import { oneLine } from '../../util/format.js';
 import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { formatStep } from '../../util/json/path.js';
-import { followPointer, isPointer } from './subschemas.js';
+import { followPointer, isPointer, listOf, propertiesOf } from './subschemas.js';
 
 /** A way in which the new schema fails a client that was written for the old one. `path` follows a `$`. */
 export interface SchemaBreak {
@@ -21,8 +21,6 @@ const MAX_BREAKS = 50;
 const ANYTHING = {};
 
 const shown = (value: unknown): string => (value === undefined ? 'none' : oneLine(stringifyJson(value), 80));
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-const propertiesOf = ({ properties }: JsonObject): JsonObject => (isObject(properties) ? properties : {});
 const valuesOf = (schema: JsonObject): string[] | undefined =>
   ('const' in schema ? [schema.const] : (schema.enum as unknown[] | undefined))?.map?.((value) => stringifyJson(value));
 

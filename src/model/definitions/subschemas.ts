@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../../util/json/json.js';
-import { childOf } from '../calls/data.js';
+import { valueAt } from '../calls/data.js';
+import { keysOfPointer } from '../../util/json/path.js';
 
 const MAPS = ['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas'];
 const OTHERS = 'items prefixItems additionalProperties contains anyOf oneOf allOf not if then else'.split(' ');
@@ -22,6 +23,21 @@ export const isPointer = (ref: unknown): ref is string => typeof ref === 'string
 export function followPointer(root: unknown, ref: string): unknown {
   // Unlike decodeURIComponent, this leaves a stray "%" alone.
   const pointer = new URLSearchParams(`p=${ref.replace(/[+&]/g, encodeURIComponent)}`).get('p') ?? '';
-  const steps = pointer.split('/').slice(1);
-  return steps.map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~')).reduce(childOf, root);
+  return valueAt(root, keysOfPointer(pointer));
+}
+
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+export const propertiesOf = ({ properties }: JsonObject): JsonObject => (isObject(properties) ? properties : {});
+
+export const requiredOf = ({ required }: JsonObject): string[] => listOf(required).map(String);
+
+/** The given schemas, and all that `$ref` and `keywords` lead to from them. */
+export function reachableSchemas(schemas: unknown, root: unknown, keywords: string[]): JsonObject[] {
+  const found = new Set([schemas].flat().filter(isObject));
+  for (const schema of found) {
+    const target = isPointer(schema.$ref) && followPointer(root, schema.$ref);
+    for (const next of [target, ...keywords.flatMap((keyword) => schema[keyword])].filter(isObject)) found.add(next);
+  }
+  return [...found];
 }

@@ -1,6 +1,6 @@
 import { oneLine } from '../../util/format.js';
 import { ExactNumber, isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
-import { formatPath, formatStep } from '../../util/json/path.js';
+import { formatPath, formatStep, keysOfPointer } from '../../util/json/path.js';
 import { timeLimitMs } from '../../util/stopping.js';
 import { messageOf } from '../../util/errors.js';
 import { NO_DATA } from '../calls/data.js';
@@ -115,10 +115,7 @@ async function schemaMismatches(schema: JsonObject, { data }: Answer, stoppable:
   if (data === undefined) return [{ check: 'schema', message: NO_DATA }];
   const problems = await naming('expect.schema', allSchemaProblems(schema, data, stoppable));
   return problems.slice(0, MAX_DIFFERENCES).map(({ pointer, message }) => {
-    const steps = pointer
-      .split('/')
-      .slice(1)
-      .map((step) => (/^\d+$/.test(step) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~')));
+    const steps = keysOfPointer(pointer).map((key) => (/^\d+$/.test(key) ? Number(key) : key));
     return { check: 'schema', message: `${formatPath(steps)} breaks the schema: ${oneLine(message, 300)}` };
   });
 }

@@ -2,8 +2,8 @@ import { anArray, aBoolean, aCount, anObject, aString, expect, type Kind } from 
 import { isObject, type JsonObject } from '../../util/json/json.js';
 import { messageOf } from '../../util/errors.js';
 import { unicodePattern } from '../../util/patterns.js';
-import { valueAt } from '../calls/data.js';
 import { isNumber } from './like/fit.js';
+import { followPointer, isPointer } from '../definitions/subschemas.js';
 
 const words = (list: string): string[] => list.split(' ');
 const kindOf = (expected: string, test: (value: unknown) => boolean): Kind<unknown> => ({
@@ -49,8 +49,7 @@ function checkPattern(pattern: string, path: string): void {
 
 function checkRef(ref: string, root: JsonObject, path: string): void {
   if (/^#[^/]/.test(ref)) return; // An anchor. The validator throws if there is none.
-  const steps = ref.split('/').map((step) => decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~'));
-  if (steps.shift() === '#' && valueAt(root, steps) !== undefined) return;
+  if (isPointer(ref) && followPointer(root, ref) !== undefined) return;
   throw new TypeError(`${path}: ${ref} is no place in this schema`);
 }
 

@@ -1,5 +1,6 @@
 import { isObject, stringifyJson } from '../../util/json/json.js';
-import { requiredOf, schemaAt, shapeOf, type Variant } from './form/variants.js';
+import { schemaAt, shapeOf, type Variant } from './form/variants.js';
+import { requiredOf } from '../definitions/subschemas.js';
 
 const MAX_DEPTH = 4;
 const MAX_VALUES = 300;

@@ -5,6 +5,8 @@ import { isObject, type JsonObject } from '../../util/json/json.js';
 import { CannotStopError } from '../../util/stopping.js';
 import type { Stoppable } from '../stoppable.js';
 import { allSchemaProblems, type SchemaProblem, schemaProblems } from './validation.js';
+import { keysOfPointer } from '../../util/json/path.js';
+import { valueAt } from '../calls/data.js';
 
 const SHOWN_PROBLEMS = 5;
 /** The SDKs' expressions for formats can overflow on more. */
@@ -26,11 +28,8 @@ const list = (problems: SchemaProblem[]): string[] =>
 
 /** The text at a pointer. Under `propertyNames` that is the key. */
 function textAt(data: unknown, pointer: string): string {
-  const keys = pointer
-    .split('/')
-    .slice(1)
-    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
-  const value = keys.reduce((parent, key) => (parent as JsonObject | undefined)?.[key], data);
+  const keys = keysOfPointer(pointer);
+  const value = valueAt(data, keys);
   return typeof value === 'string' ? value : (keys.at(-1) ?? '');
 }
 

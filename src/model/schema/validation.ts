@@ -3,6 +3,7 @@ import { isObject, stringifyJson, type JsonObject } from '../../util/json/json.j
 import { safeLength, unicodePattern } from '../../util/patterns.js';
 import { timeLimitMs } from '../../util/stopping.js';
 import { plainSchema } from './plain-schema.js';
+import { keysOfPointer } from '../../util/json/path.js';
 
 export interface SchemaProblem {
   /** A JSON pointer into the value; empty for the value itself. */
@@ -50,8 +51,7 @@ function messageOf(
 ): string {
   if (keyword !== 'pattern') return error;
   let schema: Schema | undefined = root;
-  for (const step of keywordLocation.split('/').slice(1, -1)) {
-    const key = decodeURI(step).replaceAll('~1', '/').replaceAll('~0', '~');
+  for (const key of keysOfPointer(decodeURI(keywordLocation)).slice(0, -1)) {
     schema = (key === '$ref' ? lookup[schema?.__absolute_ref__ ?? ''] : schema?.[key]) as Schema | undefined;
   }
   return (schema?.patternMessage as string | undefined) ?? error;

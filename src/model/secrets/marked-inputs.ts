@@ -1,22 +1,13 @@
 import { isObject, type JsonObject } from '../../util/json/json.js';
 import type { PathStep } from '../../util/json/path.js';
 import { childOf } from '../calls/data.js';
-import { followPointer, isPointer } from '../definitions/subschemas.js';
+import { reachableSchemas } from '../definitions/subschemas.js';
 import { scalarText } from './find-secrets.js';
 
 export const marksSecret = (schema: unknown): boolean =>
   isObject(schema) && (schema.format === 'password' || schema.writeOnly === true);
 
-/** The schemas with all that they refer to or combine. */
-function expanded(schemas: unknown[], root: unknown): JsonObject[] {
-  const all = new Set(schemas.filter(isObject));
-  for (const schema of all) {
-    const target = isPointer(schema.$ref) ? followPointer(root, schema.$ref) : undefined;
-    const parts = [target, schema.allOf, schema.anyOf, schema.oneOf, schema.then, schema.else].flat();
-    for (const part of parts.filter(isObject)) all.add(part);
-  }
-  return [...all];
-}
+const COMBINERS = ['allOf', 'anyOf', 'oneOf', 'then', 'else'];
 
 function schemasBelow(schema: JsonObject, step: PathStep): unknown[] {
   const { properties, patternProperties, additionalProperties, prefixItems, items } = schema;
@@ -28,10 +19,10 @@ function schemasBelow(schema: JsonObject, step: PathStep): unknown[] {
 
 /** The schemas that may apply at each place on the way to `steps`, the root first. */
 export function schemasAlong(root: unknown, steps: PathStep[]): JsonObject[][] {
-  const levels = [expanded([root], root)];
+  const levels = [reachableSchemas([root], root, COMBINERS)];
   for (const [depth, step] of steps.entries()) {
     const below = (levels[depth] ?? []).flatMap((schema) => schemasBelow(schema, step));
-    levels.push(expanded(below, root));
+    levels.push(reachableSchemas(below, root, COMBINERS));
   }
   return levels;
 }

@@ -1,6 +1,6 @@
 import { parseArguments } from '../../util/json/syntax.js';
 import { isObject, roundNumbers, stringifyJson, type JsonObject } from '../../util/json/json.js';
-import { propertiesOf } from '../schema/form/variants.js';
+import { propertiesOf } from '../definitions/subschemas.js';
 
 /** A form's first text: the server's defaults and nothing else, so that a required field cannot be accepted unseen. */
 export function defaultsText(schema: JsonObject): string {

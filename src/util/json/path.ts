@@ -19,3 +19,13 @@ export const formatFieldStep = (step: PathStep): string => (typeof step === 'num
 
 /** The JSONPath of a value and its peers in every array on the way, such as `$.issues[*].id`. */
 export const formatField = (steps: readonly PathStep[]): string => `$${steps.map(formatFieldStep).join('')}`;
+
+/** The JSON Pointer (RFC 6901) of one value, such as `/issues/0/id`. */
+export const pointerTo = (steps: readonly PathStep[]): string =>
+  steps.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+
+/** The keys of a JSON Pointer, which may follow a `#`. */
+export function keysOfPointer(pointer: string): string[] {
+  const [, ...keys] = pointer.split('/');
+  return keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+}

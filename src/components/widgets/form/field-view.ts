@@ -4,10 +4,11 @@ import { repeat } from 'lit/directives/repeat.js';
 import { oneLine } from '../../../util/format.js';
 import { stringifyJson } from '../../../util/json/json.js';
 import type { Field } from '../../../model/schema/form/field.js';
-import { AS_JSON, pointerTo } from '../../../model/schema/form/variants.js';
+import { AS_JSON } from '../../../model/schema/form/variants.js';
 import type { Warning } from '../../../model/schema/form/warnings.js';
 import { valueOf } from '../../base/events.js';
 import { icon } from '../icons.js';
+import { pointerTo } from '../../../util/json/path.js';
 
 export interface FormContext {
   warnings: Warning[];

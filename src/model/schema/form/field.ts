@@ -3,18 +3,10 @@ import { exampleOf } from '../example-arguments.js';
 import { parseArguments, parseStrictJson } from '../../../util/json/syntax.js';
 import { ExactNumber, isObject, parseJson, stringifyJson, type JsonObject } from '../../../util/json/json.js';
 import { hasUnlistedParameters } from '../../definitions/parameters.js';
-import {
-  AS_JSON,
-  labelOf,
-  own,
-  propertiesOf,
-  requiredOf,
-  schemaAt,
-  shapeOf,
-  tagOf,
-  type Shape,
-  type Variant,
-} from './variants.js';
+import { AS_JSON, labelOf, schemaAt, type Shape, shapeOf, tagOf, type Variant } from './variants.js';
+import { childOf } from '../../calls/data.js';
+import { propertiesOf, requiredOf } from '../../definitions/subschemas.js';
+import type { PathStep } from '../../../util/json/path.js';
 
 /** Beyond these, a value is edited as JSON. */
 const MAX_DEPTH = 12;
@@ -26,12 +18,12 @@ interface Left {
   value: unknown;
   typed?: string;
   error?: string;
-  known: Map<string | number, Field>;
+  known: Map<PathStep, Field>;
 }
 
 /** Text in a field that is not a value, and so is not in the form's JSON. */
 export interface Typo {
-  path: (string | number)[];
+  path: PathStep[];
   typed: string;
   error: string;
 }
@@ -49,7 +41,7 @@ export class Field {
   private typed?: string;
   private chosen?: Variant;
   private rootValue: unknown;
-  private known = new Map<string | number, Field>();
+  private known = new Map<PathStep, Field>();
   private readonly left = new Map<Variant, Left>();
   private readonly shape: Shape;
 
@@ -57,7 +49,7 @@ export class Field {
     schema: unknown,
     private readonly root: unknown = schema,
     readonly parent?: Field,
-    public key: string | number = '',
+    public key: PathStep = '',
   ) {
     this.shape = shapeOf(schema, root);
   }
@@ -70,13 +62,13 @@ export class Field {
     return this.shape.variants;
   }
 
-  get path(): (string | number)[] {
+  get path(): PathStep[] {
     return this.parent ? [...this.parent.path, this.key] : [];
   }
 
   /** Undefined while unset. */
   get value(): unknown {
-    return this.parent ? own(this.parent.value, this.key) : this.rootValue;
+    return this.parent ? childOf(this.parent.value, this.key) : this.rootValue;
   }
 
   get isRequired(): boolean {
@@ -85,7 +77,7 @@ export class Field {
 
   /** Whether the schema lists this key, so that its field stays when it is unset. */
   get isListed(): boolean {
-    return this.isRequired || own(this.parent?.variant?.schema.properties, this.key) !== undefined;
+    return this.isRequired || childOf(this.parent?.variant?.schema.properties, this.key) !== undefined;
   }
 
   /** The variant that the value is shown as. It stays put once found, so that a control never changes while in use. */
@@ -129,7 +121,7 @@ export class Field {
     const keys = Array.isArray(value)
       ? value.keys()
       : new Set([...Object.keys(propertiesOf(schema)), ...requiredOf(schema), ...Object.keys(value)]);
-    const child = (key: string | number): Field =>
+    const child = (key: PathStep): Field =>
       this.known.get(key) ?? new Field(schemaAt(schema, key), this.root, this, key);
     this.known = new Map([...keys].map((key) => [key, child(key)]));
     return [...this.known.values()];
@@ -184,7 +176,7 @@ export class Field {
     this.set(carried.length ? { ...(start as JsonObject), ...Object.fromEntries(carried) } : start, next);
     if (!earlier) return;
     ({ typed: this.typed, error: this.error, known: this.known } = earlier);
-    for (const [key, value] of carried) if (value !== own(start, key)) this.known.delete(key);
+    for (const [key, value] of carried) if (value !== childOf(start, key)) this.known.delete(key);
   }
 
   type(text: string): void {
@@ -215,7 +207,7 @@ export class Field {
   private carriedTo(next: Variant, isReturn: boolean): [string, unknown][] {
     const { value, variant: last } = this;
     if (!last || !isObject(value) || next.kind !== 'object') return [];
-    const lists = ({ schema }: Variant, key: string): boolean => own(schema.properties, key) !== undefined;
+    const lists = ({ schema }: Variant, key: string): boolean => childOf(schema.properties, key) !== undefined;
     const needs = ({ schema }: Variant, key: string): boolean => requiredOf(schema).includes(key);
     const stays = (from: Variant, to: Variant, key: string): boolean =>
       !tagOf(to, key, this.root) && (needs(from, key) ? needs(to, key) : lists(to, key) || !lists(from, key));
@@ -255,9 +247,9 @@ export class Field {
   private score(variant: Variant, value: unknown): number {
     const { kind, schema } = variant;
     if (kind !== 'object') return kind === 'const' ? Infinity : kind === 'json' ? -Infinity : 0;
-    let score = -requiredOf(schema).filter((key) => own(value, key) === undefined).length;
+    let score = -requiredOf(schema).filter((key) => childOf(value, key) === undefined).length;
     for (const key of Object.keys(propertiesOf(schema))) {
-      const item = own(value, key);
+      const item = childOf(value, key);
       if (item === undefined) continue;
       const tag = tagOf(variant, key, this.root);
       score += !tag ? 1 : tag === stringifyJson(item) ? MAX_CHILDREN : -MAX_CHILDREN;

@@ -1,6 +1,8 @@
 import { getLocation, visit } from 'jsonc-parser';
 import { stringifyJson } from '../../../util/json/json.js';
-import { pointerTo, propertiesOf, requiredOf, schemaAt, shapeOf, type Variant } from './variants.js';
+import { schemaAt, shapeOf, type Variant } from './variants.js';
+import { type PathStep, pointerTo } from '../../../util/json/path.js';
+import { propertiesOf, requiredOf } from '../../definitions/subschemas.js';
 
 export interface Suggestions {
   /** The text that a suggestion replaces. */
@@ -14,15 +16,9 @@ const MAX_VARIANTS = 1000;
 /** Where each JSON pointer is in a text, even an unfinished one: a plain value, else its key or opening bracket. */
 export function placesIn(text: string): Map<string, [from: number, to: number]> {
   const places = new Map<string, [number, number]>();
-  const note = (path: (string | number)[], from: number, length: number): void =>
+  const note = (path: PathStep[], from: number, length: number): void =>
     void places.set(pointerTo(path), [from, from + length]);
-  const onBegin = (
-    from: number,
-    length: number,
-    _line: number,
-    _column: number,
-    path: () => (string | number)[],
-  ): void => {
+  const onBegin = (from: number, length: number, _line: number, _column: number, path: () => PathStep[]): void => {
     if (!places.has(pointerTo(path()))) note(path(), from, length);
   };
   visit(text, {
@@ -35,7 +31,7 @@ export function placesIn(text: string): Map<string, [from: number, to: number]> 
 }
 
 /** Every branch counts, since unfinished text may not yet say which one it means. */
-function variantsAt(root: unknown, path: (string | number)[]): Variant[] {
+function variantsAt(root: unknown, path: PathStep[]): Variant[] {
   let { variants } = shapeOf(root, root);
   for (const key of path) {
     const schemas = new Set(variants.map(({ schema }) => schemaAt(schema, key)));

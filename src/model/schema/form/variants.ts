@@ -1,4 +1,7 @@
 import { isObject, stringifyJson, type JsonObject } from '../../../util/json/json.js';
+import { childOf } from '../../calls/data.js';
+import { followPointer, isPointer, listOf, propertiesOf, requiredOf } from '../../definitions/subschemas.js';
+import type { PathStep } from '../../../util/json/path.js';
 
 /** One way to fill a field. `const` is a single choice, and `json` is whatever a form cannot express. */
 export interface Variant {
@@ -20,42 +23,18 @@ export const AS_JSON: Variant = { kind: 'json', schema: {} };
 const MAX_DEPTH = 16;
 const MAX_STEPS = 1000;
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-
-/** Own keys only: a parameter may be called `constructor`. */
-export const own = (holder: unknown, key: string | number): unknown =>
-  Object.hasOwn(Object(holder), key) ? (holder as JsonObject)[key] : undefined;
-
-export const pointerTo = (path: (string | number)[]): string =>
-  path.map((key) => `/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
-
-export const propertiesOf = ({ properties }: JsonObject): JsonObject => (isObject(properties) ? properties : {});
-
-export const requiredOf = ({ required }: JsonObject): string[] => listOf(required).map(String);
-
 /** The schema of an object's property or of an array's item. */
-export function schemaAt(schema: JsonObject, key: string | number): unknown {
-  if (typeof key === 'string') return own(schema.properties, key) ?? schema.additionalProperties;
+export function schemaAt(schema: JsonObject, key: PathStep): unknown {
+  if (typeof key === 'string') return childOf(schema.properties, key) ?? schema.additionalProperties;
   const { items, prefixItems = items, additionalItems } = schema;
   return listOf(prefixItems)[key] ?? (Array.isArray(items) ? additionalItems : items);
-}
-
-/** Only pointers into the same document are followed, so nothing is ever fetched. */
-function follow(ref: string, root: unknown): unknown {
-  if (!/^#(\/|$)/.test(ref)) return undefined;
-  const step = (holder: unknown, key: string): unknown => own(holder, key.replaceAll('~1', '/').replaceAll('~0', '~'));
-  try {
-    return decodeURIComponent(ref).split('/').slice(1).reduce(step, root);
-  } catch {
-    return undefined; // A malformed escape leads nowhere, and validation reports it.
-  }
 }
 
 function merge(base: JsonObject, more: JsonObject): JsonObject {
   const merged: JsonObject = { ...base, ...more, required: [...new Set([base, more].flatMap(requiredOf))] };
   if (base.properties && more.properties) {
     const added = Object.entries(propertiesOf(more)).map(([key, schema]) => {
-      const known = own(base.properties, key);
+      const known = childOf(base.properties, key);
       return [key, known ? { allOf: [known, schema] } : schema];
     });
     merged.properties = { ...propertiesOf(base), ...Object.fromEntries(added) };
@@ -87,7 +66,7 @@ export function shapeOf(given: unknown, root: unknown): Shape {
   function flatten(schema: unknown, depth: number): JsonObject {
     if (!isObject(schema) || isSpent(depth)) return {};
     const { $ref, allOf, ...rest } = schema;
-    const parts = [typeof $ref === 'string' && follow($ref, root), ...listOf(allOf)];
+    const parts = [isPointer($ref) && followPointer(root, $ref), ...listOf(allOf)];
     return [...parts.map((part) => flatten(part, depth + 1)), rest].reduce(merge);
   }
 
@@ -106,7 +85,7 @@ export function shapeOf(given: unknown, root: unknown): Shape {
 
 /** The one value that a branch allows for a property, if that is how it tells itself from the other branches. */
 export function tagOf({ schema }: Variant, key: string, root: unknown): string | undefined {
-  const [only, other] = shapeOf(own(schema.properties, key), root).variants;
+  const [only, other] = shapeOf(childOf(schema.properties, key), root).variants;
   return only?.kind === 'const' && !other ? stringifyJson(only.value) : undefined;
 }
 

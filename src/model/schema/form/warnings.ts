@@ -1,7 +1,7 @@
 import { messageOf } from '../../../util/errors.js';
 import { type SchemaProblem, schemaProblems } from '../validation.js';
 import type { JsonObject } from '../../../util/json/json.js';
-import { pointerTo } from './variants.js';
+import { pointerTo } from '../../../util/json/path.js';
 
 export interface Warning extends SchemaProblem {
   /** The fault is the schema's, so nothing is known about the value. */
