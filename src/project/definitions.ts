@@ -1,5 +1,4 @@
-import { messageOf } from '../util/errors.js';
-import { anAmount, anArray, aString, Fields } from '../util/json/fields.js';
+import { Fields, requireVersion } from '../util/json/fields.js';
 import { stringifyJson } from '../util/json/json.js';
 import { parseJsonFile } from '../util/json/syntax.js';
 import type { SecretsHost } from '../model/secrets/find-secrets.js';
@@ -8,6 +7,8 @@ import type { Tool } from '../model/types.js';
 import { DATA_FOLDER } from './paths.js';
 import type { ProjectFiles } from './project-files.js';
 import { compare } from '../util/compare.js';
+import { readParsed } from './json-files.js';
+import { decodeTools } from '../model/calls/call-codec.js';
 
 const VERSION = 1;
 
@@ -18,21 +19,12 @@ export function snapshotPath(server: string): string {
 }
 
 /** A server's committed definitions, or undefined when it has no snapshot. */
-export async function readSnapshot(files: ProjectFiles, server: string): Promise<Tool[] | undefined> {
-  const path = snapshotPath(server);
-  try {
-    const text = await files.read(path);
-    if (typeof text !== 'string') return undefined;
+export function readSnapshot(files: ProjectFiles, server: string): Promise<Tool[] | undefined> {
+  return readParsed(files, snapshotPath(server), (text) => {
     const file = new Fields(parseJsonFile(text), '');
-    const version = file.required('version', anAmount);
-    if (version !== VERSION) throw new Error(`it has version ${version}, and this inspector reads version ${VERSION}`);
-    return file.required('tools', anArray).map((value, index) => {
-      const tool = new Fields(value, `tools[${index}]`);
-      return { ...tool.raw, name: tool.required('name', aString) };
-    });
-  } catch (cause) {
-    throw new Error(`Cannot read ${path}: ${messageOf(cause)}.`, { cause });
-  }
+    requireVersion(file, VERSION);
+    return decodeTools(file);
+  });
 }
 
 /** Sorted by name, so that a server which reorders its list changes nothing in git. It holds no secret. */

@@ -1,13 +1,12 @@
-import { messageOf } from '../util/errors.js';
 import { iso } from '../util/format.js';
-import { anAmount, aName, aString, aTime, Fields } from '../util/json/fields.js';
+import { aName, anAmount, aString, aTime, Fields, NewerVersionError, requireVersion } from '../util/json/fields.js';
 import { isObject, jsonInText } from '../util/json/json.js';
 import { parseJsonFile } from '../util/json/syntax.js';
 import { makePrivate } from './ignore-file.js';
 import { PROPOSALS_FOLDER } from './paths.js';
 import type { ProjectFiles } from './project-files.js';
 import { fileNameOf } from './record-file-name.js';
-import { type BrokenFile, jsonIds } from './tests/json-folder.js';
+import { type BrokenFile, jsonIds, readEach, readParsed } from './json-files.js';
 
 const VERSION = 1;
 
@@ -24,43 +23,26 @@ export interface Proposal {
 
 const pathOf = (id: string): string => `${PROPOSALS_FOLDER}/${fileNameOf(id)}.json`;
 
-const otherVersion = (version: unknown): string =>
-  `it has version ${String(version)}, and this inspector reads version ${VERSION}.`;
-
-async function readFile(files: ProjectFiles, path: string): Promise<Proposal | undefined> {
-  try {
-    const text = await files.read(path);
-    if (typeof text !== 'string') return undefined;
-    const fields = new Fields(parseJsonFile(text), '');
-    // The first proposals had no version.
-    const version = fields.optional('version', anAmount) ?? VERSION;
-    if (version !== VERSION) throw new Error(otherVersion(version));
-    return {
-      id: fields.required('id', aName),
-      note: fields.required('note', aString),
-      testId: fields.optional('testId', aName),
-      proposedAt: iso(fields.required('proposedAt', aTime)),
-    };
-  } catch (cause) {
-    throw new Error(`Cannot read ${path}: ${messageOf(cause)}`, { cause });
-  }
+function parseProposal(text: string): Proposal {
+  const fields = new Fields(parseJsonFile(text), '');
+  // The first proposals had no version.
+  if (fields.optional('version', anAmount) !== undefined) requireVersion(fields, VERSION);
+  return {
+    id: fields.required('id', aName),
+    note: fields.required('note', aString),
+    testId: fields.optional('testId', aName),
+    proposedAt: iso(fields.required('proposedAt', aTime)),
+  };
 }
 
 /** Every proposal, by its record's id. */
 export async function readProposals(
   files: ProjectFiles,
 ): Promise<{ proposals: Map<string, Proposal>; broken: BrokenFile[] }> {
-  const proposals = new Map<string, Proposal>();
-  const broken: BrokenFile[] = [];
-  for (const id of await jsonIds(files, PROPOSALS_FOLDER)) {
-    try {
-      const proposal = await readFile(files, `${PROPOSALS_FOLDER}/${id}.json`);
-      if (proposal) proposals.set(proposal.id, proposal);
-    } catch (error) {
-      broken.push({ id, error: messageOf(error) });
-    }
-  }
-  return { proposals, broken };
+  const { found, broken } = await readEach(await jsonIds(files, PROPOSALS_FOLDER), (name) =>
+    readParsed(files, `${PROPOSALS_FOLDER}/${name}.json`, parseProposal),
+  );
+  return { proposals: new Map(found.map((proposal) => [proposal.id, proposal])), broken };
 }
 
 /** Replaces the record's earlier proposal. */
@@ -68,7 +50,7 @@ export async function writeProposal(files: ProjectFiles, proposal: Proposal): Pr
   const path = pathOf(proposal.id);
   const earlier = jsonInText((await files.read(path)) ?? '');
   if (isObject(earlier) && Number(earlier.version) > VERSION)
-    throw new Error(`Cannot replace ${path}: ${otherVersion(earlier.version)}`);
+    throw new Error(`Cannot replace ${path}: ${new NewerVersionError(Number(earlier.version)).message}.`);
   await makePrivate(files, PROPOSALS_FOLDER);
   await files.write(path, `${JSON.stringify({ version: VERSION, ...proposal }, null, 2)}\n`);
 }

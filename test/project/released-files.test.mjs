@@ -31,7 +31,7 @@ test('a proposal with no version opens whole, and is written again as version 1'
 test('a proposal of a newer version is neither read nor replaced', async () => {
   const text = JSON.stringify({ ...PROPOSAL, version: 2 });
   const files = projectWith(PROPOSAL_PATH, text);
-  const cause = `${PROPOSAL_PATH}: it has version 2, and this inspector reads version 1.`;
+  const cause = `${PROPOSAL_PATH}: it has version 2, from a newer mcp-inspector-elements. Upgrade to use it.`;
   assert.deepEqual(await readProposals(files), {
     proposals: new Map(),
     broken: [{ id: PROPOSAL.id, error: `Cannot read ${cause}` }],

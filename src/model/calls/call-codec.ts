@@ -1,8 +1,16 @@
 import { aName, anAmount, anArray, anObject, aString, aTime, expect, oneOf } from '../../util/json/fields.js';
-import type { Fields, Kind } from '../../util/json/fields.js';
+import { Fields, type Kind } from '../../util/json/fields.js';
 import { JsonText } from '../../util/json/text.js';
 import type { Replies } from '../servers/replies.js';
-import { type CallContext, type CallEnd, type CallNotes, type CallStart, FAILURES, STATUSES } from '../types.js';
+import {
+  type CallContext,
+  type CallEnd,
+  type CallNotes,
+  type CallStart,
+  FAILURES,
+  STATUSES,
+  type Tool,
+} from '../types.js';
 import { encodeError, readRpcError } from './outcome.js';
 
 // A call's fields as JSON, and back. Exports, traffic logs and the records file add only what is their own.
@@ -61,6 +69,12 @@ export function decodeRoots(fields: Fields): Pick<Replies, 'roots'> {
   if (fields.raw.roots === null) return { roots: null };
   const roots = fields.optional('roots', anArray);
   return roots ? { roots: roots.map((uri, index) => expect(uri, aString, `${fields.pathOf('roots')}[${index}]`)) } : {};
+}
+
+/** A tool list. Only the names are checked. */
+export function decodeTools(fields: Fields): Tool[] {
+  const tools = fields.required('tools', anArray).map((tool, index) => new Fields(tool, `tools[${index}]`));
+  return tools.map((tool) => ({ ...tool.raw, name: tool.required('name', aString) }));
 }
 
 /** For `stringifyJson`, which then writes the result and the error's data as they came. Keys keep their order. */

@@ -1,6 +1,6 @@
 import { aBoolean, aCount, aString } from '../../util/json/fields.js';
 import { aTestName } from '../../model/saved-tests/test-format.js';
-import type { BrokenFile } from '../../project/tests/json-folder.js';
+import type { BrokenFile } from '../../project/json-files.js';
 import type { AgentProject } from './agent-project.js';
 import type { AgentTool } from './agent-server.js';
 import { checkTest } from './check-test.js';

@@ -11,6 +11,7 @@ import {
   Fields,
   jsonText,
   oneOf,
+  requireVersion,
 } from '../../util/json/fields.js';
 import { iso } from '../../util/format.js';
 import { readJsonFile } from '../../util/json/syntax.js';
@@ -189,10 +190,7 @@ function readListed(lists: ParsedMember[]): ListedRecord[] {
 function readFile(text: string): Listing {
   const { value, json } = readJsonFile(text);
   const file = new Fields(value, '');
-  const found = file.required('version', anAmount);
-  if (found > VERSION)
-    throw new Error(`it has version ${found}, from a newer mcp-inspector-elements. Upgrade to use it`);
-  if (found !== VERSION) throw new Error(`version must be ${VERSION}, but it is ${found}`);
+  requireVersion(file, VERSION);
   file.required('records', anObject);
   const members = everyMember(new JsonText(json), file.raw);
   const named = (name: string): ParsedMember[] => members.filter(({ key }) => key === name);

@@ -1,19 +1,18 @@
 import { type Logs, logsOf, withLogs } from '../../model/records/logs.js';
 import type { CallWithBody, InspectorRecord } from '../../model/types.js';
-import { messageOf } from '../../util/errors.js';
 import { makePrivate } from '../ignore-file.js';
 import { PRIVATE_RECORDS_FOLDER } from '../paths.js';
 import type { ProjectFiles } from '../project-files.js';
 import { fileNameOf } from '../record-file-name.js';
-import { jsonIds } from '../tests/json-folder.js';
+import { cannotRead, jsonIds, readParsed } from '../json-files.js';
 import {
   basisOfRecord,
-  NewerVersionError,
   parsePrivateRecord,
   type PrivateRecord,
   privateRerunOf,
   serializePrivateRecord,
 } from './private-record.js';
+import { NewerVersionError } from '../../util/json/fields.js';
 
 const MAX_ATTEMPTS = 20;
 
@@ -30,25 +29,16 @@ export async function privatePaths(files: ProjectFiles): Promise<Set<string>> {
   return new Set(names.map((name) => `${PRIVATE_RECORDS_FOLDER}/${name}.json`));
 }
 
-const unreadable = (path: string, cause: unknown): Error =>
-  new Error(`Cannot read ${path}: ${messageOf(cause)}.`, { cause });
-
-export async function readPrivateFile(files: ProjectFiles, path: string): Promise<PrivateRecord | undefined> {
-  try {
-    const text = await files.read(path);
-    // A browser creates a file empty, and then fills it.
-    return text ? parsePrivateRecord(text) : undefined;
-  } catch (cause) {
-    throw unreadable(path, cause);
-  }
-}
+/** A browser creates a file empty, and then fills it. */
+export const readPrivateFile = (files: ProjectFiles, path: string): Promise<PrivateRecord | undefined> =>
+  readParsed(files, path, (text) => (text ? parsePrivateRecord(text) : undefined));
 
 /** A damaged file holds nothing that a person made, and is replaced. A newer one is not. */
 function parseToReplace(path: string, text: string): PrivateRecord | undefined {
   try {
     return parsePrivateRecord(text);
   } catch (cause) {
-    if (cause instanceof NewerVersionError) throw unreadable(path, cause);
+    if (cause instanceof NewerVersionError) throw cannotRead(path, cause);
     return undefined;
   }
 }

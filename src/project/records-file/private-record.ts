@@ -11,7 +11,7 @@ import {
 import type { CallWithBody, InspectorRecord, RecordOutput } from '../../model/types.js';
 import { checksum } from '../../util/checksum.js';
 import { iso } from '../../util/format.js';
-import { aName, anAmount, aString, aTime, Fields } from '../../util/json/fields.js';
+import { aName, aString, aTime, Fields, requireVersion } from '../../util/json/fields.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { readJsonFile } from '../../util/json/syntax.js';
 import { JsonText } from '../../util/json/text.js';
@@ -34,8 +34,6 @@ export interface PrivateRecord {
   logs: Logs;
   rerun?: PrivateRerun;
 }
-
-export class NewerVersionError extends Error {}
 
 type Request = Pick<InspectorRecord, 'server' | 'toolName' | 'input'>;
 
@@ -82,10 +80,7 @@ function readRerun(fields: Fields, file: JsonText): PrivateRerun {
 export function parsePrivateRecord(text: string): PrivateRecord {
   const { value, json } = readJsonFile(text);
   const file = new Fields(value, '');
-  const version = file.required('version', anAmount);
-  if (version > VERSION) {
-    throw new NewerVersionError(`it has version ${version}, from a newer mcp-inspector-elements. Upgrade to use it`);
-  }
+  requireVersion(file, VERSION);
   const [logs, rerun] = [file.child('logs'), file.child('rerun')];
   return {
     id: file.required('id', aName),

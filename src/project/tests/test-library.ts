@@ -1,4 +1,3 @@
-import { messageOf } from '../../util/errors.js';
 import { expect } from '../../util/json/fields.js';
 import { safeSource } from '../../model/saved-tests/secrets/safe-source.js';
 import type { SecretHints } from '../../model/saved-tests/secrets/test-secrets.js';
@@ -8,7 +7,7 @@ import { slugOf } from '../../model/saved-tests/slug.js';
 import { aTestName, parseTest, readTest, serializeTest } from '../../model/saved-tests/test-format.js';
 import type { SavedTest, Test, TestRun } from '../../model/saved-tests/types.js';
 import { isStale, versionOf } from '../../model/saved-tests/versions.js';
-import { type BrokenFile, jsonIds } from './json-folder.js';
+import { type BrokenFile, jsonIds, readEach, readParsed } from '../json-files.js';
 import { TESTS_FOLDER } from '../paths.js';
 import type { ProjectFiles } from '../project-files.js';
 import { type StoredRun, TestResults } from './test-results.js';
@@ -115,17 +114,17 @@ export class TestLibrary {
 
   /** Every test that can be read. */
   async all(): Promise<SavedTest[]> {
-    return (await this.readAll(await this.ids())).saved;
+    return (await this.readAll(await this.ids())).found;
   }
 
   async list(): Promise<{ tests: TestSummary[]; broken: BrokenFile[] }> {
-    const { saved, broken } = await this.readAll(await this.ids());
-    const versions = versionsOf(saved);
+    const { found, broken } = await this.readAll(await this.ids());
+    const versions = versionsOf(found);
     const tested = await this.results.tested();
     const tests: TestSummary[] = [];
-    for (const { id, name, test } of saved) {
+    for (const { id, name, test } of found) {
       const results = await this.results.list(id, 1, tested);
-      const [last] = results.runs;
+      const [last] = results.found;
       broken.push(...results.broken.map(({ error }) => ({ id, error })));
       tests.push({
         id,
@@ -152,7 +151,7 @@ export class TestLibrary {
 
   /** Newest first. */
   async listRuns(testId: string, limit?: number): Promise<{ results: RunSummary[]; broken: BrokenFile[] }> {
-    const { runs, broken } = await this.results.list(testId, limit);
+    const { found: runs, broken } = await this.results.list(testId, limit);
     const versions = await this.currentVersions(runs);
     return { results: runs.map((run) => summarize(run, versions)), broken };
   }
@@ -164,31 +163,15 @@ export class TestLibrary {
 
   private async currentVersions(runs: TestRun[]): Promise<Versions> {
     const used = new Set(runs.flatMap(({ testVersions }) => Object.keys(testVersions)));
-    return versionsOf((await this.readAll((await this.ids()).filter((id) => used.has(id)))).saved);
+    return versionsOf((await this.readAll((await this.ids()).filter((id) => used.has(id)))).found);
   }
 
-  private async readAll(ids: string[]): Promise<{ saved: SavedTest[]; broken: BrokenFile[] }> {
-    const saved: SavedTest[] = [];
-    const broken: BrokenFile[] = [];
-    for (const id of ids) {
-      try {
-        const test = await this.read(id);
-        if (test) saved.push(test);
-      } catch (error) {
-        broken.push({ id, error: messageOf(error) });
-      }
-    }
-    return { saved, broken };
+  private readAll(ids: string[]): Promise<{ found: SavedTest[]; broken: BrokenFile[] }> {
+    return readEach(ids, (id) => this.read(id));
   }
 
   private async read(id: string): Promise<SavedTest | undefined> {
-    try {
-      const text = await this.files.read(pathOf(id));
-      if (typeof text !== 'string') return undefined;
-      const { name = id, test } = parseTest(text);
-      return { id, name, test };
-    } catch (cause) {
-      throw new Error(`${pathOf(id)}: ${messageOf(cause)}`, { cause });
-    }
+    const file = await readParsed(this.files, pathOf(id), parseTest);
+    return file && { id, name: file.name ?? id, test: file.test };
   }
 }

@@ -1,9 +1,8 @@
-import { messageOf } from '../../util/errors.js';
 import { newId } from '../../util/ids.js';
 import { parseRun, serializeRun } from '../../model/saved-tests/run-format.js';
 import type { TestRun } from '../../model/saved-tests/types.js';
 import { makePrivate } from '../ignore-file.js';
-import { type BrokenFile, jsonIds } from './json-folder.js';
+import { type BrokenFile, jsonIds, readEach, readParsed } from '../json-files.js';
 import { RESULTS_FOLDER } from '../paths.js';
 import type { ProjectFiles } from '../project-files.js';
 
@@ -38,19 +37,8 @@ export class TestResults {
     testId: string,
     limit = KEPT_RUNS,
     tested?: ReadonlySet<string>,
-  ): Promise<{ runs: StoredRun[]; broken: BrokenFile[] }> {
-    const runs: StoredRun[] = [];
-    const broken: BrokenFile[] = [];
-    for (const runId of await this.runIds(testId, tested)) {
-      if (runs.length >= limit) break;
-      try {
-        const run = await this.read(testId, runId);
-        if (run) runs.push(run);
-      } catch (error) {
-        broken.push({ id: runId, error: messageOf(error) });
-      }
-    }
-    return { runs, broken };
+  ): Promise<{ found: StoredRun[]; broken: BrokenFile[] }> {
+    return readEach(await this.runIds(testId, tested), (runId) => this.read(testId, runId), limit);
   }
 
   async get(testId: string, runId: string): Promise<StoredRun> {
@@ -69,13 +57,7 @@ export class TestResults {
     return known ? (await jsonIds(this.files, `${RESULTS_FOLDER}/${testId}`)).reverse() : [];
   }
 
-  private async read(testId: string, runId: string): Promise<StoredRun | undefined> {
-    const path = pathOf(testId, runId);
-    try {
-      const text = await this.files.read(path);
-      return typeof text === 'string' ? { ...parseRun(text), runId, testId } : undefined;
-    } catch (cause) {
-      throw new Error(`${path}: ${messageOf(cause)}`, { cause });
-    }
+  private read(testId: string, runId: string): Promise<StoredRun | undefined> {
+    return readParsed(this.files, pathOf(testId, runId), (text) => ({ ...parseRun(text), runId, testId }));
   }
 }

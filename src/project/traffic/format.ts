@@ -1,9 +1,16 @@
-import { aName, anAmount, anArray, aString, aTime, Fields, oneOf } from '../../util/json/fields.js';
+import { aName, anAmount, aString, aTime, Fields, oneOf, requireVersion } from '../../util/json/fields.js';
 import { iso } from '../../util/format.js';
 import { parseJson, roundNumbers, stringifyJson } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
 import { type CallContext, type CallEnd, type CallStart, STATUSES, type Tool } from '../../model/types.js';
-import { contextOf, decodeEnd, decodeRoots, decodeStart, encodeEnd } from '../../model/calls/call-codec.js';
+import {
+  contextOf,
+  decodeEnd,
+  decodeRoots,
+  decodeStart,
+  decodeTools,
+  encodeEnd,
+} from '../../model/calls/call-codec.js';
 
 // The lines of a traffic log. docs/formats.md describes the format, which every later release must still read.
 
@@ -29,14 +36,6 @@ export type TrafficEntry =
   /** `unlogged` counts the calls that could not be written. */
   | { type: 'end'; endedAt: number; unlogged?: number };
 
-export class NewerLogError extends Error {
-  override name = 'NewerLogError';
-
-  constructor(readonly version: number) {
-    super(`It has version ${version}, and this inspector reads version ${TRAFFIC_VERSION}. Update the inspector`);
-  }
-}
-
 /** One line, with its line feed. */
 export function formatEntry(entry: TrafficEntry): string {
   const { type } = entry;
@@ -52,8 +51,7 @@ export function formatEntry(entry: TrafficEntry): string {
 }
 
 function readSession(fields: Fields): LoggedSession {
-  const version = fields.required('version', anAmount);
-  if (version > TRAFFIC_VERSION) throw new NewerLogError(version);
+  requireVersion(fields, TRAFFIC_VERSION);
   return {
     clientName: fields.optional('clientName', aString),
     server: fields.required('server', aName),
@@ -74,18 +72,13 @@ function readCall(fields: Fields, line: string): { call: LoggedCall; end: CallEn
   };
 }
 
-function readTool(tool: unknown, index: number): Tool {
-  const fields = new Fields(tool, `tools[${index}]`);
-  return { ...fields.raw, name: fields.required('name', aString) };
-}
-
 /** Throws for a faulty line. A type of line that a later release added gives undefined. */
 export function parseEntry(line: string): TrafficEntry | undefined {
   const fields = new Fields(parseJson(line), '');
   const type = fields.required('type', aName);
   if (type === 'session') return { type, session: readSession(fields) };
   if (type === 'call') return { type, ...readCall(fields, line) };
-  if (type === 'tools') return { type, tools: fields.required('tools', anArray).map(readTool) };
+  if (type === 'tools') return { type, tools: decodeTools(fields) };
   if (type !== 'end') return undefined;
   return { type, endedAt: fields.required('endedAt', aTime), unlogged: fields.optional('unlogged', anAmount) };
 }

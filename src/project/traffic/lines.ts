@@ -1,8 +1,9 @@
 import { messageOf } from '../../util/errors.js';
 import { formatSize, plural } from '../../util/format.js';
-import { MAX_LINE_BYTES, NewerLogError, parseEntry } from './format.js';
+import { MAX_LINE_BYTES, parseEntry } from './format.js';
 import { LINE_FEED, pathOf } from './log-source.js';
 import type { LogProgress } from './position.js';
+import { NewerVersionError } from '../../util/json/fields.js';
 
 const BATCH_LINES = 500;
 
@@ -28,9 +29,9 @@ export function consume(name: string, bytes: Uint8Array, progress: LogProgress):
         faults.push(`${pathOf(name)} lacks ${plural(entry.unlogged, 'call')}, which could not be written.`);
       }
     } catch (error) {
-      if (error instanceof NewerLogError) {
+      if (error instanceof NewerVersionError) {
         progress.closed = { closed: true, version: error.version };
-        faults.push(`${pathOf(name)} was not read. ${error.message}.`);
+        faults.push(`${pathOf(name)} was not read: ${error.message}.`);
       } else skip(position.lines, error instanceof SyntaxError ? 'It is not JSON' : messageOf(error));
     }
   }

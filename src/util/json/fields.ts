@@ -78,3 +78,15 @@ export class Fields {
     return value && new Fields(value, this.pathOf(key));
   }
 }
+
+export class NewerVersionError extends Error {
+  constructor(readonly version: number) {
+    super(`it has version ${version}, from a newer mcp-inspector-elements. Upgrade to use it`);
+  }
+}
+
+export function requireVersion(file: Fields, supported: number): void {
+  const version = file.required('version', anAmount);
+  if (version > supported) throw new NewerVersionError(version);
+  if (version !== supported) throw new Error(`version must be ${supported}, but it is ${version}`);
+}

@@ -138,7 +138,7 @@ test('a newer version and an unreadable log are each reported once, and hide no 
   assert.deepEqual(states, ['a completed']);
   assert.match(
     faults.sort().join('\n'),
-    /^\S+s1.jsonl was not read. It has version 2.*\nCannot read \S+s2.jsonl: EISDIR.*$/,
+    /^\S+s1.jsonl was not read: it has version 2.*\nCannot read \S+s2.jsonl: EISDIR.*$/,
   );
   append(callLine('newer'));
   assert.deepEqual((await poll(reader)).batches, []);
