@@ -25,12 +25,6 @@ export const callStyles = css`
   .failure {
     color: var(--_error);
   }
-  .rate-good {
-    --_pressed: var(--_success);
-  }
-  .rate-bad {
-    --_pressed: var(--_error);
-  }
   .bodies {
     display: grid;
     grid-template-columns: minmax(0, 2fr) minmax(0, 3fr);

@@ -30,6 +30,7 @@ import { banner, empty, emptyList } from '../widgets/notices.js';
 import { isInPanel, storeProblem } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import { byStart } from '../../model/records/judged.js';
+import { viewStyles } from '../base/styles/layout.styles.js';
 
 const PAGE = 25;
 
@@ -50,13 +51,7 @@ export class FlaggedView extends InspectorElement {
     historyStyles,
     recordsStyles,
     css`
-      :host {
-        display: flex;
-        flex: 1;
-        flex-direction: column;
-        min-height: 0;
-        container-type: inline-size;
-      }
+      ${viewStyles}
       .records {
         position: relative;
         flex: 1;

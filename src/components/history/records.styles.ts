@@ -97,10 +97,4 @@ export const recordsStyles = css`
     flex-basis: 100%;
     font-size: var(--_small);
   }
-  .rate-good {
-    --_pressed: var(--_success);
-  }
-  .rate-bad {
-    --_pressed: var(--_error);
-  }
 `;

@@ -1,13 +1,8 @@
 import { css } from 'lit';
+import { viewStyles } from '../base/styles/layout.styles.js';
 
 export const panelStyles = css`
-  :host {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
-    min-height: 0;
-    container-type: inline-size;
-  }
+  ${viewStyles}
   .top {
     gap: 0 12px;
     padding-block: 0;

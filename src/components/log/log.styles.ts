@@ -1,15 +1,10 @@
 import { css } from 'lit';
+import { viewStyles } from '../base/styles/layout.styles.js';
 
 export const ROW_HEIGHT = 24;
 
 export const logStyles = css`
-  :host {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
-    min-height: 0;
-    container-type: inline-size;
-  }
+  ${viewStyles}
   input.grow {
     flex-basis: 120px;
     width: 0;

@@ -1,23 +1,14 @@
 import { css } from 'lit';
+import { tableStyles } from '../base/styles/layout.styles.js';
 
 export const sessionsTableStyles = css`
+  ${tableStyles}
   .sessions {
     container-type: inline-size;
   }
   .bar {
     position: sticky;
     bottom: 0;
-  }
-  table {
-    width: 100%;
-    border-collapse: collapse;
-    font-size: var(--_small);
-    font-variant-numeric: tabular-nums;
-    white-space: nowrap;
-  }
-  tr {
-    height: var(--_row);
-    border-bottom: var(--_line);
   }
   th,
   td {
@@ -29,12 +20,6 @@ export const sessionsTableStyles = css`
     top: 0;
     background: var(--_surface);
     font-weight: 600;
-  }
-  tbody tr {
-    cursor: pointer;
-  }
-  tbody tr:hover {
-    background: var(--_hover);
   }
   tbody tr[aria-current] {
     background: var(--_selected);

@@ -1,6 +1,8 @@
 import { css } from 'lit';
+import { tableStyles } from '../base/styles/layout.styles.js';
 
 export const statsStyles = css`
+  ${tableStyles}
   :host {
     container-type: inline-size;
   }
@@ -10,17 +12,6 @@ export const statsStyles = css`
   }
   .scroller {
     overflow-x: auto;
-  }
-  table {
-    width: 100%;
-    border-collapse: collapse;
-    font-size: var(--_small);
-    font-variant-numeric: tabular-nums;
-    white-space: nowrap;
-  }
-  tr {
-    height: var(--_row);
-    border-bottom: var(--_line);
   }
   thead tr {
     background: var(--_surface);
@@ -60,12 +51,6 @@ export const statsStyles = css`
   }
   [aria-sort='ascending'] .icon {
     rotate: -90deg;
-  }
-  tbody tr {
-    cursor: pointer;
-  }
-  tbody tr:hover {
-    background: var(--_hover);
   }
   td {
     --_tone: var(--_accent);

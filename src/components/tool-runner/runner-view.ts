@@ -16,19 +16,16 @@ import '../widgets/questions/questions.js';
 import '../widgets/servers/idle-servers.js';
 import '../widgets/servers/server-banners.js';
 import { Tooltips } from '../widgets/tooltips.js';
+import { viewStyles } from '../base/styles/layout.styles.js';
 
 /** The body of `<mcp-tool-runner>`. Private. */
 export class RunnerView extends InspectorElement {
   static override styles = [
     baseStyles,
     css`
+      ${viewStyles}
       :host {
-        display: flex;
-        flex: 1;
-        flex-direction: column;
-        min-height: 0;
         overflow: auto;
-        container-type: inline-size;
       }
       .bar {
         border-bottom: 0;

@@ -51,12 +51,6 @@ export class ResultReview extends InspectorElement {
       .note {
         flex-basis: 100%;
       }
-      .rate-good {
-        --_pressed: var(--_success);
-      }
-      .rate-bad {
-        --_pressed: var(--_error);
-      }
     `,
   ];
 

@@ -128,6 +128,12 @@ export const baseStyles = css`
     background: color-mix(in srgb, currentColor 9%, transparent) !important;
     color: var(--_pressed, var(--_accent));
   }
+  .rate-good {
+    --_pressed: var(--_success);
+  }
+  .rate-bad {
+    --_pressed: var(--_error);
+  }
   .primary {
     border-color: transparent;
     background: var(--_accent);

@@ -1,14 +1,9 @@
 import { css } from 'lit';
+import { viewStyles } from './layout.styles.js';
 
 /** A list beside a detail pane; above it in a narrow container. The host holds `.split > .side + .main`. */
 export const splitStyles = css`
-  :host {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
-    min-height: 0;
-    container-type: inline-size;
-  }
+  ${viewStyles}
   .split {
     display: flex;
     flex: 1;
