@@ -6,7 +6,7 @@ const publicOnly = {
   name: 'public-only',
   packageLinkPhase({ customElementsManifest: manifest }) {
     for (const module of manifest.modules) {
-      module.declarations = module.declarations.filter(({ tagName }) => tagName);
+      module.declarations = module.declarations.filter(({ tagName }) => tagName?.startsWith('mcp-'));
       for (const element of module.declarations) {
         element.members = element.members?.filter((member) => member.description && !member.privacy && !member.static);
         element.events = element.events?.filter(({ description }) => description);

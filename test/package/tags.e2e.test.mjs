@@ -42,7 +42,9 @@ test('an entry can reach the definition of every tag that it renders', () => {
   const missing = TAGS.flatMap((tag) => {
     const code = reachableCode(inRepo(`dist/lib/tags/${tag}.js`));
     const rendered = new Set([...code.matchAll(/<\/(mcpi?-[\w-]+)/g)].map(([, name]) => name));
-    return [...rendered].filter((name) => !code.includes(`define("${name}"`)).map((name) => `${tag} lacks ${name}`);
+    return [...rendered]
+      .filter((name) => !code.includes(`customElement("${name}")`))
+      .map((name) => `${tag} lacks ${name}`);
   });
   assert.deepEqual(missing, []);
 });

@@ -4,7 +4,7 @@ import { declaredHints } from '../../model/definitions/hints.js';
 import { isObject, jsonInText } from '../../util/json/json.js';
 import type { ToolAnnotations } from '../../model/types.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import { hintBadge, hintStyles } from '../widgets/hint-badge.js';
 
@@ -21,6 +21,7 @@ function fromAttribute(text: string | null): ToolAnnotations | undefined {
  * @tag mcp-annotation-badges
  * @csspart badge - One hint.
  */
+@customElement('mcp-annotation-badges')
 export class McpAnnotationBadges extends LitElement {
   static override styles = [
     baseStyles,
@@ -56,8 +57,6 @@ export class McpAnnotationBadges extends LitElement {
     return html`${declaredHints(annotations).map((hint) => hintBadge(hint, this.compact ? 'compact' : 'full'))}`;
   }
 }
-
-define('mcp-annotation-badges', McpAnnotationBadges);
 
 declare global {
   interface HTMLElementTagNameMap {

@@ -4,7 +4,7 @@ import { sharedSymbol, VERSION } from '../../util/shared-symbol.js';
 const OURS = sharedSymbol('element');
 
 /** Registers a tag, unless there is no DOM or the tag is taken. */
-export function define(tag: string, element: CustomElementConstructor): void {
+function define(tag: string, element: CustomElementConstructor): void {
   if (!globalThis.customElements) return;
   const holder = customElements.get(tag);
   if (!holder) return customElements.define(tag, Object.assign(element, { [OURS]: true }));
@@ -13,4 +13,9 @@ export function define(tag: string, element: CustomElementConstructor): void {
   // A view cannot work with another version's private element. Its `Chunk` shows this error.
   if (tag.startsWith('mcpi-')) throw new Error(`${conflict}. Load only one version on a page.`);
   console.warn(`[mcp-inspector] ${conflict}, so this package's <${tag}> is not used.`);
+}
+
+/** Unlike Lit's decorator, it can be loaded in Node and twice. lit-analyzer finds an element by this name. */
+export function customElement(tag: string): (element: CustomElementConstructor) => void {
+  return (element) => define(tag, element);
 }

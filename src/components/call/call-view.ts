@@ -11,7 +11,7 @@ import type { Call, CallWithBody, HostReview, Rating, RecordSummary } from '../.
 import { messageOf } from '../../util/errors.js';
 import { formatDuration, formatTime, iso } from '../../util/format.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { fire } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { tell } from '../base/private-events.js';
@@ -39,6 +39,7 @@ interface Subject extends HostReview {
 }
 
 /** The body of `<mcp-call>`. Private. It tells its parent `mcpi-toggle`. */
+@customElement('mcpi-call-view')
 export class CallView extends InspectorElement {
   static override styles = [baseStyles, callStyles];
 
@@ -172,13 +173,5 @@ export class CallView extends InspectorElement {
       }
       ${author ? html`<p class="muted">Reviewed by ${author}</p>` : nothing}
     </div>`;
-  }
-}
-
-define('mcpi-call-view', CallView);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-call-view': CallView;
   }
 }

@@ -3,7 +3,7 @@ import { property } from 'lit/decorators.js';
 import type { ImportedCall } from '../../model/calls/imported-call.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { widthStyles } from '../base/styles/width.styles.js';
 
@@ -15,6 +15,7 @@ const view = new Chunk('call', () => import('./call-view.js'));
  * @tag mcp-call
  * @fires {InspectorEventMap['mcp-review']} mcp-review - The user rated the call, or changed its comment.
  */
+@customElement('mcp-call')
 export class McpCall extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -47,8 +48,6 @@ export class McpCall extends InspectorElement {
     )}`;
   }
 }
-
-define('mcp-call', McpCall);
 
 declare global {
   interface HTMLElementTagNameMap {

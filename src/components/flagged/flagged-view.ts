@@ -13,7 +13,7 @@ import { watchStatusOf } from '../../inspector/watch/watch-status.js';
 import type { RecordSummary } from '../../model/types.js';
 import { formatCount } from '../../util/format.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { VisiblePoll } from '../base/visible-poll.js';
 import { historyStyles } from '../history/history.styles.js';
@@ -45,6 +45,7 @@ function byTool(records: RecordSummary[]): RecordSummary[] {
 }
 
 /** The body of `<mcp-flagged>`. Private. */
+@customElement('mcpi-flagged-view')
 export class FlaggedView extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -153,13 +154,5 @@ export class FlaggedView extends InspectorElement {
       </div>`,
     )}
     ${rest > 0 ? empty(html`<button @click=${() => (this.limit += PAGE)}>Show more</button> ${rest} not shown`) : nothing}`;
-  }
-}
-
-define('mcpi-flagged-view', FlaggedView);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-flagged-view': FlaggedView;
   }
 }

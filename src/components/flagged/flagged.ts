@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { paneStyles } from '../base/styles/pane.styles.js';
 import { emptySlot } from '../widgets/notices.js';
@@ -16,6 +16,7 @@ const view = new Chunk('flagged records', () => import('./flagged-view.js'));
  * @csspart row - One record.
  * @fires {InspectorEventMap['mcp-review']} mcp-review - A rating or a comment was saved.
  */
+@customElement('mcp-flagged')
 export class McpFlagged extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
@@ -24,8 +25,6 @@ export class McpFlagged extends InspectorElement {
     return html`${view.render(() => html`<mcpi-flagged-view>${emptySlot(`Nothing is flagged.${hint}`)}</mcpi-flagged-view>`)}`;
   }
 }
-
-define('mcp-flagged', McpFlagged);
 
 declare global {
   interface HTMLElementTagNameMap {

@@ -15,7 +15,7 @@ import type { CallFilter } from '../../model/calls/call-filter.js';
 import { SERVERS_APART } from '../../model/calls/session-servers.js';
 import { plural } from '../../util/format.js';
 import { indexAfterKey } from '../base/arrow-keys.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { cannotRead } from '../widgets/cannot-read.js';
 import { icon } from '../widgets/icons.js';
@@ -38,6 +38,7 @@ const ROW_HEIGHT = 28;
 const ROWS_ABOVE = 3;
 
 /** Every call, newest first, with filters. Private. */
+@customElement('mcpi-all-calls')
 export class AllCalls extends InspectorElement {
   @property({ attribute: false }) state!: ListState;
   @property({ attribute: false }) columns?: string | null;
@@ -255,13 +256,5 @@ export class AllCalls extends InspectorElement {
       const pruned = dropped ? ` The history's limits then dropped its ${plural(dropped.calls, 'oldest call')}.` : '';
       this.notice = `Imported ${plural(imported, 'call')}; ${skipped} seen before.${pruned}${leftOut}`;
     });
-  }
-}
-
-define('mcpi-all-calls', AllCalls);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-all-calls': AllCalls;
   }
 }

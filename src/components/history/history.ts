@@ -9,7 +9,7 @@ import { workbenchOf } from '../../inspector/workbench/workbench.js';
 import type { CallFilter } from '../../model/calls/call-filter.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { fire } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { widthStyles } from '../base/styles/width.styles.js';
@@ -35,6 +35,7 @@ const report = new Chunk('report', () => import('../widgets/job-report.js'));
  * @fires {InspectorEventMap['mcp-call-select']} mcp-call-select - The user opened a call, or closed the selected one.
  * @fires {InspectorEventMap['mcp-review']} mcp-review - A rating or a comment was saved.
  */
+@customElement('mcp-history')
 export class McpHistory extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -144,8 +145,6 @@ export class McpHistory extends InspectorElement {
     );
   }
 }
-
-define('mcp-history', McpHistory);
 
 declare global {
   interface HTMLElementTagNameMap {

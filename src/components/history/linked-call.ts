@@ -1,7 +1,7 @@
 import { html } from 'lit';
 import { property } from 'lit/decorators.js';
 import { OneCall } from '../../inspector/history/one-call.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { cannotRead } from '../widgets/cannot-read.js';
 import { banner } from '../widgets/notices.js';
@@ -9,6 +9,7 @@ import './record/record-row.js';
 import type { RowLayout } from './record/record-row.js';
 
 /** A selected call that the list lacks: a filter hides it, or a source has not been read that far. Private. */
+@customElement('mcpi-linked-call')
 export class LinkedCall extends InspectorElement {
   @property({ attribute: false }) callId = '';
   @property({ attribute: false }) layout?: RowLayout;
@@ -29,13 +30,5 @@ export class LinkedCall extends InspectorElement {
       <div role="list" aria-label="Selected call">
         <mcpi-record-row data-id=${this.callId} .record=${row} .layout=${this.layout} .open=${true}></mcpi-record-row>
       </div>`;
-  }
-}
-
-define('mcpi-linked-call', LinkedCall);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-linked-call': LinkedCall;
   }
 }

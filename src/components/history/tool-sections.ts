@@ -7,7 +7,7 @@ import type { RecordSummary } from '../../model/types.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { reviewingOf } from '../../inspector/reviews/reviewing.js';
 import { adoptStyles } from '../base/styles/adopt-styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { cannotRead } from '../widgets/cannot-read.js';
@@ -42,6 +42,7 @@ function showOpened({ target }: Event): void {
 }
 
 /** One tool's Flagged, Unrated and Archived. Private. */
+@customElement('mcpi-tool-sections')
 export class ToolSections extends InspectorElement {
   @property() toolName = '';
   @property() server?: string;
@@ -155,13 +156,5 @@ export class ToolSections extends InspectorElement {
       const ids = section === 'unrated' ? await history.unratedIds() : history[section].map(({ id }) => id);
       await this.use(reviewingOf).delete(ids, this.getRootNode());
     });
-  }
-}
-
-define('mcpi-tool-sections', ToolSections);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-tool-sections': ToolSections;
   }
 }

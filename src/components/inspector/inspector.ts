@@ -2,7 +2,7 @@ import { css, html, type TemplateResult } from 'lit';
 import { McpProvider } from '../provider/provider.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { widthStyles } from '../base/styles/width.styles.js';
 
 const panel = new Chunk('inspector', () => import('./panel.js'));
@@ -14,6 +14,7 @@ const panel = new Chunk('inspector', () => import('./panel.js'));
  * @slot - Shown under the panel. The tags in it use the panel's inspector.
  * @csspart row - One record or call in the history.
  */
+@customElement('mcp-inspector')
 export class McpInspector extends McpProvider {
   static override styles = [
     baseStyles,
@@ -39,8 +40,6 @@ export class McpInspector extends McpProvider {
     return html`${panel.render(() => html`<mcpi-panel></mcpi-panel>`)}<slot></slot>`;
   }
 }
-
-define('mcp-inspector', McpInspector);
 
 declare global {
   interface HTMLElementTagNameMap {

@@ -4,7 +4,7 @@ import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { pointersOf } from '../../inspector/workbench/pointers.js';
 import { ShownLists } from '../../inspector/servers/shown-lists.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { storeProblem } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
@@ -18,6 +18,7 @@ import { LISTS, type View, VIEWS } from './views.js';
 const NAMES = Object.keys(VIEWS) as View[];
 
 /** The body of `<mcp-inspector>`. Private. */
+@customElement('mcpi-panel')
 export class Panel extends InspectorElement {
   static override styles = [baseStyles, panelStyles];
 
@@ -100,13 +101,5 @@ export class Panel extends InspectorElement {
     if (next === undefined) return;
     event.preventDefault();
     this.show(NAMES.at(next) ?? this.view);
-  }
-}
-
-define('mcpi-panel', Panel);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-panel': Panel;
   }
 }

@@ -7,7 +7,7 @@ import { codeStyles } from '../widgets/result/code.js';
 import { indexAfterKey } from '../base/arrow-keys.js';
 import { formatCount } from '../../util/format.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { valueOf } from '../base/events.js';
 import { copyText, download } from '../base/files.js';
 import { icon } from '../widgets/icons.js';
@@ -20,6 +20,7 @@ import { entryDetail, entryRow } from './log-entry.js';
 import { logStyles, ROW_HEIGHT } from './log.styles.js';
 
 /** The body of `<mcp-log>`. Private. */
+@customElement('mcpi-log-view')
 export class LogView extends InspectorElement {
   static override styles = [baseStyles, codeStyles, virtualStyles, logStyles];
 
@@ -204,13 +205,5 @@ export class LogView extends InspectorElement {
     this.feed.clear();
     this.selected = undefined;
     this.isAtEnd = true;
-  }
-}
-
-define('mcpi-log-view', LogView);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-log-view': LogView;
   }
 }

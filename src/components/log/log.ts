@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { paneStyles } from '../base/styles/pane.styles.js';
 import { emptySlot } from '../widgets/notices.js';
@@ -14,6 +14,7 @@ const view = new Chunk('log', () => import('./log-view.js'));
  * @tag mcp-log
  * @slot empty - Shown in place of the default text while the list is empty.
  */
+@customElement('mcp-log')
 export class McpLog extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
@@ -21,8 +22,6 @@ export class McpLog extends InspectorElement {
     return html`${view.render(() => html`<mcpi-log-view>${emptySlot('Nothing yet. Traffic appears here as servers are used.')}</mcpi-log-view>`)}`;
   }
 }
-
-define('mcp-log', McpLog);
 
 declare global {
   interface HTMLElementTagNameMap {

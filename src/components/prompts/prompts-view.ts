@@ -9,7 +9,7 @@ import { settingsOf, telemetryOf } from '../../inspector/core-services.js';
 import { Selection } from '../../inspector/workbench/selection.js';
 import { blocksView } from '../widgets/result/blocks.js';
 import { argumentFields } from '../widgets/argument-fields.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { offer } from '../base/events.js';
 import { copyText } from '../base/files.js';
 import { LibraryView, type Listed } from '../widgets/library-view.js';
@@ -28,6 +28,7 @@ interface Asked {
 }
 
 /** The body of `<mcp-prompts>`. Private. */
+@customElement('mcpi-prompts-view')
 export class PromptsView extends LibraryView {
   static override styles = [
     ...LibraryView.styles,
@@ -230,13 +231,5 @@ export class PromptsView extends LibraryView {
     if (repeat) return;
     this.pick(entry);
     this.insert(entry);
-  }
-}
-
-define('mcpi-prompts-view', PromptsView);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-prompts-view': PromptsView;
   }
 }

@@ -2,7 +2,7 @@ import { html, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { paneStyles } from '../base/styles/pane.styles.js';
 import { isInPanel } from '../widgets/store-problem.js';
@@ -15,6 +15,7 @@ const view = new Chunk('prompts', () => import('./prompts-view.js'));
  * @tag mcp-prompts
  * @fires {InspectorEventMap['mcp-prompt-insert']} mcp-prompt-insert - The user inserted a prompt.
  */
+@customElement('mcp-prompts')
 export class McpPrompts extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
@@ -25,8 +26,6 @@ export class McpPrompts extends InspectorElement {
     return html`${view.render(() => html`<mcpi-prompts-view .target=${this.for} .showsAlerts=${!isInPanel(this)}></mcpi-prompts-view>`)}`;
   }
 }
-
-define('mcp-prompts', McpPrompts);
 
 declare global {
   interface HTMLElementTagNameMap {

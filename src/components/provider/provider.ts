@@ -6,7 +6,7 @@ import type { Unsubscribe } from '../../util/emitter.js';
 import { untracked } from '../../util/signals.js';
 import { problemsOf } from '../../inspector/core-services.js';
 import { heldServersOf, type Hold } from '../../inspector/servers/held-servers.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { inspectorContext, telemetryOutlet } from '../base/inspector-element.js';
 import { RestrictedElement } from '../base/restricted-element.js';
 
@@ -21,6 +21,7 @@ import { RestrictedElement } from '../base/restricted-element.js';
  * @fires {InspectorEventMap['mcp-review']} mcp-review - A rating or a comment was saved.
  * @fires {InspectorEventMap['mcp-telemetry']} mcp-telemetry - Something happened: a refresh, a selection, a call.
  */
+@customElement('mcp-provider')
 export class McpProvider extends RestrictedElement {
   static override styles: CSSResultGroup = css`
     :host {
@@ -92,8 +93,6 @@ export class McpProvider extends RestrictedElement {
     }
   }
 }
-
-define('mcp-provider', McpProvider);
 
 declare global {
   interface HTMLElementTagNameMap {

@@ -7,13 +7,14 @@ import { formatSize, formatTime, plural } from '../../util/format.js';
 import { problemsOf } from '../../inspector/core-services.js';
 import { blocksView } from '../widgets/result/blocks.js';
 import { argumentFields } from '../widgets/argument-fields.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { valueOf } from '../base/events.js';
 import { icon } from '../widgets/icons.js';
 import { LibraryView, type Listed } from '../widgets/library-view.js';
 import { banner, empty } from '../widgets/notices.js';
 
 /** The body of `<mcp-resources>`. Private. */
+@customElement('mcpi-resources-view')
 export class ResourcesView extends LibraryView {
   protected readonly kinds: Listed['kind'][] = ['resources', 'resourceTemplates'];
   protected readonly noun = 'resource';
@@ -138,13 +139,5 @@ export class ResourcesView extends LibraryView {
           </section>`
         : nothing
     }`;
-  }
-}
-
-define('mcpi-resources-view', ResourcesView);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-resources-view': ResourcesView;
   }
 }

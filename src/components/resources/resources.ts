@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { paneStyles } from '../base/styles/pane.styles.js';
 import { isInPanel } from '../widgets/store-problem.js';
@@ -13,6 +13,7 @@ const view = new Chunk('resources', () => import('./resources-view.js'));
  *
  * @tag mcp-resources
  */
+@customElement('mcp-resources')
 export class McpResources extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
@@ -20,8 +21,6 @@ export class McpResources extends InspectorElement {
     return html`${view.render(() => html`<mcpi-resources-view .showsAlerts=${!isInPanel(this)}></mcpi-resources-view>`)}`;
   }
 }
-
-define('mcp-resources', McpResources);
 
 declare global {
   interface HTMLElementTagNameMap {

@@ -11,7 +11,7 @@ import { serversOf } from '../../inspector/servers/servers.js';
 import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
 import { formatTokens } from '../../model/labels.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { empty } from '../widgets/notices.js';
 import { Tooltips } from '../widgets/tooltips.js';
@@ -44,6 +44,7 @@ const fact = (term: string, value: unknown): unknown =>
     : nothing;
 
 /** The body of `<mcp-servers>`. Private. */
+@customElement('mcpi-servers-view')
 export class ServersView extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -174,13 +175,5 @@ export class ServersView extends InspectorElement {
     if (!this.latencies.has(live)) this.latencies.set(live, 'Measuring…');
     this.latencies.set(live, await live.connection.ping().then(formatDuration, messageOf));
     this.requestUpdate();
-  }
-}
-
-define('mcpi-servers-view', ServersView);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-servers-view': ServersView;
   }
 }

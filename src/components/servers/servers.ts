@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { paneStyles } from '../base/styles/pane.styles.js';
 import { isInPanel } from '../widgets/store-problem.js';
@@ -13,6 +13,7 @@ const view = new Chunk('servers', () => import('./servers-view.js'));
  *
  * @tag mcp-servers
  */
+@customElement('mcp-servers')
 export class McpServers extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
@@ -20,8 +21,6 @@ export class McpServers extends InspectorElement {
     return html`${view.render(() => html`<mcpi-servers-view .showsAlerts=${!isInPanel(this)}></mcpi-servers-view>`)}`;
   }
 }
-
-define('mcp-servers', McpServers);
 
 declare global {
   interface HTMLElementTagNameMap {

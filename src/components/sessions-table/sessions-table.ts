@@ -9,7 +9,7 @@ import type { Session } from '../../model/types.js';
 import { sharedFilterOf } from '../../inspector/history/shared-filter.js';
 import { moveFocus } from '../base/arrow-keys.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { fire } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { widthStyles } from '../base/styles/width.styles.js';
@@ -31,6 +31,7 @@ const now = clock(1000);
  * @csspart session - One session's row.
  * @fires {InspectorEventMap['mcp-session-select']} mcp-session-select - A row was picked. Cancel it to route by yourself.
  */
+@customElement('mcp-sessions-table')
 export class McpSessionsTable extends InspectorElement {
   static override styles = [baseStyles, widthStyles, sessionsTableStyles];
 
@@ -125,8 +126,6 @@ export class McpSessionsTable extends InspectorElement {
     });
   }
 }
-
-define('mcp-sessions-table', McpSessionsTable);
 
 declare global {
   interface HTMLElementTagNameMap {

@@ -11,7 +11,7 @@ import { messageOf } from '../../util/errors.js';
 import { formatCount, formatDuration, plural } from '../../util/format.js';
 import { moveFocus } from '../base/arrow-keys.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { tell } from '../base/private-events.js';
 import { cannotRead } from '../widgets/cannot-read.js';
@@ -76,6 +76,7 @@ const COLUMNS: Column[] = [
 ];
 
 /** The body of `<mcp-stats>`. Private. */
+@customElement('mcpi-stats-view')
 export class StatsView extends InspectorElement {
   static override styles = [baseStyles, statsStyles];
 
@@ -227,13 +228,5 @@ export class StatsView extends InspectorElement {
     const by = this.sort.column?.leadsTo;
     this.use(sharedFilterOf).show({ parts: { ...this.chosen, server, tool }, isWhole: true, sort: by && { by } });
     tell((this.getRootNode() as ShadowRoot).host, 'mcpi-calls-shown');
-  }
-}
-
-define('mcpi-stats-view', StatsView);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-stats-view': StatsView;
   }
 }

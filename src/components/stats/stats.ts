@@ -3,7 +3,7 @@ import { property } from 'lit/decorators.js';
 import type { CallFilter } from '../../model/calls/call-filter.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { widthStyles } from '../base/styles/width.styles.js';
 import { emptySlot } from '../widgets/notices.js';
@@ -17,6 +17,7 @@ const view = new Chunk('statistics', () => import('./stats-view.js'));
  * @tag mcp-stats
  * @slot empty - Shown when there are no calls.
  */
+@customElement('mcp-stats')
 export class McpStats extends InspectorElement {
   static override styles = [baseStyles, widthStyles];
 
@@ -35,8 +36,6 @@ export class McpStats extends InspectorElement {
     );
   }
 }
-
-define('mcp-stats', McpStats);
 
 declare global {
   interface HTMLElementTagNameMap {

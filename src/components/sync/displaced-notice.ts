@@ -4,7 +4,7 @@ import { displacedChangesOf } from '../../inspector/sync/displaced-changes.js';
 import type { DisplacedRecord } from '../../model/records/displaced.js';
 import { oneLine, plural } from '../../util/format.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner } from '../widgets/notices.js';
 import { question } from '../widgets/confirmation.js';
@@ -25,6 +25,7 @@ function whatWasKept({ rating, comment, others }: DisplacedRecord): string {
 }
 
 /** Counts what outside changes of the records file displaced, and offers to write it back. Private. */
+@customElement('mcpi-displaced-notice')
 export class DisplacedNotice extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -102,13 +103,5 @@ export class DisplacedNotice extends InspectorElement {
       <span class="text"><b>${toolName}</b> <code>${oneLine(inputPreview, 60)}</code>: ${whatWasKept(record)}</span>
       <button class="quiet" aria-label="Restore ${toolName} ${inputPreview}" @click=${restore}>Restore</button>
     </li>`;
-  }
-}
-
-define('mcpi-displaced-notice', DisplacedNotice);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-displaced-notice': DisplacedNotice;
   }
 }

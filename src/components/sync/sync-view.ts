@@ -7,7 +7,7 @@ import { OtherProjectError, syncOf } from '../../inspector/sync/sync.js';
 import { plural } from '../../util/format.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { download, pickJsonFile } from '../base/files.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
@@ -48,6 +48,7 @@ function describe({ status, folder, records = 0, error }: SyncState, hasPicker: 
 }
 
 /** The body of `<mcp-sync>`. Private. */
+@customElement('mcpi-sync-view')
 export class SyncView extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -199,13 +200,5 @@ export class SyncView extends InspectorElement {
 
   private async import(file: File | undefined): Promise<void> {
     if (file) this.notice = `Merged ${plural(await this.use(syncOf).importFile(file), 'record')} from ${file.name}.`;
-  }
-}
-
-define('mcpi-sync-view', SyncView);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-sync-view': SyncView;
   }
 }

@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { widthStyles } from '../base/styles/width.styles.js';
 import { InspectorElement } from '../base/inspector-element.js';
 
@@ -12,6 +12,7 @@ const view = new Chunk('sync status', () => import('./sync-view.js'));
  *
  * @tag mcp-sync
  */
+@customElement('mcp-sync')
 export class McpSync extends InspectorElement {
   static override styles = [baseStyles, widthStyles];
 
@@ -19,8 +20,6 @@ export class McpSync extends InspectorElement {
     return html`${view.render(() => html`<mcpi-sync-view></mcpi-sync-view>`)}`;
   }
 }
-
-define('mcp-sync', McpSync);
 
 declare global {
   interface HTMLElementTagNameMap {

@@ -3,12 +3,13 @@ import { html } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { SavedTests, TestSummary } from '../../inspector/jobs/saved-tests.js';
 import { messageOf } from '../../util/errors.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { banner, empty } from '../widgets/notices.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { runLine, runView } from './run-view.js';
 
 /** A test's stored runs, and the steps of one: the newest, until the user picks another. Private. */
+@customElement('mcpi-past-runs')
 export class PastRuns extends InspectorElement {
   @property({ attribute: false }) tests!: SavedTests;
   @property({ attribute: false }) test!: TestSummary;
@@ -47,13 +48,5 @@ export class PastRuns extends InspectorElement {
         </div>
         ${runView(run)}
       </div>`;
-  }
-}
-
-define('mcpi-past-runs', PastRuns);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-past-runs': PastRuns;
   }
 }

@@ -15,7 +15,7 @@ import type { ProposedOutput } from '../../model/saved-tests/propose/proposal.js
 import type { CallStep } from '../../model/saved-tests/types.js';
 import type { RecordSummary } from '../../model/types.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { valueOf } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner } from '../widgets/notices.js';
@@ -31,6 +31,7 @@ interface StepEdit {
 }
 
 /** Turns a record, or several as one scenario, into a saved test. Private. It tells its parent `mcpi-close`. */
+@customElement('mcpi-save-test')
 export class SaveTest extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -220,13 +221,5 @@ export class SaveTest extends InspectorElement {
     const selection = this.use(selectionOf);
     if (this.record && !selection.has(this.record)) selection.toggle(this.record);
     tell(this, 'mcpi-close');
-  }
-}
-
-define('mcpi-save-test', SaveTest);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-save-test': SaveTest;
   }
 }

@@ -4,13 +4,14 @@ import { selectionOf } from '../../inspector/reviews/selection.js';
 import type { RecordSummary } from '../../model/types.js';
 import { plural } from '../../util/format.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { tell } from '../base/private-events.js';
 import { icon } from '../widgets/icons.js';
 import './save-test.js';
 
 /** Counts the selected rows, and saves them as one test. Private. It tells its parent `mcpi-close`. */
+@customElement('mcpi-selection-bar')
 export class SelectionBar extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -58,13 +59,5 @@ export class SelectionBar extends InspectorElement {
   private close(): void {
     tell(this, 'mcpi-close');
     this.use(selectionOf).rows = undefined;
-  }
-}
-
-define('mcpi-selection-bar', SelectionBar);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-selection-bar': SelectionBar;
   }
 }

@@ -6,7 +6,7 @@ import { serversOf } from '../../inspector/servers/servers.js';
 import { parseTest } from '../../model/saved-tests/test-format.js';
 import { messageOf } from '../../util/errors.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { valueOf } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner } from '../widgets/notices.js';
@@ -22,6 +22,7 @@ interface Draft {
 const drafts = new WeakMap<SavedTests, Map<string, Draft>>();
 
 /** What one saved test asserts, and an editor for its file. Private. */
+@customElement('mcpi-test-source')
 export class TestSource extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -126,13 +127,5 @@ export class TestSource extends InspectorElement {
     this.draft = draft;
     await this.updateComplete;
     this.renderRoot.querySelector<HTMLElement>('textarea, button')?.focus();
-  }
-}
-
-define('mcpi-test-source', TestSource);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-test-source': TestSource;
   }
 }

@@ -7,7 +7,7 @@ import { TestBatch } from '../../inspector/jobs/test-batch.js';
 import { plural } from '../../util/format.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { icon, iconButton } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner, emptyList } from '../widgets/notices.js';
@@ -23,6 +23,7 @@ import { VisiblePoll } from '../base/visible-poll.js';
 import { question } from '../widgets/confirmation.js';
 
 /** The body of `<mcp-tests>`. Private. */
+@customElement('mcpi-tests-view')
 export class TestsView extends InspectorElement {
   static override styles = [baseStyles, diffStyles, testsStyles];
 
@@ -127,13 +128,5 @@ export class TestsView extends InspectorElement {
   /** For when the focused control is about to go. */
   private focusBar(): void {
     this.renderRoot.querySelector('button')?.focus();
-  }
-}
-
-define('mcpi-tests-view', TestsView);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-tests-view': TestsView;
   }
 }

@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { paneStyles } from '../base/styles/pane.styles.js';
 import { emptySlot } from '../widgets/notices.js';
@@ -14,6 +14,7 @@ const view = new Chunk('tests', () => import('./tests-view.js'));
  * @tag mcp-tests
  * @slot empty - Shown in place of the default text while the list is empty.
  */
+@customElement('mcp-tests')
 export class McpTests extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
@@ -22,8 +23,6 @@ export class McpTests extends InspectorElement {
     return html`${view.render(() => html`<mcpi-tests-view>${emptySlot(`No tests yet.${hint}`)}</mcpi-tests-view>`)}`;
   }
 }
-
-define('mcp-tests', McpTests);
 
 declare global {
   interface HTMLElementTagNameMap {

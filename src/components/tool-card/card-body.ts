@@ -9,7 +9,7 @@ import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import '../annotation-badges/annotation-badges.js';
 import { adoptStyles } from '../base/styles/adopt-styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { icon } from '../widgets/icons.js';
 import { descriptionView } from '../widgets/markdown/description-view.js';
@@ -20,6 +20,7 @@ import './definition.js';
 import './findings.js';
 
 /** What `<mcp-tool-card>` shows, in that tag's own shadow root. Private. It tells `mcpi-toggle`. */
+@customElement('mcpi-card-body')
 export class CardBody extends InspectorElement {
   @property({ attribute: false }) tool?: Tool;
   @property({ attribute: false }) name?: string;
@@ -92,13 +93,5 @@ export class CardBody extends InspectorElement {
           </li>`,
       )}
     </ul>`;
-  }
-}
-
-define('mcpi-card-body', CardBody);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-card-body': CardBody;
   }
 }

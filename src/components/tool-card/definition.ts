@@ -5,7 +5,7 @@ import { hasUnlistedParameters, typeOf } from '../../model/definitions/parameter
 import type { Tool } from '../../model/types.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { copyText } from '../base/files.js';
 import { RestrictedElement } from '../base/restricted-element.js';
 import { icon } from '../widgets/icons.js';
@@ -42,6 +42,7 @@ function schemaView(title: string, schema: unknown, whenEmpty: string): Template
 }
 
 /** All of a tool's definition: its parameters and its output at every depth, and its JSON. Private. */
+@customElement('mcpi-definition')
 export class Definition extends RestrictedElement {
   static override styles = [
     baseStyles,
@@ -134,13 +135,5 @@ export class Definition extends RestrictedElement {
     const json = stringifyJson(this.tool, 2);
     const copy = html`<button @click=${() => this.attempt(() => copyText(json))}>${icon('copy')} Copy JSON</button>`;
     return html`${this.allows('copy') ? copy : nothing}${textView(json, { isJson: true })}`;
-  }
-}
-
-define('mcpi-definition', Definition);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-definition': Definition;
   }
 }

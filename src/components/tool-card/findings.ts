@@ -4,7 +4,7 @@ import type { Finding } from '../../model/definitions/finding.js';
 import { lintTools } from '../../model/definitions/lint.js';
 import type { Tool } from '../../model/types.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { WatchingElement } from '../base/watching-element.js';
 import { icon } from '../widgets/icons.js';
 
@@ -15,6 +15,7 @@ const findingView = ({ level, message, fix }: Finding): TemplateResult =>
   </li>`;
 
 /** What `check` finds in one tool's definition, errors first. Private. */
+@customElement('mcpi-findings')
 export class Findings extends WatchingElement {
   static override styles = [
     baseStyles,
@@ -55,13 +56,5 @@ export class Findings extends WatchingElement {
     return html`<ul aria-label="Findings">
       ${findings.map(findingView)}
     </ul>`;
-  }
-}
-
-define('mcpi-findings', Findings);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-findings': Findings;
   }
 }

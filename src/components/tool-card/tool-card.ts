@@ -4,7 +4,7 @@ import type { Tool } from '../../model/types.js';
 import type { CardBody } from './card-body.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { widthStyles } from '../base/styles/width.styles.js';
 
@@ -17,6 +17,7 @@ const body = new Chunk('tool', () => import('./card-body.js'));
  * @tag mcp-tool-card
  * @slot actions - Shown at the end of the header.
  */
+@customElement('mcp-tool-card')
 export class McpToolCard extends InspectorElement {
   static override styles = [baseStyles, widthStyles];
 
@@ -37,8 +38,6 @@ export class McpToolCard extends InspectorElement {
     (this.internals ??= this.attachInternals()).states[(currentTarget as CardBody).isWhole ? 'add' : 'delete']('whole');
   }
 }
-
-define('mcp-tool-card', McpToolCard);
 
 declare global {
   interface HTMLElementTagNameMap {

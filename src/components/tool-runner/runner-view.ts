@@ -7,7 +7,7 @@ import { stringifyJson } from '../../util/json/json.js';
 import { indentJson } from '../../util/json/text.js';
 import '../annotation-badges/annotation-badges.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import '../tools/tool-runner.js';
 import { cannotRead } from '../widgets/cannot-read.js';
@@ -19,6 +19,7 @@ import { Tooltips } from '../widgets/tooltips.js';
 import { viewStyles } from '../base/styles/layout.styles.js';
 
 /** The body of `<mcp-tool-runner>`. Private. */
+@customElement('mcpi-runner-view')
 export class RunnerView extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -93,13 +94,5 @@ export class RunnerView extends InspectorElement {
     const named = this.scope ? ` named "${this.scope}"` : '';
     return html`${empty(`No connected server${named} has a tool called "${this.tool}".`)}
       <mcpi-idle-servers></mcpi-idle-servers>`;
-  }
-}
-
-define('mcpi-runner-view', RunnerView);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-runner-view': RunnerView;
   }
 }

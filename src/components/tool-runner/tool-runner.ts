@@ -2,7 +2,7 @@ import { html, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { paneStyles } from '../base/styles/pane.styles.js';
 
@@ -14,6 +14,7 @@ const view = new Chunk('tool', () => import('./runner-view.js'));
  * @tag mcp-tool-runner
  * @fires {InspectorEventMap['mcp-review']} mcp-review - The user rated a result, or changed its comment.
  */
+@customElement('mcp-tool-runner')
 export class McpToolRunner extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
@@ -26,8 +27,6 @@ export class McpToolRunner extends InspectorElement {
     return html`${view.render(() => html`<mcpi-runner-view .tool=${this.tool} .input=${this.input}></mcpi-runner-view>`)}`;
   }
 }
-
-define('mcp-tool-runner', McpToolRunner);
 
 declare global {
   interface HTMLElementTagNameMap {

@@ -8,7 +8,7 @@ import '../widgets/editor/json-editor.js';
 import type { JsonEditor } from '../widgets/editor/json-editor.js';
 import type { SchemaForm } from '../widgets/form/schema-form.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { banner } from '../widgets/notices.js';
 import { tell, type Told } from '../base/private-events.js';
 import { WatchingElement } from '../base/watching-element.js';
@@ -29,6 +29,7 @@ function read(text: string): JsonObject | JsonSyntaxError {
  * A tool's arguments: one text, shown as JSON or as a form. Private.
  * It tells its parent `mcpi-edit`, with the text, the form's `mcpi-typos`, and `mcpi-view` when the user picks one.
  */
+@customElement('mcpi-arguments')
 export class Arguments extends WatchingElement {
   static override styles = [
     baseStyles,
@@ -136,13 +137,5 @@ export class Arguments extends WatchingElement {
     const value = read(text);
     const warnings = value instanceof JsonSyntaxError || !isObject(schema) ? [] : warningsFor(schema, value);
     if (warnings.length || this.warnings.length) this.warnings = warnings;
-  }
-}
-
-define('mcpi-arguments', Arguments);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-arguments': Arguments;
   }
 }

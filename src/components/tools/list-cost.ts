@@ -2,10 +2,11 @@ import { css, html, nothing } from 'lit';
 import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import { formatTokens } from '../../model/labels.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 
 /** What the listed tools' definitions cost. It keeps its line while they are counted, so nothing moves. Private. */
+@customElement('mcpi-list-cost')
 export class ListCost extends InspectorElement {
   static override styles = css`
     :host {
@@ -19,13 +20,5 @@ export class ListCost extends InspectorElement {
     const costs = servers.map(({ shownTools }) => this.use(definitionCostsOf).ofList(shownTools));
     const tokens = costs.reduce((sum = 0, cost = NaN) => sum + cost, 0);
     return tokens ? html`<span>Definitions: ${formatTokens(tokens)} tokens</span>` : nothing;
-  }
-}
-
-define('mcpi-list-cost', ListCost);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-list-cost': ListCost;
   }
 }

@@ -5,7 +5,7 @@ import { hasEnded } from '../../model/calls/outcome.js';
 import type { CallWithBody } from '../../model/types.js';
 import { formatTime, iso } from '../../util/format.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner } from '../widgets/notices.js';
 import '../widgets/result/result.js';
@@ -13,6 +13,7 @@ import { activeCallList, activeCallListStyles } from './active-call-list.js';
 import './result-review.js';
 
 /** A tool's newest call in this tab, with its review, and the calls in flight. Private. */
+@customElement('mcpi-result-pane')
 export class ResultPane extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -95,13 +96,5 @@ export class ResultPane extends InspectorElement {
       @input=${hold}
       @focusout=${release}
     ></mcpi-result-review>`;
-  }
-}
-
-define('mcpi-result-pane', ResultPane);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-result-pane': ResultPane;
   }
 }

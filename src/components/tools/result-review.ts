@@ -11,7 +11,7 @@ import { recordText } from '../../model/records/record-text.js';
 import { buildRecord } from '../../model/records/record.js';
 import type { CallWithBody, Rating, Review } from '../../model/types.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { copyText } from '../base/files.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { CommentDraft } from '../history/record/comment-draft.js';
@@ -24,6 +24,7 @@ import '../widgets/policy/record-offer.js';
 const COPIED_MS = 1500;
 
 /** Good, Bad, the comment and Copy, for the call in the Result pane. Private. */
+@customElement('mcpi-result-review')
 export class ResultReview extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -124,13 +125,5 @@ export class ResultReview extends InspectorElement {
       this.isCopied = true;
       setTimeout(() => (this.isCopied = false), COPIED_MS);
     });
-  }
-}
-
-define('mcpi-result-review', ResultReview);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-result-review': ResultReview;
   }
 }

@@ -12,7 +12,7 @@ import { oneLine, plural } from '../../util/format.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { lineDiff } from '../../util/line-diff.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { diffStyles, diffView } from '../widgets/diff-view.js';
 import { icon, iconButton } from '../widgets/icons.js';
@@ -24,6 +24,7 @@ const LONGEST_CHANGE = 60;
 const linesOf = (tool: object | undefined): string[] => (tool ? stringifyJson(tool, 2).split('\n') : []);
 
 /** Says how many of a server's tools have changed, and opens to each one's diff, flags and tests. Private. */
+@customElement('mcpi-tool-changes')
 export class ToolChanges extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -157,13 +158,5 @@ export class ToolChanges extends InspectorElement {
         toolsCalledBy(saved, all).some(({ tool, server }) => tool === toolName && this.isOfThisServer(server)),
       )
       .map(({ name }) => name);
-  }
-}
-
-define('mcpi-tool-changes', ToolChanges);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-tool-changes': ToolChanges;
   }
 }

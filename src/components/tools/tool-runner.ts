@@ -14,7 +14,7 @@ import { pointersOf } from '../../inspector/workbench/pointers.js';
 import { timeoutOf } from '../../inspector/workbench/timeout.js';
 import '../widgets/sash.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import type { Told } from '../base/private-events.js';
@@ -27,6 +27,7 @@ const STACKED_WIDTH = 600;
 const SHORTCUT = /Mac|iP/.test(globalThis.navigator?.platform ?? '') ? '⌘ Enter' : 'Ctrl+Enter';
 
 /** One tool's arguments and latest result, side by side. Private. */
+@customElement('mcpi-tool-runner')
 export class ToolRunner extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -244,13 +245,5 @@ export class ToolRunner extends InspectorElement {
         this.renderRoot.querySelector('mcpi-result-pane')?.scrollIntoView({ block: 'nearest' });
       return this.use(senderOf)({ ...call, input: editor.text });
     });
-  }
-}
-
-define('mcpi-tool-runner', ToolRunner);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-tool-runner': ToolRunner;
   }
 }

@@ -10,7 +10,7 @@ import '../widgets/servers/server-banners.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { catalogueNotices, catalogueStatus, refreshButton } from '../widgets/catalogue-status.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { fire } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner, empty } from '../widgets/notices.js';
@@ -28,6 +28,7 @@ const runner = new Chunk('editor', () => import('./tool-runner.js'));
 const changes = new Chunk('changes to the tools', () => import('./tool-changes.js'));
 
 /** The body of `<mcp-tools>`. Private. */
+@customElement('mcpi-tools-view')
 export class ToolsView extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -185,13 +186,5 @@ export class ToolsView extends InspectorElement {
     const { server, tool } = (this.picked = detail as ServerTool);
     this.selection.pick(server, tool.name);
     fire(this, 'mcp-tool-select', { server: server.name, toolName: tool.name, tool });
-  }
-}
-
-define('mcpi-tools-view', ToolsView);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-tools-view': ToolsView;
   }
 }

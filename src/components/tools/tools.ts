@@ -2,7 +2,7 @@ import { html, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { paneStyles } from '../base/styles/pane.styles.js';
 import { isInPanel } from '../widgets/store-problem.js';
@@ -16,6 +16,7 @@ const view = new Chunk('tool list', () => import('./tools-view.js'));
  * @slot - Shown under the arguments and the result. The panel puts the tool's history here.
  * @fires {InspectorEventMap['mcp-tool-select']} mcp-tool-select - The user picked a tool.
  */
+@customElement('mcp-tools')
 export class McpTools extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
@@ -26,8 +27,6 @@ export class McpTools extends InspectorElement {
     return html`${view.render(() => html`<mcpi-tools-view .hasSlotted=${this.childElementCount > 0} .wanted=${this.tool} .showsAlerts=${!isInPanel(this)}><slot @slotchange=${() => this.requestUpdate()}></slot></mcpi-tools-view>`)}`;
   }
 }
-
-define('mcp-tools', McpTools);
 
 declare global {
   interface HTMLElementTagNameMap {

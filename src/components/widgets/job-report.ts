@@ -5,7 +5,7 @@ import type { Finding, Job } from '../../inspector/jobs/job.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { tell } from '../base/private-events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { question } from './confirmation.js';
@@ -25,6 +25,7 @@ function findingView({ text, record, waiting = [] }: Finding): TemplateResult {
 }
 
 /** A job's question, progress and findings. Private. It tells its parent `mcpi-close`. */
+@customElement('mcpi-job-report')
 export class JobReport extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -83,13 +84,5 @@ export class JobReport extends InspectorElement {
     else this.job.cancel();
     // By then the job has moved on, and the button is shown again.
     setTimeout(() => this.renderRoot.querySelector<HTMLElement>('#end')?.focus());
-  }
-}
-
-define('mcpi-job-report', JobReport);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-job-report': JobReport;
   }
 }

@@ -2,7 +2,7 @@ import { css, html, nothing, type PropertyValues, type TemplateResult } from 'li
 import { property, query, state } from 'lit/decorators.js';
 import { indexAfterKey } from '../base/arrow-keys.js';
 import { baseStyles } from '../base/styles/base.styles.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { valueOf } from '../base/events.js';
 import { tell } from '../base/private-events.js';
 import { WatchingElement } from '../base/watching-element.js';
@@ -30,6 +30,7 @@ export interface PickItem<T = unknown> {
  * A searchable, virtualised list to pick one item from. Private.
  * It tells its parent `mcpi-pick`, with the item's value, and `mcpi-filter`, with the items that are left.
  */
+@customElement('mcpi-pick-list')
 export class PickList extends WatchingElement {
   static override styles = [
     baseStyles,
@@ -217,13 +218,5 @@ export class PickList extends WatchingElement {
       const item = this.renderRoot.querySelector<HTMLElement>(':focus-visible > .active');
       if (item) this.tooltips.show(item, 400);
     });
-  }
-}
-
-define('mcpi-pick-list', PickList);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-pick-list': PickList;
   }
 }

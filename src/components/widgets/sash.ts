@@ -1,7 +1,7 @@
 import { css, type PropertyValues } from 'lit';
 import { property } from 'lit/decorators.js';
 import { workbenchOf } from '../../inspector/workbench/workbench.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 
 const [LEAST, MOST, STEP] = [10, 90, 4];
@@ -10,6 +10,7 @@ const [LEAST, MOST, STEP] = [10, 90, 4];
  * The line between two panes of a flex container, which can be dragged or moved by the arrow keys. It remembers the
  * first pane's share, and sets it on the container as `--_<name>`. Private.
  */
+@customElement('mcpi-sash')
 export class Sash extends InspectorElement {
   static override styles = css`
     :host {
@@ -84,13 +85,5 @@ export class Sash extends InspectorElement {
   private resize(share: number | undefined): void {
     const kept = share === undefined ? undefined : Math.min(MOST, Math.max(LEAST, share)).toFixed(1);
     this.use(workbenchOf).saved.set(`pane:${this.name}`, kept);
-  }
-}
-
-define('mcpi-sash', Sash);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-sash': Sash;
   }
 }

@@ -1,12 +1,13 @@
 import { property } from 'lit/decorators.js';
 import { formatAgo } from '../../util/format-ago.js';
 import { clock } from '../base/clock.js';
-import { define } from '../base/define.js';
+import { customElement } from '../base/define.js';
 import { WatchingElement } from '../base/watching-element.js';
 
 const now = clock(5000);
 
 /** "12 s ago". An element of its own, so that the view around it does not render as time passes. Private. */
+@customElement('mcpi-time-ago')
 export class TimeAgo extends WatchingElement {
   @property({ attribute: false }) time = 0;
 
@@ -16,13 +17,5 @@ export class TimeAgo extends WatchingElement {
 
   protected override render(): string {
     return formatAgo(now() - this.time);
-  }
-}
-
-define('mcpi-time-ago', TimeAgo);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-time-ago': TimeAgo;
   }
 }

@@ -5,7 +5,7 @@ import { settingsOf } from '../../../inspector/core-services.js';
 import { reviewingOf } from '../../../inspector/reviews/reviewing.js';
 import type { CallWithBody, RecordSummary } from '../../../model/types.js';
 import { messageOf } from '../../../util/errors.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { cannotRead } from '../../widgets/cannot-read.js';
 import { banner } from '../../widgets/notices.js';
@@ -14,6 +14,7 @@ import '../../widgets/result/result.js';
 import { baselineIdOf } from '../../../model/records/judged.js';
 
 /** A record's input beside its outputs: the first, the one that was rated, and the latest. Private. */
+@customElement('mcpi-record-bodies')
 export class RecordBodies extends InspectorElement {
   @property({ attribute: false }) record!: RecordSummary;
 
@@ -48,13 +49,5 @@ export class RecordBodies extends InspectorElement {
       <mcpi-input .text=${first.body.input} .server=${first.call.server}></mcpi-input>
       ${value.map(output)}
     </div>`;
-  }
-}
-
-define('mcpi-record-bodies', RecordBodies);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-record-bodies': RecordBodies;
   }
 }

@@ -14,7 +14,7 @@ import { workbenchOf } from '../../../inspector/workbench/workbench.js';
 import { reviewingOf } from '../../../inspector/reviews/reviewing.js';
 import { Chunk } from '../../base/chunk.js';
 import { adoptStyles } from '../../base/styles/adopt-styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { copyText } from '../../base/files.js';
 import { icon } from '../../widgets/icons.js';
 import { InspectorElement } from '../../base/inspector-element.js';
@@ -37,6 +37,7 @@ const links = new Chunk('tests of this record', () => import('./record-links.js'
 const testEditor = new Chunk('test editor', () => import('../../tests/save-test.js'));
 
 /** Under a row: what changed, input and output, the review, and what can be done with the record. Private. */
+@customElement('mcpi-record-detail')
 export class RecordDetail extends InspectorElement {
   @property({ attribute: false }) record!: RecordSummary;
   @property({ attribute: false }) list: RecordList = 'calls';
@@ -239,13 +240,5 @@ export class RecordDetail extends InspectorElement {
 
   private delete(): void {
     this.attempt(() => this.use(reviewingOf).delete([this.record.id], this.getRootNode()));
-  }
-}
-
-define('mcpi-record-detail', RecordDetail);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-record-detail': RecordDetail;
   }
 }

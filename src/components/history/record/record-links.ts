@@ -7,7 +7,7 @@ import { savedTestsOf, type TestSummary } from '../../../inspector/jobs/saved-te
 import type { RecordSummary } from '../../../model/types.js';
 import { formatTime } from '../../../util/format.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { icon } from '../../widgets/icons.js';
 import '../../widgets/policy/record-offer.js';
@@ -27,6 +27,7 @@ function testView({ name, lastRun }: TestSummary, timeZone: string | undefined):
 }
 
 /** What the project holds about a record: an agent's proposal, the tests that name it, and who may rerun it. Private. */
+@customElement('mcpi-record-links')
 export class RecordLinks extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -100,13 +101,5 @@ export class RecordLinks extends InspectorElement {
           : nothing
       }
     </div>`;
-  }
-}
-
-define('mcpi-record-links', RecordLinks);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-record-links': RecordLinks;
   }
 }

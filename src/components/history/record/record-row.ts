@@ -7,7 +7,7 @@ import { declaredHints } from '../../../model/definitions/hints.js';
 import { hasEnded } from '../../../model/calls/outcome.js';
 import type { Call, Rating, RecordSummary } from '../../../model/types.js';
 import { Chunk } from '../../base/chunk.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { icon, type IconName } from '../../widgets/icons.js';
 import { statusDot } from '../../widgets/status-dot.js';
 import { tell } from '../../base/private-events.js';
@@ -46,6 +46,7 @@ function sign(name: IconName, label: string, tone = '', text: unknown = nothing)
 }
 
 /** One line of history, and its detail when it is open. Private. It tells its parent `mcpi-toggle`. */
+@customElement('mcpi-record-row')
 export class RecordRow extends InspectorElement {
   @property({ attribute: false }) record?: RecordSummary;
   /** Set for a flagged row in a tool's history, which can be reordered. */
@@ -184,8 +185,6 @@ export class RecordRow extends InspectorElement {
     tell(this, 'mcpi-toggle');
   }
 }
-
-define('mcpi-record-row', RecordRow);
 
 declare global {
   interface HTMLElementTagNameMap {

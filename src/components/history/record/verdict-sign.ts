@@ -2,7 +2,7 @@ import { html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { verdictsOf } from '../../../inspector/reviews/verdicts.js';
 import type { RecordSummary } from '../../../model/types.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 
 const WORDS = {
@@ -13,6 +13,7 @@ const WORDS = {
 };
 
 /** A row's verdict, in a word. Private. */
+@customElement('mcpi-verdict-sign')
 export class VerdictSign extends InspectorElement {
   @property({ attribute: false }) record!: RecordSummary;
 
@@ -25,13 +26,5 @@ export class VerdictSign extends InspectorElement {
     if (!brief) return nothing;
     const [word, help] = WORDS[brief.regressed ? 'regressed' : brief.change];
     return html`<span class="verdict ${word}" data-tip=${help ?? nothing}>${word}</span>`;
-  }
-}
-
-define('mcpi-verdict-sign', VerdictSign);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-verdict-sign': VerdictSign;
   }
 }

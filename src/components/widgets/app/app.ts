@@ -6,7 +6,7 @@ import { appsOf } from '../../../inspector/apps/apps.js';
 import { activeCallsOf } from '../../../inspector/calls/active-calls.js';
 import { appUriOf } from '../../../model/definitions/app.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { icon } from '../icons.js';
 import { banner } from '../notices.js';
@@ -19,6 +19,7 @@ import { openSandbox } from './sandbox-frame.js';
 const HEIGHT = { usual: 400, least: 40 };
 
 /** A result in its tool's app. Its children, the plain result, show whenever the app does not. Private. */
+@customElement('mcpi-app')
 export class App extends InspectorElement {
   static override styles = [baseStyles, appStyles];
 
@@ -138,13 +139,5 @@ export class App extends InspectorElement {
     if (!this.clientWidth) return;
     this.stage.style.width = `${this.clientWidth}px`;
     this.session?.contextChanged();
-  }
-}
-
-define('mcpi-app', App);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-app': App;
   }
 }

@@ -10,7 +10,7 @@ import type { Rating, RecordSummary } from '../../../model/types.js';
 import { messageOf } from '../../../util/errors.js';
 import { formatCount, plural } from '../../../util/format.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { banner } from '../notices.js';
 import { blockStyles } from '../result/blocks.js';
@@ -28,6 +28,7 @@ interface Shown {
 }
 
 /** How a record's latest output differs from the one that was rated, or from its first. Private. */
+@customElement('mcpi-changes')
 export class Changes extends InspectorElement {
   static override styles = [baseStyles, blockStyles, changesStyles];
 
@@ -120,13 +121,5 @@ export class Changes extends InspectorElement {
   /** The button that was pressed is about to go. */
   private takeFocus(): void {
     this.renderRoot.querySelector<HTMLElement>('.changes')?.focus({ preventScroll: true });
-  }
-}
-
-define('mcpi-changes', Changes);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-changes': Changes;
   }
 }

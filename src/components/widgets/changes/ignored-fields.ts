@@ -2,12 +2,13 @@ import { css, html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { verdictsOf } from '../../../inspector/reviews/verdicts.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { tell } from '../../base/private-events.js';
 import { iconButton } from '../icons.js';
 
 /** The fields that are ignored, each with its undoing. Private. It tells its parent `mcpi-close` when one goes. */
+@customElement('mcpi-ignored-fields')
 export class IgnoredFields extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -49,13 +50,5 @@ export class IgnoredFields extends InspectorElement {
       <span class="muted">Ignored for ${toolName}:</span>
       ${fields.map((field) => html`<span><code>${field}</code>${this.may('rate') ? iconButton('close', `Stop ignoring ${field}`, () => undo(field)) : nothing}</span>`)}
     </p>`;
-  }
-}
-
-define('mcpi-ignored-fields', IgnoredFields);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-ignored-fields': IgnoredFields;
   }
 }

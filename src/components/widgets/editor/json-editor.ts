@@ -11,7 +11,7 @@ import { JsonSyntaxError, parseArguments } from '../../../util/json/syntax.js';
 import type { Warning } from '../../../model/schema/form/warnings.js';
 import type { JsonObject } from '../../../util/json/json.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { tell } from '../../base/private-events.js';
 import { WatchingElement } from '../../base/watching-element.js';
 import { completions, warningDiagnostics } from './schema-help.js';
@@ -34,6 +34,7 @@ function diagnostics({ state: { doc } }: EditorView, warnings: Warning[]): Diagn
 }
 
 /** CodeMirror for one JSON object. Private. It tells its parent `mcpi-edit`, with the text. */
+@customElement('mcpi-json-editor')
 export class JsonEditor extends WatchingElement {
   static override styles = [
     baseStyles,
@@ -113,13 +114,5 @@ export class JsonEditor extends WatchingElement {
         }),
       ],
     });
-  }
-}
-
-define('mcpi-json-editor', JsonEditor);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-json-editor': JsonEditor;
   }
 }

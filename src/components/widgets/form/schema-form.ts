@@ -5,7 +5,7 @@ import { stringifyJson, type JsonObject } from '../../../util/json/json.js';
 import { Field, type Typo } from '../../../model/schema/form/field.js';
 import type { Warning } from '../../../model/schema/form/warnings.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { tell } from '../../base/private-events.js';
 import { WatchingElement } from '../../base/watching-element.js';
 import { fieldView, nameOf } from './field-view.js';
@@ -15,6 +15,7 @@ import { formStyles } from './form.styles.js';
  * A form over the text of one JSON object, which must be valid. Private.
  * It tells its parent `mcpi-edit`, with the text, and then `mcpi-typos`.
  */
+@customElement('mcpi-schema-form')
 export class SchemaForm extends WatchingElement {
   static override styles = [baseStyles, formStyles];
 
@@ -59,13 +60,5 @@ export class SchemaForm extends WatchingElement {
   private focusOn({ id }: Field): void {
     const find = (selector: string): HTMLElement | null => this.renderRoot.querySelector(`#${id} ${selector}`);
     (find('> .line textarea') ?? find('> .line .add') ?? find(':is(textarea, select)') ?? find('button'))?.focus();
-  }
-}
-
-define('mcpi-schema-form', SchemaForm);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-schema-form': SchemaForm;
   }
 }

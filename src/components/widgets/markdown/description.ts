@@ -1,7 +1,7 @@
 import { css, html, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { WatchingElement } from '../../base/watching-element.js';
 import { MarkdownReader, tokensView } from './markdown.js';
 import { markdownStyles } from './markdown.styles.js';
@@ -14,6 +14,7 @@ function dedented(text: string): string {
 }
 
 /** A description, as Markdown. Private. */
+@customElement('mcpi-description')
 export class Description extends WatchingElement {
   static override styles = [
     baseStyles,
@@ -32,13 +33,5 @@ export class Description extends WatchingElement {
 
   protected override render(): TemplateResult {
     return html`<div class="markdown">${tokensView(new MarkdownReader().blocksOf(dedented(this.text)))}</div>`;
-  }
-}
-
-define('mcpi-description', Description);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-description': Description;
   }
 }

@@ -5,7 +5,7 @@ import { syncOf } from '../../../inspector/sync/sync.js';
 import { declaresWrites, fittingEntries, type IntendedCall, maySend } from '../../../model/policy/permission.js';
 import type { Policy, PolicyEntry } from '../../../model/policy/policy.js';
 import { POLICY_PATH } from '../../../model/product.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
 import { Tooltips } from '../tooltips.js';
@@ -30,6 +30,7 @@ function wordsFor(entry: PolicyEntry): { claim: string; effect: string } {
 }
 
 /** Says who may not send a call, and offers the policy entries that would let them. Private. */
+@customElement('mcpi-policy-offer')
 export class PolicyOffer extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -101,13 +102,5 @@ export class PolicyOffer extends InspectorElement {
       await this.added?.undo();
       this.added = undefined;
     });
-  }
-}
-
-define('mcpi-policy-offer', PolicyOffer);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-policy-offer': PolicyOffer;
   }
 }

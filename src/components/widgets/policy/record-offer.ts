@@ -6,12 +6,13 @@ import { rerunsOf } from '../../../inspector/policy/reruns.js';
 import { serversOf } from '../../../inspector/servers/servers.js';
 import type { RecordSummary } from '../../../model/types.js';
 import { messageOf } from '../../../util/errors.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { cannotRead } from '../cannot-read.js';
 import './policy-offer.js';
 
 /** The policy entries that would let a record be rerun without the user. Private. */
+@customElement('mcpi-record-offer')
 export class RecordOffer extends InspectorElement {
   @property({ attribute: false }) record!: RecordSummary;
 
@@ -32,13 +33,5 @@ export class RecordOffer extends InspectorElement {
       },
       error: (error) => cannotRead('this call', messageOf(error), () => this.input.run()),
     });
-  }
-}
-
-define('mcpi-record-offer', RecordOffer);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-record-offer': RecordOffer;
   }
 }

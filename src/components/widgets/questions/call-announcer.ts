@@ -3,7 +3,7 @@ import { type ActiveCall, activeCallsOf } from '../../../inspector/calls/active-
 import { formatDuration } from '../../../util/format.js';
 import { statusLabel } from '../../../model/labels.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 
 function news({ tool, status, result }: ActiveCall): string {
@@ -16,6 +16,7 @@ const statusToTell = ({ status, isSlow }: ActiveCall): ActiveCall['status'] | un
   isSlow || status === 'ended' ? status : undefined;
 
 /** Tells a screen reader of each call that starts or ends, but not of its progress. Private. */
+@customElement('mcpi-call-announcer')
 export class CallAnnouncer extends InspectorElement {
   static override styles = baseStyles;
 
@@ -34,13 +35,5 @@ export class CallAnnouncer extends InspectorElement {
 
   protected override render(): TemplateResult {
     return html`<p class="unseen" role="status">${this.text}</p>`;
-  }
-}
-
-define('mcpi-call-announcer', CallAnnouncer);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-call-announcer': CallAnnouncer;
   }
 }

@@ -9,7 +9,7 @@ import '../form/schema-form.js';
 import type { SchemaForm } from '../form/schema-form.js';
 import { codeStyles, textView } from '../result/code.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { banner } from '../notices.js';
 import { WatchingElement } from '../../base/watching-element.js';
 
@@ -22,6 +22,7 @@ function transcript({ systemPrompt, messages }: JsonObject): string {
 }
 
 /** One elicitation or sampling request, in the page's flow. Private. */
+@customElement('mcpi-question-card')
 export class QuestionCard extends WatchingElement {
   static override styles = [
     baseStyles,
@@ -168,13 +169,5 @@ export class QuestionCard extends WatchingElement {
     const { method, answer, refuse } = this.question;
     if (method === 'elicitation/create') answer({ action });
     else refuse('The user declined the sampling request.');
-  }
-}
-
-define('mcpi-question-card', QuestionCard);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-question-card': QuestionCard;
   }
 }

@@ -6,7 +6,7 @@ import { type Question, questionsOf } from '../../../inspector/servers/questions
 import { serversOf } from '../../../inspector/servers/servers.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
 import { Chunk } from '../../base/chunk.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import './roots-line.js';
 
@@ -18,6 +18,7 @@ function focusedElement(root: DocumentOrShadowRoot): Element | null {
 }
 
 /** A line for each server that asked for roots, and the oldest of the other questions. Private. */
+@customElement('mcpi-questions-view')
 export class QuestionsView extends InspectorElement {
   static override styles = baseStyles;
 
@@ -50,13 +51,5 @@ export class QuestionsView extends InspectorElement {
       (server) => html`<mcpi-roots-line .server=${server}></mcpi-roots-line>`,
     )}
     ${question ? card.render(() => cardView(question)) : nothing}`;
-  }
-}
-
-define('mcpi-questions-view', QuestionsView);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-questions-view': QuestionsView;
   }
 }

@@ -4,7 +4,7 @@ import { type RootsAnswer, rootsOf } from '../../../inspector/servers/roots.js';
 import type { Server } from '../../../inspector/servers/server.js';
 import { parseRoots } from '../../../model/servers/roots.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { icon } from '../icons.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 
@@ -15,6 +15,7 @@ function describe(answer: RootsAnswer | undefined, isWaiting: boolean): string {
 }
 
 /** One server's request for roots: a line that never takes the focus, and opens into an editor. Private. */
+@customElement('mcpi-roots-line')
 export class RootsLine extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -70,13 +71,5 @@ export class RootsLine extends InspectorElement {
     this.use(rootsOf).decide(this.server, answer);
     this.isOpen = false;
     this.renderRoot.querySelector<HTMLElement>('.toggle')?.focus();
-  }
-}
-
-define('mcpi-roots-line', RootsLine);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-roots-line': RootsLine;
   }
 }

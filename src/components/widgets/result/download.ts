@@ -1,11 +1,12 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { download } from '../../base/files.js';
 import { RestrictedElement } from '../../base/restricted-element.js';
 import { icon } from '../icons.js';
 
 /** A button that saves a part of a result, where the host allows exporting. Private. */
+@customElement('mcpi-download')
 export class Download extends RestrictedElement {
   @property({ attribute: false }) fileName = '';
   @property({ attribute: false }) content: () => Blob | string = String;
@@ -20,14 +21,6 @@ export class Download extends RestrictedElement {
   }
 }
 
-define('mcpi-download', Download);
-
 export function downloadButton(fileName: string, content: () => Blob | string): TemplateResult {
   return html`<mcpi-download .fileName=${fileName} .content=${content}></mcpi-download>`;
-}
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-download': Download;
-  }
 }

@@ -1,12 +1,13 @@
 import { css, html, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { WatchingElement } from '../../base/watching-element.js';
 import { blockStyles } from './blocks.js';
 import { smartTextView, textView } from './code.js';
 
 /** A call's arguments, read-only. Private. */
+@customElement('mcpi-input')
 export class Input extends WatchingElement {
   static override styles = [
     baseStyles,
@@ -33,13 +34,5 @@ export class Input extends WatchingElement {
         <span class="muted clip grow">${this.server && `to ${this.server}`}</span>
       </div>
       <div class="block" role="group" aria-label="Input" tabindex="0">${content}</div>`;
-  }
-}
-
-define('mcpi-input', Input);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-input': Input;
   }
 }

@@ -1,6 +1,6 @@
 import { html, nothing, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { WatchingElement } from '../../base/watching-element.js';
 
 const LINE_PX = 18;
@@ -47,6 +47,7 @@ export function summed(lines: number[]): Pieces['linesOf'] {
 }
 
 /** Some pieces, or an empty box of their height. Private. */
+@customElement('mcpi-lazy')
 export class Lazy extends WatchingElement {
   @property({ attribute: false }) pieces!: Pieces;
   @property({ attribute: false }) from = 0;
@@ -96,13 +97,5 @@ export class Lazy extends WatchingElement {
     if (!width) return;
     if (this.isDrawn) this.lastHeight = height;
     this.isNear = isIntersecting;
-  }
-}
-
-define('mcpi-lazy', Lazy);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-lazy': Lazy;
   }
 }

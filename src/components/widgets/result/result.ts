@@ -8,7 +8,7 @@ import { isLost, outputOfCall } from '../../../model/records/record.js';
 import type { CallWithBody, RecordOutput } from '../../../model/types.js';
 import { serversOf } from '../../../inspector/servers/servers.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { valueOf } from '../../base/events.js';
 import { copyText } from '../../base/files.js';
 import { InspectorElement } from '../../base/inspector-element.js';
@@ -32,6 +32,7 @@ const LONGEST_QUERY = 500;
  * One call's status and output, in one of the renderers that accept it. Private.
  * The slot `facts` stands above its output, and the slot `actions` below.
  */
+@customElement('mcpi-result')
 export class Result extends InspectorElement {
   static override styles = [baseStyles, blockStyles, markdownStyles, resultStyles];
 
@@ -228,13 +229,5 @@ export class Result extends InspectorElement {
         return this.server?.tools.value.items.find(({ name }) => name === toolName);
       },
     };
-  }
-}
-
-define('mcpi-result', Result);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-result': Result;
   }
 }

@@ -1,11 +1,12 @@
 import { css, html, type TemplateResult } from 'lit';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { serversOf } from '../../../inspector/servers/servers.js';
 import { connectButton } from './server-status.js';
 
 /** Offers to start the servers that are known but not running. Private. */
+@customElement('mcpi-idle-servers')
 export class IdleServers extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -25,13 +26,5 @@ export class IdleServers extends InspectorElement {
       .within(this.scope)
       .filter(({ value }) => value.status === 'disconnected');
     return html`${idle.map((server) => connectButton(this.inspector, server, '', true))}`;
-  }
-}
-
-define('mcpi-idle-servers', IdleServers);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-idle-servers': IdleServers;
   }
 }

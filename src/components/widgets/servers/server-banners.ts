@@ -5,7 +5,7 @@ import { pointersOf } from '../../../inspector/workbench/pointers.js';
 import { type ServerAlert, serverAlertsOf } from '../../../inspector/servers/server-alerts.js';
 import type { Server } from '../../../inspector/servers/server.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { serversOf } from '../../../inspector/servers/servers.js';
 import { banner } from '../notices.js';
@@ -13,6 +13,7 @@ import { countdown, FAULT_TITLES, isSigningIn, logLink } from './server-status.j
 import './server-form.js';
 
 /** Says why a server cannot be used, and offers a way on. Private. */
+@customElement('mcpi-server-banners')
 export class ServerBanners extends InspectorElement {
   static override styles = [
     baseStyles,
@@ -86,8 +87,6 @@ export class ServerBanners extends InspectorElement {
     );
   }
 }
-
-define('mcpi-server-banners', ServerBanners);
 
 declare global {
   interface HTMLElementTagNameMap {

@@ -4,12 +4,13 @@ import { addedServersOf } from '../../../inspector/servers/added-servers.js';
 import type { Server } from '../../../inspector/servers/server.js';
 import { parseHeaderLines } from '../../../model/servers/header-lines.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
-import { define } from '../../base/define.js';
+import { customElement } from '../../base/define.js';
 import { formStyles } from '../../base/styles/form.styles.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { tell } from '../../base/private-events.js';
 
 /** Adds a server by URL, or edits one that was added so. Private. It tells its parent `mcpi-close`. */
+@customElement('mcpi-server-form')
 export class ServerForm extends InspectorElement {
   static override styles = [baseStyles, formStyles];
 
@@ -72,13 +73,5 @@ export class ServerForm extends InspectorElement {
   private finish(): void {
     this.attempt(() => this.field('url').form?.reset());
     tell(this, 'mcpi-close');
-  }
-}
-
-define('mcpi-server-form', ServerForm);
-
-declare global {
-  interface HTMLElementTagNameMap {
-    'mcpi-server-form': ServerForm;
   }
 }
