@@ -1,7 +1,7 @@
 import { locate } from '../util/json/locate.js';
 import { validateWhole } from './schema/validation.js';
 
-/** Work that a regular expression from a server or a test file can keep busy for years. Plain data in and out. */
+/** Tasks that an untrusted regular expression can hang. Arguments and results are plain data, for a worker. */
 export const TASKS = {
   match: (pattern: string, text: string): boolean => new RegExp(pattern).test(text),
   validate: validateWhole,
@@ -11,7 +11,7 @@ export const TASKS = {
 type Tasks = typeof TASKS;
 export type TaskName = keyof Tasks;
 
-/** Runs a task where it is stopped after `timeLimitMs`. Rejects as the task does, or with a `CannotStopError`. */
+/** Runs a task under `timeLimitMs`. Rejects as the task does, or with a `CannotStopError`. */
 export type Stoppable = <Name extends TaskName>(
   name: Name,
   ...args: Parameters<Tasks[Name]>

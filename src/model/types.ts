@@ -41,7 +41,7 @@ export interface CallError {
   code?: number;
   message: string;
   data?: unknown;
-  /** `data` as the server spelled it, where writing it again would give another text, as with `1.0`. */
+  /** The exact text of `data`, where writing it again would give another, as with `1.0`. */
   dataText?: string;
 }
 
@@ -54,7 +54,7 @@ export interface CallContext {
 export interface CallNotes {
   /** The last 4 kB of stderr and log messages that came while it ran. The first line says if other calls ran too. */
   logs?: string;
-  /** What is odd about a result that clients accept all the same. */
+  /** A flaw in a result that clients still accept. */
   warning?: string;
 }
 
@@ -69,7 +69,7 @@ export interface Outcome extends CallNotes {
   error?: CallError;
   /** The time to the reply, when the connection then waited for late stderr. */
   durationMs?: number;
-  /** The HTTP status that came in place of an answer. Such a call says nothing about its tool. */
+  /** The HTTP status, when the request was refused before it reached the tool. */
   refusedWith?: number;
 }
 
@@ -82,7 +82,7 @@ export interface Session {
   server: string;
   startedAt: number;
   endedAt: number | null;
-  /** The last sign of life, which becomes the end of a session that crashed. */
+  /** The time of the last activity, which becomes the end of a session that crashed. */
   seenAt: number;
   /** The hash of the server's latest tool list. */
   toolList?: string;
@@ -112,7 +112,7 @@ export interface Call extends CallContext {
   fromSource?: true;
   /** An MCP App made it. */
   fromApp?: true;
-  /** A rerun that the records file held and no longer does, as after a checkout. It is not the latest meanwhile. */
+  /** A rerun that has left the records file, as after a checkout. It does not count as the latest until it returns. */
   setAside?: true;
   startedAt: number;
   durationMs: number;
@@ -195,7 +195,7 @@ export interface RecordOutput extends CallContext, CallNotes, Pick<Replies, 'roo
   structuredContent?: unknown;
   /** Any other keys of the result, such as `_meta`. */
   resultExtras?: JsonObject;
-  /** The result as the server spelled it, where the fields above do not give that text, as with `1.0`. */
+  /** The result's exact text, where the fields above do not reproduce it, as with `1.0`. */
   resultText?: string;
   /** True for every failed call, whatever its `failure`. */
   isError: boolean;

@@ -17,7 +17,7 @@ import {
   type VersionedText,
 } from '../project/project-files.js';
 import { conflictSides } from './files/git-conflict.js';
-import { piecesOf } from '../project/patch.js';
+import { applyPatch } from '../project/patch.js';
 import { Emitter, type Unsubscribe } from '../util/emitter.js';
 import { creationHash, folderFingerprint, shortHash } from './files/folder-fingerprint.js';
 import { ProjectWatcher } from './files/project-watcher.js';
@@ -127,7 +127,7 @@ export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
   async patchIfUnchanged(path: string, patch: Patch, version: string): Promise<string | undefined> {
     const old = await this.readVersioned(path);
     if (old.version !== version) return undefined;
-    const pieces = piecesOf(patch, old.text ?? '');
+    const pieces = applyPatch(patch, old.text ?? '');
     checkFileSize(
       path,
       pieces.reduce((sum, { length }) => sum + length, 0),

@@ -12,7 +12,7 @@ import { decodeTools } from '../model/calls/call-codec.js';
 
 const VERSION = 1;
 
-/** What some system forbids in a file's name is written as in a URL. */
+/** Characters that any system forbids in a file's name are percent-encoded. */
 export function snapshotPath(server: string): string {
   const escape = (char: string): string => `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
   return `${DATA_FOLDER}/definitions/${server.replace(/^\.|[%/\\:*?"<>|\p{Cc}]/gu, escape)}.json`;

@@ -2,7 +2,7 @@ import { isDue, type Work } from '../util/work.js';
 import type { Patch } from './project-files.js';
 
 /** The patch between two texts that are given in pieces. It reuses whole pieces only. */
-export function* patching(before: readonly string[], after: readonly string[]): Work<Patch> {
+export function* makePatch(before: readonly string[], after: readonly string[]): Work<Patch> {
   const indexOf = new Map<string, number>();
   const starts = [0];
   for (const [index, piece] of before.entries()) {
@@ -27,5 +27,5 @@ export function* patching(before: readonly string[], after: readonly string[]): 
   return patch;
 }
 
-export const piecesOf = (patch: Patch, text: string): string[] =>
+export const applyPatch = (patch: Patch, text: string): string[] =>
   patch.map((part) => (typeof part === 'string' ? part : text.slice(...part)));

@@ -22,7 +22,7 @@ export interface FileStat {
 export const NO_FILE = '';
 
 export interface VersionedText {
-  /** Stands for the file's content. It is empty when there is no file. */
+  /** An opaque tag for the file's content. It is empty when there is no file. */
   version: string;
   /** Left out when there is no file, or the version is the known one. */
   text?: string;
@@ -58,7 +58,10 @@ export interface ProjectFiles {
   patchIfUnchanged?(path: string, patch: Patch, version: string): Promise<string | undefined>;
   /** Optional: our and their version of a file whose merge git has not finished. */
   readConflict?(path: string): Promise<string[]>;
-  /** Optional: tells of changes to the inspector's files, our own too, so that nobody polls. Returns its undoing. */
+  /**
+   * Optional: reports changes to the inspector's files, our own too, so that nobody polls. Returns a function that
+   * stops it.
+   */
   watch?(listener: (news: FileNews) => void): () => void;
 }
 

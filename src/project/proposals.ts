@@ -10,7 +10,7 @@ import { type BrokenFile, jsonIds, readEach, readParsed } from './json-files.js'
 
 const VERSION = 1;
 
-/** An agent's word that a flagged record is fixed. Only a person can accept it. */
+/** An agent's claim that a flagged record is fixed. Only a person can accept it. */
 export interface Proposal {
   /** The record's id. */
   id: string;

@@ -2,7 +2,7 @@ export const iso = (time: number): string => new Date(time).toISOString();
 
 let languageOf = (): string | undefined => undefined;
 
-/** Says where the language of numbers and dates comes from. Until then numbers are English. */
+/** Sets the source of the locale for numbers and dates. The default is English. */
 export function followLanguage(source: typeof languageOf): void {
   languageOf = source;
 }
@@ -12,7 +12,7 @@ const isEnglish = (): boolean => /^en(-US|-GB)?$/.test(languageOf() ?? 'en');
 
 const formats = new Map<string, unknown>();
 
-/** Making a format costs far more than using it. */
+/** Cached, since creating an `Intl` formatter costs far more than using it. */
 function formatOf<Options, Format>(
   Kind: new (language?: string, options?: Options) => Format,
   language: string | undefined,

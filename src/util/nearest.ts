@@ -10,7 +10,7 @@ const plain = (name: string): string =>
     .toLowerCase()
     .replace(/[-_. ]/g, '');
 
-/** The name that `typed` most likely stands for, if any is close. */
+/** The closest name to `typed`, if any is close enough to be a typo. */
 export function nearest(typed: string, names: string[]): string | undefined {
   const word = plain(typed);
   const scored = names.map((name) => ({ name, edits: distance(word, plain(name)) })).sort((a, b) => a.edits - b.edits);
@@ -26,8 +26,8 @@ export function didYouMean(typed: string, names: string[]): string {
   return name === undefined ? '' : ` Did you mean "${name}"?`;
 }
 
-/** What follows "There is no such tool.": the nearest name, and the names that there are. */
-export function whatThereIs(typed: string, names: string[], pluralNoun: string): string {
+/** Text to append to "There is no such tool.": the closest name, and the list of valid ones. */
+export function listChoices(typed: string, names: string[], pluralNoun: string): string {
   if (!names.length) return ` There are no ${pluralNoun}.`;
   return `${didYouMean(typed, names)} The ${pluralNoun} are: ${oneLine([...new Set(names)].join(', '), LONGEST_LIST)}`;
 }

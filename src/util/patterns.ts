@@ -1,4 +1,4 @@
-/** The longest text on which backtracking surely stays within so many steps; -1 if there is none. */
+/** The longest input on which the pattern surely backtracks at most `steps` times; -1 if there is none. */
 export function safeLength(pattern: string, steps: number): number {
   const shape = pattern.replace(/\\u\{\w+\}|\\.|\[(?:\\.|[^\]\\])*\]/gs, 'x').replaceAll('(?', '(');
   const count = (marks: RegExp): number => shape.match(marks)?.length ?? 0;

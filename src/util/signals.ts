@@ -17,7 +17,7 @@ const library = ((globalThis as Record<symbol, Library>)[SHARED] ??= {
 export const { Signal, batch, effect, untracked } = library;
 export type Signal<T> = own.Signal<T>;
 
-/** Work that goes on only while some view shows its outcome, such as listening to the store. */
+/** Runs a subscription, such as one to the store, only while some view reads its results. */
 export class Demand {
   private stop?: Unsubscribe;
   private release?: ReturnType<typeof setTimeout>;
@@ -26,7 +26,7 @@ export class Demand {
       clearTimeout(this.release);
       this.stop ??= this.start();
     },
-    // A view lets go for a moment before each render, and while it is moved.
+    // Deferred, since a view unsubscribes briefly before each render and while it is moved.
     unwatched: () => {
       this.release = setTimeout(() => {
         const { stop } = this;
@@ -39,7 +39,7 @@ export class Demand {
   /** @param start Begins the work, and returns what ends it. */
   constructor(private readonly start: () => Unsubscribe) {}
 
-  /** Keeps the work going for the render or effect that calls this. Elsewhere it does nothing. */
+  /** Keeps the subscription alive for the calling render or effect. Elsewhere it does nothing. */
   join(): void {
     void this.readers.value;
   }
@@ -66,7 +66,7 @@ export function tracked(prototype: object, name: string): void {
   });
 }
 
-/** Stands for data that is too big to replace on each change. Its readers call `read`, and its writers `changed`. */
+/** A change counter for data that is too big to copy on each change. Readers call `read`, and writers `changed`. */
 export class Revision {
   private readonly count = new Signal(0);
 

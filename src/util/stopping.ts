@@ -4,7 +4,7 @@ export function timeLimitMs(args: unknown[]): number {
   return 1000 + 2000 * Math.floor(length / 1e6);
 }
 
-/** There is no place where the work could be stopped, so it was not started. */
+/** No worker or VM is available to enforce the time limit, so the task was not started. */
 export class CannotStopError extends Error {
   override name = 'CannotStopError';
 }

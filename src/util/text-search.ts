@@ -16,7 +16,7 @@ function spellingsOf(character: string): string {
 /** Finds a text in any case. "München" also finds `M\u00fcnchen`. */
 export const patternFor = (query: string): RegExp => new RegExp(query.split('').map(spellingsOf).join(''), 'gi');
 
-/** The first index below `count` that passes a test which, once passed, every later index passes. Else `count`. */
+/** Binary search: the first index below `count` that passes a monotonic test, or else `count`. */
 export function firstIndex(count: number, passes: (index: number) => boolean): number {
   let [low, high] = [0, count];
   while (low < high) {

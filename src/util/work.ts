@@ -20,7 +20,7 @@ export function finishNow<T>(work: Work<T>): T {
   }
 }
 
-/** By a message, since a hidden tab holds a timer back for a second. */
+/** Yields to the event loop through a MessageChannel, since a hidden tab throttles timers to one a second. */
 function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {

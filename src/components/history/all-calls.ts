@@ -12,7 +12,7 @@ import { sessionListOf } from '../../inspector/history/session-list.js';
 import { SortedCalls } from '../../inspector/history/sorted-calls.js';
 import { toolNamesOf } from '../../inspector/history/tool-names.js';
 import type { CallFilter } from '../../model/calls/call-filter.js';
-import { SERVERS_APART } from '../../model/calls/session-servers.js';
+import { SERVER_SEPARATOR } from '../../model/calls/session-servers.js';
 import { plural } from '../../util/format.js';
 import { indexAfterKey } from '../base/arrow-keys.js';
 import { customElement } from '../base/define.js';
@@ -129,7 +129,7 @@ export class AllCalls extends InspectorElement {
     const inSessions = list.sessions.reduce((sum, { calls }) => sum + calls, 0);
     const hasOthers = list.isLoaded && !state.fault && this.feed.ids.length > inSessions;
     const servers = [
-      ...sessions.flatMap(({ server }) => server.split(SERVERS_APART)),
+      ...sessions.flatMap(({ server }) => server.split(SERVER_SEPARATOR)),
       ...(!scope && (this.wantsAllServers || hasOthers) ? this.use(serverNamesOf).names : []),
     ];
     return filterBar({

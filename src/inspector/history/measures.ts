@@ -1,6 +1,6 @@
 import { type CallFilter, checkFilter } from '../../model/calls/call-filter.js';
 import type { Measure } from '../../model/calls/measure.js';
-import { figuresByTool, type ToolStats } from '../../model/calls/stats.js';
+import { metricsByTool, type ToolStats } from '../../model/calls/stats.js';
 import { callPages } from '../../store/reader.js';
 import { formatCount } from '../../util/format.js';
 import type { Core } from '../core.js';
@@ -43,5 +43,5 @@ export async function stats(core: Core, filter: unknown): Promise<ToolStats[]> {
   if (shortfall) {
     throw new RangeError(`Over ${formatCount(MAX_FROM_SOURCE)} of the source's calls pass this filter. Narrow it.`);
   }
-  return figuresByTool(calls).map(({ tokensExact: _exact, definition: _definition, ...figures }) => figures);
+  return metricsByTool(calls).map(({ tokensExact: _exact, definition: _definition, ...figures }) => figures);
 }

@@ -1,6 +1,6 @@
 import type { CallFilter } from '../../model/calls/call-filter.js';
 import { spansServer } from '../../model/calls/session-servers.js';
-import { figuresByTool, type ToolFigures } from '../../model/calls/stats.js';
+import { metricsByTool, type ToolMetrics } from '../../model/calls/stats.js';
 import type { Tool } from '../../model/types.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { tracked } from '../../util/signals.js';
@@ -8,7 +8,7 @@ import type { Core } from '../core.js';
 import { measure } from './measures.js';
 import { PacedQuery } from './paced-query.js';
 
-export interface StatsRow extends ToolFigures {
+export interface StatsRow extends ToolMetrics {
   /** What listing the tool costs a model, if its definition was seen. */
   definitionTokens: number | null;
 }
@@ -50,12 +50,12 @@ export class ToolStatsQuery extends PacedQuery {
       return read.get(hash ?? '') ?? [];
     };
     const cost = (tool: Tool): number => core.countTokens(stringifyJson(tool));
-    const rowOf = async (figures: ToolFigures): Promise<StatsRow> => {
+    const rowOf = async (figures: ToolMetrics): Promise<StatsRow> => {
       const hash = figures.definition ?? lists.find((session) => spansServer(session, figures.server))?.toolList;
       const tool = (await toolsOf(hash)).find(({ name }) => name === figures.toolName);
       return { ...figures, definitionTokens: tool ? cost(tool) : null };
     };
-    const rows = await Promise.all(figuresByTool(calls).map(rowOf));
+    const rows = await Promise.all(metricsByTool(calls).map(rowOf));
     const isWholeSession = Object.keys(filter).join() === 'session';
     const tools = isWholeSession ? await toolsOf(lists[0]?.toolList) : [];
     const called = new Set(rows.map(({ toolName }) => toolName));

@@ -33,7 +33,7 @@ export class SavedTests {
 
   /** False while no view shows the tests, or the folder's host tells of changes and has told of none since the last read. */
   get mayBeStale(): boolean {
-    return this.hasChanged || this.follower?.isTold === false || this.error !== undefined;
+    return this.hasChanged || this.follower?.isWatched === false || this.error !== undefined;
   }
 
   /** Never rejects: a failure is in `error`. */

@@ -66,7 +66,7 @@ class ProjectPolicy {
     const poll = (delay: number): void => {
       timer = setTimeout(() => {
         if (!document.hidden) void this.refresh();
-        poll(follower.isTold ? WATCHED_POLL_MS : UNWATCHED_POLL_MS);
+        poll(follower.isWatched ? WATCHED_POLL_MS : UNWATCHED_POLL_MS);
       }, delay);
     };
     poll(files.watch ? WATCHED_POLL_MS : UNWATCHED_POLL_MS);

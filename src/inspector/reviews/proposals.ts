@@ -33,7 +33,7 @@ class Proposals {
 
   /** Where the folder's host tells of changes, each is read at once. */
   get mayBeStale(): boolean {
-    return !this.follower?.isTold || Date.now() - this.readAt > WATCHED_POLL_MS;
+    return !this.follower?.isWatched || Date.now() - this.readAt > WATCHED_POLL_MS;
   }
 
   /** The proposal that waits for the user, if there is one. */

@@ -8,12 +8,12 @@ type Ask = (request: ServerRequest) => Promise<JsonObject>;
 /** What the user answered one server, so that a test can answer the same. */
 export class ReplyLog {
   private roots: Replies['roots'];
-  private standIn?: Ask;
+  private responder?: Ask;
   /** A question does not say which call it belongs to, so each running call keeps the answer. */
   private readonly running = new Set<Required<Pick<Replies, 'answers' | 'secrets'>>>();
 
   async ask(request: ServerRequest, askUser: Ask): Promise<JsonObject> {
-    if (this.standIn) return this.standIn(request);
+    if (this.responder) return this.responder(request);
     let answer: JsonObject | undefined;
     try {
       return (answer = await askUser(request));
@@ -43,9 +43,9 @@ export class ReplyLog {
     return Object.keys(replies).length ? { ...outcome, replies } : outcome;
   }
 
-  /** Lets `standIn` answer in the user's place while a call runs. */
-  answering<T>(standIn: Ask, call: () => Promise<T>): Promise<T> {
-    this.standIn = standIn;
-    return call().finally(() => this.standIn === standIn && (this.standIn = undefined));
+  /** Lets `responder` answer in the user's place while a call runs. */
+  answering<T>(responder: Ask, call: () => Promise<T>): Promise<T> {
+    this.responder = responder;
+    return call().finally(() => this.responder === responder && (this.responder = undefined));
   }
 }

@@ -161,7 +161,7 @@ export class SyncLoop {
     if (this.waiting) return Math.max(this.waiting.until - Date.now(), 0);
     if (this.state.status === 'synced' && this.records.privateSync.hasUnread) return WRITE_DELAY_MS;
     // Only a change can mend a broken file.
-    if (!this.follower.isTold || (this.state.error !== undefined && !this.isFileBroken)) return POLL_MS;
+    if (!this.follower.isWatched || (this.state.error !== undefined && !this.isFileBroken)) return POLL_MS;
     return this.traffic.hasOpenSession ? CRASH_SILENCE_MS + POLL_MS : WATCHED_POLL_MS;
   }
 

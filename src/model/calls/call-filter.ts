@@ -4,7 +4,7 @@ import { type Hint, HINTS } from '../definitions/hints.js';
 import { type CallStatus, type Rating, STATUSES } from '../types.js';
 import type { Measure } from './measure.js';
 
-/** Which calls a list shows. A part that is absent or empty lets every call through. */
+/** Which calls a list shows. An absent or empty field matches every call. */
 export interface CallFilter {
   session?: string;
   server?: string;
@@ -20,7 +20,7 @@ export interface CallFilter {
   to?: string;
 }
 
-const aMoment: Kind<string> = {
+const aTimeOrDate: Kind<string> = {
   expected: aTime.expected,
   read(value) {
     const time = new Date(typeof value === 'number' || value instanceof Date ? value : (aTime.read(value) ?? NaN));
@@ -36,13 +36,13 @@ const PARTS: Record<keyof CallFilter, Kind<string>> = {
   rating: oneOf(['good', 'bad', 'unrated']),
   hint: oneOf(HINTS),
   search: aString,
-  from: aMoment,
-  to: aMoment,
+  from: aTimeOrDate,
+  to: aTimeOrDate,
 };
 
 /**
- * A host's filter, without its empty parts, with ISO times in UTC and its keys in one order: equal filters give equal
- * JSON. Throws an error that names the part. A misspelt part is refused, since ignoring it would show too much.
+ * Validates and normalizes a host's filter, so that equal filters give equal JSON. Throws an error that names the
+ * field. An unknown field is refused, since ignoring it would show too much.
  */
 export function checkFilter(given: unknown): CallFilter {
   const fields = new Fields(given ?? {}, 'filter');
@@ -59,7 +59,7 @@ export const spanOf = ({ from, to }: CallFilter): [from: number, to: number] => 
   to ? Date.parse(to) : Infinity,
 ];
 
-/** Tests every part of a filter but its search. */
+/** A predicate for the filter. Ignores `filter.search`. */
 export function matchesFacets(filter: CallFilter): (call: Measure, rated: Rating | null | undefined) => boolean {
   const { session, server, tool, status, rating, hint } = filter;
   const [from, to] = spanOf(filter);

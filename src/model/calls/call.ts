@@ -34,7 +34,7 @@ export function buildCall(start: CallStart, end: CallEnd, countTokens: CountToke
   };
 }
 
-/** Gives logs to a call that has none. */
+/** Adds logs to a call, unless it has some. */
 export function withCallLogs(entry: CallWithBody, logs: string | undefined): CallWithBody {
   const { call, body } = entry;
   return logs && !body.logs

@@ -1,7 +1,7 @@
 import { compactJson } from '../../util/json/text.js';
 import { PRODUCT } from '../product.js';
 
-/** What a terminal acts on when it is pasted, or hides from the person who pastes. */
+/** Control and invisible characters, which are unsafe to paste into a terminal. */
 const UNSEEN = /[\p{Cc}\p{Cf}\u2028\u2029]/gu;
 
 /** One word for a POSIX shell. */

@@ -54,18 +54,18 @@ function blockText(block: Block): string {
 export interface Output {
   output: unknown[];
   structuredContent?: unknown;
-  /** The result as it came, for the spelling of `structuredContent`. */
+  /** The result's exact text, from which `structuredContent` is shown. */
   resultText?: string;
   error?: CallError;
 }
 
-/** The structured content as the server spelled it. */
+/** The structured content, in the exact text that the server sent. */
 export function structuredText({ structuredContent, resultText }: Output): string | undefined {
   if (structuredContent === undefined) return undefined;
   return (resultText && new JsonText(resultText).get('structuredContent')?.text) ?? stringifyJson(structuredContent);
 }
 
-/** Whether the blocks are one text that is the structured content again, but for white space. */
+/** Whether the only block is a text copy of the structured content, ignoring white space. */
 export function repeatsStructured(blocks: unknown[], structured: string | undefined): boolean {
   const [block] = blocks.length === 1 ? blocks.map(readBlock) : [];
   if (structured === undefined || block?.kind !== 'text' || block.uri !== undefined) return false;
@@ -78,7 +78,7 @@ export function outputOf(result: unknown): Output {
   return { output: Array.isArray(result.content) ? result.content : [], structuredContent: result.structuredContent };
 }
 
-/** All of an output as text: binary blocks are described, and data or an error stands in for missing content. */
+/** An output as text. Binary blocks are described. Without blocks, it is the structured content or the error. */
 export function outputText(answer: Output): string {
   const { output, error } = answer;
   if (output.length) return output.map((block) => blockText(readBlock(block))).join('\n');

@@ -23,7 +23,7 @@ export function childOf(value: unknown, step: PathStep): unknown {
 
 export const valueAt = (data: unknown, steps: readonly PathStep[]): unknown => steps.reduce(childOf, data);
 
-/** What there is, for a message about a key that is not there. */
+/** Describes a value, for a message about a key that it lacks. */
 export function describeValue(value: unknown): string {
   if (Array.isArray(value)) return `its length is ${value.length}`;
   if (isObject(value)) return `its keys are: ${oneLine(Object.keys(value).join(', '), 200) || 'none'}`;

@@ -23,7 +23,7 @@ export interface SourceSession {
   tokens?: number;
 }
 
-/** A host's backend, which owns the history in the store's place. */
+/** A host's backend, which holds the history instead of the local store. */
 export interface HistorySource {
   listCalls(request: { filter: CallFilter; cursor?: string; limit: number; signal: AbortSignal }): Promise<SourcePage>;
   /** Gives null or undefined for an id that it does not know. */

@@ -53,7 +53,7 @@ export interface ImportedCall extends CallContext, CallNotes {
   sessionEndedAt?: string | null;
   /** The id of the call that this one ran again. */
   rerunOf?: string;
-  /** Null says that there is none. Left out, it says nothing. */
+  /** Null clears the review. When it is left out, the stored one is kept. */
   review?: { rating?: Rating | null; comment?: string | null; author?: string | null } | null;
   /** Your own facts, which `columns` can show. */
   meta?: JsonObject;

@@ -1,6 +1,6 @@
 import type { Call, Rating } from '../types.js';
 
-/** What sorting, statistics and the filters other than a search need to know of a call. */
+/** The fields of a call that sorting, statistics and filtering need. A search needs the body too. */
 export interface Measure extends Pick<
   Call,
   | 'id'

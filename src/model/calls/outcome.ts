@@ -21,7 +21,7 @@ export function failed(failure: Failure, message: string, result?: unknown): Out
   return { status: 'failed', failure, error: { message }, result };
 }
 
-/** Keeps the spelling that the error's data has in `source`. */
+/** Adds `dataText` where the error's data in `source` would not survive parsing and writing. */
 export function withDataText(error: CallError, source: JsonText | undefined): CallError {
   const text = source?.get('data')?.text;
   const dataText = text && compactJson(text);
@@ -44,13 +44,13 @@ export function readRpcError(error: unknown, source?: JsonText): CallError {
   return withDataText({ code, message: error.message, data: error.data }, source);
 }
 
-/** Down, busy or not letting us in. */
-const TURNED_AWAY = [401, 403, 407, 408, 429, 502, 503, 504];
+/** HTTP statuses for an outage, a rate limit or a failed sign-in. */
+const NOT_THE_SERVERS_ANSWER = [401, 403, 407, 408, 429, 502, 503, 504];
 
 /** The server's own JSON-RPC answer in the body of an HTTP error. A gateway's error body can look much like one. */
 export function answerInHttpError(status: number, body: unknown): CallError | undefined {
   if (!isObject(body) || body.jsonrpc !== '2.0' || (body.id ?? null) === null) return undefined;
-  return isObject(body.error) && !TURNED_AWAY.includes(status) ? readRpcError(body.error) : undefined;
+  return isObject(body.error) && !NOT_THE_SERVERS_ANSWER.includes(status) ? readRpcError(body.error) : undefined;
 }
 
 /** On 2026-07-28 such a reply does not end its call: the client answers and sends the request again. */
@@ -58,7 +58,7 @@ export function asksForInput({ result }: Reply): boolean {
   return isObject(result) && result.resultType === 'input_required';
 }
 
-/** What the reply to `tools/call` says about the call. */
+/** A call's status, from the reply to `tools/call`. */
 export function outcomeOfReply(reply: Reply): Outcome {
   const { resultText } = reply;
   return { ...judgeReply(reply), ...(resultText !== undefined && { resultText }) };

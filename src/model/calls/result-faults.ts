@@ -97,7 +97,7 @@ const isError = optional(oneOf(true, false));
 const OLDER = shape({ content: optional(content), structuredContent: optional(anObject), isError, _meta });
 const MODERN = shape({ resultType: oneOf('complete'), content, isError, _meta });
 
-/** Fails a call whose result no SDK's client would hand on. The result is kept. `isModern` means 2026-07-28. */
+/** Fails a call whose result the SDKs' clients would reject. The result is kept. `isModern` means 2026-07-28. */
 export function checkResult(outcome: Outcome, isModern: boolean): Outcome {
   if (outcome.status !== 'completed' && outcome.failure !== 'tool-error') return outcome;
   const fault = (isModern ? MODERN : OLDER)(outcome.result, '');

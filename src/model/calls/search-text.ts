@@ -5,20 +5,20 @@ import { outputOf, outputText, structuredText } from './content.js';
 
 const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
 
-/** Views indent JSON, so the spaces around its punctuation tell nothing. */
-const evenOut = (text: string): string =>
+/** Folds case and white space. Spaces around JSON punctuation are dropped, since views indent JSON. */
+const normalize = (text: string): string =>
   text
     .normalize()
     .toLowerCase()
     .replace(/\s\s+|[^\S ]/g, ' ')
     .replace(/ (?=[[\]{}:,])|(?<=[[\]{}:,]) /g, '');
 
-/** What was typed, in the form that `searchableText` holds it. */
-export const searchTerm = (typed: string): string => evenOut(typed).trim();
+/** A query, normalized as `searchableText` is. */
+export const searchTerm = (typed: string): string => normalize(typed).trim();
 
 /**
- * All the text that a call's row shows when it is open, and none of the protocol's words around it. Text with JSON
- * escapes is there twice: as it is spelled, and as it reads.
+ * The text that an open row shows, without the protocol's own keys. Text with JSON escapes is included both escaped and
+ * decoded.
  */
 export function searchableText({ toolName }: Call, body: Body | undefined, comment = ''): string {
   const result = body?.result === undefined ? undefined : parseJson(body.result);
@@ -42,6 +42,6 @@ export function searchableText({ toolName }: Call, body: Body | undefined, comme
   // No term holds a line break, so none matches across two texts.
   return texts
     .flatMap((text) => (text ? readings(text) : []))
-    .map(evenOut)
+    .map(normalize)
     .join('\n');
 }

@@ -7,7 +7,7 @@ import { compactJson, JsonText } from '../../util/json/text.js';
 import { type Output, outputText, structuredText } from './content.js';
 import { dataOf, describeValue, NO_DATA, valueAt } from './data.js';
 
-/** Runs `locate` where it can be stopped. */
+/** Runs `locate` under a time limit. */
 export type Locator = (task: 'locate', path: string, json: string) => Promise<PathStep[][] | 'timeout'>;
 
 /** `locate`, perhaps with a time limit. */
@@ -17,7 +17,7 @@ export type Find = (path: string, json: string) => PathStep[][] | 'timeout';
 const isLinear = ({ segments }: JSONPathQuery): boolean =>
   segments.every((segment) => segment.selectors.length === 1 && !/^(\.\.|\[\?)/.test(String(segment)));
 
-/** The last value that the path's plain start reaches. */
+/** Describes the deepest value that the path reaches, for an error message. */
 function lastReached({ segments }: JSONPathQuery, data: unknown): string {
   let reached: PathStep[] = [];
   for (const segment of segments) {
@@ -44,8 +44,8 @@ function matchesOf(data: unknown, path: string, query: JSONPathQuery, locations:
   return matches;
 }
 
-/** The texts at many places of one JSON text. Each container on the way is split once. */
-function textsAt(root: JsonText, places: PathStep[][]): string[] {
+/** The source texts at many paths of one JSON text. Each container on the way is scanned once. */
+function textsAt(root: JsonText, paths: PathStep[][]): string[] {
   const split = new Map<JsonText, Map<PathStep, JsonText>>();
   const childOf = (parent: JsonText, step: PathStep): JsonText => {
     const children =
@@ -57,7 +57,7 @@ function textsAt(root: JsonText, places: PathStep[][]): string[] {
     split.set(parent, children);
     return children.get(step) as JsonText;
   };
-  return places.map((steps) => compactJson(steps.reduce(childOf, root).text));
+  return paths.map((steps) => compactJson(steps.reduce(childOf, root).text));
 }
 
 /**
@@ -71,7 +71,7 @@ export async function selectPath(data: unknown, path: string, stoppable: Locator
   return query.singularQuery() ? values[0] : values;
 }
 
-/** What `selectPath` gives, as JSON text that is spelled as the server spelled it. */
+/** As `selectPath`, but gives the exact JSON text that the server sent. */
 export function selectText(result: Output, path: string, find: Find): string {
   const data = dataOf(result);
   const query = queryFor(data, path);

@@ -1,7 +1,7 @@
 import type { Session } from '../types.js';
 
-/** A session may span servers. Its `server` then names them all, with this between. */
-export const SERVERS_APART = ', ';
+/** A session may span servers. Its `server` then joins their names with this. */
+export const SERVER_SEPARATOR = ', ';
 
 export const spansServer = ({ server }: Session, name: string): boolean =>
-  `${SERVERS_APART}${server}${SERVERS_APART}`.includes(`${SERVERS_APART}${name}${SERVERS_APART}`);
+  `${SERVER_SEPARATOR}${server}${SERVER_SEPARATOR}`.includes(`${SERVER_SEPARATOR}${name}${SERVER_SEPARATOR}`);

@@ -7,7 +7,7 @@ import { type Output, outputText, structuredText } from './content.js';
 
 /** What a shortened JSON text aims for, in characters. */
 const SHAPE_LENGTH = 2000;
-/** The room for a note on what was left out, and so the least that a value is given. */
+/** The length reserved for a note on what was left out. It is also each value's minimum budget. */
 const NOTE_LENGTH = 80;
 const SUGGESTED_ITEMS = 10;
 /** A selected value was asked for, so more of it is given. */
@@ -32,7 +32,7 @@ function shapeString({ text }: JsonText, room: number, path: Path): string {
     : JSON.stringify(start + noteOn(`${value.length - start.length} more characters`, path));
 }
 
-/** The first items, and the last, where a page's boundary shows. */
+/** Keeps the first items and the last one, which shows where a page ends. */
 function shapeArray(items: JsonText[], room: number, path: Path): string {
   const lastItem = items.length > 1 ? items.at(-1) : undefined;
   const last = lastItem && wholeIfItFits(lastItem, room / 2 - NOTE_LENGTH);
@@ -51,7 +51,7 @@ function shapeArray(items: JsonText[], room: number, path: Path): string {
   return `[${[...parts, ...(last ? [last] : [])].join()}]`;
 }
 
-/** Small values are served first, so that they survive beside a big one. */
+/** Small values get their budget first, so that they survive beside a big one. */
 function shapeObject(members: JsonMember[], room: number, path: Path): string {
   let left = room - NOTE_LENGTH;
   const leastFor = ({ value }: JsonMember): number => Math.min(value.text.length, NOTE_LENGTH);
@@ -117,7 +117,7 @@ export function shortenOutput(result: Output, limit: number): ShortOutput {
   };
 }
 
-/** What `select` found. A path that can match several gives a list that no longer path leads into. */
+/** Shortens the result of `select`. A list of several matches gets no suggested paths, since none leads into it. */
 export function shortenSelection(json: string, path: string): ShortOutput {
   const output = shorten(json, SELECTION_LIMIT, compilePath(path).singularQuery() ? path : undefined);
   return output === json ? { output } : { output, truncated: true };

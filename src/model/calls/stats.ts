@@ -13,16 +13,16 @@ export interface ToolStats {
   tokens: number;
 }
 
-export interface ToolFigures extends ToolStats {
+export interface ToolMetrics extends ToolStats {
   tokensExact: boolean;
-  /** The newest call that knows the tool's definition. */
+  /** The tool definition's hash, from the newest call that has one. */
   definition?: string;
 }
 
 const percentile = (sorted: Float64Array, percent: number): number | null =>
   sorted[Math.ceil((sorted.length * percent) / 100) - 1] ?? null;
 
-function figuresOf(calls: Measure[]): ToolFigures {
+function metricsOf(calls: Measure[]): ToolMetrics {
   const { server = '', toolName = '' } = calls[0] ?? {};
   // A call that is running or was cancelled does not tell how long the tool takes.
   const answered = calls.filter(({ status }) => status === 'completed' || status === 'failed');
@@ -41,14 +41,14 @@ function figuresOf(calls: Measure[]): ToolFigures {
 }
 
 /** Takes calls newest first. Gives the most called tool first. */
-export function figuresByTool(calls: Measure[]): ToolFigures[] {
+export function metricsByTool(calls: Measure[]): ToolMetrics[] {
   const servers = new Map<string, Map<string, Measure[]>>();
   for (const call of calls) {
     const tools = servers.get(call.server) ?? new Map<string, Measure[]>();
     const ofTool = tools.get(call.toolName) ?? [];
     if (ofTool.push(call) === 1) servers.set(call.server, tools.set(call.toolName, ofTool));
   }
-  const figures = [...servers.values()].flatMap((tools) => [...tools.values()].map(figuresOf));
+  const metrics = [...servers.values()].flatMap((tools) => [...tools.values()].map(metricsOf));
   const nameOf = ({ server, toolName }: ToolStats): string => `${toolName}\n${server}`;
-  return figures.sort((a, b) => b.calls - a.calls || (nameOf(a) < nameOf(b) ? -1 : 1));
+  return metrics.sort((a, b) => b.calls - a.calls || (nameOf(a) < nameOf(b) ? -1 : 1));
 }

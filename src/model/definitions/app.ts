@@ -22,7 +22,7 @@ export function isVisibleTo(caller: 'model' | 'app', tool: Tool): boolean {
   return !Array.isArray(visibility) || visibility.includes(caller);
 }
 
-/** How a list marks the tool, if it has to do with an app. */
+/** The tool's badge in a list, if it belongs to an app. */
 export function appMarkOf(tool: Tool): string | undefined {
   if (!isVisibleTo('model', tool) && isVisibleTo('app', tool)) return 'App only';
   return appUriOf(tool) && 'App';

@@ -14,7 +14,7 @@ const breaking = (message: string, remedy: string): Finding => ({
 const change = (message: string): Finding => ({ level: 'change', message, fix: `To accept it, ${ACCEPT}.` });
 
 /** With the protocol's defaults for hints that are left out. */
-const ASSURANCES: Record<string, (hints: ToolAnnotations | undefined) => boolean> = {
+const GUARANTEES: Record<string, (hints: ToolAnnotations | undefined) => boolean> = {
   'It is no longer read-only (readOnlyHint).': (hints) => hints?.readOnlyHint === true,
   'It may now be destructive (destructiveHint).': (hints) => !mayBeDestructive(hints),
   'It is no longer safe to repeat (idempotentHint).': (hints) => hints?.idempotentHint === true,
@@ -35,7 +35,7 @@ function* breaksOf(before: Tool, after: Tool): Generator<Finding> {
   // A tool that only reads is safe to repeat, whatever it says.
   const hints =
     after.annotations?.readOnlyHint === true ? { ...after.annotations, idempotentHint: true } : after.annotations;
-  for (const [message, holds] of Object.entries(ASSURANCES)) {
+  for (const [message, holds] of Object.entries(GUARANTEES)) {
     if (holds(before.annotations) && !holds(hints)) yield breaking(message, 'Restore the hint');
   }
 }

@@ -7,32 +7,37 @@ const NESTING =
 const NAMING = /^(properties|patternProperties|dependentSchemas|\$defs|definitions)$/;
 
 /**
- * Why a schema's `x-mcp-header` marks cannot be honoured. The protocol forbids calling such a tool over HTTP.
- * `barred` says where the schema stands, if no header can be taken from there.
+ * Why a schema's `x-mcp-header` annotations are invalid. The protocol forbids calling such a tool over HTTP.
+ * @param forbiddenKeyword The enclosing keyword, if it allows no header.
  */
 export function paramHeaderFault(
   schema: unknown,
-  taken = new Set<string>(),
-  barred?: string,
+  usedNames = new Set<string>(),
+  forbiddenKeyword?: string,
   isRoot = true,
 ): string | undefined {
   if (!isObject(schema)) return undefined;
   const name = schema['x-mcp-header'];
   if (name !== undefined) {
     const mark = `x-mcp-header ${JSON.stringify(name)}`;
-    if (barred || isRoot)
-      return `${mark} is ${barred ? `inside "${barred}"` : 'on the schema itself'}, but only "properties" may lead to one`;
+    if (forbiddenKeyword || isRoot)
+      return `${mark} is ${forbiddenKeyword ? `inside "${forbiddenKeyword}"` : 'on the schema itself'}, but only "properties" may lead to one`;
     if (typeof name !== 'string' || !HEADER_NAME.test(name)) return `${mark} is not a header name`;
-    if (taken.has(name.toLowerCase())) return `${mark} is used twice`;
+    if (usedNames.has(name.toLowerCase())) return `${mark} is used twice`;
     if (['object', 'array', 'null', 'number'].includes(String(schema.type)))
       return `${mark} is on a value of type ${schema.type}`;
-    taken.add(name.toLowerCase());
+    usedNames.add(name.toLowerCase());
   }
   for (const [keyword, value] of Object.entries(schema)) {
     const inner =
       NAMING.test(keyword) && isObject(value) ? Object.values(value) : NESTING.test(keyword) ? [value].flat() : [];
     for (const child of inner) {
-      const fault = paramHeaderFault(child, taken, barred ?? (keyword === 'properties' ? undefined : keyword), false);
+      const fault = paramHeaderFault(
+        child,
+        usedNames,
+        forbiddenKeyword ?? (keyword === 'properties' ? undefined : keyword),
+        false,
+      );
       if (fault) return fault;
     }
   }

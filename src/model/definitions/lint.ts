@@ -62,24 +62,24 @@ function* lintHints({ annotations = {} }: Tool): Findings {
 }
 
 function* lintSchema(root: unknown, key: 'inputSchema' | 'outputSchema'): Findings {
-  for (const [schema, place] of subschemas(root, key)) {
+  for (const [schema, path] of subschemas(root, key)) {
     const { type, required, pattern, $ref } = schema;
     const types = type === undefined ? [] : [type].flat();
     if (types.some((one) => !TYPES.includes(one as string)))
-      yield error(`${place}.type is ${shown(type)}, which JSON Schema lacks.`, `Use one of ${TYPES.join(', ')}.`);
+      yield error(`${path}.type is ${shown(type)}, which JSON Schema lacks.`, `Use one of ${TYPES.join(', ')}.`);
     if (required !== undefined && !(Array.isArray(required) && required.every((name) => typeof name === 'string')))
-      yield error(`${place}.required is ${shown(required)}.`, "List the required properties' names on their object.");
+      yield error(`${path}.required is ${shown(required)}.`, "List the required properties' names on their object.");
     if (schema.enum !== undefined && !(Array.isArray(schema.enum) && schema.enum.length))
-      yield error(`${place}.enum is ${shown(schema.enum)}.`, 'List at least one value.');
+      yield error(`${path}.enum is ${shown(schema.enum)}.`, 'List at least one value.');
     if (pattern !== undefined && !isPattern(pattern))
-      yield error(`${place}.pattern is no JavaScript regular expression.`, 'Write it in ECMA-262 syntax.');
+      yield error(`${path}.pattern is no JavaScript regular expression.`, 'Write it in ECMA-262 syntax.');
     if (isPointer($ref) && followPointer(root, $ref) === undefined)
       yield error(
-        `${place}.$ref points to ${shown($ref)}, which is not there.`,
+        `${path}.$ref points to ${shown($ref)}, which is not there.`,
         'Add it, or write the schema in place.',
       );
     if (key === 'inputSchema' && types.includes('array') && !('items' in schema || 'prefixItems' in schema))
-      yield error(`${place} is an array with no "items", which VS Code and OpenAI reject.`, 'Add an "items" schema.');
+      yield error(`${path} is an array with no "items", which VS Code and OpenAI reject.`, 'Add an "items" schema.');
   }
 }
 

@@ -50,7 +50,7 @@ function* fieldsIn(schema: unknown, root: unknown, above: JsonObject[], depth: n
   }
 }
 
-/** Every field of a schema, each followed by those inside it. It stops at one more than `MAX_FIELDS`. */
+/** Every field of a schema, depth first. It stops at one more than `MAX_FIELDS`. */
 export function fieldsOf(schema: unknown): Field[] {
   const fields: Field[] = [];
   for (const field of fieldsIn(schema, schema, [], 0)) if (fields.push(field) > MAX_FIELDS) break;

@@ -14,7 +14,7 @@ export type Side = 'input' | 'output';
 
 const LOWER_BOUNDS = ['minimum', 'exclusiveMinimum', 'minLength', 'minItems', 'minProperties'];
 const UPPER_BOUNDS = ['maximum', 'exclusiveMaximum', 'maxLength', 'maxItems', 'maxProperties'];
-/** Whether one of these lets more or less through cannot be told, so any new value counts. */
+/** Keywords that cannot be ordered by strictness, so any new value counts as a break. */
 const OPAQUE = ['pattern', 'format', 'uniqueItems', 'not', 'if', 'then', 'else', 'contains', 'dependentRequired'];
 const MAX_REF_DEPTH = 16;
 const MAX_BREAKS = 50;
@@ -69,7 +69,7 @@ class Comparison {
     private readonly roots: [before: unknown, after: unknown],
   ) {}
 
-  /** Each pair is compared once, which also ends a schema that refers to itself. */
+  /** Memoized, which also ends the recursion in a schema that refers to itself. */
   breaks(before: unknown, after: unknown): SchemaBreak[] {
     const pairs = this.known.get(before) ?? new Map<unknown, SchemaBreak[]>();
     this.known.set(before, pairs);
@@ -77,7 +77,7 @@ class Comparison {
     return pairs.get(after) ?? [];
   }
 
-  /** The values that occur come first, then what must allow them. It also turns such a pair back. */
+  /** Orders a pair as [producer, consumer]: the first must be a subset of the second. It is its own inverse. */
   private oriented<T>(before: T, after: T): [T, T] {
     return this.side === 'input' ? [before, after] : [after, before];
   }

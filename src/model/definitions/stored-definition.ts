@@ -25,7 +25,7 @@ export function definitionOf(tool: Tool, redact: Redact): StoredDefinition {
   return definition;
 }
 
-/** A server's list, which points to its tools, followed by those tools. */
+/** A tool list's own entry, which holds its tools' hashes, followed by an entry for each tool. */
 export function toolListOf(
   tools: readonly Tool[],
   redact: Redact,

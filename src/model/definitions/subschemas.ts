@@ -5,15 +5,15 @@ import { keysOfPointer } from '../../util/json/path.js';
 const MAPS = ['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas'];
 const OTHERS = 'items prefixItems additionalProperties contains anyOf oneOf allOf not if then else'.split(' ');
 
-/** A schema and every schema inside it, each with its place. Examples and defaults are data, and are passed over. */
-export function* subschemas(schema: unknown, place: string): Generator<[schema: JsonObject, place: string]> {
+/** A schema and every schema inside it, each with its path. Examples and defaults are data, and are skipped. */
+export function* subschemas(schema: unknown, path: string): Generator<[schema: JsonObject, path: string]> {
   if (!isObject(schema)) return;
-  yield [schema, place];
+  yield [schema, path];
   for (const keyword of [...MAPS, ...OTHERS]) {
     const value = schema[keyword];
     if (Array.isArray(value) || (MAPS.includes(keyword) && isObject(value))) {
-      for (const [key, child] of Object.entries(value)) yield* subschemas(child, `${place}.${keyword}.${key}`);
-    } else yield* subschemas(value, `${place}.${keyword}`);
+      for (const [key, child] of Object.entries(value)) yield* subschemas(child, `${path}.${keyword}.${key}`);
+    } else yield* subschemas(value, `${path}.${keyword}`);
   }
 }
 

@@ -9,7 +9,7 @@ export interface ToolSummary {
   /** Their names, with "?" after an optional one. */
   parameters?: string;
   hints?: string;
-  /** Its start. */
+  /** Shortened. */
   description?: string;
 }
 

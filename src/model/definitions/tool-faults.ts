@@ -1,7 +1,7 @@
 import { isObject } from '../../util/json/json.js';
 import type { Tool } from '../types.js';
 
-/** What is wrong with a tool's definition. It can be called all the same. */
+/** What is wrong with a tool's definition. None of it prevents a call. */
 export function toolFaults(tool: Tool, siblings: Tool[] = []): string[] {
   const faults: string[] = [];
   const { inputSchema } = tool;

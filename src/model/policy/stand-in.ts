@@ -5,7 +5,7 @@ import type { Policy } from './policy.js';
 export const standInNote = (unknown: string, used: string): string =>
   `There is no server "${unknown}", so "${used}", which has the tool, stands in for it.`;
 
-/** Why a server may not take the calls that were meant for the unknown `name`, if it may not. */
+/** Why `server` may not take the calls that were meant for the unknown `name`; undefined if it may. */
 export function standInObstacle(
   policy: Policy,
   name: string,

@@ -1,14 +1,14 @@
 import type { IgnoreEdit } from '../compare/ignored.js';
 import type { Rating } from '../types.js';
 
-/** What a change of the records file from outside took from one record. */
+/** The values of one record that an external change of the records file overwrote. */
 export interface DisplacedRecord {
   id: string;
   toolName: string;
   inputPreview: string;
   rating?: Rating | null;
   comment?: string;
-  /** What else was displaced. `hidden` means that the file marks the record as deleted. */
+  /** What else was overwritten. `hidden` means that the file marks the record as deleted. */
   others: ('hidden' | 'rank' | 'rerun' | 'content')[];
 }
 

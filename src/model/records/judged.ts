@@ -14,18 +14,18 @@ export const isAnswer = (call: Pick<Call, 'status'>): boolean => hasEnded(call) 
 export const withoutCancelledReruns = <T extends Call>(calls: T[]): T[] =>
   calls.filter(({ rerunOf, status, setAside }) => !rerunOf || (status !== 'cancelled' && !setAside));
 
-/** Of a record's calls, from old to new, the one whose output a rating given now is about. */
+/** The call that a new rating would apply to. Takes a record's calls, oldest first. */
 export const latestAnswer = <T extends Timed>(calls: T[]): T | undefined =>
   calls.findLast((call) => isAnswer(call) && !call.setAside) ?? calls[0];
 
-/** The call that a rating was about, going by the clock alone. It serves data that does not name that call. */
+/** Infers the rated call from times alone, for data that does not name it. */
 export function judgedByTime<T extends Timed>(calls: T[], ratedAt: number): T | undefined {
   const wasOver = ({ startedAt, durationMs }: T): boolean =>
     startedAt < ratedAt && startedAt + durationMs <= ratedAt + ROUNDING_MS;
   return latestAnswer(calls.filter(wasOver)) ?? calls[0];
 }
 
-/** The reruns that a record lets go: all but the 20 latest, the judged one, the latest answer and the user's latest. */
+/** The reruns to delete: all but the 20 latest, the rated one, the latest answer and the user's latest. */
 export function surplusReruns<T extends Timed>(calls: T[], judgedId: string | undefined): T[] {
   const answers = [latestAnswer(calls), latestAnswer(calls.filter(({ unasked }) => !unasked))];
   return calls.slice(1, -KEPT_RERUNS).filter((call) => call.id !== judgedId && !answers.includes(call));

@@ -21,7 +21,7 @@ function rankBetween(after: string | null, before: string | null): string {
  * The new ranks that put `id` at `index` among `others`, which are sorted. That is one rank, unless the
  * neighbours tie (a file may give two records one priority): then the tied records after it move too.
  */
-export function placeAt(id: string, index: number, others: Ranked[]): Map<string, string> {
+export function ranksForMove(id: string, index: number, others: Ranked[]): Map<string, string> {
   let after = others[index - 1]?.rank ?? null;
   const following = others.slice(index);
   const tied = following.filter(({ rank }) => rank === after);

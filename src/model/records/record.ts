@@ -48,12 +48,12 @@ export function reviewPart({ rating, comment, rank, changedAt }: Review, priorit
   return { rating, comment, priority, rank, changedAt: times };
 }
 
-/** A records file may hold a rerun without the first output. */
+/** Whether the result is missing. A records file may hold a rerun without the first output. */
 export function isLost({ call, body }: CallWithBody): boolean {
   return call.status === 'completed' && body.result === undefined;
 }
 
-/** Nothing when the record's own times tell which call was judged, as they nearly always do. */
+/** The `judged` field. It is left out when the record's times identify the rated call, as they nearly always do. */
 function judgedPart(calls: CallWithBody[], review?: Review, other?: CallWithBody): JudgedOutput | undefined {
   if (!review?.rating) return undefined;
   const judged = calls.find(({ call }) => call.id === judgedIdOf(review)) ?? other;
@@ -106,7 +106,7 @@ export function latestCallId({ id, runId, lastRunAt }: InspectorRecord): string 
   return lastRunAt === null ? id : (runId ?? `${id}@${lastRunAt}`);
 }
 
-/** An older release keeps `judged` when it changes the rating, so it counts only beside the rating that it names. */
+/** `judged`, unless it is stale: an older release leaves it in place when it changes the rating. */
 export const namedJudged = ({ judged, changedAt }: InspectorRecord): JudgedOutput | undefined =>
   judged?.ratedAt === changedAt.rating ? judged : undefined;
 

@@ -1,7 +1,7 @@
 import { stringifyJson, type JsonObject } from '../../util/json/json.js';
 import type { RecordOutput } from '../types.js';
 
-/** The result that an answer's fields stand for. */
+/** Rebuilds the result from a record's fields. */
 export function resultOf(answer: RecordOutput): JsonObject | undefined {
   const hasResult =
     answer.output.length > 0 || answer.structuredContent !== undefined || answer.resultExtras || answer.resultText;

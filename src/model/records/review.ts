@@ -20,7 +20,7 @@ export function editReview(review: Review, edit: Partial<ReviewFields>, now: num
   return edited;
 }
 
-/** Gives the rating to another call, which counts as a change of the rating. */
+/** Moves the rating to another call, which counts as a change of the rating. */
 export function judge(review: Review, callId: string, now: number): Review {
   if (callId === judgedIdOf(review)) return review;
   const changedAt = { ...review.changedAt, rating: Math.max(now, review.changedAt.rating + 1) };

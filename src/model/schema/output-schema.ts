@@ -33,7 +33,7 @@ function textAt(data: unknown, pointer: string): string {
   return typeof value === 'string' ? value : (keys.at(-1) ?? '');
 }
 
-/** Of the problems with a `format`, those that the SDKs' own validator does not have. */
+/** The `format` problems that the SDKs' own validator would not report. */
 function toleratedBySdks(problems: SchemaProblem[], data: unknown): Set<SchemaProblem> {
   const accepts = (problem: SchemaProblem): boolean => {
     const format: unknown = (fullFormats as JsonObject)[formatOf(problem) ?? ''];
@@ -45,7 +45,7 @@ function toleratedBySdks(problems: SchemaProblem[], data: unknown): Set<SchemaPr
   return new Set(problems.filter(formatOf).filter(accepts));
 }
 
-/** Holds `structuredContent` against a tool's `outputSchema`, as strictly as the SDKs' clients do. */
+/** Validates `structuredContent` against a tool's `outputSchema`, as strictly as the SDKs' clients do. */
 export async function judgeOutput(schema: JsonObject, data: unknown, stoppable: Stoppable): Promise<OutputVerdict> {
   const warnings = new Set<string>();
   const problemsOf = (skippedFormats: string[]): Promise<SchemaProblem[]> =>

@@ -27,12 +27,12 @@ const CONTAINERS = ['properties', 'items', 'prefixItems', '$ref', 'allOf', 'fals
 const BASE_VISITS = 200_000;
 const VISITS_PER_CHARACTER = 20;
 
-/** What one pattern may spend on one text where nothing can stop it: some tenths of a second, at the very worst. */
+/** The step budget for one pattern on one text where no time limit applies: some tenths of a second at worst. */
 const PATTERN_STEPS = 50_000_000;
 const PATTERNS_MS = 500;
 const LONGEST_GUARD = 100_000;
 
-/** RFC 3339 and the SDKs' validator demand a time zone. Ours does not. */
+/** RFC 3339 and the SDKs' validator require a time zone. @cfworker/json-schema does not. */
 const ZONE = '(?:[zZ]|[+-]\\d\\d(?::?\\d\\d)?)$';
 
 class OutOfTime extends Error {}
@@ -98,7 +98,7 @@ function check([schemaJson, json, skippedFormats]: Job, guard?: Guard): SchemaPr
 
 const keyOf = ({ pointer, message }: SchemaProblem): string => `${pointer}\n${message}`;
 
-/** Checks everything, however long that takes. Run it only where it can be stopped. */
+/** Checks everything, however long that takes. Run it only under a time limit. */
 export const validateWhole = (...job: Job): SchemaProblem[] => check(job);
 
 interface QuickCheck {

@@ -1,6 +1,6 @@
 export type Span = [start: number, end: number];
 
-/** Where a text holds a secret as it is. */
+/** Finds the unescaped secrets in a text. */
 export type Finder = (text: string) => Span[];
 
 /** JSON in a string in JSON, and once more in a log line. */
@@ -32,20 +32,20 @@ const ESCAPINGS: Escaping[] = [
   [ENTITY, (escape) => ENTITIES[escape.slice(1, -1)] ?? String.fromCodePoint(Number(`0${escape.slice(2, -1)}`) || 0)],
 ];
 
-/** The places in `text` of places in its decoding. They must be in order. */
-function undecode(text: string, [pattern, decode]: Escaping, places: number[]): number[] {
+/** Maps sorted offsets in the decoded text back to offsets in `text`. */
+function offsetsBeforeDecoding(text: string, [pattern, decode]: Escaping, offsets: number[]): number[] {
   const escapes = text.matchAll(pattern);
   let escape = escapes.next().value;
   let shift = 0;
-  return places.map((place) => {
-    for (; escape && escape.index < place + shift; escape = escapes.next().value) {
+  return offsets.map((offset) => {
+    for (; escape && escape.index < offset + shift; escape = escapes.next().value) {
       shift += escape[0].length - decode(escape[0]).length;
     }
-    return place + shift;
+    return offset + shift;
   });
 }
 
-/** In order, and with those that overlap joined. */
+/** Sorts spans, and joins those that overlap. */
 export function merged(spans: Span[]): Span[] {
   const joined: Span[] = [];
   for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
@@ -58,8 +58,8 @@ export function merged(spans: Span[]): Span[] {
 
 function findUnder(escaping: Escaping, text: string, plain: string, find: Finder, layers: number): Span[] {
   const spans = findEscaped(plain, find, layers);
-  const places = spans.length ? undecode(text, escaping, spans.flat()) : [];
-  return spans.map((_span, index) => places.slice(index * 2, index * 2 + 2) as Span);
+  const offsets = spans.length ? offsetsBeforeDecoding(text, escaping, spans.flat()) : [];
+  return spans.map((_span, index) => offsets.slice(index * 2, index * 2 + 2) as Span);
 }
 
 export const finderOf =
@@ -86,12 +86,12 @@ export function findEscaped(text: string, find: Finder, layers = MAX_LAYERS): Sp
   return merged(spans);
 }
 
-/** The same for what stands between the quotes of a JSON string. No span splits one of its escapes. */
+/** `findEscaped` for the content of a JSON string. No span splits an escape. */
 export function findInJsonString(content: string, find: Finder): Span[] {
   return findUnder(BACKSLASHES, content, content.replace(...BACKSLASHES), find, MAX_LAYERS - 1);
 }
 
-/** Puts `replace` of each span in its place, and `keep` of the text between them. The spans must be in order. */
+/** Maps each span with `replace`, and the text between spans with `keep`. The spans must be sorted. */
 export function replaceSpans(
   text: string,
   spans: Span[],

@@ -1,10 +1,10 @@
 import { ExactNumber, isObject, jsonInText } from '../../util/json/json.js';
 import { HIDDEN } from '../servers/redact.js';
 import { isCursorName, isSecretName } from './secret-names.js';
-import { STOCK_PASSWORD } from './sort-settings.js';
+import { STOCK_PASSWORD } from './classify-settings.js';
 import { tokensIn } from './token-shapes.js';
 
-/** What only a Node host knows. It never gives a page a secret that the page has not shown it, but for `variables`. */
+/** Secret detection that needs Node. Apart from `variables`, it returns only secrets that the page sent to it. */
 export interface SecretsHost {
   /** The parts of these texts that are configured secrets, or keys by a maintained rule set. */
   find(texts: string[]): Promise<string[]>;
@@ -12,9 +12,9 @@ export interface SecretsHost {
   variables: () => Promise<Record<string, string>>;
 }
 
-/** Other objects with a secret's name describe it, as `token: { symbol, issuer }` does, but for their `value`. */
+/** Names of objects whose members are secrets. In others, such as `token: { symbol, issuer }`, only `value` is one. */
 const HOLDER = /(credentials?|secrets|passwords)$/i;
-/** Beside a secret, as in `credentials: { type, user, value }`. */
+/** Names of metadata next to a secret, as in `credentials: { type, user, value }`. */
 const DESCRIBING = /(type|kind|name|user|email|id|ur[li]|host|port|scopes?|scheme|region|at|in)$/i;
 /** As in `token: "USDC"`. */
 const SYMBOL = /^[A-Z]{2,5}$/;
@@ -58,7 +58,7 @@ export function namedSecrets(value: unknown): string[] {
     .map(({ text }) => text.replace(/^(Bearer|Basic|Token) +/i, ''));
 }
 
-/** The secrets in a value that their shape or the host tells, whatever they are called. */
+/** The secrets that are recognized by their format or by the host, whatever their key. */
 export async function unnamedSecrets(value: unknown, host: SecretsHost | undefined): Promise<string[]> {
   const scalars = [...scalarsOf(value)];
   const texts = [...new Set(scalars.map(({ text }) => text))];

@@ -24,7 +24,7 @@ function hideSamples(value: unknown, name = ''): unknown {
   );
 }
 
-/** Definitions as a snapshot holds them. Hiding them once more changes nothing. */
+/** Tool definitions without secrets, for a snapshot. It is idempotent. */
 export async function hideInTools(tools: Tool[], host: SecretsHost | undefined): Promise<Tool[]> {
   const secrets = new SecretSet(await unnamedSecrets(tools, host));
   return tools.map((tool) => hideSamples(secrets.hide(tool)) as Tool);

@@ -17,7 +17,7 @@ function schemasBelow(schema: JsonObject, step: PathStep): unknown[] {
   return childOf(properties, step) === undefined ? others : [childOf(properties, step)];
 }
 
-/** The schemas that may apply at each place on the way to `steps`, the root first. */
+/** The schemas that may apply at each step of a path, the root first. */
 export function schemasAlong(root: unknown, steps: PathStep[]): JsonObject[][] {
   const levels = [reachableSchemas([root], root, COMBINERS)];
   for (const [depth, step] of steps.entries()) {

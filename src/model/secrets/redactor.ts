@@ -1,7 +1,7 @@
 import { jsonInText } from '../../util/json/json.js';
 import { HIDDEN, type Redact } from '../servers/redact.js';
 import { type Finder, finderOf, findEscaped, findInJsonString, replaceSpans, type Span } from './find-escaped.js';
-import { type Settings, sortSettings } from './sort-settings.js';
+import { type Settings, classifySettings } from './classify-settings.js';
 
 /** Shorter values, such as "1" or "true", would mangle ordinary text. */
 export const SHORTEST_SECRET = 6;
@@ -49,12 +49,19 @@ function hider(given: Iterable<string>): (text: string) => string {
  */
 export function redactor(settings: Settings, tokens: () => string[] = () => []): Redact {
   let made: { tokens: number; inResults: Redact; elsewhere: Redact } | undefined;
-  return (text, place) => {
+  return (text, context) => {
     const known = tokens();
     if (made?.tokens !== known.length) {
-      const { secrets, doubtful } = sortSettings({ ...settings, secrets: [...(settings.secrets ?? []), ...known] });
-      made = { tokens: known.length, inResults: hider(secrets), elsewhere: hider(new Set([...secrets, ...doubtful])) };
+      const { secrets, possibleSecrets } = classifySettings({
+        ...settings,
+        secrets: [...(settings.secrets ?? []), ...known],
+      });
+      made = {
+        tokens: known.length,
+        inResults: hider(secrets),
+        elsewhere: hider(new Set([...secrets, ...possibleSecrets])),
+      };
     }
-    return (place === 'result' ? made.inResults : made.elsewhere)(text);
+    return (context === 'result' ? made.inResults : made.elsewhere)(text);
   };
 }

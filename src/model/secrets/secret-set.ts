@@ -12,7 +12,7 @@ const SHORTEST_LINE = 16;
 const CUT = /…|\n\[truncated: /g;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
-/** Nothing else is spelled like this by chance, so it is a secret also inside a word, or as a key. */
+/** Whether a secret is unlikely to occur by chance, so that it is also hidden inside a word or a key. */
 export const isDistinctive = (secret: string): boolean =>
   secret.length >= ENDING_LENGTH && !/^([A-Z]?[a-z_]{1,15}|\d{1,11})$/.test(secret);
 
@@ -46,7 +46,7 @@ export class SecretSet {
 
   /** JSON stays valid JSON. */
   readonly hideText = (text: string): string => {
-    const spans = merged([...this.spansIn(text), ...this.cutShort(text)]);
+    const spans = merged([...this.spansIn(text), ...this.truncatedSecrets(text)]);
     if (!spans.length) return text;
     const hidden = replaceSpans(text, spans, () => HIDDEN);
     return jsonInText(text) && !jsonInText(hidden) ? hideInJson(text, this.find) : hidden;
@@ -86,8 +86,8 @@ export class SecretSet {
     return spans;
   };
 
-  /** The beginnings of secrets whose ends were cut off. */
-  private cutShort(text: string): Span[] {
+  /** Finds the prefixes of secrets that a truncated text ends with. */
+  private truncatedSecrets(text: string): Span[] {
     return [...text.matchAll(CUT)].flatMap(({ index: cut }) =>
       [...this.values].flatMap((value): Span[] => {
         const quoted = JSON.stringify(value).slice(1, -1);

@@ -34,7 +34,7 @@ const PAIR = /(?<![\w-])([\w-]+)\\?["']?(?:=|: ?| = )(?=\\?"([^"\\\n]+)|'([^'\n]
 const isOpaque = (value: string): boolean =>
   value.length >= 6 && /\d/.test(value) && /[a-z]/i.test(value) && !/[\s()<>{}[\]]/.test(value);
 
-/** What a text gives away by its shape alone. A Node host adds what secretlint's rules find. */
+/** The secrets that are recognized by their format alone. A Node host adds what secretlint's rules find. */
 export function tokensIn(text: string): string[] {
   const named = [...text.matchAll(PAIR)].flatMap(([, name = '', double, single, bare = '']) => {
     const value = double ?? single ?? bare.replace(/\.$/, '');

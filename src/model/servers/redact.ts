@@ -1,7 +1,10 @@
 export const HIDDEN = '[hidden]';
 
-/** Hides secrets in a text. In a `result`, which is evidence, it leaves the values that only may be secrets. */
-export type Redact = (text: string, place?: 'result') => string;
+/**
+ * Hides secrets in a text. In a `result`, values that are only possible secrets stay, so that the answer is not
+ * distorted.
+ */
+export type Redact = (text: string, context?: 'result') => string;
 
 /** Words and short numbers, as in "shop-server-2024" or "@team/sequentialThinking". */
 const WORD = /^(\d{0,4}|([A-Z]{1,4}|[A-Z]?[a-z]+([A-Z][a-z]{2,})*)\d{0,2})$/;

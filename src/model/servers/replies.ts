@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../util/json/json.js';
 
-/** What the user gave a server for a call. A test that is saved from the call gives the same. */
+/** The user's replies to a server's requests during a call. A test that is saved from the call repeats them. */
 export interface Replies {
   /** As URIs. Null says that the server asked, and was given none. */
   roots?: string[] | null;

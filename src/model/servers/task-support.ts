@@ -3,7 +3,7 @@ import type { Tool } from '../types.js';
 
 export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
 
-/** What a tool says of itself on 2025-11-25. */
+/** A tool's `execution.taskSupport`, from protocol revision 2025-11-25. */
 export function taskSupportOf(tool: Tool): unknown {
   const { execution } = tool as { execution?: unknown };
   return isObject(execution) && execution.taskSupport;

@@ -1,7 +1,7 @@
 import { messageOf } from '../../util/errors.js';
 import { iso } from '../../util/format.js';
 import { aName, aString } from '../../util/json/fields.js';
-import { whatThereIs } from '../../util/nearest.js';
+import { listChoices } from '../../util/nearest.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import { isAnswer } from '../../model/records/judged.js';
 import type { CallWithBody, InspectorRecord } from '../../model/types.js';
@@ -72,7 +72,7 @@ export function recordsTools({ files, library }: AgentProject): AgentTool[] {
         const testId = input.optional('testId', aString) || undefined;
         const ids = await library.ids();
         if (testId && !ids.includes(testId))
-          throw new Error(`Test not found: ${testId}.${whatThereIs(testId, ids, 'tests')}`);
+          throw new Error(`Test not found: ${testId}.${listChoices(testId, ids, 'tests')}`);
         const { record } = await readRecord(files, input.required('id', aName));
         // It must come after the rating, even if that was made on a machine whose clock is ahead.
         const proposedAt = iso(Math.max(Date.now(), Date.parse(record.changedAt.rating)));

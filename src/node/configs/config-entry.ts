@@ -6,7 +6,7 @@ import { ExactNumber, isObject } from '../../util/json/json.js';
 import { readText } from '../node-files.js';
 import { consequencesOf, ignoredKeys, URL_KEYS } from './config-keys.js';
 import { readOAuth } from './config-oauth.js';
-import type { Place, Variables } from './config-variables.js';
+import type { FieldRole, Variables } from './config-variables.js';
 import { parseEnvFile } from './env-file.js';
 import { variableIn } from '../servers/environment.js';
 import type { HttpConfig, ServerConfig, StdioConfig } from '../servers/server-config.js';
@@ -33,7 +33,7 @@ function splitCommand(line: string): string[] {
   return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
 }
 
-function placeOf(key: string): Place {
+function roleOf(key: string): FieldRole {
   if (['command', 'cwd', ...URL_KEYS].includes(key)) return 'address';
   return /^(env|headers)\./.test(key) ? 'env or headers' : 'other';
 }
@@ -205,7 +205,7 @@ export class ConfigEntry {
     if (MANGLED_WINDOWS_PATH.test(written)) {
       throw new Error(`${path} looks like a Windows path with single backslashes. In JSON, write each as \\\\`);
     }
-    const text = await this.variables.expand(written, path, placeOf(key), Object(this.fields.raw.env));
+    const text = await this.variables.expand(written, path, roleOf(key), Object(this.fields.raw.env));
     for (const password of this.variables.passwords) if (text.includes(password)) this.secrets.add(password);
     return text;
   }

@@ -18,8 +18,8 @@ const VARIABLE = /\$\{(\/|[A-Za-z_]\w*)(?::(?![=?+ ]|(?<!input:)\d+[:}])([^}]*))
 const VARIABLE_OR_NAME = new RegExp(String.raw`${VARIABLE.source}|\$([A-Za-z_]\w*)`, 'g');
 const ANY_VARIABLE = new RegExp(String.raw`${VARIABLE_OR_NAME.source}|%(\w+)%`, 'g');
 
-/** Where a text stands. No server can be reached at an `address` that has a variable left in it. */
-export type Place = 'address' | 'env or headers' | 'other';
+/** What a config field is for. No server can be reached at an `address` that has a variable left in it. */
+export type FieldRole = 'address' | 'env or headers' | 'other';
 
 /** Fills in a config's variables. An input is asked for once. */
 export class Variables {
@@ -37,36 +37,36 @@ export class Variables {
   ) {}
 
   /** `path` names the field in errors, and `own` is the entry's `env`. What is filled in is not expanded again. */
-  async expand(text: string, path: string, place: Place, own: object): Promise<string> {
+  async expand(text: string, path: string, role: FieldRole, own: object): Promise<string> {
     const { variables, leavesOwnVariables } = this.rules;
     if (variables === 'none') return text;
     let expanded = '';
     let position = 0;
-    for (const match of text.matchAll(this.patternFor(place))) {
+    for (const match of text.matchAll(this.patternFor(role))) {
       const { 0: variable, 1: braced, 2: argument, index } = match;
       const bare = match[3] ?? match[4];
       const name = braced ?? bare ?? '';
-      if (leavesOwnVariables && place === 'other' && argument === undefined && Object.hasOwn(own, name)) continue;
+      if (leavesOwnVariables && role === 'other' && argument === undefined && Object.hasOwn(own, name)) continue;
       const use = `${path} uses ${variable}`;
       const value = bare ? variableIn(this.host.env, name) : await this.valueOf(name, argument, use);
-      expanded += text.slice(position, index) + (value ?? this.whenUnset(name, variable, use, place));
+      expanded += text.slice(position, index) + (value ?? this.whenUnset(name, variable, use, role));
       position = index + variable.length;
     }
     return expanded + text.slice(position);
   }
 
-  private patternFor(place: Place): RegExp {
+  private patternFor(role: FieldRole): RegExp {
     const { variables, hasWindowsVariables } = this.rules;
-    if (hasWindowsVariables && IS_WINDOWS && place === 'env or headers') return ANY_VARIABLE;
+    if (hasWindowsVariables && IS_WINDOWS && role === 'env or headers') return ANY_VARIABLE;
     return variables ? VARIABLE_OR_NAME : VARIABLE;
   }
 
-  private whenUnset(name: string, written: string, use: string, place: Place): string {
+  private whenUnset(name: string, written: string, use: string, role: FieldRole): string {
     const { unset } = this.rules;
-    if (unset === 'refused' || place === 'address') {
+    if (unset === 'refused' || role === 'address') {
       throw new Error(`${use}, but the environment variable ${name} is not set`);
     }
-    return this.standIn(name, use, unset === 'empty in env and headers' && place === 'env or headers' ? '' : written);
+    return this.fallback(name, use, unset === 'empty in env and headers' && role === 'env or headers' ? '' : written);
   }
 
   /** Undefined for a `${NAME}` that is not set. */
@@ -82,11 +82,11 @@ export class Variables {
     if (name === 'workspaceFolder' && argument === basename(folder)) return folder;
     if (name !== 'env')
       throw new Error(`${use}, which only the editor can fill in. Write the value, or use \${env:NAME}`);
-    return variableIn(host.env, argument) ?? this.standIn(argument, use, '');
+    return variableIn(host.env, argument) ?? this.fallback(argument, use, '');
   }
 
   /** What the config's own program puts for a variable that is not set, but not silently. */
-  private standIn(name: string, use: string, text: string): string {
+  private fallback(name: string, use: string, text: string): string {
     if (!this.unset.has(name))
       this.host.warn(`${use}, which is not set, so it is ${text ? 'left as written' : 'empty'}.`);
     this.unset.add(name);

@@ -1,7 +1,7 @@
 import { finderOf, findEscaped } from '../../model/secrets/find-escaped.js';
 import type { SecretsHost } from '../../model/secrets/find-secrets.js';
 import { SHORTEST_SECRET } from '../../model/secrets/redactor.js';
-import { sortSettings } from '../../model/secrets/sort-settings.js';
+import { classifySettings } from '../../model/secrets/classify-settings.js';
 import type { ServerConfig } from '../servers/server-config.js';
 import { envFileSettings, testVariables } from './env-files.js';
 import { secretlintFindings } from './secretlint.js';
@@ -12,7 +12,7 @@ export function projectSecrets(root: string, servers: ServerConfig[]): SecretsHo
   return {
     async find(texts) {
       const settings = [{ named: envFileSettings(root, []), inherited: process.env }, ...servers.map(settingsOf)];
-      const configured = new Set(settings.flatMap((it) => [...sortSettings(it).secrets]));
+      const configured = new Set(settings.flatMap((it) => [...classifySettings(it).secrets]));
       const find = finderOf([...configured].filter(({ length }) => length >= SHORTEST_SECRET));
       const quoted = texts.flatMap((text) => findEscaped(text, find).map((span) => text.slice(...span)));
       return [...new Set([...quoted, ...(await secretlintFindings(texts.join('\n')))])];

@@ -1,5 +1,5 @@
 import { redactor } from '../../model/secrets/redactor.js';
-import type { Settings } from '../../model/secrets/sort-settings.js';
+import type { Settings } from '../../model/secrets/classify-settings.js';
 import type { Redact } from '../../model/servers/redact.js';
 import { splitCredentials } from '../../transport/links/credentials.js';
 import { secretsInKey } from '../oauth/private-key.js';

@@ -1,5 +1,5 @@
 import { messageOf } from '../../util/errors.js';
-import { whatThereIs } from '../../util/nearest.js';
+import { listChoices } from '../../util/nearest.js';
 import { onlyReads } from '../../model/policy/permission.js';
 import { standInNote, standInObstacle } from '../../model/policy/stand-in.js';
 import type { Tool } from '../../model/types.js';
@@ -61,7 +61,7 @@ function onlyOneWith<S extends Candidate>(toolNames: string[], servers: S[], pre
   }
   const all = servers.flatMap(namesOf);
   const missing = toolNames.find((tool) => !all.includes(tool));
-  const lack = missing === undefined ? `all of ${tools}.` : `"${missing}".${whatThereIs(missing, all, 'tools')}`;
+  const lack = missing === undefined ? `all of ${tools}.` : `"${missing}".${listChoices(missing, all, 'tools')}`;
   const message = `${prefix}No server of ${quoted(servers.map(({ name }) => name))} has ${lack}`;
   // The tool may belong to a server that did not start.
   throw faults.length ? new Error([...faults, message].join('\n')) : new ChoiceError(message);
@@ -104,6 +104,6 @@ export function requireTool(server: Candidate, toolName: string): Tool {
   const tool = server.tools.find(({ name }) => name === toolName);
   if (tool) return tool;
   throw new ChoiceError(
-    `"${server.name}" has no tool "${toolName}".${whatThereIs(toolName, namesOf(server), 'tools')}`,
+    `"${server.name}" has no tool "${toolName}".${listChoices(toolName, namesOf(server), 'tools')}`,
   );
 }

@@ -100,7 +100,7 @@ class HttpChannel implements Channel {
     yield response.ok ? redactMessage(text, redact) : redact(note ? `${note} ${text}` : text);
   }
 
-  /** The page gets a stand-in: it has no use for the address, which may hold a key. */
+  /** The page gets a placeholder: it has no use for the address, which may hold a key. */
   private keepEndpoint(address: string, method: string): string {
     try {
       if (this.isSse && method === 'GET') this.endpoint = this.http.endpoint(address);

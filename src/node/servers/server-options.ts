@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { whatThereIs } from '../../util/nearest.js';
+import { listChoices } from '../../util/nearest.js';
 import { POLICY_PATH } from '../../model/product.js';
 import { type CommandLine, UsageError } from '../usage.js';
 import { NO_SERVER } from './choose-server.js';
@@ -55,7 +55,7 @@ export async function serversFor(line: Line, root: string, naming?: Naming): Pro
   if (picked.length) return withSettings(picked, line);
   const all = await projectServers(root, { ask: async () => '', warn: () => {} });
   const names = all.flatMap(({ name }) => name ?? []);
-  throw new UsageError(`The project's MCP configs have no server "${only}".${whatThereIs(only, names, 'servers')}`);
+  throw new UsageError(`The project's MCP configs have no server "${only}".${listChoices(only, names, 'servers')}`);
 }
 
 /** As `serversFor`, for a command that can do nothing without one. */

@@ -28,18 +28,18 @@ export async function awaitComeback(url: string, signal: AbortSignal, onBack: ()
   const savedAt = Date.now();
   const isLocal = isLoopback(url);
   let wasDown = false;
-  let isTold = false;
+  let isWatched = false;
   for (;;) {
     const isUp = !isLocal || (await isListening(new URL(url)));
     const waited = Date.now() - savedAt;
     if (signal.aborted) return;
     if (isUp && wasDown) return onBack();
     wasDown = !isUp;
-    if (isUp && !isTold && waited >= RELOAD_MS) {
-      isTold = true;
+    if (isUp && !isWatched && waited >= RELOAD_MS) {
+      isWatched = true;
       onBack();
     }
-    if (isUp && isTold && (!isLocal || waited > BUILD_MS)) return;
+    if (isUp && isWatched && (!isLocal || waited > BUILD_MS)) return;
     await sleep(waited < RELOAD_MS ? 20 : waited < BUILD_MS ? 75 : 500);
   }
 }

@@ -41,7 +41,7 @@ export class SaveWatcher {
     const startedAt = Date.now();
     const { sources } = this;
     const ignored = (path: string, stats?: Stats): boolean =>
-      stats !== undefined && !sources.some((it) => (stats.isDirectory() ? it.mayHold(path) : it.has(path)));
+      stats !== undefined && !sources.some((it) => (stats.isDirectory() ? it.mayContain(path) : it.has(path)));
     const folders = [...new Set(sources.flatMap((it) => it.folders))];
     const options = { ignored, alwaysStat: true, followSymlinks: false, ignorePermissionErrors: true, atomic: false };
     const watcher = (this.watcher = watch(folders, options));

@@ -130,7 +130,7 @@ export class Sources {
     return this.trees.some(isIn) && !this.excluded.some(isIn) && !isInspectorFile(pathIn(this.root, file) ?? '');
   }
 
-  mayHold(folder: string): boolean {
+  mayContain(folder: string): boolean {
     return this.trees.some(({ base, enters }) => {
       const path = pathIn(base, folder);
       return pathIn(folder, base) !== undefined || (path !== undefined && enters(path));
@@ -147,7 +147,7 @@ export class Sources {
     for (const folder of folders) {
       for (const entry of (await readdir(folder, { withFileTypes: true }).catch(unlessGone)) ?? []) {
         const path = join(folder, entry.name);
-        if (entry.isDirectory() && this.mayHold(path)) folders.push(path);
+        if (entry.isDirectory() && this.mayContain(path)) folders.push(path);
         else if (entry.isFile() && this.has(path) && (isCode(path) || path === this.program)) files.push(path);
       }
       if (folders.length + files.length > MAX_PATHS) throw new Error(TOO_MANY);

@@ -11,7 +11,7 @@ function mergeRecord(ours: InspectorRecord, theirs: InspectorRecord): InspectorR
 }
 
 /** Every record of either side. Where both changed one field, the newer change wins. */
-export function bothSidesOf(ours: RecordsFile, theirs: RecordsFile): RecordsFile {
+export function mergeBothSides(ours: RecordsFile, theirs: RecordsFile): RecordsFile {
   const deleted = new Map([...ours.deleted, ...theirs.deleted]);
   const unrated = new Map([...ours.unrated, ...theirs.unrated]);
   const byId = new Map(ours.records.map((record) => [record.id, record]));

@@ -5,20 +5,20 @@ import { iso } from '../../util/format.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { finishNow, isDue, type Work } from '../../util/work.js';
 import { emptyRecordsFile, type ListedRecord, readListing, type RecordsFile, VERSION } from './format.js';
-import { type Item, layingOut } from './layout.js';
-import { writeSpelled } from './spelling.js';
+import { type Item, layOut } from './layout.js';
+import { encodeRecord } from './spelling.js';
 import { compare } from '../../util/compare.js';
 
 /** A record with its text. The text is in two parts, so that a change of the review never touches a large result. */
 export interface Entry {
   record: InspectorRecord;
-  /** Up to the review. Absent when the record is not written yet, or is not spelled as we would. */
+  /** The text before the review. Absent when the record is not written yet, or has another layout than ours. */
   calls?: string;
-  /** The rest, or without `calls` all of it. Absent when it must be written anew. */
+  /** The remaining text, which without `calls` is the whole record. Absent when the entry is dirty. */
   rest?: string;
 }
 
-/** The records file as sync holds it: what a write leaves alone keeps its text. */
+/** The records file in memory, with each record's text cached so that a write serializes only what changed. */
 export interface RecordsDocument extends Omit<RecordsFile, 'records'> {
   entries: Map<string, Entry>;
   /** Joined, they are the file's text. None when that text cannot be reused. */
@@ -62,14 +62,14 @@ export function readDocument(text: string, fileName?: string): RecordsDocument {
 const sums = new WeakMap<object, string>();
 const sumOf = (text = ''): string => `${text.length}:${checksum(text)}`;
 
-/** Tells whether an entry is as it was last seen. There is none for an entry without text. */
-export function markOf(entry: Entry): string | undefined {
+/** A checksum of the entry's text, to detect changes. Undefined for a dirty entry. */
+export function checksumOfEntry(entry: Entry): string | undefined {
   if (entry.rest === undefined) return undefined;
   if (!sums.has(entry)) sums.set(entry, sumOf(entry.calls));
   return `${sums.get(entry)} ${sumOf(entry.rest)}`;
 }
 
-/** The entry for a record whose calls are those that `old` holds. */
+/** A dirty entry for a record whose review changed. It reuses the text of the calls from `old`. */
 export function withReview(old: Entry, record: InspectorRecord): Entry {
   const entry = { record, calls: old.calls };
   const sum = sums.get(old);
@@ -83,7 +83,7 @@ const indented = (value: unknown, margin: string): string => stringifyJson(value
 function piecesOfEntry(entry: Entry): string[] {
   if (entry.rest === undefined) {
     const { rating, comment, priority, rank, changedAt, ...calls } = entry.record;
-    entry.calls ??= indented(writeSpelled(calls), MARGIN).slice(0, -`\n${MARGIN}}`.length);
+    entry.calls ??= indented(encodeRecord(calls), MARGIN).slice(0, -`\n${MARGIN}}`.length);
     entry.rest = `,${indented({ rating, comment, priority, rank, changedAt }, MARGIN).slice(1)}`;
   }
   return [entry.calls ?? '', entry.rest];
@@ -98,7 +98,7 @@ export function prioritize(entries: Map<string, Entry>): void {
   }
 }
 
-function* layingOutRecords(entries: Map<string, Entry>): Work<string[]> {
+function* layOutRecords(entries: Map<string, Entry>): Work<string[]> {
   const groups = new Map<string, (Item & { createdAt: string })[]>();
   for (const [key, entry] of entries) {
     const { toolName, createdAt } = entry.record;
@@ -109,12 +109,12 @@ function* layingOutRecords(entries: Map<string, Entry>): Work<string[]> {
   }
   const tools: Item[] = [];
   for (const [key, items] of groups) {
-    // The oldest record leads, so that newer ones leave it where it is. Of the tools, the file's first one does.
+    // The oldest record comes first, so that adding newer ones never moves it. The first tool stays first too.
     const oldest = items.reduce((a, b) => ((compare(a.createdAt, b.createdAt) || compare(a.key, b.key)) < 0 ? a : b));
-    const list = yield* layingOut([oldest, ...items.filter((item) => item !== oldest)], '[]', '    ');
+    const list = yield* layOut([oldest, ...items.filter((item) => item !== oldest)], '[]', '    ');
     tools.push({ key, pieces: [`${JSON.stringify(key)}: `].concat(list) });
   }
-  return yield* layingOut(tools, '{}', '  ');
+  return yield* layOut(tools, '{}', '  ');
 }
 
 function markersText(name: string, markers: Map<string, number>): string {
@@ -122,14 +122,14 @@ function markersText(name: string, markers: Map<string, number>): string {
   return markers.size ? `\n  "${name}": ${indented(Object.fromEntries(sorted), '  ')},` : '';
 }
 
-/** The pieces of the document's text.  */
-export function* writing({ entries, deleted, unrated, ignored, extras }: RecordsDocument): Work<string[]> {
+/** The document's text, in pieces. */
+export function* serializeDocument({ entries, deleted, unrated, ignored, extras }: RecordsDocument): Work<string[]> {
   const tools = [...ignored].sort(([a], [b]) => compare(a, b));
   const others = Object.entries({ ...(tools.length && { ignored: Object.fromEntries(tools) }), ...extras });
   // An unchanged line stands between any two parts that may be added.
   return ['{', markersText('deleted', deleted), `\n  "version": ${VERSION},`, markersText('unrated', unrated)].concat(
     '\n  "records": ',
-    yield* layingOutRecords(entries),
+    yield* layOutRecords(entries),
     others.map(([key, value]) => `\n, ${JSON.stringify(key)}: ${indented(value, '  ')}`),
     '\n}\n',
   );
@@ -141,5 +141,5 @@ export function serializeRecordsFile(file: RecordsFile): string {
     records: [...file.records].sort((a, b) => compare(a.createdAt, b.createdAt)),
   });
   prioritize(document.entries);
-  return finishNow(writing(document)).join('');
+  return finishNow(serializeDocument(document)).join('');
 }

@@ -21,7 +21,7 @@ import { isRank } from '../../model/records/rank-keys.js';
 import { priorities, rankForPriority } from '../../model/records/ranking.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import type { InspectorRecord, JudgedOutput, RecordOutput } from '../../model/types.js';
-import { readSpelled } from './spelling.js';
+import { withExactText } from './spelling.js';
 import type { IgnoredFields } from '../../model/compare/ignored.js';
 import { compare } from '../../util/compare.js';
 import { decodeContext, decodeEnd, decodeRoots, notesOf } from '../../model/calls/call-codec.js';
@@ -36,7 +36,7 @@ const HOW_TO_KEEP_BOTH =
 export interface RecordsFile {
   /** In priority order. */
   records: InspectorRecord[];
-  /** Markers, by record id, with the time of the change. They let a removal reach other browsers. */
+  /** Tombstones: the time of the change, by record id. They let a removal reach other browsers. */
   deleted: Map<string, number>;
   unrated: Map<string, number>;
   ignored: IgnoredFields;
@@ -142,7 +142,7 @@ function inPriorityOrder(records: InspectorRecord[]): InspectorRecord[] {
     );
 }
 
-/** A record, with its place in the file's text. */
+/** A record with its source text. */
 export interface ListedRecord {
   /** Its `priority` is the one that the file states. */
   record: InspectorRecord;
@@ -179,7 +179,7 @@ function readListed(lists: ParsedMember[]): ListedRecord[] {
       if (members.filter(({ key }) => key === 'id').length > 1) {
         throw new Error(`${path} has two ids, as when a merge runs two records together. Give each its own braces`);
       }
-      const record = readSpelled(readRecord(new Fields(values[index], path), group.key), members);
+      const record = withExactText(readRecord(new Fields(values[index], path), group.key), members);
       if (byId.has(record.id)) throw new Error(`${path} repeats the id "${record.id}". Give each record its own`);
       byId.set(record.id, { record, source, members });
     }
@@ -211,7 +211,7 @@ function readFile(text: string): Listing {
   };
 }
 
-/** `parseRecordsFile`, for a reader that goes on to write. */
+/** As `parseRecordsFile`, but keeps each record's source text for a later write. */
 export function readListing(text: string, fileName: string = RECORDS_PATH): Listing {
   try {
     return readFile(text);

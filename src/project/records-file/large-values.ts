@@ -7,7 +7,7 @@ const MAX_INDENTED_LENGTH = 100_000;
 const MAX_DEPTH = 500;
 
 /** The JSON text of a value that was too deep to be written as JSON. */
-export function foldedText(value: unknown): string | undefined {
+export function tooDeepText(value: unknown): string | undefined {
   const holder: unknown = Array.isArray(value) && value.length === 1 ? value[0] : value;
   const isHolder = isObject(holder) && typeof holder.tooDeepJson === 'string' && Object.keys(holder).length === 1;
   return isHolder ? (holder.tooDeepJson as string) : undefined;
@@ -15,14 +15,14 @@ export function foldedText(value: unknown): string | undefined {
 
 /**
  * What to write for one value of a result: itself, or one line if it is large, or a string if it is too deep.
- * @param spelled The value as `stringifyJson` should spell it.
+ * @param encoded The value, prepared for `stringifyJson`.
  */
-export function fitted(value: unknown, spelled: unknown): unknown {
-  if (typeof value !== 'object' || value === null) return spelled;
-  const text = stringifyJson(spelled);
-  // A value that looks folded is folded too, so that it comes back as it was.
-  if (isTooDeep(value, MAX_DEPTH) || foldedText(value) !== undefined) {
+export function encodeLarge(value: unknown, encoded: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return encoded;
+  const text = stringifyJson(encoded);
+  // A value that looks like our wrapper is wrapped too, so that it reads back unchanged.
+  if (isTooDeep(value, MAX_DEPTH) || tooDeepText(value) !== undefined) {
     return Array.isArray(value) ? [{ tooDeepJson: text }] : { tooDeepJson: text };
   }
-  return text.length > MAX_INDENTED_LENGTH ? { toJSON: () => verbatim(() => text) } : spelled;
+  return text.length > MAX_INDENTED_LENGTH ? { toJSON: () => verbatim(() => text) } : encoded;
 }

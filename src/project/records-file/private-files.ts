@@ -50,7 +50,7 @@ function updated(record: InspectorRecord, old: PrivateRecord | undefined, update
   return { id: record.id, logs, rerun: added && (!kept || added.startedAt >= kept.startedAt) ? added : kept };
 }
 
-/** Adds to the private file of a record, as the records file has it now, and drops what no longer belongs to it. */
+/** Updates a record's private file, and drops the logs and the rerun that are stale for `record`. */
 export async function updatePrivateFile(
   files: ProjectFiles,
   record: InspectorRecord,

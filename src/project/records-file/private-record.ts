@@ -16,7 +16,7 @@ import { stringifyJson } from '../../util/json/json.js';
 import { readJsonFile } from '../../util/json/syntax.js';
 import { JsonText } from '../../util/json/text.js';
 import { readOutput } from './format.js';
-import { readSpelled, writeSpelled } from './spelling.js';
+import { withExactText, encodeRecord } from './spelling.js';
 
 const VERSION = 1;
 
@@ -24,11 +24,11 @@ const VERSION = 1;
 export interface PrivateRerun extends RecordOutput {
   callId: string;
   startedAt: string;
-  /** The `basisOf` its record at the time. */
+  /** The `basisOf` its record when it ran. The rerun is stale once that differs. */
   basis: string;
 }
 
-/** What is known of a rated record, and kept out of the records file. */
+/** The parts of a rated record that are kept out of the records file. */
 export interface PrivateRecord {
   id: string;
   logs: Logs;
@@ -37,7 +37,9 @@ export interface PrivateRecord {
 
 type Request = Pick<InspectorRecord, 'server' | 'toolName' | 'input'>;
 
-/** Differs where the records file has another request or another latest call under one id, as on another branch. */
+/**
+ * Identifies a version of a record by its request and its latest call. Another branch may have another under one id.
+ */
 export const basisOf = ({ server, toolName, input }: Request, latestId: string): string =>
   `${latestId} ${checksum(JSON.stringify([server, toolName, input]))}`;
 
@@ -53,7 +55,7 @@ export function callOfRerun(record: Request & { id: string }, rerun: PrivateReru
   return { call: { ...call, unasked: true }, body };
 }
 
-/** A record of the records file, with its private logs, and its private rerun if that follows from it. */
+/** Adds the private logs to a record from the records file, and the private rerun unless that is stale. */
 export function withPrivate(listed: InspectorRecord, { logs, rerun }: PrivateRecord): InspectorRecord {
   const record = withLogs(listed, new Map([...logs, ...logsOf(listed)]));
   const [first] = callsOf(record);
@@ -62,7 +64,7 @@ export function withPrivate(listed: InspectorRecord, { logs, rerun }: PrivateRec
 }
 
 export function serializePrivateRecord({ id, logs, rerun }: PrivateRecord): string {
-  const content = { version: VERSION, id, logs: Object.fromEntries(logs), rerun: rerun && writeSpelled(rerun) };
+  const content = { version: VERSION, id, logs: Object.fromEntries(logs), rerun: rerun && encodeRecord(rerun) };
   return `${stringifyJson(content, 2)}\n`;
 }
 
@@ -74,7 +76,7 @@ function readRerun(fields: Fields, file: JsonText): PrivateRerun {
     ...readOutput(fields),
   };
   const source = file.members().findLast(({ key }) => key === 'rerun');
-  return readSpelled(rerun, source?.value.members() ?? []);
+  return withExactText(rerun, source?.value.members() ?? []);
 }
 
 export function parsePrivateRecord(text: string): PrivateRecord {

@@ -4,12 +4,12 @@ import type { RecordOutput } from '../../model/types.js';
 import { anArray, expect } from '../../util/json/fields.js';
 import { isObject, jsonInText, type JsonObject, parseJson } from '../../util/json/json.js';
 import { compactJson, type JsonMember, JsonText } from '../../util/json/text.js';
-import { fitted, foldedText } from './large-values.js';
+import { encodeLarge, tooDeepText } from './large-values.js';
 
-// The file holds a result once, split into `output`, `structuredContent` and `resultExtras`, each spelled as it came.
+// The file holds a result once, split into `output`, `structuredContent` and `resultExtras`, each in its exact text.
 // `resultLayout` is the result's top level with 0 for each of those values. It is left out when it is the usual one.
 
-const HOLE = '0';
+const PLACEHOLDER = '0';
 const RESULT_FIELDS = ['output', 'structuredContent', 'resultExtras'] as const;
 
 const byKey = (members: JsonMember[]): Map<string, JsonMember> => new Map(members.map((each) => [each.key, each]));
@@ -36,37 +36,42 @@ function usualMembers(
   return members;
 }
 
-const spell = ([key, text]: [string, string]): string => `${JSON.stringify(key)}:${text}`;
+const memberText = ([key, text]: [string, string]): string => `${JSON.stringify(key)}:${text}`;
 
-function spellAnswer({ resultText, ...answer }: RecordOutput): JsonObject {
+function splitResult({ resultText, ...answer }: RecordOutput): JsonObject {
   if (resultText === undefined) return answer;
   const result = new JsonText(resultText);
-  if (!result.text.startsWith('{')) return { ...answer, resultExtras: { result }, resultLayout: HOLE };
+  if (!result.text.startsWith('{')) return { ...answer, resultExtras: { result }, resultLayout: PLACEHOLDER };
   const members = result.members();
   const kept = byKey(members);
   const extras = Object.keys(answer.resultExtras ?? {}).flatMap((key) => kept.get(key) ?? []);
-  const isHole = (member: JsonMember): boolean => member.key !== 'isError' && kept.get(member.key) === member;
-  const layout = objectText(members.map((one) => `${one.keyText}:${isHole(one) ? HOLE : compactJson(one.value.text)}`));
-  const holes = extras.map((member) => ({ ...member, value: new JsonText(HOLE) }));
+  const isPlaceholder = (member: JsonMember): boolean => member.key !== 'isError' && kept.get(member.key) === member;
+  const layout = objectText(
+    members.map((one) => `${one.keyText}:${isPlaceholder(one) ? PLACEHOLDER : compactJson(one.value.text)}`),
+  );
+  const placeholders = extras.map((member) => ({ ...member, value: new JsonText(PLACEHOLDER) }));
   return {
     ...answer,
     output: answer.output.length ? kept.get('content')?.value : [],
     structuredContent: kept.get('structuredContent')?.value,
     resultExtras: answer.resultExtras && Object.fromEntries(extras.map(({ key, value }) => [key, value])),
-    resultLayout: layout === objectText([...usualMembers(answer, () => HOLE, holes)].map(spell)) ? undefined : layout,
+    resultLayout:
+      layout === objectText([...usualMembers(answer, () => PLACEHOLDER, placeholders)].map(memberText))
+        ? undefined
+        : layout,
   };
 }
 
 function writeAnswer(answer: RecordOutput): JsonObject {
-  const written = spellAnswer(answer);
-  for (const field of RESULT_FIELDS) written[field] = fitted(answer[field], written[field]);
+  const written = splitResult(answer);
+  for (const field of RESULT_FIELDS) written[field] = encodeLarge(answer[field], written[field]);
   const error = answer.error && encodeError(answer.error);
-  if (error) written.error = { ...error, data: fitted(answer.error?.data, error.data) };
+  if (error) written.error = { ...error, data: encodeLarge(answer.error?.data, error.data) };
   return written;
 }
 
-/** The record for `stringifyJson`, with every result spelled as it came. */
-export function writeSpelled(record: RecordOutput): JsonObject {
+/** Prepares a record for `stringifyJson`, which then writes every result in its exact text. */
+export function encodeRecord(record: RecordOutput): JsonObject {
   return {
     ...writeAnswer(record),
     ...Object.fromEntries(innerAnswers(record).map(([key, answer]) => [key, writeAnswer(answer)])),
@@ -87,20 +92,20 @@ function fillLayout(layout: string, answer: RecordOutput, values: Map<string, st
       : `${member.keyText}:${text}`;
   });
   const added = [...values].filter(([key, text]) => !kept.has(key) && !(key === 'content' && text === '[]'));
-  return objectText([...placed, ...added.map(spell)]);
+  return objectText([...placed, ...added.map(memberText)]);
 }
 
 /** Puts back the values that were too deep to be written as JSON. */
-function unfold(answer: RecordOutput, fields: Map<string, JsonMember>): void {
+function restoreTooDeep(answer: RecordOutput, fields: Map<string, JsonMember>): void {
   for (const key of RESULT_FIELDS) {
-    const text = foldedText(answer[key]);
+    const text = tooDeepText(answer[key]);
     if (text === undefined) continue;
     const value = parseJson(text);
     if (key === 'output') expect(value, anArray, 'The tooDeepJson of an output');
     Object.assign(answer, { [key]: value });
     fields.set(key, { key, keyText: `"${key}"`, value: new JsonText(text) });
   }
-  const data = foldedText(answer.error?.data);
+  const data = tooDeepText(answer.error?.data);
   if (!answer.error || data === undefined) return;
   answer.error = { ...answer.error, data: parseJson(data) };
   fields.set('error', { key: 'error', keyText: '"error"', value: new JsonText(`{"data":${data}}`) });
@@ -109,19 +114,19 @@ function unfold(answer: RecordOutput, fields: Map<string, JsonMember>): void {
 function readAnswer<T extends RecordOutput>(given: T, fields: Map<string, JsonMember>): T {
   const { resultLayout, resultText, ...answer } = given as T & { resultLayout?: unknown };
   const layout: unknown = JSON.parse(fields.get('resultLayout')?.value.text ?? 'null');
-  unfold(answer, fields);
+  restoreTooDeep(answer, fields);
   answer.error &&= withDataText(answer.error, fields.get('error')?.value);
   const plain = resultTextOf(answer);
   const extras = fields.get('resultExtras')?.value.members() ?? [];
   const values = usualMembers(answer, (field) => compactJson(fields.get(field)?.value.text ?? 'null'), extras);
-  let text = plain && objectText([...values].map(spell));
-  if (layout === HOLE && !answer.output.length) text = values.get('result') ?? text;
+  let text = plain && objectText([...values].map(memberText));
+  if (layout === PLACEHOLDER && !answer.output.length) text = values.get('result') ?? text;
   else if (typeof layout === 'string' && isObject(jsonInText(layout))) text = fillLayout(layout, answer, values);
   return (text === plain ? answer : { ...answer, resultText: text }) as T;
 }
 
-/** Gives a parsed record the spelling that its results have in its `members`. */
-export function readSpelled<T extends RecordOutput>(record: T, members: JsonMember[]): T {
+/** Restores the exact text of a parsed record's results from its source `members`. */
+export function withExactText<T extends RecordOutput>(record: T, members: JsonMember[]): T {
   const fields = byKey(members);
   const inner = innerAnswers(record).map(
     ([key, answer]) => [key, readAnswer(answer, byKey(fields.get(key)?.value.members() ?? []))] as const,

@@ -18,7 +18,7 @@ export const TRAFFIC_VERSION = 1;
 export const LOG_EXTENSION = '.jsonl';
 export const MAX_LINE_BYTES = 100_000_000;
 
-/** A living tap touches its log this often, so that silence means a crash and an idle log does not grow. */
+/** A running tap touches its log this often, so that silence means a crash and an idle log does not grow. */
 export const HEARTBEAT_MS = 4000;
 
 export interface LoggedSession {

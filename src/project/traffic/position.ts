@@ -68,16 +68,16 @@ export class LogProgress {
       if (!position.session) this.apply({ type: 'session', session: { server: 'unknown', startedAt: call.startedAt } });
       position.running = position.running.filter(({ id }) => id !== call.id).concat(hasEnded(end) ? [] : [call]);
       this.reported.set(call.id, { call, end });
-      this.sawLife(call.startedAt + (end.durationMs ?? 0));
+      this.markAlive(call.startedAt + (end.durationMs ?? 0));
     } else {
-      this.sawLife(entry.endedAt);
+      this.markAlive(entry.endedAt);
       this.endSession('The session ended before the server replied.', entry.endedAt);
       this.closed = { closed: true };
     }
   }
 
-  /** A sign of life also reopens a session that was taken for crashed. */
-  sawLife(time: number): void {
+  /** Activity also reopens a session that was presumed crashed. */
+  markAlive(time: number): void {
     const { session } = this.position;
     if (session) Object.assign(session, { endedAt: null, seenAt: Math.max(session.seenAt, Math.floor(time)) });
   }

@@ -20,7 +20,7 @@ const LIVE_CHECK_MS = 500;
 const STATS_AT_ONCE = 50;
 export const CRASH_SILENCE_MS = HEARTBEAT_MS * 4;
 /** Without `stat` the heartbeat cannot be seen, and a quiet tap is most likely idle. */
-const BLIND_SILENCE_MS = 3_600_000;
+const NO_STAT_SILENCE_MS = 3_600_000;
 /** A log that has long been silent is looked at this rarely. */
 const DORMANT_AFTER_MS = 600_000;
 const DORMANT_CHECK_MS = 15_000;
@@ -41,8 +41,8 @@ export interface TrafficBatch {
 
 type OnBatch = (batch: TrafficBatch) => Promise<void>;
 
-/** When a log last showed life, by our own clock, since the folder may be on a machine with another. */
-interface Watch {
+/** A log's last activity, by our own clock, since the folder may be on a machine whose clock differs. */
+interface Heartbeat {
   modifiedAt: number;
   aliveAt: number;
   checkedAt: number;
@@ -58,7 +58,7 @@ const fingerprint = ({ offset, size, session }: LogPosition): string =>
 
 /** Follows the logs that `tap` writes into a project folder, reading only what is new, and the newest first. */
 export class TrafficReader {
-  private readonly watches = new Map<string, Watch>();
+  private readonly heartbeats = new Map<string, Heartbeat>();
   private readonly modified = new Map<string, number>();
   private readonly tails = new Map<string, LogTail>();
   private readonly unreadable = new Set<string>();
@@ -69,12 +69,12 @@ export class TrafficReader {
     private positions: TrafficPositions = {},
   ) {}
 
-  /** Whether a tap is taken to be running. No change to a file announces its crash, so it has to be looked for. */
+  /** Whether a tap is presumed to be running. A crash changes no file, so the caller must poll meanwhile. */
   get hasOpenSession(): boolean {
     return Object.values(this.positions).some(isOpen);
   }
 
-  /** Hands over what is new. If `onBatch` rejects, so does the poll, and the next one brings that batch again. */
+  /** Delivers new entries. If `onBatch` rejects, so does the poll, and the next poll retries that batch. */
   poll(onBatch: OnBatch): Promise<void> {
     const run = (): Promise<void> => this.pollAll(onBatch);
     const polled = this.queue.then(run, run);
@@ -90,13 +90,13 @@ export class TrafficReader {
       let turns = 0;
       for (const name of await this.unfinishedLogs(onBatch)) {
         if (caughtUp.has(name)) {
-          if (!this.mayHaveNews(name)) continue;
+          if (!this.mayHaveGrown(name)) continue;
         } else if (turns >= TURNS_PER_ROUND) {
           hasBacklog = true;
           continue;
         }
         const before = this.positions;
-        const hasMore = await this.takeTurn(name, onBatch);
+        const hasMore = await this.readSome(name, onBatch);
         if (this.positions !== before && !caughtUp.has(name)) turns++;
         if (hasMore) caughtUp.delete(name);
         else caughtUp.add(name);
@@ -114,26 +114,27 @@ export class TrafficReader {
       const saved = this.positions[name] ?? START;
       return 'closed' in saved ? (saved.version ?? Infinity) <= TRAFFIC_VERSION : !this.isDormant(name, saved);
     });
-    const undated = unfinished.length > 1 ? unfinished.filter((name) => !this.modified.has(name)) : [];
-    while (undated.length) await Promise.all(undated.splice(0, STATS_AT_ONCE).map((name) => this.date(name)));
+    const unknownTimes = unfinished.length > 1 ? unfinished.filter((name) => !this.modified.has(name)) : [];
+    while (unknownTimes.length)
+      await Promise.all(unknownTimes.splice(0, STATS_AT_ONCE).map((name) => this.statLog(name)));
     const timeOf = (name: string): number => this.modified.get(name) ?? 0;
     // A tap's names sort by time too.
     return unfinished.sort((a, b) => timeOf(b) - timeOf(a) || (a < b ? 1 : -1));
   }
 
-  private async date(name: string): Promise<void> {
+  private async statLog(name: string): Promise<void> {
     // A log that cannot be looked at is reported in its turn.
     const stat = await this.files.stat?.(pathOf(name)).catch(() => undefined);
     this.modified.set(name, stat?.modifiedAt ?? 0);
   }
 
-  private mayHaveNews(name: string): boolean {
-    const checkedAt = this.watches.get(name)?.checkedAt ?? Infinity;
+  private mayHaveGrown(name: string): boolean {
+    const checkedAt = this.heartbeats.get(name)?.checkedAt ?? Infinity;
     return isOpen(this.positions[name]) && Date.now() - checkedAt >= LIVE_CHECK_MS;
   }
 
-  /** Reads a stretch of a log, and says whether there is more. */
-  private async takeTurn(name: string, onBatch: OnBatch): Promise<boolean> {
+  /** Reads part of a log. Returns whether there is more. */
+  private async readSome(name: string, onBatch: OnBatch): Promise<boolean> {
     const batches = this.follow(name);
     for (;;) {
       // Only reading is caught: one unreadable log must not hide the others.
@@ -170,7 +171,7 @@ export class TrafficReader {
     }
     if (!progress.closed) {
       progress.position.size = source.size;
-      this.checkLife(name, source, progress);
+      this.checkHeartbeat(name, source, progress);
     }
     this.unreadable.delete(name);
     if (progress.closed || fingerprint(progress.position) !== fingerprint(position)) yield this.batchOf(name, progress);
@@ -180,7 +181,7 @@ export class TrafficReader {
 
   private async *readAhead(name: string, source: LogSource, position: LogPosition): AsyncGenerator<TrafficBatch> {
     const tail = this.tails.get(name) ?? new LogTail(name);
-    // Put back only once its calls are stored.
+    // Restored only once its calls are stored, so that a failed batch is read again.
     this.tails.delete(name);
     const calls = await tail.newCalls(source, position);
     if (calls.length) yield { session: position.session, calls, faults: [], positions: this.positions };
@@ -188,10 +189,10 @@ export class TrafficReader {
   }
 
   private batchOf(name: string, { position, closed, calls, tools, faults }: LogProgress): TrafficBatch {
-    const given = this.tails.get(name)?.given;
+    const deliveredIds = this.tails.get(name)?.deliveredIds;
     return {
       session: position.session && { ...position.session },
-      calls: calls.filter(({ start }) => !given?.has(start.id)),
+      calls: calls.filter(({ start }) => !deliveredIds?.has(start.id)),
       ...(tools && { tools }),
       faults,
       positions: { ...this.positions, [name]: closed ?? position },
@@ -199,25 +200,25 @@ export class TrafficReader {
   }
 
   private isDormant(name: string, { session }: LogPosition): boolean {
-    const watch = this.watches.get(name);
-    if (!watch || typeof session?.endedAt !== 'number') return false;
-    return Date.now() - watch.aliveAt > DORMANT_AFTER_MS && Date.now() - watch.checkedAt < DORMANT_CHECK_MS;
+    const heartbeat = this.heartbeats.get(name);
+    if (!heartbeat || typeof session?.endedAt !== 'number') return false;
+    return Date.now() - heartbeat.aliveAt > DORMANT_AFTER_MS && Date.now() - heartbeat.checkedAt < DORMANT_CHECK_MS;
   }
 
   /** Closes the session of a log whose heartbeat has stopped, and reopens it when the heartbeat returns. */
-  private checkLife(name: string, { modifiedAt }: LogSource, progress: LogProgress): void {
+  private checkHeartbeat(name: string, { modifiedAt }: LogSource, progress: LogProgress): void {
     const { session } = progress.position;
     if (!session) return;
     const now = Date.now();
-    let isSilent = now - session.seenAt > BLIND_SILENCE_MS;
+    let isSilent = now - session.seenAt > NO_STAT_SILENCE_MS;
     if (modifiedAt !== undefined) {
-      const last = this.watches.get(name);
+      const last = this.heartbeats.get(name);
       let aliveAt = Math.min(modifiedAt, now);
       if (last && modifiedAt >= last.modifiedAt) aliveAt = modifiedAt > last.modifiedAt ? now : last.aliveAt;
-      this.watches.set(name, { modifiedAt, aliveAt, checkedAt: now });
+      this.heartbeats.set(name, { modifiedAt, aliveAt, checkedAt: now });
       const isStillCrashed = session.endedAt !== null && session.endedAt >= Math.floor(modifiedAt);
       isSilent = isStillCrashed || now - aliveAt > CRASH_SILENCE_MS;
-      progress.sawLife(modifiedAt);
+      progress.markAlive(modifiedAt);
     }
     if (isSilent) progress.endSession('The tap stopped before the server replied.');
   }
@@ -228,7 +229,7 @@ export class TrafficReader {
     progress.endSession('The traffic log was removed before the server replied.');
     await onBatch({ ...this.batchOf(name, progress), positions: others });
     this.positions = others;
-    for (const known of [this.watches, this.modified, this.tails]) known.delete(name);
+    for (const known of [this.heartbeats, this.modified, this.tails]) known.delete(name);
   }
 
   private async reportUnreadable(name: string, error: unknown, onBatch: OnBatch): Promise<void> {

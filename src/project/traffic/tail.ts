@@ -7,12 +7,12 @@ import { type LogPosition, LogProgress, type TrafficCall } from './position.js';
 const TAIL_BYTES = 64_000;
 
 /**
- * Reads ahead at the end of a long log, so that its newest calls need not wait for all before them. It saves no
- * position: reading in order still comes to every line, and is what reports faults and running calls.
+ * Reads the end of a long log first, so that its newest calls need not wait for the backlog. It saves no position: the
+ * sequential read still visits every line, and reports faults and running calls.
  */
 export class LogTail {
-  /** The ids of the calls that it gave, whose earlier lines are out of date. */
-  readonly given = new Set<string>();
+  /** The calls that it has delivered. Their earlier lines are stale. */
+  readonly deliveredIds = new Set<string>();
   private offset = 0;
 
   constructor(private readonly name: string) {}
@@ -31,7 +31,7 @@ export class LogTail {
     let bytes = await readToLineEnd(source, progress.position.offset, MAX_LINE_BYTES);
     for (let used; (used = consume(this.name, bytes, progress));) bytes = bytes.subarray(used);
     const calls = progress.calls.filter(({ end }) => hasEnded(end));
-    for (const call of calls) this.given.add(call.start.id);
+    for (const call of calls) this.deliveredIds.add(call.start.id);
     if (!progress.position.skipping) this.offset = progress.position.offset;
     return calls;
   }

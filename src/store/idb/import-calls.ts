@@ -1,6 +1,6 @@
 import { recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
-import { SERVERS_APART } from '../../model/calls/session-servers.js';
+import { SERVER_SEPARATOR } from '../../model/calls/session-servers.js';
 import type { CallToImport } from '../store.js';
 import { type Ledger, orderOf } from './ledger.js';
 import { importReview } from './reviews.js';
@@ -18,10 +18,10 @@ async function importSession(ledger: Ledger, entry: CallToImport, isRepeat: bool
     id,
     source: 'import',
     clientName: clientName ?? known?.clientName,
-    server: [...new Set([...(known?.server.split(SERVERS_APART) ?? []), ...server.split(SERVERS_APART)])]
+    server: [...new Set([...(known?.server.split(SERVER_SEPARATOR) ?? []), ...server.split(SERVER_SEPARATOR)])]
       .filter(Boolean)
       .sort()
-      .join(SERVERS_APART),
+      .join(SERVER_SEPARATOR),
     startedAt: Math.min(known?.startedAt ?? Infinity, startedAt),
     // A repeated call may bring the news that its session has ended, but never reopens it.
     endedAt: endedAt ?? (isRepeat && known ? known.endedAt : null),

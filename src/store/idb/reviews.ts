@@ -1,5 +1,5 @@
 import { judgedIdOf, latestAnswer } from '../../model/records/judged.js';
-import { placeAt } from '../../model/records/rank-keys.js';
+import { ranksForMove } from '../../model/records/rank-keys.js';
 import { byRank } from '../../model/records/ranking.js';
 import { blankReview, editReview, judge } from '../../model/records/review.js';
 import type { HostReview, Review, ReviewFields } from '../../model/types.js';
@@ -19,7 +19,7 @@ export async function review(ledger: Ledger, id: string, edit: Partial<ReviewFie
   let { rank } = edit;
   if (edit.rating === 'bad' && current.rating !== 'bad') {
     const others = await flaggedBeside(ledger, current);
-    rank = placeAt(id, others.length, others).get(id);
+    rank = ranksForMove(id, others.length, others).get(id);
   }
   const answer = edit.rating && latestAnswer(await callsOfRecord(ledger.tx, id));
   const now = Date.now();
@@ -40,7 +40,7 @@ export async function moveFlagged(ledger: Ledger, id: string, beforeId: string |
   if (moved?.rating !== 'bad') throw new Error('Only flagged records can be reordered.');
   const others = await flaggedBeside(ledger, moved);
   const index = others.findIndex((other) => other.id === beforeId);
-  for (const [movedId, rank] of placeAt(id, index === -1 ? others.length : index, others)) {
+  for (const [movedId, rank] of ranksForMove(id, index === -1 ? others.length : index, others)) {
     await review(ledger, movedId, { rank });
   }
 }

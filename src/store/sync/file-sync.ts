@@ -1,14 +1,14 @@
 import { RECORDS_PATH } from '../../model/product.js';
 import { checkFileSize, type ProjectFiles } from '../../project/project-files.js';
-import { bothSidesOf } from '../../project/records-file/conflict.js';
+import { mergeBothSides } from '../../project/records-file/conflict.js';
 import {
   documentOf,
   type Entry,
-  markOf,
+  checksumOfEntry,
   readDocument,
   type RecordsDocument,
   serializeRecordsFile,
-  writing,
+  serializeDocument,
 } from '../../project/records-file/document.js';
 import { parseRecordsFile, type RecordsFile, RecordsFileError } from '../../project/records-file/format.js';
 import { ignoreRecordsFile } from '../../project/records-file/ignore-rules.js';
@@ -26,7 +26,7 @@ const MAX_ATTEMPTS = 20;
 const SAFE_LENGTH = 80e6;
 
 const lengthOf = (pieces: string[]): number => pieces.reduce((sum, { length }) => sum + length, 0);
-const heldOf = (entry: Entry): Held => ({ record: entry.record, mark: markOf(entry) });
+const heldOf = (entry: Entry): Held => ({ record: entry.record, mark: checksumOfEntry(entry) });
 
 function* holding({ entries }: RecordsDocument): Work<Map<string, Held>> {
   const held = new Map<string, Held>();
@@ -74,7 +74,7 @@ export class FileSync {
       const { version } = await this.access.read(this.last?.version);
       // Not from the markers: git aligns the lines of different records, and what lies outside them is a mix of both.
       const [ours = '', theirs = ''] = (await this.files.readConflict?.(RECORDS_PATH)) ?? [];
-      const both = bothSidesOf(parseRecordsFile(ours, 'our side'), parseRecordsFile(theirs, 'their side'));
+      const both = mergeBothSides(parseRecordsFile(ours, 'our side'), parseRecordsFile(theirs, 'their side'));
       await ignoreRecordsFile(this.files);
       const written = await this.access.write([], [serializeRecordsFile(both)], version);
       if (written === undefined) throw new Error(`${RECORDS_PATH} changed meanwhile, and was left as it is.`);
@@ -144,7 +144,7 @@ export class FileSync {
   }
 
   private async write(file: RecordsDocument, readVersion: string): Promise<string | undefined> {
-    const pieces = await finishInSlices(writing(file));
+    const pieces = await finishInSlices(serializeDocument(file));
     const length = lengthOf(pieces);
     if (length > SAFE_LENGTH) checkFileSize(RECORDS_PATH, new Blob(pieces).size);
     await ignoreRecordsFile(this.files);
@@ -159,7 +159,7 @@ export class FileSync {
 /** The records file's text, for a browser that cannot reach the folder. */
 export async function exportRecords(store: ProjectStore): Promise<string> {
   const file = applyChanges(documentOf(), await store.sync.everything());
-  return (await finishInSlices(writing(file ?? documentOf()))).join('');
+  return (await finishInSlices(serializeDocument(file ?? documentOf()))).join('');
 }
 
 export async function importRecords(store: ProjectStore, text: string, fileName: string): Promise<RecordsFile> {

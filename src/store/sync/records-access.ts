@@ -1,7 +1,7 @@
 import { RECORDS_PATH } from '../../model/product.js';
-import { patching } from '../../project/patch.js';
+import { makePatch } from '../../project/patch.js';
 import { NO_FILE, type ProjectFiles, type VersionedText } from '../../project/project-files.js';
-import { fingerprinting } from '../../util/checksum.js';
+import { fingerprintOf } from '../../util/checksum.js';
 import { finishInSlices } from '../../util/work.js';
 
 /** The records file by versions, whatever the folder's host can do. */
@@ -25,7 +25,7 @@ class PlainAccess implements RecordsAccess {
     if (!this.last || stamp === undefined || stamp !== this.last.stamp) {
       const text = (await this.files.read(RECORDS_PATH)) ?? undefined;
       const isKnown = this.last !== undefined && text === this.last.text;
-      const version = isKnown ? this.last?.version : text && (await finishInSlices(fingerprinting([text])));
+      const version = isKnown ? this.last?.version : text && (await finishInSlices(fingerprintOf([text])));
       this.last = { stamp, text, version: version ?? NO_FILE };
     }
     const { version, text } = this.last;
@@ -33,7 +33,7 @@ class PlainAccess implements RecordsAccess {
   }
 
   async write(_before: string[], after: string[], version: string): Promise<string | undefined> {
-    const written = await finishInSlices(fingerprinting(after));
+    const written = await finishInSlices(fingerprintOf(after));
     if ((await this.read(version)).version !== version) return undefined;
     const text = after.join('');
     await this.files.write(RECORDS_PATH, text);
@@ -51,7 +51,7 @@ export function recordsAccess(files: ProjectFiles): RecordsAccess {
     read,
     write: async (before, after, version) =>
       files.patchIfUnchanged
-        ? files.patchIfUnchanged(RECORDS_PATH, await finishInSlices(patching(before, after)), version)
+        ? files.patchIfUnchanged(RECORDS_PATH, await finishInSlices(makePatch(before, after)), version)
         : write(after.join(''), version),
   };
 }

@@ -50,7 +50,7 @@ export type Follow = (method: unknown, skip: () => void) => Exchange | undefined
 interface Leg {
   id: unknown;
   exchange: Exchange;
-  /** The reply behind a stand-in, or its text if it is not JSON. */
+  /** The reply behind a placeholder, or its text if it is not JSON. */
   kept?: JsonObject | string;
   /** The text that `kept` was read from. */
   source?: string;
@@ -72,7 +72,7 @@ const REPLY_GRACE_MS = 2000;
 
 const TAKEN = 'Taken from the wire';
 /** An error is the one reply that the SDK accepts for every method. */
-const standIn = (id: unknown): object => ({ jsonrpc: '2.0', id, error: { code: 0, message: TAKEN } });
+const placeholder = (id: unknown): object => ({ jsonrpc: '2.0', id, error: { code: 0, message: TAKEN } });
 
 /** The id in a reply that is cut short or holds `NaN`. Only one at either end is the envelope's own. */
 function idOfBrokenReply(text: string): string {
@@ -109,19 +109,19 @@ export class Wire {
     }));
   }
 
-  /** See `LinkEvents.text`. A reply that we keep is swapped for a stand-in, which keeps its place in the order. */
+  /** See `LinkEvents.text`. A reply that we keep is swapped for a placeholder, which keeps its place in the order. */
   sawText(text: string, parsed?: object, requestId?: unknown): string {
     const message = parsed ?? jsonInText(text);
     if (isErrorWithoutId(message)) {
       this.takeUnaddressed(message as JsonObject, requestId);
-      return JSON.stringify(standIn(-1));
+      return JSON.stringify(placeholder(-1));
     }
     const leg = isObject(message) ? this.legOf(message) : this.legs.get(idKey(idOfBrokenReply(text)));
     if (!leg) return text;
     if (isObject(message) && isForSdk(message, leg)) return text;
     leg.kept = !isObject(message) ? text : leg.exchange.exact ? message : (JSON.parse(text) as JsonObject);
     leg.source = text;
-    return JSON.stringify(standIn(leg.id));
+    return JSON.stringify(placeholder(leg.id));
   }
 
   isAwaited(id: unknown): boolean {
@@ -272,6 +272,6 @@ export class Wire {
 
   /** Ends the SDK's wait for an id. */
   private release(id: unknown): void {
-    this.transport?.onmessage?.(standIn(id) as JSONRPCMessage);
+    this.transport?.onmessage?.(placeholder(id) as JSONRPCMessage);
   }
 }

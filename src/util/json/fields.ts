@@ -49,7 +49,7 @@ export function expect<T>(value: unknown, { expected, read }: Kind<T>, path: str
   throw new TypeError(`${path} must be ${expected}, but ${found}`);
 }
 
-/** Checked access to an object from outside. Errors name the path. It is far smaller than a schema library. */
+/** Validated access to an untrusted object. Errors name the path. It is far smaller than a schema library. */
 export class Fields {
   readonly raw: JsonObject;
 

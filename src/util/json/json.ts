@@ -4,14 +4,14 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber);
 }
 
-// Random, so that no text from a server can pose as a marked number.
+// The prefix of our placeholders. It is random, so that a server's text cannot imitate one.
 const MARK = `exact-${Math.random().toString(36).slice(2)}:`;
 const MARKED = new RegExp(`"${MARK}([^"]+)"`, 'g');
 const { rawJSON } = JSON as { rawJSON?: (text: string) => unknown };
 
 type Write = (indent: number, margin: string) => string;
 
-/** Set while we stringify, so that a mark never gets into JSON that someone else writes. */
+/** Set only during our own stringify, so that a placeholder never reaches JSON that other code writes. */
 let pieces: Write[] | undefined;
 
 /** For a `toJSON` that writes its own JSON text. Gives undefined when the caller is not `stringifyJson`. */
@@ -42,7 +42,7 @@ function markedJson(value: unknown, indent?: number): [json: string, pieces: Wri
   }
 }
 
-/** For a value that the SDK will stringify: itself, or a copy with marks that `restoreNumbers` turns into digits. */
+/** Prepares a value for the SDK to stringify: exact numbers become placeholders, which `restoreNumbers` replaces. */
 export function markNumbers<T>(value: T): T {
   const [json] = rawJSON ? [''] : markedJson(value);
   return json.includes(MARK) ? (JSON.parse(json) as T) : value;
@@ -63,7 +63,7 @@ export function stringifyJson(value: unknown, indent = 0): string {
   });
 }
 
-// Spelled out and kept apart, these let the engine skip ahead. As one pattern they cost as much as `JSON.parse`.
+// Two patterns without quantifiers let the engine skip ahead. As one pattern they cost as much as `JSON.parse`.
 const MANY_DIGITS = new RegExp(`\\d${'[\\d.]'.repeat(15)}`);
 const LARGE_EXPONENT = /\d[eE][+-]?\d\d\d/;
 const mayRound = (text: string): boolean => MANY_DIGITS.test(text) || LARGE_EXPONENT.test(text);

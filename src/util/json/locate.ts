@@ -24,7 +24,7 @@ export const locationsIn = (query: JSONPathQuery, data: unknown): PathStep[][] =
 
 const STRING_OR_BIG_INTEGER = /"[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'|(?<![\w.-])(-?\d{16,})(?![\d.eE])/g;
 
-/** Gives each big integer in the texts a double of its own, in their order, so that a filter tells two ids apart. */
+/** Maps each big integer to a distinct double, keeping their order, so that a filter tells two ids apart. */
 function separateIntegers(texts: string[]): string[] {
   if (!texts.some((text) => /\d{16}/.test(text))) return texts;
   const found = texts.flatMap((text) => [...text.matchAll(STRING_OR_BIG_INTEGER)].flatMap(([, big]) => big ?? []));
@@ -37,7 +37,7 @@ function separateIntegers(texts: string[]): string[] {
   return texts.map((text) => text.replace(STRING_OR_BIG_INTEGER, (token) => doubles.get(token) ?? token));
 }
 
-/** Where a path matches in a JSON text. A filter can take for ever, so this runs where it can be stopped. */
+/** Where a path matches in a JSON text. A filter can run without end, so call this under a time limit. */
 export function locate(path: string, json: string): PathStep[][] {
   const [query = path, text = json] = separateIntegers([path, json]);
   return locationsIn(compilePath(query), JSON.parse(text));

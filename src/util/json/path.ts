@@ -14,10 +14,10 @@ export function formatStep(step: PathStep): string {
 /** The JSONPath of one value, such as `$.issues[0].id`. */
 export const formatPath = (steps: readonly PathStep[]): string => `$${steps.map(formatStep).join('')}`;
 
-/** A step that takes every item where `formatStep` takes one. */
+/** As `formatStep`, with `[*]` for an array index. */
 export const formatFieldStep = (step: PathStep): string => (typeof step === 'number' ? '[*]' : formatStep(step));
 
-/** The JSONPath of a value and its peers in every array on the way, such as `$.issues[*].id`. */
+/** A JSONPath with `[*]` for every array index, such as `$.issues[*].id`. */
 export const formatField = (steps: readonly PathStep[]): string => `$${steps.map(formatFieldStep).join('')}`;
 
 /** The JSON Pointer (RFC 6901) of one value, such as `/issues/0/id`. */

@@ -30,9 +30,9 @@ class Rewriter {
     if (!node.children?.length || !isObject(old) || !isObject(value)) return this.fresh(value, node);
     const oldKeys = node.children.map((property) => String(property.children?.[0]?.value));
     const keys = Object.keys(value);
-    const places = new Map(keys.map((key, j) => [key, j]));
+    const indexes = new Map(keys.map((key, j) => [key, j]));
     const pairs: [number?, number?][] = [
-      ...oldKeys.map((key, i): [number, number?] => [i, places.get(key)]),
+      ...oldKeys.map((key, i): [number, number?] => [i, indexes.get(key)]),
       ...keys.flatMap((key, j): [undefined, number][] => (Object.hasOwn(old, key) ? [] : [[undefined, j]])),
     ];
     return this.container(node, pairs, (property, _i, j) => {
@@ -66,7 +66,7 @@ class Rewriter {
     const members = pairs.map(([i = -1, j]): Member => {
       const [before = spacing, after = ''] = i < 0 ? [] : [leading[i], trailing[i + 1]];
       if (j !== undefined) return { before, text: write(children[i], i, j), after };
-      // The comments of what is gone stay. What follows a comment to the line's end starts on a new line.
+      // A removed member's comments are kept. Whatever follows a line comment starts on a new line.
       return { before: (before + after).trim() ? before : '', text: '', after: after.trimStart() };
     });
     const last = members.map(({ text }) => Boolean(text)).lastIndexOf(true);
@@ -86,7 +86,7 @@ class Rewriter {
 
 const spell = (value: unknown): string => stringifyJson(value);
 
-/** Gives one value of a hand-written JSON text a new one. Comments, and the layout of what stays, are kept. */
+/** Replaces one value in a hand-written JSON text, and keeps the comments and the layout of the rest. */
 export function rewriteValue(text: string, steps: PathStep[], value: unknown): string {
   const root = parseTree(text, [], { allowTrailingComma: true });
   const node = root && findNodeAtLocation(root, steps);

@@ -139,7 +139,7 @@ export function parseArguments(text: string): JsonObject {
   throw new JsonSyntaxError('Arguments must be a JSON object, such as {"name": "value"}', text, 0, text.length);
 }
 
-/** JSON keeps the last of two equal keys, which would drop a setting without a word. */
+/** `JSON.parse` keeps the last of two equal keys, which would drop a setting silently. */
 export function refuseRepeatedKeys(text: string): void {
   const open: Set<string>[] = [];
   visit(text, {

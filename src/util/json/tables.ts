@@ -3,7 +3,7 @@ import type { PathStep } from './path.js';
 import type { JsonNode } from './tree.js';
 
 const MAX_DEPTH = 4;
-/** Objects are alike when they fill at least this share of the table that they would make. */
+/** An array counts as a table when at least this share of its cells is filled. */
 const MIN_FILL = 0.5;
 
 export interface JsonTable {
@@ -27,7 +27,7 @@ function* columnsOf(rows: JsonNode[]): Work<string[] | undefined> {
   return rows.length > 1 && cells && cells >= MIN_FILL * rows.length * columns.size ? [...columns] : undefined;
 }
 
-/** The arrays of like objects in a value, but for those inside another array. */
+/** The arrays of similar objects in a value, except those nested in another array. */
 export function* tablesIn(node: JsonNode, steps: PathStep[] = [], found: JsonTable[] = []): Work<JsonTable[]> {
   if (node.type === 'array') {
     const columns = yield* columnsOf(node.children);

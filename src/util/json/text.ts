@@ -1,13 +1,13 @@
 import { TextBuilder } from '../text-builder.js';
 import { verbatim } from './json.js';
 
-// JSON handled as text, so that key order, repeated keys and the spelling of numbers survive. All of it takes valid JSON.
+// JSON handled as text, so that key order, repeated keys and number formats survive. The input must be valid JSON.
 
 const [QUOTE, COMMA, COLON, BACKSLASH] = [0x22, 0x2c, 0x3a, 0x5c];
 const opens = (code: number): boolean => code === 0x7b || code === 0x5b;
 const closes = (code: number): boolean => code === 0x7d || code === 0x5d;
 
-/** The ends of containers this long are remembered, so that going down a path reads the text only once. */
+/** The end offsets of containers this long are cached, so that descending a path scans the text only once. */
 const REMEMBERED_LENGTH = 200;
 /** Past this, indenting would cost the square of the depth. */
 const MAX_INDENT_LEVELS = 100;
@@ -35,12 +35,12 @@ function afterScalar(source: string, start: number): number {
 
 export interface JsonMember {
   key: string;
-  /** The key as it is spelled, with its quotes. */
+  /** The key's source text, with its quotes. */
   keyText: string;
   value: JsonText;
 }
 
-/** One value inside a JSON text. `stringifyJson` writes it as it is spelled. */
+/** One value inside a JSON text. `stringifyJson` writes it verbatim. */
 export class JsonText {
   constructor(
     private readonly source: string,
@@ -84,7 +84,7 @@ export class JsonText {
     return verbatim(write) ?? JSON.parse(text);
   }
 
-  /** Keys and values alike. */
+  /** The direct children. For an object, keys and values alternate. */
   private children(): JsonText[] {
     const { source, ends } = this;
     const children: JsonText[] = [];

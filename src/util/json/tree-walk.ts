@@ -9,38 +9,38 @@ export interface JsonSource {
   root: JsonNode;
 }
 
-/** A node, and how it was reached. */
-export interface Place {
+/** A node with its chain of ancestors. */
+export interface NodeCursor {
   node: JsonNode;
-  parent?: Place;
+  parent?: NodeCursor;
   /** Its position among its parent's children. */
   position: number;
 }
 
-export const spellingOf = ({ text }: JsonSource, { start, end }: JsonNode): string => text.slice(start, end);
+export const sourceTextOf = ({ text }: JsonSource, { start, end }: JsonNode): string => text.slice(start, end);
 
-export const keySpellingOf = ({ key, keySource }: JsonNode): string => keySource ?? `"${key}"`;
+export const keyTextOf = ({ key, keySource }: JsonNode): string => keySource ?? `"${key}"`;
 
-export function childPlace(parent: Place | undefined, position: number): Place | undefined {
+export function childCursor(parent: NodeCursor | undefined, position: number): NodeCursor | undefined {
   const node = parent?.node.children[position];
   return node && { node, parent, position };
 }
 
-/** The place of the node with this `index`. */
-export function placeOf(root: JsonNode, index: number): Place {
-  for (let place: Place = { node: root, position: 0 }; ;) {
-    const { children } = place.node;
-    const child = childPlace(place, firstIndex(children.length, (at) => children[at]!.index > index) - 1);
-    if (!child) return place;
-    place = child;
+/** The cursor at the node with this `index`. */
+export function cursorAt(root: JsonNode, index: number): NodeCursor {
+  for (let cursor: NodeCursor = { node: root, position: 0 }; ;) {
+    const { children } = cursor.node;
+    const child = childCursor(cursor, firstIndex(children.length, (at) => children[at]!.index > index) - 1);
+    if (!child) return cursor;
+    cursor = child;
   }
 }
 
-export function stepsTo({ node, parent, position }: Place): PathStep[] {
+export function stepsTo({ node, parent, position }: NodeCursor): PathStep[] {
   return parent ? [...stepsTo(parent), node.key ?? position] : [];
 }
 
-/** A node and all that it holds, in the order of the text. */
+/** A node and its descendants, in document order. */
 export function* nodesOf(root: JsonNode): Generator<JsonNode> {
   const open = [[root].values()];
   for (let siblings; (siblings = open.at(-1));) {
@@ -53,16 +53,16 @@ export function* nodesOf(root: JsonNode): Generator<JsonNode> {
   }
 }
 
-/** Whether two values are spelled alike, but for white space. */
-export function* isSpelledAlike(a: JsonSource, b: JsonSource): Work<boolean> {
-  if (spellingOf(a, a.root) === spellingOf(b, b.root)) return true;
+/** Whether two values have the same source text, ignoring white space. */
+export function* hasSameText(a: JsonSource, b: JsonSource): Work<boolean> {
+  if (sourceTextOf(a, a.root) === sourceTextOf(b, b.root)) return true;
   const others = nodesOf(b.root);
   for (const node of nodesOf(a.root)) {
     const other = others.next().value as JsonNode;
     if (node.type !== other.type || node.children.length !== other.children.length) return false;
-    if (node !== a.root && keySpellingOf(node) !== keySpellingOf(other)) return false;
+    if (node !== a.root && keyTextOf(node) !== keyTextOf(other)) return false;
     const isScalar = node.type === 'string' || node.type === 'literal';
-    if (isScalar && spellingOf(a, node) !== spellingOf(b, other)) return false;
+    if (isScalar && sourceTextOf(a, node) !== sourceTextOf(b, other)) return false;
     if (isDue()) yield;
   }
   return true;

@@ -4,7 +4,7 @@ import { afterString } from './text.js';
 /** A JSON value as it was written: members keep their order and their repeats, and numbers their spelling. */
 export interface JsonNode {
   type: 'object' | 'array' | 'string' | 'literal';
-  /** Counts the nodes of a tree from 0, so that facts about them fit in an array. */
+  /** The node's number in document order, from 0, so that per-node state fits in an array. */
   index: number;
   start: number;
   end: number;
@@ -22,7 +22,7 @@ export interface JsonTree {
   size: number;
 }
 
-/** Whatever walks a tree may recurse. */
+/** Low enough for code that walks a tree to recurse. */
 const MAX_DEPTH = 512;
 const LITERAL = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 const PLAIN_STRING = /"[^"\\\p{Cc}]{0,200}"/uy;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { isRank, placeAt } from '../../../src/model/records/rank-keys.ts';
+import { isRank, ranksForMove } from '../../../src/model/records/rank-keys.ts';
 import { byRank, priorities, rankForPriority } from '../../../src/model/records/ranking.ts';
 import { editReview, mergeReview } from '../../../src/model/records/review.ts';
 
@@ -15,7 +15,7 @@ test('any series of moves gives the order asked for, and changes one rank unless
       const hadTies = new Set(records.map(({ rank }) => rank)).size < records.length;
       const [moved] = records.splice(from % records.length, 1);
       const index = to % (records.length + 1);
-      const ranks = placeAt(moved.id, index, records);
+      const ranks = ranksForMove(moved.id, index, records);
       records.splice(index, 0, moved);
       for (const record of records) record.rank = ranks.get(record.id) ?? record.rank;
       assert.deepEqual(records.toSorted(byRank), records);

@@ -1,6 +1,6 @@
 import { type CompletionContext, type CompletionResult, insertCompletionText } from '@codemirror/autocomplete';
 import type { Diagnostic } from '@codemirror/lint';
-import { placesIn, suggestionsAt } from '../../../model/schema/form/suggestions.js';
+import { rangesByPointer, suggestionsAt } from '../../../model/schema/form/suggestions.js';
 import type { Warning } from '../../../model/schema/form/warnings.js';
 
 /** Completion is offered unasked only inside a word or a string, so that Enter after a finished one adds a line. */
@@ -21,7 +21,7 @@ export function completions({ state, pos, explicit }: CompletionContext, schema:
 
 export function warningDiagnostics(text: string, warnings: Warning[]): Diagnostic[] {
   if (!warnings.length) return [];
-  const places = placesIn(text);
+  const places = rangesByPointer(text);
   return warnings.flatMap(({ pointer, message }) => {
     const place = places.get(pointer);
     return place ? [{ from: place[0], to: place[1], severity: 'warning', message }] : [];

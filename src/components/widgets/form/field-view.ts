@@ -80,7 +80,7 @@ function controls(field: Field, form: FormContext): TemplateResult {
   };
   const toggleNull = (): void => {
     if (value !== null) field.set(null);
-    else if (isListed && !(sole && field.hasLeft(sole))) field.set(undefined);
+    else if (isListed && !(sole && field.hasSaved(sole))) field.set(undefined);
     else if (sole) field.choose(sole);
     form.edited();
   };

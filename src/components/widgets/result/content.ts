@@ -4,7 +4,7 @@ import { hasEnded } from '../../../model/calls/outcome.js';
 import type { CallWithBody } from '../../../model/types.js';
 import { parseJson } from '../../../util/json/json.js';
 import { tablesIn } from '../../../util/json/tables.js';
-import { isSpelledAlike, type JsonSource, spellingOf } from '../../../util/json/tree-walk.js';
+import { hasSameText, type JsonSource, sourceTextOf } from '../../../util/json/tree-walk.js';
 import { type JsonNode, memberOf, parseTree } from '../../../util/json/tree.js';
 import { looksLikeMarkdown } from '../../../util/markdown.js';
 import { isDue, type Work } from '../../../util/work.js';
@@ -79,14 +79,14 @@ class ContentBuilder implements Content {
     const block = readBlock(blockOf(source));
     if (block.kind === 'unknown') this.add(new TreePart(source), caption(UNKNOWN_BLOCK));
     else if (block.kind !== 'text') {
-      const raw = parseJson(spellingOf(source, source.root));
+      const raw = parseJson(sourceTextOf(source, source.root));
       let view: unknown;
       this.add({ lines: block.kind === 'link' ? 3 : 8, draw: () => (view ??= blockView(raw)) });
     } else {
       const { text, uri, mimeType } = block;
       const heading = uri === undefined ? undefined : caption('resource', uri, mimeType);
       const tree = yield* treeIn(text);
-      if (tree && structured && !heading && (yield* isSpelledAlike(tree, structured))) return true;
+      if (tree && structured && !heading && (yield* hasSameText(tree, structured))) return true;
       if (tree) yield* this.addValue(tree, heading);
       else {
         const part = this.add(text ? textPart(text) : note('Empty text'), heading);

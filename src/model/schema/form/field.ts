@@ -13,15 +13,15 @@ const MAX_DEPTH = 12;
 const MAX_CHILDREN = 200;
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 
-/** What a field held when it left a variant. */
-interface Left {
+/** A field's state under a variant that the user switched away from. */
+interface SavedState {
   value: unknown;
   typed?: string;
   error?: string;
-  known: Map<PathStep, Field>;
+  childFields: Map<PathStep, Field>;
 }
 
-/** Text in a field that is not a value, and so is not in the form's JSON. */
+/** Typed text that does not parse, and so is not in the form's JSON. */
 export interface Typo {
   path: PathStep[];
   typed: string;
@@ -31,8 +31,8 @@ export interface Typo {
 let fieldCount = 0;
 
 /**
- * One place in a form's value, with what the user has typed or picked there. The root holds the value. Children
- * exist only under a value that is set, which is how a recursive schema opens on demand.
+ * One node of a form's value, with what the user has typed or picked there. The root holds the value. Children exist
+ * only under a value that is set, which is how a recursive schema opens on demand.
  */
 export class Field {
   readonly id = `field-${++fieldCount}`;
@@ -41,8 +41,8 @@ export class Field {
   private typed?: string;
   private chosen?: Variant;
   private rootValue: unknown;
-  private known = new Map<PathStep, Field>();
-  private readonly left = new Map<Variant, Left>();
+  private childFields = new Map<PathStep, Field>();
+  private readonly savedStates = new Map<Variant, SavedState>();
   private readonly shape: Shape;
 
   constructor(
@@ -122,9 +122,9 @@ export class Field {
       ? value.keys()
       : new Set([...Object.keys(propertiesOf(schema)), ...requiredOf(schema), ...Object.keys(value)]);
     const child = (key: PathStep): Field =>
-      this.known.get(key) ?? new Field(schemaAt(schema, key), this.root, this, key);
-    this.known = new Map([...keys].map((key) => [key, child(key)]));
-    return [...this.known.values()];
+      this.childFields.get(key) ?? new Field(schemaAt(schema, key), this.root, this, key);
+    this.childFields = new Map([...keys].map((key) => [key, child(key)]));
+    return [...this.childFields.values()];
   }
 
   /** The first field whose text is not a value. */
@@ -137,7 +137,7 @@ export class Field {
     return error ? [{ path, typed, error }] : this.children.flatMap((child) => child.typos);
   }
 
-  /** Shows a typo again, if its place still has a box that can hold one. */
+  /** Restores unparsed text, if its field still is a number or JSON box. */
   restore({ path: [key, ...path], typed, error }: Typo): void {
     if (key !== undefined) return this.children.find((child) => child.key === key)?.restore({ path, typed, error });
     if (this.control === 'number' || this.control === 'json') [this.typed, this.error] = [typed, error];
@@ -149,39 +149,39 @@ export class Field {
 
   /** Replaces the value, and forgets what was typed. Undefined unsets a key, or removes a row. */
   set(value: unknown, variant?: Variant): void {
-    const { variant: last, typed, error, known } = this;
-    if (last) this.left.set(last, { value: this.value, typed, error, known });
+    const { variant: last, typed, error, childFields } = this;
+    if (last) this.savedStates.set(last, { value: this.value, typed, error, childFields });
     this.typed = this.error = undefined;
     this.chosen = variant;
-    this.known = new Map();
+    this.childFields = new Map();
     this.write(value);
   }
 
   /** Whether the field once had a value of this variant, which `choose` brings back. */
-  hasLeft(variant: Variant): boolean {
-    return this.left.get(variant)?.value !== undefined;
+  hasSaved(variant: Variant): boolean {
+    return this.savedStates.get(variant)?.value !== undefined;
   }
 
-  /** Unsets it for good: choosing a variant again starts afresh. */
+  /** Unsets the value, and forgets the saved states of all variants. */
   clear(): void {
     this.set(undefined);
-    this.left.clear();
+    this.savedStates.clear();
   }
 
   /** Switches to a variant, as the user last left it if they have been there. */
   choose(next: Variant): void {
-    const earlier = this.left.get(next);
+    const earlier = this.savedStates.get(next);
     const start = earlier ? earlier.value : exampleOf(undefined, this.root, next);
     const carried = isObject(start) ? this.carriedTo(next, earlier !== undefined) : [];
     this.set(carried.length ? { ...(start as JsonObject), ...Object.fromEntries(carried) } : start, next);
     if (!earlier) return;
-    ({ typed: this.typed, error: this.error, known: this.known } = earlier);
-    for (const [key, value] of carried) if (value !== childOf(start, key)) this.known.delete(key);
+    ({ typed: this.typed, error: this.error, childFields: this.childFields } = earlier);
+    for (const [key, value] of carried) if (value !== childOf(start, key)) this.childFields.delete(key);
   }
 
   type(text: string): void {
     const { control, isListed, sole } = this;
-    // A mismatch that is being mended stays in its JSON box.
+    // A value of the wrong type stays in its JSON box while the user corrects it.
     if (sole && !(control === 'json' && this.variant === AS_JSON)) this.chosen = sole;
     this.typed = text;
     this.error = undefined;
@@ -203,7 +203,9 @@ export class Field {
     return this.children.at(-1);
   }
 
-  /** Between objects, shared keys and keys that the schema does not know come along. */
+  /**
+   * The entries to keep when switching between object variants: shared keys, and keys that the schema does not list.
+   */
   private carriedTo(next: Variant, isReturn: boolean): [string, unknown][] {
     const { value, variant: last } = this;
     if (!last || !isObject(value) || next.kind !== 'object') return [];
@@ -231,7 +233,7 @@ export class Field {
   private closeGap(removed: Field): void {
     const { prefixItems, items } = this.variant?.schema ?? {};
     const rows = prefixItems || Array.isArray(items) ? [] : this.children.filter((row) => row !== removed);
-    this.known = new Map(rows.map((row, index) => [(row.key = index), row]));
+    this.childFields = new Map(rows.map((row, index) => [(row.key = index), row]));
   }
 
   private fits({ kind, value: only }: Variant, value: unknown): boolean {

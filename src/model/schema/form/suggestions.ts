@@ -14,12 +14,12 @@ export interface Suggestions {
 const MAX_VARIANTS = 1000;
 
 /** Where each JSON pointer is in a text, even an unfinished one: a plain value, else its key or opening bracket. */
-export function placesIn(text: string): Map<string, [from: number, to: number]> {
-  const places = new Map<string, [number, number]>();
+export function rangesByPointer(text: string): Map<string, [from: number, to: number]> {
+  const ranges = new Map<string, [number, number]>();
   const note = (path: PathStep[], from: number, length: number): void =>
-    void places.set(pointerTo(path), [from, from + length]);
+    void ranges.set(pointerTo(path), [from, from + length]);
   const onBegin = (from: number, length: number, _line: number, _column: number, path: () => PathStep[]): void => {
-    if (!places.has(pointerTo(path()))) note(path(), from, length);
+    if (!ranges.has(pointerTo(path()))) note(path(), from, length);
   };
   visit(text, {
     onObjectBegin: onBegin,
@@ -27,7 +27,7 @@ export function placesIn(text: string): Map<string, [from: number, to: number]> 
     onObjectProperty: (key, from, length, _line, _column, path) => note([...path(), key], from, length),
     onLiteralValue: (_value, from, length, _line, _column, path) => note(path(), from, length),
   });
-  return places;
+  return ranges;
 }
 
 /** Every branch counts, since unfinished text may not yet say which one it means. */
@@ -53,7 +53,7 @@ export function suggestionsAt(text: string, caret: number, root: unknown): Sugge
   const options = new Map<string, Suggestions['options'][number]>();
   if (isAtPropertyKey) {
     const parent = path.slice(0, -1);
-    const present = placesIn(text);
+    const present = rangesByPointer(text);
     const colon = /^\s*:/.test(text.slice(to)) ? '' : ': ';
     for (const { schema } of variantsAt(root, parent)) {
       for (const [key, property] of Object.entries(propertiesOf(schema))) {

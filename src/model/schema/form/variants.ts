@@ -83,7 +83,7 @@ export function shapeOf(given: unknown, root: unknown): Shape {
   return { schema, variants: stepsLeft < 0 || !variants.length || variants.length > MAX_STEPS ? [AS_JSON] : variants };
 }
 
-/** The one value that a branch allows for a property, if that is how it tells itself from the other branches. */
+/** A property's value as JSON, if it is the branch's discriminator. */
 export function tagOf({ schema }: Variant, key: string, root: unknown): string | undefined {
   const [only, other] = shapeOf(childOf(schema.properties, key), root).variants;
   return only?.kind === 'const' && !other ? stringifyJson(only.value) : undefined;

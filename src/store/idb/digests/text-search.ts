@@ -2,7 +2,7 @@ import { recordIdOf } from '../../../model/calls/call.js';
 import { type CallFilter, spanOf } from '../../../model/calls/call-filter.js';
 import { searchableText, searchTerm } from '../../../model/calls/search-text.js';
 import type { Review } from '../../../model/types.js';
-import { mayHold, piecesOf, signatureOf } from '../../../util/signature.js';
+import { mayContain, trigramsOf, signatureOf } from '../../../util/signature.js';
 import type { CallPage } from '../../reader.js';
 import { findCalls, keepMatching, reviewsOf } from '../call-search.js';
 import { rowsOf } from '../many-rows.js';
@@ -66,7 +66,7 @@ export async function holding(tx: Reading, calls: StoredCall[], search: string):
 /** A page of a search. It reads only the bodies whose signature allows the text, and those that have none. */
 export async function searchCalls(tx: Reading, filter: CallFilter, cursor?: string): Promise<CallPage> {
   const { search = '', ...facets } = filter;
-  const pieces = piecesOf(searchTerm(search));
+  const pieces = trigramsOf(searchTerm(search));
   if (!searchTerm(search)) return findCalls(tx, facets, cursor);
   const [from, to] = spanOf(filter);
   const candidates: (string | StoredCall)[] = [];
@@ -79,7 +79,7 @@ export async function searchCalls(tx: Reading, filter: CallFilter, cursor?: stri
       let start = 0;
       for (const [at, id] of ids.entries()) {
         const size = sizes[at] ?? 0;
-        if (mayHold(bytes, start, size, pieces)) candidates.push(id);
+        if (mayContain(bytes, start, size, pieces)) candidates.push(id);
         start += size;
       }
       return candidates.length < CALLS_PER_PAGE * (index ? 20 : 1);

@@ -1,4 +1,4 @@
-import { childPlace, type Place } from '../../../../util/json/tree-walk.js';
+import { childCursor, type NodeCursor } from '../../../../util/json/tree-walk.js';
 import type { JsonNode } from '../../../../util/json/tree.js';
 import { tracked } from '../../../../util/signals.js';
 
@@ -56,10 +56,10 @@ export class Folding {
   }
 
   /** Opens the way to a place, and with `inside` the place too. */
-  reveal(place: Place, inside: boolean): void {
+  reveal(cursor: NodeCursor, inside: boolean): void {
     const open = new Set(this.open);
     for (const node of this.borrowed.splice(0)) open.delete(node);
-    for (let step = inside ? place : place.parent; step; step = step.parent) {
+    for (let step = inside ? cursor : cursor.parent; step; step = step.parent) {
       if (!open.has(step.node)) this.borrowed.push(step.node);
       open.add(step.node);
     }
@@ -75,21 +75,21 @@ export class Folding {
   }
 
   /** The last line of a place. */
-  last(place: Place): Place {
-    const child = this.isOpen(place.node) && childPlace(place, place.node.children.length - 1);
-    return child ? this.last(child) : place;
+  last(cursor: NodeCursor): NodeCursor {
+    const child = this.isOpen(cursor.node) && childCursor(cursor, cursor.node.children.length - 1);
+    return child ? this.last(child) : cursor;
   }
 
-  before(place: Place): Place {
-    const sibling = childPlace(place.parent, place.position - 1);
-    return sibling ? this.last(sibling) : (place.parent ?? place);
+  before(cursor: NodeCursor): NodeCursor {
+    const sibling = childCursor(cursor.parent, cursor.position - 1);
+    return sibling ? this.last(sibling) : (cursor.parent ?? cursor);
   }
 
-  after(place: Place): Place {
-    let next = this.isOpen(place.node) ? childPlace(place, 0) : undefined;
-    for (let step: Place | undefined = place; step && !next; step = step.parent) {
-      next = childPlace(step.parent, step.position + 1);
+  after(cursor: NodeCursor): NodeCursor {
+    let next = this.isOpen(cursor.node) ? childCursor(cursor, 0) : undefined;
+    for (let step: NodeCursor | undefined = cursor; step && !next; step = step.parent) {
+      next = childCursor(step.parent, step.position + 1);
     }
-    return next ?? place;
+    return next ?? cursor;
   }
 }

@@ -4,7 +4,7 @@ import { ref } from 'lit/directives/ref.js';
 import { head, plural } from '../../../../util/format.js';
 import { formatPath } from '../../../../util/json/path.js';
 import type { JsonTable } from '../../../../util/json/tables.js';
-import { type JsonSource, spellingOf } from '../../../../util/json/tree-walk.js';
+import { type JsonSource, sourceTextOf } from '../../../../util/json/tree-walk.js';
 import type { JsonNode } from '../../../../util/json/tree.js';
 import type { Hits } from '../../../../util/text-search.js';
 import type { Work } from '../../../../util/work.js';
@@ -71,9 +71,9 @@ export class TablePart implements Part {
     }
   }
 
-  /** A string's colour stands in for its quotes, unless it could pass for another value. */
+  /** A string's colour replaces its quotes, unless it could pass for another value. */
   private textOf(cell: JsonNode): string {
-    const text = spellingOf(this.source, cell);
+    const text = sourceTextOf(this.source, cell);
     return cell.type === 'string' && !/^("|true"|false"|null"|-?\d[\d.]*"|[[{])/.test(text.slice(1, 40))
       ? text.slice(1, -1)
       : text;

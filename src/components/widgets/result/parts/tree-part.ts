@@ -4,13 +4,13 @@ import { ref } from 'lit/directives/ref.js';
 import { oneLine, plural } from '../../../../util/format.js';
 import { formatPath } from '../../../../util/json/path.js';
 import {
-  childPlace,
+  childCursor,
   type JsonSource,
-  keySpellingOf,
+  keyTextOf,
   nodesOf,
-  type Place,
-  placeOf,
-  spellingOf,
+  type NodeCursor,
+  cursorAt,
+  sourceTextOf,
   stepsTo,
 } from '../../../../util/json/tree-walk.js';
 import type { JsonNode } from '../../../../util/json/tree.js';
@@ -35,7 +35,7 @@ let trees = 0;
 /** JSON as a tree that folds. Keys and values are spelled as they came, and only the open lines near the view exist. */
 export class TreePart implements Part {
   readonly lines: number;
-  @tracked private selected?: Place;
+  @tracked private selected?: NodeCursor;
   private readonly id = `tree-${++trees}`;
   private readonly folding: Folding;
   /** Set by a key, so that the selected line scrolls into view once. */
@@ -73,16 +73,16 @@ export class TreePart implements Part {
   }
 
   reveal(position: number): PickedValue {
-    const place = placeOf(this.source.root, Math.floor(position / NODE_SPAN));
-    const isInText = isLongString(place.node) && position % NODE_SPAN >= this.labelOf(place.node).length;
-    this.folding.reveal(place, isInText);
+    const cursor = cursorAt(this.source.root, Math.floor(position / NODE_SPAN));
+    const isInText = isLongString(cursor.node) && position % NODE_SPAN >= this.labelOf(cursor.node).length;
+    this.folding.reveal(cursor, isInText);
     this.onSelectedLine = undefined;
-    this.selected = place;
-    return this.valueAt(place);
+    this.selected = cursor;
+    return this.valueAt(cursor);
   }
 
   private labelOf(node: JsonNode): string {
-    return node.key === undefined || node === this.source.root ? '' : `${keySpellingOf(node)}: `;
+    return node.key === undefined || node === this.source.root ? '' : `${keyTextOf(node)}: `;
   }
 
   /** What follows a line's label. */
@@ -91,42 +91,43 @@ export class TreePart implements Part {
     if (node.type === 'object' || node.type === 'array') {
       return (node.type === 'object' ? '{}' : '[]').slice(0, node.children.length ? 1 : 2);
     }
-    return spellingOf(this.source, node);
+    return sourceTextOf(this.source, node);
   }
 
-  private valueAt(place: Place): PickedValue {
-    const { node } = place;
+  private valueAt(cursor: NodeCursor): PickedValue {
+    const { node } = cursor;
     return {
-      path: formatPath(stepsTo(place)),
-      text: () => (node.type === 'string' ? node.value : spellingOf(this.source, node)),
+      path: formatPath(stepsTo(cursor)),
+      text: () => (node.type === 'string' ? node.value : sourceTextOf(this.source, node)),
     };
   }
 
-  private select(place: Place, drawing: Drawing): void {
+  private select(cursor: NodeCursor, drawing: Drawing): void {
     let isDue = true;
     this.onSelectedLine = (line) => {
       if (line && isDue) scrollTo(line, 'nearest');
       if (line) isDue = false;
     };
-    this.selected = place;
-    drawing.pick(this.valueAt(place));
+    this.selected = cursor;
+    drawing.pick(this.valueAt(cursor));
   }
 
-  private onKey(event: KeyboardEvent, place: Place, drawing: Drawing): void {
+  private onKey(event: KeyboardEvent, cursor: NodeCursor, drawing: Drawing): void {
     const { folding } = this;
-    const { node, parent } = place;
+    const { node, parent } = cursor;
     if (event.ctrlKey || event.metaKey || event.altKey) {
-      if (event.key === 'c' && !event.altKey && !String(getSelection())) drawing.copy(this.valueAt(place).text());
+      if (event.key === 'c' && !event.altKey && !String(getSelection())) drawing.copy(this.valueAt(cursor).text());
       return;
     }
     const root = { node: this.source.root, position: 0 };
-    const page = (step: (from: Place) => Place): Place => Array.from({ length: PAGE }).reduce<Place>(step, place);
-    const toggle = (): Place => (folding.toggle(node), place);
-    const moves: Record<string, () => Place> = {
-      ArrowDown: () => folding.after(place),
-      ArrowUp: () => folding.before(place),
-      ArrowRight: () => (folding.isOpen(node) ? (childPlace(place, 0) ?? place) : toggle()),
-      ArrowLeft: () => (folding.isOpen(node) ? toggle() : (parent ?? place)),
+    const page = (step: (from: NodeCursor) => NodeCursor): NodeCursor =>
+      Array.from({ length: PAGE }).reduce<NodeCursor>(step, cursor);
+    const toggle = (): NodeCursor => (folding.toggle(node), cursor);
+    const moves: Record<string, () => NodeCursor> = {
+      ArrowDown: () => folding.after(cursor),
+      ArrowUp: () => folding.before(cursor),
+      ArrowRight: () => (folding.isOpen(node) ? (childCursor(cursor, 0) ?? cursor) : toggle()),
+      ArrowLeft: () => (folding.isOpen(node) ? toggle() : (parent ?? cursor)),
       PageDown: () => page((from) => folding.after(from)),
       PageUp: () => page((from) => folding.before(from)),
       Home: () => root,
@@ -140,8 +141,8 @@ export class TreePart implements Part {
     this.select(move(), drawing);
   }
 
-  private nodeView(place: Place, level: number, drawing: Drawing): TemplateResult {
-    const { node, parent, position } = place;
+  private nodeView(cursor: NodeCursor, level: number, drawing: Drawing): TemplateResult {
+    const { node, parent, position } = cursor;
     const isOpen = this.folding.isOpen(node) && isFoldable(node);
     const isSelected = this.selected?.node === node;
     const siblings = parent?.node.children.length ?? 1;
@@ -153,7 +154,7 @@ export class TreePart implements Part {
     const onClick = (): void => {
       // A drag selects text.
       if (!String(getSelection())) this.folding.toggle(node);
-      this.select(place, drawing);
+      this.select(cursor, drawing);
     };
     // prettier-ignore
     return html`<div
@@ -167,7 +168,7 @@ export class TreePart implements Part {
         data-index=${ifDefined(parent?.node.type === 'array' && isFoldable(node) ? position : undefined)}
         @click=${onClick}
         ${ref(isSelected ? this.onSelectedLine : undefined)}
-      >${key}${value}</div>${isOpen ? this.insideView(place, level, comma, drawing) : nothing}`;
+      >${key}${value}</div>${isOpen ? this.insideView(cursor, level, comma, drawing) : nothing}`;
   }
 
   private valueView(node: JsonNode, isOpen: boolean, comma: string, base: number, { marks }: Drawing): unknown {
@@ -185,8 +186,8 @@ export class TreePart implements Part {
     return html`${opener}${count}<span class="muted">${preview}</span>`;
   }
 
-  private insideView(place: Place, level: number, comma: string, drawing: Drawing): TemplateResult {
-    const { node } = place;
+  private insideView(cursor: NodeCursor, level: number, comma: string, drawing: Drawing): TemplateResult {
+    const { node } = cursor;
     const { children } = node;
     if (!children.length) {
       const base = node.index * NODE_SPAN + this.labelOf(node).length;
@@ -195,7 +196,7 @@ export class TreePart implements Part {
     const lines = lazily({
       count: children.length,
       batch: 16,
-      draw: (at) => this.nodeView(childPlace(place, at)!, level + 1, drawing),
+      draw: (at) => this.nodeView(childCursor(cursor, at)!, level + 1, drawing),
       linesOf: (from, to) => this.folding.linesOf(node, from, to),
       isWanted: (from, to) => {
         const start = this.selected?.node.start ?? -1;

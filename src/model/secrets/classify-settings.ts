@@ -13,11 +13,11 @@ export interface Settings {
   secrets?: string[];
 }
 
-export interface SortedSettings {
+export interface ClassifiedSettings {
   /** Hidden everywhere. */
   secrets: Set<string>;
-  /** These may be secrets, or words that a tool's answer holds by right. They are hidden in errors and logs only. */
-  doubtful: Set<string>;
+  /** These may be secrets, or ordinary words of a tool's answer. They are hidden in errors and logs only. */
+  possibleSecrets: Set<string>;
 }
 
 const SECRET_WORD =
@@ -45,24 +45,24 @@ function decoded(text: string, decode: (text: string) => string): string {
   }
 }
 
-/** Sorts settings into secrets and doubtful values. Plain words, numbers and paths under ordinary names are neither. */
-export function sortSettings({
+/** Finds the certain and the possible secrets. Plain words, numbers and paths under ordinary names are neither. */
+export function classifySettings({
   named = [],
   inherited = {},
   args = [],
   url,
   secrets: known = [],
-}: Settings): SortedSettings {
+}: Settings): ClassifiedSettings {
   const secrets = new Set<string>();
-  const doubtful = new Set<string>();
+  const possibleSecrets = new Set<string>();
 
   function addSecret(value: string): void {
-    (STOCK_PASSWORD.test(value) ? doubtful : secrets).add(value.trim());
+    (STOCK_PASSWORD.test(value) ? possibleSecrets : secrets).add(value.trim());
     // Servers quote the "abc" of "Bearer abc" alone, and stderr comes a line at a time.
     const [, scheme, token] = /^(Bearer|Basic|Token|Bot|Api-?Key) +(\S+)$/i.exec(value) ?? [];
     if (token) addSecret(token);
     if (token && scheme?.toLowerCase() === 'basic') addSecret(decoded(token, atob).replace(/^[^:]*:/, ''));
-    for (const line of value.split('\n')) doubtful.add(line.trim());
+    for (const line of value.split('\n')) possibleSecrets.add(line.trim());
   }
 
   function addParts(value: string): void {
@@ -72,7 +72,7 @@ export function sortSettings({
     for (const form of [credential, decoded(credential, decodeURIComponent)]) addSecret(form);
     const [address] = /https?:\/\/\S+/.exec(value) ?? [];
     for (const key of address && URL.canParse(address) ? pathKeys(address) : []) {
-      (looksRandom(key) ? secrets : doubtful).add(key);
+      (looksRandom(key) ? secrets : possibleSecrets).add(key);
     }
     for (const [, name = '', double, single, bare = ''] of value.replace(/:\/\/\S*@/, '://').matchAll(PAIR)) {
       const part =
@@ -90,7 +90,7 @@ export function sortSettings({
     if (isKeyFile || DESCRIBING.test(words.join(' '))) return addParts(value);
     const isNamedSecret = SECRET_WORD.test(last) || (!isPlain && words.some((word) => SECRET_WORD.test(word)));
     if (isNamedSecret || (isConfigured && !isPlain && last !== 'id' && looksRandom(value))) addSecret(value);
-    else if (isConfigured && !isPlain) doubtful.add(value).add(value.replace(/^\w+ /, ''));
+    else if (isConfigured && !isPlain) possibleSecrets.add(value).add(value.replace(/^\w+ /, ''));
     addParts(value);
   }
 
@@ -104,16 +104,16 @@ export function sortSettings({
     const [, flag = '', value] = /^--?([\w-]+)(?:=([^]*))?$/.exec(word) ?? [];
     const next = args[index + 1] ?? '';
     if (flag) add(flag, value ?? (next.startsWith('--') ? '' : next), false);
-    else if (/^[\w-]+$/.test(word) && looksRandom(word)) doubtful.add(word);
+    else if (/^[\w-]+$/.test(word) && looksRandom(word)) possibleSecrets.add(word);
     else addParts(word);
   }
   if (url) {
     const { search, searchParams } = new URL(url);
     addParts(url);
-    doubtful.add(search.slice(1));
+    possibleSecrets.add(search.slice(1));
     for (const [name, value] of searchParams) add(name, value, true);
     // A UUID there may name a workspace, which answers name too.
     for (const key of pathKeys(url)) if (!/^[\da-f]{8}-[\da-f-]{27}$/i.test(key)) secrets.add(key);
   }
-  return { secrets, doubtful };
+  return { secrets, possibleSecrets };
 }
