@@ -2,7 +2,7 @@ import type { HostFrame, OpenChannel } from '../transport/links/channel.js';
 
 /** Handling a frame costs the page something however short it is. */
 const FRAME_COST = 256;
-const RECEIPT_COST = 64_000;
+const ACK_COST = 64_000;
 
 /** What a frame adds to a page's backlog. Page and host must count alike. */
 export function costOf(frame: HostFrame): number {
@@ -10,13 +10,13 @@ export function costOf(frame: HostFrame): number {
 }
 
 /** The page's side of back-pressure: it tells the host how much it has handled. */
-export function withReceipts(open: OpenChannel): OpenChannel {
+export function withAcks(open: OpenChannel): OpenChannel {
   return (onFrame) => {
     let cost = 0;
     const channel = open((frame) => {
       cost += costOf(frame);
-      if (cost >= RECEIPT_COST) {
-        channel.send({ type: 'taken', cost });
+      if (cost >= ACK_COST) {
+        channel.send({ type: 'ack', cost });
         cost = 0;
       }
       onFrame(frame);

@@ -9,7 +9,6 @@ import { DATA_FOLDER, RESULTS_FOLDER } from '../project/paths.js';
 import {
   checkFileSize,
   decodeText,
-  type FileNews,
   type FileStat,
   NO_FILE,
   type Patch,
@@ -18,26 +17,17 @@ import {
 } from '../project/project-files.js';
 import { conflictSides } from './files/git-conflict.js';
 import { applyPatch } from '../project/patch.js';
-import { Emitter, type Unsubscribe } from '../util/emitter.js';
 import { creationHash, folderFingerprint, shortHash } from './files/folder-fingerprint.js';
-import { ProjectWatcher } from './files/project-watcher.js';
 import { isLeftover, withTemporary } from './files/temporary-files.js';
-import { whenFree } from './files/when-free.js';
+import { retryWhileLocked } from './files/retry-while-locked.js';
+import { hasCode } from './system.js';
 
 /** A killed writer's lock is taken over after `stale`. The retries outlast that. */
 const LOCK = { realpath: false, stale: 5000, retries: { retries: 150, minTimeout: 10, maxTimeout: 100 } };
 
-const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
-
-/** Resolves with undefined when the path does not exist. Every other error stays an error. */
-export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined> {
-  try {
-    return await operation;
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return undefined;
-    throw error;
-  }
-}
+/** Resolves with undefined when the path does not exist, or on one of the other given codes. */
+export const ifPresent = <T>(operation: Promise<T>, ...alsoAbsent: string[]): Promise<T | undefined> =>
+  operation.catch((error: Error) => (hasCode(error, 'ENOENT', ...alsoAbsent) ? undefined : Promise.reject(error)));
 
 async function readWholeFile(file: string): Promise<Buffer | undefined> {
   checkFileSize(basename(file), (await ifPresent(stat(file)))?.size ?? 0);
@@ -58,25 +48,24 @@ async function versionOnDisk(file: string): Promise<string> {
   return hash.digest('hex');
 }
 
-async function stampOf(file: string): Promise<string> {
+async function statKey(file: string): Promise<string> {
   const found = await ifPresent(stat(file));
   return [found?.ino, found?.size, found?.mtimeMs].join();
 }
 
 /** A project folder on this machine. `root` is its real, absolute path. No symbolic link below it is followed. */
-export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
+export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets' | 'watch'>> {
   /** A hash, so that the page's store never holds the path. */
   readonly id: string;
   readonly name: string;
   readonly uri: string;
-  private readonly birth?: string;
-  private watching?: { watcher: ProjectWatcher; news: Emitter<FileNews>; listeners: number; state?: FileNews };
+  private readonly created?: string;
 
   constructor(readonly root: string) {
     this.id = shortHash(root);
     this.name = basename(root);
     this.uri = pathToFileURL(root).href;
-    this.birth = creationHash(root);
+    this.created = creationHash(root);
   }
 
   /** What a page may know of the folder. */
@@ -100,7 +89,7 @@ export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
   }
 
   write(path: string, text: string): Promise<void> {
-    return this.stage(path, text, (temporary, file) => whenFree(path, () => rename(temporary, file)));
+    return this.stage(path, text, (temporary, file) => retryWhileLocked(path, () => rename(temporary, file)));
   }
 
   writeIfUnchanged(path: string, text: string, version: string): Promise<string | undefined> {
@@ -110,11 +99,11 @@ export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
       let isLost = false;
       const unlock = await lock(file, { ...LOCK, onCompromised: () => (isLost = true) });
       try {
-        const stamp = await stampOf(file);
+        const before = await statKey(file);
         if (((await ifPresent(versionOnDisk(file))) ?? NO_FILE) !== version) return undefined;
-        return await whenFree(path, async () => {
-          // Git and editors take no lock, and may have written since the stamp was taken.
-          if ((await stampOf(file)) !== stamp || isLost) return undefined;
+        return await retryWhileLocked(path, async () => {
+          // Git and editors take no lock, and may have written since the version was checked.
+          if ((await statKey(file)) !== before || isLost) return undefined;
           await rename(temporary, file);
           return versionOf(text);
         });
@@ -143,7 +132,7 @@ export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
         await link(temporary, file).catch(() => copyFile(temporary, file, constants.COPYFILE_EXCL));
         return true;
       } catch (error) {
-        if (codeOf(error) === 'EEXIST') return false;
+        if (hasCode(error, 'EEXIST')) return false;
         throw error;
       }
     });
@@ -151,7 +140,7 @@ export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
 
   async list(path: string): Promise<string[]> {
     const entries = (await ifPresent(readdir(await this.locate(path), { withFileTypes: true }))) ?? [];
-    // A link holds no runs of ours, so its test can still be listed and deleted.
+    // A symbolic link among the results is skipped, so that its test can still be listed and deleted.
     return entries.filter((entry) => path !== RESULTS_FOLDER || !entry.isSymbolicLink()).map(({ name }) => name);
   }
 
@@ -176,24 +165,6 @@ export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
     }
   }
 
-  /** All listeners share one watcher. */
-  watch(listener: (news: FileNews) => void): Unsubscribe {
-    const tell = (news: FileNews): void => {
-      if (!news.paths) watching.state = news;
-      watching.news.emit(news);
-    };
-    const watching = (this.watching ??= { watcher: new ProjectWatcher(this, tell), news: new Emitter(), listeners: 0 });
-    const unsubscribe = watching.news.subscribe(listener);
-    watching.listeners++;
-    if (watching.state) listener(watching.state);
-    return () => {
-      unsubscribe();
-      if (--watching.listeners) return;
-      watching.watcher.stop();
-      this.watching = undefined;
-    };
-  }
-
   /** Removes the temporary files of writers that were killed. */
   async removeLeftovers(): Promise<void> {
     const sweep = async (folder: string, depth: number): Promise<void> => {
@@ -213,7 +184,7 @@ export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
     let folder = this.root;
     for (const segment of path.split('/').slice(0, -1)) {
       folder = join(folder, segment);
-      await mkdir(folder).catch((error: unknown) => codeOf(error) === 'EEXIST' || Promise.reject(error as Error));
+      await mkdir(folder).catch((error: unknown) => hasCode(error, 'EEXIST') || Promise.reject(error as Error));
     }
     return file;
   }
@@ -237,9 +208,9 @@ export class NodeFiles implements Required<Omit<ProjectFiles, 'secrets'>> {
   }
 
   private checkRoot(): void {
-    const birth = creationHash(this.root);
-    if (birth && birth === this.birth) return;
-    const fate = birth ? 'was replaced by another folder' : 'was moved, renamed or deleted';
-    throw new Error(`The project folder "${this.name}" ${fate}. Put it back, or start the inspector again.`);
+    const created = creationHash(this.root);
+    if (created && created === this.created) return;
+    const what = created ? 'was replaced by another folder' : 'was moved, renamed or deleted';
+    throw new Error(`The project folder "${this.name}" ${what}. Put it back, or start the inspector again.`);
   }
 }

@@ -8,11 +8,10 @@ import { messageOf } from '../util/errors.js';
 import { aName, anArray, aString, Fields } from '../util/json/fields.js';
 import { NodeFiles } from './node-files.js';
 import { projectServersAndFaults } from './configs/project-servers.js';
-import { inProject, type ServerConfig } from './servers/server-config.js';
+import type { ServerConfig } from './servers/server-config.js';
 import { isUrl } from './servers/server-words.js';
 import { askInEditor, signInThroughEditor, watchConfigs } from './hosts/editor.js';
-import { ProjectHost } from './hosts/project-host.js';
-import { WatchedServers } from './watch/watched-servers.js';
+import { type PageConnection, ProjectHost } from './hosts/project-host.js';
 
 const UNTRUSTED =
   'No server starts in Restricted Mode. To use this folder\'s servers, run "Workspaces: Manage Workspace Trust".';
@@ -62,15 +61,14 @@ export function hostWebview(
   const { webview } = view;
   const files = new NodeFiles(realpathSync(folder.fsPath));
   const given = servers && checkServers(servers, files.root);
-  const host = new ProjectHost(files);
-  let page: ReturnType<ProjectHost['connect']> | undefined;
+  const host = new ProjectHost(files, { watch: { all: watch }, signIn: signInThroughEditor(vscode, secrets) });
+  let page: PageConnection | undefined;
   let listed: { isTrusted: boolean; configs: ServerConfig[] } | undefined;
   let closing: Promise<void> | undefined;
 
   const warn = (problem: unknown): void =>
     void vscode.window.showWarningMessage(`MCP inspector: ${messageOf(problem)}`);
   const ask = askInEditor(vscode);
-  const signIn = signInThroughEditor(vscode, secrets);
   const post = (message: HostMessage): void =>
     void (closing ?? webview.postMessage({ mcpInspector: message }).then(undefined, warn));
 
@@ -78,22 +76,20 @@ export function hostWebview(
     if (!page || closing) return;
     const { isTrusted } = vscode.workspace;
     // An untrusted config is not even read: it can prompt for secrets, and name any file as its `envFile`.
-    const found = isTrusted ? (given ?? (await projectServersAndFaults(files.root, { ask, warn }))) : [];
-    const configs = inProject(found, files.root);
+    const configs = isTrusted ? (given ?? (await projectServersAndFaults(files.root, { ask, warn }))) : [];
     // A new list restarts the page's servers, so it is sent only if it differs.
     if (closing || isDeepStrictEqual(listed, { isTrusted, configs })) return;
     listed = { isTrusted, configs };
-    const watched = new WatchedServers(files.root, configs, { all: watch, signIn });
-    await host.setServers(watched, isTrusted ? undefined : UNTRUSTED);
+    host.setServers(configs, isTrusted ? undefined : UNTRUSTED);
   });
   const refresh = (): void => void readServers().catch(warn);
 
   async function receive(message: WebviewMessage): Promise<void> {
     if (message.type !== 'hello') return page?.receive(message);
     // After a reload, the page has forgotten its channels.
-    const closed = page?.close();
+    page?.close();
     page = host.connect(post);
-    await Promise.all([closed, readServers(), files.removeLeftovers()]);
+    await Promise.all([readServers(), files.removeLeftovers()]);
   }
 
   const dispose = (): Promise<void> => {

@@ -59,8 +59,8 @@ export interface RequestOptions {
   onProgress?: (progress: Progress) => void;
   /** Where a task is optional: whether to ask for one, or on 2026-07-28 whether to allow one. */
   asTask?: boolean;
-  /** Restarts the wait as progress does. */
-  signsOfLife?: Subscribable;
+  /** Each of its events restarts the timeout, as progress does. */
+  keepAlive?: Subscribable;
   /** Sent in a call's `_meta`, so that a backend which records the call can give it the same id. */
   callId?: string;
 }
@@ -82,13 +82,15 @@ export interface ConnectionHooks {
   onRequest?: (request: ServerRequest) => Promise<JsonObject>;
   /** Without it, a risky `pattern` in an `outputSchema` is left unchecked, with a warning. */
   stoppable?: Stoppable;
+  /** How many requests now wait for the user to sign in through the host. */
+  onSignIns?: (waiting: number) => void;
   /** The connection ended by itself. */
   onLost?: (reason: string) => void;
   /** How often an HTTP server that holds no stream open is checked. Without it, only after a failure. */
   heartbeatMs?: number;
   /** Gives up on connecting. */
   signal?: AbortSignal;
-  /** How long the server may take to start and shake hands: 60 s unless given. */
+  /** How long the server may take to start and initialize: 60 s unless given. */
   handshakeTimeoutMs?: number;
 }
 

@@ -6,6 +6,7 @@ import { describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { projectStore } from '../../src/inspector/hosts/project-store.ts';
+import { ProjectWatcher } from '../../src/node/files/project-watcher.ts';
 import { NodeFiles } from '../../src/node/node-files.ts';
 import { nodeLibrary } from '../../src/node/saved-tests/node-library.ts';
 import { eventually, inRepo, tempFolder } from '../support/cli.mjs';
@@ -71,7 +72,8 @@ describe('a conditional write', () => {
 describe('watching', () => {
   async function watching(t, root) {
     const news = [];
-    t.after(new NodeFiles(root).watch((item) => news.push(item)));
+    const watcher = new ProjectWatcher(new NodeFiles(root), (item) => news.push(item));
+    t.after(() => watcher.stop());
     await eventually(() => assert.deepEqual(news, [{}]));
     const heard = async (change, check) => {
       news.length = 0;

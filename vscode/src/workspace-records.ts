@@ -15,7 +15,7 @@ const NO_RECORDS =
   '"MCP Inspector: Open", executes a tool and rates the result Good or Bad.';
 
 /** Flagged first, by priority. Sorting is stable, so each folder's own order holds within a priority. */
-function byUrgency(a: ReportedRecord, b: ReportedRecord): number {
+function byPriority(a: ReportedRecord, b: ReportedRecord): number {
   const isFlagged = (record: ReportedRecord): number => Number(record.rating === 'bad');
   return isFlagged(b) - isFlagged(a) || a.priority - b.priority;
 }
@@ -47,7 +47,7 @@ export async function workspaceRecords(folders: string[], input: unknown): Promi
     totalRecords: reports.reduce((sum, { totalRecords }) => sum + totalRecords, 0),
     records: reports
       .flatMap(({ records }) => records)
-      .sort(byUrgency)
+      .sort(byPriority)
       .slice(0, limit),
     ...(note && { note }),
   };

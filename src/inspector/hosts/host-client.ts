@@ -1,4 +1,4 @@
-import { withReceipts } from '../../host/pacing.js';
+import { withAcks } from '../../host/pacing.js';
 import type { CallHost, HostMessage, PageMessage, ProjectDescription, SaveEvent } from '../../host/protocol.js';
 import type { ServerDescription } from '../../model/servers/server-description.js';
 import type { FileNews, ProjectFiles } from '../../project/project-files.js';
@@ -106,7 +106,7 @@ export class HostClient {
   }
 
   private opener(server: string): OpenChannel {
-    return withReceipts((onFrame) => {
+    return withAcks((onFrame) => {
       const id = newId();
       this.channels.set(id, (frame) => {
         if (frame.type === 'closed') this.channels.delete(id);

@@ -4,7 +4,6 @@ import { ConnectionError, type ConnectionFault } from '../../model/servers/conne
 import { canBeScratch, type Destination } from '../../model/policy/permission.js';
 import { PRODUCT } from '../../model/product.js';
 import { publicUrl } from '../../model/servers/redact.js';
-import { watchSignIns } from '../../transport/links/sign-in-watch.js';
 import type { Tool } from '../../model/types.js';
 import type { JsonObject } from '../../util/json/json.js';
 import { LiveSession } from '../../store/live-session.js';
@@ -192,11 +191,11 @@ export class Server extends Signal<ServerState> {
   private async open(signal: AbortSignal): Promise<Live> {
     if (this.lack) throw new ConnectionError('handshake-failed', this.lack, false);
     const { Connection } = await features.client();
-    const target = watchSignIns(this.target, (signIns) => (this.value = { ...this.value, signIns }));
     const openedAt = Date.now();
     let connectedAt = 0;
-    const connection: Connection = await Connection.open(target, {
+    const connection: Connection = await Connection.open(this.target, {
       signal,
+      onSignIns: (signIns) => (this.value = { ...this.value, signIns }),
       heartbeatMs: HEARTBEAT_MS,
       onTraffic: (traffic) => this.log(traffic),
       onNotification: (method, params) => this.notified(method, params),

@@ -12,7 +12,7 @@ import { PRODUCT } from '../../model/product.js';
 import { callsOf, isLost, judgedCallOf, outputOfCall } from '../../model/records/record.js';
 import type { CallEnd, CallWithBody, InspectorRecord, Outcome } from '../../model/types.js';
 import { recordsTool } from '../../project/records-file/query.js';
-import { locateInVm } from '../locate-in-vm.js';
+import { locateInVm } from '../run-in-vm.js';
 import { FreshServers } from '../servers/fresh-servers.js';
 import { type AgentProject, serverParameter } from './agent-project.js';
 import type { AgentTool, Caller } from './agent-server.js';

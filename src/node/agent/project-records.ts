@@ -6,7 +6,7 @@ import { privatePaths, readPrivateFile } from '../../project/records-file/privat
 import { type PrivateRecord, withPrivate } from '../../project/records-file/private-record.js';
 import { type RecordsReport, reportRecords } from '../../project/records-file/query.js';
 import { messageOf } from '../../util/errors.js';
-import { locateInVm } from '../locate-in-vm.js';
+import { locateInVm } from '../run-in-vm.js';
 
 /** By record id. A file that cannot be read is a fault, and hides no other. */
 async function readPrivateRecords(

@@ -1,35 +1,11 @@
 import { constants } from 'node:buffer';
-import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, STATUS_CODES } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer, type IncomingMessage, type Server, STATUS_CODES } from 'node:http';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { BRIDGE_PATH, type PageMessage, SOCKET_PROTOCOL } from '../../host/protocol.js';
 import { messageOf } from '../../util/errors.js';
-import { ProjectHost } from '../hosts/project-host.js';
-import type { NodeFiles } from '../node-files.js';
-import type { SignInHost } from '../oauth/sign-in.js';
-import type { ServerConfig } from '../servers/server-config.js';
-import { WatchedServers, type WatchOptions } from '../watch/watched-servers.js';
+import type { ProjectHost } from '../hosts/project-host.js';
 import { carriesToken, isOwnOrigin } from './guard.js';
 import type { Asset, Site } from './site.js';
-
-export interface BridgeOptions {
-  files: NodeFiles;
-  servers: ServerConfig[];
-  site: Site;
-  port: number;
-  /** Without it, a server that needs a sign-in fails to connect. */
-  signIn?: SignInHost;
-  watch?: WatchOptions;
-}
-
-export interface Bridge {
-  port: number;
-  /** The page, with the token in its fragment, which browsers do not send. */
-  url: string;
-  close(): Promise<void>;
-}
 
 const HEADERS = {
   'cache-control': 'no-cache',
@@ -51,7 +27,7 @@ function carry(socket: WebSocket, host: ProjectHost): void {
   };
   socket.on('error', fail);
   const page = host.connect((message) => socket.send(JSON.stringify(message)));
-  socket.on('close', () => void page.close());
+  socket.on('close', page.close);
   socket.on('message', (data) => {
     try {
       page.receive(JSON.parse(String(data)) as PageMessage);
@@ -61,10 +37,8 @@ function carry(socket: WebSocket, host: ProjectHost): void {
   });
 }
 
-/** Serves a site on loopback, and gives only that site the named servers and the inspector's files. */
-export async function startBridge({ files, servers, site, port, signIn, watch }: BridgeOptions): Promise<Bridge> {
-  const token = randomBytes(24).toString('base64url');
-  const host = new ProjectHost(files);
+/** An HTTP server that serves a site, and connects only that site's pages to the host. They must bring `token`. */
+export function createBridge(site: Site, host: ProjectHost, token: string): { http: Server; close(): void } {
   const sockets = new WebSocketServer({
     noServer: true,
     // One message may hold a whole file.
@@ -95,18 +69,10 @@ export async function startBridge({ files, servers, site, port, signIn, watch }:
     stream.on('error', () => stream.destroy());
     stream.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`);
   });
-  await once(http.listen(port, '127.0.0.1'), 'listening');
-  await host.setServers(new WatchedServers(files.root, servers, { ...watch, signIn, warn: console.error }));
-
-  const bound = (http.address() as AddressInfo).port;
-  return {
-    port: bound,
-    url: `http://127.0.0.1:${bound}/#token=${token}`,
-    async close() {
-      http.close();
-      http.closeAllConnections();
-      for (const socket of sockets.clients) socket.terminate();
-      await host.close();
-    },
-  };
+  function close(): void {
+    http.close();
+    http.closeAllConnections();
+    for (const socket of sockets.clients) socket.terminate();
+  }
+  return { http, close };
 }

@@ -1,9 +1,17 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import type { Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { messageOf } from '../../util/errors.js';
+import { ProjectHost } from '../hosts/project-host.js';
+import type { NodeFiles } from '../node-files.js';
 import { showPage } from '../oauth/show-page.js';
-import type { SignInHost } from '../oauth/sign-in.js';
-import { type Bridge, type BridgeOptions, startBridge } from './bridge.js';
+import type { ServerConfig } from '../servers/server-config.js';
+import { hasCode, stopSignal } from '../system.js';
+import type { WatchOptions } from '../watch/watched-servers.js';
+import { createBridge } from './bridge.js';
 import { redirectFile } from './redirect-file.js';
+import type { Site } from './site.js';
 
 // Above the ports that browsers refuse, and below the ones that systems hand out by themselves.
 const FIRST_PORT = 20_000;
@@ -14,50 +22,61 @@ export function portFor(seed: string): number {
   return FIRST_PORT + (createHash('sha256').update(seed).digest().readUInt32BE() % PORT_COUNT);
 }
 
-export interface LaunchOptions extends Omit<BridgeOptions, 'port'> {
+export interface LaunchOptions {
+  files: NodeFiles;
+  servers: ServerConfig[];
+  site: Site;
+  watch: WatchOptions;
   usualPort: number;
   /** A port that the user asked for. There is no fallback from it. */
   port?: number;
   openInBrowser: boolean;
 }
 
-const isBusy = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
-
-async function listen({ usualPort, port, ...options }: LaunchOptions): Promise<Bridge> {
+/** Resolves with the port that it got. */
+async function listen(http: Server, { usualPort, port }: LaunchOptions): Promise<number> {
+  const listenOn = (wanted: number): Promise<number> =>
+    once(http.listen(wanted, '127.0.0.1'), 'listening').then(() => (http.address() as AddressInfo).port);
   const consequence =
     `The browser keeps history per port, so this project's sessions and unrated calls show only on port ${usualPort}. ` +
     'Rated records are in the records file and show on any port.';
   try {
-    return await startBridge({ ...options, port: port ?? usualPort });
+    return await listenOn(port ?? usualPort);
   } catch (error) {
-    if (!isBusy(error)) throw error;
+    if (!hasCode(error, 'EADDRINUSE')) throw error;
     if (port !== undefined)
       throw new Error(`Port ${port} is busy. Free it, or choose another with --port. ${consequence}`);
-    const bridge = await startBridge({ ...options, port: 0 });
-    console.error(
-      `Port ${usualPort} is busy (is the inspector open already?), so ${bridge.port} is used. ${consequence}`,
-    );
-    return bridge;
+    const other = await listenOn(0);
+    console.error(`Port ${usualPort} is busy (is the inspector open already?), so ${other} is used. ${consequence}`);
+    return other;
   }
 }
 
 /** Runs a bridge until the process is told to stop. Only the URL goes to stdout. */
 export async function launchBridge(options: LaunchOptions): Promise<void> {
-  const signIn: SignInHost = {
-    async openBrowser(url) {
-      console.error(`A server needs you to sign in: ${url}`);
-      if (options.openInBrowser) await showPage(url);
-    },
-  };
-  await options.files
+  const { files, servers, site, watch, openInBrowser } = options;
+  async function openBrowser(url: string): Promise<void> {
+    console.error(`A server needs you to sign in: ${url}`);
+    if (openInBrowser) await showPage(url);
+  }
+  await files
     .removeLeftovers()
     .catch((error: unknown) => console.error(`Cannot remove old temporary files: ${messageOf(error)}`));
-  const bridge = await listen({ signIn, ...options });
-  const stopped = new Promise((resolve) => ['SIGINT', 'SIGTERM', 'SIGHUP'].map((name) => process.on(name, resolve)));
-  console.log(bridge.url);
-  if (options.watch?.all) console.error('A save restarts the server, and the open panel reruns what is flagged.');
-  console.error(`Syncing records into ${options.files.root}. Press Ctrl+C to stop.`);
-  if (options.openInBrowser) await showPage(() => redirectFile(bridge.url));
-  await stopped;
-  await bridge.close();
+  const token = randomBytes(24).toString('base64url');
+  const host = new ProjectHost(files, { watch, signIn: { openBrowser }, warn: console.error });
+  host.setServers(servers);
+  const bridge = createBridge(site, host, token);
+  try {
+    // The token is in the fragment, which browsers do not send.
+    const url = `http://127.0.0.1:${await listen(bridge.http, options)}/#token=${token}`;
+    const stopped = once(stopSignal(), 'abort');
+    console.log(url);
+    if (watch.all) console.error('A save restarts the server, and the open panel reruns what is flagged.');
+    console.error(`Syncing records into ${files.root}. Press Ctrl+C to stop.`);
+    if (openInBrowser) await showPage(() => redirectFile(url));
+    await stopped;
+  } finally {
+    bridge.close();
+    await host.close();
+  }
 }

@@ -13,7 +13,7 @@ import { listToolsTool } from '../agent/list-tools-tool.js';
 import { recordsTools } from '../agent/records-tools.js';
 import { runTestTool } from '../agent/run-test-tool.js';
 import { nodeLibrary } from '../saved-tests/node-library.js';
-import { stopSignal } from '../saved-tests/stop-signal.js';
+import { stopSignal } from '../system.js';
 import { SERVER_OPTIONS, serversFor } from '../servers/server-options.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION } from '../usage.js';
 

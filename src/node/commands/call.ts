@@ -8,13 +8,13 @@ import { statusLabel } from '../../model/labels.js';
 import type { Outcome } from '../../model/types.js';
 import { decodeText } from '../../project/project-files.js';
 import { requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
-import { print, remark, showProgress } from '../shell/output.js';
+import { print, printNote, showProgress } from '../shell/output.js';
 import { takeTool, withServers } from '../shell/with-servers.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
 import { compilePath } from '../../util/json/locate.js';
 import { parseArguments } from '../../util/json/syntax.js';
 import { selectText } from '../../model/calls/select.js';
-import { locateInVm } from '../locate-in-vm.js';
+import { locateInVm } from '../run-in-vm.js';
 
 const OPTIONS = { input: { type: 'string' }, select: { type: 'string' }, json: { type: 'boolean' } } as const;
 
@@ -57,7 +57,7 @@ export async function run(args: string[]): Promise<number> {
 
   return withServers(configs, async (servers, signal) => {
     const { server, tool, note } = await servers.withTool(toolName);
-    if (note) remark(note);
+    if (note) printNote(note);
     const outcome = await server.callTool(tool, input, { signal, onProgress: showProgress });
     signal.throwIfAborted();
     const hasFailed = outcome.status !== 'completed';
@@ -65,9 +65,9 @@ export async function run(args: string[]): Promise<number> {
     if (values.json) await print(wholeResult(outcome));
     else if (select && !hasFailed) await print(select(outcome));
     // What went wrong is not the value that was asked for.
-    else if (text) await (select ? remark(text) : print(text));
-    if (outcome.warning) remark(outcome.warning);
-    if (hasFailed) remark([statusLabel(outcome), outcome.error?.message].filter(Boolean).join(': '));
+    else if (text) await (select ? printNote(text) : print(text));
+    if (outcome.warning) printNote(outcome.warning);
+    if (hasFailed) printNote([statusLabel(outcome), outcome.error?.message].filter(Boolean).join(': '));
     return hasFailed ? 1 : 0;
   });
 }

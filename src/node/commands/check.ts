@@ -11,7 +11,7 @@ import type { ProjectFiles } from '../../project/project-files.js';
 import { projectSecrets } from '../secrets/project-secrets.js';
 import type { FreshServer } from '../servers/fresh-servers.js';
 import { requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
-import { print, remark } from '../shell/output.js';
+import { print, printNote } from '../shell/output.js';
 import { withServers } from '../shell/with-servers.js';
 import { printable } from '../terminal.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION } from '../usage.js';
@@ -91,7 +91,7 @@ export async function run(args: string[]): Promise<number> {
       servers.map((server) => check(server, files, secrets, line.values.update ?? false)),
     );
     const findings = reports.flatMap(({ server, findings }) => findings.map((finding) => ({ server, ...finding })));
-    faults.forEach(remark);
+    faults.forEach(printNote);
     await print(line.values.json ? stringifyJson({ findings }, 2) : printable(reports.map(describe).join('\n\n')));
     return faults.length || findings.some(failsCheck) ? 1 : 0;
   });

@@ -13,7 +13,7 @@ import { countOf, explain, indent, stepLine, type Verdict, verdictLine } from '.
 import { printable } from '../terminal.js';
 import { runAfresh, type TestProject } from '../saved-tests/run-afresh.js';
 import { writeUpdates } from '../saved-tests/update.js';
-import { stopSignal } from '../saved-tests/stop-signal.js';
+import { stopSignal } from '../system.js';
 import { isUrl, namedServers, requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
 

@@ -5,7 +5,7 @@ import { parametersOf } from '../../model/definitions/parameters.js';
 import { summarize } from '../../model/definitions/summary.js';
 import type { Tool } from '../../model/types.js';
 import { requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
-import { print, remark } from '../shell/output.js';
+import { print, printNote } from '../shell/output.js';
 import { takeTool, withServers } from '../shell/with-servers.js';
 import { printable } from '../terminal.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION } from '../usage.js';
@@ -56,7 +56,7 @@ export async function run(args: string[]): Promise<number> {
   return withServers(configs, async (fresh) => {
     if (toolName !== undefined) {
       const { tool, note } = await fresh.withTool(toolName, { onlyLooks: true });
-      if (note) remark(note);
+      if (note) printNote(note);
       await show([tool], details(tool));
       return 0;
     }
@@ -64,9 +64,9 @@ export async function run(args: string[]): Promise<number> {
     const tools = servers.flatMap(({ name, tools }) =>
       servers.length + faults.length > 1 ? tools.map((tool) => ({ ...tool, server: name })) : tools,
     );
-    [...faults, ...servers.flatMap((server) => server.faults)].forEach(remark);
+    [...faults, ...servers.flatMap((server) => server.faults)].forEach(printNote);
     if (tools.length || line.values.json) await show(tools, columns(tools.map(row)));
-    else remark('There are no tools.');
+    else printNote('There are no tools.');
     return faults.length ? 1 : 0;
   });
 }

@@ -42,7 +42,7 @@ function folderOf(file: string, root: string, { projectFile }: ConfigRules): str
   return owner === homedir() ? root : owner;
 }
 
-/** A server of a config, not yet checked, so that a faulty one spoils no other. */
+/** A server of a config, not yet checked, so that a faulty one does not break the others. */
 export interface ListedServer {
   name: string;
   entry(): ConfigEntry;
@@ -118,7 +118,7 @@ export async function listConfig(file: string, root: string, host: ConfigHost): 
   return [...listed.values()];
 }
 
-/** The server that an entry stands for: the one behind our `tap`, and none for our `agent`. */
+/** The server that an entry runs: the one behind our `tap`, and none for our `agent`. */
 export async function serverOf(
   entry: ConfigEntry,
   root: string,

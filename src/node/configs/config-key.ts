@@ -3,8 +3,8 @@ import { basename, resolve } from 'node:path';
 import { projectServersAndFaults } from './project-servers.js';
 import type { ServerConfig, StdioConfig } from '../servers/server-config.js';
 
-/** A word that names a file stands for that file, however its path is spelled. */
-function meaningOf(word: string, { cwd = '.' }: StdioConfig): string {
+/** The real path of an argument that names a file; any other argument as it is. */
+function canonical(word: string, { cwd = '.' }: StdioConfig): string {
   const path = resolve(cwd, word);
   return word && existsSync(path) ? realpathSync.native(path) : word;
 }
@@ -12,13 +12,13 @@ function meaningOf(word: string, { cwd = '.' }: StdioConfig): string {
 function isSameProgram(a: StdioConfig, b: StdioConfig): boolean {
   const nameOf = ({ command }: StdioConfig): string => basename(command).replace(/\.(exe|cmd|bat)$/i, '');
   const isOnPath = ({ command }: StdioConfig): boolean => basename(command) === command;
-  return isOnPath(a) || isOnPath(b) ? nameOf(a) === nameOf(b) : meaningOf(a.command, a) === meaningOf(b.command, b);
+  return isOnPath(a) || isOnPath(b) ? nameOf(a) === nameOf(b) : canonical(a.command, a) === canonical(b.command, b);
 }
 
 function isSameServer(a: ServerConfig, b: ServerConfig): boolean {
   const address = (url: string): string => new URL(url).href.replace(/\/$/, '');
   if ('url' in a || 'url' in b) return 'url' in a && 'url' in b && address(a.url) === address(b.url);
-  const isSameWord = (word: string, index: number): boolean => meaningOf(word, a) === meaningOf(b.args[index] ?? '', b);
+  const isSameWord = (word: string, index: number): boolean => canonical(word, a) === canonical(b.args[index] ?? '', b);
   return a.args.length === b.args.length && isSameProgram(a, b) && a.args.every(isSameWord);
 }
 
@@ -26,7 +26,7 @@ function isSameServer(a: ServerConfig, b: ServerConfig): boolean {
 function hasOtherSettings(server: ServerConfig, entry: ServerConfig): boolean {
   if ('url' in server || 'url' in entry) return false;
   const lacksVariable = Object.entries(entry.env ?? {}).some(([name, value]) => server.env?.[name] !== value);
-  return lacksVariable || meaningOf('.', server) !== meaningOf('.', entry);
+  return lacksVariable || canonical('.', server) !== canonical('.', entry);
 }
 
 /**

@@ -19,7 +19,7 @@ export const OAUTH_KEYS = {
   scopes: ['scopes'],
 };
 
-/** Those after `enabled` only describe an entry. */
+/** Keys for either kind of server. Those after `enabled` are only descriptive. */
 const ANY_SERVER = ['type', 'dev', 'disabled', 'enabled', 'name', 'title', 'description', 'version', 'gallery'];
 
 const HONOURED = {
@@ -47,14 +47,14 @@ const CONSEQUENCES = new Map([
 /** What the user must know of ignored keys, beyond their names. */
 export const consequencesOf = (keys: string[]): string[] => keys.flatMap((key) => CONSEQUENCES.get(key) ?? []);
 
-const asksForNothing = (value: unknown): boolean => !value || (typeof value === 'object' && !Object.keys(value).length);
+const isEmpty = (value: unknown): boolean => !value || (typeof value === 'object' && !Object.keys(value).length);
 const isComment = (key: string): boolean => /^(\/\/|[$_]comment)/.test(key);
 
 /** The keys of an entry that have no effect here. */
 export function ignoredKeys({ raw }: Fields, kind: 'stdio' | 'http'): string[] {
   const ignored = (table: unknown, honoured: string[], prefix = ''): string[] =>
     Object.entries(isObject(table) ? table : {})
-      .filter(([key, value]) => !honoured.includes(key) && !isComment(key) && !asksForNothing(value))
+      .filter(([key, value]) => !honoured.includes(key) && !isComment(key) && !isEmpty(value))
       .map(([key]) => prefix + key);
   const nested = kind === 'http' ? ['oauth', 'auth'] : [];
   return [

@@ -10,11 +10,11 @@ export interface ConfigRules {
   syntax?: 'toml';
   /** The file holds other settings too, so it may have no servers. */
   isShared?: boolean;
-  /** Servers may stand at the top level, with no key around them. */
+  /** Servers may be at the top level, with no key around them. */
   allowsBareServers?: boolean;
-  /** Which text is a variable: `${…}` unless it is said here. */
+  /** Which text is a variable: by default, only `${…}`. */
   variables?: 'none' | 'with $NAME';
-  /** What becomes of an unset `${NAME}`: it is kept as written, unless it is said here. */
+  /** What becomes of an unset `${NAME}`: by default, it is kept as written. */
   unset?: 'refused' | 'empty in env and headers';
   /** On Windows, `%NAME%` is a variable in `env` and `headers`. */
   hasWindowsVariables?: boolean;

@@ -8,7 +8,7 @@ import type { ConfigHost } from './config-variables.js';
 import { ownCommand } from './own-entries.js';
 import type { ServerConfig } from '../servers/server-config.js';
 
-/** An entry that cannot be used, or under its path a whole file. */
+/** An entry that cannot be used. For a whole file, `name` is its path. */
 interface Fault {
   name: string;
   path: string;
@@ -46,7 +46,11 @@ async function faultOf(name: string, faults: Fault[], root: string): Promise<Fau
   return undefined;
 }
 
-async function readProject(root: string, options: ConfigOptions): Promise<[Map<string, ServerConfig>, Fault[]]> {
+/**
+ * The servers in the project's own MCP configs. Each starts only when it is used. The first of a name wins. Each faulty
+ * entry or file follows them, as a server that fails at once with the cause.
+ */
+export async function projectServersAndFaults(root: string, options: ConfigOptions = {}): Promise<ServerConfig[]> {
   const found = new Map<string, ServerConfig>();
   const faults = await eachServer(root, configHost(options), async ({ name, entry }, host, earlier) => {
     if (found.has(name) || name !== (options.only ?? name) || entry().isDisabled) return;
@@ -57,23 +61,15 @@ async function readProject(root: string, options: ConfigOptions): Promise<[Map<s
     if (hiding) earlier.push({ ...hiding, name });
     else found.set(name, { ...server, root, onDemand: true });
   });
-  return [found, faults];
-}
-
-/** The servers in the project's own MCP configs. Each starts only when it is used. The first of a name wins. */
-export async function projectServers(root: string, options: ConfigOptions = {}): Promise<ServerConfig[]> {
-  const [found] = await readProject(root, options);
-  return [...found.values()];
-}
-
-/** The project's servers, and then for each faulty entry or file one that fails at once with the cause. */
-export async function projectServersAndFaults(root: string, options: ConfigOptions = {}): Promise<ServerConfig[]> {
-  const [found, faults] = await readProject(root, options);
   for (const { name, path, cause } of faults) {
-    if (!found.has(name)) found.set(name, { name, command: path, args: [], fault: `Cannot read ${path}: ${cause}.` });
+    const fault = `Cannot read ${path}: ${cause}.`;
+    if (!found.has(name)) found.set(name, { name, root, command: path, args: [], fault });
   }
   return [...found.values()];
 }
+
+export const projectServers = async (root: string, options?: ConfigOptions): Promise<ServerConfig[]> =>
+  (await projectServersAndFaults(root, options)).filter(({ fault }) => !fault);
 
 /**
  * The key under which the project's configs run `tap` with exactly these arguments, if there is just one.

@@ -5,7 +5,7 @@ import { describeServer, type ServerConfig } from '../servers/server-config.js';
 const FLAG = /^(-[a-z]|--[a-z][a-z-]*)$/;
 const PACKAGE = /^@?[a-z][a-z\d./@_-]*$/;
 
-/** Any argument could be a key, so only those are kept that are plainly none: files, bare flags and what is run. */
+/** Any argument could be a key, so only the plainly harmless ones are kept: files, bare flags and the program. */
 function safeArguments(args: string[]): string[] {
   const program = args.findIndex((word) => !word.startsWith('-'));
   const isProgram = (word: string, index: number): boolean =>

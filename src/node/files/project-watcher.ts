@@ -7,9 +7,10 @@ import type { FileNews, ProjectFiles } from '../../project/project-files.js';
 import { HEARTBEAT_MS } from '../../project/traffic/format.js';
 import { coalesce } from '../../util/coalesce.js';
 import { messageOf } from '../../util/errors.js';
+import { hasCode } from '../system.js';
 
-const GATHER_MS = 50;
-const SETTLE_MS = 200;
+const BATCH_MS = 50;
+const RESTART_MS = 200;
 const RETRY_MS = 2000;
 
 const isOurFolder = (path: string): boolean =>
@@ -17,7 +18,7 @@ const isOurFolder = (path: string): boolean =>
 
 /**
  * Watches the inspector's files in a project. Only folders are watched, since they report on their files, and a
- * project may have thousands of results. When a folder comes or goes, as in a checkout, the watch starts afresh:
+ * project may have thousands of results. When a folder comes or goes, as in a checkout, the watch restarts:
  * a system's watch stays with a deleted folder, and misses what a new one got in its first moment.
  */
 export class ProjectWatcher {
@@ -25,8 +26,8 @@ export class ProjectWatcher {
   private isStopped = false;
   private readonly changed = new Set<string>();
   private readonly logs = new Map<string, { size?: number; seenAt: number }>();
-  private gathering?: NodeJS.Timeout;
-  private settling?: NodeJS.Timeout;
+  private batchTimer?: NodeJS.Timeout;
+  private restartTimer?: NodeJS.Timeout;
 
   constructor(
     private readonly files: Required<Pick<ProjectFiles, 'stat'>> & { root: string },
@@ -37,15 +38,15 @@ export class ProjectWatcher {
 
   stop(): void {
     this.isStopped = true;
-    clearTimeout(this.gathering);
-    clearTimeout(this.settling);
+    clearTimeout(this.batchTimer);
+    clearTimeout(this.restartTimer);
     void this.watcher?.close();
   }
 
   private restart(): void {
-    this.settling = undefined;
+    this.restartTimer = undefined;
     this.start().catch((error: unknown) => {
-      this.tell({ stopped: messageOf(error) });
+      this.emit({ stopped: messageOf(error) });
       this.restartSoon(RETRY_MS);
     });
   }
@@ -62,13 +63,13 @@ export class ProjectWatcher {
     this.watcher = watch(root, { ignored, followSymlinks: false, depth: 3, usePolling: false })
       .on('addDir', (folder) => folders.add(folder))
       .on('error', (error) => this.fail(error))
-      .on('ready', () => this.tell({}))
+      .on('ready', () => this.emit({}))
       .on('raw', (event, name, details) => {
         const { watchedPath } = details as { watchedPath: string };
         if (!name) return this.restartSoon();
         const file = join(watchedPath, name);
         const path = this.pathOf(file);
-        if (isInspectorFile(path)) return this.note(path);
+        if (isInspectorFile(path)) return this.queueChange(path);
         // A folder that is moved or deleted reports that under its own name.
         const isFolder = folders.has(file) || name === basename(watchedPath);
         const mayBeFolder = isOurFolder(path) && !name.endsWith('.tmp');
@@ -80,26 +81,26 @@ export class ProjectWatcher {
     return relative(this.files.root, file).replaceAll(sep, '/');
   }
 
-  private restartSoon(delay = SETTLE_MS): void {
-    if (!this.isStopped) this.settling ??= setTimeout(() => this.restart(), delay);
+  private restartSoon(delay = RESTART_MS): void {
+    if (!this.isStopped) this.restartTimer ??= setTimeout(() => this.restart(), delay);
   }
 
-  private note(path: string): void {
+  private queueChange(path: string): void {
     this.changed.add(path);
-    this.gathering ??= setTimeout(() => void this.tellChanged(), GATHER_MS);
+    this.batchTimer ??= setTimeout(() => void this.emitChanged(), BATCH_MS);
   }
 
-  private async tellChanged(): Promise<void> {
+  private async emitChanged(): Promise<void> {
     const paths = [...this.changed];
     this.changed.clear();
-    this.gathering = undefined;
-    // A log that cannot be looked at is news: its reader will say why.
-    const beats = await Promise.all(paths.map((path) => this.isHeartbeat(path).catch(() => false)));
-    const news = paths.filter((_path, index) => !beats[index]);
-    if (news.length) this.tell({ paths: news });
+    this.batchTimer = undefined;
+    // A log that cannot be read counts as changed, so that its reader reports the cause.
+    const heartbeats = await Promise.all(paths.map((path) => this.isHeartbeat(path).catch(() => false)));
+    const news = paths.filter((_path, index) => !heartbeats[index]);
+    if (news.length) this.emit({ paths: news });
   }
 
-  /** An idle tap touches its log every few seconds. That is news only after a silence. */
+  /** An idle tap touches its log every few seconds. That counts as a change only after a silence. */
   private async isHeartbeat(path: string): Promise<boolean> {
     if (!path.startsWith(`${TRAFFIC_FOLDER}/`)) return false;
     const last = this.logs.get(path);
@@ -110,13 +111,13 @@ export class ProjectWatcher {
   }
 
   private fail(error: unknown): void {
-    // A folder that went while it was being read.
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return this.restartSoon();
-    this.tell({ stopped: messageOf(error) });
+    // A folder was deleted while it was being read.
+    if (hasCode(error, 'ENOENT')) return this.restartSoon();
+    this.emit({ stopped: messageOf(error) });
     this.stop();
   }
 
-  private tell(news: FileNews): void {
+  private emit(news: FileNews): void {
     if (!this.isStopped) this.listener(news);
   }
 }

@@ -1,10 +1,10 @@
 import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch as undiciFetch } from 'undici';
 import { PRODUCT } from '../../model/product.js';
 import { messageOf } from '../../util/errors.js';
+import { isLoopback } from './loopback.js';
 
-/** By default a response may be silent for five minutes, and a tool may take longer. Callers have their own clocks. */
+/** By default a response may be silent for five minutes, and a tool may take longer. Callers have their own timeouts. */
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
-const LOOPBACK = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\])$/;
 
 const ADVICE: [code: RegExp, advice: string][] = [
   [/ECONNREFUSED/, 'Check that it is running, and on that port.'],
@@ -35,7 +35,7 @@ export class Network {
   constructor(private readonly ownOrigin: string) {}
 
   async fetch(url: URL, init: RequestInit = {}): Promise<Response> {
-    const isLocal = LOOPBACK.test(url.hostname);
+    const isLocal = isLoopback(url);
     const dispatcher = isLocal ? this.direct : (this.remote ??= this.fromEnvironment());
     const headers = new Headers(init.headers);
     if (!headers.has('user-agent')) headers.set('user-agent', `${PRODUCT.name}/${PRODUCT.version}`);

@@ -3,33 +3,33 @@ import { splitCredentials } from '../../transport/links/credentials.js';
 import { readBody } from '../../transport/links/message-body.js';
 import { forgetsSession } from '../../transport/links/session.js';
 import { messageOf } from '../../util/errors.js';
-import { asksForSignIn, canSignInAlone, SignIn, type SignInHost } from '../oauth/sign-in.js';
+import { asksForSignIn, hasClientCredentials, SignIn, type SignInHost } from '../oauth/sign-in.js';
 import { redactorFor } from '../secrets/server-redactor.js';
 import type { HttpConfig } from '../servers/server-config.js';
 import { Cookies } from './cookies.js';
 import type { Network } from './network.js';
 
 const MAX_REDIRECTS = 5;
-/** A refresh, then a sign-in for a wider scope. A server that wants more will never be content. */
+/** A refresh, then a sign-in for a wider scope. More attempts would not help. */
 const MAX_SIGN_INS = 2;
 const CANNOT_SIGN_IN =
   'It needs a sign-in, and this command opens no browser. In a config, give it client credentials in "oauth", or a token in an "Authorization" header.';
 
 export interface HttpRequest {
   method: string;
-  /** The protocol's own. */
+  /** MCP's own headers. The configured ones are added. */
   headers: Iterable<[string, string]>;
   body?: string;
   signal: AbortSignal;
-  /** An address from `endpoint`, in place of the configured one. */
+  /** An address from `endpoint`, instead of the configured one. */
   url?: URL;
-  /** Is handed each sign-in that the request waits for. */
+  /** Wraps each sign-in that the request waits for. */
   whileSigningIn?(signIn: Promise<void>): Promise<void>;
 }
 
 export interface HttpAnswer {
   response: Response;
-  /** Why a refusal could not be mended. */
+  /** Why signing in did not help, for a refused request. */
   note?: string;
 }
 
@@ -46,7 +46,7 @@ function redirectOf({ status, headers }: Response, method: string, from: URL): U
   return to && staysWithin(from, to) ? to : undefined;
 }
 
-/** Some servers answer 401 to a session that they do not know, which no sign-in mends. */
+/** Some servers answer 401 to a session that they do not know, which no sign-in fixes. */
 async function refusesSession(response: Response, sent: Headers): Promise<boolean> {
   if (!sent.has('mcp-session-id') || response.headers.has('www-authenticate')) return false;
   return forgetsSession(response.status, await readBody(response.clone()));
@@ -65,7 +65,7 @@ export class ServerHttp {
     private readonly config: HttpConfig,
     signInHost?: SignInHost,
   ) {
-    if (signInHost || canSignInAlone(config))
+    if (signInHost || hasClientCredentials(config))
       this.signIn = new SignIn(config, (url, init) => this.fetch(url, init), signInHost);
     this.redact = redactorFor(config, () => this.tokens);
   }
@@ -77,7 +77,7 @@ export class ServerHttp {
 
   /** The secrets that signing in has brought so far. */
   get tokens(): string[] {
-    return this.signIn?.secrets ?? [];
+    return [...(this.signIn?.grants.secrets ?? [])];
   }
 
   /** Where an HTTP+SSE server wants its messages. Throws if that is on another origin. */
@@ -88,7 +88,7 @@ export class ServerHttp {
     throw new Error(`The server wants messages sent to another origin, ${endpoint.origin}, which is refused.`);
   }
 
-  /** A request that is refused for want of a sign-in was not run, so it is sent again after one. */
+  /** A request that is refused for lack of a sign-in was not run, so it is sent again after one. */
   async send(request: HttpRequest): Promise<HttpAnswer> {
     const { method, signal, whileSigningIn = (signIn) => signIn } = request;
     const { url, headers } = splitCredentials(this.config.url, this.config.headers ?? {});

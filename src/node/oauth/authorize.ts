@@ -18,6 +18,7 @@ import { type Callback, listenForCallback } from './callback.js';
 import { useClientCredentials } from './client-credentials.js';
 import type { GrantStore } from './grant-store.js';
 import { untilAborted } from '../../util/async.js';
+import { hasCode } from '../system.js';
 
 export interface Authorization {
   config: HttpConfig;
@@ -39,7 +40,7 @@ async function openCallback({ config, grants }: Authorization): Promise<Callback
   try {
     return await listenForCallback(fixedPort ?? (await grants.read()).callbackPort ?? 0, redirectUri);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
+    if (!hasCode(error, 'EADDRINUSE')) throw error;
     if (fixedPort !== undefined) throw new Error(`The callback port ${fixedPort} is busy.`);
     return listenForCallback(0, redirectUri);
   }

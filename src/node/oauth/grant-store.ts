@@ -8,7 +8,7 @@ export interface TokenStorage {
   store(key: string, value: string): PromiseLike<void>;
 }
 
-/** What a sign-in leaves behind. */
+/** The client and tokens that a sign-in produces. */
 export interface Grant {
   client?: OAuthClientInformationMixed;
   tokens?: OAuthTokens;

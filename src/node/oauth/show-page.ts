@@ -1,6 +1,6 @@
 import { messageOf } from '../../util/errors.js';
 
-/** Opens an address that was just printed in the user's browser, or a file that is made to lead there. */
+/** Opens a URL, or a file that redirects to it, in the user's browser. The caller has just printed the URL. */
 export async function showPage(page: string | (() => Promise<string>)): Promise<void> {
   const explain = (error: unknown): void =>
     console.error(`Cannot open a browser (${messageOf(error)}). Open the URL above yourself.`);

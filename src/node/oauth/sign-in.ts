@@ -2,7 +2,7 @@ import type { Fetch } from '../../transport/links/channel-fetch.js';
 import type { HttpConfig } from '../servers/server-config.js';
 import { GrantStore, type TokenStorage } from './grant-store.js';
 
-/** What a host with a user in front of it lends to a sign-in. */
+/** What an interactive host provides for a sign-in. */
 export interface SignInHost {
   /** Shows an http(s) address to the user. The browser must run on this machine, or reach its loopback. */
   openBrowser(url: string): PromiseLike<unknown>;
@@ -22,8 +22,8 @@ export function asksForSignIn({ status, headers }: Response): boolean {
   return status === 401 || (status === 403 && /insufficient_scope/.test(headers.get('www-authenticate') ?? ''));
 }
 
-/** Whether the config has client credentials, which need no user. */
-export function canSignInAlone({ oauth = {} }: HttpConfig): boolean {
+/** Client credentials sign in without a user. */
+export function hasClientCredentials({ oauth = {} }: HttpConfig): boolean {
   return (
     Boolean(oauth.clientId && (oauth.privateKey || oauth.clientSecret)) && oauth.grantType !== 'authorization_code'
   );
@@ -31,7 +31,7 @@ export function canSignInAlone({ oauth = {} }: HttpConfig): boolean {
 
 /** One server's OAuth tokens. Requests that are refused together share one refresh, or one browser tab. */
 export class SignIn {
-  private readonly grants: GrantStore;
+  readonly grants: GrantStore;
   private attempt?: Attempt;
 
   constructor(
@@ -40,10 +40,6 @@ export class SignIn {
     private readonly host?: SignInHost,
   ) {
     this.grants = new GrantStore(config.url, host?.storage);
-  }
-
-  get secrets(): string[] {
-    return [...this.grants.secrets];
   }
 
   async accessToken(): Promise<string | undefined> {
@@ -70,7 +66,7 @@ export class SignIn {
   private begin(challenge: Response, refused: string | undefined): Attempt {
     const { config, grants, fetch, host } = this;
     // A secret alone may be that of a client which users sign in to.
-    const isAlone = config.oauth?.privateKey || config.oauth?.grantType === 'client_credentials';
+    const needsNoUser = config.oauth?.privateKey || config.oauth?.grantType === 'client_credentials';
     const controller = new AbortController();
     const late = new Error(`It was not finished within ${SIGN_IN_MINUTES} minutes.`);
     const timer = setTimeout(() => controller.abort(late), SIGN_IN_MINUTES * 60_000);
@@ -84,7 +80,7 @@ export class SignIn {
         grants,
         challenge,
         fetch,
-        openBrowser: host && !isAlone ? (url) => host.openBrowser(url) : undefined,
+        openBrowser: host && !needsNoUser ? (url) => host.openBrowser(url) : undefined,
         signal: controller.signal,
       });
     };

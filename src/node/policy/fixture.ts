@@ -11,9 +11,9 @@ function fixtureOf({ name, takenNames = [] }: StdioConfig, root: string): string
   // A server that lacks its data would give wrong answers.
   if (fault && text?.includes('fixture'))
     throw new Error(`The server was not started, since it may need a fixture. ${fault}`);
-  // Without a name of ours, it says its own only once it runs.
-  const mayBeIts = (key: string): boolean => key === (name ?? key) && !takenNames.includes(key);
-  const [fixture, other] = [...scratch].flatMap(([key, entry]) => (mayBeIts(key) && entry.fixture) || []);
+  // A server without a configured name reports its name only once it runs.
+  const mayMatch = (key: string): boolean => key === (name ?? key) && !takenNames.includes(key);
+  const [fixture, other] = [...scratch].flatMap(([key, entry]) => (mayMatch(key) && entry.fixture) || []);
   if (other) throw new Error(`${POLICY_PATH} has several fixtures. Say with --name which server this is.`);
   return fixture;
 }

@@ -5,6 +5,7 @@ import { encodingOf } from '../../project/project-files.js';
 import { messageOf } from '../../util/errors.js';
 import { parseEnvFile } from '../configs/env-file.js';
 import type { ServerConfig, StdioConfig } from '../servers/server-config.js';
+import { hasCode } from '../system.js';
 
 const EXAMPLE = /[._-](example|sample|template|tmpl|tpl|dist|schema)s?([._-]|$)/i;
 /** Where a test's variables may be set. A later file wins. */
@@ -18,7 +19,7 @@ function readOr<T>(absent: T, path: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    const isAbsent = ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
+    const isAbsent = hasCode(error, 'ENOENT', 'ENOTDIR');
     if (!isAbsent && !warned.has(path)) console.error(`Cannot look for secrets in ${path}: ${messageOf(error)}`);
     warned.add(path);
     return absent;

@@ -77,7 +77,7 @@ export async function chooseServer<S extends Candidate>(
   if (named) return { server: await open(named) };
   const unread = configs.flatMap(({ fault }) => fault ?? []);
   const known = configs.flatMap((config) => (config.fault ? [] : [config.name]));
-  // A server without a name of ours says its own once it runs.
+  // A server without a configured name reports its name once it runs.
   if (name && !isStored && known.length && !known.includes(undefined)) throw noSuchServer(name, known, unread);
   const { servers, faults } = await openAll(configs, open);
   const match = servers.find((server) => (name ? server.name === name : configs.length === 1));

@@ -14,7 +14,7 @@ for signal in TERM KILL 0; do
 done
 rm -rf -- "$2"`;
 
-/** The servers that no shell stands by for, each with its run folder. */
+/** The servers that have no guard shell, each with its run folder. */
 const unguarded = new Map<Child, string>();
 
 /** An exit handler cannot await, so it blocks. */
@@ -34,11 +34,6 @@ function stopUnguarded(): void {
   for (const folder of unguarded.values()) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
-function stopAtExit(child: Child, folder: string): void {
-  if (!unguarded.size) process.on('exit', stopUnguarded);
-  unguarded.set(child, folder);
-}
-
 function startShell(child: Child, folder: string): ReturnType<typeof spawn> {
   // While the shell holds these open, a server that logs as it saves gets no SIGPIPE. macOS would make them blocking.
   const outputs = IS_LINUX ? [child.stdout, child.stderr] : [];
@@ -55,13 +50,13 @@ function startShell(child: Child, folder: string): ReturnType<typeof spawn> {
 }
 
 /**
- * Has the server stopped in good order, and its run folder removed, should this process end first. No handler of ours
- * runs after SIGKILL, so a shell stands by where there is one. Call what it returns once the server is gone.
+ * Stops the server gracefully and removes its run folder if this process exits first. No handler of ours runs after
+ * SIGKILL, so a shell does it where there is one. Call what it returns once the server is gone.
  */
 export function guardAgainstExit(child: Child, folder: string): () => void {
   const shell = IS_WINDOWS ? undefined : startShell(child, folder);
   const hasShell = shell?.pid !== undefined;
-  if (!hasShell) stopAtExit(child, folder);
+  if (!hasShell && unguarded.set(child, folder).size === 1) process.on('exit', stopUnguarded);
   return () => {
     if (hasShell) shell.kill('SIGKILL');
     else if (unguarded.delete(child) && !unguarded.size) process.off('exit', stopUnguarded);

@@ -3,10 +3,9 @@ import type { JsonObject } from '../../util/json/json.js';
 import { canBeScratch, type Destination } from '../../model/policy/permission.js';
 import type { Outcome, Tool } from '../../model/types.js';
 import type { Connection } from '../../transport/connection/connection.js';
-import type { HostedServer } from '../../transport/links/channel.js';
 import type { ConnectionHooks, RequestOptions, ServerRequest } from '../../transport/types.js';
 import { chooseServer, openAll, requireTool, type Wanted } from './choose-server.js';
-import { headStart } from './head-start.js';
+import { startEarly } from './start-early.js';
 import { describeServer, type ServerConfig } from './server-config.js';
 import { hostServer } from './host-server.js';
 import { runInVm } from '../run-in-vm.js';
@@ -75,7 +74,8 @@ export class FreshServers {
     const described = describeServer(config);
     const { label } = described;
     try {
-      const hosted = this.host(config);
+      const hosted = startEarly(hostServer(config));
+      this.closers.push(hosted.discard);
       // eslint-disable-next-line no-restricted-syntax -- The client loads while the server starts.
       const { Connection } = await import('../../transport/connection/connection.js');
       const onRequest = this.answer ?? this.decline;
@@ -90,13 +90,6 @@ export class FreshServers {
     } catch (cause) {
       throw new Error(`Cannot use the server "${config.name ?? label}". ${messageOf(cause)}`, { cause });
     }
-  }
-
-  private host(config: ServerConfig): HostedServer {
-    if ('url' in config || config.fault) return hostServer(config);
-    const hosted = headStart(config);
-    this.closers.push(hosted.discard);
-    return hosted;
   }
 
   private async call(connection: Connection, ...call: Parameters<FreshServer['callTool']>): Promise<Outcome> {

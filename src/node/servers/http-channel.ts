@@ -10,13 +10,14 @@ type FetchFrame = Extract<PageFrame, { type: 'fetch' }>;
 const METHODS = ['GET', 'POST', 'DELETE'];
 const PROTOCOL_HEADERS = /^(accept|content-type|last-event-id|mcp-.+)$/i;
 
-class HttpChannel implements Channel {
+/** Performs a page's requests against the configured URL, adding the headers and tokens that the page never sees. */
+export class HttpChannel implements Channel {
   private readonly requests = new Map<number, AbortController>();
   /** Only the HTTP+SSE transport of 2024-11-05 begins with a GET. */
   private isSse?: boolean;
   /** Where such a server said that messages go. */
   private endpoint?: URL;
-  private held?: { over: Promise<void>; end(): void };
+  private pause?: { over: Promise<void>; end(): void };
 
   constructor(
     private readonly http: ServerHttp,
@@ -28,15 +29,15 @@ class HttpChannel implements Channel {
     else if (frame.type === 'abort') this.requests.get(frame.id)?.abort();
   }
 
-  hold(isHeld: boolean): void {
-    if (isHeld === Boolean(this.held)) return;
-    this.held?.end();
+  setPaused(isPaused: boolean): void {
+    if (isPaused === Boolean(this.pause)) return;
+    this.pause?.end();
     let end = (): void => {};
-    this.held = isHeld ? { over: new Promise((resolve) => (end = resolve)), end } : undefined;
+    this.pause = isPaused ? { over: new Promise((resolve) => (end = resolve)), end } : undefined;
   }
 
   close(): void {
-    this.hold(false);
+    this.setPaused(false);
     for (const request of this.requests.values()) request.abort();
   }
 
@@ -53,13 +54,13 @@ class HttpChannel implements Channel {
         url: method === 'POST' ? this.endpoint : undefined,
         headers: frame.headers.filter(([name]) => PROTOCOL_HEADERS.test(name)),
         signal: controller.signal,
-        whileSigningIn: (signIn) => this.whileWaiting(signIn),
+        whileSigningIn: (signIn) => this.reportSignIn(signIn),
       });
       const headers = [...response.headers].filter(([name]) => PROTOCOL_HEADERS.test(name));
       this.onFrame({ type: 'head', id, status: response.status, headers });
       for await (const text of this.bodyOf(response, method, note)) {
         this.onFrame({ type: 'chunk', id, text });
-        await this.held?.over;
+        await this.pause?.over;
       }
       this.onFrame({ type: 'end', id });
     } catch (error) {
@@ -71,7 +72,7 @@ class HttpChannel implements Channel {
     }
   }
 
-  private async whileWaiting(signIn: Promise<void>): Promise<void> {
+  private async reportSignIn(signIn: Promise<void>): Promise<void> {
     this.onFrame({
       type: 'stderr',
       waiting: true,
@@ -110,9 +111,4 @@ class HttpChannel implements Channel {
       throw error;
     }
   }
-}
-
-/** Performs a page's requests against the configured URL, adding the headers and tokens that the page never sees. */
-export function openHttpChannel(http: ServerHttp, onFrame: (frame: HostFrame) => void): Channel {
-  return new HttpChannel(http, onFrame);
 }

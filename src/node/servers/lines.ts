@@ -1,14 +1,17 @@
+/** A longer line of stderr is passed on in pieces. */
+export const MAX_STDERR_LINE_BYTES = 64_000;
+
 /** Splits a byte stream into lines. Whole lines are decoded, so a character split between chunks survives. */
 export class LineSplitter {
   private pending: Buffer[] = [];
-  private pendingBytes = 0;
-
-  constructor(private readonly onLine: (line: string) => void) {}
-
   /** The size of the unfinished line. */
-  get buffered(): number {
-    return this.pendingBytes;
-  }
+  buffered = 0;
+
+  /** An unfinished line is flushed once it is over `maxBytes`. */
+  constructor(
+    private readonly onLine: (line: string) => void,
+    private readonly maxBytes = Infinity,
+  ) {}
 
   push(chunk: Buffer): void {
     let start = 0;
@@ -19,18 +22,19 @@ export class LineSplitter {
     }
     if (start === chunk.length) return;
     this.pending.push(chunk.subarray(start));
-    this.pendingBytes += chunk.length - start;
+    this.buffered += chunk.length - start;
+    if (this.buffered > this.maxBytes) this.emit();
   }
 
   /** Gives up waiting for the unfinished line's end. */
   flush(): void {
-    if (this.pendingBytes) this.emit();
+    if (this.buffered) this.emit();
   }
 
   private emit(): void {
     const line = Buffer.concat(this.pending).toString();
     this.pending = [];
-    this.pendingBytes = 0;
+    this.buffered = 0;
     this.onLine(line.endsWith('\r') ? line.slice(0, -1) : line);
   }
 }

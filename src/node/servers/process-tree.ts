@@ -1,7 +1,8 @@
 import { type ChildProcess, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { IS_LINUX, IS_WINDOWS } from '../system.js';
+import { messageOf } from '../../util/errors.js';
+import { hasCode, IS_LINUX, IS_WINDOWS } from '../system.js';
 
 /** Spawn options that give a child its own process group, so that `npx` and what it starts end together. */
 export const OWN_GROUP = { detached: !IS_WINDOWS, windowsHide: true } as const;
@@ -11,7 +12,13 @@ export const GRACE_MS = 2000;
 
 export const hasExited = (child: ChildProcess): boolean => child.exitCode !== null || child.signalCode !== null;
 
-const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
+export const describeExit = ({ exitCode, signalCode }: ChildProcess): string =>
+  signalCode ? `The server was stopped by ${signalCode}.` : `The server exited with code ${exitCode}.`;
+
+export function describeSpawnError(command: string, error: unknown): string {
+  const cause = hasCode(error, 'ENOENT') ? 'the command or its working folder was not found' : messageOf(error);
+  return `Cannot start "${command}": ${cause}.`;
+}
 
 /** Says whether there was a process to signal. A negative id names a group. */
 function signalId(id: number, signal: NodeJS.Signals | 0): boolean {
@@ -19,7 +26,7 @@ function signalId(id: number, signal: NodeJS.Signals | 0): boolean {
     return process.kill(id, signal);
   } catch (error) {
     // macOS says EPERM while a group's last member is a zombie.
-    if (['ESRCH', 'EPERM'].includes(codeOf(error))) return false;
+    if (hasCode(error, 'ESRCH', 'EPERM')) return false;
     throw error;
   }
 }
@@ -45,7 +52,7 @@ function fromProc<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (['ENOENT', 'ESRCH', 'EACCES', 'EPERM'].includes(codeOf(error))) return undefined;
+    if (hasCode(error, 'ENOENT', 'ESRCH', 'EACCES', 'EPERM')) return undefined;
     throw error;
   }
 }

@@ -6,11 +6,11 @@ import type { StdioConfig } from './server-config.js';
 
 const PREFIX = 'mcp-inspector-run-';
 
-/** Stands for the folder in a config, which is read once but started many times. It is absolute, as the folder is. */
-const STAND_IN = join(tmpdir(), `${PREFIX}XXXXXX`);
+/** A config is read once but started many times, so it holds this until each start. It is absolute, as the folder is. */
+const PLACEHOLDER = join(tmpdir(), `${PREFIX}XXXXXX`);
 
 /** What a config's variables see, besides our own environment. */
-export const RUN_VARIABLES = { MCP_INSPECTOR_RUN_DIR: STAND_IN };
+export const RUN_VARIABLES = { MCP_INSPECTOR_RUN_DIR: PLACEHOLDER };
 
 /** Makes a new folder for one process of the server, with its fixture, and fills it in wherever the config names it. */
 export function withRunFolder(config: StdioConfig): StdioConfig & { folder: string } {
@@ -22,7 +22,7 @@ export function withRunFolder(config: StdioConfig): StdioConfig & { folder: stri
     rmSync(folder, { recursive: true, force: true });
     throw error;
   }
-  const fill = (text: string): string => text.replaceAll(STAND_IN, () => folder);
+  const fill = (text: string): string => text.replaceAll(PLACEHOLDER, () => folder);
   const entries = Object.entries({ ...RUN_VARIABLES, ...env }).map(([name, value]) => [name, value && fill(value)]);
   return {
     folder,

@@ -12,7 +12,7 @@ export interface WatchPatterns {
 interface CommonConfig extends Omit<ServerDescription, 'kind' | 'label' | 'watch'> {
   /** Why its entry cannot be used. Such a server is never started, and its `command` only labels it. */
   fault?: string;
-  /** The answers to the password inputs that its entry uses, wherever they stand. */
+  /** The answers to the password inputs that its entry uses, in any field. */
   secrets?: string[];
   /** The project's folder, which holds its policy and `.env*` files. */
   root?: string;
@@ -63,9 +63,6 @@ export type ServerConfig = StdioConfig | HttpConfig;
 /** What a stdio server's process gets. */
 export const environmentOf = ({ inherited, env }: Pick<StdioConfig, 'inherited' | 'env'>): NodeJS.ProcessEnv =>
   mergeVariables(process.env, inherited, env);
-
-export const inProject = (servers: ServerConfig[], root: string): ServerConfig[] =>
-  servers.map((server) => ({ ...server, root }));
 
 function labelOf({ url, headers = {}, secrets }: HttpConfig): string {
   return redactor({ named: Object.entries(headers), url, inherited: process.env, secrets })(publicUrl(url), 'result');

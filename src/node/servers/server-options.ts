@@ -4,7 +4,7 @@ import { listChoices } from '../../util/nearest.js';
 import { POLICY_PATH } from '../../model/product.js';
 import { type CommandLine, UsageError } from '../usage.js';
 import { NO_SERVER } from './choose-server.js';
-import { inProject, type ServerConfig } from './server-config.js';
+import type { ServerConfig } from './server-config.js';
 import { readServerWords, type SERVER_OPTIONS, withSettings } from './server-words.js';
 import { shellWords } from '../configs/shell-words.js';
 import { readConfig } from '../configs/config-file.js';
@@ -21,11 +21,11 @@ interface Naming {
 }
 
 /** The servers that the command line names; none when it names none. Every positional must be a URL. */
-export async function namedServers(line: Line, root: string, naming?: Naming): Promise<ServerConfig[]> {
-  return inProject(await readNamed(line, root, naming), root);
-}
-
-async function readNamed(line: Line, root: string, { needsKey = true }: Naming = {}): Promise<ServerConfig[]> {
+export async function namedServers(
+  line: Line,
+  root: string,
+  { needsKey = true }: Naming = {},
+): Promise<ServerConfig[]> {
   const named = readServerWords(line);
   if (!named) return [];
   if ('file' in named) {
@@ -49,7 +49,7 @@ export async function serversFor(line: Line, root: string, naming?: Naming): Pro
   const named = await namedServers(line, root, naming);
   if (named.length) return named;
   const only = line.values.name;
-  const found = inProject(await projectServersAndFaults(root, { only }), root);
+  const found = await projectServersAndFaults(root, { only });
   if (only === undefined) return withSettings(found, line);
   const picked = found.filter(({ name }) => name === only).map((server) => ({ ...server, isChosen: true }));
   if (picked.length) return withSettings(picked, line);

@@ -20,7 +20,7 @@ const commandLineOf = ({ command, args }: StdioConfig): string => JSON.stringify
 const isSameServer = (a: StdioConfig, b: StdioConfig): boolean =>
   a.cwd === b.cwd && ((a.name !== undefined && a.name === b.name) || commandLineOf(a) === commandLineOf(b));
 
-/** The end of a process of this server that is stopping now. It may hold a port or a lock, or be saving its state. */
+/** Resolves when an earlier process of this server has stopped, if one is stopping. It may hold a port or a lock. */
 export const predecessorOf = (config: StdioConfig): Promise<void> | undefined =>
   [...stopping].find((earlier) => isSameServer(earlier.config, config))?.stop();
 
@@ -33,7 +33,7 @@ export class ServerProcess {
   private hasClosed = false;
   private wake?: () => void;
 
-  /** `warn` hears of what went wrong while it stopped. */
+  /** `warn` gets whatever goes wrong while it stops. */
   constructor(
     readonly config: StdioConfig,
     private readonly warn: (message: string) => void,
@@ -48,7 +48,7 @@ export class ServerProcess {
       throw error;
     }
     if (this.child.pid !== undefined) this.dismissGuard = guardAgainstExit(this.child, folder);
-    // Node closes the stdin of a process that has exited, so the time of those that it leaves behind starts now.
+    // Node closes the stdin of a process that has exited, so its children's grace period starts now.
     this.child.once('exit', () => void this.stop());
     this.child.once('close', () => {
       this.hasClosed = true;
@@ -70,7 +70,7 @@ export class ServerProcess {
       .finally(() => stopping.delete(this)));
   }
 
-  /** The protocol's order: close stdin, then ask, then insist. */
+  /** The protocol's order: close stdin, then SIGTERM, then SIGKILL. */
   private async end(): Promise<void> {
     const { child, folder } = this;
     const isGone = (): boolean => hasExited(child) && !isTreeRunning(child);
@@ -94,9 +94,9 @@ export class ServerProcess {
     );
   }
 
-  /** No event tells of a group's end, so it is polled. A lone process ends the wait at once. */
-  private async until(isSo: () => boolean, limitMs: number): Promise<void> {
-    for (const deadline = performance.now() + limitMs; !isSo() && performance.now() < deadline;) {
+  /** No event reports a group's exit, so it is polled. The child's own exit wakes the poll at once. */
+  private async until(condition: () => boolean, limitMs: number): Promise<void> {
+    for (const deadline = performance.now() + limitMs; !condition() && performance.now() < deadline;) {
       let timer: NodeJS.Timeout | undefined;
       await new Promise<void>((resolve) => (timer = setTimeout((this.wake = resolve), POLL_MS)));
       clearTimeout(timer);

@@ -1,28 +1,27 @@
 import type { Channel, HostFrame, PageFrame } from '../../transport/links/channel.js';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../../transport/wire/limits.js';
 import { redactMessage } from '../../transport/wire/redact-message.js';
-import { messageOf } from '../../util/errors.js';
 import { redactorFor } from '../secrets/server-redactor.js';
-import { LineSplitter } from './lines.js';
+import { LineSplitter, MAX_STDERR_LINE_BYTES } from './lines.js';
+import { describeExit, describeSpawnError } from './process-tree.js';
 import type { StdioConfig } from './server-config.js';
 import { DRAIN_MS, predecessorOf, ServerProcess } from './server-process.js';
 
-const MAX_STDERR_LINE_BYTES = 64_000;
-
-class StdioChannel implements Channel {
+/** Starts a fresh process for the server, once none of its earlier ones is stopping. Closing the channel stops it. */
+export class StdioChannel implements Channel {
   private server?: ServerProcess;
   /** What was sent before the process started. */
   private readonly waiting: PageFrame[] = [];
   private closing?: Promise<void>;
   private hasEnded = false;
   /** Passes on the last output, and says how the process ended. */
-  private reportExit = (): void => this.tell({ type: 'closed', reason: 'The server was stopped before it started.' });
+  private reportExit = (): void => this.emit({ type: 'closed', reason: 'The server was stopped before it started.' });
 
   constructor(
     private readonly config: StdioConfig,
     private readonly onFrame: (frame: HostFrame) => void,
   ) {
-    this.startInTurn();
+    this.startWhenFree();
   }
 
   send(frame: PageFrame): void {
@@ -31,9 +30,9 @@ class StdioChannel implements Channel {
     else if (frame.type === 'stdin' && stdin.writable) stdin.write(`${frame.line}\n`);
   }
 
-  hold(isHeld: boolean): void {
+  setPaused(isPaused: boolean): void {
     // A server that is stopping must not block on its output, and what it wrote before it ended is always read.
-    if (isHeld && !this.server?.isStopping) this.server?.child.stdout.pause();
+    if (isPaused && !this.server?.isStopping) this.server?.child.stdout.pause();
     else this.server?.child.stdout.resume();
   }
 
@@ -41,12 +40,12 @@ class StdioChannel implements Channel {
     return (this.closing ??= Promise.resolve(this.server?.stop()).then(() => this.reportExit()));
   }
 
-  private startInTurn(): void {
+  private startWhenFree(): void {
     if (this.closing) return;
     const predecessor = predecessorOf(this.config);
-    if (predecessor) return void predecessor.then(() => this.startInTurn());
+    if (predecessor) return void predecessor.then(() => this.startWhenFree());
     try {
-      this.server = new ServerProcess(this.config, (line) => this.tell({ type: 'stderr', line }));
+      this.server = new ServerProcess(this.config, (line) => this.emit({ type: 'stderr', line }));
       this.listen(this.server);
     } catch (error) {
       // No channel sends a frame before it has been returned.
@@ -57,53 +56,41 @@ class StdioChannel implements Channel {
 
   private listen({ child }: ServerProcess): void {
     const redact = redactorFor(this.config);
-    const stdout = new LineSplitter((line) => this.tell({ type: 'stdout', line: redactMessage(line, redact) }));
-    const stderr = new LineSplitter((line) => this.tell({ type: 'stderr', line: redact(line) }));
+    const stdout = new LineSplitter((line) => this.emit({ type: 'stdout', line: redactMessage(line, redact) }));
+    const stderr = new LineSplitter((line) => this.emit({ type: 'stderr', line: redact(line) }), MAX_STDERR_LINE_BYTES);
     child.on('error', (error) => this.failToStart(error));
     child.stdin.on('error', ({ message }) =>
-      this.tell({ type: 'stderr', line: `Cannot write to the server: ${message}` }),
+      this.emit({ type: 'stderr', line: `Cannot write to the server: ${message}` }),
     );
     child.stdout.on('data', (chunk: Buffer) => {
       if (this.hasEnded) return;
       stdout.push(chunk);
       if (stdout.buffered <= MAX_MESSAGE_BYTES) return;
       void this.close();
-      this.tell({ type: 'closed', reason: TOO_LARGE });
+      this.emit({ type: 'closed', reason: TOO_LARGE });
     });
-    child.stderr.on('data', (chunk: Buffer) => {
-      stderr.push(chunk);
-      if (stderr.buffered > MAX_STDERR_LINE_BYTES) stderr.flush();
-    });
+    child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
 
     this.reportExit = () => {
       if (this.hasEnded) return;
       stdout.flush();
       stderr.flush();
-      const { exitCode, signalCode } = child;
-      const how = signalCode ? `was stopped by ${signalCode}` : `exited with code ${exitCode}`;
-      this.tell({ type: 'closed', reason: `The server ${how}.` });
+      this.emit({ type: 'closed', reason: describeExit(child) });
     };
-    // A crash is told at once, though what the server started may hold the pipes, and has its time to finish.
+    // A crash is reported at once, even if the server's children still hold the pipes during their grace period.
     const reportCrash = (): void => void (this.closing || this.reportExit());
     child.once('close', reportCrash);
     child.once('exit', () => setTimeout(() => setImmediate(reportCrash), DRAIN_MS).unref());
   }
 
   private failToStart(error: unknown): void {
-    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    const cause = isMissing ? 'the command or its working folder was not found' : messageOf(error);
-    const reason = redactorFor(this.config)(`Cannot start "${this.config.command}": ${cause}.`);
-    this.tell({ type: 'closed', reason, unreachable: true, permanent: true });
+    const reason = redactorFor(this.config)(describeSpawnError(this.config.command, error));
+    this.emit({ type: 'closed', reason, unreachable: true, permanent: true });
   }
 
-  private tell(frame: HostFrame): void {
+  private emit(frame: HostFrame): void {
     if (this.hasEnded) return;
     this.hasEnded = frame.type === 'closed';
     this.onFrame(frame);
   }
-}
-
-/** Starts a fresh process for the server, once none of its earlier ones is stopping. Closing the channel stops it. */
-export function openStdioChannel(config: StdioConfig, onFrame: (frame: HostFrame) => void): Channel {
-  return new StdioChannel(config, onFrame);
 }

@@ -2,7 +2,7 @@ import { isObject, stringifyJson } from '../../util/json/json.js';
 import type { Progress, Traffic } from '../../transport/types.js';
 import { printable } from '../terminal.js';
 
-/** The answer. A pipe gets it untouched; a terminal must not obey a server's control characters. */
+/** Prints the command's result. A pipe gets it untouched; a terminal must not obey a server's control characters. */
 export function print(text: string): Promise<void> {
   const shown = process.stdout.isTTY ? printable(text) : text;
   return new Promise((resolve, reject) => {
@@ -14,17 +14,17 @@ export function print(text: string): Promise<void> {
   });
 }
 
-/** Everything but the answer goes to stderr. */
-export const remark = (text: string): void => console.error(text);
+/** Everything but the command's result goes to stderr. */
+export const printNote = (text: string): void => console.error(text);
 
 export function showProgress({ progress, total, message }: Progress): void {
-  remark(`Progress: ${progress}${total === undefined ? '' : ` of ${total}`}${message ? `, ${message}` : ''}`);
+  printNote(`Progress: ${progress}${total === undefined ? '' : ` of ${total}`}${message ? `, ${message}` : ''}`);
 }
 
 /** Passes on what the server prints or logs. */
 export function showTraffic(traffic: Traffic): void {
-  if (traffic.kind === 'stderr' || traffic.kind === 'noise') return remark(traffic.text);
+  if (traffic.kind === 'stderr' || traffic.kind === 'noise') return printNote(traffic.text);
   if (traffic.kind !== 'received' || traffic.message.method !== 'notifications/message') return;
   const { level, data } = isObject(traffic.message.params) ? traffic.message.params : {};
-  remark(`[${String(level)}] ${typeof data === 'string' ? data : stringifyJson(data)}`);
+  printNote(`[${String(level)}] ${typeof data === 'string' ? data : stringifyJson(data)}`);
 }

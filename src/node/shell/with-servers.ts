@@ -1,4 +1,4 @@
-import { stopSignal } from '../saved-tests/stop-signal.js';
+import { stopSignal } from '../system.js';
 import { ChoiceError } from '../servers/choose-server.js';
 import { FreshServers } from '../servers/fresh-servers.js';
 import type { ServerConfig } from '../servers/server-config.js';

@@ -1,20 +1,15 @@
 import { constants } from 'node:os';
-import { IS_WINDOWS } from '../system.js';
+import { IS_WINDOWS, STOP_SIGNALS } from '../system.js';
 
-/** How a relay ended, which is how the tap ends. */
+/** How a relay ended. The tap exits the same way. */
 export interface Ending {
   code: number;
   signal?: NodeJS.Signals;
-  /** For the calls that were still running. */
+  /** The error message for calls that were still running. */
   reason: string;
 }
 
-const STDERR_PATIENCE_MS = 250;
-
-/** How long a server gets to finish, where it is the tap that ends the wait. */
-export const GRACE_MS = 2000;
-
-export const STOP_SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+const STDERR_TIMEOUT_MS = 250;
 
 export const endedBy = (signal: NodeJS.Signals, reason: string): Ending => ({
   code: 128 + constants.signals[signal],
@@ -29,7 +24,7 @@ export async function exitAs({ code, signal }: Ending): Promise<never> {
   // Many agents never read stderr.
   await new Promise((resolve) => {
     process.stderr.write('', resolve);
-    setTimeout(resolve, STDERR_PATIENCE_MS);
+    setTimeout(resolve, STDERR_TIMEOUT_MS);
   });
   // Windows has only exit codes.
   if (signal && !IS_WINDOWS) {

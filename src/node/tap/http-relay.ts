@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { answerInHttpError } from '../../model/calls/outcome.js';
 import { adviceFor, describeStatus } from '../../transport/links/http-status.js';
-import { idKey, isErrorWithoutId, splitBatch } from '../../transport/wire/messages.js';
+import { fieldsOf, idKey, isErrorWithoutId, messagesOf, splitBatch } from '../../transport/wire/messages.js';
 import { messageOf } from '../../util/errors.js';
 import { oneLine } from '../../util/format.js';
 import { newId } from '../../util/ids.js';
 import { isObject, jsonInText, stringifyJson, type JsonObject } from '../../util/json/json.js';
 import type { ServerHttp } from '../http/server-http.js';
 import { HttpSession, HttpStatusError, type Outgoing } from './http-session.js';
-import { envelopeVersion, paramsOf } from './mcp-headers.js';
+import { envelopeVersion } from './mcp-headers.js';
 
 const INTERNAL_ERROR = -32603;
-const PING_PATIENCE_MS = 5000;
+const PING_TIMEOUT_MS = 5000;
 const INITIALIZED = { jsonrpc: '2.0', method: 'notifications/initialized' };
 
 export interface RelayHost {
@@ -39,14 +39,13 @@ interface OpenRequest {
   isOwn: boolean;
   isInBatch: boolean;
   /** An error with no id that came in its response. It is the reply if no other comes. */
-  unaddressed?: unknown;
+  errorWithoutId?: unknown;
   settled(fault?: Fault): void;
 }
 
-const messagesOf = (parsed: unknown): JsonObject[] => [parsed].flat().filter(isObject);
 const isRequest = ({ id, method }: JsonObject): boolean => id !== undefined && method !== undefined;
 
-/** Shows an HTTP server to the agent as a stdio one. Messages keep their text, and every request gets a reply. */
+/** Presents an HTTP server to the agent as a stdio one. Messages keep their text, and every request gets a reply. */
 export class HttpRelay {
   private session: HttpSession;
   /** By id, as JSON text. */
@@ -55,7 +54,7 @@ export class HttpRelay {
   /** Stdio keeps order and HTTP does not, so nothing may overtake the handshake. */
   private handshake: Promise<unknown> = Promise.resolve();
   private initialize?: JsonObject;
-  private mending?: Promise<Fault | undefined>;
+  private recovering?: Promise<Fault | undefined>;
 
   constructor(
     private readonly http: ServerHttp,
@@ -117,20 +116,21 @@ export class HttpRelay {
     if (message.method === 'initialize') {
       if (this.initialize) this.replaceSession();
       this.initialize = message;
-    } else if (this.mending || (this.initialize && this.session.state !== 'fine' && isRequest(message))) {
-      return this.send(line, false, await (this.mending ??= this.mend().finally(() => (this.mending = undefined))));
+    } else if (this.recovering || (this.initialize && this.session.state !== 'ok' && isRequest(message))) {
+      this.recovering ??= this.recoverSession().finally(() => (this.recovering = undefined));
+      return this.send(line, false, await this.recovering);
     }
     return this.send(line);
   }
 
-  /** A stdio client shakes hands once, so when a server restarts, we do it again on the agent's behalf. */
-  private async mend(): Promise<Fault | undefined> {
+  /** A stdio client initializes only once, so when a server restarts, we do it again on the agent's behalf. */
+  private async recoverSession(): Promise<Fault | undefined> {
     const ask = (request?: JsonObject): Promise<Fault | undefined> =>
       this.send(stringifyJson({ jsonrpc: '2.0', ...request, id: `tap-${newId()}` }), true);
-    if (this.session.state === 'doubtful') {
-      this.session.state = 'fine';
+    if (this.session.state === 'suspect') {
+      this.session.state = 'ok';
       const { refusal } =
-        (await Promise.race([ask({ method: 'ping' }), sleep(PING_PATIENCE_MS, undefined, { ref: false })])) ?? {};
+        (await Promise.race([ask({ method: 'ping' }), sleep(PING_TIMEOUT_MS, undefined, { ref: false })])) ?? {};
       // A server may refuse an old session in any words, but a ping gives it no other reason.
       const isRefused = refusal?.status === 400 && !refusal.body.includes('-32601');
       if (!refusal?.isSessionLost && !isRefused) return void this.session.resume();
@@ -146,11 +146,12 @@ export class HttpRelay {
     return undefined;
   }
 
-  /** Resolves when the line is delivered and its requests are answered. With an `obstacle`, it is not sent. */
-  private async send(line: string, isOwn = false, obstacle?: Fault): Promise<Fault | undefined> {
+  /** Resolves when the line is delivered and its requests are answered. With `blocked`, they fail unsent. */
+  private async send(line: string, isOwn = false, blocked?: Fault): Promise<Fault | undefined> {
     const parsed = jsonInText(line);
     const [message = {}] = messagesOf(parsed);
-    if (message.method === 'notifications/cancelled' && this.cancel(paramsOf(message).requestId)) return undefined;
+    if (message.method === 'notifications/cancelled' && this.cancel(fieldsOf(message.params).requestId))
+      return undefined;
     const { session } = this;
     const stream = new AbortController();
     const requests = messagesOf(parsed).filter(isRequest);
@@ -167,7 +168,7 @@ export class HttpRelay {
       if (!keys.length) this.host.warn(`The server did not take ${message.method ?? 'a reply'}. ${fault.message}`);
       for (const key of keys) this.fail(key, fault);
     };
-    if (obstacle) return fail(obstacle);
+    if (blocked) return fail(blocked);
     const posted = session.post({ line, message, keys, signal: stream.signal, isWaiting }).then(
       (mayCome) =>
         mayCome || !keys.length ? undefined : fail({ message: 'The server ended its response without a reply.' }),
@@ -177,7 +178,7 @@ export class HttpRelay {
     return keys.length ? (await Promise.all(replies))[0] : posted;
   }
 
-  /** Says whether that was all it takes: 2026-07-28 cancels by closing the stream, with no notification. */
+  /** Returns true if nothing is left to send: 2026-07-28 cancels by closing the stream, with no notification. */
   private cancel(id: unknown): boolean {
     const request = this.take(stringifyJson(id));
     if (!request || !envelopeVersion(request.message)) return false;
@@ -198,21 +199,21 @@ export class HttpRelay {
       if (!isObject(message)) {
         this.host.warn('The server sent something that is not JSON-RPC. It was dropped.');
       } else if (isErrorWithoutId(message)) {
-        this.keepUnaddressed(this.http.redact(part), outgoing);
+        this.keepErrorWithoutId(this.http.redact(part), outgoing);
       } else {
         if (request) request.session.headers.learn(request.message, message);
         if (request) this.take(stringifyJson(request.message.id));
-        if (!keepsBatch && !(request && request.isOwn)) this.pass(part);
+        if (!keepsBatch && !(request && request.isOwn)) this.forward(part);
       }
     }
-    if (keepsBatch) this.pass(text);
+    if (keepsBatch) this.forward(text);
   }
 
-  private keepUnaddressed(text: string, outgoing?: Outgoing): void {
+  private keepErrorWithoutId(text: string, outgoing?: Outgoing): void {
     this.host.warn(`The server sent an error with no id: ${oneLine(text, 300)}`);
     for (const key of outgoing?.keys ?? []) {
       const request = this.open.get(key);
-      if (request) request.unaddressed = (jsonInText(text) as JsonObject).error;
+      if (request) request.errorWithoutId = (jsonInText(text) as JsonObject).error;
     }
   }
 
@@ -221,7 +222,7 @@ export class HttpRelay {
     return this.open.has(exact) ? exact : idKey(id);
   }
 
-  private pass(text: string): void {
+  private forward(text: string): void {
     // In valid JSON, a line break is only ever white space.
     this.host.toAgent(`${text.trim().replace(/[\r\n]+/g, ' ')}\n`);
   }
@@ -233,11 +234,11 @@ export class HttpRelay {
     // The server's own JSON-RPC error says more than ours, and version negotiation depends on its code.
     const [body] =
       refusal && !refusal.isSessionLost && !refusal.note ? messagesOf(jsonInText(this.http.redact(refusal.body))) : [];
-    const given = request.unaddressed ?? (body?.jsonrpc ? body.error : undefined);
-    const isAnswer = request.unaddressed || (refusal && answerInHttpError(refusal.status, body));
+    const given = request.errorWithoutId ?? (body?.jsonrpc ? body.error : undefined);
+    const isAnswer = request.errorWithoutId || (refusal && answerInHttpError(refusal.status, body));
     if (!isAnswer) this.host.failed(key, message, refusal?.status);
     const error = isObject(given) ? given : { code: INTERNAL_ERROR, message };
-    this.pass(stringifyJson({ jsonrpc: '2.0', id: request.message.id, error }));
+    this.forward(stringifyJson({ jsonrpc: '2.0', id: request.message.id, error }));
   }
 
   private take(key: string, fault?: Fault): OpenRequest | undefined {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LATE_REPLY_MS, mayBeSse, REPLY_COMES_APART, STREAMS_ON_POST } from '../../transport/links/http-status.js';
+import { LATE_REPLY_MS, mayBeSse, REPLY_ON_STREAM, STREAMS_ON_POST } from '../../transport/links/http-status.js';
 import { eventsOf, isEventStream, type StreamEvent } from '../../transport/links/message-body.js';
 import { forgetsSession, SessionId } from '../../transport/links/session.js';
 import type { JsonObject } from '../../util/json/json.js';
@@ -7,7 +7,7 @@ import type { HttpRequest, ServerHttp } from '../http/server-http.js';
 import { McpHeaders } from './mcp-headers.js';
 
 const RECONNECT_MS = 1000;
-const FAREWELL_MS = 1000;
+const TERMINATE_TIMEOUT_MS = 1000;
 /** How long a stream may lack the reply to `initialize`, or an endpoint, before the other transport is tried. */
 const SILENT_STREAM_MS = 5000;
 
@@ -53,17 +53,17 @@ interface Resumption {
 
 /** One session with an HTTP server, over Streamable HTTP or the old HTTP+SSE. */
 export class HttpSession {
-  /** `doubtful` follows a sign that the server may have restarted. */
-  state: 'fine' | 'doubtful' | 'lost' = 'fine';
+  /** `suspect` follows a sign that the server may have restarted. */
+  state: 'ok' | 'suspect' | 'lost' = 'ok';
   private readonly id: SessionId;
-  private readonly life = new AbortController();
+  private readonly lifetime = new AbortController();
   /** Whether the server's own event stream is open, once that is known. */
   private listening?: Promise<boolean>;
   private hadStream = false;
   /** The requests whose replies are to come on that stream. */
-  private readonly apart = new Set<string>();
-  /** Where the old transport takes messages. */
-  private oldEndpoint?: URL;
+  private readonly awaitedOnStream = new Set<string>();
+  /** Where an HTTP+SSE server takes messages. */
+  private sseEndpoint?: URL;
 
   constructor(
     private readonly http: ServerHttp,
@@ -81,14 +81,14 @@ export class HttpSession {
       { ...outgoing, signal: AbortSignal.any([outgoing.signal, attempt.signal]) },
       async () => {
         await sleep(SILENT_STREAM_MS, undefined, { ref: false });
-        if (outgoing.isWaiting() && !this.oldEndpoint && (await this.openOldTransport())) attempt.abort();
+        if (outgoing.isWaiting() && !this.sseEndpoint && (await this.openSseTransport())) attempt.abort();
       },
     );
     const [first] = await Promise.allSettled([delivered]);
     const refusal: unknown = first.status === 'rejected' ? first.reason : undefined;
-    const mayBeOld = refusal instanceof HttpStatusError ? mayBeSse(refusal.status) && !refusal.note : !refusal;
-    const isOld = outgoing.isWaiting() && (this.oldEndpoint || (mayBeOld && (await this.openOldTransport())));
-    return isOld ? this.deliver(outgoing) : delivered;
+    const isWorthTryingSse = refusal instanceof HttpStatusError ? mayBeSse(refusal.status) && !refusal.note : !refusal;
+    const isSse = outgoing.isWaiting() && (this.sseEndpoint || (isWorthTryingSse && (await this.openSseTransport())));
+    return isSse ? this.deliver(outgoing) : delivered;
   }
 
   /** Opens the server's event stream again, if an outage ended it. */
@@ -96,15 +96,15 @@ export class HttpSession {
     if (this.hadStream && !this.listening) this.listen();
   }
 
-  /** Lets go of a session that the server has forgotten. */
+  /** Drops a session that the server has forgotten. */
   abandon(): void {
-    this.life.abort();
+    this.lifetime.abort();
   }
 
   async close(): Promise<void> {
     this.abandon();
     if (!this.id.value || this.state === 'lost') return;
-    const signal = AbortSignal.timeout(FAREWELL_MS);
+    const signal = AbortSignal.timeout(TERMINATE_TIMEOUT_MS);
     await (await this.send({ method: 'DELETE', signal }, this.headers.ofSession)).response.body?.cancel();
   }
 
@@ -127,60 +127,60 @@ export class HttpSession {
   private async deliver(outgoing: Outgoing, onStream?: () => Promise<void>): Promise<boolean> {
     const { line, message, signal, keys } = outgoing;
     const isHandshake = message.method === 'initialize';
-    const isOld = Boolean(this.oldEndpoint);
+    const isSse = Boolean(this.sseEndpoint);
     try {
-      const request = { method: 'POST', url: this.oldEndpoint, body: line, signal };
+      const request = { method: 'POST', url: this.sseEndpoint, body: line, signal };
       const { response, note } = await this.send(request, this.headers.of(message), isHandshake);
       if (!response.ok) throw this.refusal(response.status, await response.text(), isHandshake, note);
-      if (isOld || !keys.length) {
-        // Nothing is owed here, and a server may hold the response open.
-        this.take(response, outgoing).catch((error: unknown) => this.interrupted(error, signal));
-        return isOld;
+      if (isSse || !keys.length) {
+        // No reply is expected here, and a server may hold the response open.
+        this.readResponse(response, outgoing).catch((error: unknown) => this.interrupted(error, signal));
+        return isSse;
       }
       if (isEventStream(response)) void onStream?.();
-      await this.take(response, outgoing);
-      return outgoing.isWaiting() && (await this.mayReplyApart(response, outgoing));
+      await this.readResponse(response, outgoing);
+      return outgoing.isWaiting() && (await this.mayReplyOnStream(response, outgoing));
     } catch (error) {
-      if (!signal.aborted) this.doubt();
+      if (!signal.aborted) this.markSuspect();
       throw error;
     } finally {
-      if (message.method === 'notifications/initialized' && !isOld) this.listen();
+      if (message.method === 'notifications/initialized' && !isSse) this.listen();
     }
   }
 
   private refusal(status: number, body: string, isHandshake: boolean, note?: string): HttpStatusError {
-    const hasSession = !isHandshake && Boolean(this.id.value ?? this.oldEndpoint);
+    const hasSession = !isHandshake && Boolean(this.id.value ?? this.sseEndpoint);
     const isLost = hasSession && forgetsSession(status, body);
     if (isLost) this.state = 'lost';
     return new HttpStatusError(status, body, isLost, note);
   }
 
-  private doubt(): void {
-    if (this.state === 'fine' && this.id.value) this.state = 'doubtful';
+  private markSuspect(): void {
+    if (this.state === 'ok' && this.id.value) this.state = 'suspect';
   }
 
   private interrupted(error: unknown, signal: AbortSignal): void {
     if (signal.aborted) return;
-    this.doubt();
+    this.markSuspect();
     this.events.note(`An event stream was lost: ${this.http.redact((error as Error).message)}`);
   }
 
   /** Both SDKs take a reply from the server's own event stream too. */
-  private async mayReplyApart({ status }: Response, { keys }: Outgoing): Promise<boolean> {
+  private async mayReplyOnStream({ status }: Response, { keys }: Outgoing): Promise<boolean> {
     // Some servers send that stream's headers only with its first event.
     if (!(await Promise.race([this.listening, sleep(LATE_REPLY_MS, true, { ref: false })]))) return false;
     if (status !== 202) return sleep(LATE_REPLY_MS, false);
-    this.events.note(REPLY_COMES_APART);
-    for (const key of keys) this.apart.add(key);
+    this.events.note(REPLY_ON_STREAM);
+    for (const key of keys) this.awaitedOnStream.add(key);
     return true;
   }
 
-  /** Reads a response. A stream is taken up again after its last event for as long as a reply is due. */
-  private async take(first: Response, outgoing: Outgoing): Promise<void> {
+  /** A stream is resumed after its last event for as long as a reply is due. */
+  private async readResponse(first: Response, outgoing: Outgoing): Promise<void> {
     if (!isEventStream(first)) {
       const body = await first.text();
-      const isOwed = outgoing.keys.length && !this.oldEndpoint && first.status !== 202;
-      if (isOwed ? body.trim() : body.includes('"jsonrpc"')) this.events.text(body, outgoing);
+      const expectsReply = outgoing.keys.length && !this.sseEndpoint && first.status !== 202;
+      if (expectsReply ? body.trim() : body.includes('"jsonrpc"')) this.events.text(body, outgoing);
       return;
     }
     const resumption: Resumption = { delayMs: RECONNECT_MS };
@@ -188,7 +188,7 @@ export class HttpSession {
       await this.read(response, resumption, outgoing).catch((error: unknown) => {
         if (resumption.lastEventId === undefined) throw error;
       });
-      if (!outgoing.isWaiting() || resumption.lastEventId === undefined || this.oldEndpoint) return;
+      if (!outgoing.isWaiting() || resumption.lastEventId === undefined || this.sseEndpoint) return;
       // As the SDKs do, each break gets two attempts.
       const reopen = (): Promise<Response> => this.reopen(resumption, outgoing.signal);
       response = await reopen().then((next) => (next.ok || failures++ ? next : reopen()), reopen);
@@ -206,7 +206,7 @@ export class HttpSession {
       if (event === 'message' && data) this.events.text(data, outgoing);
       await this.events.ready();
       const isOpening = /^(initialize|server\/discover)$/.test(String(outgoing?.message.method));
-      if (event === 'endpoint' && isOpening && !this.oldEndpoint && !this.id.value)
+      if (event === 'endpoint' && isOpening && !this.sseEndpoint && !this.id.value)
         return this.events.note(STREAMS_ON_POST);
     }
   }
@@ -228,50 +228,50 @@ export class HttpSession {
     return response;
   }
 
-  /** Holds the optional stream on which a server speaks outside any request. */
+  /** Keeps open the optional stream for messages outside any request. */
   private listen(): void {
-    const { signal } = this.life;
+    const { signal } = this.lifetime;
     const resumption: Resumption = { delayMs: RECONNECT_MS };
     const opened = this.openStream(signal);
-    const hold = async (): Promise<void> => {
+    const consume = async (): Promise<void> => {
       for (let response = await opened; response.ok; response = await this.reopen(resumption, signal)) {
         this.hadStream = true;
         await this.read(response, resumption).catch((error: unknown) => this.interrupted(error, signal));
-        this.doubt();
+        this.markSuspect();
       }
     };
     this.listening = opened.then(
       ({ ok }) => ok,
       () => false,
     );
-    void hold()
+    void consume()
       .catch((error: unknown) => this.interrupted(error, signal))
       .then(() => {
         this.listening = undefined;
-        this.events.streamEnded((key) => this.apart.has(key));
+        this.events.streamEnded((key) => this.awaitedOnStream.has(key));
       });
   }
 
-  /** Resolves with whether the server speaks the old transport, which names where to post in an event. */
-  private openOldTransport(): Promise<boolean> {
+  /** Resolves with whether the server speaks HTTP+SSE, which names where to post in an event. */
+  private openSseTransport(): Promise<boolean> {
     const attempt = new AbortController();
-    const signal = AbortSignal.any([this.life.signal, attempt.signal]);
+    const signal = AbortSignal.any([this.lifetime.signal, attempt.signal]);
     const timer = setTimeout(() => attempt.abort(), 2 * SILENT_STREAM_MS).unref();
     return new Promise((resolve) => {
       let isOpen = false;
-      const hold = async (): Promise<void> => {
+      const consume = async (): Promise<void> => {
         const response = await this.openStream(signal);
         for await (const item of isEventStream(response) ? this.eventsIn(response) : []) {
           if ('retry' in item || !item.data) continue;
           if (item.event === 'message') this.events.text(item.data);
           await this.events.ready();
           if (item.event !== 'endpoint') continue;
-          this.oldEndpoint = this.http.endpoint(item.data);
+          this.sseEndpoint = this.http.endpoint(item.data);
           clearTimeout(timer);
           resolve((isOpen = true));
         }
       };
-      void hold()
+      void consume()
         .catch((error: unknown) => this.interrupted(error, signal))
         .then(() => {
           resolve(false);

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../../util/json/json.js';
 import { paramHeaders } from '../../transport/features/param-headers.js';
+import { fieldsOf } from '../../transport/wire/messages.js';
 
 /** What a request is about, which goes into `Mcp-Name`. */
 function subjectOf(method: string, params: JsonObject): unknown {
@@ -8,12 +9,9 @@ function subjectOf(method: string, params: JsonObject): unknown {
   return method.startsWith('tasks/') ? params.taskId : undefined;
 }
 
-export const paramsOf = ({ params }: JsonObject): JsonObject => (isObject(params) ? params : {});
-
 /** The revision that a message names in its envelope, as all do from 2026-07-28 on. */
 export function envelopeVersion(message: JsonObject): string | undefined {
-  const { _meta } = paramsOf(message);
-  const version = isObject(_meta) && _meta['io.modelcontextprotocol/protocolVersion'];
+  const version = fieldsOf(fieldsOf(message.params)._meta)['io.modelcontextprotocol/protocolVersion'];
   return typeof version === 'string' ? version : undefined;
 }
 
@@ -31,7 +29,7 @@ export class McpHeaders {
     if (method === 'initialize') return {};
     const version = envelopeVersion(message);
     if (!version) return this.ofSession;
-    const params = paramsOf(message);
+    const params = fieldsOf(message.params);
     const name = subjectOf(method, params);
     // Mcp-Name is encoded as a parameter is.
     const [encodedName] = Object.values(paramHeaders({ 'x-mcp-header': 'name' }, name));

@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../util/errors.js';
 import { plural } from '../../util/format.js';
 import { LATE_STDERR_MS } from '../../transport/wire/call-logs.js';
-import { STOP_SIGNALS } from './ending.js';
+import { STOP_SIGNALS } from '../system.js';
 import type { Load, ThreadData, ThreadReport, ThreadTask } from './recorder-thread.js';
 import type { Step, Stream } from './session-log.js';
 import { warn, warnOnce } from './warn.js';
@@ -17,7 +17,7 @@ const MAX_DELIVERY_LOAD = 2_000_000;
 const MAX_BACKLOG = 16_000_000;
 /** Stderr is never held back, and a flood of it must not crowd out the calls. */
 const MAX_STDERR_BACKLOG = 8_000_000;
-/** How long the log may still take once a signal has asked us to hurry. */
+/** How long the log may still take after a stop signal. */
 const LAST_WRITE_MS = 10_000;
 
 function countLines(chunk: Buffer): number {
@@ -31,7 +31,7 @@ export class Recorder {
   private steps: Step[] = [];
   private chunks: Buffer[] = [];
   private timer?: NodeJS.Timeout;
-  /** The load of `steps`, and that of all which is not yet logged. */
+  /** The load of `steps`. `backlog` is that of everything not yet logged. */
   private queued: Load = { messages: 0, stderr: 0 };
   private readonly backlog: Load = { messages: 0, stderr: 0 };
   private readonly waiters: (() => void)[] = [];
@@ -39,7 +39,7 @@ export class Recorder {
   private tokenCount = 0;
   private logged = 0;
   private isFinished = false;
-  /** Why the thread gave up before the log was complete. */
+  /** Why the thread stopped before the log was complete. */
   private fault?: string;
   private onFinished?: () => void;
 
@@ -65,7 +65,7 @@ export class Recorder {
     });
   }
 
-  passed(kind: Stream, chunk: Buffer): void {
+  record(kind: Stream, chunk: Buffer): void {
     if (this.isFinished) return;
     if (kind === 'stderr') {
       if (this.backlog.stderr > MAX_STDERR_BACKLOG) {
@@ -92,7 +92,7 @@ export class Recorder {
   /** Pauses a stream while the log is behind. A piped stream goes at the pace of its slowest destination. */
   pace(source: Readable): void {
     const write = (_chunk: Buffer, _encoding: string, done: () => void): void => this.whenReady(done);
-    // A pipe costs every call time, so it is laid only when first needed.
+    // A pipe costs every call time, so it is attached only when first needed.
     const check = (): void => {
       if (this.isBehind) source.off('data', check).pipe(new Writable({ objectMode: true, highWaterMark: 2, write }));
     };
@@ -100,7 +100,7 @@ export class Recorder {
   }
 
   /** Keeps a sign-in's tokens out of the log from here on. The list only ever grows. */
-  hide(tokens: string[]): void {
+  addSecrets(tokens: string[]): void {
     if (tokens.length > this.tokenCount) this.queue({ time: Date.now(), kind: 'tokens', tokens });
     this.tokenCount = tokens.length;
   }
@@ -123,16 +123,16 @@ export class Recorder {
     this.thread.postMessage({ steps, bytes, load } satisfies ThreadTask, [bytes.buffer]);
   }
 
-  /** Resolves when the log is complete, or what it lacks was said. Calls that are still running end with `reason`. */
+  /** Resolves when the log is complete, or its gaps have been reported. Calls that are still running end with `reason`. */
   async close(reason: string): Promise<void> {
     this.queue({ time: Date.now(), kind: 'closed', reason });
     this.flush();
-    const hurry = (): void => {
-      // SIGKILL may be next, and then nothing can be said.
+    const onSignal = (): void => {
+      // SIGKILL may be next, after which nothing can be printed.
       if (!this.isFinished) warnOnce('The log is still being written. Killing the tap now loses its last calls.');
       setTimeout(() => this.finish('the tap was told to stop'), LAST_WRITE_MS);
     };
-    for (const signal of STOP_SIGNALS) process.on(signal, hurry);
+    for (const signal of STOP_SIGNALS) process.on(signal, onSignal);
     if (!this.isFinished) await new Promise<void>((resolve) => (this.onFinished = resolve));
     if (this.fault) warn(`The traffic log is incomplete: logging stopped after ${plural(this.logged, 'call')}.`);
   }

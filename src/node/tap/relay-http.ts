@@ -2,7 +2,9 @@ import { ServerHttp } from '../http/server-http.js';
 import { showPage } from '../oauth/show-page.js';
 import { LineSplitter } from '../servers/lines.js';
 import { describeServer, type HttpConfig } from '../servers/server-config.js';
-import { endedBy, type Ending, GRACE_MS, STOP_SIGNALS } from './ending.js';
+import { GRACE_MS } from '../servers/process-tree.js';
+import { STOP_SIGNALS } from '../system.js';
+import { endedBy, type Ending } from './ending.js';
 import { HttpRelay } from './http-relay.js';
 import type { Recorder } from './recorder.js';
 import { warnOnce } from './warn.js';
@@ -26,8 +28,8 @@ export async function relayHttp(config: HttpConfig, recorder: Recorder): Promise
     toAgent(text) {
       const line = Buffer.from(text);
       process.stdout.write(line);
-      recorder.hide(http.tokens);
-      recorder.passed('server', line);
+      recorder.addSecrets(http.tokens);
+      recorder.record('server', line);
       lastReplies?.refresh();
     },
     failed: (...fault) => recorder.failed(...fault),
@@ -37,7 +39,7 @@ export async function relayHttp(config: HttpConfig, recorder: Recorder): Promise
   let stopped: Ending | undefined;
   const finish = (): void => end(stopped ?? { code: 0, reason: 'The agent disconnected before the server replied.' });
   const lines = new LineSplitter((line) => {
-    recorder.passed('client', Buffer.from(`${line}\n`));
+    recorder.record('client', Buffer.from(`${line}\n`));
     relay.fromAgent(line);
   });
   process.stdin.on('data', (chunk: Buffer) => lines.push(chunk));

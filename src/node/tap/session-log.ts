@@ -7,14 +7,13 @@ import { checkOutput } from '../../transport/features/output-check.js';
 import { CallTracker, type Identity } from '../../transport/wire/call-tracker.js';
 import { redactMessage } from '../../transport/wire/redact-message.js';
 import { runInVm } from '../run-in-vm.js';
-import { LineSplitter } from '../servers/lines.js';
+import { LineSplitter, MAX_STDERR_LINE_BYTES } from '../servers/lines.js';
 import { redactorFor } from '../secrets/server-redactor.js';
 import { describeServer, type ServerConfig } from '../servers/server-config.js';
 import type { LogWriter } from './log-writer.js';
 import { MessageLines } from './message-lines.js';
 import { warn, warnOnce } from './warn.js';
 
-const MAX_STDERR_LINE_BYTES = 64_000;
 const TOO_LARGE = `was passed on, but not logged: it is over ${formatSize(MAX_LINE_BYTES)}.`;
 
 export interface SessionFacts {
@@ -24,7 +23,7 @@ export interface SessionFacts {
 
 export type Stream = 'client' | 'server' | 'stderr';
 
-/** Something that passed the tap. Its bytes are the next `length` of the delivery. */
+/** One event in the traffic. Its bytes are the next `length` of the delivery. */
 export type Step = { time: number } & (
   | { kind: Stream; length: number }
   /** The request with this id, as JSON text, will get no reply from the server. */
@@ -39,28 +38,12 @@ export interface Delivery {
   bytes: Uint8Array;
 }
 
-interface Reader {
-  push(chunk: Buffer): void;
-  flush(): void;
-}
-
-function stderrReader(onLine: (line: string) => void): Reader {
-  const lines = new LineSplitter(onLine);
-  return {
-    flush: () => lines.flush(),
-    push(chunk) {
-      lines.push(chunk);
-      if (lines.buffered > MAX_STDERR_LINE_BYTES) lines.flush();
-    },
-  };
-}
-
-/** Turns a byte stream into messages. Other lines are the server's noise, and none of our business. */
+/** Turns a byte stream into messages. Other lines are ignored. */
 function messageReader(
   onMessage: (message: JsonObject, text: string) => void,
   onSkipped: (replyId?: string) => void,
   hide?: Redact,
-): Reader {
+): MessageLines {
   const onLine = (line: string): void => {
     try {
       const text = hide ? redactMessage(line, hide) : line;
@@ -75,7 +58,7 @@ function messageReader(
 
 /** Finds the session and its calls in traffic that was already passed on, and logs them. */
 export class SessionLog {
-  /** When the traffic that is being read passed. */
+  /** The time at which the current step passed the tap. */
   private time = 0;
   private who: Identity = {};
   private described?: Identity;
@@ -103,12 +86,13 @@ export class SessionLog {
     () => this.time,
     true,
   );
-  private readonly readers: Record<Stream, Reader>;
+  private readonly readers: Record<Stream, MessageLines | LineSplitter>;
 
   constructor(
     private readonly writer: LogWriter,
     private readonly facts: SessionFacts,
   ) {
+    const { tracker } = this;
     const hide = redactorFor(facts.server, () => this.tokens);
     this.readers = {
       client: messageReader(
@@ -123,7 +107,7 @@ export class SessionLog {
         (replyId) => this.skippedFromServer(replyId),
         hide,
       ),
-      stderr: stderrReader((line) => this.tracker.wantsStderr && this.tracker.fromStderr(hide(line))),
+      stderr: new LineSplitter((line) => tracker.wantsStderr && tracker.fromStderr(hide(line)), MAX_STDERR_LINE_BYTES),
     };
   }
 
@@ -141,7 +125,7 @@ export class SessionLog {
         offset += step.length;
       }
     }
-    this.tracker.settle();
+    this.tracker.flush();
     if (this.hasCalls || (this.facts.server.name ?? this.who.serverName) !== undefined) this.describe();
     return this.checked.then(() => this.writer.flush());
   }

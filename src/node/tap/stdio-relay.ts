@@ -1,10 +1,10 @@
 import spawn from 'cross-spawn';
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable } from 'node:stream';
-import { killTree } from '../servers/process-tree.js';
+import { describeExit, describeSpawnError, GRACE_MS, killTree } from '../servers/process-tree.js';
 import { environmentOf, type StdioConfig } from '../servers/server-config.js';
-import { IS_WINDOWS } from '../system.js';
-import { endedBy, type Ending, GRACE_MS, STOP_SIGNALS } from './ending.js';
+import { hasCode, IS_WINDOWS, STOP_SIGNALS } from '../system.js';
+import { endedBy, type Ending } from './ending.js';
 import type { Recorder } from './recorder.js';
 import { warnOnce } from './warn.js';
 
@@ -33,9 +33,9 @@ export function relayStdio({ command, args, cwd, ...variables }: StdioConfig, re
   process.stdin.pipe(child.stdin);
   child.stdout.pipe(process.stdout, { end: false });
   child.stderr.pipe(process.stderr, { end: false });
-  process.stdin.on('data', (chunk: Buffer) => recorder.passed('client', chunk));
-  child.stdout.on('data', (chunk: Buffer) => recorder.passed('server', chunk));
-  child.stderr.on('data', (chunk: Buffer) => recorder.passed('stderr', chunk));
+  process.stdin.on('data', (chunk: Buffer) => recorder.record('client', chunk));
+  child.stdout.on('data', (chunk: Buffer) => recorder.record('server', chunk));
+  child.stderr.on('data', (chunk: Buffer) => recorder.record('stderr', chunk));
   recorder.pace(process.stdin);
   recorder.pace(child.stdout);
 
@@ -61,12 +61,10 @@ export function relayStdio({ command, args, cwd, ...variables }: StdioConfig, re
   return new Promise((resolve) => {
     child.on('error', (error: NodeJS.ErrnoException) => {
       if (error.syscall === 'kill') return warnOnce(`Cannot signal the server: ${error.message}`);
-      const isMissing = error.code === 'ENOENT';
-      const cause = isMissing ? 'the command or its working folder was not found' : error.message;
-      const reason = `Cannot start "${command}": ${cause}.`;
+      const reason = describeSpawnError(command, error);
       warnOnce(reason);
       // The codes that shells use.
-      resolve({ code: isMissing ? 127 : 126, reason });
+      resolve({ code: hasCode(error, 'ENOENT') ? 127 : 126, reason });
     });
     child.once('exit', () => {
       // What exited may be only a wrapper. Closing the pipes of the server behind it would kill that at its next write.
@@ -76,12 +74,9 @@ export function relayStdio({ command, args, cwd, ...variables }: StdioConfig, re
         setTimeout(() => child.stderr.destroy(), QUIET_MS * 2).unref();
       }, GRACE_MS).unref();
     });
-    child.once('close', (code, signal) =>
-      resolve(
-        signal
-          ? endedBy(signal, `The server was stopped by ${signal}.`)
-          : { code: code ?? 1, reason: `The server exited with code ${code}.` },
-      ),
-    );
+    child.once('close', (code, signal) => {
+      const reason = describeExit(child);
+      resolve(signal ? endedBy(signal, reason) : { code: code ?? 1, reason });
+    });
   });
 }

@@ -1,21 +1,19 @@
 import type { Channel, OpenChannel } from '../../transport/links/channel.js';
-import { isObject, type JsonObject, jsonInText } from '../../util/json/json.js';
+import { fieldsOf } from '../../transport/wire/messages.js';
+import { type JsonObject, jsonInText } from '../../util/json/json.js';
 
 /** A file's clock is coarser than ours, and a server may finish a write just after its reply. */
 const BEFORE_MS = 10;
 const AFTER_MS = 40;
 const KEPT_MS = 10_000;
 
-function messageIn(text = ''): JsonObject {
-  const message = jsonInText(text);
-  return isObject(message) ? message : {};
-}
+const messageIn = (text = ''): JsonObject => fieldsOf(jsonInText(text));
 
 /** A subscription stays open while the server is idle. */
 const isWork = ({ id, method }: JsonObject): boolean =>
   id !== undefined && method !== undefined && method !== 'subscriptions/listen';
 
-/** When the servers were at work: starting, answering a request, or stopping. */
+/** When the servers were busy: starting, answering a request, or stopping. */
 export class Activity {
   private spans: { from: number; to: number }[] = [];
 
@@ -23,8 +21,8 @@ export class Activity {
     return this.spans.some(({ from, to }) => time >= from - BEFORE_MS && time <= to + AFTER_MS);
   }
 
-  /** The same channels, with their work noted here. */
-  follow(open: OpenChannel): OpenChannel {
+  /** Wraps `open`, to record when its channels are busy. */
+  track(open: OpenChannel): OpenChannel {
     return (onFrame): Channel => {
       const pending = new Map<unknown, () => void>();
       const end = (id: unknown): void => {
@@ -46,7 +44,7 @@ export class Activity {
         onFrame(frame);
       });
       return {
-        hold: (isHeld) => channel.hold?.(isHeld),
+        setPaused: (isPaused) => channel.setPaused?.(isPaused),
         send(frame) {
           if (frame.type === 'abort') end(frame.id);
           else if (frame.type === 'fetch' && isWork(messageIn(frame.body))) begin(frame.id);
@@ -54,7 +52,7 @@ export class Activity {
             const message = messageIn(frame.line);
             // An older server may never answer the probe that came before its handshake.
             if (message.method === 'notifications/initialized') endAll();
-            if (message.method === 'notifications/cancelled' && isObject(message.params)) end(message.params.requestId);
+            if (message.method === 'notifications/cancelled') end(fieldsOf(message.params).requestId);
             if (isWork(message)) begin(message.id);
           }
           channel.send(frame);

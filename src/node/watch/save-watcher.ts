@@ -3,15 +3,16 @@ import type { Stats } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf } from '../../util/errors.js';
 import { MAX_PATHS, type Sources, TOO_MANY } from './sources.js';
+import { hasCode } from '../system.js';
 
-/** Saves this close together are one. */
-const QUIET_MS = 120;
+/** Saves this close together are reported as one burst. */
+const DEBOUNCE_MS = 120;
 
 interface Listener {
   /** Whether a change at that time counts. */
   isSave(file: string, time: number): boolean;
   onBurst(files: string[]): void;
-  /** Nothing follows this. */
+  /** Watching has stopped for good. */
   onFailure(cause: string): void;
 }
 
@@ -22,7 +23,7 @@ export class SaveWatcher {
   private watcher?: FSWatcher;
   private isStopped = false;
   private readonly saved = new Set<string>();
-  private quiet?: NodeJS.Timeout;
+  private debounce?: NodeJS.Timeout;
 
   constructor(
     private readonly sources: Sources[],
@@ -33,7 +34,7 @@ export class SaveWatcher {
 
   async stop(): Promise<void> {
     this.isStopped = true;
-    clearTimeout(this.quiet);
+    clearTimeout(this.debounce);
     await this.watcher?.close();
   }
 
@@ -51,11 +52,11 @@ export class SaveWatcher {
         if (found !== undefined && ++found > MAX_PATHS) fail(new Error(TOO_MANY));
         // The first pass lists every file, and one of them may have been saved since it began.
         const isOld = found !== undefined && event === 'add' && (stats?.ctimeMs ?? 0) < startedAt;
-        if (!isOld && !event.endsWith('Dir')) this.note(resolve(path), stats);
+        if (!isOld && !event.endsWith('Dir')) this.onChange(resolve(path), stats);
       });
       watcher.on('error', (error) => {
-        // A folder that went while it was being read.
-        if ((error as NodeJS.ErrnoException).code === 'ENOENT') return;
+        // A folder was deleted while it was being read.
+        if (hasCode(error, 'ENOENT')) return;
         this.fail(error);
         done();
       });
@@ -66,19 +67,19 @@ export class SaveWatcher {
     });
   }
 
-  private note(file: string, stats?: Stats): void {
+  private onChange(file: string, stats?: Stats): void {
     if (this.isStopped || !this.sources.some((it) => it.has(file))) return;
     // The file's own time is the more exact, unless its disk has another clock.
     const now = Date.now();
     const time = stats && Math.abs(now - stats.ctimeMs) < 1000 ? stats.ctimeMs : now;
     if (!this.listener.isSave(file, time)) return;
     this.saved.add(file);
-    clearTimeout(this.quiet);
-    this.quiet = setTimeout(() => {
+    clearTimeout(this.debounce);
+    this.debounce = setTimeout(() => {
       const files = [...this.saved];
       this.saved.clear();
       this.listener.onBurst(files);
-    }, QUIET_MS);
+    }, DEBOUNCE_MS);
   }
 
   private fail(error: unknown): void {

@@ -4,6 +4,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { isInspectorFile } from '../../project/paths.js';
+import { ifPresent } from '../node-files.js';
 import type { ServerConfig, StdioConfig, WatchPatterns } from '../servers/server-config.js';
 
 export const MAX_PATHS = 20_000;
@@ -12,8 +13,8 @@ export const TOO_MANY = `The source has more than ${MAX_PATHS.toLocaleString('en
 const CODE =
   /\.([cm]?[jt]s|[jt]sx|py|go|rs|rb|php|java|kts?|scala|clj|[cf]s|swift|dart|exs?|erl|hs|lua|pl|r|jl|zig|[ch](pp)?|cc|sh|ps1)$|^\.env$/i;
 /** What editors and running programs leave beside the source. */
-const LITTER = /~$|^\.?#|^\.DS_Store$|\.(sw[a-p]|tmp(\..*)?|log|pid|pyc|db|sqlite3?)$|-(wal|shm|journal)$/i;
-const FOREIGN_FOLDER = /^(\..*|node_modules|__pycache__|venv|site-packages)$/;
+const JUNK_FILE = /~$|^\.?#|^\.DS_Store$|\.(sw[a-p]|tmp(\..*)?|log|pid|pyc|db|sqlite3?)$|-(wal|shm|journal)$/i;
+const SKIPPED_FOLDER = /^(\..*|node_modules|__pycache__|venv|site-packages)$/;
 
 export const isCode = (file: string): boolean => CODE.test(basename(file));
 
@@ -23,14 +24,14 @@ export function pathIn(folder: string, path: string): string | undefined {
   return inner === '..' || inner.startsWith('../') || isAbsolute(inner) ? undefined : inner;
 }
 
-/** Some of the files under one folder. Its tests take paths relative to that. */
+/** Some of the files under one folder. Its predicates get paths relative to `base`. */
 interface Tree {
   base: string;
-  enters(folder: string): boolean;
-  takes(file: string): boolean;
+  includesFolder(folder: string): boolean;
+  includesFile(file: string): boolean;
 }
 
-const isOwnFolder = (folder: string): boolean => !folder.split('/').some((name) => FOREIGN_FOLDER.test(name));
+const isSourceFolder = (folder: string): boolean => !folder.split('/').some((name) => SKIPPED_FOLDER.test(name));
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 const nearestFolder = (path: string): string =>
   isFolder(path) || dirname(path) === path ? path : nearestFolder(dirname(path));
@@ -38,8 +39,8 @@ const real = (path: string): string => (existsSync(path) ? realpathSync.native(p
 
 const oneFile = (file: string): Tree => ({
   base: dirname(file),
-  enters: () => false,
-  takes: (name) => name === basename(file),
+  includesFolder: () => false,
+  includesFile: (name) => name === basename(file),
 });
 
 function projectCode(root: string): Tree {
@@ -47,8 +48,8 @@ function projectCode(root: string): Tree {
   const rules = ignore({ allowRelativePaths: true }).add(existsSync(file) ? readFileSync(file, 'utf8') : '');
   return {
     base: root,
-    enters: (folder) => isOwnFolder(folder) && !rules.ignores(`${folder}/`),
-    takes: (path) => isCode(path) && (basename(path) === '.env' || !rules.ignores(path)),
+    includesFolder: (folder) => isSourceFolder(folder) && !rules.ignores(`${folder}/`),
+    includesFile: (path) => isCode(path) && (basename(path) === '.env' || !rules.ignores(path)),
   };
 }
 
@@ -57,13 +58,16 @@ function codeBeside(script: string, root: string): Tree[] {
   const base = dirname(script);
   const inProject = pathIn(root, base);
   if (inProject === '') return [];
-  return [{ base, enters: (folder) => inProject !== undefined && isOwnFolder(folder), takes: isCode }];
+  return [
+    { base, includesFolder: (folder) => inProject !== undefined && isSourceFolder(folder), includesFile: isCode },
+  ];
 }
 
 /** A file, a folder or a glob. */
 function treeOf(pattern: string, folder: string): Tree {
   const path = real(resolve(folder, pattern));
-  if (isFolder(path)) return { base: path, enters: isOwnFolder, takes: (file) => !LITTER.test(basename(file)) };
+  if (isFolder(path))
+    return { base: path, includesFolder: isSourceFolder, includesFile: (file) => !JUNK_FILE.test(basename(file)) };
   // A folder that exists is no pattern, though its name may hold brackets, as "Program Files (x86)" does.
   const known = nearestFolder(path);
   const { base, glob } = picomatch.scan(pathIn(known, path) ?? '');
@@ -71,14 +75,14 @@ function treeOf(pattern: string, folder: string): Tree {
   const matches = picomatch(glob, { dot: true });
   return {
     base: real(resolve(known, base)),
-    enters: (inner) => isOwnFolder(inner) && /\/|\*\*/.test(glob),
-    takes: (file) => matches(file) && !LITTER.test(basename(file)),
+    includesFolder: (inner) => isSourceFolder(inner) && /\/|\*\*/.test(glob),
+    includesFile: (file) => matches(file) && !JUNK_FILE.test(basename(file)),
   };
 }
 
-function holds({ base, enters, takes }: Tree, file: string): boolean {
+function contains({ base, includesFolder, includesFile }: Tree, file: string): boolean {
   const path = pathIn(base, file);
-  return Boolean(path && takes(path) && (!path.includes('/') || enters(dirname(path))));
+  return Boolean(path && includesFile(path) && (!path.includes('/') || includesFolder(dirname(path))));
 }
 
 /** A script counts before it exists, since it may not be built yet. An installed program such as `node` does not. */
@@ -88,7 +92,7 @@ function filesNamedBy({ command, args, cwd = '.' }: StdioConfig, root: string): 
   return [...(isOwnProgram ? [command] : []), ...args]
     .map(fileOf)
     .filter((file) => (existsSync(file) ? statSync(file).isFile() : isCode(file) && pathIn(root, file)))
-    .filter((file) => !LITTER.test(basename(file)));
+    .filter((file) => !JUNK_FILE.test(basename(file)));
 }
 
 /** The files that make up one server. */
@@ -99,7 +103,7 @@ export class Sources {
   private readonly trees: Tree[];
   private readonly excluded: Tree[];
 
-  /** @param chosen Takes the place of the project's code. A pattern that starts with `!` leaves files out. */
+  /** @param chosen Watched instead of the project's code. A pattern that starts with `!` leaves files out. */
   constructor(
     private readonly root: string,
     config: ServerConfig,
@@ -120,40 +124,38 @@ export class Sources {
     this.trees.push(...this.named.map(oneFile));
   }
 
-  /** Where to start looking. The project stands for the folders in it, which a build may delete and make again. */
+  /** Where to start looking. The project's root covers the folders in it, which a build may delete and make again. */
   get folders(): string[] {
     return [...new Set(this.trees.map(({ base }) => (pathIn(this.root, base) === undefined ? base : this.root)))];
   }
 
   has(file: string): boolean {
-    const isIn = (tree: Tree): boolean => holds(tree, file);
+    const isIn = (tree: Tree): boolean => contains(tree, file);
     return this.trees.some(isIn) && !this.excluded.some(isIn) && !isInspectorFile(pathIn(this.root, file) ?? '');
   }
 
   mayContain(folder: string): boolean {
-    return this.trees.some(({ base, enters }) => {
+    return this.trees.some(({ base, includesFolder }) => {
       const path = pathIn(base, folder);
-      return pathIn(folder, base) !== undefined || (path !== undefined && enters(path));
+      return pathIn(folder, base) !== undefined || (path !== undefined && includesFolder(path));
     });
   }
 
-  /** When its code last changed, or 0. Any other file may be the server's own data. */
-  async codeChangedAt(): Promise<number> {
-    const unlessGone = (error: NodeJS.ErrnoException): undefined => {
-      if (!['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM'].includes(error.code ?? '')) throw error;
-    };
+  /** Milliseconds since its code last changed. Any other file may be the server's own data. */
+  async codeAge(): Promise<number> {
+    const unreadable = ['ENOTDIR', 'EACCES', 'EPERM'];
     const folders = this.folders;
     const files: string[] = [];
     for (const folder of folders) {
-      for (const entry of (await readdir(folder, { withFileTypes: true }).catch(unlessGone)) ?? []) {
+      for (const entry of (await ifPresent(readdir(folder, { withFileTypes: true }), ...unreadable)) ?? []) {
         const path = join(folder, entry.name);
         if (entry.isDirectory() && this.mayContain(path)) folders.push(path);
         else if (entry.isFile() && this.has(path) && (isCode(path) || path === this.program)) files.push(path);
       }
       if (folders.length + files.length > MAX_PATHS) throw new Error(TOO_MANY);
     }
-    const stats = await Promise.all(files.map((file) => stat(file).catch(unlessGone)));
+    const stats = await Promise.all(files.map((file) => ifPresent(stat(file), ...unreadable)));
     // Not `mtime`, which a copy or a move keeps.
-    return Math.max(0, ...stats.map((found) => found?.ctimeMs ?? 0));
+    return Date.now() - Math.max(0, ...stats.map((found) => found?.ctimeMs ?? 0));
   }
 }

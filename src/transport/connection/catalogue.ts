@@ -22,14 +22,14 @@ export interface Refreshed {
 
 const RETRY_DELAYS_MS = [250, 1000];
 
-/** One cached list of one server. It belongs to a target, so other headers never share it. */
+/** One cached list of one server. Each target has its own, so targets with different headers never share a cache. */
 export class Catalogue<T> extends Signal<CatalogueState<T>> {
   private requestedAt = -Infinity;
   private generation = 0;
   private inFlight?: Promise<T[]>;
   private waiting?: Promise<T[]>;
   /** A throttled refresh has been asked for since the last request went out. */
-  private isOwed = false;
+  private isPending = false;
 
   constructor(
     private readonly list: () => Promise<Listing<T>>,
@@ -53,24 +53,24 @@ export class Catalogue<T> extends Signal<CatalogueState<T>> {
     this.onRefresh({ reason, usedCache, throttled: wait > 0 });
     if (usedCache) return Promise.resolve(items);
     if (wait <= 0) return this.fetch();
-    this.isOwed = true;
+    this.isPending = true;
     this.value = { ...this.value, activity: 'throttled' };
     return (this.waiting ??= sleep(wait).then(() => {
       this.waiting = undefined;
-      return this.isOwed ? this.fetch() : (this.inFlight ?? this.value.items);
+      return this.isPending ? this.fetch() : (this.inFlight ?? this.value.items);
     }));
   }
 
   private fetch(): Promise<T[]> {
     const generation = ++this.generation;
     this.requestedAt = Date.now();
-    this.isOwed = false;
+    this.isPending = false;
     this.value = { ...this.value, activity: 'updating' };
     const finish = (state: Partial<CatalogueState<T>>): void => {
       // An answer that a newer request has overtaken must not replace that one's.
       if (generation !== this.generation) return;
       this.inFlight = undefined;
-      this.value = { ...this.value, ...state, activity: this.isOwed ? 'throttled' : 'idle' };
+      this.value = { ...this.value, ...state, activity: this.isPending ? 'throttled' : 'idle' };
     };
     return (this.inFlight = this.listWithRetries().then(
       ({ items, faults, ttlMs }) => {

@@ -13,13 +13,13 @@ function waitAfter({ status, failure }: Outcome): number {
   return status === 'completed' && !isHidden ? AFTER_SUCCESS_MS : 0;
 }
 
-/** Gives each of a connection's calls what its server said meanwhile. */
+/** Attaches to each call the stderr and log messages that its server sent while it ran. */
 export class ConnectionLogs {
   /** On other links, `stderr` lines are the host's own. */
   hasStderr = false;
   private readonly logs = new CallLogs();
 
-  saw(traffic: Traffic): void {
+  add(traffic: Traffic): void {
     if (traffic.kind === 'received') this.logs.addMessage(logMessageOf(traffic.message));
     else if (traffic.kind === 'stderr' && this.hasStderr) this.logs.addStderr(traffic.text);
   }

@@ -8,18 +8,18 @@ import { APP_MIME_TYPE, APPS_EXTENSION } from '../../model/definitions/app.js';
 import { PRODUCT } from '../../model/product.js';
 import type { Outcome, Tool } from '../../model/types.js';
 import { ConnectionLogs } from './connection-logs.js';
-import { Clocks, LONGEST_TIMER_MS } from './deadline.js';
+import { Deadlines, LONGEST_TIMER_MS } from './deadline.js';
 import { connectFailure, RpcError } from './failures.js';
-import { type Approach, Handshake, HANDSHAKE_TIMEOUT_MS } from './handshake.js';
-import { Health } from './health.js';
+import { type Strategy, Handshake, HANDSHAKE_TIMEOUT_MS } from './handshake.js';
+import { HealthCheck } from './health.js';
 import { hostedHttpLink, httpLink } from '../links/http-link.js';
 import type { Link, LinkEvents } from '../links/link.js';
 import { listAll } from './listing.js';
 import { checkOutput } from '../features/output-check.js';
-import { acceptQuestions, offerRequiredUrls, patiently, withdrawable } from '../features/questions.js';
+import { acceptQuestions, offerRequiredUrls, tiedToRequests, withdrawable } from '../features/questions.js';
 import { RootsPause } from '../features/roots-pause.js';
 import { type Answer, type Extras, Requests } from './requests.js';
-import { stdioLink } from '../links/stdio-link.js';
+import { LineTransport } from '../links/line-transport.js';
 import { Subscriptions, type Unsubscribe } from '../features/subscriptions.js';
 import { transportLink } from '../links/transport-link.js';
 import { ToolCalls } from './tool-calls.js';
@@ -41,20 +41,21 @@ export { RpcError };
 const METHOD_NOT_FOUND = -32601;
 /** For requests that a server answers without doing any work. */
 const SHORT_WAIT = { timeoutMs: 10_000 };
-/** How long connecting waits for what a server is usable without. */
-const EXTRAS_MS = 2000;
+/** How long connecting waits for steps that a server is usable without. */
+const OPTIONAL_SETUP_MS = 2000;
 
 async function openLink(target: ServerTarget, sse: boolean, events: LinkEvents): Promise<Link> {
   const { hosted, transport } = target;
-  if (hosted) return hosted.kind === 'stdio' ? stdioLink(hosted.open, events) : hostedHttpLink(hosted, sse, events);
+  if (hosted?.kind === 'stdio') return { transport: new LineTransport(hosted.open, events) };
+  if (hosted) return hostedHttpLink(hosted, sse, events);
   return transport ? transportLink((await transport()) as Transport, events) : httpLink(target, sse, events);
 }
 
 /** A live connection to one server, in either protocol era. Loading this module loads the MCP client. */
 export class Connection {
-  private readonly clocks = new Clocks();
+  private readonly deadlines = new Deadlines();
   /** Aborts, with a `ConnectionError`, when the connection ends for any reason. */
-  private readonly life = new AbortController();
+  private readonly lifetime = new AbortController();
   private readonly logs = new ConnectionLogs();
   private readonly client: Client;
   private readonly handshake: Handshake;
@@ -63,11 +64,12 @@ export class Connection {
   private readonly subscriptions: Subscriptions;
   private readonly calls: ToolCalls;
   private readonly roots = new RootsPause(
-    async () => 'reply' in (await this.requests.send(this.pingMethod, {}, { timeoutMs: EXTRAS_MS }, { isQuiet: true })),
+    async () =>
+      'reply' in (await this.requests.send(this.pingMethod, {}, { timeoutMs: OPTIONAL_SETUP_MS }, { isQuiet: true })),
   );
   private readonly noted = new Set<string>();
   private link?: Link;
-  private health?: Health;
+  private health?: HealthCheck;
   private connected = false;
   private closing?: Promise<void>;
   private loss?: ConnectionError;
@@ -75,21 +77,21 @@ export class Connection {
   /** Connects, or throws a `ConnectionError`. */
   static async open(target: ServerTarget, hooks: ConnectionHooks = {}): Promise<Connection> {
     const hasUrl = target.hosted ? target.hosted.kind === 'http' : !target.transport;
-    let approach: Approach | undefined = 'probe';
+    let strategy: Strategy | undefined = 'probe';
     let failure: ConnectionError | undefined;
-    while (approach) {
-      const attempt: Connection = new Connection(hooks, approach);
+    while (strategy) {
+      const attempt: Connection = new Connection(hooks, strategy);
       try {
         return await attempt.connect(target);
       } catch (error) {
         if (!(error instanceof ConnectionError)) throw error;
         // HTTP+SSE is a guess, so its failure counts only if the server turned out to speak it.
         const isGuess =
-          approach === 'sse' && !attempt.link?.spokeSse?.() && (!attempt.loss || attempt.handshake.timedOut);
+          strategy === 'sse' && !attempt.link?.http?.sawEndpoint && (!attempt.loss || attempt.handshake.timedOut);
         // A server that knows only 2026-07-28 refuses `initialize`. What matters then is why the probe failed.
-        const isTooOld = approach === 'initialize' && error.message.includes('-32022');
+        const isTooOld = strategy === 'initialize' && error.message.includes('-32022');
         if (!isGuess && !isTooOld) failure = error;
-        approach = attempt.handshake.next(error, hasUrl);
+        strategy = attempt.handshake.next(error, hasUrl);
       }
     }
     throw failure;
@@ -97,21 +99,21 @@ export class Connection {
 
   private constructor(
     private readonly hooks: ConnectionHooks,
-    approach: Approach,
+    strategy: Strategy,
   ) {
     const { onNotification, onRequest, handshakeTimeoutMs = HANDSHAKE_TIMEOUT_MS } = hooks;
-    this.client = new Client(PRODUCT, { versionNegotiation: { mode: approach.endsWith('probe') ? 'auto' : 'legacy' } });
+    this.client = new Client(PRODUCT, { versionNegotiation: { mode: strategy.endsWith('probe') ? 'auto' : 'legacy' } });
     // Also where no app is shown: a server may list other tools for such a client, and all must see the same ones.
     this.client.registerCapabilities({ extensions: { [APPS_EXTENSION]: { mimeTypes: [APP_MIME_TYPE] } } });
     this.client.fallbackNotificationHandler = async ({ method, params }) => onNotification?.(method, params ?? {});
-    this.handshake = new Handshake(approach, this.clocks, handshakeTimeoutMs, (error) => this.lose(error));
+    this.handshake = new Handshake(strategy, this.deadlines, handshakeTimeoutMs, (error) => this.lose(error));
     this.wire = new Wire(
-      (traffic) => this.saw(traffic),
+      (traffic) => this.log(traffic),
       (method, skip) => this.handshake.follow(method, skip),
       (text) => this.note(text),
     );
-    this.requests = new Requests(this.client, this.wire, this.clocks, (text) => this.redact(text));
-    this.subscriptions = new Subscriptions(this.client, this.life.signal, {
+    this.requests = new Requests(this.client, this.wire, this.deadlines, (text) => this.redact(text));
+    this.subscriptions = new Subscriptions(this.client, this.lifetime.signal, {
       request: (method, params) => this.request(method, params),
       notify: (method, params) => onNotification?.(method, params),
       note: (text, error) => this.note(error ? `${text} ${this.explain(error).message}` : text),
@@ -120,11 +122,11 @@ export class Connection {
       send: (...request) => this.send(...request),
       isModern: () => this.isModern,
       hasHeaders: () => Boolean(this.link?.transport.hasPerRequestStream),
-      clocks: this.clocks,
-      ended: this.life.signal,
+      deadlines: this.deadlines,
+      ended: this.lifetime.signal,
       ask: onRequest,
     });
-    this.requests.ask = onRequest && this.roots.follow(patiently(onRequest, this.clocks, this.requests.askers));
+    this.requests.ask = onRequest && this.roots.follow(tiedToRequests(onRequest, this.deadlines, this.requests.owners));
     if (this.requests.ask) acceptQuestions(this.client, this.requests.ask);
   }
 
@@ -142,7 +144,7 @@ export class Connection {
 
   /** Hides this connection's header values and URL credentials in a text. */
   redact(text: string): string {
-    return this.link?.redact(text) ?? text;
+    return this.link?.redact?.(text) ?? text;
   }
 
   /** Calls a tool once, never again. Resolves however the call ends. */
@@ -202,9 +204,9 @@ export class Connection {
   close(): Promise<void> {
     return (this.closing ??= Promise.resolve().then(async () => {
       const reason = this.loss?.message ?? 'The connection was closed before the server answered.';
-      this.life.abort(this.loss ?? new ConnectionError('unreachable', reason));
+      this.lifetime.abort(this.loss ?? new ConnectionError('unreachable', reason));
       this.requests.failAll(reason);
-      if (this.connected && !this.loss) await this.link?.farewell?.();
+      if (this.connected && !this.loss) await this.link?.endSession?.();
       await this.link?.transport.close();
       await this.link?.release?.();
     }));
@@ -229,7 +231,7 @@ export class Connection {
     const answer = await this.requests.send(method, { ...params, ...logs }, options, extras);
     const { onRequest } = this.hooks;
     if (onRequest && 'reply' in answer && answer.reply.error) {
-      const signal = AbortSignal.any([this.life.signal, options.signal ?? this.life.signal]);
+      const signal = AbortSignal.any([this.lifetime.signal, options.signal ?? this.lifetime.signal]);
       await offerRequiredUrls(answer.reply, withdrawable(onRequest), signal).catch((error: unknown) =>
         this.report(error),
       );
@@ -244,13 +246,13 @@ export class Connection {
     try {
       if (signal?.aborted) abandon();
       // The SDK does not notice every ending, and a host's factory may never return.
-      else await untilAborted(this.shakeHands(target), this.life.signal);
+      else await untilAborted(this.initialize(target), this.lifetime.signal);
       if (this.loss) throw this.loss;
       this.connected = true;
       return this;
     } catch (error) {
       this.handshake.end(error);
-      const diagnosis = this.link?.diagnose?.();
+      const diagnosis = this.link?.http?.diagnosis;
       const failure = diagnosis
         ? new ConnectionError('handshake-failed', diagnosis)
         : (this.loss ?? this.explain(error));
@@ -261,32 +263,33 @@ export class Connection {
     }
   }
 
-  private async shakeHands(target: ServerTarget): Promise<void> {
+  private async initialize(target: ServerTarget): Promise<void> {
     this.logs.hasStderr = target.hosted?.kind === 'stdio';
-    this.link = await openLink(target, this.handshake.approach === 'sse', {
-      text: (...seen) => this.wire.sawText(...seen),
+    this.link = await openLink(target, this.handshake.strategy === 'sse', {
+      text: (...seen) => this.wire.readText(...seen),
       isAwaited: (id) => this.wire.isAwaited(id),
       note: (text) => this.note(text),
-      doubt: () => this.health?.doubt(),
-      speaksSse: (reason) => (this.note(reason), this.handshake.turnToSse(reason)),
-      traffic: (traffic) => this.saw(traffic),
-      waitForUser: (action) => this.clocks.waitForUser(action),
+      checkHealth: () => this.health?.checkSoon(),
+      speaksSse: (reason) => (this.note(reason), this.handshake.switchToSse(reason)),
+      traffic: (traffic) => this.log(traffic),
+      signIns: (waiting) => this.hooks.onSignIns?.(waiting),
+      waitForUser: (action) => this.deadlines.waitForUser(action),
       lost: (reason, { unreachable, permanent } = {}) =>
         this.lose(
           new ConnectionError(unreachable ? 'unreachable' : 'handshake-failed', reason, !!unreachable && !permanent),
         ),
     });
     if (this.closing) return this.link.transport.close();
-    let shook = false;
+    let isInitialized = false;
     const transport = this.wire.wrap(this.link.transport, {
-      // A refusal may only lead to the next approach. If none works, the caller is told why.
-      error: (error) => this.report(error, shook ? 'error' : 'note'),
-      closed: () => shook && this.lose(new ConnectionError('unreachable', 'The connection closed.')),
+      // A refusal may only lead to the next strategy. If none works, the caller is told why.
+      error: (error) => this.report(error, isInitialized ? 'error' : 'note'),
+      closed: () => isInitialized && this.lose(new ConnectionError('unreachable', 'The connection closed.')),
     });
     await this.client.connect(transport, { timeout: LONGEST_TIMER_MS });
-    shook = true;
+    isInitialized = true;
     this.handshake.end();
-    if (!this.isModern && this.handshake.approach.endsWith('probe')) {
+    if (!this.isModern && this.handshake.strategy.endsWith('probe')) {
       this.note(
         `The server does not take the probe for 2026-07-28, as is normal for one that speaks ${this.info.protocolVersion}.`,
       );
@@ -301,30 +304,31 @@ export class Connection {
       extras.map(async (extra) => Promise.resolve(extra).catch((error: unknown) => this.report(error))),
     );
     await new Promise((resolve) => {
-      const timer = setTimeout(resolve, EXTRAS_MS);
+      const timer = setTimeout(resolve, OPTIONAL_SETUP_MS);
       void asked.then(resolve).then(() => clearTimeout(timer));
     });
   }
 
-  private watchHealth(link: Link): void {
-    if (!link.outage) return;
-    const patient = {
-      link,
+  private watchHealth({ http }: Link): void {
+    // An HTTP+SSE server is gone when its stream ends.
+    if (!http || this.handshake.strategy === 'sse') return;
+    const target = {
+      http,
       ping: () => this.requests.send(this.pingMethod, {}, SHORT_WAIT, { isQuiet: true }),
       isBusy: () => this.calls.tasks > 0,
       lost: (reason: string) => this.lose(new ConnectionError('unreachable', reason)),
     };
-    this.health = new Health(patient, this.life.signal, this.hooks.heartbeatMs);
+    this.health = new HealthCheck(target, this.lifetime.signal, this.hooks.heartbeatMs);
   }
 
   private note(text: string): void {
     if (this.noted.has(text) || this.closing) return;
     this.noted.add(text);
-    this.saw({ kind: 'note', text });
+    this.log({ kind: 'note', text });
   }
 
-  private saw(traffic: Traffic): void {
-    this.logs.saw(traffic);
+  private log(traffic: Traffic): void {
+    this.logs.add(traffic);
     this.hooks.onTraffic?.(traffic);
   }
 

@@ -5,86 +5,82 @@ export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export const overallLimitMs = (timeoutMs: number): number => Math.max(timeoutMs * OVERALL_FACTOR, OVERALL_FLOOR_MS);
 
-/** One wait, with an overall limit that restarts do not move. */
-class Deadline {
+/** One request's timeout. Restarts do not move its overall limit. */
+export class Deadline {
   private timer?: ReturnType<typeof setTimeout>;
-  private readonly overallMs: number;
   private remainingMs: number;
   private runningSince?: number;
+  private pauses = 0;
 
+  /** It has stopped once it is no longer in `running`. */
   constructor(
+    private readonly running: Set<Deadline>,
     private readonly timeoutMs: number,
     private readonly expire: (message: string) => void,
   ) {
-    this.remainingMs = this.overallMs = overallLimitMs(timeoutMs);
+    this.remainingMs = overallLimitMs(timeoutMs);
   }
 
+  /** Starts the wait anew, as progress does. */
   restart(): void {
-    this.pause();
-    this.runningSince = Date.now();
+    this.clearTimer();
+    if (this.pauses || !this.running.has(this)) return;
+    const { timeoutMs, remainingMs } = this;
     const message =
-      this.remainingMs < this.timeoutMs
-        ? `The server kept reporting progress but gave no result within ${this.overallMs / 1000} s.`
-        : `The server did not answer within ${this.timeoutMs / 1000} s.`;
-    this.timer = setTimeout(() => this.expire(message), Math.min(this.timeoutMs, this.remainingMs, LONGEST_TIMER_MS));
+      remainingMs < timeoutMs
+        ? `The server kept reporting progress but gave no result within ${overallLimitMs(timeoutMs) / 1000} s.`
+        : `The server did not answer within ${timeoutMs / 1000} s.`;
+    this.runningSince = Date.now();
+    this.timer = setTimeout(
+      () => (this.stop(), this.expire(message)),
+      Math.min(timeoutMs, remainingMs, LONGEST_TIMER_MS),
+    );
   }
 
-  pause(): void {
+  /** Pauses it until the returned function is called. */
+  pause(): () => void {
+    this.pauses++;
+    this.clearTimer();
+    return () => (this.pauses--, this.restart());
+  }
+
+  stop(): void {
+    this.running.delete(this);
+    this.clearTimer();
+  }
+
+  private clearTimer(): void {
     clearTimeout(this.timer);
     if (this.runningSince !== undefined) this.remainingMs -= Date.now() - this.runningSince;
     this.runningSince = undefined;
   }
 }
 
-export interface Clock {
-  /** Starts the wait anew, as progress does. */
-  restart(): void;
-  /** Stops it until the returned function is called. */
-  hold(): () => void;
-  stop(): void;
-}
-
-/** A connection's clocks. All stand still while the user is busy with what any request may wait for, such as a sign-in. */
-export class Clocks {
+/** A connection's deadlines. All pause while the user does something that any request may wait for, such as a sign-in. */
+export class Deadlines {
   /** Whether the user was ever waited for. */
   hasWaited = false;
-  private readonly running = new Map<Deadline, () => void>();
-  private holds = 0;
+  private readonly running = new Set<Deadline>();
+  /** For each wait for the user, the functions that resume the deadlines. */
+  private readonly waits = new Set<(() => void)[]>();
 
-  start(timeoutMs: number, expire: (message: string) => void): Clock {
-    let ownHolds = 0;
-    const stop = (): void => {
-      deadline.pause();
-      this.running.delete(deadline);
-    };
-    const restart = (): void => {
-      if (!this.holds && !ownHolds && this.running.has(deadline)) deadline.restart();
-    };
-    const deadline = new Deadline(timeoutMs, (message) => {
-      stop();
-      expire(message);
-    });
-    const hold = (): (() => void) => {
-      ownHolds++;
-      deadline.pause();
-      return () => {
-        ownHolds--;
-        restart();
-      };
-    };
-    this.running.set(deadline, restart);
-    restart();
-    return { restart, hold, stop };
+  start(timeoutMs: number, expire: (message: string) => void): Deadline {
+    const deadline = new Deadline(this.running, timeoutMs, expire);
+    this.running.add(deadline);
+    for (const resumes of this.waits) resumes.push(deadline.pause());
+    deadline.restart();
+    return deadline;
   }
 
   async waitForUser<T>(action: () => T | Promise<T>): Promise<T> {
     this.hasWaited = true;
-    this.holds++;
-    for (const deadline of this.running.keys()) deadline.pause();
+    const resumes = [...this.running].map((deadline) => deadline.pause());
+    this.waits.add(resumes);
     try {
       return await action();
     } finally {
-      if (--this.holds === 0) for (const restart of this.running.values()) restart();
+      this.waits.delete(resumes);
+      for (const resume of resumes) resume();
     }
   }
 }

@@ -1,17 +1,17 @@
 import { ConnectionError } from '../../model/servers/connection-error.js';
 import { isObject } from '../../util/json/json.js';
-import type { Clock, Clocks } from './deadline.js';
+import type { Deadline, Deadlines } from './deadline.js';
 import { httpStatusOf } from './failures.js';
 import { mayBeSse } from '../links/http-status.js';
 import type { Exchange } from '../wire/wire.js';
 
 /**
  * - `probe` asks for 2026-07-28, and goes on to `initialize` when the server refuses or stays silent.
- * - `patient-probe` does not take silence for an answer.
+ * - `slow-probe` waits for the answer to the probe, however long the handshake may take.
  * - `initialize` leaves the probe out, for servers and transports that it breaks.
  * - `sse` is `initialize` over the HTTP+SSE transport of 2024-11-05.
  */
-export type Approach = 'probe' | 'patient-probe' | 'initialize' | 'sse';
+export type Strategy = 'probe' | 'slow-probe' | 'initialize' | 'sse';
 
 export const HANDSHAKE_TIMEOUT_MS = 60_000;
 /** Some older servers ignore a method that they do not know. */
@@ -20,12 +20,12 @@ const PROBE_TIMEOUT_MS = 5000;
 const SSE_ENDPOINT_TIMEOUT_MS = 10_000;
 const UNSUPPORTED_VERSION = -32022;
 
-/** Follows one attempt to connect, to tell what is worth trying when it fails. */
+/** Tracks one attempt to connect, and picks the next strategy if it fails. */
 export class Handshake {
   timedOut = false;
-  private readonly clock: Clock;
+  private readonly deadline: Deadline;
   /** Runs until `initialize` is sent. */
-  private probeClock?: Clock;
+  private probeDeadline?: Deadline;
   private probeSkipped = false;
   private initialize?: 'sent' | 'answered';
   private wasOnlySlow = false;
@@ -34,8 +34,8 @@ export class Handshake {
   private status?: number;
 
   constructor(
-    readonly approach: Approach,
-    private readonly clocks: Clocks,
+    readonly strategy: Strategy,
+    private readonly deadlines: Deadlines,
     private readonly timeoutMs: number,
     private readonly abort: (error: ConnectionError) => void,
   ) {
@@ -43,8 +43,8 @@ export class Handshake {
       this.timedOut = true;
       abort(new ConnectionError('handshake-failed', message));
     };
-    this.clock = clocks.start(timeoutMs, expire);
-    if (approach === 'sse') this.probeClock = clocks.start(SSE_ENDPOINT_TIMEOUT_MS, expire);
+    this.deadline = deadlines.start(timeoutMs, expire);
+    if (strategy === 'sse') this.probeDeadline = deadlines.start(SSE_ENDPOINT_TIMEOUT_MS, expire);
   }
 
   /** See `Follow`. */
@@ -54,8 +54,8 @@ export class Handshake {
   }
 
   /** Ends this attempt, since the server showed that it speaks HTTP+SSE. */
-  turnToSse(reason: string): void {
-    if (this.ended || this.approach === 'sse') return;
+  switchToSse(reason: string): void {
+    if (this.ended || this.strategy === 'sse') return;
     this.wantsSse = true;
     this.abort(new ConnectionError('handshake-failed', reason));
   }
@@ -63,31 +63,31 @@ export class Handshake {
   end(error?: unknown): void {
     this.ended = true;
     this.status = httpStatusOf(error);
-    this.clock.stop();
-    this.probeClock?.stop();
+    this.deadline.stop();
+    this.probeDeadline?.stop();
   }
 
-  /** The approach to try after this one failed with `error`, if any. */
-  next(error: ConnectionError, hasUrl: boolean): Approach | undefined {
-    if (this.wasOnlySlow) return 'patient-probe';
+  /** The strategy to try after this one failed with `error`, if any. */
+  next(error: ConnectionError, hasUrl: boolean): Strategy | undefined {
+    if (this.wasOnlySlow) return 'slow-probe';
     if (this.wantsSse) return 'sse';
     // An HTTP+SSE server need not allow a POST to its stream's URL, and in a page that looks like no server at all.
     const mayBeCors = error.kind === 'unreachable' && error.transient && this.initialize === 'sent' && !this.status;
-    if (mayBeCors && hasUrl && this.approach === 'probe') return 'sse';
+    if (mayBeCors && hasUrl && this.strategy === 'probe') return 'sse';
     const isFinal = error.kind === 'unreachable' && !(error.transient && hasUrl);
     // Another attempt would ask for the sign-in again.
-    const isRefused = (this.status === 401 || this.status === 403) && (this.clocks.hasWaited || !hasUrl);
+    const isRefused = (this.status === 401 || this.status === 403) && (this.deadlines.hasWaited || !hasUrl);
     if (isFinal || isRefused || this.timedOut || this.initialize === 'answered') return undefined;
-    if (this.approach === 'sse') return undefined;
+    if (this.strategy === 'sse') return undefined;
     if (hasUrl && this.initialize) return error.kind !== 'unreachable' && mayBeSse(this.status) ? 'sse' : undefined;
     // A process that the probe broke may exit at once, or on its next line. A firewall may deny it, or cut it off.
-    return this.approach === 'probe' ? 'initialize' : undefined;
+    return this.strategy === 'probe' ? 'initialize' : undefined;
   }
 
   private followProbe(skip: () => void): Exchange {
-    this.probeClock?.stop();
-    if (this.approach === 'probe') {
-      this.probeClock = this.clocks.start(Math.min(PROBE_TIMEOUT_MS, this.timeoutMs / 2), () => {
+    this.probeDeadline?.stop();
+    if (this.strategy === 'probe') {
+      this.probeDeadline = this.deadlines.start(Math.min(PROBE_TIMEOUT_MS, this.timeoutMs / 2), () => {
         this.probeSkipped = true;
         skip();
       });
@@ -103,7 +103,7 @@ export class Handshake {
   }
 
   private followInitialize(): Exchange {
-    this.probeClock?.stop();
+    this.probeDeadline?.stop();
     this.initialize = 'sent';
     return {
       shared: true,
@@ -115,7 +115,7 @@ export class Handshake {
     };
   }
 
-  /** If its silence was taken for age, our `initialize` is on its way and would fail or settle the older era. */
+  /** If its silence was read as an older server's, our `initialize` is on its way and would fail or settle the older era. */
   private sawNewerServer(): void {
     if (!this.probeSkipped || this.ended) return;
     this.wasOnlySlow = true;

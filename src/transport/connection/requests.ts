@@ -3,8 +3,8 @@ import { failed, type Reply } from '../../model/calls/outcome.js';
 import type { Redact } from '../../model/servers/redact.js';
 import type { Outcome } from '../../model/types.js';
 import type { JsonObject } from '../../util/json/json.js';
-import { Askers } from './askers.js';
-import { type Clocks, LONGEST_TIMER_MS } from './deadline.js';
+import { QuestionOwners } from './question-owners.js';
+import { type Deadlines, LONGEST_TIMER_MS } from './deadline.js';
 import { sendFailure } from './failures.js';
 import { type Ask, waitForVisits } from '../features/questions.js';
 import type { Progress, RequestOptions } from '../types.js';
@@ -16,14 +16,14 @@ const anyResult: StandardSchemaV1 = {
   '~standard': { version: 1, vendor: 'mcp-inspector-elements', validate: (value) => ({ value }) },
 };
 
-/** The server's reply, or what happened in its place. */
+/** The server's reply, or the reason why there is none. */
 export type Answer = { reply: Reply } | { outcome: Outcome };
 
 export type Extras = Pick<Exchange, 'headers' | 'extensions' | 'isQuiet'>;
 
 /** The requests in flight on one connection. Each one ends, whatever the server does. */
 export class Requests {
-  readonly askers = new Askers();
+  readonly owners = new QuestionOwners();
   ask?: Ask;
   private readonly open = new Set<Exchange>();
   private ending?: Outcome;
@@ -31,7 +31,7 @@ export class Requests {
   constructor(
     private readonly client: Client,
     private readonly wire: Wire,
-    private readonly clocks: Clocks,
+    private readonly deadlines: Deadlines,
     private readonly redact: Redact,
   ) {}
 
@@ -42,28 +42,28 @@ export class Requests {
       if (this.ending) return resolve({ outcome: this.ending });
       const sdkRequest = new AbortController();
       const settle = (answer: Answer): void => {
-        clock.stop();
+        deadline.stop();
         stopListening?.();
         this.open.delete(exchange);
-        this.askers.remove(request, false);
+        this.owners.remove(request, false);
         this.wire.forget(exchange);
         signal?.removeEventListener('abort', cancel);
         resolve(answer);
       };
-      const giveUp = (outcome: Outcome): void => {
-        this.askers.remove(request, true);
+      const abandon = (outcome: Outcome): void => {
+        this.owners.remove(request, true);
         settle({ outcome });
         sdkRequest.abort(outcome.error?.message ?? 'Cancelled by the user');
       };
-      const cancel = (): void => giveUp({ status: 'cancelled' });
+      const cancel = (): void => abandon({ status: 'cancelled' });
       const progress = (report: Progress): void => {
-        clock.restart();
+        deadline.restart();
         onProgress?.(report);
       };
-      const clock = this.clocks.start(timeoutMs, (message) =>
-        giveUp(failed('timeout', message + (exchange.hint ?? ''))),
+      const deadline = this.deadlines.start(timeoutMs, (message) =>
+        abandon(failed('timeout', message + (exchange.hint ?? ''))),
       );
-      const stopListening = options.signsOfLife?.subscribe(() => clock.restart());
+      const stopListening = options.keepAlive?.subscribe(() => deadline.restart());
       const isCall = method === 'tools/call' || method === 'tasks/result';
       const exchange: Exchange = {
         ...extras,
@@ -71,12 +71,12 @@ export class Requests {
         beforeRetry: this.ask && waitForVisits(this.ask, sdkRequest.signal, cancel),
         progress: isCall || onProgress ? progress : undefined,
         reply: (reply) => settle({ reply }),
-        fail: giveUp,
+        fail: abandon,
       };
       signal?.addEventListener('abort', cancel);
-      const request = { method, exchange, clock };
+      const request = { method, exchange, deadline };
       this.open.add(exchange);
-      this.askers.add(request);
+      this.owners.add(request);
       this.client
         .request({ method, params: { ...params, [EXCHANGE]: exchange } }, anyResult, {
           signal: sdkRequest.signal,

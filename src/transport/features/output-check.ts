@@ -8,10 +8,10 @@ import { CannotStopError } from '../../util/stopping.js';
 import { judgeOutput } from '../../model/schema/output-schema.js';
 import { notesOf } from '../../model/calls/call-codec.js';
 
-const nowhere: Stoppable = () => Promise.reject(new CannotStopError('One of its patterns might never end.'));
+const refuse: Stoppable = () => Promise.reject(new CannotStopError('One of its patterns might never end.'));
 
-/** Holds a completed call against its tool's `outputSchema`. The output is kept either way. */
-export async function checkOutput(outcome: Outcome, { outputSchema }: Tool, stoppable = nowhere): Promise<Outcome> {
+/** Validates a completed call against its tool's `outputSchema`. The output is kept either way. */
+export async function checkOutput(outcome: Outcome, { outputSchema }: Tool, stoppable = refuse): Promise<Outcome> {
   if (outcome.status !== 'completed' || !isObject(outputSchema)) return outcome;
   const invalid = (message: string): Outcome => ({ ...outcome, ...failed('invalid-output', message, outcome.result) });
   const { structuredContent } = outputOf(outcome.result);

@@ -1,8 +1,8 @@
 import type { Client, ClientCapabilities } from '@modelcontextprotocol/client';
 import { isObject, type JsonObject } from '../../util/json/json.js';
 import type { Reply } from '../../model/calls/outcome.js';
-import type { Clocks } from '../connection/deadline.js';
-import type { Askers } from '../connection/askers.js';
+import type { Deadlines } from '../connection/deadline.js';
+import type { QuestionOwners } from '../connection/question-owners.js';
 import type { ServerRequest } from '../types.js';
 import type { Exchange } from '../wire/wire.js';
 
@@ -16,7 +16,7 @@ const CAPABILITIES: ClientCapabilities = {
 };
 const URL_REQUIRED = -32042;
 
-/** Ends a question that was withdrawn, and so may never be answered. */
+/** Settles a question as cancelled once its signal aborts, since it may never be answered. */
 export function withdrawable(ask: Ask): Ask {
   return (question) =>
     new Promise((resolve, reject) => {
@@ -29,15 +29,15 @@ export function withdrawable(ask: Ask): Ask {
     });
 }
 
-/** Ties each question to its request: that clock stands still, and giving that request up closes the question. */
-export function patiently(ask: Ask, clocks: Clocks, askers: Askers): Ask {
+/** Ties each question to its request: that deadline pauses, and cancelling that request closes the question. */
+export function tiedToRequests(ask: Ask, deadlines: Deadlines, owners: QuestionOwners): Ask {
   return async (question) => {
     // A server asks for roots once, and any call may be waiting for them.
     const isForAll = question.method === 'roots/list';
-    const { abandoned, end } = askers.open(!isForAll);
+    const { abandoned, end } = owners.open(!isForAll);
     const answer = (): Promise<JsonObject> =>
       withdrawable(ask)({ ...question, signal: AbortSignal.any([question.signal, abandoned]) });
-    return (isForAll ? clocks.waitForUser(answer) : answer()).finally(end);
+    return (isForAll ? deadlines.waitForUser(answer) : answer()).finally(end);
   };
 }
 

@@ -6,7 +6,7 @@ import { Emitter } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
-import { type Clock, type Clocks, overallLimitMs } from '../connection/deadline.js';
+import { type Deadline, type Deadlines, overallLimitMs } from '../connection/deadline.js';
 import { type Answer, DEFAULT_TIMEOUT_MS, type Extras } from '../connection/requests.js';
 import type { RequestOptions } from '../types.js';
 import { outcomeOfTask, taskIn } from '../wire/task-state.js';
@@ -16,7 +16,7 @@ import { type Ask, QUESTIONS, withdrawable } from './questions.js';
 export interface TaskHost {
   send(method: string, params: JsonObject, options: RequestOptions, extras?: Extras): Promise<Answer>;
   isModern(): boolean;
-  clocks: Clocks;
+  deadlines: Deadlines;
   /** Aborts when the connection ends. */
   ended: AbortSignal;
   ask?: Ask;
@@ -26,7 +26,7 @@ const POLL_MS = { least: 250, usual: 1000, most: 10_000 };
 /** Failures in a row, with growing pauses between them: about 15 s in all. */
 const MAX_FAILURES = 6;
 const LONGEST_PAUSE_MS = 4000;
-const CANCEL_PATIENCE_MS = 1000;
+const CANCEL_TIMEOUT_MS = 1000;
 const UNFINISHED: Record<string, string> = {
   working: 'The task is working',
   input_required: 'The task waits for an answer',
@@ -46,7 +46,7 @@ function pause(ms: number, signal: AbortSignal): Promise<void> {
 }
 
 /** A gateway's timeout or a cut stream says nothing about the task, which goes on without us. */
-function isWorthRepeating({ failure, refusedWith = 0 }: Outcome): boolean {
+function isRetryable({ failure, refusedWith = 0 }: Outcome): boolean {
   return failure === 'connection-lost' || refusedWith === 408 || refusedWith === 429 || refusedWith >= 500;
 }
 
@@ -61,7 +61,7 @@ class FollowedTask {
   private wake = new AbortController();
   private failures = 0;
   private pollMs = POLL_MS.usual;
-  private said?: string;
+  private lastMessage?: string;
   /** Why we gave up, if the user did not. */
   private ending?: Outcome;
 
@@ -75,86 +75,86 @@ class FollowedTask {
   }
 
   async follow(created: JsonObject): Promise<Outcome> {
-    this.saw(created);
+    this.applyState(created);
     const outcome = await (this.host.isModern() ? this.poll() : this.awaitResult());
     const isGivenUp = this.signal.aborted || outcome.failure === 'timeout';
     this.stop.abort();
-    if (isGivenUp) await Promise.race([this.send('tasks/cancel'), pause(CANCEL_PATIENCE_MS, this.host.ended)]);
+    if (isGivenUp) await Promise.race([this.send('tasks/cancel'), pause(CANCEL_TIMEOUT_MS, this.host.ended)]);
     else if (outcome.status === 'cancelled') return failed('protocol-error', 'The server cancelled the task.');
     return this.ending ?? outcome;
   }
 
   /** 2026-07-28: each `tasks/get` gives the status, the open questions, and at last the result. */
   private async poll(): Promise<Outcome> {
-    const clock = this.host.clocks.start(this.timeoutMs, (message) => this.giveUp(failed('timeout', message)));
+    const deadline = this.host.deadlines.start(this.timeoutMs, (message) => this.giveUp(failed('timeout', message)));
     try {
       for (;;) {
         this.wake = new AbortController();
-        const answer = await this.insist('tasks/get');
+        const answer = await this.sendWithRetries('tasks/get');
         if ('outcome' in answer) return answer.outcome;
         const { result, error, resultText } = answer.reply;
         if (error || !isObject(result)) return outcomeOfReply(answer.reply);
         const outcome = outcomeOfTask(result, true, resultText === undefined ? undefined : new JsonText(resultText));
         if (outcome) return outcome;
-        if (!this.saw(result)) {
+        if (!this.applyState(result)) {
           return failed(
             'protocol-error',
             `The server's task has the status ${stringifyJson(result.status ?? null)}.`,
             result,
           );
         }
-        clock.restart();
-        this.takeQuestions(isObject(result.inputRequests) ? result.inputRequests : {}, clock);
-        await this.rest(this.pollMs);
+        deadline.restart();
+        this.askQuestions(isObject(result.inputRequests) ? result.inputRequests : {}, deadline);
+        await this.waitToPoll(this.pollMs);
       }
     } finally {
-      clock.stop();
+      deadline.stop();
     }
   }
 
   /** 2025-11-25: `tasks/result` waits, and carries the questions. Polling beside it gives the status. */
   private async awaitResult(): Promise<Outcome> {
-    const signsOfLife = new Emitter();
+    const keepAlive = new Emitter();
     const poll = async (): Promise<void> => {
-      for (await this.rest(POLL_MS.least); !this.signal.aborted; await this.rest(this.pollMs)) {
+      for (await this.waitToPoll(POLL_MS.least); !this.signal.aborted; await this.waitToPoll(this.pollMs)) {
         const answer = await this.send('tasks/get', {}, { signal: this.signal });
-        if ('outcome' in answer && isWorthRepeating(answer.outcome) && !this.host.ended.aborted) continue;
-        if ('outcome' in answer || !isObject(answer.reply.result) || !this.saw(answer.reply.result)) return;
-        signsOfLife.emit();
+        if ('outcome' in answer && isRetryable(answer.outcome) && !this.host.ended.aborted) continue;
+        if ('outcome' in answer || !isObject(answer.reply.result) || !this.applyState(answer.reply.result)) return;
+        keepAlive.emit();
       }
     };
     void poll();
-    const answer = await this.insist('tasks/result', {}, { signsOfLife, onProgress: this.options.onProgress });
+    const answer = await this.sendWithRetries('tasks/result', {}, { keepAlive, onProgress: this.options.onProgress });
     return 'outcome' in answer ? answer.outcome : checkResult(outcomeOfReply(answer.reply), false);
   }
 
-  /** Takes in a state, and says whether the task goes on. */
-  private saw({ status, statusMessage, pollInterval, pollIntervalMs }: JsonObject): boolean {
+  /** Returns whether the task is still running. */
+  private applyState({ status, statusMessage, pollInterval, pollIntervalMs }: JsonObject): boolean {
     if (!Object.hasOwn(UNFINISHED, String(status))) return false;
     this.failures = 0;
     const wanted = Number(pollIntervalMs ?? pollInterval) || this.pollMs;
     this.pollMs = Math.min(Math.max(wanted, POLL_MS.least), POLL_MS.most, this.timeoutMs / 2);
     const message = typeof statusMessage === 'string' ? statusMessage : UNFINISHED[String(status)];
-    if (message !== this.said) this.options.onProgress?.({ progress: 0, message });
-    this.said = message;
+    if (message !== this.lastMessage) this.options.onProgress?.({ progress: 0, message });
+    this.lastMessage = message;
     return true;
   }
 
   /** A question stays in the task's state until it is answered, so each key is asked once. */
-  private takeQuestions(requests: JsonObject, clock: Clock): void {
-    for (const [key, interest] of this.questions) if (!Object.hasOwn(requests, key)) interest.abort();
+  private askQuestions(requests: JsonObject, deadline: Deadline): void {
+    for (const [key, controller] of this.questions) if (!Object.hasOwn(requests, key)) controller.abort();
     for (const [key, request] of Object.entries(requests)) {
       if (this.questions.has(key)) continue;
-      const interest = new AbortController();
-      this.questions.set(key, interest);
-      const signal = AbortSignal.any([this.signal, interest.signal]);
+      const controller = new AbortController();
+      this.questions.set(key, controller);
+      const signal = AbortSignal.any([this.signal, controller.signal]);
       this.answer(key, isObject(request) ? request : {}, signal)
         .catch(
           (error: unknown) =>
             signal.aborted ||
             this.giveUp(failed('protocol-error', `The task's question got no answer: ${messageOf(error)}`)),
         )
-        .finally(clock.hold());
+        .finally(deadline.pause());
     }
   }
 
@@ -164,17 +164,17 @@ class FollowedTask {
     if (!ask || !known) throw new Error(`${stringifyJson(method ?? null)} cannot be answered here.`);
     const response = await withdrawable(ask)({ method: known, params: isObject(params) ? params : {}, signal });
     if (signal.aborted) return;
-    const answer = await this.insist('tasks/update', { inputResponses: { [key]: response } });
+    const answer = await this.sendWithRetries('tasks/update', { inputResponses: { [key]: response } });
     const { error } = 'outcome' in answer ? answer.outcome : answer.reply.error ? outcomeOfReply(answer.reply) : {};
     if (error) throw new Error(error.message);
     this.wake.abort();
   }
 
-  private async insist(method: string, params?: JsonObject, options?: RequestOptions): Promise<Answer> {
+  private async sendWithRetries(method: string, params?: JsonObject, options?: RequestOptions): Promise<Answer> {
     const { signal, timeoutMs } = this;
     for (;;) {
       const answer = await this.send(method, params, { ...options, signal, timeoutMs });
-      if ('reply' in answer || !isWorthRepeating(answer.outcome) || this.host.ended.aborted) return answer;
+      if ('reply' in answer || !isRetryable(answer.outcome) || this.host.ended.aborted) return answer;
       if (++this.failures > MAX_FAILURES || Date.now() - this.startedAt > overallLimitMs(timeoutMs)) {
         const message = `${answer.outcome.error?.message} The task ${this.taskId} may still be running.`;
         return { outcome: { ...answer.outcome, error: { message } } };
@@ -191,7 +191,7 @@ class FollowedTask {
     return this.host.send(method, { taskId: this.taskId, ...params }, options, { extensions });
   }
 
-  private rest(ms: number): Promise<void> {
+  private waitToPoll(ms: number): Promise<void> {
     return pause(ms, AbortSignal.any([this.signal, this.wake.signal, this.host.ended]));
   }
 
@@ -201,7 +201,7 @@ class FollowedTask {
   }
 }
 
-/** Follows the task that a call's result stands for, to the tool's own result. Giving up cancels the task. */
+/** Follows the task that a call's result started, up to the tool's own result. Giving up cancels the task. */
 export async function followTask(result: JsonObject, host: TaskHost, options: RequestOptions): Promise<Outcome> {
   const task = taskIn(result);
   if (!task) return failed('protocol-error', 'The server answered with a task that has no "taskId".', result);

@@ -37,6 +37,7 @@ export function channelFetch(open: OpenChannel, events: LinkEvents): { fetch: Fe
     if (frame.type === 'stderr') {
       if (frame.waiting) void events.waitForUser(() => new Promise<void>((resume) => signIns.push(resume)));
       else if (frame.waiting === false) signIns.pop()?.();
+      if (frame.waiting !== undefined) events.signIns(signIns.length);
       return events.traffic({ kind: 'stderr', text: frame.line });
     }
     if (frame.type === 'stdout') return;

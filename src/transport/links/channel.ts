@@ -8,8 +8,8 @@ export type PageFrame =
   | { type: 'stdin'; line: string }
   | { type: 'fetch'; id: number; method: string; headers: [string, string][]; body?: string }
   | { type: 'abort'; id: number }
-  /** The page has handled frames of this much `costOf`. */
-  | { type: 'taken'; cost: number };
+  /** Back-pressure: the page has handled frames whose `costOf` adds up to this. */
+  | { type: 'ack'; cost: number };
 
 export type HostFrame =
   | { type: 'stdout'; line: string }
@@ -23,8 +23,8 @@ export type HostFrame =
 
 export interface Channel {
   send(frame: PageFrame): void;
-  /** On the host's side: stops reading the server's messages, or goes on. */
-  hold?(isHeld: boolean): void;
+  /** On the host's side: pauses or resumes reading the server's messages. */
+  setPaused?(isPaused: boolean): void;
   /** Resolves once the server is stopped, where the carrier can tell. */
   close(): void | Promise<void>;
 }

@@ -13,14 +13,14 @@ import { guardProvider } from './auth-provider.js';
 import { channelFetch } from './channel-fetch.js';
 import type { HostedServer } from './channel.js';
 import { splitCredentials } from './credentials.js';
-import { type HttpRoute, HttpWatch } from './http-watch.js';
+import { type HttpRoute, HttpMonitor } from './http-monitor.js';
 import type { Link, LinkEvents } from './link.js';
 import type { ServerTarget } from '../types.js';
 import { untilAborted } from '../../util/async.js';
 
-const FAREWELL_MS = 1000;
+const TERMINATE_TIMEOUT_MS = 1000;
 
-/** The SDK stringifies what it sends. `HttpWatch` then puts back the digits that this marks. */
+/** The SDK stringifies what it sends. `HttpMonitor` then puts back the digits that this marks. */
 function keepingDigits(inner: Transport): Transport {
   const send = inner.send.bind(inner);
   inner.send = (message, options) => send(markNumbers(message), options);
@@ -29,26 +29,24 @@ function keepingDigits(inner: Transport): Transport {
 
 function link(route: HttpRoute, events: LinkEvents, provider?: AuthProvider | OAuthClientProvider): Link {
   const { url, redact } = route;
-  const watch = new HttpWatch(route, events);
-  const options = { fetch: watch.fetch.bind(watch), authProvider: provider && guardProvider(provider, events) };
+  const monitor = new HttpMonitor(route, events);
+  const options = { fetch: monitor.fetch.bind(monitor), authProvider: provider && guardProvider(provider, events) };
   if (route.sse) {
     const transport = new SSEClientTransport(url, options);
     // Left alone, the stream would reconnect into a new session that has had no handshake.
     transport.onerror = (error) => {
-      if (error instanceof SseError && watch.sawEndpoint) events.lost("The server's event stream ended.");
+      if (error instanceof SseError && monitor.sawEndpoint) events.lost("The server's event stream ended.");
     };
-    return { transport: keepingDigits(transport), redact, spokeSse: () => watch.sawEndpoint };
+    return { transport: keepingDigits(transport), redact, http: monitor };
   }
   const transport = new StreamableHTTPClientTransport(url, options);
   return {
     transport: keepingDigits(transport),
     redact,
-    diagnose: () => watch.diagnosis,
-    outage: () => watch.outage,
-    isReceiving: () => watch.receiving > 0,
-    async farewell() {
+    http: monitor,
+    async endSession() {
       // A failure reaches the log through `onerror`, and the connection closes either way.
-      await Promise.allSettled([untilAborted(transport.terminateSession(), AbortSignal.timeout(FAREWELL_MS))]);
+      await Promise.allSettled([untilAborted(transport.terminateSession(), AbortSignal.timeout(TERMINATE_TIMEOUT_MS))]);
     },
   };
 }

@@ -1,8 +1,8 @@
 import { oneLine } from '../../util/format.js';
 
-/** How long a reply that its own response lacked may take to come on the server's event stream. */
+/** How long to wait on the server's event stream for a reply that was not in its own HTTP response. */
 export const LATE_REPLY_MS = 2000;
-export const REPLY_COMES_APART =
+export const REPLY_ON_STREAM =
   "The server accepted a request with HTTP 202. Its reply is awaited on the server's event stream.";
 export const STREAMS_ON_POST = 'The server answers a POST with an HTTP+SSE stream, so that transport is tried.';
 

@@ -3,14 +3,14 @@ import { ConnectionError } from '../../model/servers/connection-error.js';
 import { jsonInText } from '../../util/json/json.js';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../wire/limits.js';
 
-/** How long a stream may rest inside an event before a whole message there is taken. */
+/** How long an event may lack its closing blank line before a complete message in it is accepted. */
 const UNENDED_EVENT_MS = 500;
 const BLANK_LINE = /\n\r?\n|\r\r/;
 
 export type StreamEvent = { retry: number } | { id?: string; event: string; data: string };
 
 export interface StreamOptions {
-  /** Is told what is odd about the stream. */
+  /** Reports a deviation from the protocol. */
   note(text: string): void;
   maxBytes?: number;
   onTooLarge?(): void;
@@ -52,7 +52,7 @@ export function eventsOf(body: ReadableStream<Uint8Array>, options: StreamOption
   const decoder = new TextDecoder();
   let output: TransformStreamDefaultController<StreamEvent>;
   let bytes = 0;
-  /** What came since the chunk that ended the last event began. */
+  /** The text since the start of the chunk that ended the last event. */
   let recent = '';
   let timer: ReturnType<typeof setTimeout> | undefined;
   const parser = createParser({
@@ -95,7 +95,7 @@ export function eventsOf(body: ReadableStream<Uint8Array>, options: StreamOption
 export const formatEvent = (data: string, event = 'message', id?: string): string =>
   `${id === undefined ? '' : `id: ${id}\n`}event: ${event}\ndata: ${data.replace(/\r\n?|\n/g, '\ndata: ')}\n\n`;
 
-/** An event stream, a whole event at a time. `rewrite` gives the data of the events that take each one's place. */
+/** An event stream, a whole event at a time. `rewrite` gives the data of the events that replace each one. */
 export function rewriteEvents(
   body: ReadableStream<Uint8Array>,
   rewrite: (data: string, event: string, id?: string) => string[],

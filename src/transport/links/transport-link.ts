@@ -21,5 +21,5 @@ export function transportLink(inner: Transport, events: LinkEvents): Link {
       }
     },
   });
-  return { transport, redact: (text) => text };
+  return { transport };
 }

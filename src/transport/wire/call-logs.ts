@@ -20,7 +20,7 @@ function lastBytes(text: string, bytes: number): string {
   return encoded.length <= bytes ? text : new TextDecoder().decode(encoded.subarray(-bytes)).replace(/^\ufffd+/, '');
 }
 
-/** What the server said while one call ran. */
+/** The server's stderr and log messages during one call. */
 export class CallLog {
   /** False once the reply is in, while late stderr is still taken. */
   isRunning = true;

@@ -6,7 +6,7 @@ import { asksForInput, failed, outcomeOfReply } from '../../model/calls/outcome.
 import { checkResult } from '../../model/calls/result-faults.js';
 import type { Outcome, Tool, ToolAnnotations } from '../../model/types.js';
 import { type CallLog, CallLogs, logMessageOf } from './call-logs.js';
-import { idKey } from './messages.js';
+import { fieldsOf, idKey, messagesOf } from './messages.js';
 import { outcomeOfTask, taskIn } from './task-state.js';
 import { notesOf } from '../../model/calls/call-codec.js';
 
@@ -51,11 +51,6 @@ interface OpenTask {
   ending?: Outcome;
 }
 
-const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
-
-/** A batch's messages, or the one message. */
-const messagesOf = (message: unknown): JsonObject[] => [message].flat().filter(isObject);
-
 /** The handshake names a peer at the top level; 2026-07-28 does so in every message's `_meta`. */
 function peerName(body: JsonObject, key: 'clientInfo' | 'serverInfo', isHandshake: boolean): string | undefined {
   const { name } = fieldsOf(fieldsOf(body._meta)[`io.modelcontextprotocol/${key}`] ?? (isHandshake && body[key]));
@@ -73,13 +68,13 @@ export class CallTracker {
   private readonly running = new Map<TrackedCall, CallLog>();
   private readonly logs = new CallLogs();
   /** Calls that have their reply, and may still get stderr. */
-  private readonly held: (() => void)[] = [];
+  private readonly awaitingStderr: (() => void)[] = [];
   /** Calls that got `input_required`, each with the state that its retry must echo. */
   private readonly awaitingRetry = new Map<TrackedCall, unknown>();
 
   /**
    * `now` lets a caller that reads the traffic later give each message its true time. With `hasStderr`, an ended call
-   * is held until `settle`.
+   * is held until `flush`.
    */
   constructor(
     private readonly events: TrackerEvents,
@@ -93,7 +88,7 @@ export class CallTracker {
       if (method === 'notifications/cancelled') this.end(params.requestId, { status: 'cancelled' });
       if (id === undefined || method === undefined) continue;
       this.identify('clientName', peerName(params, 'clientInfo', method === 'initialize'));
-      if (!String(method).startsWith('tasks/')) this.endGivenUpTasks();
+      if (!String(method).startsWith('tasks/')) this.endAbandonedTasks();
       const call = method === 'tools/call' ? this.start(params) : undefined;
       const isModern = 'io.modelcontextprotocol/protocolVersion' in fieldsOf(params._meta);
       this.requests.set(stringifyJson(id), { method, call, isModern, taskId: params.taskId, cursor: params.cursor });
@@ -149,7 +144,7 @@ export class CallTracker {
   }
 
   get wantsStderr(): boolean {
-    return this.running.size + this.held.length > 0;
+    return this.running.size + this.awaitingStderr.length > 0;
   }
 
   fromStderr(line: string): void {
@@ -157,8 +152,8 @@ export class CallTracker {
   }
 
   /** Ends the calls that were held for late stderr. */
-  settle(): void {
-    for (const end of this.held.splice(0)) end();
+  flush(): void {
+    for (const end of this.awaitingStderr.splice(0)) end();
   }
 
   /** The transport refused a message from the client. */
@@ -176,9 +171,9 @@ export class CallTracker {
 
   closed(reason = 'The connection closed before the server replied.'): void {
     this.requests.clear();
-    this.endGivenUpTasks();
+    this.endAbandonedTasks();
     for (const call of [...this.running.keys()]) this.finish(call, failed('connection-lost', reason));
-    this.settle();
+    this.flush();
   }
 
   private sawTools(page: unknown[], cursor: unknown): void {
@@ -197,7 +192,7 @@ export class CallTracker {
     else task.ending = outcome;
   }
 
-  private endGivenUpTasks(): void {
+  private endAbandonedTasks(): void {
     for (const { call, ending } of [...this.tasks.values()]) if (ending) this.finish(call, ending);
   }
 
@@ -222,7 +217,7 @@ export class CallTracker {
       annotations: this.tools.get(name)?.annotations,
       startedAt: this.now(),
     };
-    this.settle();
+    this.flush();
     this.running.set(call, this.logs.start());
     this.events.started(call);
     return call;
@@ -253,10 +248,10 @@ export class CallTracker {
     this.awaitingRetry.delete(call);
     for (const [taskId, task] of this.tasks) if (task.call === call) this.tasks.delete(taskId);
     const tool = { ...this.tools.get(call.toolName), name: call.toolName };
-    this.held.push(() => {
+    this.awaitingStderr.push(() => {
       this.logs.end(log);
       this.events.ended(call, { ...outcome, ...notesOf({ logs: log.text }) }, durationMs, tool);
     });
-    if (!this.hasStderr) this.settle();
+    if (!this.hasStderr) this.flush();
   }
 }

@@ -1,6 +1,12 @@
 import { isObject, jsonInText, type JsonObject } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
 
+/** The value if it is an object, else an empty one. */
+export const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
+
+/** A batch's messages, or the one message. */
+export const messagesOf = (parsed: unknown): JsonObject[] => [parsed].flat().filter(isObject);
+
 export const isReply = (message: JsonObject): boolean =>
   !('method' in message) && ('id' in message || 'error' in message);
 

@@ -4,7 +4,7 @@ import type { Outcome } from '../../model/types.js';
 import { isObject, type JsonObject } from '../../util/json/json.js';
 import type { JsonText } from '../../util/json/text.js';
 
-/** The task that a tool's result stands for, in either protocol era. */
+/** The task that a tool's result started, in either protocol era. */
 export function taskIn(result: unknown): (JsonObject & { taskId: string }) | undefined {
   const task = isObject(result) && (result.resultType === 'task' ? result : result.task);
   return isObject(task) && typeof task.taskId === 'string' ? { ...task, taskId: task.taskId } : undefined;

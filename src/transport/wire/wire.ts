@@ -15,7 +15,7 @@ import { cutDeepValues, TOO_DEEP } from './limits.js';
 import { idKey, isErrorWithoutId, isReply } from './messages.js';
 import type { Progress, Traffic } from '../types.js';
 
-/** Rides on a request's params. A symbol survives the SDK's copying, and its retries after `input_required`. */
+/** Holds the `Exchange` in a request's params. A symbol survives the SDK's copying and its `input_required` retries. */
 export const EXCHANGE = Symbol('exchange');
 
 /** A request whose sender wants the server's reply untouched. */
@@ -36,7 +36,7 @@ export interface Exchange {
   exact?: boolean;
   /** The SDK sent the request, and gets a well-formed reply too. */
   shared?: boolean;
-  /** The server answered `input_required`, and the request has not been sent again yet. The wire keeps this. */
+  /** The server answered `input_required`, and the request has not been sent again yet. Set by `Wire`. */
   isAsking?: boolean;
   progress?(progress: Progress): void;
   reply(reply: Reply): void;
@@ -47,7 +47,8 @@ export interface Exchange {
 /** Follows a request that the SDK sends by itself. `skip` tells the SDK to stop waiting for it. */
 export type Follow = (method: unknown, skip: () => void) => Exchange | undefined;
 
-interface Leg {
+/** A request on the wire. An exchange sends a new one after each `input_required`. */
+interface PendingRequest {
   id: unknown;
   exchange: Exchange;
   /** The reply behind a placeholder, or its text if it is not JSON. */
@@ -56,13 +57,13 @@ interface Leg {
   source?: string;
   /** Nobody waits for the reply, though a late one is still passed on. */
   skipped?: boolean;
-  /** How many messages that are owed no reply went before it. */
-  notices: number;
+  /** How many notifications and replies were sent before it. */
+  oneWay: number;
   /** An error with no id, which is the reply if no other comes. */
-  unaddressed?: JsonObject;
+  errorWithoutId?: JsonObject;
 }
 
-const isForSdk = (reply: JsonObject, { exchange }: Leg): boolean =>
+const isForSdk = (reply: JsonObject, { exchange }: PendingRequest): boolean =>
   (exchange.shared || asksForInput(reply)) && isJSONRPCResponse(reply);
 
 /** JSON-RPC's errors for a request that could not be read, the only ones that may lack an id. */
@@ -82,15 +83,15 @@ function idOfBrokenReply(text: string): string {
 }
 
 /**
- * Takes replies from the wire. The SDK rejects a whole list for one malformed tool and a whole result for one
- * unknown block, so it is left the handshake, the envelopes and the server's own requests, and no more.
+ * Intercepts replies before the SDK validates them. It rejects a whole list for one malformed tool and a whole
+ * result for one unknown block, so it handles only the handshake, the envelopes and the server's own requests.
  */
 export class Wire {
   /** By id as text, since some servers send a numeric id back as a string. */
-  private readonly legs = new Map<string, Leg>();
+  private readonly pending = new Map<string, PendingRequest>();
   private transport?: Transport;
-  /** The messages sent that are owed no reply, and how many of them an error can no longer be about. */
-  private readonly notices = { sent: 0, settled: 0 };
+  /** Counts the notifications and replies sent, and those that a later error can no longer be about. */
+  private readonly oneWay = { sent: 0, settled: 0 };
 
   constructor(
     private readonly onTraffic: (traffic: Traffic) => void,
@@ -103,34 +104,34 @@ export class Wire {
       ...events,
       send: (message, options) => this.send(inner, message, options),
       receive: (message, extra, deliver) => {
-        const id = this.legOf(message)?.id;
-        if (!this.take(message)) deliver(id === undefined ? message : { ...message, id }, extra);
+        const id = this.pendingFor(message)?.id;
+        if (!this.consume(message)) deliver(id === undefined ? message : { ...message, id }, extra);
       },
     }));
   }
 
   /** See `LinkEvents.text`. A reply that we keep is swapped for a placeholder, which keeps its place in the order. */
-  sawText(text: string, parsed?: object, requestId?: unknown): string {
+  readText(text: string, parsed?: object, requestId?: unknown): string {
     const message = parsed ?? jsonInText(text);
     if (isErrorWithoutId(message)) {
-      this.takeUnaddressed(message as JsonObject, requestId);
+      this.handleErrorWithoutId(message as JsonObject, requestId);
       return JSON.stringify(placeholder(-1));
     }
-    const leg = isObject(message) ? this.legOf(message) : this.legs.get(idKey(idOfBrokenReply(text)));
-    if (!leg) return text;
-    if (isObject(message) && isForSdk(message, leg)) return text;
-    leg.kept = !isObject(message) ? text : leg.exchange.exact ? message : (JSON.parse(text) as JsonObject);
-    leg.source = text;
-    return JSON.stringify(placeholder(leg.id));
+    const request = isObject(message) ? this.pendingFor(message) : this.pending.get(idKey(idOfBrokenReply(text)));
+    if (!request) return text;
+    if (isObject(message) && isForSdk(message, request)) return text;
+    request.kept = !isObject(message) ? text : request.exchange.exact ? message : (JSON.parse(text) as JsonObject);
+    request.source = text;
+    return JSON.stringify(placeholder(request.id));
   }
 
   isAwaited(id: unknown): boolean {
-    const leg = this.legs.get(idKey(id));
-    return Boolean(leg && !leg.kept);
+    const request = this.pending.get(idKey(id));
+    return Boolean(request && !request.kept);
   }
 
   forget(exchange: Exchange): void {
-    for (const [id, leg] of this.legs) if (leg.exchange === exchange) this.legs.delete(id);
+    for (const [id, request] of this.pending) if (request.exchange === exchange) this.pending.delete(id);
   }
 
   private async send(inner: Transport, message: JsonObject, options: { headers?: object } = {}): Promise<void> {
@@ -141,7 +142,7 @@ export class Wire {
       inputResponses?: unknown;
     };
     if (ours?.isAsking) await ours.beforeRetry?.(ours.inputRequests, params.inputResponses);
-    if (id === undefined || method === undefined) this.notices.sent++;
+    if (id === undefined || method === undefined) this.oneWay.sent++;
     const capabilities = params._meta?.[CLIENT_CAPABILITIES_META_KEY];
     if (ours?.extensions && isObject(capabilities)) {
       const extensions = { ...(capabilities.extensions as object), ...ours.extensions };
@@ -151,89 +152,89 @@ export class Wire {
     const clean = (ours ? { ...message, params } : message) as JSONRPCMessage;
     if (!ours?.isQuiet) this.onTraffic({ kind: 'sent', message: clean });
     const skip = (): void => {
-      leg.skipped = true;
+      request.skipped = true;
       this.release(id);
     };
     const exchange = ours ?? this.follow(method, skip);
     if (!exchange) return inner.send(clean, options as object);
     exchange.isAsking = false;
-    const leg: Leg = { id, exchange, notices: this.notices.sent };
-    this.legs.set(String(id), leg);
+    const request: PendingRequest = { id, exchange, oneWay: this.oneWay.sent };
+    this.pending.set(String(id), request);
     const onRequestStreamEnd = (): void => {
-      if (leg.unaddressed) return this.endWithUnaddressed(leg);
-      if (!this.legs.delete(String(id))) return;
+      if (request.errorWithoutId) return this.endWithError(request);
+      if (!this.pending.delete(String(id))) return;
       exchange.fail(failed('connection-lost', 'The server closed the response stream without a result.'));
     };
     try {
       await inner.send(clean, { ...options, headers: { ...options.headers, ...exchange.headers }, onRequestStreamEnd });
     } catch (error) {
-      this.legs.delete(String(id));
+      this.pending.delete(String(id));
       throw error;
     }
   }
 
-  private legOf(message: JsonObject): Leg | undefined {
+  private pendingFor(message: JsonObject): PendingRequest | undefined {
     if (!isReply(message) || isErrorWithoutId(message)) return undefined;
-    return (message.id ?? null) === null ? this.onlyLeg() : this.legs.get(idKey(message.id));
+    return (message.id ?? null) === null ? this.onlyPending() : this.pending.get(idKey(message.id));
   }
 
-  private onlyLeg(): Leg | undefined {
-    const open = [...this.legs.values()].filter(({ skipped }) => !skipped);
+  private onlyPending(): PendingRequest | undefined {
+    const open = [...this.pending.values()].filter(({ skipped }) => !skipped);
     return open.length === 1 ? open[0] : undefined;
   }
 
   /** A server that cannot read a request answers with no id. So do many that dislike a notification. */
-  private takeUnaddressed(message: JsonObject, requestId?: unknown): void {
+  private handleErrorWithoutId(message: JsonObject, requestId?: unknown): void {
     const isShared = requestId === undefined;
-    const leg = isShared ? this.onlyLeg() : this.legs.get(idKey(requestId));
-    this.log(message, undefined, leg?.exchange);
-    if (!leg) return;
-    const { exchange } = leg;
+    const request = isShared ? this.onlyPending() : this.pending.get(idKey(requestId));
+    this.log(message, undefined, request?.exchange);
+    if (!request) return;
+    const { exchange } = request;
     exchange.hint = ` It sent an error with no id: ${oneLine(stringifyJson(message.error), 300)}`;
-    if (isShared && this.notices.settled < this.notices.sent) {
-      this.notices.settled++;
+    if (isShared && this.oneWay.settled < this.oneWay.sent) {
+      this.oneWay.settled++;
       return this.note('The server seems to answer a notification with an error. Notifications get no answer.');
     }
-    leg.unaddressed = message;
+    request.errorWithoutId = message;
     const mayBeReply = exchange.shared || UNREADABLE.includes((message.error as JsonObject).code);
-    if (exchange.isProbe) this.endWithUnaddressed(leg);
-    else if (isShared && mayBeReply) setTimeout(() => this.endWithUnaddressed(leg), REPLY_GRACE_MS);
+    if (exchange.isProbe) this.endWithError(request);
+    else if (isShared && mayBeReply) setTimeout(() => this.endWithError(request), REPLY_GRACE_MS);
   }
 
-  private endWithUnaddressed({ id, exchange, unaddressed }: Leg): void {
-    if (!this.legs.delete(String(id))) return;
-    if (!exchange.shared) exchange.reply({ error: unaddressed?.error });
-    else exchange.fail(failed('protocol-error', `${NOT_JSON_RPC} ${oneLine(stringifyJson(unaddressed), 500)}`));
+  private endWithError({ id, exchange, errorWithoutId }: PendingRequest): void {
+    if (!this.pending.delete(String(id))) return;
+    if (!exchange.shared) exchange.reply({ error: errorWithoutId?.error });
+    else exchange.fail(failed('protocol-error', `${NOT_JSON_RPC} ${oneLine(stringifyJson(errorWithoutId), 500)}`));
     this.release(id);
   }
 
-  /** Logs a message, and says whether it was ours to keep. */
-  private take(parsed: JsonObject): boolean {
-    const leg = this.legOf(parsed);
-    if (!leg) {
+  /** Logs a message. Returns true if it was handled here, and is not for the SDK. */
+  private consume(parsed: JsonObject): boolean {
+    const request = this.pendingFor(parsed);
+    if (!request) {
       if (isObject(parsed.error) && parsed.error.message === TAKEN) return true;
-      if (isErrorWithoutId(parsed)) return (this.takeUnaddressed(parsed), true);
+      if (isErrorWithoutId(parsed)) return (this.handleErrorWithoutId(parsed), true);
       this.log(parsed);
-      return this.takeProgress(parsed);
+      return this.handleProgress(parsed);
     }
-    const { id, exchange, kept: message = parsed } = leg;
-    this.legs.delete(String(id));
-    this.notices.settled = Math.max(this.notices.settled, leg.notices);
+    const { id, exchange, kept: message = parsed } = request;
+    this.pending.delete(String(id));
+    this.oneWay.settled = Math.max(this.oneWay.settled, request.oneWay);
     if (isObject(message) && message.id !== id)
       this.note('The server does not send an id back as it got it, which JSON-RPC demands.');
     if (typeof message === 'string') {
       this.onTraffic({ kind: 'noise', text: message });
       exchange.fail(failed('protocol-error', `The server's reply is not valid JSON: ${oneLine(message, 500)}`));
-    } else if (this.log(message, leg.source, exchange) && exchange.exact)
+    } else if (this.log(message, request.source, exchange) && exchange.exact)
       exchange.fail(failed('invalid-output', TOO_DEEP, message.result));
-    else if (isForSdk(message, leg)) {
+    else if (isForSdk(message, request)) {
       if (exchange.shared) exchange.reply(message);
       else Object.assign(exchange, { isAsking: true, inputRequests: (message.result as JsonObject).inputRequests });
       return false;
     } else if (exchange.shared) {
       exchange.fail(failed('protocol-error', `${NOT_JSON_RPC} ${oneLine(stringifyJson(message), 500)}`));
     } else {
-      const source = exchange.exact && leg.source ? new JsonText(leg.source) : undefined;
+      const source = exchange.exact && request.source ? new JsonText(request.source) : undefined;
       const { result, error } = message;
       const errorSource = error ? source?.get('error') : undefined;
       exchange.reply({ result, error, resultText: source?.get('result')?.text, errorSource });
@@ -258,11 +259,11 @@ export class Wire {
   }
 
   /** The SDK hands progress over a moment late, which loses the last report, and adds reports of its own. */
-  private takeProgress({ method, params }: JsonObject): boolean {
+  private handleProgress({ method, params }: JsonObject): boolean {
     if (method !== 'notifications/progress' || !isObject(params)) return false;
     const { progressToken, progress, total, message } = params;
     if (typeof progress !== 'number') return false;
-    this.legs.get(idKey(progressToken))?.exchange.progress?.({
+    this.pending.get(idKey(progressToken))?.exchange.progress?.({
       progress,
       ...(typeof total === 'number' && { total }),
       ...(typeof message === 'string' && { message }),

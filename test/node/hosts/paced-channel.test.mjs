@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hostServer } from '../../../src/node/servers/host-server.ts';
-import { openPaced } from '../../../src/node/hosts/paced-channel.ts';
-import { costOf, withReceipts } from '../../../src/host/pacing.ts';
+import { PacedChannel } from '../../../src/node/hosts/paced-channel.ts';
+import { costOf, withAcks } from '../../../src/host/pacing.ts';
 import { eventually } from '../../support/cli.mjs';
 import { serveHttp } from '../../support/servers/http.mjs';
 
@@ -24,7 +24,7 @@ for (const [kind, frameOf] of Object.entries(FLOODS)) {
   test(`a flood of ${kind} is thinned out and counted, and the reply follows its end`, () => {
     const frames = [];
     let emit;
-    openPaced(
+    new PacedChannel(
       (onFrame) => ((emit = onFrame), { send() {} }),
       (frame) => frames.push(frame),
     );
@@ -46,8 +46,8 @@ for (const [kind, frameOf] of Object.entries(FLOODS)) {
 test('a page that keeps up misses nothing', () => {
   let emit;
   let count = 0;
-  const open = (onFrame) => openPaced((take) => ((emit = take), { send() {} }), onFrame);
-  withReceipts(open)(() => count++);
+  const open = (onFrame) => new PacedChannel((take) => ((emit = take), { send() {} }), onFrame);
+  withAcks(open)(() => count++);
   for (let n = 0; n < 20_000; n++) emit(FLOODS.stderr(n));
   assert.equal(count, 20_000);
 });
@@ -71,7 +71,7 @@ const SERVERS = {
 for (const [kind, configOf] of Object.entries(SERVERS)) {
   test(`a server on ${kind} waits for a page that is behind, and no reply is dropped`, async (t) => {
     const replies = [];
-    const channel = openPaced(
+    const channel = new PacedChannel(
       hostServer(await configOf(t)).open,
       (frame) => costOf(frame) > 1000 && replies.push(frame),
     );
@@ -80,7 +80,7 @@ for (const [kind, configOf] of Object.entries(SERVERS)) {
     await eventually(() => assert.ok(replies.length >= 16));
     await sleep(300);
     assert.ok(replies.length < 20, `${replies.length} came`);
-    channel.send({ type: 'taken', cost: COUNT * costOf(replies[0]) });
+    channel.send({ type: 'ack', cost: COUNT * costOf(replies[0]) });
     await eventually(() => assert.equal(replies.length, COUNT));
   });
 }

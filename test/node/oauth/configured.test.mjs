@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { readConfig } from '../../../src/node/configs/config-file.ts';
 import { hostServer } from '../../../src/node/servers/host-server.ts';
-import { signInThroughEditor } from '../../../src/node/webview/editor.ts';
+import { signInThroughEditor } from '../../../src/node/hosts/editor.ts';
 import { tempFolder } from '../../support/cli.mjs';
 import { connect } from '../../support/connection.mjs';
 import { serveAuthorization, visit } from '../../support/servers/oauth.mjs';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { describe, test } from 'node:test';
 import { isTreeRunning, OWN_GROUP } from '../../../src/node/servers/process-tree.ts';
-import { openStdioChannel } from '../../../src/node/servers/stdio-channel.ts';
+import { StdioChannel } from '../../../src/node/servers/stdio-channel.ts';
 import { MAX_MESSAGE_BYTES } from '../../../src/transport/wire/limits.ts';
 import { TOO_LARGE } from '../../../src/transport/wire/limits.ts';
 import { eventually, inRepo } from '../../support/cli.mjs';
@@ -11,7 +11,7 @@ import { SAVING, savedAfter, savingProject } from '../../support/saving-project.
 
 function open(t, config) {
   const frames = [];
-  const channel = openStdioChannel(config, (frame) => frames.push(frame));
+  const channel = new StdioChannel(config, (frame) => frames.push(frame));
   t.after(() => channel.close());
   const lines = (type) => frames.filter((frame) => frame.type === type).map(({ line }) => line);
   const ending = () => eventually(() => frames.find(({ type }) => type === 'closed') ?? assert.fail('It still runs.'));
@@ -124,9 +124,9 @@ describe('stopping', { ...POSIX_ONLY, concurrency: 3 }, () => {
 
   test('a server that was held is read again, so that it can finish', async (t) => {
     const { channel, frames } = open(t, inShell('read -r _; head -c 3000000 /dev/zero'));
-    channel.hold(true);
+    channel.setPaused(true);
     const closed = channel.close();
-    channel.hold(true);
+    channel.setPaused(true);
     await closed;
     assert.equal(frames.at(-1).reason, 'The server exited with code 0.');
   });

@@ -3,8 +3,9 @@ import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { projectServers } from '../../../src/node/configs/project-servers.ts';
+import { ProjectHost } from '../../../src/node/hosts/project-host.ts';
+import { NodeFiles } from '../../../src/node/node-files.ts';
 import { OwnWrites } from '../../../src/node/watch/own-writes.ts';
-import { WatchedServers } from '../../../src/node/watch/watched-servers.ts';
 import { Sources } from '../../../src/node/watch/sources.ts';
 import { eventually, tempFolder } from '../../support/cli.mjs';
 
@@ -85,15 +86,15 @@ test("dev.watch is read as a glob or a list, also on a tap's entry, and dev.debu
 test('a save is heard by every page, one of which leads, also after a build replaces its folder', async (t) => {
   const root = project();
   const servers = [serverIn(root, 'dist/index.js'), { url: 'https://example.invalid/mcp' }];
-  const host = new WatchedServers(root, servers, { all: true });
+  const host = new ProjectHost(new NodeFiles(root), { watch: { all: true } });
   t.after(() => host.close());
-  assert.deepEqual(
-    host.all.map(({ description }) => description.watch),
-    ['always', undefined],
-  );
+  await host.setServers(servers).ready;
+  let listed;
   const heard = [[], []];
-  const [first] = heard.map((news) => host.subscribe((item) => news.push(item)));
-  await host.ready;
+  const [first] = heard.map((events) =>
+    host.connect(({ event, servers }) => (event ? events.push(event) : (listed ??= servers))),
+  );
+  assert.deepEqual([listed[0].watch, listed[1].watch], ['always', undefined]);
   const hears = (file, leads) =>
     eventually(() => assert.ok(heard[0].at(-1).files.includes(file))).then(() => {
       assert.deepEqual([heard[0].at(-1).servers, ...heard.map((news) => news.at(-1).leads)], [[0], leads, !leads]);
@@ -103,7 +104,7 @@ test('a save is heard by every page, one of which leads, also after a build repl
   writeFileSync(join(root, 'src/a.ts.tmp'), 'new');
   renameSync(join(root, 'src/a.ts.tmp'), join(root, 'src/a.ts'));
   await hears('src/a.ts', false);
-  first.lead();
+  first.receive({ type: 'focus' });
   rmSync(join(root, 'dist'), { recursive: true });
   await hears('dist/index.js', true);
   mkdirSync(join(root, 'dist'));

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Clocks } from '../../../src/transport/connection/deadline.ts';
+import { Deadlines } from '../../../src/transport/connection/deadline.ts';
 import { eventually } from '../../support/cli.mjs';
 import { connect, textOf } from '../../support/connection.mjs';
 import { NOTE, QUESTIONS } from '../../support/servers/features.mjs';
@@ -29,7 +29,7 @@ describe('waiting', { concurrency: true }, () => {
       );
     });
 
-    test(`${line}: the clock waits for the user`, async (t) => {
+    test(`${line}: the deadline waits for the user`, async (t) => {
       const { call } = await open(t, { onRequest: () => sleep(TIMEOUT_MS + 500, { action: 'decline' }) });
       assert.equal(textOf(await call('ask', { kind: 'form' }, { timeoutMs: TIMEOUT_MS })), '{"action":"decline"}');
     });
@@ -45,7 +45,7 @@ describe('waiting', { concurrency: true }, () => {
       assert.ok(question.signal.aborted);
     });
 
-    test(`${line}: a withdrawn question no longer holds the clocks`, async (t) => {
+    test(`${line}: a withdrawn question no longer holds the deadlines`, async (t) => {
       const controller = new AbortController();
       const { call } = await open(t, { onRequest: () => new Promise(() => controller.abort()) });
       assert.equal((await call('ask', { kind: 'form' }, { signal: controller.signal })).status, 'cancelled');
@@ -81,10 +81,10 @@ describe('waiting', { concurrency: true }, () => {
 test('progress cannot stretch a wait past the overall limit', (t) => {
   t.mock.timers.enable({ apis: ['setTimeout', 'Date'] });
   const expiries = [];
-  const clock = new Clocks().start(1000, (message) => expiries.push([Date.now(), message]));
+  const deadline = new Deadlines().start(1000, (message) => expiries.push([Date.now(), message]));
   for (let report = 0; report < 1300; report++) {
     t.mock.timers.tick(500);
-    clock.restart();
+    deadline.restart();
   }
   assert.deepEqual(expiries, [[600_000, 'The server kept reporting progress but gave no result within 600 s.']]);
 });

@@ -75,7 +75,7 @@ test("someone else's calls keep their text and late stderr, in a batch too", () 
     tracker.fromServer(JSON.parse(batch), batch);
     tracker.fromStderr(`Stack ${id}`);
   }
-  tracker.settle();
+  tracker.flush();
   assert.deepEqual(
     ended.map(({ resultText, logs }) => [resultText, logs]),
     [1, 2].map((id) => [RESULT, `[error db] {"a":1}\nStack ${id}`]),

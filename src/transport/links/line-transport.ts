@@ -2,7 +2,7 @@ import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { isObject, jsonInText, stringifyJson } from '../../util/json/json.js';
 import { splitBatch } from '../wire/messages.js';
 import type { Channel, HostFrame, OpenChannel } from './channel.js';
-import type { Link, LinkEvents } from './link.js';
+import type { LinkEvents } from './link.js';
 
 const STDERR_LINES = 25;
 
@@ -10,7 +10,7 @@ const isMessage = (value: unknown): boolean =>
   isObject(value) && ('jsonrpc' in value || ('id' in value && ('result' in value || 'error' in value)));
 
 /** JSON-RPC over the lines of a hosted process. Unlike the SDK's transport, it reports stdout noise. */
-class LineTransport implements Transport {
+export class LineTransport implements Transport {
   onmessage?: Transport['onmessage'];
   onclose?: () => void;
   private channel?: Channel;
@@ -71,9 +71,4 @@ class LineTransport implements Transport {
   private noise(text: string): void {
     if (text.trim()) this.events.traffic({ kind: 'noise', text });
   }
-}
-
-export function stdioLink(open: OpenChannel, events: LinkEvents): Link {
-  // The host holds the secrets, and hides them before it sends a frame.
-  return { transport: new LineTransport(open, events), redact: (text) => text };
 }

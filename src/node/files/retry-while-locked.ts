@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { IS_WINDOWS } from '../system.js';
 
-const PATIENCE_MS = 4000;
+const TIMEOUT_MS = 4000;
 const RETRY_MS = 25;
 const IN_USE = ['EPERM', 'EACCES', 'EBUSY'];
 
 /** Windows cannot replace a file while any program has it open: a virus scanner, an editor, or a reader of ours. */
-export async function whenFree<T>(path: string, replace: () => Promise<T>): Promise<T> {
-  for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(RETRY_MS)) {
+export async function retryWhileLocked<T>(path: string, replace: () => Promise<T>): Promise<T> {
+  for (const deadline = Date.now() + TIMEOUT_MS; ; await sleep(RETRY_MS)) {
     try {
       return await replace();
     } catch (cause) {

@@ -5,8 +5,8 @@ import { isObject, jsonInText, restoreNumbers, type JsonObject } from '../../uti
 import type { Redact } from '../../model/servers/redact.js';
 import type { Fetch } from './channel-fetch.js';
 import { TOO_LARGE } from '../wire/limits.js';
-import { describeStatus, isOutage, LATE_REPLY_MS, REPLY_COMES_APART, STREAMS_ON_POST } from './http-status.js';
-import { type LinkEvents, SESSION_FORGOTTEN } from './link.js';
+import { describeStatus, isOutage, LATE_REPLY_MS, REPLY_ON_STREAM, STREAMS_ON_POST } from './http-status.js';
+import { type HttpState, type LinkEvents, SESSION_FORGOTTEN } from './link.js';
 import { formatEvent, isEventStream, readBody, rewriteEvents } from './message-body.js';
 import { forgetsSession, SessionId } from './session.js';
 import { idKey, isReply, splitBatch } from '../wire/messages.js';
@@ -22,7 +22,7 @@ export interface HttpRoute {
   label: string;
   /** Whether CORS applies. */
   inPage?: boolean;
-  /** The user's own. The SDK is not given them, since it would send them to authorization servers too. */
+  /** The user's headers. The SDK is not given them, since it would send them to authorization servers too. */
   headers?: Headers;
   send: Fetch;
   redact: Redact;
@@ -37,7 +37,7 @@ interface Sent {
 
 const SESSION_HIDDEN =
   'The server wants a session id that this page cannot read. Add the CORS header "Access-Control-Expose-Headers: Mcp-Session-Id" to its responses.';
-/** How long the stream of `initialize` may be silent too, when the probe's was. */
+/** After a silent probe stream, how long that of `initialize` may be silent before HTTP+SSE is tried. */
 const SILENT_STREAM_MS = 3000;
 
 const accepted = (): Response => new Response(null, { status: 202 });
@@ -47,14 +47,11 @@ function isReplyTo(request: JsonObject, text: string): boolean {
   return isObject(reply) && isReply(reply) && idKey(reply.id ?? request.id) === idKey(request.id);
 }
 
-/** The `fetch` under the SDK's HTTP transports. It notices what they drop, round or wait for in vain. */
-export class HttpWatch {
+/** The `fetch` under the SDK's HTTP transports. It catches replies that they would drop, round or wait for forever. */
+export class HttpMonitor implements HttpState {
   sawEndpoint = false;
-  /** Why the handshake failed, when the last response tells more than the SDK's error. */
   diagnosis?: string;
-  /** Why the latest request did not get to the server, if it did not. */
   outage?: string;
-  /** How many responses are awaited or being read. */
   receiving = 0;
   private readonly session: SessionId;
   /** Whether the server's own event stream opened. */
@@ -104,16 +101,16 @@ export class HttpWatch {
     const request = !this.route.sse && message?.method && 'id' in message ? message : undefined;
     if (ok && method === 'POST' && !request) {
       // The SDK would wait for the end of this body, and a server may hold it open.
-      this.noteUnasked(response, sent);
+      this.logNotificationError(response, sent);
       return status === 202 || this.route.sse ? accepted() : new Response(null, response);
     }
     if (body && ok && (method === 'GET' || (isEventStream(response) && status !== 202))) {
       this.hadStream ||= method === 'GET';
-      return new Response(this.watchStream(body, sent, request), response);
+      return new Response(this.monitorStream(body, sent, request), response);
     }
     const raw = await readBody(response).catch((error: unknown) => {
       if (sent.signal?.aborted || error instanceof ConnectionError) throw error;
-      this.events.doubt();
+      this.events.checkHealth();
       throw new ConnectionError('unreachable', `The server's response broke off: ${messageOf(error)}.`);
     });
     const text = ok ? redactMessage(raw, this.route.redact) : this.route.redact(raw);
@@ -135,7 +132,7 @@ export class HttpWatch {
       return response;
     }
     if (await this.isListening()) {
-      if (status === 202) return (this.events.note(REPLY_COMES_APART), accepted());
+      if (status === 202) return (this.events.note(REPLY_ON_STREAM), accepted());
       await sleep(LATE_REPLY_MS);
     }
     const content = oneLine(text, 300) || 'the body is empty.';
@@ -155,7 +152,7 @@ export class HttpWatch {
   }
 
   /** Shows each message's text to the link just before the SDK parses it. */
-  private watchStream(body: ReadableStream<Uint8Array>, { signal }: Sent, request?: JsonObject): ReadableStream {
+  private monitorStream(body: ReadableStream<Uint8Array>, { signal }: Sent, request?: JsonObject): ReadableStream {
     const { events } = this;
     const isOpening = request?.method === 'server/discover' || request?.method === 'initialize';
     let canResume = false;
@@ -181,19 +178,19 @@ export class HttpWatch {
         await writable.close();
       })
       // The SDK gets the error itself, from the stream.
-      .catch(() => signal?.aborted || events.doubt());
+      .catch(() => signal?.aborted || events.checkHealth());
     return readable;
   }
 
-  /** A notification is owed no answer, so only an error in one is of interest. */
-  private noteUnasked(response: Response, { message, signal }: Sent): void {
+  /** A notification expects no reply, so only an error in its response matters. */
+  private logNotificationError(response: Response, { message, signal }: Sent): void {
     readBody(response).then(
       (text) =>
         text.includes('"error"') &&
         this.events.note(
           `The server answered ${message?.method ?? 'a reply'} with: ${oneLine(this.route.redact(text), 300)}`,
         ),
-      () => signal?.aborted || this.events.doubt(),
+      () => signal?.aborted || this.events.checkHealth(),
     );
   }
 
@@ -203,8 +200,8 @@ export class HttpWatch {
     if (isOutage(status)) this.outage = describeStatus(status, body);
     if (method === 'POST' && isForgotten) this.events.lost(SESSION_FORGOTTEN);
     // A stream may be refused for reasons of its own.
-    else if (this.outage || (method === 'GET' && this.hadStream)) this.events.doubt();
-    if (method !== 'POST') return;
+    else if (this.outage || (method === 'GET' && this.hadStream)) this.events.checkHealth();
+    if (method !== 'POST' || this.route.sse) return;
     const afterHandshake = headers.has('mcp-protocol-version') && !headers.has('mcp-method');
     const isHidden = this.route.inPage && status === 400 && afterHandshake && !hasSession;
     const wantsNewer =
@@ -220,7 +217,7 @@ export class HttpWatch {
     this.outage = `Cannot reach ${this.route.label}: ${cause}.${this.route.inPage ? advice : ''}`;
     const unreachable = new ConnectionError('unreachable', this.outage);
     if (message?.method === 'server/discover') this.blockedProbe = this.outage;
-    this.events.doubt();
+    this.events.checkHealth();
     // In a page the SDK reads a TypeError on its probe as CORS, and goes on to the older handshake.
     throw error instanceof TypeError ? new TypeError(this.outage, { cause: unreachable }) : unreachable;
   }
