@@ -1,6 +1,6 @@
 // The packaged extension in real VS Code. run.mjs sets CODE_SERVER and VSIX; SCREENSHOTS names a folder for pictures.
 import assert from 'node:assert/strict';
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { eventually, tempFolder } from '../../test/support/cli.mjs';
@@ -128,7 +128,7 @@ test('the extension in VS Code', async (t) => {
     assert.equal((await editor.invokeTool()).report.totalRecords, 1);
   });
 
-  await step("chat is offered the agent's tools with no config, and they rerun the flagged call", async () => {
+  await step("chat is offered the agent's tools with no config, and they rerun what the policy allows", async () => {
     await editor.command('MCP: List Servers');
     await editor.choose('MCP Inspector');
     await editor.choose('Start Server');
@@ -146,6 +146,10 @@ test('the extension in VS Code', async (t) => {
       );
     }, 60_000);
     const [{ id }] = recordsIn(north);
+    assert.match((await editor.invokeTool({ id }, 'rerun_record')).error, /Refused[^]*"sum" on "abacus" may be/);
+    mkdirSync(join(north, '.mcp-inspector'), { recursive: true });
+    const policy = { version: 1, allow: [{ server: 'abacus', tool: 'sum' }] };
+    writeFileSync(join(north, '.mcp-inspector/policy.json'), JSON.stringify(policy));
     const { report, error } = await editor.invokeTool({ id }, 'rerun_record');
     assert.deepEqual([report?.status, report?.change], ['completed', 'same'], error);
     assert.deepEqual(running(north), []);

@@ -9,8 +9,9 @@ async function invoke() {
   // The editor puts a prefix before the name of an MCP server's tool.
   const names = vscode.lm.tools.map((known) => known.name);
   const name = names.includes(tool) ? tool : (names.find((known) => known.endsWith(`_${tool}`)) ?? tool);
+  // An MCP tool's error comes as a result, in plain text.
   const outcome = await vscode.lm.invokeTool(name, { input }).then(
-    ({ content }) => ({ report: JSON.parse(content[0].value) }),
+    ({ content: [{ value }] }) => (value.startsWith('{') ? { report: JSON.parse(value) } : { error: value }),
     (error) => ({ error: error.message }),
   );
   writeFileSync(join(__dirname, 'outcome.json'), JSON.stringify(outcome));
