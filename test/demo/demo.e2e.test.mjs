@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
-import { eventually, inRepo, startServing, tempFolder } from '../support/cli.mjs';
+import { eventually, inRepo, runCli, startServing, tempFolder } from '../support/cli.mjs';
 import { run } from '../support/package.mjs';
 import { button, flag, newProfile, pickTool, recordsIn, rows, section, violations, visit } from '../support/page.mjs';
 import { serveSite } from '../support/site.mjs';
@@ -55,9 +55,10 @@ test("the README's try-out: flag, edit, see", async (t) => {
   const list = page.locator('mcp-flagged');
   await list.getByText('shop.ts was saved. 3 outputs changed, 0 did not.').waitFor();
   await rows(list).last().getByText('changed', { exact: true }).first().waitFor();
-  await eventually(() => {
-    const { structuredContent } = recordsIn(root).find(({ comment }) => comment === 'Should be 27');
-    assert.equal(structuredContent.subtotal, 27);
+  // A rerun by watching stays out of the records file, and an agent still gets it.
+  await eventually(async () => {
+    const { records } = JSON.parse((await runCli(['records', '--root', root])).stdout);
+    assert.match(records.find(({ comment }) => comment === 'Should be 27').output, /"subtotal": ?27/);
   });
 });
 

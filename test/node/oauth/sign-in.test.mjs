@@ -151,7 +151,10 @@ test('a hosted server says that it waits, and the handshake does not time out me
     t.mock.timers.tick(HANDSHAKE_TIMEOUT_MS * 2);
     return visit(address);
   });
-  const { traffic } = await connect(t, { hosted: hostServer({ url }, slowUser) });
+  const counts = [];
+  const onSignIns = (count) => counts.push(count);
+  const { traffic } = await connect(t, { hosted: hostServer({ url }, slowUser) }, { onSignIns });
+  assert.deepEqual(counts, [1, 0]);
   const lines = traffic.filter(({ kind }) => kind === 'stderr').map(({ text }) => text);
   assert.match(lines.join('\n'), /^Waiting for the sign-in.*\nSigned in\.$/);
 });
