@@ -53,7 +53,9 @@ export async function startServing(t, command, args, options = {}) {
   const exited = once(child, 'exit');
   const stop = async () => {
     child.kill('SIGINT');
-    return (await exited)[0];
+    // The second Ctrl+C ends the wait for a call that never answers.
+    const again = setInterval(() => child.kill('SIGINT'), 1000);
+    return (await exited.finally(() => clearInterval(again)))[0];
   };
   t.after(stop);
   let stderr = '';

@@ -22,6 +22,7 @@ import {
   countdown,
   FAULT_TITLES,
   logLink,
+  nearestBanners,
   serverDot,
   statusOf,
 } from '../widgets/servers/server-status.js';
@@ -126,6 +127,8 @@ export class ServersView extends InspectorElement {
       html`<button aria-label="${label} ${name}" aria-disabled=${isOff} @click=${() => isOff || this.attempt(act)}>
         ${label}
       </button>`;
+    const stopper = (label: string, stop: () => unknown, isOff = false): TemplateResult =>
+      action(label, () => nearestBanners(this.renderRoot)?.confirmStop(server, label, stop), isOff);
     return html`<li>
       <div class="bar">
         ${serverDot(server)}
@@ -133,12 +136,12 @@ export class ServersView extends InspectorElement {
         <span class="muted" role="status">${statusOf(server)}</span> ${countdown(server)}
         <div class="buttons">
           ${connectButton(inspector, server)}
-          ${action('Disconnect', () => server.disconnect(), status === 'disconnected')}
+          ${stopper('Disconnect', () => server.disconnect(), status === 'disconnected')}
           ${
             added.entryOf(server)
               ? [
                   action('Edit', () => (inspector.use(pointersOf).serverForm.request = { server })),
-                  action('Remove', () => added.remove(server)),
+                  stopper('Remove', () => added.remove(server)),
                 ]
               : nothing
           }

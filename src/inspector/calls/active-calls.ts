@@ -42,6 +42,17 @@ export class ActiveCalls {
     return running && this.turnOf(running) > this.turnOf(latest) ? running.sent : latest?.result;
   }
 
+  /** The tools that are running on a server. Stopping it would cut them off. */
+  runningOn(server: string): string[] {
+    return this.active.flatMap(({ tool, status }) => (tool.server === server && status === 'running' ? tool.name : []));
+  }
+
+  /** The tools whose latest call timed out in this session. The server may still be at work on them. */
+  timedOutIn(sessionId: string | undefined): string[] {
+    const calls = [...this.latest.values()].flatMap(({ result }) => result?.call ?? []);
+    return calls.flatMap((call) => (call.sessionId === sessionId && call.failure === 'timeout' ? call.toolName : []));
+  }
+
   add(call: ActiveCall): void {
     this.turns.set(call, ++this.asked);
     this.active = [...this.active, call];

@@ -6,6 +6,7 @@ import type { HostFrame, OpenChannel } from '../../transport/links/channel.js';
 import { Emitter } from '../../util/emitter.js';
 import { newId } from '../../util/ids.js';
 import type { Inspector } from '../inspector.js';
+import { hasCalls, until } from '../servers/restart.js';
 import { serversOf } from '../servers/servers.js';
 import { OtherProjectError, syncOf } from '../sync/sync.js';
 import { watchingOf } from '../watch/watching.js';
@@ -94,6 +95,7 @@ export class HostClient {
     if (this.watchesSaves) inspector.use(watchingOf).begin();
     const pool = inspector.use(serversOf);
     const replace = async (): Promise<void> => {
+      await until(() => !pool.all.some((server) => server.target.hosted && hasCalls(inspector.core, server)));
       await Promise.all(pool.all.filter(({ target }) => target.hosted).map((server) => pool.remove(server)));
       for (const [index, { name, onDemand, ...description }] of servers.entries()) {
         const sourceAge = (): Promise<number> => this.call('sourceAge', name ?? '');

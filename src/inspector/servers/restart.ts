@@ -11,8 +11,7 @@ export async function until(isSo: () => boolean): Promise<void> {
 }
 
 /** A restart would cut these off. */
-export const hasCalls = (core: Core, server: Server): boolean =>
-  activeCallsOf(core).active.some(({ tool, status }) => tool.server === server.name && status === 'running');
+export const hasCalls = (core: Core, server: Server): boolean => activeCallsOf(core).runningOn(server.name).length > 0;
 
 /** Whether a stdio server's code has changed since its process started. */
 export async function isOutdated({ live, isRestartable, target }: Server): Promise<boolean> {

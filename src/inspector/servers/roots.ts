@@ -4,6 +4,7 @@ import { activeCallsOf } from '../calls/active-calls.js';
 import type { Core } from '../core.js';
 import { service } from '../service.js';
 import { workbenchOf } from '../workbench/workbench.js';
+import { hasCalls, until } from './restart.js';
 import type { Server } from './server.js';
 import { type Question, questionsOf } from './questions.js';
 import { serversOf } from './servers.js';
@@ -55,7 +56,8 @@ export class Roots {
   decide(server: Server, answer: RootsAnswer): void {
     const isChange = JSON.stringify(answer) !== JSON.stringify(this.answerFor(server) ?? null);
     workbenchOf(this.core).saved.set(keyOf(server), JSON.stringify(answer));
-    if (isChange && this.needsReconnect(server)) server.reconnect();
+    if (isChange && this.needsReconnect(server))
+      void until(() => !hasCalls(this.core, server)).then(() => server.live && server.reconnect());
     for (const [question, asked] of this.waiting) if (asked.server === server) reply(question, answer);
   }
 

@@ -3,6 +3,7 @@ import type { RecordSummary } from '../../model/types.js';
 import { coalesce } from '../../util/coalesce.js';
 import { plural } from '../../util/format.js';
 import { effect, untracked } from '../../util/signals.js';
+import { activeCallsOf } from '../calls/active-calls.js';
 import type { Core } from '../core.js';
 import { flaggedRecordsOf } from '../reviews/flagged-records.js';
 import type { Job } from '../jobs/job.js';
@@ -107,11 +108,17 @@ export class Watching {
     const rerunning = [...owed].filter(
       (server) => this.leads && this.mayStart(server) && flags.some((flag) => this.mayBeOf(flag, server)),
     );
+    const unanswered = [...owed].flatMap((it) =>
+      it.isRestartable ? activeCallsOf(core).timedOutIn(it.live?.session.id) : [],
+    );
+    const warning = ` The restart may have cut short ${unanswered.join(' and ')}, which had timed out unanswered.`;
     for (const server of owed) {
       const isInUse = server.value.status !== 'disconnected' || rerunning.includes(server);
       if (isInUse && servers.all.includes(server)) server.reconnect();
     }
-    const cause = causeOf(this.files);
+    const cause = causeOf(this.files) + (unanswered.length ? warning : '');
+    // With no flags there is no report to say it.
+    if (unanswered.length && !rerunning.length) watchStatusOf(core).notice = cause;
     owed.clear();
     this.files.clear();
     if (!rerunning.length) return;

@@ -3,11 +3,13 @@ import { once } from 'node:events';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf } from '../../util/errors.js';
+import { plural } from '../../util/format.js';
 import { ProjectHost } from '../hosts/project-host.js';
 import type { NodeFiles } from '../node-files.js';
 import { showPage } from '../oauth/show-page.js';
 import type { ServerConfig } from '../servers/server-config.js';
 import { hasCode, stopSignal } from '../system.js';
+import { FINISH_SECONDS } from '../watch/activity.js';
 import type { WatchOptions } from '../watch/watched-servers.js';
 import { createBridge } from './bridge.js';
 import { redirectFile } from './redirect-file.js';
@@ -16,6 +18,8 @@ import type { Site } from './site.js';
 // Above the ports that browsers refuse, and below the ones that systems hand out by themselves.
 const FIRST_PORT = 20_000;
 const PORT_COUNT = 10_000;
+/** npx passes on the signal that the terminal has sent already, so one Ctrl+C can arrive twice. */
+const SAME_PRESS_MS = 300;
 
 /** IndexedDB belongs to an origin, so a project must get the same port every day. */
 export function portFor(seed: string): number {
@@ -64,7 +68,7 @@ export async function launchBridge(options: LaunchOptions): Promise<void> {
     .catch((error: unknown) => console.error(`Cannot remove old temporary files: ${messageOf(error)}`));
   const token = randomBytes(24).toString('base64url');
   const host = new ProjectHost(files, { watch, signIn: { openBrowser }, warn: console.error });
-  host.setServers(servers);
+  const { activity } = host.setServers(servers);
   const bridge = createBridge(site, host, token);
   try {
     // The token is in the fragment, which browsers do not send.
@@ -75,6 +79,10 @@ export async function launchBridge(options: LaunchOptions): Promise<void> {
     console.error(`Syncing records into ${files.root}. Press Ctrl+C to stop.`);
     if (openInBrowser) await showPage(() => redirectFile(url));
     await stopped;
+    if (!activity.runningCalls) return;
+    const wait = `Waiting up to ${FINISH_SECONDS} s for ${plural(activity.runningCalls, 'running call')}.`;
+    console.error(`${wait} Press Ctrl+C again to stop now, which may cut a write short.`);
+    setTimeout(() => process.on('SIGINT', () => activity.stopWaiting.emit()), SAME_PRESS_MS).unref();
   } finally {
     bridge.close();
     await host.close();

@@ -57,9 +57,9 @@ export class PacedChannel implements Channel {
     if (this.backlog < FULL) this.channel.setPaused?.(false);
   }
 
-  close(): void | Promise<void> {
+  close(isPageGone?: boolean): void | Promise<void> {
     this.channel.setPaused?.(false);
-    return this.channel.close();
+    return this.channel.close(isPageGone);
   }
 
   private receive(frame: HostFrame): void {

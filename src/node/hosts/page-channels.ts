@@ -6,6 +6,7 @@ import { PacedChannel } from './paced-channel.js';
 /** The channels that one page has open, by the ids that it gave them. */
 export class PageChannels {
   private readonly channels = new Map<string, Channel>();
+  private closing?: Promise<unknown>;
 
   constructor(private readonly post: (message: HostMessage) => void) {}
 
@@ -34,7 +35,8 @@ export class PageChannels {
     this.channels.delete(id);
   }
 
-  async closeAll(): Promise<void> {
-    await Promise.all([...this.channels.keys()].map((id) => this.close(id)));
+  /** The page is gone. Its running calls finish first. */
+  closeAll(): Promise<unknown> {
+    return (this.closing ??= Promise.all([...this.channels.values()].map(async (channel) => channel.close(true))));
   }
 }

@@ -15,7 +15,7 @@ type Post = (message: HostMessage) => void;
 export interface PageConnection {
   /** Throws if the message is malformed. */
   receive(message: PageMessage): void;
-  /** The page is gone. Stops its servers. */
+  /** The page is gone. Stops its servers, once their calls have finished. */
   close(): void;
 }
 

@@ -5,9 +5,9 @@ import { HttpChannel } from './http-channel.js';
 import { describeServer, type ServerConfig } from './server-config.js';
 import { StdioChannel } from './stdio-channel.js';
 
-function refusing(reason: string): OpenChannel {
+export function refusing(reason: string, permanent = true): OpenChannel {
   return (onFrame) => {
-    setImmediate(() => onFrame({ type: 'closed', reason, unreachable: true, permanent: true }));
+    setImmediate(() => onFrame({ type: 'closed', reason, unreachable: true, permanent }));
     return { send: () => {}, close: () => {} };
   };
 }

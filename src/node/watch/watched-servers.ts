@@ -41,7 +41,7 @@ export interface WatchedServer {
 export class WatchedServers {
   readonly all: WatchedServer[];
   readonly ready: Promise<void>;
-  private readonly activity = new Activity();
+  readonly activity = new Activity();
   private readonly watcher?: SaveWatcher;
 
   constructor(
@@ -75,7 +75,7 @@ export class WatchedServers {
     return {
       config,
       description: { ...describeServer(config), watch },
-      open: watch ? this.activity.track(open) : open,
+      open: this.activity.track(open, config),
       sourceAge: () => readSources().codeAge(),
       sources: watch && readSources(),
     };

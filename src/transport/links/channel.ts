@@ -25,8 +25,8 @@ export interface Channel {
   send(frame: PageFrame): void;
   /** On the host's side: pauses or resumes reading the server's messages. */
   setPaused?(isPaused: boolean): void;
-  /** Resolves once the server is stopped, where the carrier can tell. */
-  close(): void | Promise<void>;
+  /** Resolves once the server is stopped, where the carrier can tell. With `isPageGone`, running calls finish first. */
+  close(isPageGone?: boolean): void | Promise<void>;
 }
 
 export type OpenChannel = (onFrame: (frame: HostFrame) => void) => Channel;

@@ -9,6 +9,7 @@ import { newProfile, recordsIn } from '../../support/page.mjs';
 import { serveHttp } from '../../support/servers/http.mjs';
 import { serveAuthorization, visit } from '../../support/servers/oauth.mjs';
 import { serveSdk1 } from '../../support/servers/sdk1.mjs';
+import { savedAfter, savingProject } from '../../support/saving-project.mjs';
 import { standInEditor } from '../../support/stand-in-editor.mjs';
 import { abacus, running, started } from '../../support/webview-project.mjs';
 import { reportedAnswer, watchedProject } from '../../support/watched-project.mjs';
@@ -68,6 +69,22 @@ test('a call is rated into the records file, and no server outlives its page or 
   events.emit('dispose');
   await eventually(() => assert.deepEqual(running(folder), []));
   assert.deepEqual([events.eventNames(), warnings], [['to page'], []]);
+});
+
+test('a running call finishes after its panel has closed', async (t) => {
+  const { root, notes, remains } = savingProject();
+  const { page, host, call } = await openWebview(t, root);
+  await call('saving', 'count');
+  await page.evaluate(() => void window.ready.then((it) => it.callTool({ tool: 'write' })));
+  await notes('write');
+  const disposed = host.dispose();
+  const next = await openWebview(t, root);
+  const count = () => next.use('callTool', { server: 'saving', tool: 'count' });
+  await eventually(() => assert.rejects(count(), /Its earlier process is finishing/));
+  await next.host.dispose();
+  writeFileSync(join(root, 'go.txt'), '');
+  await disposed;
+  assert.deepEqual([readFileSync(join(root, 'data.txt'), 'utf8'), remains()], ['whole', savedAfter(1)]);
 });
 
 for (const [way, entry, options] of [

@@ -2,7 +2,7 @@
 // that its first argument names. It notes in journal.txt what it read at its start, and each call.
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { appendFileSync, copyFileSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import { appendFileSync, copyFileSync, existsSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -33,4 +33,16 @@ server.registerTool('count', { description: 'Counts runs', annotations }, () => 
   content: [{ type: 'text', text: state }],
 }));
 server.registerTool('hang', { description: 'Never answers', annotations }, () => new Promise(() => note('hang')));
+server.registerTool('write', { description: 'Leaves data.txt empty until go.txt exists' }, async () => {
+  writeFileSync('data.txt', '');
+  note('write');
+  while (!existsSync('go.txt')) await sleep(20);
+  writeFileSync('data.txt', 'whole');
+  return { content: [] };
+});
+server.registerTool('ask', { description: 'Asks a question' }, async () => {
+  const asked = server.server.elicitInput({ message: 'Sure?', requestedSchema: { type: 'object', properties: {} } });
+  await asked.catch(({ message }) => note(message));
+  return { content: [] };
+});
 await server.connect(new StdioServerTransport());

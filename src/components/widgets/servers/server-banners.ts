@@ -1,5 +1,6 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
+import { activeCallsOf } from '../../../inspector/calls/active-calls.js';
 import { addedServersOf } from '../../../inspector/servers/added-servers.js';
 import { pointersOf } from '../../../inspector/workbench/pointers.js';
 import { type ServerAlert, serverAlertsOf } from '../../../inspector/servers/server-alerts.js';
@@ -7,7 +8,9 @@ import type { Server } from '../../../inspector/servers/server.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
 import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
+import { focusedIn } from '../../base/watching-element.js';
 import { serversOf } from '../../../inspector/servers/servers.js';
+import { question } from '../confirmation.js';
 import { banner } from '../notices.js';
 import { countdown, FAULT_TITLES, isSigningIn, logLink } from './server-status.js';
 import './server-form.js';
@@ -38,6 +41,7 @@ export class ServerBanners extends InspectorElement {
 
   /** The request that this element's own form answers, on a page with no `<mcp-servers>`. */
   @state() private ownForm?: { server?: Server };
+  @state() private stopQuestion?: TemplateResult;
 
   protected override willUpdate(): void {
     this.use(addedServersOf).restore();
@@ -47,7 +51,7 @@ export class ServerBanners extends InspectorElement {
     const { inspector, ownForm } = this;
     const servers = inspector.use(serversOf).within(this.scope);
     const alerts = inspector.use(serverAlertsOf).shown.filter(({ server }) => !server || servers.includes(server));
-    return html`${alerts.map((alert) => this.renderAlert(alert))}
+    return html`${this.renderProblem()} ${this.stopQuestion} ${alerts.map((alert) => this.renderAlert(alert))}
     ${servers.filter(isSigningIn).map((server) => this.renderSignIn(server))}
     ${ownForm ? html`<mcpi-server-form .request=${ownForm} @mcpi-close=${() => (this.ownForm = undefined)}></mcpi-server-form>` : nothing}`;
   }
@@ -57,6 +61,20 @@ export class ServerBanners extends InspectorElement {
     const { serverForm } = this.use(pointersOf);
     if (serverForm.isFollowed.value) serverForm.request = { server };
     else this.ownForm = { server };
+  }
+
+  /** Runs `stop`, but asks first while a call to the server is running. `action` names the button that was pressed. */
+  confirmStop(server: Server, action: string, stop: () => unknown): void {
+    const tools = new Set(this.use(activeCallsOf).runningOn(server.name));
+    const pressed = focusedIn(document) as HTMLElement | null;
+    const answer = (confirmed: boolean): void => {
+      this.stopQuestion = undefined;
+      pressed?.focus();
+      if (confirmed) this.attempt(stop);
+    };
+    const text = `${server.name} has not answered ${[...tools].join(' and ')}. Stopping now may cut a write short.`;
+    if (tools.size) this.stopQuestion = question(text, `${action} anyway`, answer);
+    else answer(true);
   }
 
   private renderAlert(alert: ServerAlert): TemplateResult {

@@ -28,7 +28,7 @@ export const serverDot = (server: Server): TemplateResult => dot(DOTS[server.val
 
 export const isInTrouble = (server: Server): boolean => Boolean(currentFault(server));
 
-function nearestBanners(node: Node): HTMLElementTagNameMap['mcpi-server-banners'] | undefined {
+export function nearestBanners(node: Node): HTMLElementTagNameMap['mcpi-server-banners'] | undefined {
   const root = node.getRootNode();
   if (!(root instanceof ShadowRoot)) return undefined;
   return root.querySelector('mcpi-server-banners') ?? nearestBanners(root.host);
@@ -40,10 +40,13 @@ export function connectButton(inspector: Inspector, server: Server, look = '', s
   const [first, again] = server.isRestartable ? ['Start', 'Restart'] : ['Connect', 'Reconnect'];
   const action = isIdle ? first : again;
   const connect = ({ currentTarget }: Event): void => {
-    if (!inspector.use(addedServersOf).lacksSecrets(server)) return server.reconnect();
+    const banners = nearestBanners(currentTarget as Node);
+    const reconnect = (): void => server.reconnect();
+    if (!inspector.use(addedServersOf).lacksSecrets(server))
+      return banners ? banners.confirmStop(server, action, reconnect) : reconnect();
     const { serverForm } = inspector.use(pointersOf);
     if (serverForm.isFollowed.value) serverForm.request = { server };
-    else nearestBanners(currentTarget as Node)?.openForm(server);
+    else banners?.openForm(server);
   };
   const name = `${action} ${server.name}`;
   return html`<button class=${look} aria-label=${name} @click=${connect}>
