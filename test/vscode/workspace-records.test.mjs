@@ -32,6 +32,16 @@ test('one folder gives what the command line gives', async () => {
   );
 });
 
+test('secrets are hidden in an input, but the configs of an untrusted folder are not read', async () => {
+  const folder = tempFolder({
+    [RECORDS_PATH]: fileOf({ ...record('n1', 'bad', 1), input: '["CANARY-dotenv","CANARY-config"]' }),
+    '.env': 'SHOP_TOKEN=CANARY-dotenv',
+    '.mcp.json': JSON.stringify({ mcpServers: { shop: { command: 'node', env: { SHOP_SECRET: 'CANARY-config' } } } }),
+  });
+  assert.equal((await workspaceRecords([folder], {})).records[0].input, '["[hidden]","[hidden]"]');
+  assert.equal((await workspaceRecords([folder], {}, false)).records[0].input, '["[hidden]","CANARY-config"]');
+});
+
 test('several folders are merged by priority, under one limit', async () => {
   const [north, south] = [folderWith(NORTH), folderWith(fileOf(record('s1', 'bad', 1)))];
   const { totalRecords, records, note } = await workspaceRecords([north, tempFolder(), south], {

@@ -14,6 +14,7 @@ const recordsLanguageModelTool: vscode.LanguageModelTool<unknown> = {
     const report = await workspaceRecords(
       folders.map(({ uri }) => uri.fsPath),
       input,
+      vscode.workspace.isTrusted,
     );
     return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(stringifyJson(report))]);
   },

@@ -24,14 +24,14 @@ function byPriority(a: ReportedRecord, b: ReportedRecord): number {
  * What `inspector_records` returns for a workspace. With several folders each record names its own, and a file that
  * cannot be read is a note, unless no other can be.
  */
-export async function workspaceRecords(folders: string[], input: unknown): Promise<RecordsReport> {
+export async function workspaceRecords(folders: string[], input: unknown, isTrusted = true): Promise<RecordsReport> {
   const query = readRecordsQuery(input);
   const reports: RecordsReport[] = [];
   const faults: string[] = [];
   const misses: string[] = [];
   for (const folder of folders) {
     try {
-      const report = await projectRecords(new NodeFiles(folder), query);
+      const report = await projectRecords(new NodeFiles(folder), query, { isTrusted });
       if (folders.length > 1) report.records = report.records.map((record) => ({ folder, ...record }));
       // With no records, a note says that the folder has no file.
       if (report.totalRecords || !report.note) reports.push(report);

@@ -1,4 +1,5 @@
 import { RECORDS_PATH } from '../../model/product.js';
+import { redactor } from '../../model/secrets/redactor.js';
 import type { InspectorRecord } from '../../model/types.js';
 import type { ProjectFiles } from '../../project/project-files.js';
 import { readProposals } from '../../project/proposals.js';
@@ -6,7 +7,12 @@ import { privatePaths, readPrivateFile } from '../../project/records-file/privat
 import { type PrivateRecord, withPrivate } from '../../project/records-file/private-record.js';
 import { type RecordsReport, reportRecords } from '../../project/records-file/query.js';
 import { messageOf } from '../../util/errors.js';
+import { projectServers } from '../configs/project-servers.js';
+import type { NodeFiles } from '../node-files.js';
 import { locateInVm } from '../run-in-vm.js';
+import { envFileSettings } from '../secrets/env-files.js';
+import { redactorFor } from '../secrets/server-redactor.js';
+import type { ServerConfig } from '../servers/server-config.js';
 
 /** By record id. A file that cannot be read is a fault, and hides no other. */
 async function readPrivateRecords(
@@ -22,8 +28,38 @@ async function readPrivateRecords(
   return { byId, faults };
 }
 
+interface SecretSources {
+  /** Those of a command line, beside those in the project's configs. */
+  servers?: ServerConfig[];
+  /** An untrusted folder's configs are not read. */
+  isTrusted?: boolean;
+}
+
+/** Hides configured secrets in what the user typed, as in a record's output. */
+export async function secretHider(
+  root: string,
+  { servers = [], isTrusted = true }: SecretSources = {},
+): Promise<(record: InspectorRecord) => InspectorRecord> {
+  // Reading records needs no server, so no entry may prompt or warn.
+  const listed = isTrusted
+    ? await projectServers(root, { ask: async (input) => input.default ?? '', warn: () => {} })
+    : [];
+  const redactors = [...servers, ...listed].map((server) => redactorFor(server));
+  redactors.push(redactor({ named: envFileSettings(root, []), inherited: process.env }));
+  return (record) => {
+    const hide = (text: string): string =>
+      redactors.reduce((rest, redact) => redact(rest, record.isError ? undefined : 'result'), text);
+    return { ...record, input: hide(record.input), comment: hide(record.comment) };
+  };
+}
+
 /** What `inspector_records` returns for a project: its records file, with its private files and its proposals. */
-export async function projectRecords(files: ProjectFiles, query: unknown): Promise<RecordsReport> {
+export async function projectRecords(
+  files: NodeFiles,
+  query: unknown,
+  sources?: SecretSources,
+): Promise<RecordsReport> {
+  const hide = await secretHider(files.root, sources);
   const [text, { proposals, broken }, { byId, faults }] = await Promise.all([
     files.read(RECORDS_PATH),
     readProposals(files),
@@ -31,7 +67,7 @@ export async function projectRecords(files: ProjectFiles, query: unknown): Promi
   ]);
   const complete = (record: InspectorRecord): InspectorRecord => {
     const found = byId.get(record.id);
-    return found ? withPrivate(record, found) : record;
+    return hide(found ? withPrivate(record, found) : record);
   };
   const report = reportRecords(text, query, { proposals, complete, find: locateInVm });
   const note = [report.note ?? [], broken.map(({ error }) => error), faults].flat().join('\n');

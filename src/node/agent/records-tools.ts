@@ -48,9 +48,9 @@ export async function keepRerun(
 }
 
 /** They read the records file on every call, so the agent sees what the user flagged a moment ago. None writes it. */
-export function recordsTools({ files, library }: AgentProject): AgentTool[] {
+export function recordsTools({ files, library, servers }: AgentProject): AgentTool[] {
   return [
-    { definition: recordsTool, run: (input) => projectRecords(files, input) },
+    { definition: recordsTool, run: (input) => projectRecords(files, input, { servers }) },
     defineTool(
       {
         name: 'propose_fix',

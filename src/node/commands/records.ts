@@ -1,6 +1,6 @@
 import { stringifyJson } from '../../util/json/json.js';
-import { queryRecords, recordsTool } from '../../project/records-file/query.js';
-import { projectRecords } from '../agent/project-records.js';
+import { recordsTool, reportRecords } from '../../project/records-file/query.js';
+import { projectRecords, secretHider } from '../agent/project-records.js';
 import { readText } from '../node-files.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError, wholeNumber } from '../usage.js';
 
@@ -28,9 +28,13 @@ export async function run(args: string[]): Promise<number> {
     includeBody: !values['no-body'],
     limit: wholeNumber('--limit', values.limit),
   };
+  const files = projectFiles(values.root);
   const report = values.file
-    ? queryRecords(await readText(values.file), query, values.file)
-    : await projectRecords(projectFiles(values.root), query);
+    ? reportRecords(await readText(values.file), query, {
+        fileName: values.file,
+        complete: await secretHider(files.root),
+      })
+    : await projectRecords(files, query);
   console.log(stringifyJson(report, 2));
   return 0;
 }
