@@ -7,8 +7,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, describe, test } from 'node:test';
 import { promisify } from 'node:util';
-import { askAgent, inRepo, runCli, startServing } from '../support/cli.mjs';
+import { askAgent, eventually, inRepo, runCli, startServing } from '../support/cli.mjs';
 import { BLOCKS, examplesIn, manualProject } from '../support/manual.mjs';
+import { execute, flag, newProfile, pickTool, visit } from '../support/page.mjs';
 import { serveAuthorization } from '../support/servers/oauth.mjs';
 import { serveSdk2 } from '../support/servers/sdk2.mjs';
 import { logFiles } from '../support/traffic-logs.mjs';
@@ -76,6 +77,27 @@ describe("the manual's", { concurrency: 3 }, () => {
     }
   });
 
+  test('README, followed to the letter, lets the agent rerun and test a flag', async (t) => {
+    const [config] = take('README.md#mcp-inspector-elements', 'json');
+    const [line] = /(?<=^npx --no-install ).*?(?=\s+#)/m.exec(take('README.md#mcp-inspector-elements', 'sh', 2)[1]);
+    const cwd = manualProject({ '.mcp.json': config });
+    const script = `exec node_modules/.bin/${line.replace(' open', '$& --no-open')}`;
+    const page = await visit(await newProfile(t), (await startServing(t, 'sh', ['-c', script], { cwd, env })).url);
+    await pickTool(page, 'list_labels');
+    await flag(page, await execute(page, {}), 'Wrong');
+
+    const agent = await connectTo(t, cwd, JSON.parse(config).mcpServers.inspector);
+    const id = await eventually(async () => (await askAgent(agent, 'inspector_records')).records[0].id);
+    const { change, note } = await askAgent(agent, 'rerun_record', { id });
+    assert.deepEqual([change, note], ['same', undefined]);
+    const steps = [{ tool: 'list_labels' }];
+    const { id: testId } = await askAgent(agent, 'save_test', { name: 'Labels', test: { record: id, steps } });
+    assert.equal((await askAgent(agent, 'run_test', { testId })).status, 'passed');
+
+    const bare = await connectTo(t, cwd, JSON.parse(CONFIG).mcpServers.inspector);
+    await assert.rejects(askAgent(bare, 'list_tools'), /add "--", "node", "server.js" after "agent" in the "args"/);
+  });
+
   test('server guide ends in a CI run that passes', async () => {
     const [saved] = take('docs/guides/server.md#5-save-a-test', 'json');
     const root = manualProject({ '.mcp.json': CONFIG, '.mcp-inspector/tests/new-issue.json': saved });
@@ -110,9 +132,7 @@ describe("the manual's", { concurrency: 3 }, () => {
   test('entry for an agent reads the records file and shortens a big output as shown', async (t) => {
     const [records] = take('docs/formats.md#the-records-file', 'json');
     const root = manualProject({ '.mcp.json': CONFIG, '.vscode/inspector-records.json': records });
-    const { inspector } = JSON.parse(take('README.md#mcp-inspector-elements', 'json')[0]).mcpServers;
-    assert.deepEqual(JSON.parse(CONFIG).mcpServers.inspector, inspector);
-    const agent = await connectTo(t, root, inspector);
+    const agent = await connectTo(t, root, JSON.parse(CONFIG).mcpServers.inspector);
     assert.equal((await askAgent(agent, 'inspector_records')).records[0].comment, 'Should be 42');
 
     const shown = JSON.parse(take('docs/agents.md#big-outputs', 'json')[0]);

@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLI, inRepo, runCli } from './cli.mjs';
+import { readPage } from './manual.mjs';
 import { trackerProject } from './tracker-project.mjs';
 
 export const RECORDS_FILE = '.vscode/inspector-records.json';
@@ -11,7 +12,8 @@ export const COMMENT = 'The next page skips an issue.';
 
 /** The tracker's project, with this package installed and the README's lines in `.mcp.json`. */
 export function readmeProject() {
-  const [config] = readFileSync(inRepo('README.md'), 'utf8').match(/^\{ "mcpServers": \{ "inspector".*$/m);
+  const { text } = readPage('README.md').blocks.find(({ lang }) => lang === 'json');
+  const config = text.replace('server.js', 'server.mjs');
   const project = trackerProject({ files: { '.mcp.json': config, 'package.json': '{}' } });
   const modules = join(project.root, 'node_modules');
   rmSync(modules);

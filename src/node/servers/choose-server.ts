@@ -7,7 +7,8 @@ import { projectPolicy } from '../policy/project-policy.js';
 import type { ServerConfig } from './server-config.js';
 
 export const NO_SERVER =
-  "No server was named, and the project's MCP configs have none. Name one at the end of the command line, as in: -- node server.js";
+  "No server was named, and the project's MCP configs have none. End the command line with one, as in: -- node server.js\n" +
+  'For an agent, add "--", "node", "server.js" after "agent" in the "args" of its MCP config, and restart that server.';
 
 /** What was asked for does not exist, or could be several things. No server is at fault. */
 export class ChoiceError extends Error {
