@@ -127,3 +127,31 @@ test('an entry holds no secret, and a double click adds none', async (t) => {
   });
   assert.equal(await flagged.getByRole('group', { name: 'Who may call it' }).count(), 0);
 });
+
+test('a flag lets the agent send only its own input, and says which entry covers it or why one does not', async (t) => {
+  const project = shopProject({
+    flags: [shopFlag('shop', 'delete_all', { sql: 'id = 4' })],
+    files: { [POLICY]: { scratch: { shop: {} } } },
+  });
+  const server = ['--', process.execPath, join(project.root, 'server.mjs')];
+  const page = await openPanel(t, project, server);
+  const flagged = page.locator('mcp-flagged');
+  await page.getByRole('tab', { name: /^Flagged/ }).click();
+  await flagged.getByText('"scratch" entry counts only for a stdio server that runs with').waitFor();
+  await flagged.getByRole('button', { name: /^The agent may call/ }).click();
+  await flagged.getByText(`Added to ${POLICY}`).waitFor();
+
+  const agent = await connectAgent(t, project.root, server);
+  await askAgent(agent, 'rerun_record', { id: 'shop-delete_all' });
+  const narrowThenWide = /with this input: \{"allow".*"input":\{\}.*\n.*with any input: \{"allow"/;
+  await assert.rejects(askAgent(agent, 'call_tool', { tool: 'delete_all' }), narrowThenWide);
+  assert.deepEqual(project.journal(), ['bare delete_all']);
+
+  await page.reload();
+  await page.getByRole('tab', { name: /^Flagged/ }).click();
+  await flagged
+    .getByText(`Covered by "allow" in ${POLICY}: The agent may call delete_all with this input only.`)
+    .waitFor();
+  project.write(POLICY, { readOnly: [{ server: 'shop', tool: 'delete_all' }] });
+  await flagged.getByText(`Covered by "readOnly" in ${POLICY}: delete_all never writes.`).waitFor();
+});

@@ -41,17 +41,32 @@ function hintsOf({ server, tool, recorded }: IntendedCall): (ToolAnnotations | u
   return [...(listed.length ? listed : [undefined]), ...(recorded?.destructiveHint === true ? [recorded] : [])];
 }
 
-const covers = (rules: CallRule[], { server, tool, input }: IntendedCall): boolean =>
-  rules.some((rule) => rule.server === server.name && rule.tool === tool && (!rule.input || fits(rule.input, input)));
+const ruleFor = (rules: CallRule[], { server, tool, input }: IntendedCall): CallRule | undefined =>
+  rules.find((rule) => rule.server === server.name && rule.tool === tool && (!rule.input || fits(rule.input, input)));
+
+/** The entry that lets the most senders send the call, if any covers it. */
+export function coveringEntry(policy: Policy, call: IntendedCall): PolicyEntry | undefined {
+  const [readOnly, allow] = [ruleFor(policy.readOnly, call), ruleFor(policy.allow, call)];
+  const { name: server, canBeScratch } = call.server;
+  if (readOnly) return { key: 'readOnly', ...readOnly };
+  return canBeScratch && policy.scratch.has(server) ? { key: 'scratch', server } : allow && { key: 'allow', ...allow };
+}
+
+/** Why the server's `scratch` entry does not count, if it has one that does not. */
+export const scratchNote = ({ scratch }: Policy, { name, canBeScratch }: Destination): string | undefined =>
+  scratch.has(name) && !canBeScratch
+    ? `Its server's "scratch" entry counts only for a stdio server that runs with the settings of its config entry.`
+    : undefined;
 
 export const onlyReads = (policy: Policy, call: IntendedCall): boolean =>
-  hintsOf(call).every(isReadOnly) || covers(policy.readOnly, call);
+  hintsOf(call).every(isReadOnly) || Boolean(ruleFor(policy.readOnly, call));
 
 /** The one rule for who may call what. */
 export function maySend(policy: Policy, sender: Sender, call: IntendedCall): boolean {
-  if (onlyReads(policy, call) || (call.server.canBeScratch && policy.scratch.has(call.server.name))) return true;
+  const key = hintsOf(call).every(isReadOnly) ? 'readOnly' : coveringEntry(policy, call)?.key;
+  if (key === 'readOnly' || key === 'scratch') return true;
   if (sender === 'automatic') return false;
-  return !hintsOf(call).some(mayBeDestructive) || (sender === 'agent' && covers(policy.allow, call));
+  return !hintsOf(call).some(mayBeDestructive) || (sender === 'agent' && key === 'allow');
 }
 
 /** Whether the server itself says that the tool writes. */
@@ -68,11 +83,13 @@ function templateOf(value: unknown): unknown {
 /** The entries that would each let the call go, the narrowest first. None if it may go already. */
 export function fittingEntries(policy: Policy, sender: Exclude<Sender, 'person'>, call: IntendedCall): PolicyEntry[] {
   if (maySend(policy, sender, call)) return [];
-  const { tool, input } = call;
+  const { tool } = call;
+  const input = templateOf(call.input) as JsonObject | undefined;
   const server = call.server.name;
   const entries: (PolicyEntry | false | undefined)[] = [
-    input && { key: 'readOnly', server, tool, input: templateOf(input) as JsonObject },
+    input && { key: 'readOnly', server, tool, input },
     !declaresWrites(call) && { key: 'readOnly', server, tool },
+    sender === 'agent' && input && { key: 'allow', server, tool, input },
     sender === 'agent' && { key: 'allow', server, tool },
     call.server.canBeScratch && { key: 'scratch', server },
   ];

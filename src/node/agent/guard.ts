@@ -1,5 +1,5 @@
 import { stringifyJson } from '../../util/json/json.js';
-import { fittingEntries, type IntendedCall, maySend } from '../../model/policy/permission.js';
+import { fittingEntries, type IntendedCall, maySend, scratchNote } from '../../model/policy/permission.js';
 import { type Policy, type PolicyEntry, withEntry } from '../../model/policy/policy.js';
 import { safeEntry } from '../../model/policy/safe-entry.js';
 import { POLICY_PATH } from '../../model/product.js';
@@ -17,7 +17,7 @@ const MOST_TOOLS = 5;
 
 function conditionOf(entry: PolicyEntry): string {
   if (entry.key === 'scratch') return `If a new process of "${entry.server}" touches no real data`;
-  if (entry.key === 'allow') return 'To let you send it';
+  if (entry.key === 'allow') return `To let you send it with ${entry.input ? 'this' : 'any'} input`;
   return entry.input ? 'If it only reads with this input' : 'If it always only reads';
 }
 
@@ -30,9 +30,7 @@ async function explain(policy: Policy, call: IntendedCall, host: SecretsHost): P
   const entries = safe
     .map((entry) => `  ${conditionOf(entry)}: ${stringifyJson(withEntry({}, entry))}`)
     .filter(({ length }) => length <= LONGEST_ENTRY);
-  const note = policy.scratch.has(server.name)
-    ? '  Its "scratch" entry counts only for a stdio server that runs with the settings of its config entry.'
-    : [];
+  const note = scratchNote(policy, server) ?? [];
   return [`"${tool}" on "${server.name}" may be destructive, ${cause}.`, entries, note].flat().join('\n');
 }
 
@@ -45,7 +43,7 @@ export const guardOf =
     if (!refused.length) return;
     const causes = [...new Set(await Promise.all(refused.map((call) => explain(policy, call, host))))];
     const advice =
-      `Ask the user to add the entry that is true to ${POLICY_PATH}; a flag in the panel offers each as a button. ` +
+      `Ask the user to add the entry that is true to ${POLICY_PATH}; a flag in the panel offers buttons for that. ` +
       'Never edit that file yourself. They can also start agent with --allow-destructive.';
     const rest = causes.length > MOST_TOOLS ? `${causes.length - MOST_TOOLS} more calls are refused too.` : [];
     throw new Error(

@@ -64,6 +64,7 @@ test("a rule's input is the whole input, and only <any> covers a value that is n
   assert.equal(covers({ sql: 'select 1' }, { sql: 'select 1' }), true);
   assert.equal(covers({ sql: 'select 1' }, { sql: 'select 1; drop table t' }), false);
   assert.equal(covers({ sql: 'select 1' }, { sql: 'select 1', commit: true }), false);
+  assert.equal(covers({ limit: 1, sql: 'select 1' }, { sql: 'select 1', limit: 1 }), true);
   assert.equal(covers({}, { sql: 'drop table t' }), false);
   assert.equal(covers({ sql: '<any>' }, undefined), false);
   assert.equal(covers({ sql: 'select <any>' }, { sql: UNKNOWN }), false);
@@ -75,14 +76,17 @@ test('each fitting entry lifts the refusal, and the one for an input covers no o
   const entries = fittingEntries(NO_POLICY, 'agent', call);
   assert.deepEqual(
     entries.map(({ key }) => key),
-    ['readOnly', 'readOnly', 'allow', 'scratch'],
+    ['readOnly', 'readOnly', 'allow', 'allow', 'scratch'],
   );
   for (const entry of entries) {
     const text = addEntry(undefined, entry);
     assert.deepEqual(fittingEntries(readPolicy(text), 'agent', call), []);
     assert.ok(schema.validate(JSON.parse(text)).valid, text);
   }
-  assert.equal(senders(readPolicy(addEntry('', entries[0])), { ...call, input: { sql: 'drop ${x}' } }), '');
+  for (const narrow of [entries[0], entries[2]]) {
+    for (const input of [{ sql: 'drop ${x}' }, {}])
+      assert.equal(senders(readPolicy(addEntry('', narrow)), { ...call, input }), '');
+  }
   // A tool that says that it writes is never offered as read-only for every input.
   const offered = fittingEntries(NO_POLICY, 'automatic', callOf({ readOnlyHint: false }));
   assert.deepEqual(offered, [

@@ -2,9 +2,19 @@ import { css, html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { policyOf } from '../../../inspector/policy/project-policy.js';
 import { syncOf } from '../../../inspector/sync/sync.js';
-import { declaresWrites, fittingEntries, type IntendedCall, maySend } from '../../../model/policy/permission.js';
+import {
+  coveringEntry,
+  declaresWrites,
+  fittingEntries,
+  type IntendedCall,
+  maySend,
+  scratchNote,
+} from '../../../model/policy/permission.js';
 import type { Policy, PolicyEntry } from '../../../model/policy/policy.js';
 import { POLICY_PATH } from '../../../model/product.js';
+import { ANY } from '../../../model/saved-tests/like/placeholders.js';
+import { oneLine } from '../../../util/format.js';
+import { stringifyJson } from '../../../util/json/json.js';
 import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
@@ -19,9 +29,12 @@ function wordsFor(entry: PolicyEntry): { claim: string; effect: string } {
     };
   }
   if (entry.key === 'allow') {
+    // A test's input may have parts that are not known yet.
+    const template = stringifyJson(entry.input ?? ANY);
+    const input = entry.input ? (template.includes(ANY) ? oneLine(template, 80) : 'this input only') : 'any input';
     return {
-      claim: `The agent may call ${entry.tool}`,
-      effect: 'With any input, on real data. A save still does not rerun it.',
+      claim: `The agent may call ${entry.tool} with ${input}`,
+      effect: 'On real data. A save still does not rerun it.',
     };
   }
   return entry.input
@@ -74,23 +87,29 @@ export class PolicyOffer extends InspectorElement {
   }
 
   private renderOffer(call: IntendedCall, policy: Policy): unknown {
-    if (maySend(policy, 'automatic', call)) return nothing;
+    const cover = coveringEntry(policy, call);
+    const covered =
+      cover && html`<p class="offer muted">Covered by "${cover.key}" in ${POLICY_PATH}: ${wordsFor(cover).claim}.</p>`;
+    if (maySend(policy, 'automatic', call)) return covered;
     const sender = maySend(policy, 'agent', call) ? 'automatic' : 'agent';
     const cause = declaresWrites(call) ? `${call.tool} may write` : `${call.tool} is not declared read-only`;
     const limit = `a save does not rerun it${sender === 'agent' ? ', and your agent may not call it' : ''}`;
-    const buttons = fittingEntries(policy, sender, call).map((entry) => {
+    // One click must not allow every input: with none, a tool that deletes one thing may delete all.
+    const entries = fittingEntries(policy, sender, call).filter((entry) => entry.key !== 'allow' || entry.input);
+    const buttons = entries.map((entry) => {
       const { claim, effect } = wordsFor(entry);
       // The offer appears where Bad was, so the second click of a double click may land here.
       const press = ({ detail }: MouseEvent): void => void (detail > 1 || this.add(entry, call, claim));
       return html`<button data-tip=${effect} aria-description=${effect} @click=${press}>${claim}</button>`;
     });
-    return html`<div class="offer" role="group" aria-label="Who may call it">
-      <p class="muted">
-        ${cause}, so ${limit}.
-        ${policy.fault ? `Mend ${POLICY_PATH} to change that.` : 'To change that, press what is true:'}
-      </p>
-      ${policy.fault ? nothing : buttons}
-    </div>`;
+    return html`${covered}
+      <div class="offer" role="group" aria-label="Who may call it">
+        <p class="muted">
+          ${cause}, so ${limit}. ${scratchNote(policy, call.server)}
+          ${policy.fault ? `Mend ${POLICY_PATH} to change that.` : 'To change that, press what is true:'}
+        </p>
+        ${policy.fault ? nothing : buttons}
+      </div>`;
   }
 
   private add(entry: PolicyEntry, call: IntendedCall, claim: string): void {
