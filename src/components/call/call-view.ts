@@ -47,6 +47,7 @@ export class CallView extends InspectorElement {
   @property({ attribute: false }) given?: unknown;
   @property({ attribute: false }) open = false;
   private draft?: CommentDraft;
+  private wantsComment = false;
 
   private readonly loading = new Task(this, {
     args: () => [this.stored, JSON.stringify(this.wanted.map(({ id, status }) => [id, status]))],
@@ -144,7 +145,21 @@ export class CallView extends InspectorElement {
 
   private renderRating(subject: Subject, rating: Rating): unknown {
     if (!subject.mayRate) return subject.rating === rating ? html`<b>Rated ${rating}</b>` : nothing;
-    return ratingButton(rating, subject, () => this.attempt(() => subject.press(rating)));
+    return ratingButton(
+      rating,
+      subject,
+      () => this.attempt(() => subject.press(rating)),
+      () => this.focusComment(),
+    );
+  }
+
+  /** At once, since the next key may come before the rating has brought the box. */
+  private focusComment(): void {
+    this.wantsComment = true;
+    this.requestUpdate();
+    this.performUpdate();
+    this.renderRoot.querySelector('textarea')?.focus();
+    this.wantsComment = false;
   }
 
   private renderBodies({ call, result: given }: Subject): unknown {
@@ -163,7 +178,7 @@ export class CallView extends InspectorElement {
   private renderComment(subject: Subject): unknown {
     const { comment, author, mayRate, rating } = subject;
     // Emptying the comment must not take the field from under the cursor.
-    const isTyping = this.shadowRoot?.activeElement?.localName === 'textarea';
+    const isTyping = this.wantsComment || this.shadowRoot?.activeElement?.localName === 'textarea';
     if (!comment && !(mayRate && (this.open || rating === 'bad' || isTyping))) return nothing;
     return html`<div class="comment">
       ${

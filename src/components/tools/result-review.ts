@@ -114,7 +114,8 @@ export class ResultReview extends InspectorElement {
     const rated = { rating: review?.rating, hasChanged };
     const press = (rating: Rating): void =>
       this.attempt(() => this.use(reviewingOf).toggle(recordId, rating, this.renderRoot));
-    return html`${ratingButton('good', rated, press)}${ratingButton('bad', rated, press)}
+    const focus = (): void => this.renderRoot.querySelector('textarea')?.focus();
+    return html`${ratingButton('good', rated, press, focus)}${ratingButton('bad', rated, press, focus)}
     ${commentBox(comment, (text) => this.attempt(() => draft.type(text)))}`;
   }
 

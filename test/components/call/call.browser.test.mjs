@@ -37,6 +37,7 @@ describe('<mcp-call>', () => {
   it("keeps the user's rating when a framework passes the same call again, and takes the host's new one", async () => {
     const { tag } = shown(freshInspector(), '<mcp-call></mcp-call>', { call: CALL });
     await click(tag, 'Bad');
+    expect(tag.shadowRoot.querySelector('mcpi-call-view').shadowRoot.activeElement.localName).to.equal('textarea');
     tag.call = { ...CALL, durationMs: 77 };
     await find(tag, 'span', '77 ms');
     expect(await isPressed(tag, 'Bad')).to.equal(true);

@@ -148,7 +148,8 @@ export class RecordDetail extends InspectorElement {
     const { id, review } = this.record;
     const hasChanged = review?.rating === rating && this.use(flaggedRecordsOf).hasChanged(id);
     const press = (): void => this.attempt(() => this.use(reviewingOf).toggle(id, rating, this.getRootNode()));
-    return ratingButton(rating, { rating: review?.rating, hasChanged }, press);
+    const focus = (): void => this.querySelector<HTMLElement>('.review > textarea')?.focus();
+    return ratingButton(rating, { rating: review?.rating, hasChanged }, press, focus, true);
   }
 
   private renderRerun(): TemplateResult {

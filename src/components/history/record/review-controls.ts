@@ -18,14 +18,32 @@ export interface Rated {
   hasChanged?: boolean;
 }
 
-export function ratingButton(rating: Rating, rated: Rated, press: (rating: Rating) => void): TemplateResult {
+/**
+ * Bad leads on to the comment. So does typing on either button, where each space would toggle the rating.
+ * @param isInList A key then leaves the focus on Bad, from where the list's own keys go on.
+ */
+export function ratingButton(
+  rating: Rating,
+  rated: Rated,
+  press: (rating: Rating) => void,
+  focusComment: () => void,
+  isInList = false,
+): TemplateResult {
   const isGiven = rated.rating === rating;
+  const onClick = ({ detail: clicks }: MouseEvent): void => {
+    press(rating);
+    if (rating === 'bad' && (!isGiven || rated.hasChanged) && (clicks || !isInList)) focusComment();
+  };
+  const onKey = ({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): void => {
+    if (/^(\S|Dead|Process)$/u.test(key) && !ctrlKey && !metaKey && !altKey) focusComment();
+  };
   return html`<button
     class="rate-${rating}"
     data-moves-row
     data-tip=${isGiven && rated.hasChanged ? RATE_AGAIN[rating] : nothing}
     aria-pressed=${isGiven && !rated.hasChanged}
-    @click=${() => press(rating)}
+    @click=${onClick}
+    @keydown=${onKey}
   >
     ${rating === 'good' ? html`${icon('check')} Good` : html`${icon('flag')} Bad`}
   </button>`;
