@@ -23,7 +23,7 @@ export { ConnectionError } from './model/servers/connection-error.js';
 
 export type { InspectorEventMap } from './components/base/events.js';
 export type { CallOptions, ToolCall } from './inspector/calls/execute.js';
-export type { ImportResult } from './inspector/imports/import-result.js';
+export type { ImportResult } from './inspector/imports/import-calls.js';
 export type { Inspector } from './inspector/inspector.js';
 export type { InspectorOptions } from './inspector/options.js';
 export type { CallFilter } from './model/calls/call-filter.js';

@@ -7,8 +7,8 @@ import { service } from './service.js';
 
 export type ReviewEvent = { id: string; rating: Rating | null; comment: string };
 
-/** A tag by which the inspector's events can leave. */
-export interface Outlet {
+/** A tag that fires the inspector's events. */
+export interface EventTargetTag {
   telemetry(event: TelemetryEvent): void;
   review(event: ReviewEvent): void;
 }
@@ -39,24 +39,24 @@ export const settingsOf = service('settings', 'page', (core) => ({
 }));
 
 export const telemetryOf = service('telemetry', 'page', ({ telemetry }) => {
-  const outlets = new Set<Outlet>();
+  const targets = new Set<EventTargetTag>();
   telemetry.subscribe((event) => {
-    const [first] = outlets;
+    const [first] = targets;
     first?.telemetry(event);
   });
-  let actors: Outlet[] = [];
+  let active: EventTargetTag[] = [];
   return {
     emit: (event: TelemetryEvent): void => telemetry.emit(event),
-    /** Notes where the user acts: an element, and then those around it, since its row may soon be gone. */
-    actedIn: (within: Outlet[]): void => void (actors = within),
-    /** Leaves by the tag in which the user last acted. */
+    /** Records where the user acted: an element, and then its ancestors, since its row may soon be removed. */
+    setActiveTargets: (within: EventTargetTag[]): void => void (active = within),
+    /** Fires from the tag in which the user last acted. */
     reviewed(event: ReviewEvent): void {
-      [...actors, ...outlets].find((outlet) => outlets.has(outlet))?.review(event);
+      [...active, ...targets].find((outlet) => targets.has(outlet))?.review(event);
     },
-    /** Each event leaves once, however many tags share the inspector: by the outlet that was added first. */
-    addOutlet(outlet: Outlet): Unsubscribe {
-      outlets.add(outlet);
-      return () => void outlets.delete(outlet);
+    /** Each event fires once, however many tags share the inspector: from the target that was added first. */
+    addTarget(outlet: EventTargetTag): Unsubscribe {
+      targets.add(outlet);
+      return () => void targets.delete(outlet);
     },
   };
 });

@@ -23,10 +23,10 @@ export class Core {
   readonly openedAt = LOADED_AT;
   /** The last failure of background work, which has no caller to throw to. */
   readonly problem = new Signal<string | undefined>(undefined);
-  /** What the browser does not let this page keep. */
+  /** A message, if the browser denies this page storage. */
   readonly limitation = new Signal<string | undefined>(undefined);
   readonly telemetry = new Emitter<TelemetryEvent>();
-  /** The store came into use. */
+  /** Emits when the store is first opened. */
   readonly opened = new Emitter();
   readonly page: Scope = { services: new Map() };
   /** Replaced after `erase()` or a new source, and every view then starts afresh. */
@@ -89,7 +89,7 @@ export class Core {
       new SourceHistory(source, openedStore, { timeoutMs: () => this.options.timeoutMs, countTokens, report });
   }
 
-  /** The host's counter if it gave one. A faulty counter costs the count, never the call. */
+  /** The host's counter if it gave one. If that fails, the error is reported and the estimate is used. */
   readonly countTokens: CountTokens = (text) => {
     const { countTokens } = this.options;
     try {

@@ -11,9 +11,8 @@ import { observe } from './calls/observe.js';
 import { Core } from './core.js';
 import { settingsOf } from './core-services.js';
 import { followErasure } from './history/erasure.js';
-import { stats } from './history/measures.js';
-import { importCalls } from './imports/import-export.js';
-import type { ImportResult } from './imports/import-result.js';
+import { stats } from './history/metrics.js';
+import { importCalls, type ImportResult } from './imports/import-calls.js';
 import { checkOptions, type InspectorOptions } from './options.js';
 import { type Reviewing, reviewingOf } from './reviews/reviewing.js';
 import { serversOf } from './servers/servers.js';
@@ -23,15 +22,15 @@ import { type Sync, syncOf, type SyncTarget } from './sync/sync.js';
 /** Servers, calls and reviews over one store. Every tag that uses it shows what it does. */
 export class Inspector {
   /** @internal */ readonly core: Core;
-  /** This tab's part in the latest erasure. */
-  private forgetting?: Promise<void>;
+  /** Settles when this tab has cleared its own state after the latest erasure. */
+  private clearing?: Promise<void>;
 
   /** @internal */
   constructor(store: string) {
     this.core = new Core(store);
     this.core.opened.subscribe(() => {
       this.core.store.subscribe(({ erasure }) => {
-        if (erasure) (this.forgetting = followErasure(this.core, erasure)).catch(this.core.report);
+        if (erasure) (this.clearing = followErasure(this.core, erasure)).catch(this.core.report);
       });
       // A folder that was linked on an earlier visit syncs whether or not the page shows `<mcp-sync>`.
       syncOf(this.core).start();
@@ -119,7 +118,7 @@ export class Inspector {
    */
   async erase(): Promise<void> {
     await this.core.store.erase();
-    await this.forgetting;
+    await this.clearing;
   }
 
   /** Figures for each tool, over the calls that pass `filter`. The most called comes first. */

@@ -7,13 +7,17 @@ const SETTLE_MS = 500;
 /** Fewer calls are read quickly enough as they are. */
 const WORTH_DIGESTING = 2000;
 const CALLS_PER_DIGEST = 500;
-/** The first rows come first. */
+/** Delayed, so that the first rows are read before any digest is built. */
 const FIRST_DIGEST_MS = 2000;
 /** Browsers slow a hidden tab's timers to one a minute, so a few missed heartbeats prove nothing. */
 const SILENCE_MS = HEARTBEAT_MS * 5;
 
 /** The store's background work, which any open tab does: final deletions, crashed sessions, retention and digests. */
-export function keepHouse(store: Store, retention: () => Partial<Retention>, report: (error: unknown) => void): void {
+export function startHousekeeping(
+  store: Store,
+  retention: () => Partial<Retention>,
+  report: (error: unknown) => void,
+): void {
   let eraseTimer: ReturnType<typeof setTimeout> | undefined;
   const erase = coalesce(async () => {
     const next = await store.eraseDue(Date.now());
@@ -26,7 +30,7 @@ export function keepHouse(store: Store, retention: () => Partial<Retention>, rep
     watched.add(id);
     const since = Date.now();
     await store.lock(sessionLock(id), async () => {
-      // A lock that was free at once was dropped at some unknown earlier time.
+      // If the lock was free already, the tab closed at some unknown earlier time.
       const endedAt = Date.now() - since > 1000 ? Date.now() : undefined;
       await store.recoverUnsaved();
       await store.closeAbandoned(id, endedAt);
@@ -45,14 +49,14 @@ export function keepHouse(store: Store, retention: () => Partial<Retention>, rep
     await store.exclusively('retention', () => store.prune(retention()));
   });
 
-  const digest = coalesce(() => store.digest(WORTH_DIGESTING));
+  const digest = coalesce(() => store.buildDigests(WORTH_DIGESTING));
   let undigested = 0;
 
   let tidyTimer: ReturnType<typeof setTimeout> | undefined;
   store.subscribe((change) => {
     if (change.deletions) erase().catch(report);
     mayHaveUnwatched ||= [...change.sessions].some((id) => !watched.has(id));
-    // A change to an older call undoes its whole stretch.
+    // A change to an older call invalidates its whole digest.
     undigested += change.calls.size * (change.rated || change.deletions ? CALLS_PER_DIGEST / 10 : 1);
     if (undigested >= CALLS_PER_DIGEST) {
       undigested = 0;

@@ -1,8 +1,8 @@
 import type { StoredDefinition, Tool } from '../model/types.js';
 
-/** What a server offered when it was last asked. */
-export interface LastListing {
-  /** What the server was called then. */
+/** A server's cached tool list. */
+export interface CachedToolList {
+  /** The server's name at that time. */
   name: string;
   listedAt: number;
   tools: Tool[];
@@ -10,7 +10,7 @@ export interface LastListing {
   seen: Tool[];
 }
 
-export interface ListingToKeep extends Pick<LastListing, 'name' | 'listedAt'> {
+export interface ToolListUpdate extends Pick<CachedToolList, 'name' | 'listedAt'> {
   /** The list, and then its tools. */
   definitions: [StoredDefinition, ...StoredDefinition[]];
   /** The user has no change left to acknowledge. */
@@ -19,6 +19,6 @@ export interface ListingToKeep extends Pick<LastListing, 'name' | 'listedAt'> {
 
 /** The latest tool list of each server, by a key that tells the server from every other. */
 export interface KnownToolsStore {
-  read(key: string): Promise<LastListing | undefined>;
-  keep(key: string, listing: ListingToKeep): Promise<void>;
+  read(key: string): Promise<CachedToolList | undefined>;
+  write(key: string, listing: ToolListUpdate): Promise<void>;
 }

@@ -21,14 +21,14 @@ export class LiveSession {
   private readonly definitions = new Map<string, StoredDefinition>();
   /** The calls that were saved while they ran. Any other first call is new to the store. */
   private readonly running = new Set<string>();
-  /** The calls whose write has not ended. */
+  /** The calls whose write is still in progress. */
   private readonly unsaved = new Map<string, CallWithBody>();
-  /** The page was hidden and may be back, so another tab may have saved calls from its note. */
-  private hasParted = false;
-  /** When the store was last erased. Calls from before are not saved, nor is the session until it makes another. */
+  /** After `pagehide`, another tab may have recovered and saved some of the calls. */
+  private wasHidden = false;
+  /** When the store was last erased. Older calls are not saved, and the session only with its next call. */
   private erasedAt = -1;
-  private readonly erased = new Set<string>();
-  private isDormant = false;
+  private readonly erasedCalls = new Set<string>();
+  private isErased = false;
   private readonly stopListening: () => void;
   private readonly locked: Promise<() => void>;
   private readonly heartbeat: ReturnType<typeof setInterval>;
@@ -52,15 +52,15 @@ export class LiveSession {
     this.stopListening = store.subscribe(({ erasure }) => {
       if (!erasure) return;
       this.startedAt = this.erasedAt = Date.now();
-      this.isDormant = true;
-      for (const id of this.running) this.erased.add(id);
+      this.isErased = true;
+      for (const id of this.running) this.erasedCalls.add(id);
       this.unsaved.clear();
     });
-    addEventListener('pagehide', this.part);
+    addEventListener('pagehide', this.onPageHide);
     this.touch();
   }
 
-  identify(identity: Identity): void {
+  setIdentity(identity: Identity): void {
     this.identity = identity;
     this.touch();
   }
@@ -87,9 +87,9 @@ export class LiveSession {
   /** Saves calls, with the session as it is now. Their ids must be distinct, and a call may end only once. */
   async save(given: CallWithBody[]): Promise<void> {
     const { erasedAt } = this;
-    const calls = given.filter(({ call }) => call.startedAt >= erasedAt && !this.erased.has(call.id));
-    this.isDormant &&= !calls.length;
-    if (this.isDormant) return;
+    const calls = given.filter(({ call }) => call.startedAt >= erasedAt && !this.erasedCalls.has(call.id));
+    this.isErased &&= !calls.length;
+    if (this.isErased) return;
     const fresh = calls.filter(({ call }) => !call.rerunOf && !this.running.has(call.id)).map(({ call }) => call.id);
     for (const entry of calls) {
       this.running[hasEnded(entry.call) ? 'delete' : 'add'](entry.call.id);
@@ -99,7 +99,7 @@ export class LiveSession {
       await this.locked;
       if (erasedAt !== this.erasedAt) return;
       const { toolList, definitions } = this;
-      const newIds = new Set(this.hasParted ? [] : fresh);
+      const newIds = new Set(this.wasHidden ? [] : fresh);
       await this.store.saveSession({ session: { ...this.details(), toolList }, calls, definitions, newIds });
     } finally {
       for (const entry of calls) if (this.unsaved.get(entry.call.id) === entry) this.unsaved.delete(entry.call.id);
@@ -111,7 +111,7 @@ export class LiveSession {
     this.endedAt = Date.now();
     clearInterval(this.heartbeat);
     await this.save([]).catch(this.report);
-    removeEventListener('pagehide', this.part);
+    removeEventListener('pagehide', this.onPageHide);
     this.stopListening();
     (await this.locked)();
   }
@@ -125,11 +125,11 @@ export class LiveSession {
     this.save([]).catch(this.report);
   }
 
-  private readonly part = (): void => {
-    this.hasParted = true;
+  private readonly onPageHide = (): void => {
+    this.wasHidden = true;
     try {
       this.flush?.();
-      if (this.isDormant) return;
+      if (this.isErased) return;
       const calls = [...this.unsaved.values()];
       const used = new Set(calls.map(({ call }) => call.definition));
       const definitions = new Map([...this.definitions].filter(([hash]) => used.has(hash)));

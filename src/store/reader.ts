@@ -22,7 +22,7 @@ export interface Change {
   project?: boolean;
   /** A field was ignored, or no longer is. */
   ignored?: boolean;
-  /** What outside changes of the records file displaced is different. */
+  /** The list of values that outside edits of the records file displaced has changed. */
   displaced?: boolean;
   /** Another tab made it. */
   elsewhere?: boolean;
@@ -30,7 +30,7 @@ export interface Change {
   names?: boolean;
   /** Anything may have changed. */
   everything?: boolean;
-  /** An erasure of the store, which is told twice so that nothing is written into it. */
+  /** The store is being erased. Writers stop at `begun`, and views start afresh at `done`. */
   erasure?: 'begun' | 'done';
 }
 
@@ -55,17 +55,17 @@ export interface CallPage {
  * can answer. A list leaves out ids that are unknown, and records that were deleted and can still be restored.
  */
 export interface StoreReader {
-  /** Hears of every change, from this tab or another. */
+  /** Calls `listener` for every change, from this tab or another. */
   subscribe(listener: (change: Change) => void): Unsubscribe;
 
   findCalls(filter: CallFilter, cursor?: string, signal?: AbortSignal): Promise<CallPage>;
-  /** Those of these calls that pass the filter, newest first. */
+  /** Filters these ids, and sorts them newest first. */
   matchCalls(ids: string[], filter: CallFilter): Promise<string[]>;
-  /** A row for each call: its record, with that call in the place of the latest. */
+  /** A row for each call: its record's summary, with that call as `latest`. */
   callRows(ids: string[]): Promise<RecordSummary[]>;
   callsWithBodies(ids: string[]): Promise<CallWithBody[]>;
 
-  /** With `callId`, that call stands in the place of the latest. Rejects when there is no such record. */
+  /** With `callId`, that call is shown as the latest. Rejects when there is no such record. */
   record(id: string, callId?: string): Promise<InspectorRecord>;
   summaries(recordIds: string[]): Promise<RecordSummary[]>;
   /** A tool's rated records, those un-rated after `since`, and those of its `limit` newest calls after `since`. */

@@ -37,7 +37,7 @@ export interface CallToImport extends CallWithBody {
 }
 
 /** The one project folder that a store belongs to. It outlives unlinking, so that linking another still asks. */
-export interface Binding {
+export interface FolderLink {
   name: string;
   id?: string;
   handle?: FileSystemDirectoryHandle;
@@ -53,7 +53,7 @@ export interface Retention {
   maxUnratedBytes: number;
 }
 
-/** What the limits took. */
+/** What pruning removed. */
 export interface Pruned {
   calls: number;
   sessions: number;
@@ -68,7 +68,7 @@ export interface SessionStore {
   recoverUnsaved(): Promise<void>;
   /** Closes a session whose tab is gone, and fails the calls that it left running. */
   closeAbandoned(sessionId: string, endedAt?: number): Promise<void>;
-  /** Takes calls with distinct ids, oldest first. Skips deleted ones, and known ones unless `replace`. Says how many it stored. */
+  /** Takes calls with distinct ids, oldest first. Skips deleted ones, and known ones unless `replace`. Returns how many it stored. */
   importCalls(calls: CallToImport[], replace?: boolean): Promise<number>;
 }
 
@@ -90,7 +90,7 @@ export interface RemovalStore {
   /** Erases the records whose time for undo is over. Returns when the next one is due. */
   eraseDue(now: number): Promise<number | undefined>;
   /**
-   * Remembers these limits, and brings the store within all that it remembers, in several short writes.
+   * Stores these limits, and prunes to the stored limits in several short writes.
    * Call it inside `exclusively('retention', …)`.
    */
   prune(limits: Partial<Retention>): Promise<Pruned>;
@@ -100,15 +100,15 @@ export interface RemovalStore {
 
 export interface MetricsStore {
   /** Metrics of the matching calls, newest first. Ignores `filter.search`. */
-  measures(filter: CallFilter): Promise<Measure[]>;
+  metrics(filter: CallFilter): Promise<Measure[]>;
   /** Updates the digests that speed up metrics and searches, if the store has `minCalls` unrated calls. Both work without. */
-  digest(minCalls: number): Promise<void>;
+  buildDigests(minCalls: number): Promise<void>;
 }
 
 export interface ProjectStore {
-  binding(): Promise<Binding | undefined>;
+  folderLink(): Promise<FolderLink | undefined>;
   /** For another folder than before, the next sync sends all that the store has. */
-  bind(binding: Binding, isAnotherFolder?: boolean): Promise<void>;
+  setFolderLink(folder: FolderLink, isAnotherFolder?: boolean): Promise<void>;
   readonly sync: SyncStore;
   trafficPositions(): Promise<TrafficPositions | undefined>;
   /** Saves calls from a traffic log together with their position in it. */

@@ -7,7 +7,7 @@ const MAX_CHARACTERS = 2e6;
 
 export const isUnsavedCallsKey = (key: string | null): boolean => key?.startsWith(PREFIX) ?? false;
 
-function thatFit(calls: CallWithBody[]): CallWithBody[] {
+function callsThatFit(calls: CallWithBody[]): CallWithBody[] {
   let size = 0;
   const smallestFirst = calls.map((call) => [call, JSON.stringify(call).length] as const).sort((a, b) => a[1] - b[1]);
   const kept = new Set(smallestFirst.filter(([, length]) => (size += length) < MAX_CHARACTERS).map(([call]) => call));
@@ -27,7 +27,7 @@ export class UnsavedCalls {
   }
 
   write({ session, calls, definitions }: SessionUpdate): void {
-    const unsaved = { session, calls: thatFit(calls), definitions: [...(definitions ?? [])] };
+    const unsaved = { session, calls: callsThatFit(calls), definitions: [...(definitions ?? [])] };
     localStorage.setItem(this.prefix + session.id, JSON.stringify(unsaved));
   }
 

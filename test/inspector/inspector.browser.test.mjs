@@ -147,6 +147,17 @@ describe('erase', () => {
   });
 
   for (const options of [{}, { storage: 'memory' }]) {
+    it(`waits for any job that writes in several steps, with ${JSON.stringify(options)}`, async () => {
+      const inspector = freshInspector(options);
+      const store = storeOf(inspector);
+      const job = store.exclusively('some job', async () => {
+        await store.sessions();
+        await store.saveSession({ session: { id: 'late', source: 'import', startedAt: 1, endedAt: 2 }, calls: [] });
+      });
+      await Promise.all([inspector.erase(), job]);
+      expect(await store.sessions()).to.deep.equal([]);
+    });
+
     it(`clears another tab, whose connection stays, with ${JSON.stringify(options)}`, async () => {
       const inspector = freshInspector(options);
       const other = new Inspector(storeNameOf(inspector));
@@ -180,7 +191,7 @@ describe('erase', () => {
     expect(JSON.stringify(written)).to.contain('answer 1');
     await inspector.erase();
     await inspector.importCalls([entry(2, { review: { rating: 'bad' } })]);
-    expect(await storeOf(inspector).binding()).to.equal(undefined);
+    expect(await storeOf(inspector).folderLink()).to.equal(undefined);
     expect((await dump(inspector)).calls.map(({ id }) => id)).to.deep.equal(['c2']);
     expect([...files]).to.deep.equal(written);
   });

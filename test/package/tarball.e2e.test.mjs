@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
-import { startOpen } from '../support/cli.mjs';
+import { inRepo, startOpen } from '../support/cli.mjs';
 import { readPage } from '../support/manual.mjs';
 import { pack, projectWith, useInstalled, WORKING } from '../support/package.mjs';
 import { execute, newProfile, pickTool, visit } from '../support/page.mjs';
@@ -22,6 +22,13 @@ test('the tarball holds only what users need', () => {
     packed.files.filter((path) => !needed.test(path)),
     [],
   );
+});
+
+test('the bundle has source maps that hold our sources', () => {
+  const map = join(project, 'node_modules/mcp-inspector-elements/dist/browser/open-page.js.map');
+  const { sources, sourcesContent } = JSON.parse(readFileSync(map, 'utf8'));
+  const source = sourcesContent[sources.findIndex((path) => path.endsWith('src/open-page.ts'))];
+  assert.equal(source, readFileSync(inRepo('src/open-page.ts'), 'utf8'));
 });
 
 test('the installed bin and entries work, also with no DOM', async () => {

@@ -19,7 +19,7 @@ it('digests change no answer, also after the calls in them change', async () => 
   const plain = await answers();
   expect(plain[0][0]).to.include({ toolName: 'even', calls: 200, failures: 0, p50Ms: 198, p95Ms: 378 });
   expect([plain[1].length, plain[2][0].calls, plain[3].length, plain[4].length]).to.eql([1, 100, 11, 6]);
-  await store.digest(0);
+  await store.buildDigests(0);
   expect((await dump(inspector)).digests).to.have.length(2);
   expect(await answers()).to.eql(plain);
 

@@ -32,8 +32,8 @@ export function fire<K extends keyof InspectorEventMap>(
   return source.dispatchEvent(new CustomEvent(type, { detail, cancelable, bubbles: true, composed: true }));
 }
 
-/** Fires a public event, and says whether a listener took it. No API counts listeners, but one that takes it reads it. */
-export function offer<K extends keyof InspectorEventMap>(
+/** Fires a public event, and returns whether a listener read its detail: no API tells whether there is a listener. */
+export function fireAndCheckRead<K extends keyof InspectorEventMap>(
   source: EventTarget,
   type: K,
   detail: InspectorEventMap[K]['detail'],

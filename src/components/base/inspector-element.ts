@@ -2,10 +2,16 @@ import { ContextEvent, ContextRoot, createContext } from '@lit/context';
 import { nothing, type PropertyValues, render } from 'lit';
 import { getInspector, type Inspector } from '../../inspector/inspector.js';
 import type { Unsubscribe } from '../../util/emitter.js';
-import { historyIdOf, type Outlet, problemsOf, settingsOf, telemetryOf } from '../../inspector/core-services.js';
+import {
+  historyIdOf,
+  type EventTargetTag,
+  problemsOf,
+  settingsOf,
+  telemetryOf,
+} from '../../inspector/core-services.js';
 import type { Query, Service } from '../../inspector/service.js';
 import { fire } from './events.js';
-import { lineageOf } from './lineage.js';
+import { selfAndAncestors } from './ancestors.js';
 import { type Action, RestrictedElement } from './restricted-element.js';
 import { sharedSymbol } from '../../util/shared-symbol.js';
 
@@ -13,23 +19,23 @@ export const inspectorContext = createContext<Inspector>(sharedSymbol('context')
 
 let root: ContextRoot | undefined;
 
-const outlets = new WeakMap<Element, Outlet>();
+const targets = new WeakMap<Element, EventTargetTag>();
 
-/** Lets an inspector's `mcp-telemetry` and `mcp-review` events leave from `element`. */
-export function telemetryOutlet(inspector: Inspector, element: Element): Unsubscribe {
-  const outlet: Outlet = {
+/** Makes `element` a target for an inspector's `mcp-telemetry` and `mcp-review` events. */
+export function addEventTarget(inspector: Inspector, element: Element): Unsubscribe {
+  const outlet: EventTargetTag = {
     telemetry: (detail) => fire(element, 'mcp-telemetry', detail),
     review: (detail) => fire(element, 'mcp-review', detail),
   };
-  outlets.set(element, outlet);
-  return inspector.use(telemetryOf).addOutlet(outlet);
+  targets.set(element, outlet);
+  return inspector.use(telemetryOf).addTarget(outlet);
 }
 
 /** An element that uses the inspector of the provider above it, or else the page's default one. */
 export class InspectorElement extends RestrictedElement {
   private provided?: Inspector;
   private leaveProvider?: Unsubscribe;
-  private outlet?: { inspector: Inspector; leave: Unsubscribe };
+  private eventTarget?: { inspector: Inspector; leave: Unsubscribe };
   private readonly queries = new Map<unknown, { historyId: object; key: string; query: unknown }>();
   private rendered?: { inspector: Inspector; historyId: object };
 
@@ -59,8 +65,8 @@ export class InspectorElement extends RestrictedElement {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.leaveProvider?.();
-    this.outlet?.leave();
-    this.leaveProvider = this.outlet = undefined;
+    this.eventTarget?.leave();
+    this.leaveProvider = this.eventTarget = undefined;
   }
 
   /** Whether to offer this for a call or record: the host allows it, and its `source` can do it. */
@@ -86,9 +92,9 @@ export class InspectorElement extends RestrictedElement {
 
   protected override update(changed: PropertyValues): void {
     const { inspector } = this;
-    if (this.isConnected && this.outlet?.inspector !== inspector) {
-      this.outlet?.leave();
-      this.outlet = { inspector, leave: telemetryOutlet(inspector, this) };
+    if (this.isConnected && this.eventTarget?.inspector !== inspector) {
+      this.eventTarget?.leave();
+      this.eventTarget = { inspector, leave: addEventTarget(inspector, this) };
     }
     // Open rows, typed text and results live in the elements below, and belong to the history that is gone.
     if (this.isHistoryReset) render(nothing, this.renderRoot, this.renderOptions);
@@ -99,7 +105,7 @@ export class InspectorElement extends RestrictedElement {
   /** A failure is shown by the tag when this element has gone meanwhile, as the row of a rated record may. */
   protected override attempt(action: () => unknown): void {
     const { report } = this.use(problemsOf);
-    this.use(telemetryOf).actedIn(lineageOf(this).flatMap((element) => outlets.get(element) ?? []));
+    this.use(telemetryOf).setActiveTargets(selfAndAncestors(this).flatMap((element) => targets.get(element) ?? []));
     super.attempt(async () => {
       try {
         await action();
@@ -116,4 +122,11 @@ export class InspectorElement extends RestrictedElement {
     this.provided = inspector;
     this.requestUpdate();
   };
+}
+
+/** An element with no shadow root of its own, so that the styles and `::part()` of the tag around it reach its content. */
+export class LightDomElement extends InspectorElement {
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
 }

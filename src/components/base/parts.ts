@@ -1,4 +1,4 @@
-/** The parts that every tag has. Rows, tabs and fields that only behave as buttons are none. */
+/** The CSS parts that every tag has. Rows, tabs and fields that only behave as buttons are left out. */
 const SHARED_PARTS = {
   button: 'button:not(.toggle, .fold, .handle, .place, [role], [aria-current], th > *)',
   input: ':is(input:not([type=checkbox], [type=radio]), select, textarea)',
@@ -8,7 +8,7 @@ const SHARED_PARTS = {
 
 const EXPORTED = [...Object.keys(SHARED_PARTS), 'row', 'session', 'badge'].join();
 
-/** Names the shared parts under `root`. Done here, once, no template can forget one. */
+/** Sets `part` on the shared parts under `root`, so that no template has to. */
 export function nameParts(root: ParentNode): void {
   for (const [name, selector] of Object.entries(SHARED_PARTS)) {
     for (const element of root.querySelectorAll(`${selector}:not([part])`)) element.part.add(name);

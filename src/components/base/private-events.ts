@@ -1,13 +1,13 @@
 import type { Typo } from '../../model/schema/form/field.js';
 
-// What private elements tell their parents. lit-analyzer reads this map too, and refuses a listener for any other name.
+// The events that private elements send to their parents. lit-analyzer reads this map, and refuses any other name.
 declare global {
   interface HTMLElementEventMap {
-    /** A report, a form or an editor is finished with. */
+    /** The user closed a report, a form or an editor. */
     'mcpi-close': CustomEvent<void>;
     /** The new text of an editor or a form. */
     'mcpi-edit': CustomEvent<string>;
-    /** The items that a search left. */
+    /** The items that match the search. */
     'mcpi-filter': CustomEvent<{ value: unknown }[]>;
     /** The value of the picked item. */
     'mcpi-pick': CustomEvent<unknown>;
@@ -23,13 +23,13 @@ declare global {
 }
 
 type PrivateEvent = Extract<keyof HTMLElementEventMap, `mcpi-${string}`>;
-export type Told<K extends PrivateEvent> = HTMLElementEventMap[K];
+export type PrivateEventOf<K extends PrivateEvent> = HTMLElementEventMap[K];
 
-/** Tells the parent that rendered `source`. It is no part of the public surface, and leaves no shadow root. */
-export function tell<K extends PrivateEvent>(
+/** Sends an event to the parent that rendered `source`. It is private, and does not leave the shadow root. */
+export function emit<K extends PrivateEvent>(
   source: EventTarget,
   type: K,
-  ...[detail]: Told<K> extends CustomEvent<void> ? [] : [Told<K>['detail']]
+  ...[detail]: PrivateEventOf<K> extends CustomEvent<void> ? [] : [PrivateEventOf<K>['detail']]
 ): void {
   source.dispatchEvent(new CustomEvent(type, { detail, bubbles: true }));
 }

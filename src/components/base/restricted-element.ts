@@ -1,6 +1,6 @@
 import { property } from 'lit/decorators.js';
 import { tracked } from '../../util/signals.js';
-import { lineageOf } from './lineage.js';
+import { selfAndAncestors } from './ancestors.js';
 import { WatchingElement } from './watching-element.js';
 
 const ACTIONS = ['execute', 'rate', 'rerun', 'copy', 'delete', 'test', 'export', 'import'] as const;
@@ -51,11 +51,12 @@ export class RestrictedElement extends WatchingElement {
 
   /** The one server that this element shows, by its own `server-name` or that of a tag around it. */
   protected get scope(): string | undefined {
-    return (lineageOf(this) as this[]).find((tag) => tag instanceof RestrictedElement && tag.serverName)?.serverName;
+    return (selfAndAncestors(this) as this[]).find((tag) => tag instanceof RestrictedElement && tag.serverName)
+      ?.serverName;
   }
 
   /** Whether every `actions` from here up to the page lists this one. */
   protected allows(action: Action): boolean {
-    return lineageOf(this).every((element) => wordsOn(element)?.includes(action) ?? true);
+    return selfAndAncestors(this).every((element) => wordsOn(element)?.includes(action) ?? true);
   }
 }

@@ -52,7 +52,7 @@ export class WatchingElement extends LitElement {
   protected attempt(action: () => unknown): void {
     this.problem = undefined;
     (async () => action())().catch((error: unknown) => {
-      // The user closed a picker or cancelled a call, and needs no telling.
+      // The user closed a picker or cancelled a call, which is no failure.
       if ((error as Error | undefined)?.name !== 'AbortError') this.problem = messageOf(error);
     });
   }

@@ -2,7 +2,6 @@ import { Task } from '@lit/task';
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { GivenCall, OneCall } from '../../inspector/history/one-call.js';
-import { undoableOf } from '../../inspector/history/undoable.js';
 import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { reviewingOf } from '../../inspector/reviews/reviewing.js';
 import { hasEnded } from '../../model/calls/outcome.js';
@@ -14,7 +13,7 @@ import { baseStyles } from '../base/styles/base.styles.js';
 import { customElement } from '../base/define.js';
 import { fire } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { tell } from '../base/private-events.js';
+import { emit } from '../base/private-events.js';
 import { CommentDraft } from '../history/record/comment-draft.js';
 import { commentBox, ratingButton } from '../history/record/review-controls.js';
 import { undoBanners } from '../history/undo-banners.js';
@@ -38,7 +37,7 @@ interface Subject extends HostReview {
   type(comment: string): unknown;
 }
 
-/** The body of `<mcp-call>`. Private. It tells its parent `mcpi-toggle`. */
+/** The body of `<mcp-call>`. Private. It emits `mcpi-toggle`. */
 @customElement('mcpi-call-view')
 export class CallView extends InspectorElement {
   static override styles = [baseStyles, callStyles];
@@ -87,7 +86,7 @@ export class CallView extends InspectorElement {
       return empty(`There is no call "${this.callId}"${scope ? ` to ${scope}` : ''}. It may have been deleted.`);
     }
     return html`${this.renderCall(this.subjectOf(row))}
-    ${undoBanners(this.use(undoableOf).value, this.renderRoot, ({ undo }) => this.attempt(undo))}`;
+    ${undoBanners(this.use(reviewingOf).undoable, this.renderRoot, ({ undo }) => this.attempt(undo))}`;
   }
 
   private renderGiven(): TemplateResult {
@@ -118,7 +117,7 @@ export class CallView extends InspectorElement {
     return {
       call: latest,
       rating: review?.rating ?? null,
-      comment: draft.over(review),
+      comment: draft.textFor(review),
       author: review?.author,
       mayRate: this.may('rate'),
       hasChanged: Boolean(latest.rerunOf ?? this.stored?.newer) && this.use(flaggedRecordsOf).hasChanged(id),
@@ -130,7 +129,7 @@ export class CallView extends InspectorElement {
   private renderCall(subject: Subject): TemplateResult {
     const { call } = subject;
     return html`<div class="bar">
-        <button class="toggle" aria-expanded=${this.open} @click=${() => tell(this, 'mcpi-toggle')}>
+        <button class="toggle" aria-expanded=${this.open} @click=${() => emit(this, 'mcpi-toggle')}>
           ${icon('chevron')}${statusDot(call)} <b class="mono clip">${call.toolName}</b>
           ${call.status === 'failed' ? html`<span class="failure" aria-hidden="true">${statusLabel(call)}</span>` : nothing}
           ${this.open ? nothing : html`<span class="preview mono muted clip">${call.inputPreview}</span>`}

@@ -4,7 +4,6 @@ import { repeat } from 'lit/directives/repeat.js';
 import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { proposalsOf } from '../../inspector/reviews/proposals.js';
 import { reviewingOf } from '../../inspector/reviews/reviewing.js';
-import { undoableOf } from '../../inspector/history/undoable.js';
 import { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
@@ -133,7 +132,7 @@ export class FlaggedView extends InspectorElement {
         ${this.renderRecords([...regressed, ...byTool(flagged)])}
         <mcpi-ignored-fields @mcpi-close=${refocus}></mcpi-ignored-fields>
       </div>
-      ${undoBanners(this.use(undoableOf).value, this.renderRoot, ({ undo }) => this.attempt(undo))}`;
+      ${undoBanners(this.use(reviewingOf).undoable, this.renderRoot, ({ undo }) => this.attempt(undo))}`;
   }
 
   private renderRecords(records: RecordSummary[]): unknown {

@@ -3,9 +3,10 @@ import { property, query, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
 import { CallFeed } from '../../inspector/history/call-feed.js';
-import { callFilesOf } from '../../inspector/imports/call-files.js';
+import { callFilesOf } from '../../inspector/imports/exported-calls.js';
 import type { ListState } from '../../inspector/history/list-state.js';
-import { LostSession } from '../../inspector/history/lost-session.js';
+import { OneCall } from '../../inspector/history/one-call.js';
+import { SessionFilterCheck } from '../../inspector/history/session-filter-check.js';
 import { selectionOf } from '../../inspector/reviews/selection.js';
 import { serverNamesOf } from '../../inspector/history/server-names.js';
 import { sessionListOf } from '../../inspector/history/session-list.js';
@@ -16,7 +17,7 @@ import { SERVER_SEPARATOR } from '../../model/calls/session-servers.js';
 import { plural } from '../../util/format.js';
 import { indexAfterKey } from '../base/arrow-keys.js';
 import { customElement } from '../base/define.js';
-import { InspectorElement } from '../base/inspector-element.js';
+import { LightDomElement } from '../base/inspector-element.js';
 import { cannotRead } from '../widgets/cannot-read.js';
 import { icon } from '../widgets/icons.js';
 import { banner, emptyList } from '../widgets/notices.js';
@@ -29,7 +30,6 @@ import './record/record-row.js';
 import type { RecordRow, RowLayout } from './record/record-row.js';
 import { ignoreSecondClick } from './record/second-click.js';
 import { fitRows } from './waterfall.js';
-import './linked-call.js';
 import { download, pickJsonFile } from '../base/files.js';
 
 const SHOWN_IMPORT_ERRORS = 5;
@@ -39,7 +39,7 @@ const ROWS_ABOVE = 3;
 
 /** Every call, newest first, with filters. Private. */
 @customElement('mcpi-all-calls')
-export class AllCalls extends InspectorElement {
+export class AllCalls extends LightDomElement {
   @property({ attribute: false }) state!: ListState;
   @property({ attribute: false }) columns?: string | null;
   @state() private notice?: string;
@@ -72,13 +72,9 @@ export class AllCalls extends InspectorElement {
     return isInPanel((this.getRootNode() as ShadowRoot).host ?? this);
   }
 
-  protected override createRenderRoot(): HTMLElement {
-    return this;
-  }
-
   protected override render(): TemplateResult {
     const { state } = this;
-    const lost = this.query(LostSession, () => state);
+    const lost = this.query(SessionFilterCheck, () => state);
     const { columns, fault } = readColumns(this.columns);
     const key = JSON.stringify([
       columns,
@@ -138,9 +134,9 @@ export class AllCalls extends InspectorElement {
       servers: scope ? undefined : [...new Set(servers)].filter(Boolean).sort(),
       tools: this.use(toolNamesOf).names,
       timeZone: this.timeZone,
-      change: (part) => state.choose({ ...state.filter, ...part }),
-      clear: () => state.choose({}),
-      approach: ({ target }) => (this.wantsAllServers ||= target instanceof HTMLSelectElement),
+      change: (part) => state.setUserFilter({ ...state.filter, ...part }),
+      clear: () => state.setUserFilter({}),
+      onEnter: ({ target }) => (this.wantsAllServers ||= target instanceof HTMLSelectElement),
     });
   }
 
@@ -160,7 +156,7 @@ export class AllCalls extends InspectorElement {
         @mcpi-toggle=${this.onToggled}
         @click=${ignoreSecondClick}
       >
-        ${isApart ? html`<mcpi-linked-call .callId=${selected} .layout=${layout}></mcpi-linked-call>` : nothing}
+        ${isApart ? html`<div class="linked">${this.renderLinked(selected, layout)}</div>` : nothing}
         ${feed.ids.length ? listHeader(layout.columns, state) : nothing}
         ${ids.length ? this.renderList(layout) : html`<div class="grow">${failed ? nothing : this.renderEmpty(isSettled)}</div>`}
       </div>
@@ -171,6 +167,21 @@ export class AllCalls extends InspectorElement {
         ${this.may('export') ? html`<button class="quiet" ?disabled=${!ids.length} @click=${this.export}>${icon('download')} Export calls</button>` : nothing}
         ${this.may('import') ? html`<button class="quiet" @click=${this.import}>${icon('upload')} Import calls</button>` : nothing}
         ${this.may('test') ? html`<button class="quiet" ?disabled=${!ids.length} @click=${() => (this.use(selectionOf).rows ??= [])}>Select calls</button>` : nothing}
+      </div>`;
+  }
+
+  /** A selected call that the list lacks: a filter hides it, or a source has not been read that far. */
+  private renderLinked(id: string, layout: RowLayout): unknown {
+    const lookup = this.query(OneCall, id);
+    const { row, isLoaded, error } = lookup;
+    if (error) return cannotRead('the selected call', error, () => lookup.reload());
+    if (!isLoaded) return html`<p class="empty loading">Loading the selected call…</p>`;
+    if (!row || (this.scope && row.latest.server !== this.scope)) {
+      return banner('warning', `There is no call "${id}". It may have been deleted.`);
+    }
+    return html`${banner('info', 'The selected call, which is not among those below.')}
+      <div role="list" aria-label="Selected call">
+        <mcpi-record-row data-id=${id} .record=${row} .layout=${layout} .open=${true}></mcpi-record-row>
       </div>`;
   }
 

@@ -28,7 +28,7 @@ export function dragRow(
     row.style.translate = `0 ${shift}px`;
     index = others.filter((other, position) => {
       const { top, bottom } = other.getBoundingClientRect();
-      // Reaching a neighbour at all passes it, so a short drag is enough.
+      // Touching a neighbour counts as passing it, so a short drag is enough.
       return clientY > (position < from ? bottom : top);
     }).length;
     clearLine();

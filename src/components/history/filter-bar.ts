@@ -20,8 +20,8 @@ export interface FilterBar {
   timeZone?: string;
   change(part: CallFilter): void;
   clear(): void;
-  /** The user is about to use the bar. */
-  approach(event: Event): void;
+  /** Called when the pointer or the focus enters the bar. */
+  onEnter(event: Event): void;
 }
 
 const RATINGS: Option[] = [
@@ -37,7 +37,7 @@ function sessionOption({ id, clientName, server, startedAt }: Session, timeZone:
 }
 
 export function filterBar(bar: FilterBar): TemplateResult {
-  const { filter, sessions, servers, tools, timeZone, change, clear, approach } = bar;
+  const { filter, sessions, servers, tools, timeZone, change, clear, onEnter } = bar;
   const moment = (part: 'from' | 'to', word: string): unknown => {
     const text = filter[part] && `${word} ${formatTime(Date.parse(filter[part]), timeZone)}`;
     const remove = (): void => change({ [part]: undefined });
@@ -59,7 +59,7 @@ export function filterBar(bar: FilterBar): TemplateResult {
       ${[any, ...listed].map(([value, label]) => html`<option value=${value} .selected=${live(value === current)}>${label}</option>`)}
     </select>`;
   };
-  return html`<div class="bar filters" @pointerover=${approach} @focusin=${approach}>
+  return html`<div class="bar filters" @pointerover=${onEnter} @focusin=${onEnter}>
     <input
       type="search"
       aria-label="Search calls"

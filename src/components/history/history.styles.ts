@@ -25,7 +25,7 @@ export const historyStyles = css`
   .line.header {
     scrollbar-gutter: stable;
   }
-  mcpi-linked-call {
+  .linked {
     flex: none;
     max-height: 60%;
     overflow: auto;

@@ -1,7 +1,7 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { ListState } from '../../inspector/history/list-state.js';
-import { undoableOf } from '../../inspector/history/undoable.js';
+import { reviewingOf } from '../../inspector/reviews/reviewing.js';
 import { selectionOf } from '../../inspector/reviews/selection.js';
 import { sharedFilterOf } from '../../inspector/history/shared-filter.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
@@ -19,6 +19,7 @@ import { Tooltips } from '../widgets/tooltips.js';
 import { virtualStyles } from '../widgets/virtual.styles.js';
 import { historyStyles } from './history.styles.js';
 import { undoBanners } from './undo-banners.js';
+import { recordsStyles } from './records.styles.js';
 
 const sections = new Chunk('history', () => import('./tool-sections.js'));
 const allCalls = new Chunk('history', () => import('./all-calls.js'));
@@ -48,6 +49,7 @@ export class McpHistory extends InspectorElement {
         flex-direction: column;
       }
     `,
+    recordsStyles,
   ];
 
   /** A tool's name. Present but empty, it follows the selected tool. */
@@ -71,7 +73,7 @@ export class McpHistory extends InspectorElement {
   }
 
   set filter(filter: CallFilter | null | undefined) {
-    this.list.giveFilter(filter);
+    this.list.setHostFilter(filter);
   }
 
   /** Without `tool`: shows one session's calls, in place of the session that the tags share. It is `filter.session`. */
@@ -81,7 +83,7 @@ export class McpHistory extends InspectorElement {
   }
 
   set session(id: string | null | undefined) {
-    if (!this.isDroppingAttribute) this.list.giveSession(id ? String(id) : undefined);
+    if (!this.isDroppingAttribute) this.list.setHostSession(id ? String(id) : undefined);
   }
 
   /** Without `tool`: the id of the call that was opened last. Setting it opens that call, and scrolls to it. */
@@ -91,7 +93,7 @@ export class McpHistory extends InspectorElement {
   }
 
   set selected(id: string | null | undefined) {
-    if (!this.isDroppingAttribute) this.list.giveSelected(id ? String(id) : null);
+    if (!this.isDroppingAttribute) this.list.setHostSelected(id ? String(id) : null);
   }
 
   constructor() {
@@ -113,7 +115,7 @@ export class McpHistory extends InspectorElement {
   protected override render(): TemplateResult {
     return html`${isInPanel(this) ? nothing : storeLimitation(this.inspector)} ${storeProblem(this.inspector, this)}
     ${this.renderProblem()} ${this.renderJob()} ${this.renderSelection()} ${this.renderList()}
-    ${undoBanners(this.use(undoableOf).value, this.renderRoot, ({ undo }) => this.attempt(undo))}`;
+    ${undoBanners(this.use(reviewingOf).undoable, this.renderRoot, ({ undo }) => this.attempt(undo))}`;
   }
 
   /** Whichever view began the job. The report of saved tests that have ended is left to `<mcp-tests>`. */

@@ -6,17 +6,15 @@ import { ToolHistory } from '../../inspector/history/tool-history.js';
 import type { RecordSummary } from '../../model/types.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { reviewingOf } from '../../inspector/reviews/reviewing.js';
-import { adoptStyles } from '../base/styles/adopt-styles.js';
 import { customElement } from '../base/define.js';
 import { icon } from '../widgets/icons.js';
-import { InspectorElement } from '../base/inspector-element.js';
+import { LightDomElement } from '../base/inspector-element.js';
 import { cannotRead } from '../widgets/cannot-read.js';
 import { empty } from '../widgets/notices.js';
 import { keepFocus } from './keep-focus.js';
 import './record/record-row.js';
 import type { RecordRow } from './record/record-row.js';
 import { Reordering, STOPS } from './reordering.js';
-import { recordsStyles } from './records.styles.js';
 import { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
 
 const SECTIONS = {
@@ -43,7 +41,7 @@ function showOpened({ target }: Event): void {
 
 /** One tool's Flagged, Unrated and Archived. Private. */
 @customElement('mcpi-tool-sections')
-export class ToolSections extends InspectorElement {
+export class ToolSections extends LightDomElement {
   @property() toolName = '';
   @property() server?: string;
   /** How many rows each section shows; 0 while it is folded. */
@@ -60,11 +58,6 @@ export class ToolSections extends InspectorElement {
 
   private get history(): ToolHistory {
     return this.query(ToolHistory, this.toolName, this.scope ?? this.server, Boolean(this.scope));
-  }
-
-  protected override createRenderRoot(): HTMLElement {
-    adoptStyles(this, recordsStyles);
-    return this;
   }
 
   protected override willUpdate(changed: PropertyValues): void {

@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from 'lit';
-import type { Undoable } from '../../inspector/history/undoable.js';
+import type { Undoable } from '../../inspector/reviews/reviewing.js';
 import { banner } from '../widgets/notices.js';
 
 /** Every view on the page hears of an action, but only the one where it was taken, in `root`, offers the undo. */

@@ -1,14 +1,14 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
-import { pointersOf } from '../../inspector/workbench/pointers.js';
+import { viewRequestsOf } from '../../inspector/workbench/view-requests.js';
 import { ShownLists } from '../../inspector/servers/shown-lists.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { storeProblem } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
-// The first view's code comes with the panel's, which saves a round trip.
+// The first view is bundled with the panel, which saves a round trip.
 import '../sync/sync-view.js';
 import '../tools/tools-view.js';
 import { panelStyles } from './panel.styles.js';
@@ -33,7 +33,7 @@ export class Panel extends InspectorElement {
   }
 
   protected override willUpdate(): void {
-    const { editor, logEntry, serverForm } = this.use(pointersOf);
+    const { editor, logEntry, serverForm } = this.use(viewRequestsOf);
     this.follow(editor, 'Tools');
     this.follow(logEntry, 'Log');
     this.follow(serverForm, 'Servers');
@@ -83,7 +83,7 @@ export class Panel extends InspectorElement {
   private follow({ request }: { request?: object }, view: View): void {
     if (!request || this.followed.has(request)) return;
     this.followed.add(request);
-    // What was pointed at before this panel existed is no request to it.
+    // A request from before this panel's first render is ignored.
     if (this.hasUpdated) this.view = view;
   }
 

@@ -5,7 +5,7 @@ import { formatSize, formatTime, iso, oneLine } from '../../util/format.js';
 import { smartTextView } from '../widgets/result/code.js';
 import { icon, iconButton } from '../widgets/icons.js';
 
-/** The title already says what the envelope would. */
+/** Leaves out the JSON-RPC envelope, which the title shows already. */
 function gist({ title, text }: LogEntry): string {
   if (!title) return oneLine(text, 200);
   const start = text.slice(0, 400).search(/"(params|result|error)":/);

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { query, state } from 'lit/decorators.js';
 import { LOG_KINDS, LogFeed, type LogKind } from '../../inspector/log/log-feed.js';
-import { pointersOf } from '../../inspector/workbench/pointers.js';
+import { viewRequestsOf } from '../../inspector/workbench/view-requests.js';
 import type { LogEntry } from '../../inspector/log/message-log.js';
 import { codeStyles } from '../widgets/result/code.js';
 import { indexAfterKey } from '../base/arrow-keys.js';
@@ -63,7 +63,7 @@ export class LogView extends InspectorElement {
   }
 
   protected override willUpdate(): void {
-    const request = this.use(pointersOf).logEntry.request;
+    const request = this.use(viewRequestsOf).logEntry.request;
     if (request && request !== this.revealed) {
       this.revealed = request;
       this.scrolledEntry = undefined;

@@ -1,7 +1,7 @@
 import type { ReactiveController, ReactiveElement } from 'lit';
 
 const FIELDS = 'textarea, input, [contenteditable]';
-/** The first comes late, and WebKit has dropped the selection by the second. */
+/** Both are needed: `selectionchange` fires late, and WebKit has dropped the selection by `focusout`. */
 const CARET_EVENTS = ['selectionchange', 'focusout'];
 
 /** Looks in the element's own tree, then in each one around it. */

@@ -10,17 +10,17 @@ import { Selection } from '../../inspector/workbench/selection.js';
 import { blocksView } from '../widgets/result/blocks.js';
 import { argumentFields } from '../widgets/argument-fields.js';
 import { customElement } from '../base/define.js';
-import { offer } from '../base/events.js';
+import { fireAndCheckRead } from '../base/events.js';
 import { copyText } from '../base/files.js';
-import { LibraryView, type Listed } from '../widgets/library-view.js';
+import { LibraryView, type LibraryEntry } from '../widgets/library-view.js';
 import { banner, empty } from '../widgets/notices.js';
-import type { Told } from '../base/private-events.js';
+import type { PrivateEventOf } from '../base/private-events.js';
 import { Caret } from './caret.js';
 
 const SHOWN_MESSAGES = 200;
 
 /** The latest request for a preview. */
-interface Asked {
+interface PreviewRequest {
   definition: object;
   values: string;
   preview?: PromptPreview;
@@ -46,17 +46,17 @@ export class PromptsView extends LibraryView {
 
   /** The id of the field to insert into. */
   @property() target?: string;
-  protected readonly kinds: Listed['kind'][] = ['prompts'];
+  protected readonly kinds: LibraryEntry['kind'][] = ['prompts'];
   protected readonly noun = 'prompt';
   @state() private status = '';
-  @state() private asked?: Asked;
+  @state() private asked?: PreviewRequest;
   /** Which of two prompts with one name the user picked. */
   @state() private pickedKey?: string;
-  /** Nothing on the page took the last insertion. */
-  @state() private isUnheard = false;
-  private picked?: Listed;
-  private firstNine: Listed[] = [];
-  /** The definition that was last previewed unasked, so that typing sends no request. */
+  /** No field or listener received the last insertion. */
+  @state() private wasNotInserted = false;
+  private picked?: LibraryEntry;
+  private firstNine: LibraryEntry[] = [];
+  /** The definition that was last previewed automatically, so that typing sends no request. */
   private opened?: object;
   private readonly caret = new Caret(this, () => this.target);
 
@@ -68,7 +68,9 @@ export class PromptsView extends LibraryView {
     const root = super.createRenderRoot();
     root.addEventListener('keydown', (event) => this.onKey(event as KeyboardEvent));
     root.addEventListener('mcpi-filter', (event) => {
-      this.firstNine = (event as Told<'mcpi-filter'>).detail.slice(0, 9).map(({ value }) => value as Listed);
+      this.firstNine = (event as PrivateEventOf<'mcpi-filter'>).detail
+        .slice(0, 9)
+        .map(({ value }) => value as LibraryEntry);
     });
     return root;
   }
@@ -96,27 +98,27 @@ export class PromptsView extends LibraryView {
     );
   }
 
-  protected override draftOf(entry: Listed): ArgumentDraft {
+  protected override draftOf(entry: LibraryEntry): ArgumentDraft {
     return super.draftOf(entry).describe(promptFields(entry.definition));
   }
 
-  protected mark(entry: Listed): unknown {
+  protected mark(entry: LibraryEntry): unknown {
     const place = this.firstNine.indexOf(entry) + 1;
     return place ? html`<kbd class="mono muted">Alt+${place}</kbd>` : nothing;
   }
 
-  protected pick({ key, server, id }: Listed): void {
+  protected pick({ key, server, id }: LibraryEntry): void {
     this.attempt(() => this.selection.pick(server, id));
     this.pickedKey = key;
     this.status = '';
   }
 
-  private renderPrompt(entry: Listed): TemplateResult {
+  private renderPrompt(entry: LibraryEntry): TemplateResult {
     const submit = (event: Event): void => {
       event.preventDefault();
       void this.preview(entry);
     };
-    const offersInsert = !this.isUnheard || Boolean(this.target) || !this.allows('copy');
+    const offersInsert = !this.wasNotInserted || Boolean(this.target) || !this.allows('copy');
     return html`<form autocomplete="off" @submit=${submit}>
         ${this.renderHeading(entry)} ${argumentFields(this.draftOf(entry))}
         <div class="actions">
@@ -146,7 +148,7 @@ export class PromptsView extends LibraryView {
       ${this.renderPreview(entry)}`;
   }
 
-  private renderPreview(entry: Listed): TemplateResult {
+  private renderPreview(entry: LibraryEntry): TemplateResult {
     const { asked } = this;
     if (asked?.definition !== entry.definition) return empty('Fill in the arguments, then press Enter for a preview.');
     if (asked.error) return banner('error', asked.error);
@@ -164,11 +166,14 @@ export class PromptsView extends LibraryView {
     </section>`;
   }
 
-  /** What the user asks for comes from the server, which may have been edited. A failure shows in the preview's place. */
-  private async preview(entry: Listed, maxAgeMs = 0): Promise<PromptPreview | undefined> {
+  /**
+   * A preview that the user asks for skips the cache, since the server may have been edited. A failure shows in its
+   * place.
+   */
+  private async preview(entry: LibraryEntry, maxAgeMs = 0): Promise<PromptPreview | undefined> {
     const { server, definition } = entry;
     const { values } = this.draftOf(entry);
-    const asked: Asked = { definition, values: JSON.stringify(values) };
+    const asked: PreviewRequest = { definition, values: JSON.stringify(values) };
     this.asked = asked;
     this.opened = definition;
     this.status = '';
@@ -181,8 +186,8 @@ export class PromptsView extends LibraryView {
     return asked.preview;
   }
 
-  /** The filled prompt, or else the focus on what is missing. */
-  private async filled(entry: Listed): Promise<PromptPreview | undefined> {
+  /** The filled-in prompt. If an argument is missing, focuses its field instead. */
+  private async filled(entry: LibraryEntry): Promise<PromptPreview | undefined> {
     const { missing } = this.draftOf(entry);
     if (!missing.length) return this.preview(entry);
     this.status = `Fill in ${missing.join(' and ')} first.`;
@@ -191,7 +196,7 @@ export class PromptsView extends LibraryView {
     return undefined;
   }
 
-  private insert(entry: Listed): void {
+  private insert(entry: LibraryEntry): void {
     this.attempt(async () => {
       const preview = await this.filled(entry);
       if (!preview) return;
@@ -199,17 +204,17 @@ export class PromptsView extends LibraryView {
       const { text, messages } = preview;
       if (this.target) this.caret.insert(text);
       const detail = { server: server.name, name, text, messages: structuredClone(messages) };
-      this.isUnheard = !offer(this, 'mcp-prompt-insert', detail) && !this.target;
+      this.wasNotInserted = !fireAndCheckRead(this, 'mcp-prompt-insert', detail) && !this.target;
       const origin = { sessionId: server.live?.session.id, server: server.name };
       this.use(telemetryOf).emit({ type: 'prompt-inserted', ...origin, promptName: name });
-      if (!this.isUnheard) return void (this.status = this.target ? 'Inserted.' : 'Sent to the page.');
+      if (!this.wasNotInserted) return void (this.status = this.target ? 'Inserted.' : 'Sent to the page.');
       this.status = `Nothing on this page took the prompt.${this.allows('copy') ? ' Copy its text instead.' : ''}`;
       await this.updateComplete;
       this.renderRoot.querySelector<HTMLElement>('#copy')?.focus();
     });
   }
 
-  private copy(entry: Listed): void {
+  private copy(entry: LibraryEntry): void {
     this.attempt(async () => {
       const preview = await this.filled(entry);
       if (!preview) return;
@@ -223,7 +228,7 @@ export class PromptsView extends LibraryView {
     const digit = /^Digit([1-9])$/.exec(code)?.[1];
     // On a Mac, Option and a digit type a character such as "#", which an argument may need.
     const isTyping = (target as Element).matches('input, textarea') && key !== digit;
-    let entry: Listed | undefined;
+    let entry: LibraryEntry | undefined;
     if (ctrlKey || metaKey) entry = key === 'Enter' && (target as Element).closest('.main') ? this.picked : undefined;
     else if (altKey && !shiftKey && !isTyping) entry = this.firstNine[Number(digit) - 1];
     if (!entry) return;

@@ -5,9 +5,9 @@ import { getInspector, type Inspector } from '../../inspector/inspector.js';
 import type { Unsubscribe } from '../../util/emitter.js';
 import { untracked } from '../../util/signals.js';
 import { problemsOf } from '../../inspector/core-services.js';
-import { heldServersOf, type Hold } from '../../inspector/servers/held-servers.js';
+import { leasedServersOf, type ServerLease } from '../../inspector/servers/leased-servers.js';
 import { customElement } from '../base/define.js';
-import { inspectorContext, telemetryOutlet } from '../base/inspector-element.js';
+import { inspectorContext, addEventTarget } from '../base/inspector-element.js';
 import { RestrictedElement } from '../base/restricted-element.js';
 
 /**
@@ -37,8 +37,8 @@ export class McpProvider extends RestrictedElement {
   private assigned?: Inspector;
   private readonly context = new ContextProvider(this, { context: inspectorContext, initialValue: getInspector() });
   private current?: Inspector;
-  private hold?: Hold;
-  private leaveOutlet?: Unsubscribe;
+  private lease?: ServerLease;
+  private removeEventTarget?: Unsubscribe;
 
   /** The inspector in use. It is always readable; setting it overrides `store`. */
   @property({ attribute: false })
@@ -58,9 +58,9 @@ export class McpProvider extends RestrictedElement {
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    this.leaveOutlet?.();
-    this.hold?.releaseWhenIdle();
-    this.current = this.leaveOutlet = this.hold = undefined;
+    this.removeEventTarget?.();
+    this.lease?.releaseWhenIdle();
+    this.current = this.removeEventTarget = this.lease = undefined;
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -70,24 +70,24 @@ export class McpProvider extends RestrictedElement {
     const isNew = inspector !== this.current;
     this.current = inspector;
     if (isNew) {
-      this.leaveOutlet?.();
-      this.leaveOutlet = telemetryOutlet(inspector, this);
+      this.removeEventTarget?.();
+      this.removeEventTarget = addEventTarget(inspector, this);
     }
-    if (isNew || changed.has('server')) untracked(() => this.holdServer());
+    if (isNew || changed.has('server')) untracked(() => this.leaseServer());
   }
 
   protected override render(): TemplateResult {
     return html`<slot></slot>`;
   }
 
-  private holdServer(): void {
+  private leaseServer(): void {
     const { inspector, server } = this;
-    this.hold?.release();
-    this.hold = undefined;
+    this.lease?.release();
+    this.lease = undefined;
     if (!server) return;
     const url = server.replace(/^\/(?!\/)/, `${location.origin}/`);
     try {
-      this.hold = inspector.use(heldServersOf).hold(url);
+      this.lease = inspector.use(leasedServersOf).lease(url);
     } catch (error) {
       inspector.use(problemsOf).report(error);
     }

@@ -10,15 +10,15 @@ import { argumentFields } from '../widgets/argument-fields.js';
 import { customElement } from '../base/define.js';
 import { valueOf } from '../base/events.js';
 import { icon } from '../widgets/icons.js';
-import { LibraryView, type Listed } from '../widgets/library-view.js';
+import { LibraryView, type LibraryEntry } from '../widgets/library-view.js';
 import { banner, empty } from '../widgets/notices.js';
 
 /** The body of `<mcp-resources>`. Private. */
 @customElement('mcpi-resources-view')
 export class ResourcesView extends LibraryView {
-  protected readonly kinds: Listed['kind'][] = ['resources', 'resourceTemplates'];
+  protected readonly kinds: LibraryEntry['kind'][] = ['resources', 'resourceTemplates'];
   protected readonly noun = 'resource';
-  @state() private picked?: Listed;
+  @state() private picked?: LibraryEntry;
   @state() private template?: UriTemplate;
   /** What the user typed over a template's expansion. */
   @state() private typedUri?: string;
@@ -49,11 +49,11 @@ export class ResourcesView extends LibraryView {
     );
   }
 
-  protected mark({ kind }: Listed): unknown {
+  protected mark({ kind }: LibraryEntry): unknown {
     return kind === 'resourceTemplates' ? html`<span class="mono muted">template</span>` : nothing;
   }
 
-  protected pick(entry: Listed): void {
+  protected pick(entry: LibraryEntry): void {
     if (entry.key === this.picked?.key) return;
     this.reader?.unfollow();
     this.picked = entry;
@@ -69,13 +69,13 @@ export class ResourcesView extends LibraryView {
     });
   }
 
-  private uriOf(entry: Listed): string {
+  private uriOf(entry: LibraryEntry): string {
     // Without a prototype, a variable called "constructor" is unset like any other.
     const values = Object.assign(Object.create(null) as object, this.draftOf(entry).values);
     return this.typedUri ?? this.template?.expand(values) ?? entry.id;
   }
 
-  private read(entry: Listed): void {
+  private read(entry: LibraryEntry): void {
     const uri = this.uriOf(entry);
     if (this.reader?.uri !== uri) {
       this.reader?.unfollow();
@@ -84,7 +84,7 @@ export class ResourcesView extends LibraryView {
     void this.reader.read();
   }
 
-  private renderResource(entry: Listed): TemplateResult {
+  private renderResource(entry: LibraryEntry): TemplateResult {
     const { reader } = this;
     const { mimeType, size } = entry.definition;
     const { isFollowing = false, isReading, readAt, updates } = reader?.value ?? {};
@@ -116,7 +116,7 @@ export class ResourcesView extends LibraryView {
       ${reader ? this.renderContents(reader) : nothing}`;
   }
 
-  private renderTemplate(entry: Listed): TemplateResult {
+  private renderTemplate(entry: LibraryEntry): TemplateResult {
     return html`${argumentFields(this.draftOf(entry)).map(
         (field) => html`<div @input=${() => (this.typedUri = undefined)}>${field}</div>`,
       )}

@@ -2,8 +2,8 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { addedServersOf } from '../../inspector/servers/added-servers.js';
-import { pointersOf } from '../../inspector/workbench/pointers.js';
-import type { Live, Server } from '../../inspector/servers/server.js';
+import { viewRequestsOf } from '../../inspector/workbench/view-requests.js';
+import type { LiveConnection, Server } from '../../inspector/servers/server.js';
 import { messageOf } from '../../util/errors.js';
 import { formatCount, formatDuration, head } from '../../util/format.js';
 import { isObject, type JsonObject } from '../../util/json/json.js';
@@ -84,7 +84,7 @@ export class ServersView extends InspectorElement {
   ];
 
   @property({ attribute: false }) showsAlerts = false;
-  private readonly latencies = new WeakMap<Live, string>();
+  private readonly latencies = new WeakMap<LiveConnection, string>();
 
   constructor() {
     super();
@@ -98,7 +98,7 @@ export class ServersView extends InspectorElement {
 
   protected override render(): TemplateResult {
     const servers = this.use(serversOf).within(this.scope);
-    const { serverForm } = this.use(pointersOf);
+    const { serverForm } = this.use(viewRequestsOf);
     return html`${this.showsAlerts ? html`<mcpi-server-banners></mcpi-server-banners>` : nothing}
       ${this.renderProblem()}
       ${
@@ -140,7 +140,7 @@ export class ServersView extends InspectorElement {
           ${
             added.entryOf(server)
               ? [
-                  action('Edit', () => (inspector.use(pointersOf).serverForm.request = { server })),
+                  action('Edit', () => (inspector.use(viewRequestsOf).serverForm.request = { server })),
                   stopper('Remove', () => added.remove(server)),
                 ]
               : nothing
@@ -174,7 +174,7 @@ export class ServersView extends InspectorElement {
       : undefined;
   }
 
-  private async ping(live: Live): Promise<void> {
+  private async ping(live: LiveConnection): Promise<void> {
     if (!this.latencies.has(live)) this.latencies.set(live, 'Measuring…');
     this.latencies.set(live, await live.connection.ping().then(formatDuration, messageOf));
     this.requestUpdate();

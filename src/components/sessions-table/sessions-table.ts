@@ -16,7 +16,7 @@ import { widthStyles } from '../base/styles/width.styles.js';
 import { cannotRead } from '../widgets/cannot-read.js';
 import { banner, emptyList } from '../widgets/notices.js';
 import { isInPanel } from '../widgets/store-problem.js';
-import { tell } from '../base/private-events.js';
+import { emit } from '../base/private-events.js';
 import { clock } from '../base/clock.js';
 import { sessionsTableStyles } from './sessions-table.styles.js';
 
@@ -122,7 +122,7 @@ export class McpSessionsTable extends InspectorElement {
       if (!exists) return this.use(sessionListOf).reload();
       if (!fire(this, 'mcp-session-select', { sessionId: session.id, session }, true)) return;
       this.use(sharedFilterOf).show({ parts: { session: session.id } });
-      tell(this, 'mcpi-calls-shown');
+      emit(this, 'mcpi-calls-shown');
     });
   }
 }

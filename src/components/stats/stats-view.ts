@@ -13,7 +13,7 @@ import { moveFocus } from '../base/arrow-keys.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { tell } from '../base/private-events.js';
+import { emit } from '../base/private-events.js';
 import { cannotRead } from '../widgets/cannot-read.js';
 import { icon } from '../widgets/icons.js';
 import { banner, emptyList } from '../widgets/notices.js';
@@ -25,11 +25,11 @@ interface Column {
   help: string;
   valueOf(row: StatsRow): number | null;
   text(value: number, row: StatsRow): string;
-  /** How the history is sorted when a row leads there from this order. */
-  leadsTo?: CallSort['by'];
+  /** How to sort the history when a row is picked while the table is sorted by this column. */
+  historySort?: CallSort['by'];
 }
 
-/** Some failures never read as none, nor as all. */
+/** Never rounds some failures to 0% or 100%. */
 function percent(share: number): string {
   const rounded = Math.round(share * 100);
   if (share > 0 && rounded === 0) return '<1%';
@@ -53,7 +53,7 @@ const duration = (label: string, help: string, key: 'p50Ms' | 'p95Ms'): Column =
   help,
   valueOf: (row) => row[key],
   text: (ms) => formatDuration(ms),
-  leadsTo: 'durationMs',
+  historySort: 'durationMs',
 });
 const COLUMNS: Column[] = [
   CALLS,
@@ -65,7 +65,7 @@ const COLUMNS: Column[] = [
     help: 'The tokens of all its results, with their arguments',
     valueOf: ({ tokens }) => tokens,
     text: (tokens, { tokensExact }) => formatTokens(tokens, tokensExact),
-    leadsTo: 'tokens',
+    historySort: 'tokens',
   },
   {
     label: 'Definition',
@@ -109,7 +109,7 @@ export class StatsView extends InspectorElement {
     return !this.filter && !this.session;
   }
 
-  /** Without the tag's own server. */
+  /** The filter, without the tag's `server-name`. */
   private get chosen(): CallFilter {
     const filter = checkFilter(this.isFollowing ? this.use(sharedFilterOf).latest : this.filter);
     return checkFilter({ ...filter, session: this.session ?? filter.session });
@@ -225,8 +225,8 @@ export class StatsView extends InspectorElement {
   }
 
   private showCalls({ server, toolName: tool }: StatsRow): void {
-    const by = this.sort.column?.leadsTo;
+    const by = this.sort.column?.historySort;
     this.use(sharedFilterOf).show({ parts: { ...this.chosen, server, tool }, isWhole: true, sort: by && { by } });
-    tell((this.getRootNode() as ShadowRoot).host, 'mcpi-calls-shown');
+    emit((this.getRootNode() as ShadowRoot).host, 'mcpi-calls-shown');
   }
 }

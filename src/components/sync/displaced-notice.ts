@@ -7,7 +7,7 @@ import { baseStyles } from '../base/styles/base.styles.js';
 import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner } from '../widgets/notices.js';
-import { question } from '../widgets/confirmation.js';
+import { confirmation } from '../widgets/confirmation.js';
 
 const MAX_LISTED = 100;
 const RATINGS = { bad: 'rated Bad', good: 'rated Good', null: 'not rated' };
@@ -71,7 +71,7 @@ export class DisplacedNotice extends InspectorElement {
     const count = counts.flat().join(' and ');
     if (!count || !this.allows('rate')) return nothing;
     if (this.isAsking) {
-      return question(`Give up what this browser kept of ${count}? The file stays as it is.`, 'Discard', (yes) => {
+      return confirmation(`Give up what this browser kept of ${count}? The file stays as it is.`, 'Discard', (yes) => {
         this.isAsking = false;
         if (yes) this.attempt(() => changes.discard());
       });

@@ -15,7 +15,7 @@ import { banner } from '../widgets/notices.js';
 import type { DotKind } from '../widgets/status-dot.js';
 import { storeLimitation } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
-import { question } from '../widgets/confirmation.js';
+import { confirmation } from '../widgets/confirmation.js';
 import './displaced-notice.js';
 
 interface PickerWindow {
@@ -88,7 +88,7 @@ export class SyncView extends InspectorElement {
     this.addEventListener('drop', (event) => this.onDrop(event));
   }
 
-  /** Records go both ways. */
+  /** Linking both imports and exports records, so it needs both actions. */
   private get mayLink(): boolean {
     return this.allows('import') && this.allows('export');
   }
@@ -139,7 +139,7 @@ export class SyncView extends InspectorElement {
     if (!this.offer) return nothing;
     const { handle, bound } = this.offer;
     const text = `These records belong to "${bound}". Linking "${handle.name}" copies them into that folder too.`;
-    return question(text, 'Link anyway', (confirmed) => {
+    return confirmation(text, 'Link anyway', (confirmed) => {
       this.offer = undefined;
       if (confirmed) this.attempt(() => this.link(handle, true));
     });
@@ -178,7 +178,7 @@ export class SyncView extends InspectorElement {
     event.preventDefault();
     this.isDragOver = false;
     if (!this.allows('import')) return;
-    // Both must be asked for before the event ends.
+    // The file and its handle must both be read before the event ends.
     const item = event.dataTransfer?.items[0];
     const dropped = (item as DroppedItem | undefined)?.getAsFileSystemHandle?.();
     const file = item?.webkitGetAsEntry()?.isDirectory ? undefined : item?.getAsFile();

@@ -5,12 +5,12 @@ import type { SavedTests, TestSummary } from '../../inspector/jobs/saved-tests.j
 import { messageOf } from '../../util/errors.js';
 import { customElement } from '../base/define.js';
 import { banner, empty } from '../widgets/notices.js';
-import { InspectorElement } from '../base/inspector-element.js';
+import { LightDomElement } from '../base/inspector-element.js';
 import { runLine, runView } from './run-view.js';
 
 /** A test's stored runs, and the steps of one: the newest, until the user picks another. Private. */
 @customElement('mcpi-past-runs')
-export class PastRuns extends InspectorElement {
+export class PastRuns extends LightDomElement {
   @property({ attribute: false }) tests!: SavedTests;
   @property({ attribute: false }) test!: TestSummary;
   @state() private picked?: string;
@@ -25,10 +25,6 @@ export class PastRuns extends InspectorElement {
       return { results, broken, run: shown && (await library.getRun(this.test.id, shown.runId)) };
     },
   });
-
-  protected override createRenderRoot(): HTMLElement {
-    return this;
-  }
 
   protected override render(): unknown {
     const { value, error } = this.runs;

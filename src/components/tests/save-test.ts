@@ -19,7 +19,7 @@ import { customElement } from '../base/define.js';
 import { valueOf } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner } from '../widgets/notices.js';
-import { tell } from '../base/private-events.js';
+import { emit } from '../base/private-events.js';
 import { linkFolder } from './link-folder.js';
 import { type ValuePicker, valuePicker, valuePickerStyles } from './value-picker.js';
 
@@ -30,7 +30,7 @@ interface StepEdit {
   shown?: ReadonlyMap<string, number>;
 }
 
-/** Turns a record, or several as one scenario, into a saved test. Private. It tells its parent `mcpi-close`. */
+/** Turns a record, or several as one scenario, into a saved test. Private. It emits `mcpi-close`. */
 @customElement('mcpi-save-test')
 export class SaveTest extends InspectorElement {
   static override styles = [
@@ -98,7 +98,7 @@ export class SaveTest extends InspectorElement {
 
   protected override render(): unknown {
     const { value, error } = this.proposal;
-    const close = (): void => tell(this, 'mcpi-close');
+    const close = (): void => emit(this, 'mcpi-close');
     if (this.saved) {
       const { id, notes } = this.saved;
       return banner(
@@ -156,7 +156,7 @@ export class SaveTest extends InspectorElement {
         <div class="buttons">
           ${this.renderProblem()}
           <button class="primary" ?disabled=${!tests}>Save test</button>
-          <button type="button" @click=${() => tell(this, 'mcpi-close')}>Cancel</button>
+          <button type="button" @click=${() => emit(this, 'mcpi-close')}>Cancel</button>
           ${this.record ? html`<button type="button" class="quiet" @click=${this.select}>Add other calls…</button>` : nothing}
         </div>
       </form>`;
@@ -220,6 +220,6 @@ export class SaveTest extends InspectorElement {
   private select(): void {
     const selection = this.use(selectionOf);
     if (this.record && !selection.has(this.record)) selection.toggle(this.record);
-    tell(this, 'mcpi-close');
+    emit(this, 'mcpi-close');
   }
 }

@@ -6,11 +6,11 @@ import { plural } from '../../util/format.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { tell } from '../base/private-events.js';
+import { emit } from '../base/private-events.js';
 import { icon } from '../widgets/icons.js';
 import './save-test.js';
 
-/** Counts the selected rows, and saves them as one test. Private. It tells its parent `mcpi-close`. */
+/** Counts the selected rows, and saves them as one test. Private. It emits `mcpi-close`. */
 @customElement('mcpi-selection-bar')
 export class SelectionBar extends InspectorElement {
   static override styles = [
@@ -57,7 +57,7 @@ export class SelectionBar extends InspectorElement {
   }
 
   private close(): void {
-    tell(this, 'mcpi-close');
+    emit(this, 'mcpi-close');
     this.use(selectionOf).rows = undefined;
   }
 }

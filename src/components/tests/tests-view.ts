@@ -20,7 +20,7 @@ import './test-source.js';
 import { runLine } from './run-view.js';
 import { testsStyles } from './tests.styles.js';
 import { VisiblePoll } from '../base/visible-poll.js';
-import { question } from '../widgets/confirmation.js';
+import { confirmation } from '../widgets/confirmation.js';
 
 /** The body of `<mcp-tests>`. Private. */
 @customElement('mcpi-tests-view')
@@ -66,7 +66,7 @@ export class TestsView extends InspectorElement {
         }
       </div>
       ${this.renderProblem()}
-      ${deletingId ? question(warning, 'Delete test', (confirmed) => this.delete(deletingId, confirmed)) : nothing}
+      ${deletingId ? confirmation(warning, 'Delete test', (confirmed) => this.delete(deletingId, confirmed)) : nothing}
       ${job ? html`<mcpi-job-report .job=${job} @mcpi-close=${this.focusBar}></mcpi-job-report>` : nothing}
       ${tests ? this.renderList(tests, ids) : linkFolder()}`;
   }

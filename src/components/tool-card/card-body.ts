@@ -8,28 +8,21 @@ import type { Tool } from '../../model/types.js';
 import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import '../annotation-badges/annotation-badges.js';
-import { adoptStyles } from '../base/styles/adopt-styles.js';
 import { customElement } from '../base/define.js';
-import { InspectorElement } from '../base/inspector-element.js';
+import { LightDomElement } from '../base/inspector-element.js';
 import { icon } from '../widgets/icons.js';
 import { descriptionView } from '../widgets/markdown/description-view.js';
 import { empty } from '../widgets/notices.js';
-import { tell } from '../base/private-events.js';
-import { cardStyles } from './card.styles.js';
+import { emit } from '../base/private-events.js';
 import './definition.js';
-import './findings.js';
+import { findingsView } from './findings.js';
 
-/** What `<mcp-tool-card>` shows, in that tag's own shadow root. Private. It tells `mcpi-toggle`. */
+/** What `<mcp-tool-card>` shows, in that tag's own shadow root. Private. It emits `mcpi-toggle`. */
 @customElement('mcpi-card-body')
-export class CardBody extends InspectorElement {
+export class CardBody extends LightDomElement {
   @property({ attribute: false }) tool?: Tool;
   @property({ attribute: false }) name?: string;
   @state() isWhole = false;
-
-  protected override createRenderRoot(): HTMLElement {
-    adoptStyles(this, cardStyles);
-    return this;
-  }
 
   protected override render(): TemplateResult {
     const servers = this.use(serversOf).within(this.scope);
@@ -38,11 +31,7 @@ export class CardBody extends InspectorElement {
     const server = servers.find(({ shownTools }) => shownTools.includes(tool));
     return html`<article>
       ${this.renderHeader(tool)} ${typeof tool.description === 'string' ? descriptionView(tool.description) : nothing}
-      <mcpi-findings
-        .tool=${tool}
-        .siblings=${server?.shownTools ?? []}
-        .protocolVersion=${server?.value.info?.protocolVersion}
-      ></mcpi-findings>
+      ${findingsView(tool, server?.shownTools, server?.value.info?.protocolVersion)}
       ${this.isWhole ? html`<mcpi-definition .tool=${tool}></mcpi-definition>` : this.renderParameters(tool)}
     </article>`;
   }
@@ -73,7 +62,7 @@ export class CardBody extends InspectorElement {
 
   private toggleWhole(): void {
     this.isWhole = !this.isWhole;
-    tell(this, 'mcpi-toggle');
+    emit(this, 'mcpi-toggle');
   }
 
   private renderParameters({ inputSchema }: Tool): TemplateResult {

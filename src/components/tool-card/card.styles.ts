@@ -38,16 +38,23 @@ export const cardStyles = css`
     list-style: none;
     font-size: var(--_small);
   }
-  li {
+  ul:not(.findings) > li {
     padding-inline-start: 16px;
     text-indent: -16px;
   }
-  li > * {
+  ul:not(.findings) > li > * {
     margin-inline-end: 4px;
   }
   .type {
     color: var(--_purple);
   }
+  .findings .icon {
+    vertical-align: -2px;
+  }
+  .findings .error {
+    color: var(--_error);
+  }
+  .findings .warning,
   .required {
     color: var(--_warning);
   }

@@ -7,6 +7,7 @@ import { Chunk } from '../base/chunk.js';
 import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { widthStyles } from '../base/styles/width.styles.js';
+import { cardStyles } from './card.styles.js';
 
 const body = new Chunk('tool', () => import('./card-body.js'));
 
@@ -19,7 +20,7 @@ const body = new Chunk('tool', () => import('./card-body.js'));
  */
 @customElement('mcp-tool-card')
 export class McpToolCard extends InspectorElement {
-  static override styles = [baseStyles, widthStyles];
+  static override styles = [baseStyles, widthStyles, cardStyles];
 
   /** The tool to show. */
   @property({ attribute: false }) tool?: Tool;
@@ -33,7 +34,7 @@ export class McpToolCard extends InspectorElement {
     );
   }
 
-  /** The state lets the Tools view give the whole definition its room. */
+  /** A custom state, by which the Tools view makes room for the whole definition. */
   private onToggle({ currentTarget }: Event): void {
     (this.internals ??= this.attachInternals()).states[(currentTarget as CardBody).isWhole ? 'add' : 'delete']('whole');
   }

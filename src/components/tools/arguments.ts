@@ -10,7 +10,7 @@ import type { SchemaForm } from '../widgets/form/schema-form.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { customElement } from '../base/define.js';
 import { banner } from '../widgets/notices.js';
-import { tell, type Told } from '../base/private-events.js';
+import { emit, type PrivateEventOf } from '../base/private-events.js';
 import { WatchingElement } from '../base/watching-element.js';
 import '../widgets/form/schema-form.js';
 
@@ -27,7 +27,7 @@ function read(text: string): JsonObject | JsonSyntaxError {
 
 /**
  * A tool's arguments: one text, shown as JSON or as a form. Private.
- * It tells its parent `mcpi-edit`, with the text, the form's `mcpi-typos`, and `mcpi-view` when the user picks one.
+ * It emits `mcpi-edit`, with the text, the form's `mcpi-typos`, and `mcpi-view` when the user picks one.
  */
 @customElement('mcpi-arguments')
 export class Arguments extends WatchingElement {
@@ -104,7 +104,7 @@ export class Arguments extends WatchingElement {
               .warnings=${warnings}
               .typos=${this.typos}
               @mcpi-edit=${this.onEdit}
-              @mcpi-typos=${({ detail }: Told<'mcpi-typos'>) => tell(this, 'mcpi-typos', detail)}
+              @mcpi-typos=${({ detail }: PrivateEventOf<'mcpi-typos'>) => emit(this, 'mcpi-typos', detail)}
             ></mcpi-schema-form>`
           : html`<mcpi-json-editor
               label="Arguments"
@@ -118,9 +118,9 @@ export class Arguments extends WatchingElement {
       ${warnings.length && !refusal ? banner('warning', `${summaryOf(warnings)} You can still send it.`) : nothing}`;
   }
 
-  private onEdit({ detail }: Told<'mcpi-edit'>): void {
+  private onEdit({ detail }: PrivateEventOf<'mcpi-edit'>): void {
     this.refusal = undefined;
-    tell(this, 'mcpi-edit', (this.text = detail));
+    emit(this, 'mcpi-edit', (this.text = detail));
   }
 
   private show(isForm: boolean): void {
@@ -129,7 +129,7 @@ export class Arguments extends WatchingElement {
     // The JSON holds a field's last good value, not what was typed after it.
     if (!isForm && this.isForm && !this.check('Correct or clear this first')) return;
     this.isForm = isForm;
-    tell(this, 'mcpi-view', isForm ? 'form' : 'json');
+    emit(this, 'mcpi-view', isForm ? 'form' : 'json');
   }
 
   private validate(): void {

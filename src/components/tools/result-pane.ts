@@ -88,7 +88,7 @@ export class ResultPane extends InspectorElement {
 
   private renderReview(shown: CallWithBody): TemplateResult {
     const hold = (): void => void (this.held = shown);
-    // Another window's turn is no end to the comment.
+    // Switching to another window does not end the comment.
     const release = (): void => void (document.hasFocus() && (this.held = undefined));
     return html`<mcpi-result-review
       slot="actions"

@@ -1,8 +1,7 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { undoableOf } from '../../inspector/history/undoable.js';
 import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
-import { OneRecord } from '../../inspector/reviews/one-record.js';
+import { OneCall } from '../../inspector/history/one-call.js';
 import { reviewingOf } from '../../inspector/reviews/reviewing.js';
 import { syncOf } from '../../inspector/sync/sync.js';
 import { recordIdOf } from '../../model/calls/call.js';
@@ -78,15 +77,15 @@ export class ResultReview extends InspectorElement {
   protected override render(): unknown {
     const [mayRate, mayCopy] = [this.may('rate'), this.may('copy')];
     if (!mayRate && !mayCopy) return nothing;
-    const record = this.query(OneRecord, this.recordId);
+    const record = this.query(OneCall, this.recordId);
     const review = record.summary?.review;
-    const comment = this.draft.over(review);
+    const comment = this.draft.textFor(review);
     const obstacle = this.obstacleTo(record);
     const copy = html`<button @click=${() => this.copy(comment)}>
       ${icon(this.isCopied ? 'check' : 'copy')} Copy
     </button>`;
     return html`${this.renderProblem()}
-      ${undoBanners(this.use(undoableOf).value, this.renderRoot, ({ undo }) => this.attempt(undo))}
+      ${undoBanners(this.use(reviewingOf).undoable, this.renderRoot, ({ undo }) => this.attempt(undo))}
       <div class="bar" role="group" aria-label="Review">
         ${mayRate && !obstacle ? this.renderControls(review, comment) : html`<p class="muted grow">${mayRate ? obstacle : nothing}</p>`}
         ${mayCopy ? copy : nothing}
@@ -97,11 +96,11 @@ export class ResultReview extends InspectorElement {
   }
 
   /** A rating is about a record's latest answer, so it is offered only beside that. */
-  private obstacleTo(record: OneRecord): string | undefined {
+  private obstacleTo(record: OneCall): string | undefined {
     const { call } = this.result;
     const { summary, error } = record;
     if (error) return `Cannot read this call's review. ${error}`;
-    if (!summary) return record.hasNone ? 'This call is not in the history, so it cannot be rated.' : undefined;
+    if (!summary) return record.isLoaded ? 'This call is not in the history, so it cannot be rated.' : undefined;
     if (call.rerunOf && call.status === 'cancelled') return 'A cancelled rerun is not rated. Its record is as it was.';
     const { latest } = summary;
     const isOvertaken = hasEnded(latest) && latest.startedAt > call.startedAt;

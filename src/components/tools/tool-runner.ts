@@ -10,14 +10,14 @@ import { serversOf } from '../../inspector/servers/servers.js';
 import { policyOf } from '../../inspector/policy/project-policy.js';
 import { maySend } from '../../model/policy/permission.js';
 import type { Tool } from '../../model/types.js';
-import { pointersOf } from '../../inspector/workbench/pointers.js';
+import { viewRequestsOf } from '../../inspector/workbench/view-requests.js';
 import { timeoutOf } from '../../inspector/workbench/timeout.js';
 import '../widgets/sash.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { customElement } from '../base/define.js';
 import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import type { Told } from '../base/private-events.js';
+import type { PrivateEventOf } from '../base/private-events.js';
 import './arguments.js';
 import type { Arguments } from './arguments.js';
 import './result-pane.js';
@@ -114,7 +114,7 @@ export class ToolRunner extends InspectorElement {
     return { server: this.server, name: this.tool.name };
   }
 
-  /** The definition is the last visit's, and the server has yet to give its own. */
+  /** The definition comes from the cache, and the server has not sent its own yet. */
   private get isStored(): boolean {
     return this.use(serversOf).find(this.server)?.knownTools.stored !== undefined;
   }
@@ -136,7 +136,7 @@ export class ToolRunner extends InspectorElement {
   }
 
   protected override updated(): void {
-    const { request } = this.use(pointersOf).editor;
+    const { request } = this.use(viewRequestsOf).editor;
     const picked = this.use(workbenchOf).tool.on(this.server);
     if (!request || request.isShown || this.input !== undefined || picked?.name !== this.tool.name) return;
     request.isShown = true;
@@ -149,13 +149,14 @@ export class ToolRunner extends InspectorElement {
     const workbench = this.use(workbenchOf);
     const mayExecute = this.may('execute');
     const text = this.ownText ?? workbench.draft(choice) ?? exampleArguments(tool.inputSchema);
-    const onEdit = ({ detail }: Told<'mcpi-edit'>): void => {
+    const onEdit = ({ detail }: PrivateEventOf<'mcpi-edit'>): void => {
       if (this.ownText === undefined) workbench.saveDraft(choice, detail);
       else this.ownText = detail;
     };
     const hasDraft = this.ownText === undefined;
-    const onTypos = ({ detail }: Told<'mcpi-typos'>): void => void (hasDraft && workbench.saveTypos(choice, detail));
-    const onView = ({ detail }: Told<'mcpi-view'>): void => void workbench.saved.set(VIEW_KEY, detail);
+    const onTypos = ({ detail }: PrivateEventOf<'mcpi-typos'>): void =>
+      void (hasDraft && workbench.saveTypos(choice, detail));
+    const onView = ({ detail }: PrivateEventOf<'mcpi-view'>): void => void workbench.saved.set(VIEW_KEY, detail);
     const editor = html`<mcpi-arguments
       .text=${live(text)}
       .schema=${tool.inputSchema}

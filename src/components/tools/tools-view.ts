@@ -20,7 +20,7 @@ import type { PickItem } from '../widgets/pick-list.js';
 import { splitStyles } from '../base/styles/split.styles.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import '../tool-card/tool-card.js';
-import type { Told } from '../base/private-events.js';
+import type { PrivateEventOf } from '../base/private-events.js';
 import './list-cost.js';
 import { type ServerTool, toolItems } from './tool-items.js';
 
@@ -182,7 +182,7 @@ export class ToolsView extends InspectorElement {
     return named.find(({ value }) => value === this.picked) ?? named[0];
   }
 
-  private onPick({ detail }: Told<'mcpi-pick'>): void {
+  private onPick({ detail }: PrivateEventOf<'mcpi-pick'>): void {
     const { server, tool } = (this.picked = detail as ServerTool);
     this.selection.pick(server, tool.name);
     fire(this, 'mcp-tool-select', { server: server.name, toolName: tool.name, tool });

@@ -6,7 +6,7 @@ import { icon } from './icons.js';
  * A question in the page's flow, since `confirm()` does not work in a VS Code webview.
  * The safe answer takes the focus, and Escape gives it.
  */
-export function question(text: unknown, yes: string, answer: (confirmed: boolean) => void): TemplateResult {
+export function confirmation(text: unknown, yes: string, answer: (confirmed: boolean) => void): TemplateResult {
   const onKey = (event: KeyboardEvent): void => void (event.key === 'Escape' && answer(false));
   return html`<div class="banner warning" role="alertdialog" aria-labelledby="question" @keydown=${onKey}>
     ${icon('warning')}

@@ -6,9 +6,9 @@ import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Chunk } from '../base/chunk.js';
 import { customElement } from '../base/define.js';
-import { tell } from '../base/private-events.js';
+import { emit } from '../base/private-events.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { question } from './confirmation.js';
+import { confirmation } from './confirmation.js';
 import './policy/policy-offer.js';
 
 const changes = new Chunk('comparison', () => import('./changes/changes.js'));
@@ -24,7 +24,7 @@ function findingView({ text, record, waiting = [] }: Finding): TemplateResult {
   </li>`;
 }
 
-/** A job's question, progress and findings. Private. It tells its parent `mcpi-close`. */
+/** A job's question, progress and findings. Private. It emits `mcpi-close`. */
 @customElement('mcpi-job-report')
 export class JobReport extends InspectorElement {
   static override styles = [
@@ -61,7 +61,7 @@ export class JobReport extends InspectorElement {
     const isOfOtherServers = job.kind === 'rerun' && this.scope && job.scope !== this.scope;
     const findings = isOfOtherServers ? [] : job.findings;
     // One button cancels and then closes, so the focus has a place to stay.
-    return html`${asked ? question(warning, 'Run anyway', (confirmed) => this.answer(confirmed)) : nothing}
+    return html`${asked ? confirmation(warning, 'Run anyway', (confirmed) => this.answer(confirmed)) : nothing}
       <div class="banner" ?hidden=${Boolean(asked)}>
         <span class="grow" role="status">${job.status}</span>
         <progress aria-label="Progress" max=${job.total} value=${job.done} ?hidden=${!isRunning}></progress>
@@ -76,7 +76,7 @@ export class JobReport extends InspectorElement {
 
   private close(): void {
     this.use(jobsOf).close();
-    tell(this, 'mcpi-close');
+    emit(this, 'mcpi-close');
   }
 
   private answer(confirmed: boolean): void {

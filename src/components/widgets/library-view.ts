@@ -8,7 +8,7 @@ import type { Tool } from '../../model/types.js';
 import type { JsonObject } from '../../util/json/json.js';
 import { ShownLists } from '../../inspector/servers/shown-lists.js';
 import { serversOf } from '../../inspector/servers/servers.js';
-import type { Told } from '../base/private-events.js';
+import type { PrivateEventOf } from '../base/private-events.js';
 import './questions/questions.js';
 import { descriptionView } from './markdown/description-view.js';
 import { blockStyles } from './result/blocks.js';
@@ -23,7 +23,7 @@ import { splitStyles } from '../base/styles/split.styles.js';
 import { Tooltips } from './tooltips.js';
 
 /** A prompt, a resource or a resource template of one server. */
-export interface Listed {
+export interface LibraryEntry {
   key: string;
   server: Server;
   kind: Exclude<ListKind, 'tools'>;
@@ -41,8 +41,8 @@ export abstract class LibraryView extends InspectorElement {
   static override styles = [baseStyles, splitStyles, formStyles, blockStyles];
 
   @property({ attribute: false }) showsAlerts = false;
-  protected items: PickItem<Listed>[] = [];
-  protected abstract readonly kinds: Listed['kind'][];
+  protected items: PickItem<LibraryEntry>[] = [];
+  protected abstract readonly kinds: LibraryEntry['kind'][];
   protected abstract readonly noun: string;
   private listed: unknown[] = [];
   private readonly drafts = new WeakMap<Server, Map<string, ArgumentDraft>>();
@@ -56,10 +56,10 @@ export abstract class LibraryView extends InspectorElement {
     return this.query(ShownLists, this.kinds, this.scope);
   }
 
-  protected abstract pick(entry: Listed): void;
+  protected abstract pick(entry: LibraryEntry): void;
 
-  /** What ends an entry's first line. */
-  protected abstract mark(entry: Listed): unknown;
+  /** The badge at the end of an entry's first line. */
+  protected abstract mark(entry: LibraryEntry): unknown;
 
   protected override willUpdate(): void {
     const { servers } = this.lists;
@@ -70,7 +70,7 @@ export abstract class LibraryView extends InspectorElement {
   }
 
   /** What was typed for an entry. It outlives a refresh of the list. */
-  protected draftOf({ server, key, kind, id }: Listed): ArgumentDraft {
+  protected draftOf({ server, key, kind, id }: LibraryEntry): ArgumentDraft {
     const drafts = this.drafts.get(server) ?? new Map<string, ArgumentDraft>();
     const ref = kind === 'prompts' ? { type: 'ref/prompt', name: id } : { type: 'ref/resource', uri: id };
     const draft = drafts.get(key) ?? new ArgumentDraft(server, ref);
@@ -78,7 +78,7 @@ export abstract class LibraryView extends InspectorElement {
     return draft;
   }
 
-  protected renderHeading({ title, id, server, description }: Listed, ...facts: unknown[]): TemplateResult {
+  protected renderHeading({ title, id, server, description }: LibraryEntry, ...facts: unknown[]): TemplateResult {
     return html`<div>
       <h2>${title}</h2>
       <p class="mono muted">${[id, ...facts, server.name].filter(Boolean).join(' · ')}</p>
@@ -86,7 +86,7 @@ export abstract class LibraryView extends InspectorElement {
     </div>`;
   }
 
-  protected renderLibrary(picked: Listed | undefined, detail: unknown, hint?: unknown): TemplateResult {
+  protected renderLibrary(picked: LibraryEntry | undefined, detail: unknown, hint?: unknown): TemplateResult {
     const { lists, noun } = this;
     return html`${this.showsAlerts ? html`<mcpi-server-banners></mcpi-server-banners><mcpi-questions></mcpi-questions>` : nothing}
       <div class="split">
@@ -95,7 +95,7 @@ export abstract class LibraryView extends InspectorElement {
             label="${noun}s"
             .items=${this.items}
             .selected=${picked?.key}
-            @mcpi-pick=${(event: Told<'mcpi-pick'>) => this.pick(event.detail as Listed)}
+            @mcpi-pick=${(event: PrivateEventOf<'mcpi-pick'>) => this.pick(event.detail as LibraryEntry)}
           >
             ${refreshButton(lists, noun)} ${catalogueNotices(lists, noun)}
           </mcpi-pick-list>
@@ -105,7 +105,7 @@ export abstract class LibraryView extends InspectorElement {
       </div>`;
   }
 
-  private itemsOf(server: Server, kind: Listed['kind']): PickItem<Listed>[] {
+  private itemsOf(server: Server, kind: LibraryEntry['kind']): PickItem<LibraryEntry>[] {
     const copies = new Map<string, number>();
     return server[kind].value.items.map((definition) => {
       const id = String(definition[ID_KEYS[kind]]);

@@ -4,7 +4,7 @@ import { indexAfterKey } from '../base/arrow-keys.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { customElement } from '../base/define.js';
 import { valueOf } from '../base/events.js';
-import { tell } from '../base/private-events.js';
+import { emit } from '../base/private-events.js';
 import { WatchingElement } from '../base/watching-element.js';
 import { hintStyles } from './hint-badge.js';
 import { empty } from './notices.js';
@@ -28,7 +28,7 @@ export interface PickItem<T = unknown> {
 
 /**
  * A searchable, virtualised list to pick one item from. Private.
- * It tells its parent `mcpi-pick`, with the item's value, and `mcpi-filter`, with the items that are left.
+ * It emits `mcpi-pick`, with the item's value, and `mcpi-filter`, with the items that are left.
  */
 @customElement('mcpi-pick-list')
 export class PickList extends WatchingElement {
@@ -114,7 +114,7 @@ export class PickList extends WatchingElement {
             ),
           ]
         : this.items;
-      tell(this, 'mcpi-filter', this.shown);
+      emit(this, 'mcpi-filter', this.shown);
     }
     if (changed.has('search')) this.active = 0;
     else if (changed.has('selected') || this.active >= this.shown.length) {
@@ -191,7 +191,7 @@ export class PickList extends WatchingElement {
     if (!item) return;
     this.active = index;
     this.tooltips.show(undefined);
-    tell(this, 'mcpi-pick', item.value);
+    emit(this, 'mcpi-pick', item.value);
   }
 
   private onSearchKey(event: KeyboardEvent): void {

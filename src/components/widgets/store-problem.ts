@@ -16,7 +16,7 @@ export function storeProblem(inspector: Inspector, element: Element): unknown {
     : nothing;
 }
 
-/** What this page cannot keep. It stays, since it stays true. The panel leaves it to its `<mcp-sync>`. */
+/** The notice that storage is denied, which cannot be dismissed. In the panel, `<mcp-sync>` shows it. */
 export function storeLimitation(inspector: Inspector): unknown {
   const { limitation } = inspector.use(problemsOf);
   return limitation.value ? banner('warning', limitation.value) : nothing;

@@ -95,7 +95,7 @@ class VirtualRows extends AsyncDirective {
     if (this.scroller.scrollTop !== top) this.scroller.scrollTop = top;
   }
 
-  /** Picks the rows for a scroll position, and says whether they are others than before. */
+  /** Picks the rows for a scroll position, and returns whether they changed. */
   private frame(top: number): boolean {
     const { height } = this;
     const { items } = this.rows;

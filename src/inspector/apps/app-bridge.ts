@@ -22,7 +22,7 @@ export interface AppHost {
   forward(method: string, params: JsonObject | undefined, signal: AbortSignal): Promise<JsonObject>;
   log(traffic: Traffic): void;
   /** Something was refused or went wrong, which the app's author should see. */
-  complain(text: string): void;
+  reportProblem(text: string): void;
   started(): void;
   resized(height: number): void;
 }
@@ -39,7 +39,7 @@ function portTransport(port: MessagePort, host: AppHost): Transport {
   const transport: Transport = {
     async start() {
       port.onmessage = ({ data }: MessageEvent<{ message?: string; fault?: string }>) => {
-        if (data.message === undefined) return host.complain(String(data.fault));
+        if (data.message === undefined) return host.reportProblem(String(data.fault));
         const message: unknown = JSON.parse(data.message);
         if (!isObject(message) || message.jsonrpc !== '2.0') return host.log({ kind: 'noise', text: data.message });
         host.log({ kind: 'received', message, source: data.message });
@@ -66,7 +66,7 @@ function resultOf({ result, error }: Body): CallToolResult {
 
 function answerRequests(bridge: AppBridge, host: AppHost): void {
   const refuse = (what: string) => (error: unknown) => {
-    host.complain(`${what} ${messageOf(error)}`);
+    host.reportProblem(`${what} ${messageOf(error)}`);
     throw error;
   };
   const forward =
@@ -89,7 +89,7 @@ function answerRequests(bridge: AppBridge, host: AppHost): void {
   bridge.onupdatemodelcontext = async () => ({});
 }
 
-/** Speaks the MCP Apps protocol with the app behind `port`. Loading this module loads the library. */
+/** Speaks the MCP Apps protocol with the app behind `port`. */
 export async function linkApp(port: MessagePort, host: AppHost, hostContext: McpUiHostContext): Promise<AppLink> {
   const content = { text: {}, image: {}, audio: {}, resource: {}, resourceLink: {} };
   const capabilities = {
@@ -102,7 +102,7 @@ export async function linkApp(port: MessagePort, host: AppHost, hostContext: Mcp
     sandbox: { csp: host.origins },
   };
   const bridge = new AppBridge(null, PRODUCT, capabilities, { hostContext });
-  const complain = (error: unknown): void => host.complain(messageOf(error));
+  const complain = (error: unknown): void => host.reportProblem(messageOf(error));
   let context = hostContext;
   let isStarted = false;
   answerRequests(bridge, host);

@@ -16,7 +16,7 @@ export type Verdict = 'refuse' | 'once' | 'always';
 type Wish = { kind: 'call'; tool: string; input: string } | { kind: 'link'; url: string };
 export type AppQuestion = Wish & { answer(verdict: Verdict): void };
 
-/** What one running app may have done for it, and what the user must confirm first. */
+/** The requests of one running app: what is allowed, and what the user must confirm first. */
 export class AppRequests {
   /** Oldest first. */
   @tracked questions: AppQuestion[] = [];

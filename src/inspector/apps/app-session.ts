@@ -43,7 +43,7 @@ export class AppSession {
   /** The outside origins that the app declares. */
   @tracked origins: Origins = {};
   @tracked areOriginsAllowed = false;
-  /** Set while the app waits for the user's word on those origins. */
+  /** Set while the app waits for the user to allow or deny those origins. */
   @tracked answerOrigins?: (isAllowed: boolean) => void;
   /** The height that the app asks for. */
   @tracked height?: number;
@@ -67,7 +67,7 @@ export class AppSession {
     this.link?.setContext(this.stage.context());
   }
 
-  /** Has the next start ask about the origins again. */
+  /** Makes the next start ask about the origins again. */
   forgetConsent(): void {
     appsOf(this.core).consents.delete(this.consentKey);
   }
@@ -96,7 +96,7 @@ export class AppSession {
     const { html, csp } = await readApp(server, this.uri, { signal, timeoutMs: this.core.options.timeoutMs });
     const { origins, refusals } = readOrigins(csp, location);
     this.origins = origins;
-    for (const refusal of refusals) this.complain(refusal);
+    for (const refusal of refusals) this.reportProblem(refusal);
     this.areOriginsAllowed = Object.keys(origins).length > 0 && (await this.askAboutOrigins());
     signal.throwIfAborted();
     const allowed = this.areOriginsAllowed ? origins : {};
@@ -129,7 +129,7 @@ export class AppSession {
       forward: async (method, params, signal) =>
         (await server.ready()).connection.request(method, params, { signal, timeoutMs: this.core.options.timeoutMs }),
       log: (traffic) => this.log(traffic),
-      complain: (text) => this.complain(text),
+      reportProblem: (text) => this.reportProblem(text),
       started: () => {
         clearTimeout(this.timer);
         this.failure = undefined;
@@ -150,7 +150,7 @@ export class AppSession {
     return this.subject.server.live?.connection.redact(text) ?? text;
   }
 
-  private complain(text: string): void {
+  private reportProblem(text: string): void {
     if (this.life.signal.aborted) return;
     this.log({ kind: 'error', text });
     const note = oneLine(this.redact(text), MAX_NOTE_LENGTH);

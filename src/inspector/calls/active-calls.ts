@@ -17,7 +17,7 @@ export interface ActiveCall {
   progress?: Progress;
   /** The call as it was sent, to show until it ends. */
   sent?: CallWithBody;
-  /** Set when it ends. It is here even if the store could not take it. */
+  /** Set when it ends, even if the store could not save it. */
   result?: CallWithBody;
   cancel(): void;
 }
@@ -27,19 +27,19 @@ export class ActiveCalls {
   /** Replaced whenever one of them changes. */
   @tracked active: ActiveCall[] = [];
   @tracked private latest = new Map<string, ActiveCall>();
-  /** The order in which calls were asked for, which is not the order in which they end. */
-  private readonly turns = new WeakMap<ActiveCall, number>();
+  /** Each call's position in the order of requests, which is not the order in which they end. */
+  private readonly positions = new WeakMap<ActiveCall, number>();
   private asked = 0;
 
   latestOf(tool: Choice): ActiveCall | undefined {
     return this.latest.get(keyOf(tool));
   }
 
-  /** The tool's latest result, or a call after it that is taking its time. */
+  /** The tool's latest result, or a later call that is slow and still running. */
   newestOf(tool: Choice): CallWithBody | undefined {
     const latest = this.latestOf(tool);
     const running = this.active.findLast((call) => call.isSlow && call.sent && keyOf(call.tool) === keyOf(tool));
-    return running && this.turnOf(running) > this.turnOf(latest) ? running.sent : latest?.result;
+    return running && this.positionOf(running) > this.positionOf(latest) ? running.sent : latest?.result;
   }
 
   /** The tools that are running on a server. Stopping it would cut them off. */
@@ -54,7 +54,7 @@ export class ActiveCalls {
   }
 
   add(call: ActiveCall): void {
-    this.turns.set(call, ++this.asked);
+    this.positions.set(call, ++this.asked);
     this.active = [...this.active, call];
     setTimeout(() => call.status !== 'ended' && this.update(call, { isSlow: true }), QUICK_CALL_MS);
   }
@@ -62,7 +62,7 @@ export class ActiveCalls {
   update(call: ActiveCall, change: Partial<ActiveCall>): void {
     Object.assign(call, change);
     this.active = this.active.filter(({ status }) => status !== 'ended');
-    if (call.result && this.turnOf(call) >= this.turnOf(this.latestOf(call.tool)))
+    if (call.result && this.positionOf(call) >= this.positionOf(this.latestOf(call.tool)))
       this.latest = new Map(this.latest).set(keyOf(call.tool), call);
   }
 
@@ -72,8 +72,8 @@ export class ActiveCalls {
     this.latest = new Map([...this.latest].filter(([, { recordId }]) => !ids.has(recordId)));
   }
 
-  private turnOf(call: ActiveCall | undefined): number {
-    return (call && this.turns.get(call)) ?? 0;
+  private positionOf(call: ActiveCall | undefined): number {
+    return (call && this.positions.get(call)) ?? 0;
   }
 }
 

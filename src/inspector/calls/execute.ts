@@ -12,7 +12,7 @@ import { serversOf } from '../servers/servers.js';
 import { service } from '../service.js';
 import { type ActiveCall, activeCallsOf } from './active-calls.js';
 import { askHost } from './ask-host.js';
-import type { Live, Server } from '../servers/server.js';
+import type { LiveConnection, Server } from '../servers/server.js';
 import { untilAborted } from '../../util/async.js';
 
 export interface CallOptions {
@@ -32,15 +32,15 @@ export interface ToolCall extends CallOptions {
   input?: string | object;
 }
 
-/** What the panel adds to a call. */
-interface Choices {
+/** Options that only the panel sets. */
+interface PanelOptions {
   trigger?: CallTrigger;
   asTask?: boolean;
   /** The stored definition that the user saw. Nothing is sent if the server's own is another. */
   asStored?: Tool;
 }
 
-interface Execution extends CallOptions, Choices {
+interface Execution extends CallOptions, PanelOptions {
   server: Server;
   toolName: string;
   input: string;
@@ -59,12 +59,12 @@ async function prepare(
   { server, toolName, asStored }: Execution,
   args: JsonObject,
   signal: AbortSignal,
-): Promise<[Live, Tool]> {
-  const prepared = async (): Promise<[Live, Tool]> => {
+): Promise<[LiveConnection, Tool]> {
+  const prepared = async (): Promise<[LiveConnection, Tool]> => {
     const live = await server.ready();
     const { fetchedAt, activity } = server.tools.value;
     if (fetchedAt === undefined || activity === 'updating') await server.refresh('tools', 'use');
-    if (asStored) server.knownTools.confirm(asStored);
+    if (asStored) server.knownTools.assertUnchanged(asStored);
     await askHost(core, server.name, toolName, args);
     return [live, server.tools.value.items.find(({ name }) => name === toolName) ?? { name: toolName }];
   };
@@ -138,7 +138,7 @@ export async function execute(core: Core, execution: Execution): Promise<CallWit
     const sentAt = performance.now();
     const onProgress = (progress: ActiveCall['progress']): void => calls.update(active, { progress });
     const outcome = await server.callTraffic.during(id, args, () =>
-      server.replies.keeping(() =>
+      server.replies.recordDuring(() =>
         connection.callTool(definition, args, { signal, timeoutMs, onProgress, callId: id, asTask: execution.asTask }),
       ),
     );
@@ -159,7 +159,7 @@ function inputText(input: ToolCall['input']): string {
   return stringifyJson(input ?? {});
 }
 
-async function send(core: Core, request: ToolCall & Choices): Promise<CallWithBody> {
+async function send(core: Core, request: ToolCall & PanelOptions): Promise<CallWithBody> {
   const { tool: toolName, signal, timeoutMs, trigger = 'api', asTask, asStored } = request;
   if (typeof toolName !== 'string' || !toolName) throw new TypeError('callTool needs the name of a tool.');
   const server = serversOf(core).require(request.server, toolName);
@@ -168,7 +168,7 @@ async function send(core: Core, request: ToolCall & Choices): Promise<CallWithBo
 }
 
 /** For a view, which shows the call as it is stored. Making a record of a big result takes time. */
-export const senderOf = service('sender', 'history', (core) => (call: ToolCall & Choices) => send(core, call));
+export const senderOf = service('sender', 'history', (core) => (call: ToolCall & PanelOptions) => send(core, call));
 
 export async function callTool(core: Core, request: ToolCall): Promise<InspectorRecord> {
   const result = await send(core, request);
@@ -178,7 +178,7 @@ export async function callTool(core: Core, request: ToolCall): Promise<Inspector
 
 export async function rerun(core: Core, id: string, options: CallOptions): Promise<InspectorRecord> {
   const { store, report } = core;
-  await core.source?.hold(id);
+  await core.source?.copyToStore(id);
   const [summary] = await store.summaries([id]);
   if (!summary) throw noSuchRecord(id);
   const { latest, review } = summary;

@@ -1,7 +1,6 @@
 import { buildCall } from '../../model/calls/call.js';
-import type { CallEnd } from '../../model/types.js';
+import type { CallEnd, CallWithBody, Tool } from '../../model/types.js';
 import { hasEnded } from '../../model/calls/outcome.js';
-import type { CallWithBody, Tool } from '../../model/types.js';
 import { LiveSession } from '../../store/live-session.js';
 import { CallTracker, type TrackedCall } from '../../transport/wire/call-tracker.js';
 import { intercept } from '../../transport/wire/intercept.js';
@@ -40,7 +39,7 @@ export function observe<T extends HostTransport>(core: Core, transport: T, given
   const tracker = new CallTracker({
     identified({ clientName, serverName = '' }) {
       Object.assign(identity, { clientName, server: givenName ?? serverName });
-      currentSession().identify(identity);
+      currentSession().setIdentity(identity);
     },
     // A copy, since the host may change its tools before they are stored.
     listed: (tools) => currentSession().setToolList(parseJson(stringifyJson(tools)) as Tool[], (text) => text),

@@ -10,12 +10,12 @@ import { LiveQuery } from './live-query.js';
 const CACHED_ROWS = 600;
 const PATCH_LIMIT = 2000;
 
-/** The calls that pass a filter, newest first. It holds every id of a store, or those of a source that were scrolled to, but only the rows that were asked for lately. */
+/** The matching calls, newest first. It holds all ids (for a source, those scrolled to), and caches recent rows. */
 export class CallFeed extends LiveQuery {
   @tracked ids: string[] = [];
   /** More ids may follow. */
   @tracked isSearching = true;
-  /** A source has more, which come as the last rows are drawn. */
+  /** A source has more pages, which load as the last rows are drawn. */
   @tracked hasMore = false;
   /** How many there are in all, if a source says so. */
   @tracked total?: number;
@@ -27,16 +27,16 @@ export class CallFeed extends LiveQuery {
   constructor(
     core: Core,
     readonly filter: CallFilter,
-    /** Calls that stay listed when a change takes them out of the filter, such as one that is being rated. */
+    /** Calls that stay listed even if they stop matching, such as one that is being rated. */
     readonly held: ReadonlySet<string> = new Set(),
   ) {
     super(core);
   }
 
-  /** A call's row. If it is not at hand it is loaded, and its reader renders again. */
+  /** A call's row. If it is not cached it is loaded, and the view that asked renders again. */
   row(id: string): RecordSummary | undefined {
     this.rowsRevision.read();
-    this.pager?.saw(id);
+    this.pager?.onRowDrawn(id);
     const row = this.rows.get(id);
     if (row) {
       // Moving it to the end keeps rows in order of use.
@@ -44,10 +44,6 @@ export class CallFeed extends LiveQuery {
       this.rows.set(id, row);
     } else if (!this.wanted.has(id) && this.wanted.add(id).size === 1) queueMicrotask(() => void this.loadWanted());
     return row;
-  }
-
-  protected concerns({ calls }: Change): boolean {
-    return calls.size > 0;
   }
 
   protected async load(): Promise<void> {

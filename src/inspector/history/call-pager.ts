@@ -5,7 +5,7 @@ import { batch } from '../../util/signals.js';
 import { sleep } from '../../util/async.js';
 
 /** The next page is asked for when one of this many last rows is drawn. */
-const LEAD = 20;
+const PREFETCH_ROWS = 20;
 /** A search waits for a pause in the typing. */
 const TYPING_MS = 150;
 const MAX_EMPTY_PAGES = 200;
@@ -24,15 +24,15 @@ export interface PagedList {
   readRows(ids: string[]): Promise<void>;
 }
 
-/** Where some rows can be read again, and the refresh that they are as new as. */
-interface Origin {
+/** The cursor that reloads a row's page, and the refresh in which that page was last read. */
+interface PageOfRow {
   cursor?: string;
   refresh: number;
 }
 
-/** Takes a list from a host's source a page at a time, and only as far as it is scrolled. */
+/** Loads a list from a host's source a page at a time, and only as far as it is scrolled. */
 export class CallPager {
-  private readonly origins = new Map<string, Origin>();
+  private readonly pages = new Map<string, PageOfRow>();
   private next?: string;
   private asked = 0;
   private shown = 0;
@@ -52,10 +52,10 @@ export class CallPager {
     );
   }
 
-  /** Follows what this page did: its reviews, and its calls, which the backend may now have too. */
+  /** Applies this page's own changes: its reviews, and its calls, which the backend may now have too. */
   async apply(changes: Change[]): Promise<void> {
     const touched = [...new Set(changes.flatMap(({ calls }) => [...calls]))];
-    const listed = touched.filter((id) => this.origins.has(id));
+    const listed = touched.filter((id) => this.pages.has(id));
     await this.list.readRows(listed);
     if (
       listed.length < touched.length ||
@@ -64,58 +64,58 @@ export class CallPager {
       this.refresh();
   }
 
-  /** A row is being drawn. */
-  saw(id: string): void {
+  /** Called for each row that is drawn. Reloads its page if that is stale, and loads the next page near the end. */
+  onRowDrawn(id: string): void {
     const { list, next } = this;
     if (list.error) return;
-    const origin = this.origins.get(id);
+    const origin = this.pages.get(id);
     if (origin && origin.refresh < this.shown) {
       origin.refresh = this.shown;
       this.attempt(() => this.readPage(origin.cursor));
     }
-    if (next === undefined || this.isExtending || !list.ids.includes(id, -LEAD)) return;
+    if (next === undefined || this.isExtending || !list.ids.includes(id, -PREFETCH_ROWS)) return;
     this.isExtending = true;
     this.attempt(() => this.extend(next).finally(() => (this.isExtending = false)));
   }
 
   private async readTop(turn: number): Promise<void> {
-    const { list, origins } = this;
+    const { list, pages } = this;
     if (list.filter.search && turn === 1) await sleep(TYPING_MS);
     const page = await this.readPage(undefined);
     if (turn < this.shown) return;
     this.shown = turn;
     const top = new Set(page.ids);
-    // What was scrolled through stays, if the new top joins up with it.
+    // The pages that were scrolled through stay, if the new first page overlaps them.
     const joint = page.cursor === undefined ? -1 : list.ids.indexOf(page.ids.at(-1) ?? '');
     const rest = joint === -1 ? [] : list.ids.slice(joint + 1).filter((id) => !top.has(id));
     const ids = [...page.ids, ...rest];
     const pushedDown = { cursor: page.cursor, refresh: 0 };
-    for (const id of rest) if (origins.get(id)?.cursor === undefined) origins.set(id, pushedDown);
+    for (const id of rest) if (pages.get(id)?.cursor === undefined) pages.set(id, pushedDown);
     const origin = { refresh: turn };
     // An open row stays when its rating takes it out of the filter.
     const stays = (id: string): boolean => Boolean(list.filter.rating) && list.held.has(id) && !ids.includes(id);
     for (const [at, id] of list.ids.entries()) if (stays(id)) ids.splice(at, 0, id);
     if (!rest.length) {
-      origins.clear();
+      pages.clear();
       this.next = page.cursor;
     }
-    for (const id of ids) if (top.has(id) || !origins.has(id)) origins.set(id, origin);
+    for (const id of ids) if (top.has(id) || !pages.has(id)) pages.set(id, origin);
     this.show(ids, page.total);
   }
 
   private async extend(cursor: string): Promise<void> {
-    const { list, origins, shown } = this;
-    const page = await this.readPage(cursor, (id) => !origins.has(id));
+    const { list, pages, shown } = this;
+    const page = await this.readPage(cursor, (id) => !pages.has(id));
     // A refresh has begun the list anew meanwhile.
     if (this.next !== cursor) return void (list.ids = [...list.ids]);
     const origin = { cursor, refresh: shown };
-    const added = page.ids.filter((id) => !origins.has(id));
-    for (const id of added) origins.set(id, origin);
+    const added = page.ids.filter((id) => !pages.has(id));
+    for (const id of added) pages.set(id, origin);
     this.next = page.cursor;
     this.show([...list.ids, ...added], list.total ?? page.total);
   }
 
-  /** The first page from `cursor` on that has a wanted call, with its rows at hand. */
+  /** The first page from `cursor` on that has a wanted call, with its rows loaded. */
   private async readPage(cursor: string | undefined, isWanted = (_id: string): boolean => true): Promise<CallPage> {
     const { filter, unwanted } = this.list;
     let page: CallPage = { ids: [], cursor };

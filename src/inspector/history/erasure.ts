@@ -22,7 +22,7 @@ function forgetAll(core: Core): void {
   });
 }
 
-/** Each tab's part in an erasure, whichever tab began it. */
+/** Runs in every tab at each stage of an erasure, whichever tab began it. */
 export async function followErasure(core: Core, stage: 'begun' | 'done'): Promise<void> {
   if (stage === 'begun') return stopWork(core);
   try {

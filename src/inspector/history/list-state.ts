@@ -3,7 +3,7 @@ import { messageOf } from '../../util/errors.js';
 import { tracked, untracked } from '../../util/signals.js';
 import type { CallSort, FilterRequest, SharedFilter } from './shared-filter.js';
 
-/** Hears of the changes that the host did not make. */
+/** Called for changes that the user or another tag made. */
 export interface ListEvents {
   filtered(filter: CallFilter): void;
   selected(id: string | null): void;
@@ -22,7 +22,7 @@ export class ListState {
   /** The selected call is shown even if the list lacks it. */
   isLinked = false;
   /** The host set a filter, so the session that the tags share does not apply. */
-  private isOwned = false;
+  private hasHostFilter = false;
   /** The host set `session`. It holds until the user picks another in this list. */
   private isPinned = false;
   private shared?: SharedFilter;
@@ -32,15 +32,15 @@ export class ListState {
 
   /** A host may name a session before it has imported it. */
   get isSessionGiven(): boolean {
-    return this.isOwned || this.isPinned;
+    return this.hasHostFilter || this.isPinned;
   }
 
-  giveFilter(given: unknown): void {
+  setHostFilter(given: unknown): void {
     try {
       const filter = checkFilter(given);
       const { session } = this.filter;
       this.fault = undefined;
-      this.isOwned = given !== undefined && given !== null;
+      this.hasHostFilter = given !== undefined && given !== null;
       this.isPinned &&= !filter.session || filter.session === session;
       this.set({ ...filter, ...(this.isPinned && { session }) });
     } catch (error) {
@@ -48,14 +48,14 @@ export class ListState {
     }
   }
 
-  giveSession(id: string | undefined): void {
+  setHostSession(id: string | undefined): void {
     // A host that hands back what the user picked has pinned nothing.
     if (id === this.filter.session && id === this.shared?.session) return;
     this.isPinned = Boolean(id);
     this.set({ ...this.filter, session: id });
   }
 
-  giveSelected(id: string | null): void {
+  setHostSelected(id: string | null): void {
     if (id === this.selected) return;
     if (this.selected !== null) this.opened.delete(this.selected);
     if (id !== null) this.opened.add(id);
@@ -63,8 +63,8 @@ export class ListState {
     this.selected = id;
   }
 
-  /** The user's choice. */
-  choose(filter: CallFilter): void {
+  /** Sets the filter for the user. */
+  setUserFilter(filter: CallFilter): void {
     if (filter.session !== this.filter.session) {
       this.isPinned = false;
       if (this.shared) this.shared.session = filter.session;
@@ -90,39 +90,39 @@ export class ListState {
   showInContext(id: string, session: string | undefined): void {
     this.toggle(id, true);
     this.sort = undefined;
-    this.choose({ session });
+    this.setUserFilter({ session });
     this.mustReveal = this.isLinked = true;
   }
 
   /** The history was erased. What the user searched for and opened goes with it. */
   forget(): void {
-    if (!this.isOwned) this.choose(this.isPinned ? { session: this.filter.session } : {});
+    if (!this.hasHostFilter) this.setUserFilter(this.isPinned ? { session: this.filter.session } : {});
     if (this.selected !== null && !this.isLinked) this.toggle(this.selected, false);
     for (const id of this.opened) if (id !== this.selected) this.opened.delete(id);
   }
 
-  /** Takes in what other tags asked for. Called in a render, it makes their next request cause another. */
+  /** Applies the requests of other tags. If called in a render, their next request causes another render. */
   follow(shared: SharedFilter): void {
     const { request, session } = shared;
     untracked(() => {
       const isFirst = shared !== this.shared;
-      const isAsked = request && request !== this.followed && !(isFirst && (request.isTaken || this.isOwned));
+      const isAsked = request && request !== this.followed && !(isFirst && (request.isApplied || this.hasHostFilter));
       this.shared = shared;
       this.followed = request;
       let next = this.isSessionGiven ? this.filter : { ...this.filter, session };
       if (isAsked) {
-        request.isTaken = true;
+        request.isApplied = true;
         next = { ...(!request.isWhole && next), ...request.parts, ...(this.isPinned && { session: next.session }) };
         this.sort = request.sort;
       }
       const hasChanged = this.set(next);
       if (hasChanged) this.isLinked = false;
-      if (isFirst && (this.isOwned || Object.keys(this.filter).length)) shared.latest = this.filter;
+      if (isFirst && (this.hasHostFilter || Object.keys(this.filter).length)) shared.latest = this.filter;
       if (hasChanged && (isAsked || !isFirst)) this.events.filtered(this.filter);
     });
   }
 
-  /** Says whether that changed anything. An equal filter does not. */
+  /** Returns whether the filter changed. */
   private set(given: CallFilter): boolean {
     const filter = Object.freeze(checkFilter(given));
     if (JSON.stringify(filter) === JSON.stringify(this.filter)) return false;

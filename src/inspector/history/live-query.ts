@@ -24,8 +24,12 @@ export abstract class LiveQuery {
     return this.refresh();
   }
 
-  protected abstract concerns(change: Change): boolean;
   protected abstract load(): Promise<void>;
+
+  /** Whether a change can affect this query. By default, a change of any call does. */
+  protected concerns({ calls }: Change): boolean {
+    return calls.size > 0;
+  }
 
   /** Override to do less than loading everything again. */
   protected apply(_changes: Change[]): Promise<void> {

@@ -10,8 +10,8 @@ import { LiveQuery } from './live-query.js';
 export class OneCall extends LiveQuery {
   /** Its record, with this call in the place of the latest. */
   @tracked row?: RecordSummary;
-  /** The record's latest answer, if that is another call. A rating is about that one. */
-  @tracked newer?: Call;
+  /** Its record as it is now. */
+  @tracked summary?: RecordSummary;
 
   constructor(
     core: Core,
@@ -20,28 +20,33 @@ export class OneCall extends LiveQuery {
     super(core);
   }
 
-  protected concerns({ everything, deletions, calls, records }: Change): boolean {
-    return Boolean(everything || deletions) || calls.has(this.id) || records.has(this.row?.id ?? this.id);
+  /** The record's latest answer, if that is another call. A rating is about that one. */
+  get newer(): Call | undefined {
+    return this.summary?.latest.id === this.id ? undefined : this.summary?.latest;
+  }
+
+  protected override concerns({ deletions, calls, records }: Change): boolean {
+    return Boolean(deletions) || calls.has(this.id) || records.has(this.row?.id ?? this.id);
   }
 
   protected async load(): Promise<void> {
     const [row] = await this.core.reader.callRows([this.id]);
-    const [record] = row ? await this.core.reader.summaries([row.id]) : [];
+    const [summary] = row ? await this.core.reader.summaries([row.id]) : [];
     this.row = row;
-    this.newer = record?.latest.id === this.id ? undefined : record?.latest;
+    this.summary = summary;
   }
 }
 
 const NO_REVIEW: HostReview = { rating: null, comment: '' };
 
-/** A call that a host hands over. It and its review reach no store. */
+/** A call that a host passes in. Neither it nor its review is stored. */
 export class GivenCall {
   @tracked review = NO_REVIEW;
   private last?: { entry: unknown; result: CallWithBody; said: string };
 
   constructor(private readonly core: Core) {}
 
-  /** Throws an error that names the faulty field. What the user said stays until the host says something new. */
+  /** Throws an error that names the faulty field. The user's review stays until the host passes another. */
   read(entry: unknown): CallWithBody {
     if (this.last && this.last.entry === entry) return this.last.result;
     const { start, end, review } = readImportedCall(entry, 'call');

@@ -3,16 +3,12 @@ import { service } from '../service.js';
 import type { Change } from '../../store/reader.js';
 import { LiveQuery } from './live-query.js';
 
-/** The servers that have calls. No index knows them, so it reads every call's measures once. */
+/** The servers that have calls. They have no index, so this reads every call's metrics once. */
 class ServerNames extends LiveQuery {
   @tracked names: string[] = [];
 
-  protected concerns({ calls }: Change): boolean {
-    return calls.size > 0;
-  }
-
   protected async load(): Promise<void> {
-    const calls = this.core.source ? [] : await this.core.store.measures({});
+    const calls = this.core.source ? [] : await this.core.store.metrics({});
     this.names = [...new Set(calls.map(({ server }) => server))];
   }
 

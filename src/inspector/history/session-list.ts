@@ -22,7 +22,7 @@ class SessionList extends LiveQuery {
     return Boolean(this.core.source) || (await this.core.reader.sessions()).some((session) => session.id === id);
   }
 
-  protected concerns({ sessions }: Change): boolean {
+  protected override concerns({ sessions }: Change): boolean {
     return sessions.size > 0;
   }
 

@@ -16,8 +16,8 @@ export interface FilterRequest {
   /** The other parts are cleared. */
   isWhole?: boolean;
   sort?: CallSort;
-  /** A list that appears later follows only a request that none has. */
-  isTaken?: boolean;
+  /** Set once a list has applied it. A list that appears later then ignores it. */
+  isApplied?: boolean;
 }
 
 /** How the history, the sessions table and the statistics of one inspector follow each other. */

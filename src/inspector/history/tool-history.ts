@@ -10,12 +10,12 @@ import { byStart } from '../../model/records/judged.js';
 
 /** An agent can make calls without end. Older unrated ones stay in the list of all calls. */
 const MAX_UNRATED = 500;
-/** So many earlier calls are looked at, to tell whether any is not shown. */
+/** How many earlier calls are checked, to tell whether any is not shown. */
 const SAMPLED_CALLS = 20;
 
 type Rated = RecordSummary & { review: Review };
 
-/** A new call that began and ended with nothing in between needs no read, so its row shares a frame with its result. */
+/** A new call that began and ended between two updates needs no read, so its row shows in the same frame as its result. */
 function quickCallOf([start, end, ...others]: Change[]): RecordSummary | undefined {
   const call = end?.onlyCall;
   const isQuick = call && !call.rerunOf && !others.length && start?.started && start.onlyCall?.id === call.id;
@@ -76,7 +76,7 @@ export class ToolHistory extends LiveQuery {
     return records.filter(({ review }) => !review?.rating).map(({ id }) => id);
   }
 
-  protected concerns({ records }: Change): boolean {
+  protected override concerns({ records }: Change): boolean {
     return records.size > 0;
   }
 

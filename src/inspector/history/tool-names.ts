@@ -7,7 +7,7 @@ import { LiveQuery } from './live-query.js';
 class ToolNames extends LiveQuery {
   @tracked names: string[] = [];
 
-  protected concerns({ calls, names }: Change): boolean {
+  protected override concerns({ calls, names }: Change): boolean {
     return calls.size > 0 || names === true;
   }
 

@@ -5,8 +5,8 @@ import type { Tool } from '../../model/types.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
-import { measure } from './measures.js';
-import { PacedQuery } from './paced-query.js';
+import { loadMetrics } from './metrics.js';
+import { ThrottledQuery } from './throttled-query.js';
 
 export interface StatsRow extends ToolMetrics {
   /** What listing the tool costs a model, if its definition was seen. */
@@ -21,7 +21,7 @@ export interface Stats {
 }
 
 /** A row for each tool, over the calls that pass a filter. */
-export class ToolStatsQuery extends PacedQuery {
+export class ToolStatsQuery extends ThrottledQuery {
   @tracked stats?: Stats;
 
   constructor(
@@ -31,16 +31,16 @@ export class ToolStatsQuery extends PacedQuery {
     super(core);
   }
 
-  /** A busy source tells of a change twice a second, and each load takes up to 50 requests. */
+  /** A busy source reports a change twice a second, and each load takes up to 50 requests. */
   protected override async load(): Promise<void> {
-    if (this.core.source) await this.rest();
+    if (this.core.source) await this.cooldown();
     if (this.isWatched) await super.load();
   }
 
   protected async read(): Promise<void> {
     const { core, filter } = this;
     const [{ calls, shortfall }, sessions] = await Promise.all([
-      measure(core, filter),
+      loadMetrics(core, filter),
       core.source ? [] : core.reader.sessions(),
     ]);
     const lists = sessions.filter(({ id, toolList }) => toolList && (!filter.session || id === filter.session));

@@ -6,10 +6,10 @@ import { JsonText } from '../../util/json/text.js';
 import { readWhole } from '../../project/project-files.js';
 import { callPages } from '../../store/reader.js';
 import type { Core } from '../core.js';
-import type { ImportResult } from './import-result.js';
-import { importCalls } from './import-export.js';
+import { type ImportResult, importCalls } from './import-calls.js';
 import { readJsonFile } from '../../util/json/syntax.js';
 import { toImportedCall } from '../../model/calls/imported-call.js';
+import { service } from '../service.js';
 
 const BATCH = 500;
 const EXPORT_VERSION = 1;
@@ -42,3 +42,9 @@ export async function exportCalls({ reader }: Core, filter: CallFilter): Promise
   }
   return new Blob([`{"version":${EXPORT_VERSION},"calls":[\n`, ...pieces, '\n]}\n'], { type: 'application/json' });
 }
+
+/** Calls to and from a file. */
+export const callFilesOf = service('callFiles', 'history', (core) => ({
+  export: (filter: CallFilter): Promise<Blob> => exportCalls(core, filter),
+  import: (file: File): Promise<ImportResult> => importCallsFile(core, file),
+}));

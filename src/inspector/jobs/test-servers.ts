@@ -27,7 +27,7 @@ export class TestServers {
     const { core, own, signal } = this;
     const servers = serversOf(core);
     const server = servers.requireRoute(name, toolNames);
-    const needsOwn = server.isRestartable || (this.hasRoots && !server.target.transport && !server.lack);
+    const needsOwn = server.isRestartable || (this.hasRoots && !server.target.transport && !server.missingSecrets);
     if (needsOwn && !own.has(server)) {
       const { Connection } = await features.client();
       const hooks = { signal, onRequest: ask, onLost: () => own.delete(server), stoppable: runInWorker };

@@ -36,7 +36,7 @@ export class CallTraffic {
   }
 }
 
-/** Says whether a message is this call's, and notes the ids that later ones will name. */
+/** Returns whether a message belongs to this call, and records the ids that later messages will name. */
 function claim(call: Traced, direction: 'sent' | 'received', { id, method, params, result }: JsonObject): boolean {
   const { arguments: args, taskId, requestId, progressToken } = isObject(params) ? params : ({} as JsonObject);
   if (args === call.args || (taskId !== undefined && taskId === call.taskId)) {

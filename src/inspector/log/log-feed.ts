@@ -2,8 +2,7 @@ import type { Unsubscribe } from '../../util/emitter.js';
 import { iso } from '../../util/format.js';
 import { Demand, effect, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
-import type { LogEntry, MessageLog } from './message-log.js';
-import { logOf } from './message-log.js';
+import { type LogEntry, type MessageLog, logOf } from './message-log.js';
 
 const BATCH_MS = 100;
 
@@ -28,7 +27,7 @@ export class LogFeed {
   private readonly log: MessageLog;
   private readonly words: string[];
   /** An entry never changes, so it is searched once. */
-  private readonly verdicts = new WeakMap<LogEntry, boolean>();
+  private readonly matchCache = new WeakMap<LogEntry, boolean>();
 
   constructor(
     core: Core,
@@ -89,12 +88,12 @@ export class LogFeed {
 
   private matches(entry: LogEntry): boolean {
     if (!this.words.length) return true;
-    let verdict = this.verdicts.get(entry);
+    let verdict = this.matchCache.get(entry);
     if (verdict === undefined) {
       const text = [entry.id, entry.server, entry.sessionId, entry.callId, entry.title, entry.text]
         .join(' ')
         .toLowerCase();
-      this.verdicts.set(entry, (verdict = this.words.every((word) => text.includes(word))));
+      this.matchCache.set(entry, (verdict = this.words.every((word) => text.includes(word))));
     }
     return verdict;
   }

@@ -55,12 +55,12 @@ function describe(traffic: Traffic): Pick<LogEntry, 'kind' | 'title' | 'text' | 
 
 /** The latest traffic of every connection. It lives in memory only. */
 export class MessageLog {
-  /** How many older entries made room. */
+  /** How many old entries were dropped to make room. */
   @tracked dropped = 0;
   private kept: LogEntry[] = [];
   /** The requests with no reply yet, by server, direction and id. */
   private readonly unanswered = new BoundedMap<string, LogEntry>(MAX_ENTRIES);
-  /** Those that had none at the last erasure. */
+  /** The requests that had no reply at the last erasure. */
   private erased = new Set<string>();
   private readonly partners = new WeakMap<LogEntry, LogEntry>();
   private readonly revision = new Revision();
@@ -111,7 +111,7 @@ export class MessageLog {
     this.clear();
   }
 
-  /** Gives false for the reply to an erased request. */
+  /** Links a reply to its request. Returns false for the reply to an erased request. */
   private pair(entry: LogEntry, { id, method }: JsonObject): boolean {
     if (id === undefined) return true;
     const { unanswered, partners } = this;

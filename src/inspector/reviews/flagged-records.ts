@@ -43,7 +43,7 @@ class FlaggedRecords extends LiveQuery {
     return flag !== undefined && isRerun(flag) && this.loadedVerdicts?.knownBrief(flag)?.change === 'changed';
   }
 
-  protected concerns({ rated, reviewed, deletions, records }: Change): boolean {
+  protected override concerns({ rated, reviewed, deletions, records }: Change): boolean {
     // While it loads, it cannot tell which records are rated.
     return Boolean(rated || reviewed || deletions || [...records].some((id) => !this.isLoaded || this.rated.has(id)));
   }

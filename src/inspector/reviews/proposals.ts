@@ -31,7 +31,7 @@ class Proposals {
 
   constructor(private readonly core: Core) {}
 
-  /** Where the folder's host tells of changes, each is read at once. */
+  /** Mostly false if the folder's host reports changes, since each is then read at once. */
   get mayBeStale(): boolean {
     return !this.follower?.isWatched || Date.now() - this.readAt > WATCHED_POLL_MS;
   }

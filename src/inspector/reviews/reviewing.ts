@@ -1,5 +1,5 @@
 import { plural } from '../../util/format.js';
-import type { Signal } from '../../util/signals.js';
+import { tracked } from '../../util/signals.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import { baselineIdOf } from '../../model/records/judged.js';
 import type { Call, CallWithBody, InspectorRecord, Rating, RecordSummary, Review } from '../../model/types.js';
@@ -9,19 +9,27 @@ import type { Core } from '../core.js';
 import { activeCallsOf } from '../calls/active-calls.js';
 import { telemetryOf } from '../core-services.js';
 import { service } from '../service.js';
-import { type Undoable, undoableOf } from '../history/undoable.js';
 import { features } from '../../features.js';
 
 export const UNDO_MS = 6000;
 
+export interface Undoable {
+  /** What was done: "Deleted 2 records." */
+  text: string;
+  ids: string[];
+  until: number;
+  /** Where the user asked for it. */
+  origin?: object;
+  undo: () => Promise<void>;
+}
+
 /** What the user does with records: read, rate, comment, rank and delete. */
 export class Reviewing {
-  private readonly undoable: Signal<Undoable[]>;
+  /** This tab's deletions and un-ratings that can still be undone. */
+  @tracked undoable: Undoable[] = [];
   private askedToPersist = false;
 
-  constructor(private readonly core: Core) {
-    this.undoable = undoableOf(core);
-  }
+  constructor(private readonly core: Core) {}
 
   load(call: Call): Promise<CallWithBody> {
     return requireBody(this.core.reader, call.id);
@@ -98,17 +106,17 @@ export class Reviewing {
     this.offerUndo({ text, ids: [id], until: Date.now() + UNDO_MS, origin }, async () => {
       await source?.rate(id, rating);
       await store.restoreRating(review);
-      await this.announce(id);
+      await this.emitReview(id);
     });
   }
 
-  private async announce(id: string): Promise<void> {
+  private async emitReview(id: string): Promise<void> {
     const { rating = null, comment = '' } = (await this.core.reader.summaries([id]))[0]?.review ?? {};
     telemetryOf(this.core).reviewed({ id, rating, comment });
   }
 
   private offerUndo(done: Omit<Undoable, 'undo'>, undo: () => Promise<void>): Undoable {
-    const expire = (): void => void (this.undoable.value = this.undoable.value.filter((other) => other !== action));
+    const expire = (): void => void (this.undoable = this.undoable.filter((other) => other !== action));
     const action: Undoable = {
       ...done,
       undo() {
@@ -116,7 +124,7 @@ export class Reviewing {
         return undo();
       },
     };
-    this.undoable.value = [...this.undoable.value, action];
+    this.undoable = [...this.undoable, action];
     setTimeout(expire, done.until - Date.now());
     return action;
   }
@@ -124,7 +132,7 @@ export class Reviewing {
   /** An undo must not overwrite what the user did since. */
   private withdrawUndo(ids: string[]): void {
     const changed = new Set(ids);
-    this.undoable.value = this.undoable.value.filter((action) => !action.ids.every((id) => changed.has(id)));
+    this.undoable = this.undoable.filter((action) => !action.ids.every((id) => changed.has(id)));
   }
 
   private get writer(): Pick<ReviewStore, 'rate' | 'comment' | 'moveFlagged'> {

@@ -3,7 +3,7 @@ import { tracked } from '../../util/signals.js';
 import { service } from '../service.js';
 
 /** The rows that the user has picked to save as one test, from any tool's history. */
-class Selection {
+class RowSelection {
   /** Undefined while rows cannot be picked. */
   @tracked rows?: RecordSummary[];
 
@@ -17,4 +17,4 @@ class Selection {
   }
 }
 
-export const selectionOf = service('selection', 'history', () => new Selection());
+export const selectionOf = service('selection', 'history', () => new RowSelection());

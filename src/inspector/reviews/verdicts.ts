@@ -88,7 +88,7 @@ export class Verdicts extends LiveQuery {
     return { ...record, change, ...(regressed && { regressed, good: outputOfCall(before) }) };
   }
 
-  protected concerns({ ignored }: Change): boolean {
+  protected override concerns({ ignored }: Change): boolean {
     return ignored === true;
   }
 

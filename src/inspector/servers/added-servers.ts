@@ -38,7 +38,7 @@ class AddedServers {
 
   /** Whether the server came back after a reload without the secrets that it needs. */
   lacksSecrets(server: Server): boolean {
-    return server.lack !== undefined;
+    return server.missingSecrets !== undefined;
   }
 
   /** Brings back the servers of earlier visits, once. The page's own servers keep their names. */
@@ -53,10 +53,10 @@ class AddedServers {
       try {
         const server = servers.add({ name, url });
         if (!name && typeof entry.ownName === 'string') server.name = servers.freeName(entry.ownName, server);
-        this.keep(server, entry);
+        this.track(server, entry);
         const lacking = [...headerNames.map((key) => `the header ${key}`), ...(isUrlCut ? ["its URL's secrets"] : [])];
         if (lacking.length)
-          server.lack = `Nothing was sent: enter ${lacking.join(' and ')} again. Secrets are never saved.`;
+          server.missingSecrets = `Nothing was sent: enter ${lacking.join(' and ')} again. Secrets are never saved.`;
         else server.start();
       } catch (error) {
         this.write(entry);
@@ -88,7 +88,7 @@ class AddedServers {
       headerNames: Object.keys(headers),
       isUrlCut: urlSecrets(url).some(Boolean),
     };
-    this.keep(server, entry);
+    this.track(server, entry);
     this.write(entry, entry);
     server.start();
     return server;
@@ -100,7 +100,7 @@ class AddedServers {
     return serversOf(this.core).remove(server);
   }
 
-  private keep(server: Server, entry: AddedServer): void {
+  private track(server: Server, entry: AddedServer): void {
     this.entries.set(server, entry);
     server.subscribe(({ status }) => {
       if (status !== 'connected' || entry.name || entry.ownName === server.name) return;

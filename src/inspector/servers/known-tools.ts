@@ -1,6 +1,6 @@
 import { publicUrl, urlSecrets } from '../../model/servers/redact.js';
 import type { Tool } from '../../model/types.js';
-import type { LastListing } from '../../store/known-tools.js';
+import type { CachedToolList } from '../../store/known-tools.js';
 import type { ServerTarget } from '../../transport/types.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { batch, tracked } from '../../util/signals.js';
@@ -13,7 +13,7 @@ export interface ToolsChange {
 }
 
 /**
- * What tells a server from every other on a later visit. There is none for a page's own transport, nor where secrets
+ * The key of a server's cached tool list. There is none for a page's own transport, nor where secrets
  * decide what is listed: they are never stored, and other ones may be another user's.
  */
 function keyOf({ name, url, headers = {}, authProvider, hosted }: ServerTarget): string | undefined {
@@ -26,14 +26,14 @@ const isSame = (a: unknown, b: unknown): boolean => a === b || stringifyJson(a) 
 
 /** One server's tools over time: those of the last visit, and what has changed since the user last looked. */
 export class KnownTools {
-  /** The last visit's list, until the server gives its own. It is for showing: nothing is decided by it. */
-  @tracked stored?: LastListing;
+  /** The cached list, until the server sends its own. It is only displayed: nothing is decided by it. */
+  @tracked stored?: CachedToolList;
   /** The tools are no longer as they were first listed, or as the user last acknowledged them. */
   @tracked change?: ToolsChange;
-  private latest?: Omit<LastListing, 'seen'>;
+  private latest?: Omit<CachedToolList, 'seen'>;
   private seen?: Tool[];
-  private recalled?: Promise<void>;
-  private lastVisit?: LastListing;
+  private loading?: Promise<void>;
+  private lastVisit?: CachedToolList;
   /** Set while listings are stored. */
   private key?: string;
 
@@ -42,10 +42,10 @@ export class KnownTools {
     private readonly target: ServerTarget,
   ) {}
 
-  /** Begins to store listings, and looks for the last visit's. `onStored` runs if that comes before the server's. */
-  recall(onStored: (listing: LastListing) => void): void {
+  /** Starts caching lists, and loads the cached one. `onStored` runs if that arrives before the server's. */
+  loadCached(onStored: (listing: CachedToolList) => void): void {
     const key = (this.key = this.core.isInMemory ? undefined : keyOf(this.target));
-    if (!key || this.recalled || this.latest) return;
+    if (!key || this.loading || this.latest) return;
     const { store, report } = this.core;
     const read = async (): Promise<void> => {
       const listing = await store.knownTools.read(key);
@@ -53,24 +53,24 @@ export class KnownTools {
       this.lastVisit = listing;
       if (!this.latest) batch(() => onStored((this.stored = listing)));
     };
-    this.recalled = read().catch(report);
+    this.loading = read().catch(report);
   }
 
-  /** Takes what the server, which is now called `name`, has just listed. */
-  take(name: string, tools: Tool[]): void {
+  /** Records the tools that the server, which is now called `name`, has just listed. */
+  setListed(name: string, tools: Tool[]): void {
     this.latest = { name, tools, listedAt: Date.now() };
     this.stored = undefined;
     const compare = async (): Promise<void> => {
-      await this.recalled;
+      await this.loading;
       // One that reports another name is another server at the same address.
       this.seen ??= this.lastVisit?.name === name ? this.lastVisit.seen : tools;
-      await this.settle();
+      await this.compareAndSave();
     };
     compare().catch(this.core.report);
   }
 
   /** Throws unless the server offers a tool as the stored list showed it. */
-  confirm(shown: Tool): void {
+  assertUnchanged(shown: Tool): void {
     const { latest, lastVisit } = this;
     if (!latest) throw new Error(`Not sent. The server did not list its tools, so ${shown.name} may have changed.`);
     if (lastVisit && lastVisit.name !== latest.name)
@@ -83,7 +83,7 @@ export class KnownTools {
 
   acknowledge(): void {
     this.seen = this.latest?.tools;
-    this.settle().catch(this.core.report);
+    this.compareAndSave().catch(this.core.report);
   }
 
   /** For an erasure. Nothing is stored again until the server is next connected. */
@@ -92,7 +92,7 @@ export class KnownTools {
     this.key = this.lastVisit = this.stored = this.change = undefined;
   }
 
-  private async settle(): Promise<void> {
+  private async compareAndSave(): Promise<void> {
     const { latest, seen } = this;
     if (!latest || !seen) return;
     const { tools, ...facts } = latest;
@@ -101,6 +101,6 @@ export class KnownTools {
     if (!this.key) return;
     // A server with a key was given no secrets here, and a host has hidden its own.
     const definitions = toolListOf(tools, (text) => text);
-    await this.core.store.knownTools.keep(this.key, { ...facts, definitions, isSeen });
+    await this.core.store.knownTools.write(this.key, { ...facts, definitions, isSeen });
   }
 }

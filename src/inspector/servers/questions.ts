@@ -14,18 +14,18 @@ export interface Question extends ServerRequest {
 /** The servers' open questions. One that no view can show is declined, since it would hold its call for ever. */
 class Questions {
   @tracked open: Question[] = [];
-  private isAttended = false;
-  /** A view that lets the user answer joins this as it renders. */
-  readonly attendance = new Demand(() => {
-    this.isAttended = true;
+  private canAnswer = false;
+  /** A view that lets the user answer joins this while it renders. */
+  readonly answering = new Demand(() => {
+    this.canAnswer = true;
     return () => {
-      this.isAttended = false;
+      this.canAnswer = false;
       for (const question of this.open) question.refuse('Nobody is there to answer.');
     };
   });
 
   async ask(server: string, request: ServerRequest): Promise<JsonObject> {
-    if (!this.isAttended) {
+    if (!this.canAnswer) {
       if (request.method === 'elicitation/create') return { action: 'cancel' };
       throw new Error('Nobody is there to answer: the page shows no <mcp-tools>.');
     }

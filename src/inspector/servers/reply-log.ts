@@ -30,7 +30,7 @@ export class ReplyLog {
   }
 
   /** Adds the replies to a call's outcome. The roots may be from before it, since many servers ask only once. */
-  async keeping<T extends object>(call: () => Promise<T>): Promise<T & { replies?: Replies }> {
+  async recordDuring<T extends object>(call: () => Promise<T>): Promise<T & { replies?: Replies }> {
     const kept = { answers: [], secrets: [] };
     const { answers, secrets } = kept;
     this.running.add(kept);

@@ -32,7 +32,7 @@ export class Roots {
   constructor(private readonly core: Core) {
     effect(() => {
       const { open } = questionsOf(core);
-      untracked(() => this.take(open.filter(isRootsQuestion)));
+      untracked(() => this.answerOrQueue(open.filter(isRootsQuestion)));
     });
     effect(() => this.skipIgnored());
   }
@@ -65,7 +65,7 @@ export class Roots {
     this.askers = this.askers.filter((other) => other !== server);
   }
 
-  private take(questions: Question[]): void {
+  private answerOrQueue(questions: Question[]): void {
     const servers = serversOf(this.core);
     const waiting = new Map([...this.waiting].filter(([question]) => questions.includes(question)));
     for (const question of questions) {
@@ -80,7 +80,10 @@ export class Roots {
     this.waiting = waiting;
   }
 
-  /** An open question stops a server's timeouts. So one that no call asked is declined, for once, when a call starts. */
+  /**
+   * An open question pauses a server's timeouts. So one that came outside any call is declined, this once, when a call
+   * starts.
+   */
   private skipIgnored(): void {
     for (const [question, { server, mayBlockCall }] of this.waiting) {
       if (!mayBlockCall && this.isRunning(server)) reply(question, null);

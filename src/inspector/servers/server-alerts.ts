@@ -32,7 +32,7 @@ class ServerAlerts {
       // A host that could not be reached has said so, and its servers are not missing.
       const isEmpty = !serversOf(core).all.length && !core.problem.value;
       const { faults } = this;
-      untracked(() => this.review(isEmpty, faults));
+      untracked(() => this.update(isEmpty, faults));
     });
     return () => {
       stop();
@@ -58,7 +58,7 @@ class ServerAlerts {
     });
   }
 
-  private review(isEmpty: boolean, faults: ServerAlert[]): void {
+  private update(isEmpty: boolean, faults: ServerAlert[]): void {
     if (!isEmpty) this.endGrace();
     else {
       this.grace ??= setTimeout(() => {

@@ -58,7 +58,7 @@ export interface ServerState {
 }
 
 /** A connection, and the session that its calls belong to. */
-export interface Live {
+export interface LiveConnection {
   connection: Connection;
   session: LiveSession;
   /** When connecting began. A stdio server's process is no older. */
@@ -85,10 +85,10 @@ export class Server extends Signal<ServerState> {
   readonly replies = new ReplyLog();
   readonly notifications = new Emitter<{ method: string; params: JsonObject }>();
   readonly callTraffic = new CallTraffic();
-  @tracked live?: Live;
-  /** Why connecting is pointless: it came back after a reload without its secrets. */
-  lack?: string;
-  private attempt?: { result: Promise<Live>; abort: AbortController };
+  @tracked live?: LiveConnection;
+  /** Set if it cannot connect, because it was restored after a reload without its secrets. */
+  missingSecrets?: string;
+  private attempt?: { result: Promise<LiveConnection>; abort: AbortController };
   private closing?: Promise<void>;
   private retries = 0;
   private retryTimer?: ReturnType<typeof setTimeout>;
@@ -104,7 +104,9 @@ export class Server extends Signal<ServerState> {
     this.knownTools = new KnownTools(core, target);
     this.tools = this.catalogue('tools');
     let listed = this.tools.peek().items;
-    this.tools.subscribe(({ items }) => void (items !== listed && this.knownTools.take(this.name, (listed = items))));
+    this.tools.subscribe(
+      ({ items }) => void (items !== listed && this.knownTools.setListed(this.name, (listed = items))),
+    );
     this.prompts = this.catalogue('prompts');
     this.resources = this.catalogue('resources');
     this.resourceTemplates = this.catalogue('resourceTemplates');
@@ -127,7 +129,7 @@ export class Server extends Signal<ServerState> {
   }
 
   /** The connection, made now if there is none. */
-  ready(): Promise<Live> {
+  ready(): Promise<LiveConnection> {
     if (this.live) return Promise.resolve(this.live);
     return this.attempt?.result ?? this.begin();
   }
@@ -167,7 +169,7 @@ export class Server extends Signal<ServerState> {
     }
   }
 
-  private begin(): Promise<Live> {
+  private begin(): Promise<LiveConnection> {
     const abort = new AbortController();
     clearTimeout(this.retryTimer);
     // The old process must be gone first: it may hold a port or a lock that the new one needs.
@@ -179,17 +181,17 @@ export class Server extends Signal<ServerState> {
       });
     this.attempt = { result, abort };
     this.update({ status: 'connecting' });
-    if (!this.lack) this.knownTools.recall(({ name }) => this.goBy(name));
+    if (!this.missingSecrets) this.knownTools.loadCached(({ name }) => this.useCachedName(name));
     return result;
   }
 
-  /** Until it says its name, it has its last one, under which the user's pick and drafts are kept. */
-  private goBy(name: string): void {
+  /** Until the server reports its name it uses the cached one, under which the user's selection and drafts are saved. */
+  private useCachedName(name: string): void {
     if (!this.target.name && !this.value.info) this.name = this.peers.freeName(name, this);
   }
 
-  private async open(signal: AbortSignal): Promise<Live> {
-    if (this.lack) throw new ConnectionError('handshake-failed', this.lack, false);
+  private async open(signal: AbortSignal): Promise<LiveConnection> {
+    if (this.missingSecrets) throw new ConnectionError('handshake-failed', this.missingSecrets, false);
     const { Connection } = await features.client();
     const openedAt = Date.now();
     let connectedAt = 0;

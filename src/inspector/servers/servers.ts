@@ -86,7 +86,7 @@ export class Servers implements ServerPeers {
   candidates(name: string | undefined, toolNames: string[]): Server[] {
     const named = this.find(name);
     if (named) return [named];
-    // One that has yet to say its name may turn out to be the one.
+    // A server that has not reported its name yet may be the named one.
     if (name && this.all.some(({ target, value }) => !target.name && !value.info)) return [];
     return this.all.filter(({ tools }) =>
       toolNames.every((toolName) => tools.value.items.some((tool) => tool.name === toolName)),

@@ -1,13 +1,13 @@
 import type { RefreshReason } from '../../transport/connection/catalogue.js';
 import { Demand, effect, untracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
-import type { ListKind, Live, Server } from './server.js';
+import type { ListKind, LiveConnection, Server } from './server.js';
 import { serversOf } from './servers.js';
 
 /** Some lists of every server, for one view. They are refreshed when it appears, and on each new connection. */
 export class ShownLists {
   private readonly demand = new Demand(() => {
-    const seen = new WeakSet<Live>();
+    const seen = new WeakSet<LiveConnection>();
     return effect(() => {
       for (const server of serversOf(this.core).within(this.scope)) {
         if (!server.live || seen.has(server.live)) continue;

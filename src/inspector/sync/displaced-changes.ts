@@ -7,7 +7,7 @@ import { service } from '../service.js';
 
 const NONE: Displaced = { records: [], ignored: [] };
 
-/** What outside changes of the records file took away, and the user can have back. */
+/** The values that outside edits of the records file overwrote, which the user can restore. */
 export class DisplacedChanges {
   @tracked private displaced: Displaced = NONE;
 
@@ -26,7 +26,7 @@ export class DisplacedChanges {
     return this.displaced;
   }
 
-  /** Those of one record, or all. */
+  /** Restores the values of one record, or of all. */
   writeBack(id?: string): Promise<void> {
     return this.betweenSyncs((store) => store.writeBack(id));
   }

@@ -4,17 +4,16 @@ import { messageOf } from '../../util/errors.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import { FileFollower, WATCHED_POLL_MS } from '../../project/file-follower.js';
 import { PRIVATE_RECORDS_FOLDER, TRAFFIC_FOLDER } from '../../project/paths.js';
-import { type ProjectFiles, readWhole } from '../../project/project-files.js';
+import type { ProjectFiles } from '../../project/project-files.js';
 import { RecordsFileError } from '../../project/records-file/format.js';
 import { CRASH_SILENCE_MS } from '../../project/traffic/reader.js';
-import type { Store } from '../../store/store.js';
-import { FileSync, importRecords } from '../../store/sync/file-sync.js';
+import { FileSync } from '../../store/sync/file-sync.js';
 import { FolderFiles } from '../../store/sync/folder-files.js';
-import { isHandle, type SyncTarget } from '../../store/sync/project-binding.js';
+import { isHandle, type SyncTarget } from '../../store/sync/folder-link.js';
 import { TrafficSync } from '../../store/sync/traffic-sync.js';
 import type { Core } from '../core.js';
 
-export { exportRecords } from '../../store/sync/file-sync.js';
+export { exportRecords, importRecords } from '../../store/sync/file-sync.js';
 
 /** Short enough that a change is on disk within a second, long enough to gather a few keystrokes. */
 const WRITE_DELAY_MS = 200;
@@ -26,7 +25,7 @@ const PAUSE_RATE = 4000;
 const WAIT_RATE = 500;
 /** The tab that made a change writes it, since it has the file at hand. The others step in if it is gone. */
 const OTHER_TAB_MS = 600;
-/** Where the host cannot tell of changes, and after a failure. */
+/** The poll interval for a host that cannot report changes, and after a failure. */
 const POLL_MS = 1000;
 
 export interface SyncState {
@@ -74,7 +73,7 @@ export class SyncLoop {
     this.traffic = new TrafficSync(core.store, this.files, core.countTokens, core.report);
     this.unsubscribe = core.store.subscribe(({ rated, elsewhere }) => rated && this.syncSoon(elsewhere));
     this.follower = new FileFollower(this.files, [RECORDS_PATH, PRIVATE_RECORDS_FOLDER, TRAFFIC_FOLDER], (paths) => {
-      this.records.privateSync.noteFiles(paths?.filter((path) => path.startsWith(PRIVATE_RECORDS_FOLDER)));
+      this.records.privateSync.markFilesDirty(paths?.filter((path) => path.startsWith(PRIVATE_RECORDS_FOLDER)));
       this.schedule(WRITE_DELAY_MS);
     });
     this.state = { status: 'syncing', folder: this.files.name ?? 'project', isPicked: isHandle(target) };
@@ -105,7 +104,7 @@ export class SyncLoop {
       this.update({ status: isDenied ? 'needs-permission' : 'failed', error: messageOf(error), isConflict });
       throw error;
     } finally {
-      this.schedule(this.pause());
+      this.schedule(this.pollDelay());
     }
   });
 
@@ -143,7 +142,7 @@ export class SyncLoop {
     const isDue = !this.waiting || this.waiting.until <= Date.now();
     // A failure is in the state already, where `<mcp-sync>` shows it.
     const [{ status }] = await Promise.allSettled([isDue && this.syncNow()]);
-    if (!isDue) this.schedule(this.pause());
+    if (!isDue) this.schedule(this.pollDelay());
     if (this.state.status === 'needs-permission' || this.isStopped) return;
     // Traffic is followed even when the records file is broken. If both fail, the cause is the same, and is shown once.
     const fail = (error: unknown): void => {
@@ -153,14 +152,14 @@ export class SyncLoop {
     await this.traffic.poll().catch(fail);
     // After the traffic, which has an agent's reruns with their session.
     if (status === 'fulfilled') await this.records.privateSync.read(this.core.report).catch(fail);
-    this.schedule(this.pause());
+    this.schedule(this.pollDelay());
   }
 
-  /** How long it may be until the next look, if no change is announced. */
-  private pause(): number {
+  /** The delay until the next poll, unless a change is reported first. */
+  private pollDelay(): number {
     if (this.waiting) return Math.max(this.waiting.until - Date.now(), 0);
     if (this.state.status === 'synced' && this.records.privateSync.hasUnread) return WRITE_DELAY_MS;
-    // Only a change can mend a broken file.
+    // Only a change can repair a broken file.
     if (!this.follower.isWatched || (this.state.error !== undefined && !this.isFileBroken)) return POLL_MS;
     return this.traffic.hasOpenSession ? CRASH_SILENCE_MS + POLL_MS : WATCHED_POLL_MS;
   }
@@ -180,8 +179,4 @@ export class SyncLoop {
     if (this.isStopped || JSON.stringify(next) === JSON.stringify(this.state)) return;
     this.publish((this.state = next));
   }
-}
-
-export async function importRecordsFile(store: Store, file: File): Promise<number> {
-  return (await importRecords(store, await readWhole(file), file.name)).records.length;
 }

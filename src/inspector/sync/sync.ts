@@ -1,6 +1,6 @@
 import { Signal, tracked } from '../../util/signals.js';
-import type { Binding } from '../../store/store.js';
-import { bindingOf, isSameFolder, OtherProjectError, type SyncTarget } from '../../store/sync/project-binding.js';
+import type { FolderLink } from '../../store/store.js';
+import { folderLinkOf, isSameFolder, OtherProjectError, type SyncTarget } from '../../store/sync/folder-link.js';
 import type { ProjectFiles } from '../../project/project-files.js';
 import type { Core } from '../core.js';
 import { service } from '../service.js';
@@ -12,13 +12,13 @@ export { OtherProjectError, type SyncTarget };
 export interface LinkOptions {
   /** Allows another folder than the store's own. */
   replace?: boolean;
-  /** Nobody asked for it just now. A missing file is then a change from outside, as on a branch that has none. */
+  /** The user did not ask for this link. A missing file then counts as an outside change, as on a branch that has none. */
   isAutomatic?: boolean;
 }
 
 /** The link to the project folder. The code that syncs loads only once there is one. */
 export class Sync extends Signal<SyncState> {
-  @tracked private linked?: { binding: Binding; loop: SyncLoop };
+  @tracked private linked?: { folder: FolderLink; loop: SyncLoop };
   private queue?: Promise<unknown>;
 
   constructor(private readonly core: Core) {
@@ -34,7 +34,7 @@ export class Sync extends Signal<SyncState> {
   start(): void {
     if (this.queue) return;
     this.queue = Promise.resolve();
-    const follow = (): void => void this.inTurn(() => this.followBinding()).catch(this.core.report);
+    const follow = (): void => void this.enqueue(() => this.followFolderLink()).catch(this.core.report);
     this.core.store.subscribe(({ project, erasure }) => (erasure ? this.stop() : project && follow()));
     follow();
   }
@@ -44,23 +44,23 @@ export class Sync extends Signal<SyncState> {
     const isUsable = typeof target === 'object' && target !== null && ('getFileHandle' in target || 'write' in target);
     if (!isUsable)
       throw new TypeError('syncTo needs a directory handle, or an object with read, write, list and remove.');
-    const loop = await this.inTurn(async () => {
-      const binding = bindingOf(target);
+    const loop = await this.enqueue(async () => {
+      const folder = folderLinkOf(target);
       const { store } = this.core;
-      const bound = await store.binding();
-      const isAnother = bound !== undefined && !(await isSameFolder(bound, binding));
-      if (isAnother && !replace) throw new OtherProjectError(bound.name, binding.name);
+      const bound = await store.folderLink();
+      const isAnother = bound !== undefined && !(await isSameFolder(bound, folder));
+      if (isAnother && !replace) throw new OtherProjectError(bound.name, folder.name);
       // A sync with the old folder must be over before the store forgets that folder's file.
       this.linked?.loop.stop();
-      await store.exclusively('sync', () => store.bind(binding, isAnother));
-      return this.begin(binding, target, !isAutomatic);
+      await store.exclusively('sync', () => store.setFolderLink(folder, isAnother));
+      return this.begin(folder, target, !isAutomatic);
     });
     await loop.syncNow();
   }
 
   unlink(): Promise<void> {
-    return this.inTurn(async () => {
-      if (this.linked) await this.core.store.bind({ ...this.linked.binding, unlinked: true });
+    return this.enqueue(async () => {
+      if (this.linked) await this.core.store.setFolderLink({ ...this.linked.folder, unlinked: true });
       this.stop();
     });
   }
@@ -72,10 +72,10 @@ export class Sync extends Signal<SyncState> {
 
   /** Resolves once the store shows the records file as it is now. If that fails, the state says why. */
   async catchUp(): Promise<void> {
-    await this.inTurn(async () => Promise.allSettled([this.linked?.loop.syncNow()]));
+    await this.enqueue(async () => Promise.allSettled([this.linked?.loop.syncNow()]));
   }
 
-  /** Mends a records file that holds a git conflict. */
+  /** Repairs a records file that holds a git conflict. */
   async keepBothSides(): Promise<void> {
     await this.linked?.loop.keepBothSides();
   }
@@ -86,29 +86,29 @@ export class Sync extends Signal<SyncState> {
 
   /** Merges a records file into the store, and says how many records it held. */
   async importFile(file: File): Promise<number> {
-    return (await features.sync()).importRecordsFile(this.core.store, file);
+    return (await features.sync()).importRecords(this.core.store, file);
   }
 
-  private inTurn<T>(job: () => Promise<T>): Promise<T> {
+  private enqueue<T>(job: () => Promise<T>): Promise<T> {
     this.start();
     const result = Promise.allSettled([this.queue]).then(job);
     this.queue = result;
     return result;
   }
 
-  private async followBinding(): Promise<void> {
-    const binding = await this.core.store.binding();
-    if (!binding || binding.unlinked) return this.stop();
-    if (this.linked && (await isSameFolder(this.linked.binding, binding))) return;
-    if (binding.handle) (await this.begin(binding, binding.handle)).syncSoon();
+  private async followFolderLink(): Promise<void> {
+    const folder = await this.core.store.folderLink();
+    if (!folder || folder.unlinked) return this.stop();
+    if (this.linked && (await isSameFolder(this.linked.folder, folder))) return;
+    if (folder.handle) (await this.begin(folder, folder.handle)).syncSoon();
     else this.stop();
   }
 
-  private async begin(binding: Binding, target: SyncTarget, fillsMissingFile = false): Promise<SyncLoop> {
+  private async begin(folder: FolderLink, target: SyncTarget, fillsMissingFile = false): Promise<SyncLoop> {
     const { SyncLoop } = await features.sync();
     this.linked?.loop.stop();
     const loop = new SyncLoop(this.core, target, (state) => (this.value = state), fillsMissingFile);
-    this.linked = { binding, loop };
+    this.linked = { folder, loop };
     return loop;
   }
 

@@ -2,11 +2,11 @@ import { coalesce } from '../../util/coalesce.js';
 import { Signal } from '../../util/signals.js';
 import { messageOf } from '../../util/errors.js';
 import { isObject } from '../../util/json/json.js';
-import type { Live, Server } from '../servers/server.js';
+import type { LiveConnection, Server } from '../servers/server.js';
 
 export { readUriTemplate, type UriTemplate } from '../../transport/features/uri-template.js';
 
-export interface Reading {
+export interface ResourceState {
   /** The contents, as content blocks. */
   blocks?: unknown[];
   readAt?: number;
@@ -18,7 +18,7 @@ export interface Reading {
 }
 
 /** One resource's contents, read again on each update while it is followed. */
-export class ResourceReader extends Signal<Reading> {
+export class ResourceReader extends Signal<ResourceState> {
   private stopFollowing?: () => void;
 
   constructor(
@@ -50,7 +50,7 @@ export class ResourceReader extends Signal<Reading> {
   follow(): void {
     if (this.stopFollowing) return;
     const { server, uri } = this;
-    let live: Live | undefined;
+    let live: LiveConnection | undefined;
     let subscription: Promise<(() => Promise<void>) | void> | undefined;
     // A subscription ends with its connection, so each new one is asked again.
     const subscribe = (): void => {
@@ -91,7 +91,7 @@ export class ResourceReader extends Signal<Reading> {
     this.update({ isFollowing: false });
   }
 
-  private update(part: Partial<Reading>): void {
+  private update(part: Partial<ResourceState>): void {
     this.value = { ...this.value, ...part };
   }
 }

@@ -2,14 +2,14 @@ import { Demand, effect, tracked, untracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import type { Server } from '../servers/server.js';
 import { serversOf } from '../servers/servers.js';
-import { type Choice, type Remembered, workbenchOf } from './workbench.js';
+import { type Choice, type LastPick, workbenchOf } from './workbench.js';
 
 /** The picked tool or prompt, for a view that lists them. A pick that its server no longer offers is dropped. */
 export class Selection {
   /** Why the pick was dropped. */
   @tracked notice?: string;
-  protected readonly demand = new Demand(() => effect(() => this.review()));
-  private readonly remembered: Remembered;
+  protected readonly demand = new Demand(() => effect(() => this.check()));
+  private readonly remembered: LastPick;
 
   /** @param wanted A name to pick as soon as a server offers it, unless the user picks first. */
   constructor(
@@ -34,7 +34,7 @@ export class Selection {
     this.core.telemetry.emit({ type: 'tool-selected', sessionId: live?.session.id, server, toolName: name });
   }
 
-  private review(): void {
+  private check(): void {
     const { all } = serversOf(this.core);
     const { remembered, wanted } = this;
     const choice = remembered.value;
@@ -42,7 +42,7 @@ export class Selection {
       ? all.filter((server) => (this.scope ?? server.name) === server.name && this.offers(server, wanted))
       : [];
     const found = offering.find(({ name }) => name === choice?.server) ?? offering[0];
-    const renamed = choice && !remembered.isBorrowed && this.renamedOwner(choice, all);
+    const renamed = choice && !remembered.isFromOtherStore && this.renamedOwner(choice, all);
     if (wanted && found) {
       this.wanted = undefined;
       remembered.set({ server: found.name, name: wanted });
@@ -71,7 +71,7 @@ export class Selection {
     return items.some((item) => String(item.name) === name);
   }
 
-  /** Only a complete list tells. If the pick's server is unknown, every server must have given one. */
+  /** Needs a complete list. If the pick's server is unknown, every server must have sent one. */
   private hasVanished(choice: Choice, servers: Server[]): boolean {
     const own = servers.find(({ name }) => name === choice.server);
     if (own ? this.offers(own, choice.name) : !servers.length) return false;
@@ -82,7 +82,7 @@ export class Selection {
   }
 
   private drop({ name }: Choice): void {
-    if (!this.remembered.isBorrowed) this.notice = `${name} is no longer offered, so it was deselected.`;
+    if (!this.remembered.isFromOtherStore) this.notice = `${name} is no longer offered, so it was deselected.`;
     this.remembered.set(undefined);
   }
 }

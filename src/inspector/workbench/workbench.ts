@@ -13,9 +13,9 @@ export interface Choice {
 export const keyOf = ({ server, name }: Choice): string => JSON.stringify([server, name]);
 
 /** The last pick of one kind, remembered per store, with the last one in any store as a fallback. */
-export class Remembered extends Signal<Choice | undefined> {
-  /** The pick came from another store, so it is no news if this one's servers lack it. */
-  isBorrowed: boolean;
+export class LastPick extends Signal<Choice | undefined> {
+  /** The pick came from another store, so no notice is shown if this one's servers lack it. */
+  isFromOtherStore: boolean;
   private readonly byServer = new Map<string, Choice>();
 
   constructor(
@@ -25,7 +25,7 @@ export class Remembered extends Signal<Choice | undefined> {
   ) {
     const saved = jsonInText(own.get(kind) ?? shared.get(kind) ?? '');
     super(isObject(saved) ? { server: String(saved.server), name: String(saved.name) } : undefined);
-    this.isBorrowed = own.get(kind) === undefined;
+    this.isFromOtherStore = own.get(kind) === undefined;
   }
 
   /** The pick, or with `server`, the last one on that server. */
@@ -37,8 +37,8 @@ export class Remembered extends Signal<Choice | undefined> {
   set(pick: Choice | undefined): void {
     if (this.value) this.byServer.set(this.value.server, this.value);
     if (!pick && this.value) this.byServer.delete(this.value.server);
-    if (pick && this.value && keyOf(pick) === keyOf(this.value) && !this.isBorrowed) return;
-    this.isBorrowed = false;
+    if (pick && this.value && keyOf(pick) === keyOf(this.value) && !this.isFromOtherStore) return;
+    this.isFromOtherStore = false;
     this.own.set(this.kind, JSON.stringify(pick ?? null));
     if (pick) this.shared.set(this.kind, JSON.stringify(pick));
     this.value = pick;
@@ -47,8 +47,8 @@ export class Remembered extends Signal<Choice | undefined> {
 
 /** What the user is looking at and typing, shared by every tag of one inspector. */
 export class Workbench {
-  readonly tool: Remembered;
-  readonly prompt: Remembered;
+  readonly tool: LastPick;
+  readonly prompt: LastPick;
   /** The session that the history is filtered by. It lasts as long as the tab. */
   readonly session: Signal<string | undefined>;
   /** For the preferences of views. */
@@ -59,8 +59,8 @@ export class Workbench {
     const shared = new SavedState('localStorage', 'mcp-inspector-last', isInMemory);
     const tab = new SavedState('sessionStorage', prefix, isInMemory);
     this.saved = new SavedState('localStorage', prefix, isInMemory);
-    this.tool = new Remembered('tool', this.saved, shared);
-    this.prompt = new Remembered('prompt', this.saved, shared);
+    this.tool = new LastPick('tool', this.saved, shared);
+    this.prompt = new LastPick('prompt', this.saved, shared);
     this.session = new Signal(tab.get('session'));
     this.session.subscribe((id) => tab.set('session', id));
   }

@@ -3,7 +3,7 @@ import { type CallFilter, matchesFacets, spanOf } from '../../model/calls/call-f
 import type { Review } from '../../model/types.js';
 import type { CallPage } from '../reader.js';
 import { hiddenIds, isPresent } from './records.js';
-import type { Reading, StoredCall } from './schema.js';
+import type { ReadTransaction, StoredCall } from './schema.js';
 import { compare } from '../../util/compare.js';
 
 /** The first page is small, so that rows show at once whatever the store holds. */
@@ -13,7 +13,7 @@ const KEY_PAGE = 10_000;
 const CALL_PAGE = 250;
 
 /** The reviews of these calls' records, by id. */
-export async function reviewsOf(tx: Reading, calls: StoredCall[]): Promise<Map<string, Review>> {
+export async function reviewsOf(tx: ReadTransaction, calls: StoredCall[]): Promise<Map<string, Review>> {
   const store = tx.objectStore('reviews');
   // Few records have a review, so asking for those that do beats asking for each.
   const reviewed = new Set(calls.length ? await store.getAllKeys() : []);
@@ -22,8 +22,12 @@ export async function reviewsOf(tx: Reading, calls: StoredCall[]): Promise<Map<s
   return new Map(found.filter(isPresent).map((review) => [review.id, review]));
 }
 
-/** Those of `calls` that pass the filter, but for its search, and are not hidden. They keep their order. */
-export async function keepMatching(tx: Reading, calls: StoredCall[], filter: CallFilter): Promise<StoredCall[]> {
+/** The matching calls that are not hidden, in the same order. Ignores `filter.search`. */
+export async function keepMatching(
+  tx: ReadTransaction,
+  calls: StoredCall[],
+  filter: CallFilter,
+): Promise<StoredCall[]> {
   const [hidden, reviews] = await Promise.all([hiddenIds(tx), reviewsOf(tx, filter.rating ? calls : [])]);
   const matches = matchesFacets(filter);
   return calls.filter((call) => !hidden.has(recordIdOf(call)) && matches(call, reviews.get(recordIdOf(call))?.rating));
@@ -32,7 +36,7 @@ export async function keepMatching(tx: Reading, calls: StoredCall[], filter: Cal
 const cursorAfter = (call: StoredCall | undefined): string | undefined => call && JSON.stringify([call.order, call.id]);
 
 /** For a filter without a search. */
-export async function findCalls(tx: Reading, filter: CallFilter, cursor?: string): Promise<CallPage> {
+export async function findCalls(tx: ReadTransaction, filter: CallFilter, cursor?: string): Promise<CallPage> {
   const { session, tool, server, status, rating, hint } = filter;
   const [from, to] = spanOf(filter);
   if (from >= to) return { ids: [] };
@@ -55,13 +59,13 @@ export async function findCalls(tx: Reading, filter: CallFilter, cursor?: string
   return { ids: (await keepMatching(tx, calls, filter)).map(({ id }) => id), cursor: cursorAfter(calls.at(-1)) };
 }
 
-export async function matchCalls(tx: Reading, ids: string[], filter: CallFilter): Promise<StoredCall[]> {
+export async function matchCalls(tx: ReadTransaction, ids: string[], filter: CallFilter): Promise<StoredCall[]> {
   const calls = await Promise.all(ids.map((id) => tx.objectStore('calls').get(id)));
   const matching = await keepMatching(tx, calls.filter(isPresent), filter);
   return matching.sort((a, b) => a.order - b.order || compare(a.id, b.id));
 }
 
-export async function toolNames(tx: Reading): Promise<string[]> {
+export async function toolNames(tx: ReadTransaction): Promise<string[]> {
   const names: string[] = [];
   let cursor = await tx.objectStore('calls').index('tool').openKeyCursor();
   while (cursor) {

@@ -3,9 +3,9 @@ import { features } from '../../features.js';
 import { Emitter } from '../../util/emitter.js';
 import { messageOf } from '../../util/errors.js';
 import { type Change, changeOf } from '../reader.js';
-import { openIndexedDb, settle, UnopenedStoreError } from './indexed-db.js';
+import { openIndexedDb, runTransaction, UnopenedStoreError } from './indexed-db.js';
 import { Ledger } from './ledger.js';
-import { type Reading, type Schema, STORES, type Writing } from './schema.js';
+import { type ReadTransaction, type Schema, STORES, type WriteTransaction } from './schema.js';
 
 /** Jobs that write in several steps share this lock, and an erasure takes it alone. */
 const ERASURE_LOCK = 'erasure';
@@ -53,7 +53,7 @@ export class Database {
     this.connection.catch(report);
   }
 
-  read<T>(query: (tx: Reading) => Promise<T>): Promise<T> {
+  read<T>(query: (tx: ReadTransaction) => Promise<T>): Promise<T> {
     return this.transact('readonly', query);
   }
 
@@ -66,7 +66,7 @@ export class Database {
       return [edited, ledger.change] as const;
     });
     const { records, sessions, deletions, project, ignored, displaced, rated } = change;
-    if (records.size || sessions.size || deletions || project || ignored || displaced || rated) this.announce(change);
+    if (records.size || sessions.size || deletions || project || ignored || displaced || rated) this.broadcast(change);
     return result;
   }
 
@@ -85,18 +85,18 @@ export class Database {
 
   /** Waits for the jobs of `exclusively`, whose later steps would fill the store again. */
   async erase(clearWebStorage: () => void): Promise<void> {
-    this.announce(changeOf({ erasure: 'begun' }));
+    this.broadcast(changeOf({ erasure: 'begun' }));
     try {
       await this.lock(ERASURE_LOCK, async () => {
         await this.clear();
         if (!this.isInMemory) clearWebStorage();
       });
     } finally {
-      this.announce(changeOf({ erasure: 'done', project: true }));
+      this.broadcast(changeOf({ erasure: 'done', project: true }));
     }
   }
 
-  private announce(change: Change): void {
+  private broadcast(change: Change): void {
     this.changes.emit(change);
     if (!this.isInMemory || change.erasure) this.otherTabs.postMessage(change);
   }
@@ -111,10 +111,10 @@ export class Database {
     return (await features.memoryStore()).openMemoryDb();
   }
 
-  private async transact<T>(mode: 'readonly' | 'readwrite', work: (tx: Writing) => Promise<T>): Promise<T> {
+  private async transact<T>(mode: 'readonly' | 'readwrite', work: (tx: WriteTransaction) => Promise<T>): Promise<T> {
     const db = await this.connection;
     if (this.closed) throw this.closed;
-    const tx = db.transaction(STORES, mode) as Writing;
-    return settle(tx, () => work(tx));
+    const tx = db.transaction(STORES, mode) as WriteTransaction;
+    return runTransaction(tx, () => work(tx));
   }
 }

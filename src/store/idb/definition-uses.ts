@@ -1,20 +1,20 @@
 import type { StoredDefinition } from '../../model/types.js';
-import type { Writing } from './schema.js';
+import type { WriteTransaction } from './schema.js';
 
-/** The ledger's count of what points to each definition. One is stored at its first use, and removed after its last. */
+/** Reference counts of definitions. A definition is stored with its first reference, and removed with its last. */
 export class DefinitionUses {
   /** The definitions that this transaction may come to use. */
-  offered: ReadonlyMap<string, StoredDefinition> = new Map();
+  provided: ReadonlyMap<string, StoredDefinition> = new Map();
   private changes = new Map<string, number>();
 
-  constructor(private readonly tx: Writing) {}
+  constructor(private readonly tx: WriteTransaction) {}
 
   count(hash: string | undefined, change: number): void {
     if (hash !== undefined) this.changes.set(hash, (this.changes.get(hash) ?? 0) + change);
   }
 
   async save(): Promise<void> {
-    // A list that comes or goes changes the counts of its tools, which makes a second round.
+    // Adding or removing a list changes the counts of its tools, which takes a second round.
     while (this.changes.size) {
       const round = [...this.changes].filter(([, change]) => change);
       this.changes = new Map();
@@ -29,7 +29,7 @@ export class DefinitionUses {
     const isUsed = before + change > 0;
     const counted = isUsed ? uses.put(before + change, hash) : uses.delete(hash);
     if (isUsed && before) return void (await counted);
-    const [definition] = await Promise.all([isUsed ? this.offered.get(hash) : definitions.get(hash), counted]);
+    const [definition] = await Promise.all([isUsed ? this.provided.get(hash) : definitions.get(hash), counted]);
     if (!definition) return;
     for (const member of definition.members ?? []) this.count(member, isUsed ? 1 : -1);
     await (isUsed ? definitions.put(definition) : definitions.delete(hash));

@@ -1,12 +1,11 @@
 import type { StoreReader } from '../reader.js';
 import { findCalls, matchCalls, toolNames } from './call-search.js';
 import type { Database } from './database.js';
-import { holding, searchCalls } from './digests/text-search.js';
+import { idsContaining, searchCalls } from './digests/text-search.js';
 import { ignoredOf } from './ignored-fields.js';
-import { allFlagged, rerunArchived } from './rated-records.js';
-import { rowOf, shownCalls, summariesOf, toolsOf, withBody } from './records.js';
+import { rowOf, visibleCalls, summariesOf, toolsOf, withBody } from './records.js';
 import { allSessions } from './sessions.js';
-import { recordIdsOfTool, recordOf } from './whole-records.js';
+import { allFlagged, recordIdsOfTool, recordOf, rerunArchived } from './whole-records.js';
 
 export const readerOf = (db: Database): StoreReader => ({
   subscribe: (listener) => db.changes.subscribe(listener),
@@ -14,11 +13,11 @@ export const readerOf = (db: Database): StoreReader => ({
   matchCalls: (ids, filter) =>
     db.read(async (tx) => {
       const calls = await matchCalls(tx, ids, filter);
-      return filter.search ? holding(tx, calls, filter.search) : calls.map(({ id }) => id);
+      return filter.search ? idsContaining(tx, calls, filter.search) : calls.map(({ id }) => id);
     }),
-  callRows: (ids) => db.read(async (tx) => Promise.all((await shownCalls(tx, ids)).map((call) => rowOf(tx, call)))),
+  callRows: (ids) => db.read(async (tx) => Promise.all((await visibleCalls(tx, ids)).map((call) => rowOf(tx, call)))),
   callsWithBodies: (ids) =>
-    db.read(async (tx) => Promise.all((await shownCalls(tx, ids)).map((call) => withBody(tx, call)))),
+    db.read(async (tx) => Promise.all((await visibleCalls(tx, ids)).map((call) => withBody(tx, call)))),
   record: (id, callId) => db.read((tx) => recordOf(tx, id, callId)),
   summaries: (ids) => db.read((tx) => summariesOf(tx, ids)),
   recordsOfTool: (toolName, since, limit) =>

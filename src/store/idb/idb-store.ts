@@ -2,7 +2,7 @@ import type { MetricsStore, ProjectStore, RemovalStore, ReviewStore, SessionStor
 import { UnsavedCalls } from '../unsaved-calls.js';
 import type { Database } from './database.js';
 import { digestAll } from './digests/build.js';
-import { measures } from './digests/measures.js';
+import { readMetrics } from './digests/metrics.js';
 import { readerOf } from './idb-reader.js';
 import { ignoreField } from './ignored-fields.js';
 import { importCalls } from './import-calls.js';
@@ -53,15 +53,15 @@ const removalStoreOf = (db: Database, unsaved: UnsavedCalls): RemovalStore => ({
 });
 
 const metricsStoreOf = (db: Database): MetricsStore => ({
-  measures: (filter) => measures(db, filter),
-  digest: (minCalls) => digestAll(db, minCalls),
+  metrics: (filter) => readMetrics(db, filter),
+  buildDigests: (minCalls) => digestAll(db, minCalls),
 });
 
 const projectStoreOf = (db: Database): ProjectStore => ({
-  binding: () => db.read((tx) => metaOf(tx, 'project')),
-  bind: (binding, isAnotherFolder) =>
+  folderLink: () => db.read((tx) => metaOf(tx, 'project')),
+  setFolderLink: (folder, isAnotherFolder) =>
     db.write(async (ledger) => {
-      await ledger.putMeta('project', binding);
+      await ledger.putMeta('project', folder);
       if (isAnotherFolder) await ledger.putMeta('synced', undefined);
     }),
   sync: syncStoreOf(db),

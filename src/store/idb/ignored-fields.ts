@@ -9,11 +9,11 @@ import {
 } from '../../model/compare/ignored.js';
 import type { Ledger } from './ledger.js';
 import { metaOf } from './records.js';
-import type { Reading } from './schema.js';
+import type { ReadTransaction } from './schema.js';
 
 const textOf = (fields: IgnoredFields): string => JSON.stringify([...fields]);
 
-export const ignoredOf = async (tx: Reading): Promise<IgnoredFields> =>
+export const ignoredOf = async (tx: ReadTransaction): Promise<IgnoredFields> =>
   ignoredNow((await metaOf(tx, 'ignored')) ?? NOTHING_IGNORED);
 
 async function editIgnored(ledger: Ledger, edit: (state: IgnoreState) => IgnoreState): Promise<void> {
@@ -28,5 +28,5 @@ export function ignoreField(ledger: Ledger, edit: IgnoreEdit): Promise<void> {
   return editIgnored(ledger, (state) => withEdit(state, edit));
 }
 
-export const absorbIgnored = (ledger: Ledger, inFile: IgnoredFields): Promise<void> =>
+export const applyIgnored = (ledger: Ledger, inFile: IgnoredFields): Promise<void> =>
   editIgnored(ledger, (state) => withFile(state, inFile));

@@ -5,7 +5,7 @@ import type { CallToImport } from '../store.js';
 import { type Ledger, orderOf } from './ledger.js';
 import { importReview } from './reviews.js';
 
-/** Adds to the entry's session. Says whether that is the host's to report: a tab's or a tap's reports for itself. */
+/** Updates the entry's session. Returns false if that is a tab's or a tap's, which an import must not change. */
 async function importSession(ledger: Ledger, entry: CallToImport, isRepeat: boolean): Promise<boolean> {
   const { call, clientName, sessionEndedAt } = entry;
   const { sessionId: id, server, startedAt, durationMs } = call;
@@ -23,7 +23,7 @@ async function importSession(ledger: Ledger, entry: CallToImport, isRepeat: bool
       .sort()
       .join(SERVER_SEPARATOR),
     startedAt: Math.min(known?.startedAt ?? Infinity, startedAt),
-    // A repeated call may bring the news that its session has ended, but never reopens it.
+    // A repeated call may end its session, but never reopens it.
     endedAt: endedAt ?? (isRepeat && known ? known.endedAt : null),
     seenAt,
   });
@@ -43,7 +43,7 @@ export async function importCalls(ledger: Ledger, batch: CallToImport[], replace
   for (const [index, entry] of batch.entries()) {
     if (deleted[index] !== undefined) continue;
     const old = stored[index];
-    const isHosts = await importSession(ledger, entry, old !== undefined);
+    const isImported = await importSession(ledger, entry, old !== undefined);
     if (old) await ledger.joinSession(old, entry.call.sessionId);
     if (!old) (entry.call.rerunOf ? others : firsts).push(entry);
     else if (replace) {
@@ -52,7 +52,7 @@ export async function importCalls(ledger: Ledger, batch: CallToImport[], replace
         call: { ...entry.call, sessionId: entry.call.sessionId ?? old.sessionId },
       });
       replaced.push({ ...entry, call: old });
-    } else if (isHosts && !hasEnded(old) && hasEnded(entry.call)) others.push(entry);
+    } else if (isImported && !hasEnded(old) && hasEnded(entry.call)) others.push(entry);
   }
   await Promise.all(firsts.map((entry) => ledger.addCall(entry, orders.get(entry))));
   const imported = [...firsts, ...replaced];
@@ -63,7 +63,7 @@ export async function importCalls(ledger: Ledger, batch: CallToImport[], replace
     if (await ledger.putCall({ ...entry, call }, orders.get(entry))) imported.push({ ...entry, call });
   }
   for (const { call, review: given } of imported) {
-    // A review is the record's, so a rerun that has none takes none back.
+    // A review belongs to the record, so a rerun without one must not clear it.
     if (given && (!call.rerunOf || given.rating || given.comment)) await importReview(ledger, recordIdOf(call), given);
   }
   return imported.length;

@@ -2,10 +2,10 @@ import { type IDBPDatabase, openDB } from 'idb';
 import { messageOf } from '../../util/errors.js';
 import { upgrade, UPGRADES } from '../migrations/steps.js';
 import type { Upgrading } from '../migrations/upgrade.js';
-import type { Schema, Writing } from './schema.js';
+import type { Schema, WriteTransaction } from './schema.js';
 
 /** A tab that is only finishing a write blocks an upgrade too, for a moment. */
-const PATIENCE_MS = 5000;
+const BLOCKED_WARNING_MS = 5000;
 
 const nameOf = (error: unknown): string | undefined => (error as Error | undefined)?.name;
 
@@ -16,7 +16,7 @@ function explain(error: unknown): unknown {
 }
 
 /** All of `work` is saved or none of it. */
-export async function settle<T>(tx: Writing | Upgrading, work: () => Promise<T>): Promise<T> {
+export async function runTransaction<T>(tx: WriteTransaction | Upgrading, work: () => Promise<T>): Promise<T> {
   let isOver = false;
   const [outcome, commit] = await Promise.allSettled([
     work().catch((error: unknown) => {
@@ -34,7 +34,7 @@ export async function settle<T>(tx: Writing | Upgrading, work: () => Promise<T>)
 export class UnopenedStoreError extends Error {}
 
 export interface ConnectionEvents {
-  /** Another tab has not let go of the older version yet. */
+  /** Another tab still has the older version open. */
   blocked(): void;
   /** Another tab's upgrade, or the browser, closed the database. */
   closed(reason: Error): void;
@@ -49,9 +49,9 @@ export async function openIndexedDb(name: string, events: ConnectionEvents): Pro
     upgrade(upgrading, from, _to, tx) {
       clearTimeout(waiting);
       isUpgrading = from > 0;
-      settle(tx, () => upgrade(upgrading, tx, from)).catch((error: unknown) => (stepError = error));
+      runTransaction(tx, () => upgrade(upgrading, tx, from)).catch((error: unknown) => (stepError = error));
     },
-    blocked: () => (waiting = setTimeout(events.blocked, PATIENCE_MS)),
+    blocked: () => (waiting = setTimeout(events.blocked, BLOCKED_WARNING_MS)),
     blocking() {
       db.close();
       events.closed(new Error('Another tab upgraded or removed the history. Reload this page to go on.'));

@@ -1,20 +1,36 @@
 import { recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import { surplusReruns } from '../../model/records/judged.js';
-import type { Body, Call, CallWithBody, Review, Session, StoredDefinition } from '../../model/types.js';
+import {
+  type Body,
+  type Call,
+  type CallWithBody,
+  type Review,
+  type Session,
+  type StoredDefinition,
+  REVIEW_FIELDS,
+} from '../../model/types.js';
 import type { Change } from '../reader.js';
 import type { SessionDetails } from '../store.js';
 import { DefinitionUses } from './definition-uses.js';
 import { callsOfRecord, metaOf, startingWith } from './records.js';
-import type { Deletion, Digest, Meta, Reading, Signatures, StoredCall, UnratedTotals, Writing } from './schema.js';
-import type { Part } from '../sync/sync-store.js';
+import type {
+  Deletion,
+  Digest,
+  Meta,
+  ReadTransaction,
+  Signatures,
+  StoredCall,
+  UnratedTotals,
+  WriteTransaction,
+} from './schema.js';
+import type { RecordPart } from '../sync/sync-store.js';
 import type { DisplacedRow, SyncedRow } from './sync/rows.js';
-import { REVIEW_FIELDS } from '../../model/types.js';
 
 let lastStart = 0;
 let sameStart = 0;
 
-/** Calls of one millisecond get their order from the order in which this is asked. */
+/** A call's sort key. Calls of one millisecond sort in the order in which this is called. */
 export function orderOf({ startedAt }: Call): number {
   sameStart = startedAt === lastStart ? Math.min(sameStart + 1, 999) : 0;
   lastStart = startedAt;
@@ -24,7 +40,7 @@ export function orderOf({ startedAt }: Call): number {
 /** Every write goes through here, which keeps the stored totals true and lists what changed. */
 export class Ledger {
   readonly change: Change = { records: new Set(), calls: new Set(), sessions: new Set() };
-  /** False while the records file is taken in, whose changes are not to be written back to it. */
+  /** False while changes from the records file are applied, so that they are not written back to it. */
   isUsersChange = true;
   private readonly sessions = new Map<string, Promise<Session | undefined>>();
   /** When the touched calls started. */
@@ -32,22 +48,22 @@ export class Ledger {
   private totals?: Promise<UnratedTotals>;
   private readonly definitions: DefinitionUses;
 
-  constructor(private readonly writing: Writing) {
+  constructor(private readonly writing: WriteTransaction) {
     this.definitions = new DefinitionUses(writing);
   }
 
   /** The transaction, for reading. */
-  get tx(): Reading {
+  get tx(): ReadTransaction {
     return this.writing;
   }
 
-  /** Gives the definitions that this transaction's calls and sessions may point to. */
-  offer(definitions: ReadonlyMap<string, StoredDefinition>): void {
-    this.definitions.offered = definitions;
+  /** Provides the definitions that this transaction's calls and sessions may refer to. */
+  provideDefinitions(definitions: ReadonlyMap<string, StoredDefinition>): void {
+    this.definitions.provided = definitions;
   }
 
-  /** Something that pointed to one definition now points to another. */
-  repoint(from: string | undefined, to: string | undefined): void {
+  /** Moves one reference from one definition to another, for their reference counts. */
+  moveReference(from: string | undefined, to: string | undefined): void {
     this.definitions.count(from, -1);
     this.definitions.count(to, 1);
   }
@@ -63,7 +79,7 @@ export class Ledger {
   async putSession(details: SessionDetails): Promise<void> {
     const session = await this.session(details.id);
     const toolList = details.toolList ?? session?.toolList;
-    this.repoint(session?.toolList, toolList);
+    this.moveReference(session?.toolList, toolList);
     if (session) Object.assign(session, details, { toolList, seenAt: Math.max(session.seenAt, details.seenAt) });
     else this.sessions.set(details.id, this.withTotals(details));
   }
@@ -78,7 +94,7 @@ export class Ledger {
     return (this.totals ??= metaOf(this.tx, 'unrated').then((totals) => totals ?? { calls: 0, size: 0 }));
   }
 
-  /** Stores a call, unless it has ended already or its record is gone. Says whether it did. */
+  /** Stores a call, unless it has ended already or its record is gone. Returns whether it did. */
   async putCall({ call, body }: CallWithBody, newOrder = orderOf(call)): Promise<boolean> {
     const recordId = recordIdOf(call);
     const calls = this.writing.objectStore('calls');
@@ -89,7 +105,7 @@ export class Ledger {
       call.rerunOf ? calls.getKey(call.rerunOf) : call.id,
     ]);
     if (old) await this.joinSession(old, call.sessionId);
-    // A call that was given up for lost may still be answered, for instance after the machine slept.
+    // A call that was marked as lost may still be answered, for instance after the machine slept.
     const isOpen = !old || !hasEnded(old) || (old.failure === 'connection-lost' && hasEnded(call));
     if (!isOpen || !first || (deletion && !deletion.eraseAt)) return false;
     const stored = { ...call, sessionId: call.sessionId ?? old?.sessionId, order: old?.order ?? newOrder };
@@ -103,7 +119,7 @@ export class Ledger {
     return true;
   }
 
-  /** Puts a host's or the records file's account of a call in the place of the stored one. */
+  /** Replaces a stored call with the version from a host or the records file. */
   async replaceCall(old: StoredCall, { call, body }: CallWithBody): Promise<void> {
     const review = await this.writing.objectStore('reviews').get(recordIdOf(old));
     const order = call.startedAt === old.startedAt ? old.order : orderOf(call);
@@ -112,7 +128,7 @@ export class Ledger {
     if (review?.rating) await this.markUnsent(review.id, 'calls');
   }
 
-  /** The records file knows no sessions, so a call that came from it joins its own when that turns up. */
+  /** The records file has no sessions, so a call from it gets its session id when another source gives it. */
   async joinSession(call: StoredCall, sessionId: string | undefined): Promise<void> {
     if (call.sessionId !== undefined || sessionId === undefined) return;
     call.sessionId = sessionId;
@@ -151,7 +167,7 @@ export class Ledger {
   }
 
   /** Removes the reruns that a record no longer keeps. */
-  async boundReruns(recordId: string): Promise<void> {
+  async trimReruns(recordId: string): Promise<void> {
     const [calls, review] = await Promise.all([
       callsOfRecord(this.tx, recordId),
       this.tx.objectStore('reviews').get(recordId),
@@ -175,13 +191,13 @@ export class Ledger {
     await this.writing.objectStore('calls').put({ ...call, setAside: isAside || undefined });
   }
 
-  async markUnsent(id: string, part: Part): Promise<void> {
+  async markUnsent(id: string, part: RecordPart): Promise<void> {
     if (!this.isUsersChange) return;
     this.change.rated = true;
     await this.writing.objectStore('unsent').put({ id, part, stamp: Math.random() });
   }
 
-  clearUnsent(id: string, part: Part): Promise<void> {
+  clearUnsent(id: string, part: RecordPart): Promise<void> {
     return this.writing.objectStore('unsent').delete([id, part]);
   }
 
@@ -230,11 +246,11 @@ export class Ledger {
     const starts = [...this.starts];
     if (!starts.length) return;
     const [digests, signatures] = [this.writing.objectStore('digests'), this.writing.objectStore('signatures')];
-    // A new call is newer than every stretch, and so finds none.
+    // A new call is newer than every digest, so this finds none for it.
     const oldest = starts.reduce((a, b) => Math.min(a, b));
-    const stretches = await digests.getAllKeys(IDBKeyRange.upperBound([-oldest]));
-    const stale = stretches.filter(([after, last]) => starts.some((start) => -start > after && -start - 1 < last));
-    await Promise.all(stale.flatMap((stretch) => [digests.delete(stretch), signatures.delete(stretch)]));
+    const ranges = await digests.getAllKeys(IDBKeyRange.upperBound([-oldest]));
+    const stale = ranges.filter(([after, last]) => starts.some((start) => -start > after && -start - 1 < last));
+    await Promise.all(stale.flatMap((range) => [digests.delete(range), signatures.delete(range)]));
   }
 
   /** A session that was pruned may come again, and its reviewed calls are still there. */

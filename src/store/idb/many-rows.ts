@@ -1,13 +1,13 @@
-import type { Reading, Schema } from './schema.js';
+import type { ReadTransaction, Schema } from './schema.js';
 
 type Name = 'bodies' | 'reviews' | 'deletions' | 'synced' | 'displaced';
 
 /** Fewer rows than this are asked for one by one. */
 const MANY = 8;
 
-/** The rows with these ids, by id, and perhaps others. Where few others lie between them, one read gets them all. */
+/** The rows with these ids, and perhaps others, by id. If their keys are close together, one range read gets them all. */
 export async function rowsOf<Store extends Name>(
-  tx: Reading,
+  tx: ReadTransaction,
   name: Store,
   ids: string[],
 ): Promise<Map<string, Schema[Store]['value']>> {

@@ -6,7 +6,7 @@ import type { Schema } from './schema.js';
 
 const HANDLES = [fake.IDBDatabase, fake.IDBTransaction, fake.IDBObjectStore, fake.IDBIndex, fake.IDBCursor];
 
-/** The library knows only its own ranges. Making the browser's needs no permission. */
+/** fake-indexeddb accepts only its own key ranges. Creating the browser's needs no storage permission. */
 function ownRange(value: unknown): unknown {
   if (!(value instanceof IDBKeyRange)) return value;
   const { lower, upper, lowerOpen, upperOpen } = value;

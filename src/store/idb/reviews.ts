@@ -7,7 +7,7 @@ import type { Ledger } from './ledger.js';
 import { callsOfRecord } from './records.js';
 import { requireSummary, reviewsOfTool } from './whole-records.js';
 
-async function flaggedBeside(ledger: Ledger, { id, toolName }: Review): Promise<Review[]> {
+async function otherFlagged(ledger: Ledger, { id, toolName }: Review): Promise<Review[]> {
   const reviews = await reviewsOfTool(ledger.tx, toolName);
   return reviews.filter((other) => other.rating === 'bad' && other.id !== id).sort(byRank);
 }
@@ -18,7 +18,7 @@ export async function review(ledger: Ledger, id: string, edit: Partial<ReviewFie
   const current = old ?? blankReview(first);
   let { rank } = edit;
   if (edit.rating === 'bad' && current.rating !== 'bad') {
-    const others = await flaggedBeside(ledger, current);
+    const others = await otherFlagged(ledger, current);
     rank = ranksForMove(id, others.length, others).get(id);
   }
   const answer = edit.rating && latestAnswer(await callsOfRecord(ledger.tx, id));
@@ -38,14 +38,14 @@ export async function restoreRating(ledger: Ledger, earlier: Review): Promise<vo
 export async function moveFlagged(ledger: Ledger, id: string, beforeId: string | undefined): Promise<void> {
   const moved = (await requireSummary(ledger.tx, id)).review;
   if (moved?.rating !== 'bad') throw new Error('Only flagged records can be reordered.');
-  const others = await flaggedBeside(ledger, moved);
+  const others = await otherFlagged(ledger, moved);
   const index = others.findIndex((other) => other.id === beforeId);
   for (const [movedId, rank] of ranksForMove(id, index === -1 ? others.length : index, others)) {
     await review(ledger, movedId, { rank });
   }
 }
 
-/** A review that says what the stored one says changes nothing, not even which call was judged. */
+/** A review that equals the stored one changes nothing, not even which call was judged. */
 export async function importReview(ledger: Ledger, id: string, { rating, comment, author }: HostReview): Promise<void> {
   const reviews = ledger.tx.objectStore('reviews');
   const old = await reviews.get(id);

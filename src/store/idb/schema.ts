@@ -1,7 +1,7 @@
 import type { DBSchema, IDBPTransaction } from 'idb';
 import type { Body, Call, Review, Session, StoredDefinition } from '../../model/types.js';
 import type { TrafficPositions } from '../../project/traffic/reader.js';
-import type { Binding, Retention } from '../store.js';
+import type { FolderLink, Retention } from '../store.js';
 import type { IgnoreState } from '../../model/compare/ignored.js';
 import type { SyncedFile, Unsent } from '../sync/sync-store.js';
 import type { DisplacedRow, SyncedRow } from './sync/rows.js';
@@ -13,18 +13,19 @@ export interface StoredCall extends Call {
   hasImportedLogs?: true;
 }
 
-/** The calls whose `order` is over the first number, and at most the second. */
-export type Stretch = [after: number, last: number];
+/** A range of calls: those whose `order` is over the first number, and at most the second. */
+export type OrderRange = [after: number, last: number];
 
-/** The measures of a stretch's calls. Like its signatures, it is removed when one of them changes. */
+/** The metrics of a range of calls. Like its signatures, it is removed when one of the calls changes. */
 export interface Digest {
-  stretch: Stretch;
+  /** Its range. The name is the stored key path. */
+  stretch: OrderRange;
   json: string;
 }
 
-/** For each call of a stretch, the signature of its text: the next `sizes[n]` of the bytes. */
+/** A Bloom filter of each call's text in a range: call `n` has the next `sizes[n]` of the bytes. */
 export interface Signatures {
-  stretch: Stretch;
+  stretch: OrderRange;
   ids: string[];
   sizes: Uint16Array;
   bytes: Uint8Array;
@@ -54,11 +55,11 @@ export interface KnownToolsRow {
   seen: string;
 }
 
-/** The values that a store has one of, by key. */
+/** The store's single values, by key. */
 export interface Meta {
   unrated: UnratedTotals;
   retention: Partial<Retention>;
-  project: Binding;
+  project: FolderLink;
   traffic: TrafficPositions;
   ignored: IgnoreState;
   /** The most recently listed first. */
@@ -85,8 +86,8 @@ export interface Schema extends DBSchema {
   definitions: { key: string; value: StoredDefinition };
   /** How many calls, sessions and lists point to each definition. */
   definitionUses: { key: string; value: number };
-  digests: { key: Stretch; value: Digest };
-  signatures: { key: Stretch; value: Signatures };
+  digests: { key: OrderRange; value: Digest };
+  signatures: { key: OrderRange; value: Signatures };
   unsent: { key: [string, string]; value: Unsent };
   synced: { key: string; value: SyncedRow };
   displaced: { key: string; value: DisplacedRow };
@@ -108,6 +109,6 @@ export const STORES = [
   'displaced',
   'meta',
 ] as const;
-export type Reading = IDBPTransaction<Schema, typeof STORES, 'readonly' | 'readwrite'>;
+export type ReadTransaction = IDBPTransaction<Schema, typeof STORES, 'readonly' | 'readwrite'>;
 /** Only the ledger is handed one of these. */
-export type Writing = IDBPTransaction<Schema, typeof STORES, 'readwrite'>;
+export type WriteTransaction = IDBPTransaction<Schema, typeof STORES, 'readwrite'>;

@@ -4,22 +4,22 @@ import type { Session } from '../../model/types.js';
 import type { SessionUpdate } from '../store.js';
 import type { Ledger } from './ledger.js';
 import { isPresent, startingWith, withBody } from './records.js';
-import type { Reading } from './schema.js';
+import type { ReadTransaction } from './schema.js';
 import { compare } from '../../util/compare.js';
 
 /** Newest first. Retention keeps this list short. */
-export async function allSessions(tx: Reading): Promise<Session[]> {
+export async function allSessions(tx: ReadTransaction): Promise<Session[]> {
   const sessions = await tx.objectStore('sessions').getAll();
   return sessions.sort((a, b) => b.startedAt - a.startedAt || compare(b.id, a.id));
 }
 
 export async function saveSession(ledger: Ledger, update: Partial<SessionUpdate>): Promise<void> {
   const { session, calls = [], definitions, newIds } = update;
-  if (definitions) ledger.offer(definitions);
+  if (definitions) ledger.provideDefinitions(definitions);
   if (session) await ledger.putSession(session);
   await Promise.all(calls.map((entry) => (newIds?.has(entry.call.id) ? ledger.addCall(entry) : ledger.putCall(entry))));
   const rerun = new Set(calls.filter(({ call }) => hasEnded(call)).map(({ call }) => call.rerunOf));
-  await Promise.all([...rerun].filter(isPresent).map((id) => ledger.boundReruns(id)));
+  await Promise.all([...rerun].filter(isPresent).map((id) => ledger.trimReruns(id)));
 }
 
 export async function closeAbandoned(ledger: Ledger, id: string, endedAt?: number): Promise<void> {

@@ -12,11 +12,11 @@ import { untilAborted } from '../../util/async.js';
 export interface SourceSettings {
   timeoutMs(): number;
   countTokens: CountTokens;
-  /** Hears of failures in background work. */
+  /** Called when background work fails. */
   report(error: unknown): void;
 }
 
-/** A call as the backend reports it. */
+/** A call as the backend returned it. */
 export interface Reported extends CallWithBody {
   review?: HostReview;
 }
@@ -59,7 +59,7 @@ export class Backend {
     private readonly settings: SourceSettings,
   ) {}
 
-  /** Ends every request. No later reply is taken. */
+  /** Aborts every request. Later replies are ignored. */
   close(): void {
     this.life.abort();
   }
@@ -80,7 +80,12 @@ export class Backend {
       const calls = page.required('calls', anArray).map((call, at) => this.readCall(call, `calls[${at}]`));
       return { calls, cursor: next, total: page.optional('total', aCount) };
     };
-    return this.ask('listCalls', (signal) => this.source.listCalls({ filter, cursor, limit, signal }), read, signal);
+    return this.request(
+      'listCalls',
+      (signal) => this.source.listCalls({ filter, cursor, limit, signal }),
+      read,
+      signal,
+    );
   }
 
   getCall(id: string): Promise<Reported | undefined> {
@@ -89,11 +94,11 @@ export class Backend {
       if (found && found.call.id !== id) throw new Error(`it gave call "${found.call.id}" for "${id}"`);
       return found;
     };
-    return this.ask('getCall', (signal) => this.source.getCall(id, { signal }), read);
+    return this.request('getCall', (signal) => this.source.getCall(id, { signal }), read);
   }
 
   listSessions(): Promise<Session[]> {
-    return this.ask(
+    return this.request(
       'listSessions',
       (signal) => this.source.listSessions({ limit: SESSIONS, signal }),
       (reply) => expect(reply, anArray, 'reply').map(readSession),
@@ -101,7 +106,7 @@ export class Backend {
   }
 
   saveReview(id: string, { rating, comment }: HostReview): Promise<void> {
-    return this.ask(
+    return this.request(
       'saveReview',
       () => this.source.saveReview?.(id, { rating, comment }),
       () => undefined,
@@ -119,7 +124,7 @@ export class Backend {
   }
 
   /** Ends on time even when the source ignores its signal. */
-  private async ask<T>(
+  private async request<T>(
     method: string,
     request: (signal: AbortSignal) => unknown,
     read: (reply: unknown) => T,

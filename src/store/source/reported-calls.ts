@@ -13,41 +13,41 @@ const NO_REVIEW: HostReview = { rating: null, comment: '' };
 /** While the user types a comment, the review that was just saved is not asked for again. */
 const JUST_SAVED_MS = 5000;
 
-export const saysSomething = (review: HostReview | undefined): boolean => Boolean(review?.rating || review?.comment);
+export const hasContent = (review: HostReview | undefined): boolean => Boolean(review?.rating || review?.comment);
 
-interface Known {
+interface CachedCall {
   call: Call;
   review?: HostReview;
   wasReported?: boolean;
-  /** The backend has had a review of this call, so an empty one means that it was taken back. */
+  /** The backend once had a review of this call, so an empty one means that it was removed. */
   wasReviewed?: boolean;
   savedAt?: number;
   /** When it was asked for. A reply to an earlier request does not replace it. */
   askedAt: number;
 }
 
-/** The latest that a backend has said of the calls that were looked at lately. */
+/** A cache of the calls that a backend returned lately. */
 export class ReportedCalls {
-  /** The ids of the calls in a reply. */
-  readonly heard = new Emitter<string[]>();
+  /** Emits the ids of the calls in each reply. */
+  readonly received = new Emitter<string[]>();
   /** A tool or a server was seen for the first time. */
-  readonly named = new Emitter();
+  readonly namesChanged = new Emitter();
   readonly toolNames = new Set<string>();
   readonly servers = new Set<string>();
-  private readonly known = new BoundedMap<string, Known>(KEPT_CALLS);
+  private readonly known = new BoundedMap<string, CachedCall>(KEPT_CALLS);
   private readonly bodies = new BoundedMap<string, Promise<CallWithBody | undefined>>(KEPT_BODIES);
   private clock = 0;
 
   constructor(private readonly backend: Backend) {}
 
-  get(id: string): Known | undefined {
+  get(id: string): CachedCall | undefined {
     return this.known.get(id);
   }
 
   async list(filter: CallFilter, limit: number, cursor?: string, signal?: AbortSignal): Promise<CallPage> {
     const askedAt = ++this.clock;
     const { calls, ...page } = await this.backend.listCalls(filter, limit, cursor, signal);
-    this.take(calls, askedAt);
+    this.cacheCalls(calls, askedAt);
     return { ...page, ids: [...new Set(calls.map(({ call }) => call.id))] };
   }
 
@@ -61,7 +61,7 @@ export class ReportedCalls {
       .getCall(id)
       .then((found) => {
         if (!found) return undefined;
-        this.take([found], askedAt);
+        this.cacheCalls([found], askedAt);
         isFinal = hasEnded(found.call);
         return { call: found.call, body: found.body };
       })
@@ -71,7 +71,7 @@ export class ReportedCalls {
   }
 
   /** Asks again, since a teammate may have reviewed the call after it was read. */
-  async current(id: string): Promise<Known | undefined> {
+  async current(id: string): Promise<CachedCall | undefined> {
     if (Date.now() - (this.get(id)?.savedAt ?? 0) > JUST_SAVED_MS) {
       this.bodies.delete(id);
       await this.withBody(id);
@@ -89,22 +89,23 @@ export class ReportedCalls {
     this.bodies.clear();
   }
 
-  private take(calls: Reported[], askedAt: number): void {
+  private cacheCalls(calls: Reported[], askedAt: number): void {
     const names = this.toolNames.size + this.servers.size;
     const ids: string[] = [];
     for (const { call, review: given } of calls) {
       const old = this.get(call.id);
       if (old && old.askedAt > askedAt) continue;
-      // A review that is left out is gone, but only if this backend has reported it: some only ever take them.
+      // A missing review counts as removed only if the backend returned one before: some store reviews but never
+      // return them.
       const review = given ?? (old?.wasReported ? NO_REVIEW : old?.review);
       const wasReported = old?.wasReported || Boolean(given);
-      const wasReviewed = old?.wasReviewed || saysSomething(given);
+      const wasReviewed = old?.wasReviewed || hasContent(given);
       this.known.set(call.id, { ...old, call, review, askedAt, wasReported, wasReviewed });
       ids.push(call.id);
       this.toolNames.add(call.toolName);
       if (call.server) this.servers.add(call.server);
     }
-    if (ids.length) this.heard.emit(ids);
-    if (this.toolNames.size + this.servers.size > names) this.named.emit();
+    if (ids.length) this.received.emit(ids);
+    if (this.toolNames.size + this.servers.size > names) this.namesChanged.emit();
   }
 }

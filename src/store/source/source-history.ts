@@ -7,7 +7,7 @@ import { messageOf } from '../../util/errors.js';
 import { changeOf, noSuchRecord } from '../reader.js';
 import type { Store } from '../store.js';
 import { Backend, type SourceSettings } from './backend.js';
-import { saysSomething } from './reported-calls.js';
+import { hasContent } from './reported-calls.js';
 import { SourceReader } from './source-reader.js';
 
 type Edit = Partial<Pick<HostReview, 'rating' | 'comment'>>;
@@ -17,13 +17,13 @@ export class SourceHistory extends SourceReader {
   /** The last edit of each record that has one under way. */
   private readonly edits = new Map<string, Promise<unknown>>();
   /** Calls of this page that were reviewed before the backend had them. */
-  private readonly unshared = new Set<string>();
+  private readonly notUploaded = new Set<string>();
   private readonly stopFollowingLink: Unsubscribe;
   private stopCopying?: Unsubscribe;
 
   constructor(source: HistorySource, store: Store, settings: SourceSettings) {
     super(new Backend(source, settings), store, settings);
-    this.reported.heard.subscribe((ids) => this.inBackground(this.updateCopies(ids)));
+    this.reported.received.subscribe((ids) => this.inBackground(this.updateCopies(ids)));
     this.stopFollowingLink = store.subscribe(({ project, erasure }) => {
       if (erasure === 'begun') this.close();
       else if (project) this.inBackground(this.followLink());
@@ -39,12 +39,12 @@ export class SourceHistory extends SourceReader {
   }
 
   async rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord> {
-    await this.inTurn(id, comment === undefined ? { rating } : { rating, comment });
+    await this.enqueueEdit(id, comment === undefined ? { rating } : { rating, comment });
     return this.record(id);
   }
 
   comment(id: string, comment: string): Promise<void> {
-    return this.inTurn(id, { comment });
+    return this.enqueueEdit(id, { comment });
   }
 
   /** A backend keeps no ranks, so the order is this browser's. */
@@ -54,7 +54,7 @@ export class SourceHistory extends SourceReader {
   }
 
   /** Copies a call into the store, where it can be rerun and synced. Says whether the store has it now. */
-  async hold(id: string): Promise<boolean> {
+  async copyToStore(id: string): Promise<boolean> {
     if ((await this.store.summaries([id])).length) return true;
     const found = await this.reported.withBody(id);
     if (!found || !hasEnded(found.call) || this.backend.isClosed) return false;
@@ -64,7 +64,7 @@ export class SourceHistory extends SourceReader {
   }
 
   /** One record's edits reach the backend in order. */
-  private inTurn(id: string, edit: Edit): Promise<void> {
+  private enqueueEdit(id: string, edit: Edit): Promise<void> {
     const turn = Promise.allSettled([this.edits.get(id)])
       .then(() => this.save(id, edit))
       .finally(() => this.edits.get(id) === turn && this.edits.delete(id));
@@ -93,15 +93,15 @@ export class SourceHistory extends SourceReader {
       const known = this.backend.source.saveReview && (await this.reported.current(id).catch(refuse));
       if (known) {
         // The whole review is sent, so the part that was not edited must be the backend's latest.
-        if (saysSomething(known.review)) this.unsaved.set(id, (review = edited(known.review)));
+        if (hasContent(known.review)) this.unsaved.set(id, (review = edited(known.review)));
         await this.backend.saveReview(id, review).catch(refuse);
-        this.unshared.delete(id);
+        this.notUploaded.delete(id);
         this.reported.saved(summary.first, review);
         // The backend has it, so a failure from here on is none of the review's.
-        await this.keep(id, review, 'rating' in edit).catch(this.settings.report);
+        await this.saveLocally(id, review, 'rating' in edit).catch(this.settings.report);
       } else {
-        await this.keep(id, review, 'rating' in edit);
-        this.unshared.add(id);
+        await this.saveLocally(id, review, 'rating' in edit);
+        this.notUploaded.add(id);
       }
     } finally {
       this.unsaved.delete(id);
@@ -109,16 +109,16 @@ export class SourceHistory extends SourceReader {
     }
   }
 
-  private async keep(id: string, { rating, comment }: HostReview, judges: boolean): Promise<void> {
-    if (!(await this.hold(id))) {
+  private async saveLocally(id: string, { rating, comment }: HostReview, judges: boolean): Promise<void> {
+    if (!(await this.copyToStore(id))) {
       throw new Error('This review cannot reach the records file: its call has not ended, or was deleted there.');
     }
-    const [held] = await this.store.summaries([id]);
-    const isRated = judges || rating !== (held?.review?.rating ?? null);
+    const [local] = await this.store.summaries([id]);
+    const isRated = judges || rating !== (local?.review?.rating ?? null);
     await (isRated ? this.store.rate(id, rating, comment) : this.store.comment(id, comment));
   }
 
-  /** Gives the store's copies the reviews that the backend now reports, and the backend those that waited for it. */
+  /** Copies the backend's reviews to the store, and uploads those that were made before the backend had the call. */
   private async updateCopies(ids: string[]): Promise<void> {
     if (!this.backend.source.saveReview) return;
     for (const summary of await this.store.summaries(ids)) {
@@ -131,7 +131,7 @@ export class SourceHistory extends SourceReader {
         continue;
       }
       const reported = this.reportedReview(summary);
-      if (this.unshared.delete(id) && !reported) this.inBackground(this.inTurn(id, {}));
+      if (this.notUploaded.delete(id) && !reported) this.inBackground(this.enqueueEdit(id, {}));
       if (!reported) continue;
       if (reported.rating !== (review?.rating ?? null)) await this.store.rate(id, reported.rating, reported.comment);
       else if (reported.comment !== (review?.comment ?? '')) await this.store.comment(id, reported.comment);
@@ -140,16 +140,16 @@ export class SourceHistory extends SourceReader {
 
   /** While a folder is linked, what teammates flag is copied too. */
   private async followLink(): Promise<void> {
-    const binding = await this.store.binding();
+    const folder = await this.store.folderLink();
     this.stopCopying?.();
     this.stopCopying = undefined;
-    if (!binding || binding.unlinked || this.backend.isClosed) return;
+    if (!folder || folder.unlinked || this.backend.isClosed) return;
     this.stopCopying = this.subscribe(({ everything }) => everything && this.inBackground(this.copyFlagged()));
     await this.copyFlagged();
   }
 
   private readonly copyFlagged = coalesce(async () => {
-    for (const { id } of await this.flagged()) if (!this.edits.has(id)) await this.hold(id);
+    for (const { id } of await this.flagged()) if (!this.edits.has(id)) await this.copyToStore(id);
   });
 
   private inBackground(work: Promise<unknown>): void {

@@ -35,7 +35,7 @@ export class SourceReader implements StoreReader {
   /** Reviews that are on their way to the backend. */
   protected readonly unsaved = new Map<string, HostReview>();
   private listeners = 0;
-  private stopHearing?: Unsubscribe;
+  private unsubscribeFromBackend?: Unsubscribe;
 
   constructor(
     protected readonly backend: Backend,
@@ -43,15 +43,15 @@ export class SourceReader implements StoreReader {
     protected readonly settings: SourceSettings,
   ) {
     this.reported = new ReportedCalls(backend);
-    this.reported.named.subscribe(() => this.changes.emit(changeOf({ names: true })));
+    this.reported.namesChanged.subscribe(() => this.changes.emit(changeOf({ names: true })));
   }
 
   subscribe(listener: (change: Change) => void): Unsubscribe {
     const stops = [this.store.subscribe(listener), this.changes.subscribe(listener)];
-    if (++this.listeners === 1) this.stopHearing = this.hearBackend();
+    if (++this.listeners === 1) this.unsubscribeFromBackend = this.subscribeToBackend();
     return () => {
       for (const stop of stops) stop();
-      if (--this.listeners === 0) this.stopHearing?.();
+      if (--this.listeners === 0) this.unsubscribeFromBackend?.();
     };
   }
 
@@ -65,31 +65,31 @@ export class SourceReader implements StoreReader {
   }
 
   async callRows(ids: string[]): Promise<RecordSummary[]> {
-    return this.completed(ids, new Map((await this.store.callRows(ids)).map((row) => [row.latest.id, row])));
+    return this.fillFromBackend(ids, new Map((await this.store.callRows(ids)).map((row) => [row.latest.id, row])));
   }
 
   async summaries(ids: string[]): Promise<RecordSummary[]> {
     // A rerun that was made here is known to the backend as a call of its own.
-    const [held, rows] = await Promise.all([this.store.summaries(ids), this.store.callRows(ids)]);
+    const [local, rows] = await Promise.all([this.store.summaries(ids), this.store.callRows(ids)]);
     const reruns = new Set(rows.filter(({ latest }) => latest.rerunOf).map(({ latest }) => latest.id));
     const recordIds = ids.filter((id) => !reruns.has(id));
-    return this.completed(recordIds, new Map(held.map((summary) => [summary.id, summary])));
+    return this.fillFromBackend(recordIds, new Map(local.map((summary) => [summary.id, summary])));
   }
 
   async callsWithBodies(ids: string[]): Promise<CallWithBody[]> {
-    const held = new Map((await this.store.callsWithBodies(ids)).map((entry) => [entry.call.id, entry]));
-    return (await Promise.all(ids.map(async (id) => held.get(id) ?? this.reported.withBody(id)))).filter(isPresent);
+    const local = new Map((await this.store.callsWithBodies(ids)).map((entry) => [entry.call.id, entry]));
+    return (await Promise.all(ids.map(async (id) => local.get(id) ?? this.reported.withBody(id)))).filter(isPresent);
   }
 
   async record(id: string, callId?: string): Promise<InspectorRecord> {
-    const [[held], [summary]] = await Promise.all([this.store.summaries([id]), this.summaries([id])]);
-    if (held) {
+    const [[local], [summary]] = await Promise.all([this.store.summaries([id]), this.summaries([id])]);
+    if (local) {
       const { rating = null, comment = '' } = summary?.review ?? {};
       return { ...(await this.store.record(id, callId)), rating, comment };
     }
     const found = summary && (await this.reported.withBody(id));
     if (!found) throw noSuchRecord(id);
-    return buildRecord(found, found, this.overlaid({ id, first: found.call, latest: found.call }).review, 0);
+    return buildRecord(found, found, this.withBackendData({ id, first: found.call, latest: found.call }).review, 0);
   }
 
   async recordsOfTool(tool: string, since: number, limit: number): Promise<RecordSummary[]> {
@@ -97,23 +97,23 @@ export class SourceReader implements StoreReader {
       this.gather({ tool, rating: 'bad' }, `flagged calls of ${tool}`),
       this.gather({ tool, rating: 'good' }, `archived calls of ${tool}`),
       this.gather({ tool, ...(since > 0 && { from: iso(since) }) }, undefined, limit),
-      this.store.recordsOfTool(tool, since, limit).then((held) => held.map(({ id }) => id)),
+      this.store.recordsOfTool(tool, since, limit).then((local) => local.map(({ id }) => id)),
     ]);
     return this.summaries([...new Set(lists.flat())]);
   }
 
   async flagged(): Promise<RecordSummary[]> {
-    const [listed, held] = await Promise.all([this.gather({ rating: 'bad' }, 'flagged calls'), this.store.flagged()]);
-    const heldIds = held.map(({ id }) => id);
+    const [listed, local] = await Promise.all([this.gather({ rating: 'bad' }, 'flagged calls'), this.store.flagged()]);
+    const localIds = local.map(({ id }) => id);
     // A teammate may have taken a flag back.
-    const unlisted = listed.length < MAX_GATHERED ? heldIds.filter((id) => !listed.includes(id)) : [];
+    const unlisted = listed.length < MAX_GATHERED ? localIds.filter((id) => !listed.includes(id)) : [];
     await Promise.all(unlisted.map((id) => this.reported.withBody(id)));
-    const records = await this.summaries([...new Set([...heldIds, ...listed.reverse()])]);
+    const records = await this.summaries([...new Set([...localIds, ...listed.reverse()])]);
     return records.filter(({ review }) => review?.rating === 'bad');
   }
 
   async rerunArchived(): Promise<RecordSummary[]> {
-    return (await this.store.rerunArchived()).map((summary) => this.overlaid(summary));
+    return (await this.store.rerunArchived()).map((summary) => this.withBackendData(summary));
   }
 
   ignoredFields(): Promise<IgnoredFields> {
@@ -133,17 +133,17 @@ export class SourceReader implements StoreReader {
     return this.backend.listSessions();
   }
 
-  /** The store's rows where it has them, and the backend's for the rest. */
-  private async completed(ids: string[], held: Map<string, RecordSummary>): Promise<RecordSummary[]> {
+  /** Rows from the store, and from the backend for the ids that the store lacks. */
+  private async fillFromBackend(ids: string[], local: Map<string, RecordSummary>): Promise<RecordSummary[]> {
     const rowOf = async (id: string): Promise<RecordSummary | undefined> => {
-      if (held.has(id)) return held.get(id);
+      if (local.has(id)) return local.get(id);
       const call = (this.reported.get(id) ?? (await this.reported.withBody(id)))?.call;
       return call && { id, first: call, latest: call };
     };
-    return (await Promise.all(ids.map(rowOf))).filter(isPresent).map((row) => this.overlaid(row));
+    return (await Promise.all(ids.map(rowOf))).filter(isPresent).map((row) => this.withBackendData(row));
   }
 
-  /** The backend's review, unless that would erase one which the backend never had, or cannot be told of. */
+  /** The backend's review, unless using it would erase a local one that the backend never had or cannot store. */
   protected reportedReview({ id, first, review }: RecordSummary): HostReview | undefined {
     const known = this.reported.get(id);
     if (!review) return known?.review;
@@ -151,7 +151,7 @@ export class SourceReader implements StoreReader {
   }
 
   /** Adds what only the backend knows. */
-  private overlaid(summary: RecordSummary): RecordSummary {
+  private withBackendData(summary: RecordSummary): RecordSummary {
     const { id, first, latest, review } = summary;
     const withFacts = (call: Call): Call => {
       const { meta, sessionId } = this.reported.get(call.id)?.call ?? call;
@@ -181,7 +181,7 @@ export class SourceReader implements StoreReader {
     return ids;
   }
 
-  private hearBackend(): Unsubscribe {
+  private subscribeToBackend(): Unsubscribe {
     let resting: ReturnType<typeof setTimeout> | undefined;
     let isDue = false;
     const onChange = (): void => {

@@ -1,12 +1,11 @@
-import type { InspectorRecord } from '../../model/types.js';
+import { type InspectorRecord, REVIEW_FIELDS } from '../../model/types.js';
 import { prioritize, type RecordsDocument, withReview } from '../../project/records-file/document.js';
 import type { Outgoing } from './sync-store.js';
-import { REVIEW_FIELDS } from '../../model/types.js';
 
 const hasSameReview = (a: InspectorRecord, b: InspectorRecord): boolean =>
   REVIEW_FIELDS.every((field) => a[field] === b[field] && a.changedAt[field] === b.changedAt[field]);
 
-/** Says whether the map changed. */
+/** Returns whether the map changed. */
 function setMarker(markers: Map<string, number>, id: string, time: number | undefined): boolean {
   if (time === undefined) return markers.delete(id);
   return !markers.has(id) && Boolean(markers.set(id, time));

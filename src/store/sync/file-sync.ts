@@ -1,5 +1,5 @@
 import { RECORDS_PATH } from '../../model/product.js';
-import { checkFileSize, type ProjectFiles } from '../../project/project-files.js';
+import { checkFileSize, type ProjectFiles, readWhole } from '../../project/project-files.js';
 import { mergeBothSides } from '../../project/records-file/conflict.js';
 import {
   documentOf,
@@ -10,28 +10,28 @@ import {
   serializeRecordsFile,
   serializeDocument,
 } from '../../project/records-file/document.js';
-import { parseRecordsFile, type RecordsFile, RecordsFileError } from '../../project/records-file/format.js';
+import { parseRecordsFile, RecordsFileError } from '../../project/records-file/format.js';
 import { ignoreRecordsFile } from '../../project/records-file/ignore-rules.js';
 import { finishInSlices, isDue, type Work } from '../../util/work.js';
 import type { StoreReader } from '../reader.js';
 import type { ProjectStore, StoreLocks } from '../store.js';
 import { applyChanges } from './apply-changes.js';
 import { PrivateSync } from './private-sync.js';
-import { Races } from './races.js';
+import { RaceDetector } from './race-detector.js';
 import { type RecordsAccess, recordsAccess } from './records-access.js';
-import type { Held, SyncStore } from './sync-store.js';
+import type { FileEntry, SyncStore } from './sync-store.js';
 
 const MAX_ATTEMPTS = 20;
 /** Up to here no text can be too large for a file, and its bytes need no counting. */
 const SAFE_LENGTH = 80e6;
 
 const lengthOf = (pieces: string[]): number => pieces.reduce((sum, { length }) => sum + length, 0);
-const heldOf = (entry: Entry): Held => ({ record: entry.record, mark: checksumOfEntry(entry) });
+const fileEntryOf = (entry: Entry): FileEntry => ({ record: entry.record, mark: checksumOfEntry(entry) });
 
-function* holding({ entries }: RecordsDocument): Work<Map<string, Held>> {
-  const held = new Map<string, Held>();
+function* readEntries({ entries }: RecordsDocument): Work<Map<string, FileEntry>> {
+  const held = new Map<string, FileEntry>();
   for (const [id, entry] of entries) {
-    held.set(id, heldOf(entry));
+    held.set(id, fileEntryOf(entry));
     if (isDue(20)) yield;
   }
   return held;
@@ -44,7 +44,7 @@ export class FileSync {
   readonly privateSync: PrivateSync;
   private readonly access: RecordsAccess;
   private last?: { version: string; file: RecordsDocument | RecordsFileError };
-  private readonly races?: Races;
+  private readonly races?: RaceDetector;
 
   /** @param fillsMissingFile Whether the first sync writes all that the store has, if it finds no file. */
   constructor(
@@ -54,10 +54,10 @@ export class FileSync {
   ) {
     this.access = recordsAccess(files);
     this.privateSync = new PrivateSync(store, files);
-    if (this.access.canRace) this.races = new Races();
+    if (this.access.canRace) this.races = new RaceDetector();
   }
 
-  /** Says how many records the file holds. Throws, and writes nothing, when it cannot be parsed or is newer. */
+  /** Returns how many records the file holds. Throws, and writes nothing, when it cannot be parsed or is newer. */
   run(): Promise<number> {
     return this.store.exclusively('sync', async () => {
       for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
@@ -81,11 +81,11 @@ export class FileSync {
     });
   }
 
-  /** Gives nothing if someone else wrote meanwhile. */
+  /** Returns undefined if someone else wrote meanwhile. */
   private async attempt(store: SyncStore): Promise<number | undefined> {
     const { file: synced, hasUnsent } = await store.state();
     const isFirst = !this.last;
-    // A tab with nothing to send has no need of a text that another tab has taken in.
+    // A tab with nothing to write need not read a version that another tab has applied already.
     const isIdle = !hasUnsent && !isFirst && !(this.last?.file instanceof Error) && !this.fillsMissingFile;
     const { version, text } = await this.access.read(isIdle ? synced?.version : this.last?.version);
     if (isIdle && version === synced?.version) return synced.records ?? 0;
@@ -95,17 +95,19 @@ export class FileSync {
     if (startsOver) await store.startOver();
     this.fillsMissingFile = false;
     if (startsOver || version !== synced.version) {
-      const lost = this.races?.lostTo(file);
+      const lost = this.races?.overwrittenBy(file);
       if (lost?.length) await store.resend(lost);
       const isInherited = synced !== undefined && synced.version === undefined;
       const modifiedAt = isInherited ? (await this.files.stat?.(RECORDS_PATH))?.modifiedAt : undefined;
       const { deleted, unrated, ignored } = file;
-      const records = await finishInSlices(holding(file));
-      this.privateSync.noteRecords(await store.absorb({ records, deleted, unrated, ignored, version, modifiedAt }));
+      const records = await finishInSlices(readEntries(file));
+      this.privateSync.markRecordsDirty(
+        await store.applyFile({ records, deleted, unrated, ignored, version, modifiedAt }),
+      );
     } else if (isFirst) {
-      this.races?.lostTo(file);
-      // Sums the results now, rather than at a keystroke.
-      await finishInSlices(holding(file));
+      this.races?.overwrittenBy(file);
+      // Computes the checksums now, rather than at a keystroke.
+      await finishInSlices(readEntries(file));
     }
     return this.send(store, file, version);
   }
@@ -136,7 +138,7 @@ export class FileSync {
     const written = new Map(
       outgoing.changes.map(({ id }) => {
         const entry = entries.get(id);
-        return [id, entry && heldOf(entry)];
+        return [id, entry && fileEntryOf(entry)];
       }),
     );
     await store.acknowledge({ unsent: outgoing.unsent, written, ignored, version, records: entries.size });
@@ -162,8 +164,9 @@ export async function exportRecords(store: ProjectStore): Promise<string> {
   return (await finishInSlices(serializeDocument(file ?? documentOf()))).join('');
 }
 
-export async function importRecords(store: ProjectStore, text: string, fileName: string): Promise<RecordsFile> {
-  const file = parseRecordsFile(text, fileName);
-  await store.sync.merge(file);
-  return file;
+/** Returns how many records the file held. */
+export async function importRecords(store: ProjectStore, file: File): Promise<number> {
+  const parsed = parseRecordsFile(await readWhole(file), file.name);
+  await store.sync.merge(parsed);
+  return parsed.records.length;
 }

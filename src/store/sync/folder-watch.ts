@@ -25,7 +25,7 @@ const OUR_FOLDERS = [RECORDS_PATH.slice(0, RECORDS_PATH.indexOf('/')), DATA_FOLD
 const FILE_NAME = /\.(json|jsonl|tmp|lock|crswap|gitignore)$/;
 const RETRY_MS = 2000;
 
-/** `ProjectFiles.watch` for a linked folder. It says nothing in a browser that cannot observe one. */
+/** `ProjectFiles.watch` for a linked folder. It reports nothing in a browser that cannot observe one. */
 export function watchFolder(root: FileSystemDirectoryHandle, listener: (news: FileNews) => void): Unsubscribe {
   if (!FileSystemObserver) return () => {};
   let observers: Observer[] = [];

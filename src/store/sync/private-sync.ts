@@ -12,7 +12,7 @@ import type { RecordChange } from './sync-store.js';
 /** Keeps the store and the records' private files in step. They hold logs, and reruns that no person started. */
 export class PrivateSync {
   private readonly unread = new Set<string>();
-  private mayHaveMissedNews = false;
+  private mayHaveMissedChanges = false;
 
   constructor(
     private readonly store: ProjectStore & Pick<StoreReader, 'flagged'>,
@@ -23,22 +23,22 @@ export class PrivateSync {
     return this.unread.size > 0;
   }
 
-  /** These files changed. Without paths, any may have. */
-  noteFiles(paths?: string[]): void {
-    if (!paths) this.mayHaveMissedNews = true;
+  /** Marks these files as changed. Without paths, any may have changed. */
+  markFilesDirty(paths?: string[]): void {
+    if (!paths) this.mayHaveMissedChanges = true;
     for (const path of paths ?? []) this.unread.add(path);
   }
 
-  /** These records changed in the records file. */
-  noteRecords(ids: string[]): void {
-    this.noteFiles(ids.map(privatePathOf));
+  /** Marks the private files of these records as changed. */
+  markRecordsDirty(ids: string[]): void {
+    this.markFilesDirty(ids.map(privatePathOf));
   }
 
-  /** Takes in what another browser or an agent wrote. One unreadable file does not hide the others. */
+  /** Applies what another browser or an agent wrote. One unreadable file does not hide the others. */
   async read(report: (error: unknown) => void): Promise<void> {
-    if (this.mayHaveMissedNews) {
-      this.mayHaveMissedNews = false;
-      this.noteRecords((await this.store.flagged()).map(({ id }) => id));
+    if (this.mayHaveMissedChanges) {
+      this.mayHaveMissedChanges = false;
+      this.markRecordsDirty((await this.store.flagged()).map(({ id }) => id));
     }
     const unread = [...this.unread];
     this.unread.clear();
@@ -46,11 +46,11 @@ export class PrivateSync {
     const present = await privatePaths(this.files);
     for (const path of unread.filter((one) => present.has(one))) {
       const found = await readPrivateFile(this.files, path).catch(report);
-      if (found) await this.store.sync.absorbPrivate(found);
+      if (found) await this.store.sync.applyPrivate(found);
     }
   }
 
-  /** Follows a write of the records file. */
+  /** Updates the private files after a write of the records file. */
   async write(changes: RecordChange[]): Promise<void> {
     const relevant = changes.filter(({ record, privateUpdate }) => privateUpdate || !record);
     if (!relevant.length) return;

@@ -4,16 +4,19 @@ import { NO_FILE, type ProjectFiles, type VersionedText } from '../../project/pr
 import { fingerprintOf } from '../../util/checksum.js';
 import { finishInSlices } from '../../util/work.js';
 
-/** The records file by versions, whatever the folder's host can do. */
+/** Versioned reads and writes of the records file, with or without the host's conditional writes. */
 export interface RecordsAccess {
   /** A write can overwrite someone else's, unseen. */
   readonly canRace: boolean;
   read(known?: string): Promise<VersionedText>;
-  /** Turns `before`, the text of `version`, into `after`. Gives the new version, or none if someone else wrote. */
+  /**
+   * Replaces `before`, the text of `version`, with `after`. Returns the new version, or undefined if someone else
+   * wrote.
+   */
   write(before: string[], after: string[], version: string): Promise<string | undefined>;
 }
 
-/** Without conditional writes it looks just before a write, and reads the write back. */
+/** For a host without conditional writes: checks the version just before a write, and reads the write back. */
 class PlainAccess implements RecordsAccess {
   readonly canRace = true;
   private last?: { stamp?: string; text?: string; version: string };

@@ -10,8 +10,8 @@ export class CommentDraft {
 
   constructor(private readonly store: (text: string) => Promise<void>) {}
 
-  /** The text to show, given the stored review. */
-  over(review: Review | undefined): string {
+  /** The text to show: the draft, or else the stored comment. */
+  textFor(review: Review | undefined): string {
     const stored = (this.lastStored = review?.comment ?? '');
     const isSaved = this.savedAt !== Infinity;
     if (isSaved && (stored === this.text || (review?.changedAt.comment ?? 0) > this.savedAt)) this.text = undefined;

@@ -6,7 +6,7 @@ import { reviewingOf } from '../../../inspector/reviews/reviewing.js';
 import type { CallWithBody, RecordSummary } from '../../../model/types.js';
 import { messageOf } from '../../../util/errors.js';
 import { customElement } from '../../base/define.js';
-import { InspectorElement } from '../../base/inspector-element.js';
+import { LightDomElement } from '../../base/inspector-element.js';
 import { cannotRead } from '../../widgets/cannot-read.js';
 import { banner } from '../../widgets/notices.js';
 import '../../widgets/result/input.js';
@@ -15,7 +15,7 @@ import { baselineIdOf } from '../../../model/records/judged.js';
 
 /** A record's input beside its outputs: the first, the one that was rated, and the latest. Private. */
 @customElement('mcpi-record-bodies')
-export class RecordBodies extends InspectorElement {
+export class RecordBodies extends LightDomElement {
   @property({ attribute: false }) record!: RecordSummary;
 
   private readonly calls = new Task(this, {
@@ -27,10 +27,6 @@ export class RecordBodies extends InspectorElement {
   private get callIds(): string[] {
     const { id, latest } = this.record;
     return latest.id === id ? [id] : [...new Set([id, baselineIdOf(this.record), latest.id])];
-  }
-
-  protected override createRenderRoot(): HTMLElement {
-    return this;
   }
 
   protected override render(): unknown {

@@ -4,27 +4,25 @@ import { recordText } from '../../../model/records/record-text.js';
 import type { Call, Rating, RecordSummary } from '../../../model/types.js';
 import { formatTime } from '../../../util/format.js';
 import { flaggedRecordsOf } from '../../../inspector/reviews/flagged-records.js';
-import { OneRecord } from '../../../inspector/reviews/one-record.js';
+import { OneCall } from '../../../inspector/history/one-call.js';
 import { rerunsOf } from '../../../inspector/policy/reruns.js';
 import { syncOf } from '../../../inspector/sync/sync.js';
-import { pointersOf } from '../../../inspector/workbench/pointers.js';
+import { viewRequestsOf } from '../../../inspector/workbench/view-requests.js';
 import { serversOf } from '../../../inspector/servers/servers.js';
 import { activeCallsOf } from '../../../inspector/calls/active-calls.js';
 import { workbenchOf } from '../../../inspector/workbench/workbench.js';
 import { reviewingOf } from '../../../inspector/reviews/reviewing.js';
 import { Chunk } from '../../base/chunk.js';
-import { adoptStyles } from '../../base/styles/adopt-styles.js';
 import { customElement } from '../../base/define.js';
 import { copyText } from '../../base/files.js';
 import { icon } from '../../widgets/icons.js';
-import { InspectorElement } from '../../base/inspector-element.js';
+import { LightDomElement } from '../../base/inspector-element.js';
 import { CommentDraft } from './comment-draft.js';
 import { commentBox, ratingButton, UNRATED_COMMENT } from './review-controls.js';
 import { standInNotice } from './stand-in.js';
 import './record-bodies.js';
 import { baselineIdOf, byStart, isAnswer } from '../../../model/records/judged.js';
-import { question } from '../../widgets/confirmation.js';
-import { recordsStyles } from '../records.styles.js';
+import { confirmation } from '../../widgets/confirmation.js';
 import { recordCommand } from '../../../inspector/reviews/record-command.js';
 
 /** Every call has a row of its own in `calls`. In `flagged` the review and the changes show without opening. */
@@ -38,7 +36,7 @@ const testEditor = new Chunk('test editor', () => import('../../tests/save-test.
 
 /** Under a row: what changed, input and output, the review, and what can be done with the record. Private. */
 @customElement('mcpi-record-detail')
-export class RecordDetail extends InspectorElement {
+export class RecordDetail extends LightDomElement {
   @property({ attribute: false }) record!: RecordSummary;
   @property({ attribute: false }) list: RecordList = 'calls';
   /** Whether the input and the outputs show. */
@@ -54,11 +52,6 @@ export class RecordDetail extends InspectorElement {
   private get shown(): RecordSummary {
     const { record, ownRerun } = this;
     return ownRerun?.rerunOf === record.id ? { ...record, latest: ownRerun } : record;
-  }
-
-  protected override createRenderRoot(): HTMLElement {
-    adoptStyles(this, recordsStyles);
-    return this;
   }
 
   protected override render(): TemplateResult {
@@ -78,7 +71,7 @@ export class RecordDetail extends InspectorElement {
           ${this.may('execute') ? html`<button data-tip="Put these arguments in the editor, without sending them" @click=${this.edit}>Edit</button>` : nothing}
           ${this.open ? this.renderMoreActions() : nothing}
         </div>
-        ${!review?.rating && this.comment.over(review) && this.may('rate') ? html`<p class="muted">${UNRATED_COMMENT}</p>` : nothing}
+        ${!review?.rating && this.comment.textFor(review) && this.may('rate') ? html`<p class="muted">${UNRATED_COMMENT}</p>` : nothing}
         ${this.list === 'calls' && this.may('rate') ? this.renderNewerAnswer() : nothing}
         ${shown.first.fromApp ? html`<p class="muted">Called by an app</p>` : nothing}
         ${review?.author ? html`<p class="muted">Reviewed by ${review.author}</p>` : nothing}
@@ -90,12 +83,12 @@ export class RecordDetail extends InspectorElement {
   private renderReview(): TemplateResult {
     const { review } = this.record;
     return html`<div class="buttons">${this.renderRating('good')}${this.renderRating('bad')}</div>
-      ${commentBox(this.comment.over(review), (text) => this.attempt(() => this.comment.type(text)))}`;
+      ${commentBox(this.comment.textFor(review), (text) => this.attempt(() => this.comment.type(text)))}`;
   }
 
   /** A rating is about a record's latest answer, whichever of its rows it is given on. */
   private renderNewerAnswer(): unknown {
-    const latest = this.query(OneRecord, this.record.id).summary?.latest;
+    const latest = this.query(OneCall, this.record.id).summary?.latest;
     if (!latest || !isAnswer(latest) || byStart(latest, this.shown.latest) <= 0) return nothing;
     return html`<p class="muted">
       Good and Bad rate this record's newer answer, from ${formatTime(latest.startedAt, this.timeZone)}:
@@ -137,11 +130,11 @@ export class RecordDetail extends InspectorElement {
     const answer = (confirmed: boolean): void => this.answer(confirmed);
     if (this.asking === 'rerun') {
       const warning = `${first.toolName} may delete or overwrite things: its server does not say that it is safe. Call it again?`;
-      return question(warning, 'Run anyway', answer);
+      return confirmation(warning, 'Run anyway', answer);
     }
     const rated = review?.rating ? `, and its ${review.rating === 'bad' ? 'flag' : 'rating'} and comment` : '';
     const loss = `This is a rerun. Delete takes the whole record: its first call at ${formatTime(first.startedAt, this.timeZone)}, every rerun${rated}.`;
-    return question(loss, 'Delete the record', answer);
+    return confirmation(loss, 'Delete the record', answer);
   }
 
   private renderRating(rating: Rating): TemplateResult {
@@ -200,7 +193,7 @@ export class RecordDetail extends InspectorElement {
   private edit(): void {
     this.attempt(async () => {
       await this.loadArguments();
-      this.use(pointersOf).editor.request = {};
+      this.use(viewRequestsOf).editor.request = {};
     });
   }
 
@@ -217,7 +210,7 @@ export class RecordDetail extends InspectorElement {
   private copy(): void {
     this.attempt(async () => {
       const record = await this.use(reviewingOf).record(this.record.id, this.shown.latest);
-      await copyText(recordText(record, this.comment.over(this.record.review)));
+      await copyText(recordText(record, this.comment.textFor(this.record.review)));
       this.showCopied('record');
     });
   }

@@ -10,8 +10,8 @@ import { Chunk } from '../../base/chunk.js';
 import { customElement } from '../../base/define.js';
 import { icon, type IconName } from '../../widgets/icons.js';
 import { statusDot } from '../../widgets/status-dot.js';
-import { tell } from '../../base/private-events.js';
-import { InspectorElement } from '../../base/inspector-element.js';
+import { emit } from '../../base/private-events.js';
+import { LightDomElement } from '../../base/inspector-element.js';
 import { selectionOf } from '../../../inspector/reviews/selection.js';
 import { classOf, type Column, metaPath, RECORD_COLUMNS } from '../columns.js';
 import { isObject, stringifyJson } from '../../../util/json/json.js';
@@ -45,19 +45,15 @@ function sign(name: IconName, label: string, tone = '', text: unknown = nothing)
   return html`<span class="sign ${tone}" role="img" aria-label=${label} data-tip=${label}>${icon(name)}${text}</span>`;
 }
 
-/** One line of history, and its detail when it is open. Private. It tells its parent `mcpi-toggle`. */
+/** One line of history, and its detail when it is open. Private. It emits `mcpi-toggle`. */
 @customElement('mcpi-record-row')
-export class RecordRow extends InspectorElement {
+export class RecordRow extends LightDomElement {
   @property({ attribute: false }) record?: RecordSummary;
   /** Set for a flagged row in a tool's history, which can be reordered. */
   @property({ attribute: false }) priority?: number;
   @property({ attribute: false }) open = false;
   @property({ attribute: false }) list: RecordList = 'calls';
   @property({ attribute: false }) layout?: RowLayout;
-
-  protected override createRenderRoot(): HTMLElement {
-    return this;
-  }
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -182,7 +178,7 @@ export class RecordRow extends InspectorElement {
     const selects = this.isSelectable && (ctrlKey || metaKey || (target as Element).matches('.select'));
     if (selects && this.record) return this.use(selectionOf).toggle(this.record);
     this.open = !this.open;
-    tell(this, 'mcpi-toggle');
+    emit(this, 'mcpi-toggle');
   }
 }
 

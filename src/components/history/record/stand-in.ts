@@ -7,7 +7,7 @@ import { banner } from '../../widgets/notices.js';
 /** For a record whose server is unknown: says which server reruns it, or why none does, or asks. */
 export function standInNotice(servers: Servers, { server: name, toolName }: Call): unknown {
   const { server, obstacle, choices } = servers.route(name, [toolName]);
-  // A server that has yet to say its name may be the record's own.
+  // A server that has not reported its name yet may be the record's own.
   const isOther = name && name !== server?.name && (server?.target.name ?? server?.value.info);
   if (server) return isOther ? banner('info', standInNote(name, server.name)) : nothing;
   if (!choices) return servers.candidates(name, [toolName]).length ? banner('info', obstacle) : nothing;

@@ -36,12 +36,12 @@ const swatch = (color: string): TemplateResult =>
   html`<i ${ref((element) => (element as HTMLElement | undefined)?.style.setProperty('color', color))}></i>`;
 const SWATCHES = [SCHEME, ...Object.values(COLORS)].map(swatch);
 
-/** Unseen elements that resolve our colours. Each has a transition, whose end tells of a new theme, whatever set it. */
+/** Hidden elements that resolve our colours. Each has a transition, whose end signals a change of theme. */
 export function swatches(onChange: () => void): TemplateResult {
   return html`<code class="swatches" aria-hidden="true" @transitionend=${onChange}>${SWATCHES}</code>`;
 }
 
-/** What an app is told about the place where it is shown. `root` holds the swatches. */
+/** The host context for an app: its theme and size. `root` holds the swatches. */
 export function contextOf(root: Element | DocumentFragment, host: HTMLElement, timeZone?: string): McpUiHostContext {
   const holder = root.querySelector('.swatches') as HTMLElement;
   const [scheme, ...colors] = [...holder.children].map((element) => getComputedStyle(element).color);

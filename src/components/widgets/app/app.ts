@@ -15,7 +15,7 @@ import { originList, originsPrompt, questionPrompt } from './app-notices.js';
 import { appStyles } from './app.styles.js';
 import { openSandbox } from './sandbox-frame.js';
 
-/** For an app that tells no height, and the least for one that does. */
+/** The height of an app that reports none, and the minimum for one that does. */
 const HEIGHT = { usual: 400, least: 40 };
 
 /** A result in its tool's app. Its children, the plain result, show whenever the app does not. Private. */
@@ -26,7 +26,7 @@ export class App extends InspectorElement {
   @property({ attribute: false }) subject?: AppSubject;
   @state() private session?: AppSession;
   @query('.stage') private readonly stage!: HTMLElement;
-  /** The call for which starting by itself has been considered. */
+  /** The call for which an automatic start was already considered. */
   private shownId?: string;
   private readonly resizes = new ResizeObserver(() => this.tellContext());
 
@@ -135,7 +135,7 @@ export class App extends InspectorElement {
   }
 
   private tellContext(): void {
-    // A hidden view has no width to tell.
+    // A hidden view has no width to report.
     if (!this.clientWidth) return;
     this.stage.style.width = `${this.clientWidth}px`;
     this.session?.contextChanged();

@@ -44,7 +44,7 @@ async function loadInside(emptyPage: string, parent: Element, signal: AbortSigna
 }
 
 /** Rejects when the page's policy blocks the frame, or the sandbox stays silent. */
-function obstacle(address: URL, signal: AbortSignal): Promise<never> {
+function rejectIfBlocked(address: URL, signal: AbortSignal): Promise<never> {
   return new Promise((_resolve, reject) => {
     const onViolation = ({ effectiveDirective, disposition, blockedURI }: SecurityPolicyViolationEvent): void => {
       if (disposition !== 'enforce' || effectiveDirective !== 'frame-src' || !address.href.startsWith(blockedURI))
@@ -86,7 +86,7 @@ export async function openSandbox(
   };
   const settled = new AbortController();
   try {
-    return await Promise.race([obstacle(address, AbortSignal.any([signal, settled.signal])), handOver()]);
+    return await Promise.race([rejectIfBlocked(address, AbortSignal.any([signal, settled.signal])), handOver()]);
   } finally {
     settled.abort();
   }

@@ -4,7 +4,7 @@ import { verdictsOf } from '../../../inspector/reviews/verdicts.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
 import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
-import { tell } from '../../base/private-events.js';
+import { emit } from '../../base/private-events.js';
 import { iconButton } from '../icons.js';
 
 /** The fields that are ignored, each with its undoing. Private. It tells its parent `mcpi-close` when one goes. */
@@ -44,7 +44,7 @@ export class IgnoredFields extends InspectorElement {
     const undo = (field: string): void =>
       this.attempt(async () => {
         await this.use(verdictsOf).ignore(toolName, field, false);
-        tell(this, 'mcpi-close');
+        emit(this, 'mcpi-close');
       });
     return html`<p>
       <span class="muted">Ignored for ${toolName}:</span>

@@ -12,7 +12,7 @@ import type { Warning } from '../../../model/schema/form/warnings.js';
 import type { JsonObject } from '../../../util/json/json.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
 import { customElement } from '../../base/define.js';
-import { tell } from '../../base/private-events.js';
+import { emit } from '../../base/private-events.js';
 import { WatchingElement } from '../../base/watching-element.js';
 import { completions, warningDiagnostics } from './schema-help.js';
 import { theme } from './theme.js';
@@ -33,7 +33,7 @@ function diagnostics({ state: { doc } }: EditorView, warnings: Warning[]): Diagn
   }
 }
 
-/** CodeMirror for one JSON object. Private. It tells its parent `mcpi-edit`, with the text. */
+/** CodeMirror for one JSON object. Private. It emits `mcpi-edit`, with the text. */
 @customElement('mcpi-json-editor')
 export class JsonEditor extends WatchingElement {
   static override styles = [
@@ -110,7 +110,7 @@ export class JsonEditor extends WatchingElement {
         EditorView.contentAttributes.of({ 'aria-label': this.label, tabindex: '0' }),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (docChanged && state.doc.toString() !== this.value)
-            tell(this, 'mcpi-edit', (this.value = state.doc.toString()));
+            emit(this, 'mcpi-edit', (this.value = state.doc.toString()));
         }),
       ],
     });

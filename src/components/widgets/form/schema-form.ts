@@ -6,14 +6,14 @@ import { Field, type Typo } from '../../../model/schema/form/field.js';
 import type { Warning } from '../../../model/schema/form/warnings.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
 import { customElement } from '../../base/define.js';
-import { tell } from '../../base/private-events.js';
+import { emit } from '../../base/private-events.js';
 import { WatchingElement } from '../../base/watching-element.js';
 import { fieldView, nameOf } from './field-view.js';
 import { formStyles } from './form.styles.js';
 
 /**
  * A form over the text of one JSON object, which must be valid. Private.
- * It tells its parent `mcpi-edit`, with the text, and then `mcpi-typos`.
+ * It emits `mcpi-edit`, with the text, and then `mcpi-typos`.
  */
 @customElement('mcpi-schema-form')
 export class SchemaForm extends WatchingElement {
@@ -52,8 +52,8 @@ export class SchemaForm extends WatchingElement {
   private edited(next?: Field): void {
     this.text = this.shown.text = stringifyJson(this.root.value, 2);
     this.requestUpdate();
-    tell(this, 'mcpi-edit', this.text);
-    tell(this, 'mcpi-typos', this.root.typos);
+    emit(this, 'mcpi-edit', this.text);
+    emit(this, 'mcpi-typos', this.root.typos);
     if (next) void this.updateComplete.then(() => this.focusOn(next));
   }
 

@@ -2,7 +2,7 @@ import { html, nothing } from 'lit';
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { webUrl } from '../../../model/calls/content.js';
 
-/** Every word of the server's passes through this on its way to the page, in the order in which it is read. */
+/** All text from the server passes through this on its way to the page, in reading order. */
 export type Write = (text: string) => unknown;
 
 const DEEP_QUOTE = /^(?: *>){30}/m;

@@ -20,7 +20,7 @@ import { InspectorElement } from '../../base/inspector-element.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
 import { Tooltips } from '../tooltips.js';
 
-/** What the user says by adding an entry, and what follows from it. */
+/** The text for an entry: what the user claims by adding it, and its effect. */
 function wordsFor(entry: PolicyEntry): { claim: string; effect: string } {
   if (entry.key === 'scratch') {
     return {

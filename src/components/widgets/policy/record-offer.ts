@@ -26,7 +26,7 @@ export class RecordOffer extends InspectorElement {
     return this.input.render({
       complete: (input) => {
         const call = this.use(rerunsOf).callOf(record, input);
-        // An entry for a server that is not here would lift nothing.
+        // An entry for a server that is not connected would allow nothing.
         return this.use(serversOf).forCall(record.first)
           ? keyed(record.id, html`<mcpi-policy-offer .call=${call}></mcpi-policy-offer>`)
           : nothing;

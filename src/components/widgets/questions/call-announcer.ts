@@ -11,8 +11,8 @@ function news({ tool, status, result }: ActiveCall): string {
   return `${tool.name}: ${status === 'ended' ? 'not sent' : status}`;
 }
 
-/** The end of a quick call would only cut off the word of its start. */
-const statusToTell = ({ status, isSlow }: ActiveCall): ActiveCall['status'] | undefined =>
+/** A quick call's start is not announced, since its end would interrupt that. */
+const statusToAnnounce = ({ status, isSlow }: ActiveCall): ActiveCall['status'] | undefined =>
   isSlow || status === 'ended' ? status : undefined;
 
 /** Tells a screen reader of each call that starts or ends, but not of its progress. Private. */
@@ -25,10 +25,10 @@ export class CallAnnouncer extends InspectorElement {
 
   protected override willUpdate(): void {
     const calls = new Set([...this.told.keys(), ...this.use(activeCallsOf).active]);
-    const changed = [...calls].filter((call) => this.told.get(call) !== statusToTell(call));
+    const changed = [...calls].filter((call) => this.told.get(call) !== statusToAnnounce(call));
     for (const call of calls) {
       if (call.status === 'ended') this.told.delete(call);
-      else this.told.set(call, statusToTell(call));
+      else this.told.set(call, statusToAnnounce(call));
     }
     if (changed.length) this.text = changed.map(news).join('. ');
   }

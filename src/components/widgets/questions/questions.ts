@@ -1,14 +1,20 @@
-import { css, html, nothing, type TemplateResult } from 'lit';
-import { questionsOf } from '../../../inspector/servers/questions.js';
+import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { isRootsQuestion, rootsOf } from '../../../inspector/servers/roots.js';
+import { type Question, questionsOf } from '../../../inspector/servers/questions.js';
+import { serversOf } from '../../../inspector/servers/servers.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
 import { Chunk } from '../../base/chunk.js';
 import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
+import { focusedIn } from '../../base/watching-element.js';
 import './call-announcer.js';
+import './roots-line.js';
 
-const view = new Chunk("server's question", () => import('./questions-view.js'));
+const card = new Chunk("server's question", () => import('./question-card.js'));
 
-/** What must reach the user whichever view is open: the servers' questions, and news of calls. Private. */
+/** Shown whichever view is open: each request for roots, the oldest other question, and call announcements. Private. */
 @customElement('mcpi-questions')
 export class Questions extends InspectorElement {
   static override styles = [
@@ -20,16 +26,35 @@ export class Questions extends InspectorElement {
     `,
   ];
 
-  private wasAsked = false;
+  /** Where the focus was when a question took it. */
+  private origin?: Element | null;
 
-  protected override willUpdate(): void {
-    const { attendance, open } = this.use(questionsOf);
-    attendance.join();
-    this.wasAsked ||= open.length > 0;
+  private get open(): Question[] {
+    return this.use(questionsOf).open.filter((question) => !isRootsQuestion(question));
+  }
+
+  protected override update(changed: PropertyValues): void {
+    const hasFocus = this.shadowRoot?.activeElement?.localName === 'mcpi-question-card';
+    const focused = focusedIn(document);
+    if (this.open.length && !hasFocus && focused !== document.body) this.origin = focused;
+    super.update(changed);
+    if (this.open.length) return;
+    if (hasFocus) (this.origin as HTMLElement | undefined)?.focus();
+    this.origin = undefined;
   }
 
   protected override render(): TemplateResult {
-    return html`<mcpi-call-announcer></mcpi-call-announcer>
-      ${this.wasAsked ? view.render(() => html`<mcpi-questions-view></mcpi-questions-view>`) : nothing}`;
+    this.use(questionsOf).answering.join();
+    const roots = this.use(rootsOf);
+    const askers = this.use(serversOf).all.filter((server) => roots.askers.includes(server));
+    const [question, ...later] = this.open;
+    const cardView = (asked: Question): unknown =>
+      keyed(asked, html`<mcpi-question-card .question=${asked} .waiting=${later.length}></mcpi-question-card>`);
+    return html`<mcpi-call-announcer></mcpi-call-announcer>${repeat(
+        askers,
+        (server) => server,
+        (server) => html`<mcpi-roots-line .server=${server}></mcpi-roots-line>`,
+      )}
+      ${question ? card.render(() => cardView(question)) : nothing}`;
   }
 }

@@ -66,7 +66,7 @@ export function textView(text: string, { isJson, marks, base = 0 }: TextOptions 
   });
 }
 
-/** What stands above a long text: its size, and a way to save it. */
+/** The bar above a long text: its size, and a way to save it. */
 export function longTextBar(text: string, fileName: string): unknown {
   if (text.length <= WHOLE_LENGTH) return undefined;
   return html`<p class="long muted">${plural(text.length, 'character')} ${downloadButton(fileName, () => text)}</p>`;

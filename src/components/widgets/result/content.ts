@@ -14,7 +14,7 @@ import { TablePart } from './parts/table-part.js';
 import { jsonTextPart, textPart } from './parts/text-part.js';
 import { TreePart } from './parts/tree-part.js';
 
-/** A result, read for showing. */
+/** A result, parsed for display. */
 export interface Content {
   parts: Part[];
   /** A part for each array of like objects. */

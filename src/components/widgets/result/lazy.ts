@@ -10,7 +10,7 @@ const WHOLE_LINES = 200;
 /** Browsers cap an element's height: Firefox at 17 million pixels. */
 const MAX_LINES = 400_000;
 
-/** A run of things of unknown height, of which only those near the view are drawn. */
+/** A list of items of unknown height, of which only those near the viewport are drawn. */
 export interface Pieces {
   count: number;
   /** How many are drawn together: 1 unless given. */
@@ -52,7 +52,7 @@ export class Lazy extends WatchingElement {
   @property({ attribute: false }) pieces!: Pieces;
   @property({ attribute: false }) from = 0;
   @property({ attribute: false }) to = 0;
-  /** Undefined until the browser has said. */
+  /** Undefined until the first intersection is reported. */
   @state() private isNear?: boolean;
   private isDrawn = false;
   private lastHeight?: number;

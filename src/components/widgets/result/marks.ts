@@ -2,9 +2,9 @@ import { html } from 'lit';
 import { ref } from 'lit/directives/ref.js';
 import type { Hits } from '../../../util/text-search.js';
 
-/** In one run of text. The count is of every hit. */
+/** The most highlights in one run of text. The count still includes every hit. */
 const MAX_MARKS = 200;
-/** What is drawn around a place moves it, for a frame at each level of `lazily`. */
+/** Lazy drawing shifts the scroll target, for one frame at each level of `lazily`. */
 const SETTLING_FRAMES = 8;
 
 /** A search's hits in one part of a result. */

@@ -3,7 +3,7 @@ import type { CallNotes } from '../../../model/types.js';
 import { caption } from './blocks.js';
 import { textView } from './code.js';
 
-/** What stands below a result: its warning, and the server's logs, which are open when the call failed. */
+/** Shown below a result: its warning, and the server's logs, which are open when the call failed. */
 export function notesView({ warning, logs }: CallNotes, hasFailed: boolean): TemplateResult {
   return html`${warning ? html`<div class="block">${caption('Warning')}${textView(warning)}</div>` : nothing}
   ${

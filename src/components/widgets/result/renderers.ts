@@ -6,12 +6,12 @@ import type { CallWithBody, RecordOutput, Tool } from '../../../model/types.js';
 import { Signal } from '../../../util/signals.js';
 import { Chunk } from '../../base/chunk.js';
 import type { Part } from './parts/part.js';
-import { markdownChunk, type Reading } from './reading.js';
+import { markdownChunk, type ParsedResult } from './parsed-result.js';
 
 /** What a renderer is given. All but `result` are worked out only when they are read. */
 export interface RenderedCall {
   result: CallWithBody;
-  reading: Reading;
+  reading: ParsedResult;
   /** Draws parts of `reading` lazily, with the search's marks. Until they are ready, it says so. */
   draw(parts: Part[] | undefined): unknown;
   /** The result, parsed. */

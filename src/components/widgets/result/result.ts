@@ -21,7 +21,7 @@ import { blockStyles } from './blocks.js';
 import { lazily, summed } from './lazy.js';
 import { notesView } from './notes-view.js';
 import type { Part, PickedValue } from './parts/part.js';
-import { Reading } from './reading.js';
+import { ParsedResult } from './parsed-result.js';
 import { type RenderedCall, renderersFor, type ResultRenderer } from './renderers.js';
 import { resultStyles } from './result.styles.js';
 import { Search } from './search.js';
@@ -46,7 +46,7 @@ export class Result extends InspectorElement {
   @state() private value?: PickedValue;
   @state() private copied?: 'value' | 'path';
   @state() private isMaximised = false;
-  private reading?: Reading;
+  private reading?: ParsedResult;
   private search?: Search;
 
   constructor() {
@@ -69,7 +69,7 @@ export class Result extends InspectorElement {
     if (changed.has('value')) this.copied = undefined;
     if (!changed.has('result')) return;
     this.reading?.stop();
-    this.reading = this.result && new Reading(this.result);
+    this.reading = this.result && new ParsedResult(this.result);
     if (!this.result) this.maximise(false);
   }
 
@@ -210,7 +210,7 @@ export class Result extends InspectorElement {
   }
 
   /** With getters, so that a big result is not drawn again for a change in a list that its renderer never read. */
-  private describe(reading: Reading): RenderedCall {
+  private describe(reading: ParsedResult): RenderedCall {
     const servers = this.use(serversOf);
     const { result } = reading;
     const { server, toolName } = result.call;

@@ -58,7 +58,7 @@ export class Search {
     };
   }
 
-  /** Goes some hits on or back, and around at the ends. */
+  /** Moves forward or back by some hits, and wraps at the ends. */
   move(by: number): void {
     const { total } = this;
     if (!total) return;

@@ -2,7 +2,7 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
 import { activeCallsOf } from '../../../inspector/calls/active-calls.js';
 import { addedServersOf } from '../../../inspector/servers/added-servers.js';
-import { pointersOf } from '../../../inspector/workbench/pointers.js';
+import { viewRequestsOf } from '../../../inspector/workbench/view-requests.js';
 import { type ServerAlert, serverAlertsOf } from '../../../inspector/servers/server-alerts.js';
 import type { Server } from '../../../inspector/servers/server.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
@@ -10,12 +10,12 @@ import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { focusedIn } from '../../base/watching-element.js';
 import { serversOf } from '../../../inspector/servers/servers.js';
-import { question } from '../confirmation.js';
+import { confirmation } from '../confirmation.js';
 import { banner } from '../notices.js';
 import { countdown, FAULT_TITLES, isSigningIn, logLink } from './server-status.js';
 import './server-form.js';
 
-/** Says why a server cannot be used, and offers a way on. Private. */
+/** Says why a server cannot be used, and offers a fix. Private. */
 @customElement('mcpi-server-banners')
 export class ServerBanners extends InspectorElement {
   static override styles = [
@@ -58,8 +58,8 @@ export class ServerBanners extends InspectorElement {
 
   /** In `<mcp-servers>` where the page has one, and otherwise here. */
   openForm(server?: Server): void {
-    const { serverForm } = this.use(pointersOf);
-    if (serverForm.isFollowed.value) serverForm.request = { server };
+    const { serverForm } = this.use(viewRequestsOf);
+    if (serverForm.isHandled.value) serverForm.request = { server };
     else this.ownForm = { server };
   }
 
@@ -73,7 +73,7 @@ export class ServerBanners extends InspectorElement {
       if (confirmed) this.attempt(stop);
     };
     const text = `${server.name} has not answered ${[...tools].join(' and ')}. Stopping now may cut a write short.`;
-    if (tools.size) this.stopQuestion = question(text, `${action} anyway`, answer);
+    if (tools.size) this.stopQuestion = confirmation(text, `${action} anyway`, answer);
     else answer(true);
   }
 
@@ -88,7 +88,7 @@ export class ServerBanners extends InspectorElement {
       html`<b>${`${FAULT_TITLES[fault.kind]}${server ? `: ${server.name}` : ''}.`}</b>
         <span class="cause ${fault.message.includes('\n') ? 'mono' : ''}">${fault.message}</span>
         <div class="actions">
-          ${server && !server.lack ? html`<button @click=${retry}>Try again</button>` : nothing}
+          ${server && !server.missingSecrets ? html`<button @click=${retry}>Try again</button>` : nothing}
           ${canEdit ? html`<button @click=${openForm}>${server ? 'Edit URL and headers' : 'Add a server'}</button>` : nothing}
           ${logLink(inspector, fault)} ${server ? countdown(server) : nothing}
         </div>`,

@@ -7,9 +7,9 @@ import { baseStyles } from '../../base/styles/base.styles.js';
 import { customElement } from '../../base/define.js';
 import { formStyles } from '../../base/styles/form.styles.js';
 import { InspectorElement } from '../../base/inspector-element.js';
-import { tell } from '../../base/private-events.js';
+import { emit } from '../../base/private-events.js';
 
-/** Adds a server by URL, or edits one that was added so. Private. It tells its parent `mcpi-close`. */
+/** Adds a server by URL, or edits one that was added so. Private. It emits `mcpi-close`. */
 @customElement('mcpi-server-form')
 export class ServerForm extends InspectorElement {
   static override styles = [baseStyles, formStyles];
@@ -72,6 +72,6 @@ export class ServerForm extends InspectorElement {
 
   private finish(): void {
     this.attempt(() => this.field('url').form?.reset());
-    tell(this, 'mcpi-close');
+    emit(this, 'mcpi-close');
   }
 }

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { addedServersOf } from '../../../inspector/servers/added-servers.js';
 import type { Inspector } from '../../../inspector/inspector.js';
-import { pointersOf } from '../../../inspector/workbench/pointers.js';
+import { viewRequestsOf } from '../../../inspector/workbench/view-requests.js';
 import { currentFault } from '../../../inspector/servers/server-alerts.js';
 import type { Server, ServerFault } from '../../../inspector/servers/server.js';
 import type { ConnectionFault } from '../../../model/servers/connection-error.js';
@@ -44,8 +44,8 @@ export function connectButton(inspector: Inspector, server: Server, look = '', s
     const reconnect = (): void => server.reconnect();
     if (!inspector.use(addedServersOf).lacksSecrets(server))
       return banners ? banners.confirmStop(server, action, reconnect) : reconnect();
-    const { serverForm } = inspector.use(pointersOf);
-    if (serverForm.isFollowed.value) serverForm.request = { server };
+    const { serverForm } = inspector.use(viewRequestsOf);
+    if (serverForm.isHandled.value) serverForm.request = { server };
     else banners?.openForm(server);
   };
   const name = `${action} ${server.name}`;
@@ -65,8 +65,8 @@ export function countdown({ value: { retryAt, status, isDown } }: Server): Templ
 
 /** The correlation id, which leads to its entry where the page has a log. */
 export function logLink(inspector: Inspector, { logId: id }: ServerFault): TemplateResult {
-  const { logEntry } = inspector.use(pointersOf);
-  if (!logEntry.isFollowed.value) return html`<code class="muted" aria-live="off">${id}</code>`;
+  const { logEntry } = inspector.use(viewRequestsOf);
+  if (!logEntry.isHandled.value) return html`<code class="muted" aria-live="off">${id}</code>`;
   return html`<button aria-live="off" @click=${() => (logEntry.request = { id })}>
     Log entry <code>${id}</code>
   </button>`;

@@ -7,20 +7,20 @@ import type { CallPage } from '../../reader.js';
 import { findCalls, keepMatching, reviewsOf } from '../call-search.js';
 import { rowsOf } from '../many-rows.js';
 import { isPresent } from '../records.js';
-import type { Reading, Signatures, StoredCall, Stretch } from '../schema.js';
-import { readPage } from './stretches.js';
+import type { ReadTransaction, Signatures, StoredCall, OrderRange } from '../schema.js';
+import { readPage } from './ranges.js';
 
 /** A page ends once it has this many calls to read. */
 const CALLS_PER_PAGE = 250;
 /** The body text that is read in one task, which bounds how long a key press can wait. */
 const BATCH_BYTES = 500_000;
-/** A larger body holds nearly every piece, so it gets a signature that says so, and is not read for it. */
+/** A larger body would match nearly every search, so it gets a signature that matches all, without being read. */
 const MAX_SIGNED_BYTES = 1_000_000;
-const HOLDS_ALL = Uint8Array.of(0xff);
+const MATCHES_ALL = Uint8Array.of(0xff);
 
-/** What `read` makes of each call's text, by id. */
+/** Maps each call's searchable text through `read`. The results are by call id. */
 async function readTexts<T>(
-  tx: Reading,
+  tx: ReadTransaction,
   calls: StoredCall[],
   reviews: Map<string, Review>,
   read: (text: string) => T,
@@ -42,29 +42,29 @@ async function readTexts<T>(
 }
 
 export async function signaturesOf(
-  tx: Reading,
-  stretch: Stretch,
+  tx: ReadTransaction,
+  stretch: OrderRange,
   calls: StoredCall[],
   reviews: Map<string, Review>,
 ): Promise<Signatures> {
   const small = calls.filter(({ size }) => size <= MAX_SIGNED_BYTES);
   const signed = await readTexts(tx, small, reviews, signatureOf);
-  const signatures = calls.map(({ id }) => signed.get(id) ?? HOLDS_ALL);
+  const signatures = calls.map(({ id }) => signed.get(id) ?? MATCHES_ALL);
   const sizes = Uint16Array.from(signatures, ({ length }) => length);
   const bytes = new Uint8Array(sizes.reduce((sum, size) => sum + size, 0));
   signatures.reduce((start, signature) => (bytes.set(signature, start), start + signature.length), 0);
   return { stretch, ids: calls.map(({ id }) => id), sizes, bytes };
 }
 
-/** Those of these calls that hold the text, in the same order. */
-export async function holding(tx: Reading, calls: StoredCall[], search: string): Promise<string[]> {
+/** The ids of the calls that contain the text, in the same order. */
+export async function idsContaining(tx: ReadTransaction, calls: StoredCall[], search: string): Promise<string[]> {
   const term = searchTerm(search);
   const holds = await readTexts(tx, calls, await reviewsOf(tx, calls), (text) => text.includes(term));
   return calls.map(({ id }) => id).filter((id) => holds.get(id));
 }
 
-/** A page of a search. It reads only the bodies whose signature allows the text, and those that have none. */
-export async function searchCalls(tx: Reading, filter: CallFilter, cursor?: string): Promise<CallPage> {
+/** A page of search results. It reads only the bodies whose signature may match, and those without a signature. */
+export async function searchCalls(tx: ReadTransaction, filter: CallFilter, cursor?: string): Promise<CallPage> {
   const { search = '', ...facets } = filter;
   const pieces = trigramsOf(searchTerm(search));
   if (!searchTerm(search)) return findCalls(tx, facets, cursor);
@@ -74,8 +74,8 @@ export async function searchCalls(tx: Reading, filter: CallFilter, cursor?: stri
   const index = facets.session ? 'session' : facets.tool ? 'tool' : undefined;
   const after = cursor ? Number(cursor) : -to;
   const next = await readPage<Signatures>(tx, [after, -from], {
-    briefs: (range, count) => tx.objectStore('signatures').getAll(range, count),
-    onBrief({ ids, sizes, bytes }) {
+    summaries: (range, count) => tx.objectStore('signatures').getAll(range, count),
+    onSummary({ ids, sizes, bytes }) {
       let start = 0;
       for (const [at, id] of ids.entries()) {
         const size = sizes[at] ?? 0;
@@ -96,6 +96,6 @@ export async function searchCalls(tx: Reading, filter: CallFilter, cursor?: stri
       typeof call !== 'string' ? call : !indexed || indexed.has(call) ? store.get(call) : undefined,
     ),
   );
-  const ids = await holding(tx, await keepMatching(tx, calls.filter(isPresent), facets), search);
+  const ids = await idsContaining(tx, await keepMatching(tx, calls.filter(isPresent), facets), search);
   return { ids, cursor: next?.toString() };
 }

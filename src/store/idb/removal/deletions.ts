@@ -4,13 +4,13 @@ import { callsOfRecord } from '../records.js';
 /** The `eraseAt` of a record that a marker in the records file hides. It is never erased. */
 export const WHILE_MARKED = Infinity;
 
-export async function announce(ledger: Ledger, id: string): Promise<void> {
+export async function touchRecord(ledger: Ledger, id: string): Promise<void> {
   for (const call of await callsOfRecord(ledger.tx, id)) ledger.touch(call);
 }
 
 /** Only a record with a review can be in the records file. */
 async function changePresence(ledger: Ledger, id: string): Promise<void> {
-  const [isReviewed] = await Promise.all([ledger.tx.objectStore('reviews').getKey(id), announce(ledger, id)]);
+  const [isReviewed] = await Promise.all([ledger.tx.objectStore('reviews').getKey(id), touchRecord(ledger, id)]);
   if (isReviewed) await ledger.markUnsent(id, 'presence');
 }
 
@@ -35,7 +35,7 @@ export async function restore(ledger: Ledger, ids: string[]): Promise<void> {
   );
 }
 
-async function eraseForGood(ledger: Ledger, id: string, deletedAt: number): Promise<void> {
+async function erasePermanently(ledger: Ledger, id: string, deletedAt: number): Promise<void> {
   const review = await ledger.tx.objectStore('reviews').get(id);
   const shared = Boolean(review?.changedAt.rating);
   await ledger.erase(id);
@@ -48,6 +48,6 @@ export async function eraseDue(ledger: Ledger, now: number): Promise<number | un
     .index('eraseAt')
     .getAll(IDBKeyRange.upperBound(WHILE_MARKED, true));
   const due = pending.filter(({ eraseAt = 0 }) => eraseAt <= now);
-  await Promise.all(due.map(({ id, deletedAt }) => eraseForGood(ledger, id, deletedAt)));
+  await Promise.all(due.map(({ id, deletedAt }) => erasePermanently(ledger, id, deletedAt)));
   return pending[due.length]?.eraseAt;
 }

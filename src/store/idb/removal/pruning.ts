@@ -14,7 +14,10 @@ const LIMITS = Object.keys(DEFAULT_RETENTION) as (keyof Retention)[];
 const exceeds = (totals: UnratedTotals | undefined, limits: Retention): boolean =>
   totals !== undefined && (totals.calls > limits.maxUnratedCalls || totals.size > limits.maxUnratedBytes);
 
-/** Erases a call's record, unless it is reviewed or displaced, or has a call in a spared session. Counts the calls. */
+/**
+ * Erases a call's record, unless it is reviewed or displaced, or has a call in a spared session. Returns how many
+ * calls it had.
+ */
 async function pruneRecord(ledger: Ledger, call: Call, spared: Set<string | undefined>): Promise<number> {
   if (spared.has(call.sessionId)) return 0;
   const id = recordIdOf(call);
@@ -43,7 +46,7 @@ async function pruneSession(db: Database, id: string, kept: Set<string | undefin
 
 async function pruneOldest(db: Database, limits: Retention, active: Session[]): Promise<number> {
   if (!exceeds(await db.read((tx) => metaOf(tx, 'unrated')), limits)) return 0;
-  // When active sessions hold every unrated call there is nothing to take, and no need to walk them.
+  // If every call belongs to an active session, nothing can be pruned, so the scan is skipped.
   const activeCalls = active.reduce((sum, { calls }) => sum + calls, 0);
   if ((await db.read((tx) => tx.objectStore('calls').count())) <= activeCalls) return 0;
 
@@ -83,9 +86,9 @@ export async function prune(db: Database, given: Partial<Retention>): Promise<Pr
   if (sessionCount <= limits.maxSessions && !exceeds(totals, limits)) return pruned;
   const sessions = await db.read(allSessions);
   const active = sessions.filter(({ endedAt }) => endedAt === null);
-  // A session with no calls gets only the room that those with calls leave.
-  const byWorth = [...sessions].sort((a, b) => Math.sign(b.calls) - Math.sign(a.calls));
-  const kept = new Set([...byWorth.slice(0, limits.maxSessions), ...active].map(({ id }) => id));
+  // Sessions with calls are kept before empty ones.
+  const byPriority = [...sessions].sort((a, b) => Math.sign(b.calls) - Math.sign(a.calls));
+  const kept = new Set([...byPriority.slice(0, limits.maxSessions), ...active].map(({ id }) => id));
   for (const { id } of sessions.filter((session) => !kept.has(session.id))) {
     pruned.calls += await pruneSession(db, id, kept);
     pruned.sessions++;

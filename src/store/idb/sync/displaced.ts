@@ -1,13 +1,13 @@
 import type { Displaced, DisplacedRecord } from '../../../model/records/displaced.js';
 import { editReview } from '../../../model/records/review.js';
-import { announce, WHILE_MARKED } from '../removal/deletions.js';
+import { touchRecord, WHILE_MARKED } from '../removal/deletions.js';
 import { ignoreField } from '../ignored-fields.js';
 import type { Ledger } from '../ledger.js';
 import { callsOfRecord, isPresent, metaOf } from '../records.js';
-import type { Reading } from '../schema.js';
+import type { ReadTransaction } from '../schema.js';
 import type { DisplacedRow } from './rows.js';
 
-async function describe(tx: Reading, row: DisplacedRow): Promise<DisplacedRecord | undefined> {
+async function describe(tx: ReadTransaction, row: DisplacedRow): Promise<DisplacedRecord | undefined> {
   const { id } = row;
   const [first, review, deletion] = await Promise.all([
     tx.objectStore('calls').get(id),
@@ -27,7 +27,7 @@ async function describe(tx: Reading, row: DisplacedRow): Promise<DisplacedRecord
   };
 }
 
-export async function listDisplaced(tx: Reading): Promise<Displaced> {
+export async function listDisplaced(tx: ReadTransaction): Promise<Displaced> {
   const [rows, synced] = await Promise.all([tx.objectStore('displaced').getAll(), metaOf(tx, 'synced')]);
   const records = await Promise.all(rows.map((row) => describe(tx, row)));
   return { records: records.filter(isPresent), ignored: synced?.displacedIgnored ?? [] };
@@ -38,7 +38,8 @@ export async function writeBackRecord(ledger: Ledger, row: DisplacedRow): Promis
   const { id, rating, comment, rank } = row;
   const [deletion, old] = await Promise.all([tx.objectStore('deletions').get(id), tx.objectStore('reviews').get(id)]);
   if (deletion && deletion.eraseAt !== WHILE_MARKED) return;
-  if (deletion) await Promise.all([ledger.removeDeletion(id), ledger.markUnsent(id, 'presence'), announce(ledger, id)]);
+  if (deletion)
+    await Promise.all([ledger.removeDeletion(id), ledger.markUnsent(id, 'presence'), touchRecord(ledger, id)]);
   for (const entry of row.calls ?? []) {
     const edited = await tx.objectStore('calls').get(entry.call.id);
     if (edited) await ledger.replaceCall(edited, entry);
@@ -54,7 +55,7 @@ export async function writeBackRecord(ledger: Ledger, row: DisplacedRow): Promis
   await ledger.putDisplaced({ id });
 }
 
-/** Forgets the displaced ignored fields, after the user has taken them back or given them up. */
+/** Removes and returns the displaced ignored fields, which the user has restored or discarded. */
 async function takeIgnored(ledger: Ledger): Promise<Displaced['ignored']> {
   const synced = await metaOf(ledger.tx, 'synced');
   if (synced) await ledger.putMeta('synced', { ...synced, displacedIgnored: [] });

@@ -3,8 +3,8 @@ import type { SyncStore } from '../../sync/sync-store.js';
 import type { Database } from '../database.js';
 import type { Ledger } from '../ledger.js';
 import { metaOf } from '../records.js';
-import { absorb } from './absorb.js';
-import { absorbPrivate } from './absorb-private.js';
+import { applyFile } from './apply-file.js';
+import { applyPrivate } from './apply-private.js';
 import { discardDisplaced, listDisplaced, writeBack, writeBackRecord } from './displaced.js';
 import { mergeFile } from './merge-file.js';
 import { acknowledge, allAsUnsent, outgoing } from './unsent.js';
@@ -25,7 +25,7 @@ async function startOver(ledger: Ledger): Promise<void> {
     fields.map((field) => ({ toolName, field, isIgnored: true })),
   );
   await ledger.putMeta('ignored', { inFile: new Map(), unsent: [...(synced?.displacedIgnored ?? []), ...unsent] });
-  // No file has this version, so the next one is absorbed.
+  // No file has this version, so the next sync applies the file.
   await ledger.putMeta('synced', { version: 'none yet' });
 }
 
@@ -39,9 +39,9 @@ export const syncStoreOf = (db: Database): SyncStore => ({
       ]);
       return { file, hasUnsent: keys.length > 0 || Boolean(ignored?.unsent.length) };
     }),
-  absorb: (file) => db.write((ledger) => absorb(ledger, file)),
-  absorbPrivate: (record) => db.write((ledger) => absorbPrivate(ledger, record)),
-  outgoing: (findHeld) => db.read(async (tx) => outgoing(tx, await tx.objectStore('unsent').getAll(), findHeld)),
+  applyFile: (file) => db.write((ledger) => applyFile(ledger, file)),
+  applyPrivate: (record) => db.write((ledger) => applyPrivate(ledger, record)),
+  outgoing: (findInFile) => db.read(async (tx) => outgoing(tx, await tx.objectStore('unsent').getAll(), findInFile)),
   acknowledge: (sent) => db.write((ledger) => acknowledge(ledger, sent)),
   resend: (unsent) =>
     db.write(async (ledger) => void (await Promise.all(unsent.map(({ id, part }) => ledger.markUnsent(id, part))))),

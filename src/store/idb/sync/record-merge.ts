@@ -10,15 +10,20 @@ import {
   outputOfCall,
   reviewOf,
 } from '../../../model/records/record.js';
-import type { CallWithBody, InspectorRecord, Review, ReviewFields } from '../../../model/types.js';
+import {
+  type CallWithBody,
+  type InspectorRecord,
+  type Review,
+  type ReviewFields,
+  REVIEW_FIELDS,
+} from '../../../model/types.js';
 import { basisOf, basisOfRecord } from '../../../project/records-file/private-record.js';
 import { stringifyJson } from '../../../util/json/json.js';
-import type { Part } from '../../sync/sync-store.js';
+import type { RecordPart } from '../../sync/sync-store.js';
 import type { Ledger } from '../ledger.js';
 import { callsOfRecord, withBody } from '../records.js';
 import type { StoredCall } from '../schema.js';
 import type { DisplacedRow, SyncedRow } from './rows.js';
-import { REVIEW_FIELDS } from '../../../model/types.js';
 import { notesOf } from '../../../model/calls/call-codec.js';
 
 type Field = keyof ReviewFields;
@@ -32,13 +37,13 @@ function contentOf(entry: CallWithBody): string {
 }
 
 /** The first call, the latest, and the judged one if it is neither. */
-export function heldCalls(record: InspectorRecord): CallWithBody[] {
+export function callsInFile(record: InspectorRecord): CallWithBody[] {
   const calls = callsOf(record);
   const judged = namedJudged(record) && judgedCallOf(record);
   return judged && !calls.some(({ call }) => call.id === judged.call.id) ? [...calls, judged] : calls;
 }
 
-/** Brings one record of the store in line with the file, and keeps what that displaces. */
+/** Merges one record of the file into the store, and saves the local values that this displaces. */
 export class RecordMerge {
   private readonly wasDisplaced: boolean;
   private readonly wasInFile: boolean;
@@ -46,7 +51,7 @@ export class RecordMerge {
   private constructor(
     readonly ledger: Ledger,
     readonly row: SyncedRow,
-    readonly parts: ReadonlySet<Part>,
+    readonly parts: ReadonlySet<RecordPart>,
     readonly displaced: DisplacedRow,
     private readonly local: Review | undefined,
   ) {
@@ -57,7 +62,7 @@ export class RecordMerge {
     }
   }
 
-  static async begin(ledger: Ledger, row: SyncedRow, parts: ReadonlySet<Part> = new Set()): Promise<RecordMerge> {
+  static async begin(ledger: Ledger, row: SyncedRow, parts: ReadonlySet<RecordPart> = new Set()): Promise<RecordMerge> {
     const [displaced = { id: row.id }, local] = await Promise.all([
       ledger.tx.objectStore('displaced').get(row.id),
       ledger.tx.objectStore('reviews').get(row.id),
@@ -65,27 +70,27 @@ export class RecordMerge {
     return new RecordMerge(ledger, row, parts, displaced, local);
   }
 
-  isUnsent(part: Part): boolean {
+  isUnsent(part: RecordPart): boolean {
     return this.parts.has(part) || this.parts.has('all');
   }
 
-  async takeCalls(record: InspectorRecord): Promise<void> {
+  async mergeCalls(record: InspectorRecord): Promise<void> {
     const stored = await callsOfRecord(this.ledger.tx, record.id);
     const first = stored.some(({ unasked }) => unasked) ? stored[0] : undefined;
     const request = first && { ...first, input: (await withBody(this.ledger.tx, first)).body.input };
     const isAnotherBasis = request && basisOf(request, this.row.runId ?? record.id) !== basisOfRecord(record);
-    let isNews = false;
-    for (const entry of heldCalls(record)) {
+    let hasNewCall = false;
+    for (const entry of callsInFile(record)) {
       const old = stored.find(({ id }) => id === entry.call.id);
-      if (old && hasEnded(old)) await this.takeEdit(old, entry);
-      else isNews = (await this.ledger.putCall(entry)) || isNews;
+      if (old && hasEnded(old)) await this.applyCallEdit(old, entry);
+      else hasNewCall = (await this.ledger.putCall(entry)) || hasNewCall;
     }
-    if (record.lastRunAt !== null || stored.length > 1) await this.takeLatest(latestCallId(record), isAnotherBasis);
-    if (isNews && record.lastRunAt !== null) await this.ledger.boundReruns(record.id);
+    if (record.lastRunAt !== null || stored.length > 1) await this.setLatestCall(latestCallId(record), isAnotherBasis);
+    if (hasNewCall && record.lastRunAt !== null) await this.ledger.trimReruns(record.id);
   }
 
   /** The file wins, except over an unsent change that is newer. */
-  async takeReview(record: InspectorRecord): Promise<void> {
+  async mergeReview(record: InspectorRecord): Promise<void> {
     const { local } = this;
     const inFile = reviewOf(record);
     if (!local) return this.ledger.putReview(undefined, inFile);
@@ -95,9 +100,9 @@ export class RecordMerge {
       if (this.isUnsent(field) && local.changedAt[field] > time) continue;
       const isSame = inFile[field] === local[field];
       // A rank means nothing to a record that is not flagged.
-      if (!isSame && (field !== 'rank' || local.rating === 'bad')) this.keep(local, field, time);
+      if (!isSame && (field !== 'rank' || local.rating === 'bad')) this.saveDisplaced(local, field, time);
       const isBack = this.displaced[field]?.value === inFile[field];
-      // The user's own value stays so under whatever time the file gives it.
+      // The value still counts as the user's own, whatever time the file gives it.
       if ((isBack && this.displaced[field]?.isOwn) || (isSame && this.isOwn(local, field))) {
         this.row.own = { ...this.row.own, [field]: time };
       }
@@ -105,7 +110,7 @@ export class RecordMerge {
       const isSameChange = isSame && time === local.changedAt[field];
       if (!isSameChange)
         merged = { ...merged, [field]: inFile[field], changedAt: { ...merged.changedAt, [field]: time } };
-      // What this store knows of the judged call beats what the file's times suggest.
+      // The locally stored judged call wins over one that is only inferred from the file's times.
       const isNamed = namedJudged(record) && inFile.judgedId !== merged.judgedId;
       if (field === 'rating' && (!isSameChange || isNamed)) merged = { ...merged, judgedId: inFile.judgedId };
     }
@@ -113,26 +118,26 @@ export class RecordMerge {
   }
 
   /** The record is not in the file. Its calls and its comment stay, as they do when the user takes a rating back. */
-  async takeUnrating(unratedAt = 0): Promise<void> {
+  async applyUnrating(unratedAt = 0): Promise<void> {
     const { local } = this;
     if (!local?.rating || (this.isUnsent('rating') && local.changedAt.rating > unratedAt)) return;
     const { rating: kept } = this.displaced;
     const isBack = kept?.value === null && !this.isOwn(local, 'rating');
     // The user had taken the rating back, and the file now agrees.
     if (isBack) delete this.displaced.rating;
-    else this.keep(local, 'rating', unratedAt);
+    else this.saveDisplaced(local, 'rating', unratedAt);
     await this.unrate(local, isBack ? kept.changedAt : unratedAt);
   }
 
-  /** A deletion marker beats every other change. */
-  async takeMarker(deletedAt: number): Promise<void> {
+  /** A deletion marker wins over every other change. */
+  async applyDeletionMarker(deletedAt: number): Promise<void> {
     const { local, row } = this;
     await Promise.all([...this.parts].map((part) => this.ledger.clearUnsent(row.id, part)));
     if (!local) return;
     const hasOwn = REVIEW_FIELDS.some((field) => this.isOwn(local, field) && local.changedAt[field] > deletedAt);
     if ((local.rating || local.comment) && (row.deletedAt !== deletedAt || hasOwn)) {
       this.displaced.hidden = true;
-      if (local.rating) this.keep(local, 'rating', 0);
+      if (local.rating) this.saveDisplaced(local, 'rating', 0);
     }
     if (local.rating) await this.unrate(local, 0);
   }
@@ -153,8 +158,8 @@ export class RecordMerge {
     return changedAt[field] > 0 && this.row.own?.[field] === changedAt[field];
   }
 
-  /** Keeps a value that gives way to one of `time`. Someone else's value that a later edit replaced is no loss. */
-  private keep(local: Review, field: Field, time: number): void {
+  /** Saves the overwritten value, so that it can be restored. Skips someone else's value that a later edit replaced. */
+  private saveDisplaced(local: Review, field: Field, time: number): void {
     const [value, changedAt, isOwn] = [local[field], local.changedAt[field], this.isOwn(local, field)];
     if (!isOwn && (!value || time > changedAt)) return;
     const old = this.displaced[field];
@@ -162,8 +167,8 @@ export class RecordMerge {
     Object.assign(this.displaced, { [field]: { value, changedAt, isOwn, judgedId: local.judgedId } });
   }
 
-  /** Someone edited a call in the file, as to take a token out. */
-  private async takeEdit(stored: StoredCall, listed: CallWithBody): Promise<void> {
+  /** Applies a hand edit of a call in the file, such as the removal of a token. */
+  private async applyCallEdit(stored: StoredCall, listed: CallWithBody): Promise<void> {
     if (this.parts.has('calls')) return;
     const old = await withBody(this.ledger.tx, stored);
     // Logs are kept out of the file, so their absence is no edit.
@@ -182,16 +187,16 @@ export class RecordMerge {
   }
 
   /**
-   * Sets aside the reruns that the file held and no longer does, and takes back those that it holds again.
+   * Sets aside the reruns that the file no longer holds, and restores those that it holds again.
    * @param isAnotherBasis The file has other calls than before, so the private reruns of those go aside too.
    */
-  private async takeLatest(latestId: string, isAnotherBasis = false): Promise<void> {
+  private async setLatestCall(latestId: string, isAnotherBasis = false): Promise<void> {
     const calls = await callsOfRecord(this.ledger.tx, this.row.id);
     const indexOf = (id?: string): number => calls.findIndex((call) => call.id === id);
     const latest = indexOf(latestId);
-    // So go the user's reruns from while the record was not in the file, which no write could carry.
-    const uncarried = this.wasInFile ? -1 : calls.findLastIndex((call) => isAnswer(call) && !call.unasked);
-    const end = this.isUnsent('answer') ? latest : Math.max(indexOf(this.row.runId), uncarried);
+    // Also set aside: the user's reruns from while the record was not in the file, since they could not be written.
+    const lastUnwritten = this.wasInFile ? -1 : calls.findLastIndex((call) => isAnswer(call) && !call.unasked);
+    const end = this.isUnsent('answer') ? latest : Math.max(indexOf(this.row.runId), lastUnwritten);
     let newest: string | undefined;
     for (const [index, call] of calls.entries()) {
       const isOutdated = index <= end || Boolean(call.setAside) || (isAnotherBasis && Boolean(call.unasked));

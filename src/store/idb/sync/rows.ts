@@ -4,7 +4,7 @@ import type { CallWithBody, Review, ReviewFields } from '../../../model/types.js
 export interface SyncedRow {
   id: string;
   isInFile: boolean;
-  /** `Held.mark`, while it is in the file. */
+  /** `FileEntry.mark`, while it is in the file. */
   mark?: string;
   /** The call that the file last held as the latest. */
   runId?: string;
@@ -14,7 +14,7 @@ export interface SyncedRow {
   deletedAt?: number;
 }
 
-export interface KeptField<Value> {
+export interface DisplacedValue<Value> {
   value: Value;
   changedAt: number;
   isOwn: boolean;
@@ -22,8 +22,8 @@ export interface KeptField<Value> {
   judgedId?: string;
 }
 
-/** What outside changes took from a record. */
-export type DisplacedRow = { [Field in keyof ReviewFields]?: KeptField<ReviewFields[Field]> } & {
+/** The values of a record that outside edits of the file overwrote. */
+export type DisplacedRow = { [Field in keyof ReviewFields]?: DisplacedValue<ReviewFields[Field]> } & {
   id: string;
   /** The file marks it as deleted. */
   hidden?: true;

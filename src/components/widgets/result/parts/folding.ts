@@ -2,7 +2,7 @@ import { childCursor, type NodeCursor } from '../../../../util/json/tree-walk.js
 import type { JsonNode } from '../../../../util/json/tree.js';
 import { tracked } from '../../../../util/signals.js';
 
-/** So many lines are open at first. A longer list starts folded, so that the keys after it are in view. */
+/** How many lines are open at first. A longer list starts folded, so that the keys after it are in view. */
 const FIRST_LINES = 150;
 const LONG_STRING = 1000;
 
@@ -38,7 +38,7 @@ function firstOpen(root: JsonNode): Set<JsonNode> {
 export class Folding {
   @tracked private open: ReadonlySet<JsonNode>;
   /** Opened for a search's hit, and folded again for the next. */
-  private borrowed: JsonNode[] = [];
+  private openedForHit: JsonNode[] = [];
 
   constructor(root: JsonNode) {
     this.open = firstOpen(root);
@@ -51,16 +51,16 @@ export class Folding {
   toggle(node: JsonNode): void {
     const open = new Set(this.open);
     if (!open.delete(node) && isFoldable(node)) open.add(node);
-    this.borrowed = [];
+    this.openedForHit = [];
     this.open = open;
   }
 
   /** Opens the way to a place, and with `inside` the place too. */
   reveal(cursor: NodeCursor, inside: boolean): void {
     const open = new Set(this.open);
-    for (const node of this.borrowed.splice(0)) open.delete(node);
+    for (const node of this.openedForHit.splice(0)) open.delete(node);
     for (let step = inside ? cursor : cursor.parent; step; step = step.parent) {
-      if (!open.has(step.node)) this.borrowed.push(step.node);
+      if (!open.has(step.node)) this.openedForHit.push(step.node);
       open.add(step.node);
     }
     this.open = open;

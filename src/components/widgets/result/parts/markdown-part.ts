@@ -8,7 +8,7 @@ import { lazily, summed } from '../lazy.js';
 import { currentStart, marked, type Marks } from '../marks.js';
 import { NODE_SPAN, type Part } from './part.js';
 
-/** What is read on the page, without Markdown's marks. */
+/** The visible text, without Markdown syntax. */
 function wordsOf(block: Token): string {
   let words = '';
   tokensView([block], (text) => void (words += text));

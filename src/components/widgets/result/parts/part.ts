@@ -9,17 +9,17 @@ export interface PickedValue {
 }
 
 /** What a part is drawn with. */
-export interface Drawing {
+export interface DrawContext {
   marks?: Marks;
   pick(value: PickedValue): void;
   copy(text: string): void;
 }
 
-/** One stretch of a result, such as a text, a tree or an image. It numbers its own positions, in reading order. */
+/** One section of a result, such as a text, a tree or an image. It numbers its own positions, in reading order. */
 export interface Part {
   /** About how many lines it takes. */
   lines: number;
-  draw(drawing: Drawing): unknown;
+  draw(drawing: DrawContext): unknown;
   search?(hits: Hits): Work<void>;
   /** Unfolds whatever hides this position. */
   reveal?(position: number): PickedValue;

@@ -11,7 +11,7 @@ import type { Work } from '../../../../util/work.js';
 import { caption } from '../blocks.js';
 import { lazily } from '../lazy.js';
 import { currentStart, marked, type Marks } from '../marks.js';
-import { type Drawing, NODE_SPAN, type Part } from './part.js';
+import { type DrawContext, NODE_SPAN, type Part } from './part.js';
 
 const MAX_COLUMNS = 20;
 const WIDEST_COLUMN = 40;
@@ -33,7 +33,7 @@ export class TablePart implements Part {
     this.columns = table.columns.slice(0, MAX_COLUMNS);
   }
 
-  draw({ marks }: Drawing): TemplateResult {
+  draw({ marks }: DrawContext): TemplateResult {
     const { columns } = this;
     const { rows, steps } = this.table;
     const path = formatPath(steps);

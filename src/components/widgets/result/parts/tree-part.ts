@@ -21,7 +21,7 @@ import { textView } from '../code.js';
 import { lazily } from '../lazy.js';
 import { marked, scrollTo } from '../marks.js';
 import { Folding, isFoldable, isLongString } from './folding.js';
-import { type Drawing, NODE_SPAN, type Part, type PickedValue } from './part.js';
+import { type DrawContext, NODE_SPAN, type Part, type PickedValue } from './part.js';
 
 const PAGE = 10;
 const PREVIEW_LENGTH = 200;
@@ -47,7 +47,7 @@ export class TreePart implements Part {
     this.lines = Math.min(root.children.length + 2, 200);
   }
 
-  draw(drawing: Drawing): TemplateResult {
+  draw(drawing: DrawContext): TemplateResult {
     const { selected, source } = this;
     const root = { node: source.root, position: 0 };
     const onFocus = ({ target }: Event): void => {
@@ -102,7 +102,7 @@ export class TreePart implements Part {
     };
   }
 
-  private select(cursor: NodeCursor, drawing: Drawing): void {
+  private select(cursor: NodeCursor, drawing: DrawContext): void {
     let isDue = true;
     this.onSelectedLine = (line) => {
       if (line && isDue) scrollTo(line, 'nearest');
@@ -112,7 +112,7 @@ export class TreePart implements Part {
     drawing.pick(this.valueAt(cursor));
   }
 
-  private onKey(event: KeyboardEvent, cursor: NodeCursor, drawing: Drawing): void {
+  private onKey(event: KeyboardEvent, cursor: NodeCursor, drawing: DrawContext): void {
     const { folding } = this;
     const { node, parent } = cursor;
     if (event.ctrlKey || event.metaKey || event.altKey) {
@@ -141,7 +141,7 @@ export class TreePart implements Part {
     this.select(move(), drawing);
   }
 
-  private nodeView(cursor: NodeCursor, level: number, drawing: Drawing): TemplateResult {
+  private nodeView(cursor: NodeCursor, level: number, drawing: DrawContext): TemplateResult {
     const { node, parent, position } = cursor;
     const isOpen = this.folding.isOpen(node) && isFoldable(node);
     const isSelected = this.selected?.node === node;
@@ -171,7 +171,7 @@ export class TreePart implements Part {
       >${key}${value}</div>${isOpen ? this.insideView(cursor, level, comma, drawing) : nothing}`;
   }
 
-  private valueView(node: JsonNode, isOpen: boolean, comma: string, base: number, { marks }: Drawing): unknown {
+  private valueView(node: JsonNode, isOpen: boolean, comma: string, base: number, { marks }: DrawContext): unknown {
     const { type, children, start, end, value } = node;
     if (!isFoldable(node)) return html`<span class=${type}>${marked(this.textOf(node), base, marks)}</span>${comma}`;
     const size = children.length
@@ -186,7 +186,7 @@ export class TreePart implements Part {
     return html`${opener}${count}<span class="muted">${preview}</span>`;
   }
 
-  private insideView(cursor: NodeCursor, level: number, comma: string, drawing: Drawing): TemplateResult {
+  private insideView(cursor: NodeCursor, level: number, comma: string, drawing: DrawContext): TemplateResult {
     const { node } = cursor;
     const { children } = node;
     if (!children.length) {

@@ -8,14 +8,14 @@ import type { Core } from '../core.js';
 /** A backend may hold millions, and can only be asked for a page at a time. */
 const MAX_FROM_SOURCE = 5000;
 
-export interface Measured {
+export interface LoadedMetrics {
   /** Newest first. */
   calls: Measure[];
-  /** Says so, if these are not all the calls that pass the filter. */
+  /** A warning, if these are not all of the matching calls. */
   shortfall?: string;
 }
 
-async function fromSource({ reader }: Core, filter: CallFilter): Promise<Measured> {
+async function fromSource({ reader }: Core, filter: CallFilter): Promise<LoadedMetrics> {
   const calls = new Map<string, Measure>();
   for await (const page of callPages(reader, filter)) {
     const { size } = calls;
@@ -28,9 +28,9 @@ async function fromSource({ reader }: Core, filter: CallFilter): Promise<Measure
   return { calls: [...calls.values()] };
 }
 
-export async function measure(core: Core, filter: CallFilter): Promise<Measured> {
+export async function loadMetrics(core: Core, filter: CallFilter): Promise<LoadedMetrics> {
   if (core.source) return fromSource(core, filter);
-  const calls = await core.store.measures(filter);
+  const calls = await core.store.metrics(filter);
   if (!filter.search) return { calls };
   const hits = new Set<string>();
   for await (const page of callPages(core.reader, filter)) for (const id of page) hits.add(id);
@@ -39,7 +39,7 @@ export async function measure(core: Core, filter: CallFilter): Promise<Measured>
 
 /** For `inspector.stats`. A caller cannot see a notice, so figures of only some calls are refused. */
 export async function stats(core: Core, filter: unknown): Promise<ToolStats[]> {
-  const { calls, shortfall } = await measure(core, checkFilter(filter));
+  const { calls, shortfall } = await loadMetrics(core, checkFilter(filter));
   if (shortfall) {
     throw new RangeError(`Over ${formatCount(MAX_FROM_SOURCE)} of the source's calls pass this filter. Narrow it.`);
   }

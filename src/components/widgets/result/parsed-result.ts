@@ -25,7 +25,7 @@ function* withMarkdown({ parts, markdown }: Content): Work<Part[]> {
 }
 
 /** One result as parts. Each form is worked out when it is first asked for, and is undefined until it is ready. */
-export class Reading {
+export class ParsedResult {
   @tracked error?: string;
   @tracked private done: { content?: Content; markdown?: Part[] } = {};
   private readonly begun = new Set<string>();
@@ -35,13 +35,13 @@ export class Reading {
   constructor(readonly result: CallWithBody) {}
 
   get content(): Content | undefined {
-    return this.workOut('content', () => readContent(this.result));
+    return this.compute('content', () => readContent(this.result));
   }
 
   /** Needs `markdownChunk`. */
   get markdown(): Part[] | undefined {
     const { content } = this;
-    return content && this.workOut('markdown', () => withMarkdown(content));
+    return content && this.compute('markdown', () => withMarkdown(content));
   }
 
   get raw(): Part[] {
@@ -53,10 +53,10 @@ export class Reading {
     this.stopped.abort();
   }
 
-  private workOut<Key extends keyof Reading['done']>(
+  private compute<Key extends keyof ParsedResult['done']>(
     key: Key,
-    work: () => Work<Reading['done'][Key]>,
-  ): Reading['done'][Key] {
+    work: () => Work<ParsedResult['done'][Key]>,
+  ): ParsedResult['done'][Key] {
     if (this.begun.has(key)) return this.done[key];
     this.begun.add(key);
     const { result = '', error = '' } = this.result.body;

@@ -4,10 +4,10 @@ import type { ListState } from './list-state.js';
 import { sessionListOf } from './session-list.js';
 
 /** Clears a list's session filter when that session is gone. */
-export class LostSession {
+export class SessionFilterCheck {
   /** Why the filter was cleared. */
   @tracked notice?: string;
-  protected readonly demand = new Demand(() => effect(() => this.review()));
+  protected readonly demand = new Demand(() => effect(() => this.check()));
   private lastSeen?: string;
 
   constructor(
@@ -15,7 +15,7 @@ export class LostSession {
     private readonly stateOf: () => ListState,
   ) {}
 
-  private review(): void {
+  private check(): void {
     const { filter, isSessionGiven } = this.stateOf();
     const { isLoaded, sessions, error } = sessionListOf(this.core);
     // A source lists only its newest sessions.
@@ -24,11 +24,11 @@ export class LostSession {
     else if (!isSessionGiven || filter.session === this.lastSeen) this.drop(filter.session).catch(this.core.report);
   }
 
-  /** The list of sessions may lag behind a new one, so the store has the last word. */
+  /** The cached list may lack a new session, so the store is asked again. */
   private async drop(id: string): Promise<void> {
     const state = this.stateOf();
     if ((await sessionListOf(this.core).exists(id)) || state.filter.session !== id) return;
-    state.choose({ ...state.filter, session: undefined });
+    state.setUserFilter({ ...state.filter, session: undefined });
     this.notice = 'That session no longer exists, so its filter was cleared.';
   }
 }

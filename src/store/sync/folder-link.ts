@@ -1,5 +1,5 @@
 import type { ProjectFiles } from '../../project/project-files.js';
-import type { Binding } from '../store.js';
+import type { FolderLink } from '../store.js';
 
 export type SyncTarget = FileSystemDirectoryHandle | ProjectFiles;
 
@@ -19,11 +19,11 @@ export class OtherProjectError extends Error {
 
 export const isHandle = (target: SyncTarget): target is FileSystemDirectoryHandle => 'getFileHandle' in target;
 
-export async function isSameFolder(a: Binding, b: Binding): Promise<boolean> {
+export async function isSameFolder(a: FolderLink, b: FolderLink): Promise<boolean> {
   if (a.handle && b.handle) return a.handle.isSameEntry(b.handle);
   return !a.handle && !b.handle && (a.id ?? a.name) === (b.id ?? b.name);
 }
 
-export function bindingOf(target: SyncTarget): Binding {
+export function folderLinkOf(target: SyncTarget): FolderLink {
   return isHandle(target) ? { name: target.name, handle: target } : { name: target.name ?? 'project', id: target.id };
 }

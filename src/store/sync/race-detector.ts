@@ -1,7 +1,7 @@
 import type { RecordsDocument } from '../../project/records-file/document.js';
 import type { Unsent } from './sync-store.js';
 
-/** How long after our write that of another browser can still be one that did not see ours. */
+/** For how long after our write another browser's write may still be based on the older file. */
 const RACE_MS = 3000;
 
 /** When each part of a record last changed, as the file has it. */
@@ -19,9 +19,9 @@ function newestIn(file: RecordsDocument, ids: Iterable<string>): number {
 
 /**
  * Without conditional writes, a browser that read before our write may write after we have read ours back. Its file
- * is told from git's in that it comes at once, has our records as they were, and holds a change that we never saw.
+ * differs from one that git wrote: it comes at once, has our records as they were, and holds a change that we never saw.
  */
-export class Races {
+export class RaceDetector {
   private newestSeen = 0;
   private last?: {
     before: RecordsDocument;
@@ -37,8 +37,8 @@ export class Races {
     this.newestSeen = Math.max(this.newestSeen, newestIn(after, ids));
   }
 
-  /** Takes a file from outside, and gives the changes of our last write that it overwrote unseen. */
-  lostTo(file: RecordsDocument): Unsent[] {
+  /** Given a file that someone else wrote, returns the changes of our last write that it overwrote by accident. */
+  overwrittenBy(file: RecordsDocument): Unsent[] {
     const { last } = this;
     const newest = newestIn(file, [...file.entries.keys(), ...file.deleted.keys(), ...file.unrated.keys()]);
     this.newestSeen = Math.max(this.newestSeen, newest);

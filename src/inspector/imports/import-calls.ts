@@ -5,9 +5,18 @@ import { type CheckedCall, readImportedCall } from '../../model/calls/imported-c
 import { isObject } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
 import type { Core } from '../core.js';
-import type { ImportResult } from './import-result.js';
 
 const BATCH = 500;
+
+export interface ImportResult {
+  imported: number;
+  /** Calls whose ids were seen before. */
+  skipped: number;
+  /** The entries that were left out, and why. */
+  errors: { index: number; id?: string; message: string }[];
+  /** Present when the store's limits then removed its oldest calls, whether they were just imported or not. */
+  dropped?: { calls: number; sessions: number };
+}
 
 /** A first call is then stored before its reruns. Calls of one millisecond follow the direction of the list. */
 function oldestFirst(calls: CheckedCall[]): CheckedCall[] {

@@ -6,22 +6,22 @@ import type { Review } from '../../../model/types.js';
 import { reviewsOf } from '../call-search.js';
 import type { Database } from '../database.js';
 import { hiddenIds, startingWith } from '../records.js';
-import type { Digest, Reading, StoredCall, Stretch } from '../schema.js';
-import { readPage } from './stretches.js';
+import type { Digest, ReadTransaction, StoredCall, OrderRange } from '../schema.js';
+import { readPage } from './ranges.js';
 
 const CALLS_PER_PAGE = 1000;
 
-/** What many calls of a stretch have in common is stored once. */
-type Kind = Omit<Measure, 'id' | 'rerunOf' | 'startedAt' | 'durationMs' | 'tokens'>;
+/** The fields that many calls of a digest share, which are stored once. */
+type SharedFields = Omit<Measure, 'id' | 'rerunOf' | 'startedAt' | 'durationMs' | 'tokens'>;
 type Row = [kind: number, id: string, startedAt: number, durationMs: number, tokens: number, rerunOf?: string];
 
-export function digestOf(stretch: Stretch, calls: StoredCall[], reviews: Map<string, Review>): Digest {
+export function digestOf(stretch: OrderRange, calls: StoredCall[], reviews: Map<string, Review>): Digest {
   const kinds = new Map<string, number>();
   const rows = calls.map((call): Row => {
     const { sessionId, server, toolName, definition, status, tokensExact } = call;
     const annotations = Object.fromEntries(declaredHints(call.annotations).map((hint) => [hint, true]));
     const { rating } = reviews.get(recordIdOf(call)) ?? {};
-    const kind: Kind = { sessionId, server, toolName, definition, status, tokensExact, annotations, rating };
+    const kind: SharedFields = { sessionId, server, toolName, definition, status, tokensExact, annotations, rating };
     const key = JSON.stringify(kind);
     const index = kinds.get(key) ?? kinds.size;
     kinds.set(key, index);
@@ -32,17 +32,23 @@ export function digestOf(stretch: Stretch, calls: StoredCall[], reviews: Map<str
   return { stretch, json: `[[${[...kinds.keys()].join()}],${JSON.stringify(rows)}]` };
 }
 
-function measuresIn({ json }: Digest): Measure[] {
-  const [kinds, rows] = JSON.parse(json) as [Kind[], Row[]];
+function metricsIn({ json }: Digest): Measure[] {
+  const [kinds, rows] = JSON.parse(json) as [SharedFields[], Row[]];
   return rows.map(([kind, id, startedAt, durationMs, tokens, rerunOf]) => {
-    const { sessionId, server, toolName, definition, status, tokensExact, annotations, rating } = kinds[kind] as Kind;
+    const { sessionId, server, toolName, definition, status, tokensExact, annotations, rating } = kinds[
+      kind
+    ] as SharedFields;
     const own = { id, rerunOf, startedAt, durationMs, tokens };
     return Object.assign(own, { sessionId, server, toolName, definition, status, tokensExact, annotations, rating });
   });
 }
 
-/** Those of `calls` that pass. A call that was read as it is stored gets its rating first. */
-async function passing(tx: Reading, calls: (Measure | StoredCall)[], filter: CallFilter): Promise<Measure[]> {
+/** Filters calls. A digest has its calls' ratings; those of other calls are looked up. */
+async function filterCalls(
+  tx: ReadTransaction,
+  calls: (Measure | StoredCall)[],
+  filter: CallFilter,
+): Promise<Measure[]> {
   const stored = filter.rating ? calls.filter((call) => 'order' in call) : [];
   const [hidden, reviews] = await Promise.all([hiddenIds(tx), reviewsOf(tx, stored)]);
   const matches = matchesFacets(filter);
@@ -52,7 +58,7 @@ async function passing(tx: Reading, calls: (Measure | StoredCall)[], filter: Cal
   });
 }
 
-export async function measures(db: Database, filter: CallFilter): Promise<Measure[]> {
+export async function readMetrics(db: Database, filter: CallFilter): Promise<Measure[]> {
   const { session } = filter;
   if (session) {
     const ofSmallSession = await db.read(async (tx) => {
@@ -60,21 +66,21 @@ export async function measures(db: Database, filter: CallFilter): Promise<Measur
         .objectStore('calls')
         .index('session')
         .getAll(startingWith(session), CALLS_PER_PAGE * 2);
-      return calls.length < CALLS_PER_PAGE * 2 ? passing(tx, calls, filter) : undefined;
+      return calls.length < CALLS_PER_PAGE * 2 ? filterCalls(tx, calls, filter) : undefined;
     });
     if (ofSmallSession) return ofSmallSession;
   }
   const [from, to] = spanOf(filter);
   const pages: Measure[][] = [];
-  const read = async (tx: Reading, after: number): Promise<number | undefined> => {
+  const read = async (tx: ReadTransaction, after: number): Promise<number | undefined> => {
     const found: Measure[][] = [];
     const next = await readPage<Digest>(tx, [after, -from], {
-      briefs: (range, count) => tx.objectStore('digests').getAll(range, count),
-      onBrief: (digest) => found.push(measuresIn(digest)) > 0,
+      summaries: (range, count) => tx.objectStore('digests').getAll(range, count),
+      onSummary: (digest) => found.push(metricsIn(digest)) > 0,
       onCalls: (calls) => found.push(calls),
       callsPerPage: CALLS_PER_PAGE,
     });
-    pages.push(await passing(tx, ([] as Measure[]).concat(...found), filter));
+    pages.push(await filterCalls(tx, ([] as Measure[]).concat(...found), filter));
     return next;
   };
   for (let after: number | undefined = -to; after !== undefined;) {

@@ -3,8 +3,8 @@ import { basisOf, callOfRerun, type PrivateRecord } from '../../../project/recor
 import type { Ledger } from '../ledger.js';
 import { callsOfRecord, withBody } from '../records.js';
 
-/** Adds what the store lacks of a record that is in the records file. */
-export async function absorbPrivate(ledger: Ledger, { id, logs, rerun }: PrivateRecord): Promise<void> {
+/** Adds the logs and the private rerun that the store lacks, for a record that is in the records file. */
+export async function applyPrivate(ledger: Ledger, { id, logs, rerun }: PrivateRecord): Promise<void> {
   const { tx } = ledger;
   ledger.isUsersChange = false;
   const [row, calls] = await Promise.all([tx.objectStore('synced').get(id), callsOfRecord(tx, id)]);
@@ -18,5 +18,5 @@ export async function absorbPrivate(ledger: Ledger, { id, logs, rerun }: Private
   if (rerun?.basis !== basisOf(request, row.runId ?? id)) return;
   const known = calls.find((call) => call.id === rerun.callId);
   if (known?.setAside) await ledger.setAside(known, false);
-  else if (!known && (await ledger.putCall(callOfRerun(request, rerun)))) await ledger.boundReruns(id);
+  else if (!known && (await ledger.putCall(callOfRerun(request, rerun)))) await ledger.trimReruns(id);
 }

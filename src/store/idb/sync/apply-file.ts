@@ -2,33 +2,33 @@ import { type IgnoredFields, type IgnoreEdit, NOTHING_IGNORED } from '../../../m
 import { isAnswer, byStart } from '../../../model/records/judged.js';
 import { latestCallId } from '../../../model/records/record.js';
 import type { Review } from '../../../model/types.js';
-import type { Held, Incoming, Part } from '../../sync/sync-store.js';
-import { announce, WHILE_MARKED } from '../removal/deletions.js';
-import { absorbIgnored } from '../ignored-fields.js';
+import type { FileEntry, Incoming, RecordPart } from '../../sync/sync-store.js';
+import { touchRecord, WHILE_MARKED } from '../removal/deletions.js';
+import { applyIgnored } from '../ignored-fields.js';
 import type { Ledger } from '../ledger.js';
 import { metaOf } from '../records.js';
 import { RecordMerge } from './record-merge.js';
 import type { SyncedRow } from './rows.js';
 import { partsById } from './unsent.js';
 
-async function takeRecord(merge: RecordMerge, { record, mark }: Held): Promise<void> {
+async function applyRecord(merge: RecordMerge, { record, mark }: FileEntry): Promise<void> {
   const { ledger, row } = merge;
   const deletion = await ledger.tx.objectStore('deletions').get(row.id);
   Object.assign(row, { isInFile: true, mark });
   if (deletion) {
     if (merge.isUnsent('presence')) return;
-    // Neither the file nor a waiting change says that it is deleted, and what the agent reads must show.
+    // Neither the file nor an unsent change deletes it, and a record that the agent reads must be visible.
     if (deletion.eraseAt !== WHILE_MARKED) row.deletedAt = deletion.deletedAt;
     await ledger.removeDeletion(row.id);
-    await announce(ledger, row.id);
+    await touchRecord(ledger, row.id);
   }
   delete merge.displaced.hidden;
-  await merge.takeCalls(record);
-  await merge.takeReview(record);
+  await merge.mergeCalls(record);
+  await merge.mergeReview(record);
   row.runId = latestCallId(record);
 }
 
-async function takeAbsence(merge: RecordMerge, { deleted, unrated }: Incoming): Promise<void> {
+async function applyAbsence(merge: RecordMerge, { deleted, unrated }: Incoming): Promise<void> {
   const { ledger, row } = merge;
   const deletedAt = deleted.get(row.id);
   const deletion = await ledger.tx.objectStore('deletions').get(row.id);
@@ -38,12 +38,12 @@ async function takeAbsence(merge: RecordMerge, { deleted, unrated }: Incoming): 
   if (deletedAt === undefined) {
     if (deletion) await ledger.removeDeletion(row.id);
     delete merge.displaced.hidden;
-    await merge.takeUnrating(unrated.get(row.id));
+    await merge.applyUnrating(unrated.get(row.id));
   } else {
     await ledger.putDeletion({ id: row.id, deletedAt, eraseAt: WHILE_MARKED, shared: 1 });
-    await merge.takeMarker(deletedAt);
+    await merge.applyDeletionMarker(deletedAt);
   }
-  await announce(ledger, row.id);
+  await touchRecord(ledger, row.id);
 }
 
 function displacedIgnored(kept: IgnoreEdit[], before: IgnoredFields, now: IgnoredFields): IgnoreEdit[] {
@@ -65,7 +65,7 @@ async function adoptVersion1(ledger: Ledger, modifiedAt = Infinity): Promise<voi
     tx.objectStore('deletions').getAll(),
     tx.objectStore('calls').index('rerunOf').getAll(),
   ]);
-  const marks: [string, Part][] = [];
+  const marks: [string, RecordPart][] = [];
   const rated = new Set(reviews.filter(({ rating }) => rating).map(({ id }) => id));
   const lastRerun = new Map(
     reruns
@@ -74,7 +74,7 @@ async function adoptVersion1(ledger: Ledger, modifiedAt = Infinity): Promise<voi
       .map(({ rerunOf, id }) => [rerunOf, id]),
   );
   const adopt = ({ id, rating, changedAt }: Review): Promise<void> => {
-    for (const [field, time] of Object.entries(changedAt)) if (time > modifiedAt) marks.push([id, field as Part]);
+    for (const [field, time] of Object.entries(changedAt)) if (time > modifiedAt) marks.push([id, field as RecordPart]);
     return ledger.putSynced({ id, isInFile: rating !== null, own: changedAt, runId: lastRerun.get(id) });
   };
   await Promise.all(reviews.map(adopt));
@@ -88,7 +88,7 @@ async function adoptVersion1(ledger: Ledger, modifiedAt = Infinity): Promise<voi
   await Promise.all(marks.map(([id, part]) => ledger.markUnsent(id, part)));
 }
 
-export async function absorb(ledger: Ledger, file: Incoming): Promise<string[]> {
+export async function applyFile(ledger: Ledger, file: Incoming): Promise<string[]> {
   const { tx } = ledger;
   const [synced, ignored = NOTHING_IGNORED] = await Promise.all([metaOf(tx, 'synced'), metaOf(tx, 'ignored')]);
   if (synced && synced.version === undefined) await adoptVersion1(ledger, file.modifiedAt);
@@ -107,17 +107,17 @@ export async function absorb(ledger: Ledger, file: Incoming): Promise<string[]> 
     ...[...file.deleted.keys()].filter((id) => !wasMarked.has(id)),
     ...marked.filter((id) => !file.deleted.has(id)),
   ]);
-  const take = async (id: string, held?: Held): Promise<void> => {
+  const take = async (id: string, fileCopy?: FileEntry): Promise<void> => {
     const row: SyncedRow = known.get(id) ?? { id, isInFile: false };
     const merge = await RecordMerge.begin(ledger, row, unsent.get(id));
-    await (held ? takeRecord(merge, held) : takeAbsence(merge, file));
+    await (fileCopy ? applyRecord(merge, fileCopy) : applyAbsence(merge, file));
     await merge.save();
   };
   await Promise.all([
-    ...changed.map(([id, held]) => take(id, held)),
+    ...changed.map(([id, fileCopy]) => take(id, fileCopy)),
     ...[...absent].filter((id) => !file.records.has(id)).map((id) => take(id)),
   ]);
-  await absorbIgnored(ledger, file.ignored);
+  await applyIgnored(ledger, file.ignored);
   const displaced = displacedIgnored(synced?.displacedIgnored ?? [], ignored.inFile, file.ignored);
   if (displaced.length || synced?.displacedIgnored?.length) ledger.change.displaced = true;
   await ledger.putMeta('synced', {
