@@ -7,8 +7,8 @@ export const features = {
   client: () => import('./transport/connection/connection.js'),
   /** The script of the worker that runs regular expressions under a time limit. */
   worker: () => import('./inspector/worker/worker-source.js'),
-  /** Comparing a rerun's output with the earlier one. */
-  comparison: () => import('./inspector/reviews/verdicts.js'),
+  /** Reruns, control runs and the judge. */
+  verdicts: () => import('./inspector/verdicts/index.js'),
   /** Reading and writing a linked project folder. */
   sync: () => import('./inspector/sync/sync-loop.js'),
   /** IndexedDB in memory, for `storage: 'memory'` and for a page that is denied storage. */

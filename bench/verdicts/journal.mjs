@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 /** Longer than the pause between two control runs, also on a busy machine. */
 const QUIET_MS = 8000;
 /** A process that has been starting or answering for this long is idle, or was killed. */
-const STALLED_MS = 90_000;
+const STALLED_MS = { start: 20_000, call: 90_000 };
 
 export class Journal {
   constructor(path) {
@@ -23,7 +23,7 @@ export class Journal {
     const since = Date.now();
     const isBusy = ({ event, time }) =>
       Date.now() - Math.max(since, time) < QUIET_MS ||
-      (['start', 'call'].includes(event) && Date.now() - time < STALLED_MS);
+      Date.now() - time < STALLED_MS[event];
     const lastOfEachProcess = () => [...new Map(this.entries().map((entry) => [entry.pid, entry])).values()];
     while (lastOfEachProcess().some(isBusy)) await sleep(500);
   }

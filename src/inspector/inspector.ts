@@ -6,7 +6,7 @@ import type { HostTransport, ServerInfo, ServerTarget } from '../transport/types
 import { sharedSymbol } from '../util/shared-symbol.js';
 import { untracked } from '../util/signals.js';
 import { features } from '../features.js';
-import { type CallOptions, callTool, rerun, type ToolCall } from './calls/execute.js';
+import { type CallOptions, callTool, type ToolCall } from './calls/execute.js';
 import { observe } from './calls/observe.js';
 import { Core } from './core.js';
 import { settingsOf } from './core-services.js';
@@ -75,9 +75,9 @@ export class Inspector {
     return callTool(this.core, call);
   }
 
-  /** Sends a record's input again. Its rating, comment and first output stay. Settles as `callTool` does. */
+  /** Sends a record's input again, and settles as `callTool` does once the verdict is known. Its rating, comment and first output stay. */
   async rerun(id: string, options: CallOptions = {}): Promise<InspectorRecord> {
-    return this.withVerdict(await rerun(this.core, id, options));
+    return this.withVerdict(await (await features.verdicts()).rerun(this.core, id, options));
   }
 
   /** A record with its latest answer. After a rerun it has `change`. Rejects when there is no such record. */
@@ -128,7 +128,7 @@ export class Inspector {
 
   private async withVerdict(record: InspectorRecord): Promise<InspectorRecord> {
     if (record.lastRunAt === null) return record;
-    return (await features.comparison()).verdictsOf(this.core).withVerdict(record);
+    return (await features.verdicts()).verdictsOf(this.core).withVerdict(record);
   }
 
   /** @internal */

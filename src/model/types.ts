@@ -108,6 +108,8 @@ export interface Call extends CallContext {
   meta?: JsonObject;
   /** A rerun that the user did not start: watching did, or an agent. */
   unasked?: true;
+  /** A rerun that went to a process of its own, and so left nothing in its session's. */
+  isApart?: true;
   /** A copy of a call that a host's source owns, so its review follows the backend's. */
   fromSource?: true;
   /** An MCP App made it. */
@@ -232,6 +234,8 @@ export interface InspectorRecord extends RecordOutput {
   judged?: JudgedOutput;
   /** After a rerun: how the latest output compares with the one that was rated, or without a rating, with the first. */
   change?: Change;
+  /** Why `change` is `unknown`. */
+  reason?: string;
   /** The record is archived, and its `change` is `changed`. */
   regressed?: true;
   /** The output that was judged good, when the record has regressed. */

@@ -49,3 +49,22 @@ export async function readEach<T>(
   }
   return { found, broken };
 }
+
+const MAX_ATTEMPTS = 20;
+
+/** Changes a file that others may write too. If one does meanwhile, it starts again from their text. */
+export async function rewriteFile(
+  files: ProjectFiles,
+  path: string,
+  change: (text: string | undefined) => string,
+): Promise<void> {
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    const versioned = await files.readVersioned?.(path);
+    const before = (versioned ? versioned.text : await files.read(path)) ?? undefined;
+    const text = change(before);
+    if (text === before) return;
+    if (!versioned || !files.writeIfUnchanged) return files.write(path, text);
+    if (await files.writeIfUnchanged(path, text, versioned.version)) return;
+  }
+  throw new Error(`${path} keeps changing, so it was not written.`);
+}

@@ -6,11 +6,18 @@ export const RESULTS_FOLDER = `${DATA_FOLDER}/results`;
 export const TRAFFIC_FOLDER = `${DATA_FOLDER}/traffic`;
 export const PROPOSALS_FOLDER = `${DATA_FOLDER}/proposals`;
 export const PRIVATE_RECORDS_FOLDER = `${DATA_FOLDER}/records`;
+export const EVIDENCE_FOLDER = `${DATA_FOLDER}/evidence`;
 /** The ignore file beside the records file. */
 export const RECORDS_IGNORE_PATH = '.vscode/.gitignore';
 
 /** Each of these has an ignore file of its own. */
-const PRIVATE_FOLDERS = [RESULTS_FOLDER, TRAFFIC_FOLDER, PROPOSALS_FOLDER, PRIVATE_RECORDS_FOLDER] as const;
+const PRIVATE_FOLDERS = [
+  RESULTS_FOLDER,
+  TRAFFIC_FOLDER,
+  PROPOSALS_FOLDER,
+  PRIVATE_RECORDS_FOLDER,
+  EVIDENCE_FOLDER,
+] as const;
 export type PrivateFolder = (typeof PRIVATE_FOLDERS)[number];
 
 export const ignorePathOf = (folder: PrivateFolder): string => `${folder}/.gitignore`;
@@ -19,10 +26,10 @@ export const ignorePathOf = (folder: PrivateFolder): string => `${folder}/.gitig
 const NAME = String.raw`[^./\\:\p{Cc}][^/\\:\p{Cc}]*`;
 const DATA = String.raw`\.mcp-inspector`;
 const FILES = new RegExp(
-  String.raw`^${DATA}/((tests|proposals|records)/${NAME}\.json|results/${NAME}/${NAME}\.json|traffic/${NAME}\.jsonl)$`,
+  String.raw`^${DATA}/((tests|proposals|records|evidence)/${NAME}\.json|results/${NAME}/${NAME}\.json|traffic/${NAME}\.jsonl)$`,
   'u',
 );
-const FOLDERS = new RegExp(`^${DATA}/(tests|proposals|records|results(/${NAME})?|traffic)$`, 'u');
+const FOLDERS = new RegExp(`^${DATA}/(tests|proposals|records|evidence|results(/${NAME})?|traffic)$`, 'u');
 
 /** The only files that a page may reach through a host. */
 export function isInspectorFile(path: string): boolean {

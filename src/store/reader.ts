@@ -20,6 +20,8 @@ export interface Change {
   deletions?: boolean;
   /** The link to the project folder changed. */
   project?: boolean;
+  /** More is known about the calls of `records`. */
+  evidence?: boolean;
   /** A field was ignored, or no longer is. */
   ignored?: boolean;
   /** The list of values that outside edits of the records file displaced has changed. */

@@ -12,6 +12,7 @@ import type {
 import type { TrafficPositions } from '../project/traffic/reader.js';
 import type { KnownToolsStore } from './known-tools.js';
 import type { StoreReader } from './reader.js';
+import type { Evidence } from '../model/compare/evidence.js';
 import type { IgnoreEdit } from '../model/compare/ignored.js';
 import type { SyncStore } from './sync/sync-store.js';
 
@@ -83,6 +84,12 @@ export interface ReviewStore {
   ignoreField(edit: IgnoreEdit): Promise<void>;
 }
 
+/** What verdicts rest on, by call id. */
+export interface EvidenceStore {
+  evidence(callIds: string[]): Promise<Map<string, Evidence>>;
+  saveEvidence(byCall: ReadonlyMap<string, Evidence>): Promise<void>;
+}
+
 export interface RemovalStore {
   /** Hides records until `eraseAt`. The deletion is stored, so it holds even if the tab closes first. */
   hide(ids: string[], eraseAt: number): Promise<void>;
@@ -127,7 +134,7 @@ export interface StoreLocks {
 
 /** One named history, shared by every tab of an origin. Unless it says otherwise, a write saves all or nothing. */
 export interface Store
-  extends StoreReader, SessionStore, ReviewStore, RemovalStore, MetricsStore, ProjectStore, StoreLocks {
+  extends StoreReader, SessionStore, ReviewStore, EvidenceStore, RemovalStore, MetricsStore, ProjectStore, StoreLocks {
   /** Cached tool lists. */
   readonly knownTools: KnownToolsStore;
 }

@@ -169,7 +169,7 @@ describe('erase', () => {
       for (const kind of ['draft', 'result']) await shows(page, `private ${kind}`);
       await inspector.erase();
       await shows(page, 'No calls yet');
-      await shows(page, 'Execute');
+      await eventually(() => expect(textOf(page)).to.contain('Execute').and.not.contain('private'));
       dispatchEvent(new Event('pagehide'));
       expect(textOf(page) + webStorage()).not.to.contain('private');
       expect(await storeOf(other).sessions()).to.deep.equal([]);

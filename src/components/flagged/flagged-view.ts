@@ -21,7 +21,7 @@ import { keepFocus } from '../history/keep-focus.js';
 import '../history/record/record-row.js';
 import { Reordering, STOPS } from '../history/reordering.js';
 import { undoBanners } from '../history/undo-banners.js';
-import '../widgets/changes/ignored-fields.js';
+import '../widgets/changes/rules.js';
 import { icon } from '../widgets/icons.js';
 import '../widgets/job-report.js';
 import { cannotRead } from '../widgets/cannot-read.js';
@@ -63,7 +63,7 @@ export class FlaggedView extends InspectorElement {
       .line > .toggle:first-child {
         padding-inline-start: 26px;
       }
-      .records > mcpi-ignored-fields {
+      .records > mcpi-rules {
         padding: 4px 8px;
       }
       @container (width < 440px) {
@@ -130,7 +130,7 @@ export class FlaggedView extends InspectorElement {
       ${job ? html`<mcpi-job-report .job=${job} .omitsChanges=${true} @mcpi-close=${refocus}></mcpi-job-report>` : nothing}
       <div class="records">
         ${this.renderRecords([...regressed, ...byTool(flagged)])}
-        <mcpi-ignored-fields @mcpi-close=${refocus}></mcpi-ignored-fields>
+        <mcpi-rules @mcpi-close=${refocus}></mcpi-rules>
       </div>
       ${undoBanners(this.use(reviewingOf).undoable, this.renderRoot, ({ undo }) => this.attempt(undo))}`;
   }

@@ -214,7 +214,11 @@ export const historyStyles = css`
     border-radius: 9px;
     color: var(--_accent);
   }
-  .verdict.unchanged {
+  .verdict.unknown {
+    border-style: dashed;
+    color: var(--_warning);
+  }
+  .verdict:is(.same, .volatile, .checking) {
     border-color: transparent;
     color: var(--_muted);
   }

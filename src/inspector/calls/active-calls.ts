@@ -26,6 +26,8 @@ export interface ActiveCall {
 export class ActiveCalls {
   /** Replaced whenever one of them changes. */
   @tracked active: ActiveCall[] = [];
+  /** The ids of the records that are being rerun, from their setup to their verdict. */
+  @tracked rerunning: ReadonlySet<string> = new Set();
   @tracked private latest = new Map<string, ActiveCall>();
   /** Each call's position in the order of requests, which is not the order in which they end. */
   private readonly positions = new WeakMap<ActiveCall, number>();

@@ -2,11 +2,12 @@ import { buildCall } from '../../model/calls/call.js';
 import { newId } from '../../util/ids.js';
 import { parseArguments } from '../../util/json/syntax.js';
 import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
+import { isReadOnly } from '../../model/definitions/hints.js';
 import { definitionOf } from '../../model/definitions/stored-definition.js';
 import { buildRecord } from '../../model/records/record.js';
 import type { CallTrigger } from '../../model/calls/telemetry.js';
 import type { CallStart, CallWithBody, InspectorRecord, Outcome, Tool } from '../../model/types.js';
-import { noSuchRecord, requireBody } from '../../store/reader.js';
+import type { Connection } from '../../transport/connection/connection.js';
 import type { Core } from '../core.js';
 import { serversOf } from '../servers/servers.js';
 import { service } from '../service.js';
@@ -15,6 +16,9 @@ import { askHost } from './ask-host.js';
 import type { LiveConnection, Server } from '../servers/server.js';
 import { untilAborted } from '../../util/async.js';
 
+const MAX_UNSAFE_CALLS = 1000;
+const LONGEST_UNSAFE_INPUT = 10_000;
+
 export interface CallOptions {
   /** Aborting cancels the call. */
   signal?: AbortSignal;
@@ -22,6 +26,10 @@ export interface CallOptions {
   timeoutMs?: number;
   /** @internal The user did not start it. */
   unasked?: true;
+  /** @internal The user has confirmed a replay of the record's setup, which may write. */
+  withSetup?: boolean;
+  /** @internal The user says that the record's call only reads, so that it may be sent again this once. */
+  onlyReads?: boolean;
 }
 
 export interface ToolCall extends CallOptions {
@@ -46,6 +54,8 @@ interface Execution extends CallOptions, PanelOptions {
   input: string;
   trigger: CallTrigger;
   rerunOf?: { id: string; after: number };
+  /** In place of the server's own connection. */
+  via?: Connection;
 }
 
 /** Ends the current task, where the browser can. Each pass over a large result then has a task of its own. */
@@ -101,12 +111,19 @@ export async function execute(core: Core, execution: Execution): Promise<CallWit
   let result: CallWithBody | undefined;
   calls.add(active);
   try {
-    const [{ connection, session }, definition] = await prepare(core, execution, args, signal);
+    const [live, definition] = await prepare(core, execution, args, signal);
+    const [{ session, unsafeCalls }, { via, via: connection = live.connection }] = [live, execution];
+    if (!via && !isReadOnly(definition.annotations)) {
+      // Past the limit, only a rule for any input vouches for the tool.
+      const isKept = unsafeCalls.size < MAX_UNSAFE_CALLS && input.length < LONGEST_UNSAFE_INPUT;
+      unsafeCalls.set(isKept ? `${toolName} ${input}` : toolName, { tool: toolName, input: isKept ? args : undefined });
+    }
     const start: CallStart = {
       id,
       rerunOf: rerunOf?.id,
       ...(execution.unasked && { unasked: true }),
       ...(trigger === 'app' && { fromApp: true }),
+      ...(via && { isApart: true }),
       sessionId: session.id,
       server: server.name,
       toolName,
@@ -174,31 +191,4 @@ export async function callTool(core: Core, request: ToolCall): Promise<Inspector
   const result = await send(core, request);
   await letPageRespond();
   return buildRecord(result, result, undefined, 0);
-}
-
-export async function rerun(core: Core, id: string, options: CallOptions): Promise<InspectorRecord> {
-  const { store, report } = core;
-  await core.source?.copyToStore(id);
-  const [summary] = await store.summaries([id]);
-  if (!summary) throw noSuchRecord(id);
-  const { latest, review } = summary;
-  const first = await requireBody(store, id);
-  const { toolName } = first.call;
-  const server = serversOf(core).requireRoute(first.call.server, [toolName]);
-  const rerunOf = { id, after: latest.startedAt };
-  const result = await execute(core, {
-    ...options,
-    server,
-    toolName,
-    input: first.body.input,
-    rerunOf,
-    trigger: 'rerun',
-  });
-  try {
-    return await store.record(id, result.call.id);
-  } catch (error) {
-    // The record was deleted meanwhile, or the store failed. The call happened, so the caller gets it.
-    report(error);
-    return buildRecord(first, result, review, 0);
-  }
 }

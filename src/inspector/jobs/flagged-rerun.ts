@@ -1,25 +1,20 @@
 import { messageOf } from '../../util/errors.js';
 import { plural } from '../../util/format.js';
+import { isOther } from '../../model/compare/difference.js';
 import { standInNote } from '../../model/policy/stand-in.js';
 import type { RecordSummary } from '../../model/types.js';
-import { activeCallsOf } from '../calls/active-calls.js';
-import { rerun } from '../calls/execute.js';
 import type { Core } from '../core.js';
 import { policyOf } from '../policy/project-policy.js';
 import { rerunsOf } from '../policy/reruns.js';
-import { type Brief, verdictsOf } from '../reviews/verdicts.js';
+import { activeCallsOf } from '../calls/active-calls.js';
+import { rerun } from '../verdicts/rerun.js';
+import { type Brief, verdictsOf } from '../verdicts/verdicts.js';
 import { hasCalls, isOutdated, until } from '../servers/restart.js';
 import type { Server } from '../servers/server.js';
 import { serversOf } from '../servers/servers.js';
 import { Job } from './job.js';
 
-function timingNote(changed: (Brief | undefined)[]): string {
-  const timings = changed.flatMap((brief) => brief?.timing ?? []);
-  if (!timings.length) return '';
-  const which =
-    changed.length === 1 ? 'It differs' : `${timings.length} of them differ${timings.length === 1 ? 's' : ''}`;
-  return ` ${which} only in ${[...new Set(timings)].join(' or ')}, which looks like a timing.`;
-}
+const WORDS = { same: 'Unchanged', volatile: 'Unchanged', changed: 'Changed', unknown: 'Unknown' };
 
 export const labelOf = ({ first }: RecordSummary): string => `${first.toolName} ${first.inputPreview}`;
 
@@ -28,7 +23,7 @@ export class FlaggedRerun extends Job {
   readonly kind = 'rerun';
   protected readonly unasked?: true;
   /** Each gives a verdict as it is now, since the user may ignore a field while the report shows. */
-  private readonly verdicts: (() => Brief | undefined)[] = [];
+  protected readonly verdicts = new Map<RecordSummary, () => Brief | undefined>();
   /** How many records it tried to rerun. */
   protected sent = 0;
   private readonly down = new Set<Server>();
@@ -108,16 +103,16 @@ export class FlaggedRerun extends Job {
   protected summary(): string {
     const total = this.sent;
     if (!total) return 'Nothing is flagged. Mark a call Bad to flag it.';
-    const briefs = this.verdicts.map((verdict) => verdict());
-    const changed = briefs.filter((brief) => brief?.change === 'changed');
-    const unjudged = briefs.filter((brief) => !brief).length;
-    const unsent = total - briefs.length;
+    const briefs = [...this.verdicts.values()].map((verdict) => verdict());
+    const count = (...changes: (string | undefined)[]): number =>
+      briefs.filter((brief) => changes.includes(brief?.change)).length;
     const counts = [
-      `${plural(changed.length, 'output')} changed, ${briefs.length - changed.length - unjudged} did not`,
-      unjudged && `${unjudged} had no earlier output`,
-      unsent && `${unsent} not sent`,
+      `${plural(count('changed'), 'output')} changed, ${count('same', 'volatile')} did not`,
+      count('unknown') && `${count('unknown')} unknown`,
+      count(undefined) && `${count(undefined)} had no earlier output`,
+      total > briefs.length && `${total - briefs.length} not sent`,
     ];
-    return `${counts.filter(Boolean).join(', ')}.${timingNote(changed)}`;
+    return `${counts.filter(Boolean).join(', ')}.`;
   }
 
   private async rerun(flag: RecordSummary, label: string): Promise<void> {
@@ -130,7 +125,7 @@ export class FlaggedRerun extends Job {
     if (this.down.has(server)) throw new Error(`${name} is not running, so the record keeps its last answer.`);
     if (first.server && first.server !== name) this.found({ text: `${standInNote(first.server, name)} ${label}` });
     await this.approve(flag, server);
-    if (activeCallsOf(core).active.some(({ recordId }) => recordId === id)) throw new Error('It is running already.');
+    if (activeCallsOf(core).rerunning.has(id)) throw new Error('It is running already.');
     const after = await rerun(core, id, { signal, unasked: this.unasked });
     // A cancelled call gave no output to compare. Cancelling this call alone, from its row, ends the job too.
     if (after.status === 'cancelled') this.cancel();
@@ -139,12 +134,13 @@ export class FlaggedRerun extends Job {
     const verdicts = verdictsOf(core);
     const brief = record && (await verdicts.briefOn(record));
     const verdict = (): Brief | undefined => (record && verdicts.knownBrief(record)) ?? brief;
-    this.verdicts.push(verdict);
-    if (brief?.change !== 'changed') return;
+    this.verdicts.set(flag, verdict);
+    if (!isOther(brief)) return;
     this.found({
       record,
       get text() {
-        return `${verdict()?.change === 'changed' ? 'Changed' : 'Unchanged'}: ${label}`;
+        const { change = 'same', regressed } = verdict() ?? {};
+        return `${regressed ? 'Regressed' : WORDS[change]}: ${label}`;
       },
     });
   }

@@ -1,11 +1,10 @@
-import { type RunOptions, runTest, type TestHost } from '../../model/saved-tests/runner.js';
+import { type RunOptions, runTest } from '../../model/saved-tests/runner.js';
 import type { IntendedCall } from '../../model/policy/permission.js';
 import { callsIn, foreseenInput, planTest } from '../../model/saved-tests/plan.js';
 import type { Test, TestRun } from '../../model/saved-tests/types.js';
 import type { Core } from '../core.js';
 import type { Server } from '../servers/server.js';
 import { serversOf } from '../servers/servers.js';
-import { runInWorker } from '../worker/run-in-worker.js';
 import type { SavedTests } from './saved-tests.js';
 import { TestServers } from './test-servers.js';
 import { untilAborted } from '../../util/async.js';
@@ -39,14 +38,11 @@ export async function runSavedTest(
 ): Promise<TestRun> {
   const loadTest = loaderOf(tests);
   const test = await loadTest(id);
-  const servers = new TestServers(core, Boolean(test.roots), options.signal);
-  const host: TestHost = {
-    openServer: (...server) => untilAborted(servers.open(...server), options.signal),
-    loadTest,
-    stoppable: runInWorker,
-    projectUri: tests.library.projectUri,
-    variables: tests.library.secrets?.variables,
-  };
+  // A server that has the panel's roots may never ask again.
+  const needsOwn = ({ isRestartable, target }: Server): boolean =>
+    isRestartable || (Boolean(test.roots) && !target.transport);
+  const servers = new TestServers(core, needsOwn, options.signal);
+  const host = { ...servers.host, loadTest };
   try {
     const run = await runTest({ id, test }, host, options);
     await tests.library.addRun(id, run);

@@ -1,31 +1,31 @@
-import { type Output, outputOf } from '../../model/calls/content.js';
-import { maySend } from '../../model/policy/permission.js';
-import type { Policy } from '../../model/policy/policy.js';
-import { judgedCallOf, outputOfCall } from '../../model/records/record.js';
-import {
-  hasAnswer,
-  type ProposedTest,
-  proposeTest,
-  type RecordedCall,
-} from '../../model/saved-tests/propose/proposal.js';
-import { RunQuestions, StepQuestions } from '../../model/saved-tests/questions.js';
+import { pauseAfter } from '../../model/compare/controls.js';
+import type { RecordedStep } from '../../model/compare/evidence.js';
+import { CONFIRMING_RUNS } from '../../model/compare/judge.js';
+import { stepOf } from '../../model/compare/verdict.js';
+import { type ProposedTest, proposeTest, type RecordedCall } from '../../model/saved-tests/propose/proposal.js';
+import { sampleOfStep } from '../../model/saved-tests/propose/sample.js';
 import { inputSecrets } from '../../model/saved-tests/secrets/test-secrets.js';
 import { withoutSecrets } from '../../model/saved-tests/secrets/without-secrets.js';
 import type { CallStep } from '../../model/saved-tests/types.js';
 import { outputSecrets, unnamedSecrets } from '../../model/secrets/find-secrets.js';
 import type { RecordSummary } from '../../model/types.js';
-import { parseArguments } from '../../util/json/syntax.js';
 import { requireBody } from '../../store/reader.js';
+import { messageOf } from '../../util/errors.js';
+import { parseArguments } from '../../util/json/syntax.js';
 import type { Core } from '../core.js';
-import { hostAllows } from '../calls/ask-host.js';
 import { policyOf } from '../policy/project-policy.js';
 import { serversOf } from '../servers/servers.js';
 import { syncOf } from '../sync/sync.js';
-
-const SECOND_CALL_LIMIT_MS = 15_000;
+import { evidenceOf } from '../verdicts/evidence.js';
+import { PageRuns } from '../verdicts/page-runs.js';
+import { verdictsOf } from '../verdicts/verdicts.js';
 
 /** `secrets` go to the library with the finished test. */
 export type Proposal = ProposedTest & { secrets: string[] };
+
+type Loaded = RecordedCall & { secrets: string[]; step: RecordedStep };
+
+const UNMEASURED = 'So a fresh id is expected as it is now: put <any> in its place.';
 
 /** Makes tests from the calls in the history. */
 export class TestProposer {
@@ -37,15 +37,7 @@ export class TestProposer {
       (a, b) => a.first.startedAt - b.first.startedAt || a.latest.startedAt - b.latest.startedAt,
     );
     const calls = await Promise.all(ordered.map((row) => this.load(row)));
-    const policy = await policyOf(this.core).read();
-    const notes: string[] = [];
-    // Before a step that writes, the server was not as it is now.
-    for (const call of [...calls].reverse()) {
-      if (!this.onlyReads(policy, call)) break;
-      if ((call.record.rating === 'bad' && !call.flagged) || !hasAnswer(call.record)) continue;
-      call.second = await this.callAgain(call, signal);
-      if (!call.second) notes.push(`${call.record.toolName} gave no second answer to compare, so check what may vary.`);
-    }
+    const notes = await this.takeControls(calls, signal);
     const { uri, secrets: host } = syncOf(this.core).files ?? {};
     const secrets = [
       ...calls.flatMap(({ secrets }) => secrets),
@@ -54,7 +46,12 @@ export class TestProposer {
         host,
       )),
       ...(await outputSecrets(
-        calls.map(({ record, second }) => [record.output, record.structuredContent, record.error, second]),
+        calls.map(({ record, controls = [] }) => [
+          record.output,
+          record.structuredContent,
+          record.error,
+          controls.map(({ output }) => output),
+        ]),
         host,
       )),
     ];
@@ -70,51 +67,59 @@ export class TestProposer {
     };
   }
 
-  /** Both when it was recorded and, if its server is connected, now. */
-  private onlyReads(policy: Policy, { record }: RecordedCall): boolean {
-    const { toolName: tool, annotations } = record;
-    const now = serversOf(this.core).forCall(record)?.destination;
-    const server = { name: now?.name ?? record.server, tools: [{ name: tool, annotations }, ...(now?.tools ?? [])] };
-    return maySend(policy, 'automatic', { server, tool, input: parseArguments(record.input) });
+  /** Runs the whole scenario twice, outside the history. Resolves with a note if it cannot. */
+  private async takeControls(calls: Loaded[], signal: AbortSignal): Promise<string[]> {
+    const [first] = calls;
+    const server = first && serversOf(this.core).forCall(first.record);
+    if (!server?.live) return [`Its server is not connected, so nothing shows what varies. ${UNMEASURED}`];
+    const runs = new PageRuns(this.core, server, await policyOf(this.core).read(), signal);
+    const steps = calls.map(({ step }) => step);
+    const refused = steps.find((step) => !runs.mayRepeat(step));
+    if (refused)
+      return [`${refused.call.toolName} may write, so it was not sent again to see what varies. ${UNMEASURED}`];
+    try {
+      const answers = [await runs.run(steps)];
+      while (answers.length < CONFIRMING_RUNS) {
+        await pauseAfter(Date.now(), signal);
+        answers.push(await runs.run(steps));
+      }
+      for (const [index, call] of calls.entries())
+        call.controls = answers.map((run) => sampleOfStep(run[index] as RecordedStep));
+      return [];
+    } catch (error) {
+      signal.throwIfAborted();
+      return [`A control run failed. ${messageOf(error)} ${UNMEASURED}`];
+    }
   }
 
-  private async load({ id, latest }: RecordSummary): Promise<RecordedCall & { secrets: string[] }> {
-    const { reader } = this.core;
-    const [record, call] = await Promise.all([reader.record(id, latest.id), requireBody(reader, latest.id)]);
-    const judged = record.rating === 'bad' ? judgedCallOf(await reader.record(id)) : undefined;
-    const flagged = judged && judged.call.startedAt < latest.startedAt ? outputOfCall(judged) : undefined;
+  private async load(row: RecordSummary): Promise<Loaded> {
+    const { core } = this;
+    const { reader } = core;
+    const { id, latest } = row;
+    const [listedRecord, call, evidence] = await Promise.all([
+      reader.record(id, latest.id),
+      requireBody(reader, latest.id),
+      evidenceOf(core).read(row),
+    ]);
+    const step = stepOf(call, evidence.get(latest.id));
+    const record = { ...listedRecord, input: step.body.input };
     const { replies } = call.body;
     const [stored] = latest.definition ? await reader.definitions(latest.definition) : [];
-    const listed = serversOf(this.core)
-      .forCall(record)
-      ?.tools.value.items.find(({ name }) => name === record.toolName);
+    const server = serversOf(core).forCall(record);
+    const listed = server?.tools.value.items.find(({ name }) => name === record.toolName);
     const given = [stored, listed].flatMap((tool) =>
       inputSecrets(parseArguments(record.input), replies?.answers ?? [], tool),
     );
-    return { record, replies, flagged, secrets: [...given, ...(replies?.secrets ?? [])] };
-  }
-
-  /** It is no call of the user's, so it stays out of the history. */
-  private async callAgain({ record, replies }: RecordedCall, signal: AbortSignal): Promise<Output | undefined> {
-    const server = serversOf(this.core).forCall(record);
-    const tool = server?.tools.value.items.find(({ name }) => name === record.toolName);
-    const connection = server?.live?.connection;
-    if (!connection || !tool) return undefined;
-    // A host refuses by throwing too, and a test can be made without this call.
-    const isAllowed = await hostAllows(this.core, server.name, tool.name, parseArguments(record.input)).catch(
-      () => false,
-    );
-    if (!isAllowed) return undefined;
-    const questions = new RunQuestions();
-    questions.offer(replies?.roots ?? undefined);
-    questions.step = new StepQuestions(replies?.answers ?? []);
-    const options = {
-      signal: AbortSignal.any([signal, questions.step.signal, AbortSignal.timeout(SECOND_CALL_LIMIT_MS)]),
+    const verdicts = verdictsOf(core);
+    return {
+      record,
+      replies,
+      step,
+      runStartedAt:
+        step.run?.startedAt ?? (server?.live?.session.id === latest.sessionId ? server?.live?.openedAt : undefined),
+      isFixed: record.rating === 'bad' && (await verdicts.briefOn(row))?.change === 'changed',
+      rules: await verdicts.rulesOf(row),
+      secrets: [...given, ...(replies?.secrets ?? [])],
     };
-    const outcome = await server.replies.answering(questions.ask, () =>
-      connection.callTool(tool, parseArguments(record.input), options),
-    );
-    const isAlike = outcome.status === record.status && outcome.failure === record.failure;
-    return isAlike ? { ...outputOf(outcome.result), error: outcome.error } : undefined;
   }
 }

@@ -1,46 +1,93 @@
+import { features } from '../../features.js';
 import { canBeScratch } from '../../model/policy/permission.js';
 import { standInNote } from '../../model/policy/stand-in.js';
 import type { Answerer } from '../../model/saved-tests/questions.js';
 import type { TestServer } from '../../model/saved-tests/run-step.js';
+import type { TestHost } from '../../model/saved-tests/runner.js';
 import type { Outcome, Tool } from '../../model/types.js';
 import type { Connection } from '../../transport/connection/connection.js';
+import type { ConnectionHooks } from '../../transport/types.js';
+import { untilAborted } from '../../util/async.js';
 import { askHost } from '../calls/ask-host.js';
 import type { Core } from '../core.js';
-import { runInWorker } from '../worker/run-in-worker.js';
 import type { Server } from '../servers/server.js';
 import { serversOf } from '../servers/servers.js';
-import { features } from '../../features.js';
+import { syncOf } from '../sync/sync.js';
+import { runInWorker } from '../worker/run-in-worker.js';
 
-/** The page's servers, as one run of a test reaches them. */
+type Ask = NonNullable<ConnectionHooks['onRequest']>;
+
+interface Opened {
+  connection: Connection;
+  openedAt: number;
+}
+
+/** The page's servers, as one run of a test or of a replay reaches them. */
 export class TestServers {
-  private readonly own = new Map<Server, Connection>();
+  /** Why a connection of its own could not be made. */
+  failure?: unknown;
+  private readonly own = new Map<Server, Opened>();
+  private readonly answerers = new Map<Server, Ask>();
 
-  /** @param hasRoots A server that has the panel's roots may never ask again, so such a test needs a new connection. */
+  /** @param needsOwn Tells the servers that get a new process or connection. The others are called on the page's. */
   constructor(
     private readonly core: Core,
-    private readonly hasRoots: boolean,
+    private readonly needsOwn: (server: Server) => boolean,
     private readonly signal: AbortSignal,
   ) {}
 
-  /** A stdio server gets a process of its own, so that the run tests the code as it is now. */
-  async open(name: string | undefined, toolNames: string[], ask: Answerer): Promise<TestServer> {
-    const { core, own, signal } = this;
-    const servers = serversOf(core);
-    const server = servers.requireRoute(name, toolNames);
-    const needsOwn = server.isRestartable || (this.hasRoots && !server.target.transport && !server.missingSecrets);
-    if (needsOwn && !own.has(server)) {
+  /** Without `loadTest`, a test can run no other. */
+  get host(): TestHost {
+    const { uri: projectUri, secrets } = syncOf(this.core).files ?? {};
+    return {
+      openServer: (...wanted) => untilAborted(this.open(...wanted), this.signal),
+      loadTest: (id) => Promise.reject(new Error(`Test not found: ${id}`)),
+      stoppable: runInWorker,
+      projectUri,
+      variables: secrets?.variables,
+    };
+  }
+
+  /** Lets the user answer the server from here on. `via` is the connection, unless that is the page's. */
+  async handOver(server: Server): Promise<Pick<TestServer, 'openedAt' | 'runDir'> & { via?: Connection }> {
+    const { connection, openedAt } = await this.connect(server, (request) => server.ask(request));
+    return { openedAt, runDir: connection.runDir, via: this.own.get(server)?.connection };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.own.values()].map(({ connection }) => connection.close()));
+  }
+
+  private async connect(server: Server, ask: Ask): Promise<Opened> {
+    const { own, answerers, signal } = this;
+    answerers.set(server, ask);
+    if (!this.needsOwn(server) || server.missingSecrets) return server.ready();
+    if (!own.has(server)) {
       const { Connection } = await features.client();
-      const hooks = { signal, onRequest: ask, onLost: () => own.delete(server), stoppable: runInWorker };
-      own.set(server, await Connection.open(server.target, hooks));
+      const onRequest: Ask = (request) => (answerers.get(server) ?? ask)(request);
+      const hooks = { signal, onRequest, onLost: () => own.delete(server), stoppable: runInWorker };
+      const openedAt = Date.now();
+      const connection = await Connection.open(server.target, hooks).catch((error: unknown) =>
+        Promise.reject((this.failure = error)),
+      );
+      own.set(server, { connection, openedAt });
     }
-    const connection = own.get(server) ?? (await server.ready()).connection;
+    return own.get(server) as Opened;
+  }
+
+  private async open(name: string | undefined, toolNames: string[], ask: Answerer): Promise<TestServer> {
+    const { core, own } = this;
+    const server = serversOf(core).requireRoute(name, toolNames);
+    const { connection, openedAt } = await this.connect(server, ask);
     const { items } = await connection.list<Tool>('tools');
     const used = server.target.name ?? connection.info.name ?? server.name;
     const isOther = name !== undefined && name !== used && name !== server.name;
     return {
       name: isOther ? used : (name ?? used),
-      canBeScratch: canBeScratch(server.target.hosted, used),
+      canBeScratch: own.has(server) && canBeScratch(server.target.hosted, used),
       tools: items,
+      openedAt,
+      runDir: connection.runDir,
       note: isOther ? standInNote(name, used) : undefined,
       callTool: async (tool, input, options) => {
         await askHost(core, server.name, tool.name, input);
@@ -48,9 +95,5 @@ export class TestServers {
         return own.has(server) ? call() : server.replies.answering(ask, call);
       },
     };
-  }
-
-  async close(): Promise<void> {
-    await Promise.all([...this.own.values()].map((connection) => connection.close()));
   }
 }

@@ -1,11 +1,12 @@
 import { hasEnded } from '../../model/calls/outcome.js';
+import { isOther } from '../../model/compare/difference.js';
 import { priorities } from '../../model/records/ranking.js';
 import type { RecordSummary, Review } from '../../model/types.js';
 import type { Change } from '../../store/reader.js';
 import { tracked } from '../../util/signals.js';
 import { service } from '../service.js';
 import { LiveQuery } from '../history/live-query.js';
-import type { Verdicts } from './verdicts.js';
+import type { Verdicts } from '../verdicts/verdicts.js';
 import { compare } from '../../util/compare.js';
 import { baselineIdOf } from '../../model/records/judged.js';
 import { features } from '../../features.js';
@@ -40,7 +41,7 @@ class FlaggedRecords extends LiveQuery {
   hasChanged(id: string): boolean {
     if (this.regressed.some((record) => record.id === id)) return true;
     const flag = this.flagged.find((record) => record.id === id);
-    return flag !== undefined && isRerun(flag) && this.loadedVerdicts?.knownBrief(flag)?.change === 'changed';
+    return flag !== undefined && isRerun(flag) && isOther(this.loadedVerdicts?.knownBrief(flag));
   }
 
   protected override concerns({ rated, reviewed, deletions, records }: Change): boolean {
@@ -79,12 +80,15 @@ class FlaggedRecords extends LiveQuery {
   private async hasRegressed(record: Rated): Promise<boolean> {
     const { id, latest, review } = record;
     if (review.rating !== 'good' || !isRerun(record)) return false;
-    if (!hasEnded(latest)) return this.regressed.some((other) => other.id === id);
-    return (await (await this.verdicts()).briefOn(record))?.regressed ?? false;
+    const verdicts = await this.verdicts();
+    const brief = hasEnded(latest) ? await verdicts.briefOn(record) : undefined;
+    // It stays as it was until the verdict is settled.
+    if (!hasEnded(latest) || verdicts.isChecking(id, brief)) return this.regressed.some((other) => other.id === id);
+    return brief?.regressed ?? false;
   }
 
   private async verdicts(): Promise<Verdicts> {
-    return (await features.comparison()).verdictsOf(this.core);
+    return (await features.verdicts()).verdictsOf(this.core);
   }
 }
 

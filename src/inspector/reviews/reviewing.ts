@@ -5,6 +5,7 @@ import { baselineIdOf } from '../../model/records/judged.js';
 import type { Call, CallWithBody, InspectorRecord, Rating, RecordSummary, Review } from '../../model/types.js';
 import { requireBody } from '../../store/reader.js';
 import type { ReviewStore } from '../../store/store.js';
+import { isOther } from '../../model/compare/difference.js';
 import type { Core } from '../core.js';
 import { activeCallsOf } from '../calls/active-calls.js';
 import { telemetryOf } from '../core-services.js';
@@ -58,6 +59,12 @@ export class Reviewing {
     this.withdrawUndo([id]);
     telemetryOf(this.core).reviewed({ id, rating, comment: record.comment });
     if (rating) this.askToPersist();
+    // In the background: they never hold up a rating.
+    if (rating)
+      features
+        .verdicts()
+        .then(({ controlRunsOf }) => controlRunsOf(this.core).follow(id))
+        .catch(this.core.report);
     return record;
   }
 
@@ -94,8 +101,8 @@ export class Reviewing {
     // A rerun that is under way has no verdict, so the last answer decides.
     const answerId = hasEnded(record.latest) ? record.latest.id : (await this.record(record.id)).runId;
     const [answered = record] = await this.core.reader.callRows([answerId ?? record.id]);
-    const { verdictsOf } = await features.comparison();
-    return (await verdictsOf(this.core).briefOn(answered))?.change === 'changed';
+    const { verdictsOf } = await features.verdicts();
+    return isOther(await verdictsOf(this.core).briefOn(answered));
   }
 
   private async unrate(review: Review, origin?: object): Promise<void> {

@@ -63,6 +63,8 @@ export interface LiveConnection {
   session: LiveSession;
   /** When connecting began. A stdio server's process is no older. */
   openedAt: number;
+  /** The calls that it has had whose tools are not declared read-only, each once. */
+  unsafeCalls: Map<string, { tool: string; input?: JsonObject }>;
 }
 
 /** What a server needs from the pool that holds it. */
@@ -134,6 +136,11 @@ export class Server extends Signal<ServerState> {
     return this.attempt?.result ?? this.begin();
   }
 
+  /** Puts one of its questions to the user. */
+  ask(request: ServerRequest): Promise<JsonObject> {
+    return this.replies.ask(request, () => this.peers.ask(this, request));
+  }
+
   /** Connects without waiting. A failure shows in the state. */
   start(): void {
     void Promise.allSettled([this.ready()]);
@@ -201,7 +208,7 @@ export class Server extends Signal<ServerState> {
       heartbeatMs: HEARTBEAT_MS,
       onTraffic: (traffic) => this.log(traffic),
       onNotification: (method, params) => this.notified(method, params),
-      onRequest: (request) => this.replies.ask(request, () => this.peers.ask(this, request)),
+      onRequest: (request) => this.ask(request),
       stoppable: runInWorker,
       onLost: (reason) => {
         if (Date.now() - connectedAt > STABLE_MS) this.retries = 0;
@@ -214,7 +221,7 @@ export class Server extends Signal<ServerState> {
     const { info } = connection;
     this.name = this.target.name ?? this.peers.freeName(info.name || this.label, this);
     const session = new LiveSession(this.core.store, { server: this.name, clientName: PRODUCT.name }, this.core.report);
-    const live = { connection, session, openedAt };
+    const live = { connection, session, openedAt, unsafeCalls: new Map() };
     // In one step, so that a view's own refresh finds these under way.
     batch(() => {
       this.live = live;

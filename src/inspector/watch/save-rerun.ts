@@ -1,4 +1,4 @@
-import { type IntendedCall, maySend, onlyReads } from '../../model/policy/permission.js';
+import { type IntendedCall, maySend } from '../../model/policy/permission.js';
 import type { RecordSummary } from '../../model/types.js';
 import { plural } from '../../util/format.js';
 import type { Core } from '../core.js';
@@ -22,9 +22,6 @@ export class SaveRerun extends FlaggedRerun {
   protected override readonly unasked = true;
   private readonly tests = { passed: 0, failed: 0, error: 0 };
   private waiting = 0;
-  /** Scratch servers whose process a rerun has written to. */
-  private readonly written = new Set<Server>();
-  private readonly writes = new Set<RecordSummary>();
 
   /** @param cause A sentence, such as "server.js was saved." */
   constructor(
@@ -48,15 +45,13 @@ export class SaveRerun extends FlaggedRerun {
     ]);
     const records = this.flags.filter(({ first }) => this.restarted.some((it) => it === servers.forCall(first)));
     const reruns = rerunsOf(this.core);
-    const reads: RecordSummary[] = [];
+    const allowed: RecordSummary[] = [];
     for (const record of records) {
       const call = reruns.callOf(record, policy.readOnly.length ? await reruns.inputOf(record) : undefined);
-      if (this.isDown(servers.forCall(record.first)) || onlyReads(policy, call)) reads.push(record);
-      else if (maySend(policy, 'automatic', call)) this.writes.add(record);
+      if (this.isDown(servers.forCall(record.first)) || maySend(policy, 'automatic', call)) allowed.push(record);
       else this.wait(labelOf(record), `${whyNot([call])} Press Rerun to send it.`);
     }
-    // The reads go first, so that they need no further restart.
-    await this.rerunAll([...reads, ...this.writes]);
+    await this.rerunAll(allowed);
     if (tests)
       await this.runTests(
         tests,
@@ -73,16 +68,8 @@ export class SaveRerun extends FlaggedRerun {
       .join(' ');
   }
 
-  /** A write gets a process that no earlier rerun has written to. */
-  protected override async approve(record: RecordSummary, server: Server): Promise<void> {
-    if (this.written.has(server)) {
-      await this.restart(server);
-      await this.awaitServers([server]);
-    }
-    const reruns = rerunsOf(this.core);
-    if (!(await reruns.maySend('automatic', record))) throw new Error(whyNot([reruns.callOf(record)]));
-    if (this.writes.has(record)) this.written.add(server);
-  }
+  /** The rerun itself refuses what may not go unasked. */
+  protected override async approve(): Promise<void> {}
 
   private wait(label: string, why: string, waiting?: IntendedCall[]): void {
     this.waiting++;

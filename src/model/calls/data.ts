@@ -1,5 +1,5 @@
 import { oneLine } from '../../util/format.js';
-import { isObject, parseJson, stringifyJson } from '../../util/json/json.js';
+import { isObject, jsonInText, parseJson, stringifyJson } from '../../util/json/json.js';
 import type { PathStep } from '../../util/json/path.js';
 import { type Output, outputText } from './content.js';
 
@@ -13,6 +13,24 @@ export function dataOf({ output, structuredContent }: Output): unknown {
   } catch {
     return undefined; // Ordinary text.
   }
+}
+
+/** The object or array that a string holds as JSON. Any other value stays as it is. */
+export function unfolded(value: unknown): unknown {
+  return (typeof value === 'string' && jsonInText(value)) || value;
+}
+
+/** Python sends a tool's text as `{ "result": text }`. This gives that with the JSON that the text holds. */
+export const unwrapped = (data: unknown): unknown =>
+  isObject(data) && String(Object.keys(data)) === 'result' ? { result: unfolded(data.result) } : data;
+
+/** The data with every string unfolded that holds JSON. */
+export function deeplyUnfolded(data: unknown): unknown {
+  const value = unfolded(data);
+  if (Array.isArray(value)) return value.map(deeplyUnfolded);
+  return isObject(value)
+    ? Object.fromEntries(Object.entries(value).map(([key, item]) => [key, deeplyUnfolded(item)]))
+    : value;
 }
 
 /** Own keys only, so that "constructor" and "__proto__" lead nowhere. */

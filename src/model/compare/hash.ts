@@ -26,3 +26,11 @@ export function mix(first: number, second: number): number {
   const low = Math.imul(first % LANE, 0x85ebca6b) + (second % LANE);
   return stir(high) * LANE + stir(low ^ Math.imul(high, 0x5bd1e995));
 }
+
+const SAMPLED = 2000;
+
+/** The hash of a text's length and its two ends, so that a huge item does not stop the page. */
+export function sampleHash(text: string, seed = 1): number {
+  if (text.length <= 2 * SAMPLED) return hashOf(text, seed);
+  return hashOf(text, hashOf(text, mix(seed, text.length), 0, SAMPLED), text.length - SAMPLED);
+}

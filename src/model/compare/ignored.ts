@@ -1,4 +1,4 @@
-/** By tool name, the fields whose differences are volatile. `Difference.field` names them. */
+/** The user's rules, as the records file lists them. `rules.ts` says what the keys and the entries mean. */
 export type IgnoredFields = ReadonlyMap<string, readonly string[]>;
 
 export interface IgnoreEdit {

@@ -3,13 +3,16 @@ import { ExactNumber, isObject, type JsonObject, stringifyJson } from '../../uti
 import { formatPath, formatStep, keysOfPointer } from '../../util/json/path.js';
 import { timeLimitMs } from '../../util/stopping.js';
 import { messageOf } from '../../util/errors.js';
-import { NO_DATA } from '../calls/data.js';
-import { selectPath } from '../calls/select.js';
+import { NO_DATA, unwrapped } from '../calls/data.js';
+import { locatePath, selectPath } from '../calls/select.js';
+import type { Clock } from '../compare/times.js';
 import type { Stoppable } from '../stoppable.js';
 import { allSchemaProblems } from '../schema/validation.js';
 import { aroundDifference, boundValue } from './excerpt.js';
-import { departures, fits } from './like/fit.js';
+import { Matcher } from './like/fit.js';
+import { escapePlaceholders, TEXT } from './like/placeholders.js';
 import { fillTemplate, refit } from './like/template.js';
+import type { Ids } from './like/text-match.js';
 import { escapeReferences, fillText, fillValue, type Scope } from './references.js';
 import { checkSchema } from './schema-faults.js';
 import type { Expectation, Mismatch } from './types.js';
@@ -21,6 +24,7 @@ export interface Answer {
   data?: unknown;
   isError: boolean;
   durationMs: number;
+  clock?: Clock;
 }
 
 const MAX_DIFFERENCES = 20;
@@ -34,7 +38,7 @@ const quoteInPath = (text: string): string =>
 const show = (value: unknown): string => (value === undefined ? 'nothing' : oneLine(stringifyJson(value), 200));
 
 export function fillExpectation(expect: Expectation, scope: Scope): Expectation {
-  const { equals, contains, matches, structured, like, at, schema } = expect;
+  const { equals, contains, matches, structured, like, text, at, schema } = expect;
   const paths = Object.entries(at ?? {}).map(([path, value]) => [
     fillText(path, scope, quoteInPath),
     fillTemplate(value, scope),
@@ -44,6 +48,7 @@ export function fillExpectation(expect: Expectation, scope: Scope): Expectation 
   return {
     ...expect,
     like: fillTemplate(like, scope),
+    text: text && fillText(text, scope, escapePlaceholders),
     at: at && (Object.fromEntries(paths) as JsonObject),
     schema: fillValue(schema, scope),
     equals: equals && fillText(equals, scope),
@@ -81,9 +86,9 @@ function firstFew(mismatches: Iterable<Mismatch>): Mismatch[] {
 }
 
 /** Placeholders that hold are left standing on both sides, so that a diff shows only what is wrong. */
-function textMismatch(check: string, subject: string, template: string, text: string): Mismatch {
+function textMismatch(check: string, subject: string, [template, text]: [string, string], matcher: Matcher): Mismatch {
   const expected = escapeReferences(template);
-  const actual = String(refit(expected, text, new Map(), escapeReferences));
+  const actual = String(refit(expected, text, { scope: new Map(), describe: escapeReferences, matcher }));
   const [wanted, got] = [expected.split('\n'), actual.split('\n')];
   const differing = wanted.findIndex((line, index) => line !== got[index]);
   const line = differing < 0 ? wanted.length : differing;
@@ -94,20 +99,44 @@ function textMismatch(check: string, subject: string, template: string, text: st
   return { check, message, ...aroundDifference(expected, actual) };
 }
 
-function* misfits(check: string, path: string, template: unknown, value: unknown): Generator<Mismatch> {
-  for (const { steps, expected, actual } of departures(template, value)) {
-    const subject = path + steps.map(formatStep).join('');
+function* misfits(check: string, path: string, [template, value]: unknown[], matcher: Matcher): Generator<Mismatch> {
+  for (const { steps, expected, actual } of matcher.departures(template, value, path)) {
+    const subject = path === TEXT ? 'the text' : path + steps.map(formatStep).join('');
     const isText = typeof expected === 'string' && typeof actual === 'string';
-    yield isText
-      ? textMismatch(check, subject, expected, actual)
+    const found = isText
+      ? textMismatch(check, subject, [expected, actual], matcher)
       : mismatch(check, `${subject} to be`, expected, actual);
+    yield { ...found, message: found.message + matcher.remarkOn(expected) };
   }
 }
 
-function likeMismatches(like: unknown, { text, data }: Answer): Mismatch[] {
-  if (typeof like === 'string') return fits(like, text) ? [] : [textMismatch('like', 'the text', like, text)];
+function likeMismatches(like: unknown, { text, data }: Answer, matcher: Matcher): Mismatch[] {
+  if (typeof like === 'string') return [...misfits('like', TEXT, [like, text], matcher)];
   if (data === undefined) return [{ ...mismatch('like', '', like, text), message: NO_DATA }];
-  return firstFew(misfits('like', '$', like, data));
+  const isWrapped = isObject(like) && typeof like.result === 'object';
+  return firstFew(misfits('like', '$', [like, isWrapped ? unwrapped(data) : data], matcher));
+}
+
+/** Holds templates against an answer, with the places that `unordered` and `tolerance` name in it. */
+export async function matcherFor(
+  expect: Expectation,
+  answer: Answer,
+  stoppable: Stoppable,
+  ids: Ids,
+): Promise<Matcher> {
+  const placesOf = async (path: string): Promise<string[]> => {
+    const found =
+      path === TEXT || answer.data === undefined ? undefined : await locatePath(answer.data, path, stoppable);
+    return [path, ...(found?.places.map(formatPath) ?? [])];
+  };
+  const unordered = new Set<string>();
+  const tolerance = new Map<string, number>();
+  for (const path of expect.unordered ?? []) for (const place of await placesOf(path)) unordered.add(place);
+  for (const [path, error] of Object.entries(expect.tolerance ?? {})) {
+    for (const place of await placesOf(path)) tolerance.set(place, error);
+  }
+  const written = stringifyJson([expect.like, expect.text]);
+  return new Matcher({ ids, written, clock: answer.clock, structured: answer.structuredContent, unordered, tolerance });
 }
 
 async function schemaMismatches(schema: JsonObject, { data }: Answer, stoppable: Stoppable): Promise<Mismatch[]> {
@@ -124,8 +153,13 @@ function naming<T>(place: string, work: Promise<T>): Promise<T> {
   return work.catch((cause: unknown) => Promise.reject(new Error(`${place}: ${messageOf(cause)}`, { cause })));
 }
 
-/** Every way in which the answer falls short of a filled-in expectation. Throws when it cannot be judged. */
-export async function findMismatches(expect: Expectation, answer: Answer, stoppable: Stoppable): Promise<Mismatch[]> {
+/** Every way in which the answer falls short of a filled-in expectation. Throws when it cannot be judged. It adds to `ids`. */
+export async function findMismatches(
+  expect: Expectation,
+  answer: Answer,
+  stoppable: Stoppable,
+  ids: Ids = new Map(),
+): Promise<Mismatch[]> {
   const { isError = false, equals, contains, matches, structured, like, at, schema, maxMs } = expect;
   const { text, durationMs } = answer;
   const found: Mismatch[] = [];
@@ -151,11 +185,13 @@ export async function findMismatches(expect: Expectation, answer: Answer, stoppa
   if (structured) found.push(...firstFew(differences(structured, answer.structuredContent, 'structuredContent')));
   // The paths of a result mean nothing in an error, and the reverse.
   if (answer.isError === isError) {
-    if (like !== undefined) found.push(...likeMismatches(like, answer));
+    const matcher = await matcherFor(expect, answer, stoppable, ids);
+    if (like !== undefined) found.push(...likeMismatches(like, answer, matcher));
     for (const [path, template] of Object.entries(at ?? {})) {
       const value = await naming('expect.at', selectPath(answer.data, path, stoppable));
-      found.push(...firstFew(misfits('at', path, template, value)));
+      found.push(...firstFew(misfits('at', path, [template, value], matcher)));
     }
+    if (expect.text !== undefined) found.push(...misfits('text', TEXT, [expect.text, text], matcher));
     if (schema) found.push(...(await schemaMismatches(schema, answer, stoppable)));
   }
   if (maxMs !== undefined && durationMs > maxMs) {

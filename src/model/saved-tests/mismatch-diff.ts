@@ -11,7 +11,7 @@ function linesOf(value: unknown, unfoldJson: boolean): string[] {
 /** Lines that start with "- " (expected), "+ " (actual) or two spaces. None when the message says it all. */
 export function mismatchDiff({ check, expected, actual }: Mismatch): string[] {
   const isLong = (value: unknown): boolean => typeof value === 'string' && (value.length > 100 || value.includes('\n'));
-  const isTemplate = (check === 'like' || check === 'at') && (isLong(expected) || isLong(actual));
+  const isTemplate = ['like', 'text', 'at'].includes(check) && (isLong(expected) || isLong(actual));
   const isData =
     isTemplate || (['structured', 'like', 'at'].includes(check) && typeof expected === 'object' && expected !== null);
   if (check !== 'equals' && !isData) return [];

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../util/json/json.js';
 import { UNKNOWN } from '../policy/permission.js';
+import type { Ids } from './like/text-match.js';
 import { ENV, hasReference, mapStrings, replaceReferences, type StepOutput } from './references.js';
 import { MAX_STEPS } from './test-format.js';
 import type { CallStep, Stage, Test } from './types.js';
@@ -15,7 +16,10 @@ export interface Frame extends Record<Stage, (PlannedCall | Frame)[]> {
   server?: string;
   timeoutMs?: number;
   roots?: string[];
+  version?: 2;
   results: Map<string, StepOutput>;
+  /** What each `<id:NAME>` has stood for. */
+  ids: Ids;
   /** The names of the variables that it reads. */
   variables: string[];
   /** What the whole run keeps out of its results: the values of its variables, and the secrets that it has sent. */
@@ -39,7 +43,7 @@ export async function withVariables(plan: Frame, read: Parameters<typeof readVar
   const frames = [...new Set(callsIn(plan).map(({ frame }) => frame))];
   const values = await readVariables([...new Set(frames.flatMap(({ variables }) => variables))], read);
   for (const { variables, results } of frames) {
-    for (const name of variables) results.set(ENV + name, { result: values[name] });
+    for (const name of variables) results.set(ENV + name, { result: values[name], isText: true });
   }
   for (const value of Object.values(values)) plan.secrets.add(value);
   return plan;
@@ -67,7 +71,9 @@ export function planTest(
       server: parent && test.server === undefined ? parent.server : named,
       timeoutMs: test.timeoutMs,
       roots: test.roots ?? parent?.roots,
+      version: test.version,
       results: new Map(),
+      ids: new Map(),
       variables: variablesOf(test),
       secrets: parent?.secrets ?? new Set(),
       steps: [],

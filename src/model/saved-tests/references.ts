@@ -1,10 +1,12 @@
 import { oneLine } from '../../util/format.js';
 import { isObject, stringifyJson } from '../../util/json/json.js';
-import { childOf, describeValue, NO_DATA } from '../calls/data.js';
+import { childOf, describeValue, NO_DATA, unfolded } from '../calls/data.js';
 
 export interface StepOutput {
   result: unknown;
   data?: unknown;
+  /** It was read from text, so it may stand for a number. */
+  isText?: boolean;
 }
 
 /** The results of earlier steps, by their `as` names, and the test's variables, by `env:` and theirs. */
@@ -22,8 +24,13 @@ const LITERAL_HINT = 'For a literal "${", write "$${"';
 
 /** Among the names that a reference may start with, it says that the test may read variables. */
 export const ENV = 'env:';
+/** This machine's folders, in a test of version 2. */
+export const FOLDER_NAMES = ['workspaceFolder', 'runDir'] as const;
 export const VARIABLE_PREFIX = 'MCP_TEST_';
 const VARIABLE = /^\$\{\s*env:(MCP_TEST_\w+)\}$/;
+
+/** The name in a string that is only one reference to it, such as `${ticket}`. */
+export const loneNameOf = (text: string): string | undefined => /^\$\{\s*([^\s.[\]{}]+)\}$/.exec(text)?.[1];
 
 /** The variable that a reference reads, in a test of version 2. */
 export const variableOf = (reference: string): string | undefined => VARIABLE.exec(reference)?.[1];
@@ -52,9 +59,18 @@ export function checkReferences(text: string, names: ReadonlySet<string>): void 
         `${source} needs "version": 2 in the test, and a name that starts with ${VARIABLE_PREFIX}. ${LITERAL_HINT}`,
       );
     }
-    if (!names.has(name)) throw new Error(`${source} needs an earlier step with "as": "${name}". ${LITERAL_HINT}`);
+    if (names.has(name)) continue;
+    const needed = FOLDER_NAMES.some((folder) => folder === name)
+      ? '"version": 2 in the test'
+      : `an earlier step with "as": "${name}"${names.has(ENV) ? ` or <id:${name}>` : ''}`;
+    throw new Error(`${source} needs ${needed}. ${LITERAL_HINT}`);
   }
 }
+
+const ABSENT: Record<string, string | undefined> = {
+  workspaceFolder: 'a page does not know where its folder is. Run it with "test", under "open" or in VS Code',
+  runDir: 'only a stdio server that the inspector starts has a run folder',
+};
 
 /** A reference leads nowhere. */
 export class MissingValueError extends Error {}
@@ -63,13 +79,14 @@ function lookUp(token: string, scope: Scope): unknown {
   const { source, name, keys } = readReference(token);
   const missing = (why: string): Error => new MissingValueError(`Cannot fill in ${source}: ${why}`);
   const output = scope.get(name);
-  if (!output) throw missing(`the step "${name}" gave no result`);
+  if (!output) throw missing(ABSENT[name] ?? `the step "${name}" gave no result`);
   // A result's own "data" key comes first, since that is what such a reference has always read.
   const readsData = keys[0] === 'data' && childOf(output.result, 'data') === undefined;
   if (readsData && output.data === undefined) throw missing(NO_DATA);
   let value = readsData ? { data: output.data } : output.result;
   let path = name;
   for (const key of keys) {
+    value = unfolded(value);
     if (childOf(value, key) === undefined) throw missing(`${path} has no "${key}"; ${describeValue(value)}`);
     value = childOf(value, key);
     path += `.${key}`;

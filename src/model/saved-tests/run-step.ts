@@ -1,5 +1,6 @@
 import { outputOf, outputText } from '../calls/content.js';
 import { dataOf } from '../calls/data.js';
+import { spellingsOfFolder } from '../compare/tokens.js';
 import { messageOf } from '../../util/errors.js';
 import type { Destination } from '../policy/permission.js';
 import { markedSecrets } from '../secrets/marked-inputs.js';
@@ -8,10 +9,12 @@ import { HIDDEN } from '../servers/redact.js';
 import type { Outcome, Tool } from '../types.js';
 import { type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { boundValue, excerpt } from './excerpt.js';
-import { type Answer, fillExpectation, findMismatches } from './expectations.js';
+import { type Answer, fillExpectation, findMismatches, matcherFor } from './expectations.js';
 import type { Stoppable } from '../stoppable.js';
-import { refit, templateOf } from './like/template.js';
+import { upgradeExpectation } from './like/placeholders.js';
+import { type Rewrite, rewriterOf } from './like/update.js';
 import type { Frame, PlannedCall } from './plan.js';
+import type { Sample } from './propose/sample.js';
 import { ROOTS_HINT, type RunQuestions, StepQuestions } from './questions.js';
 import { ENV, fillValue, MissingValueError, type Scope } from './references.js';
 import { inputSecrets } from './secrets/test-secrets.js';
@@ -23,6 +26,10 @@ export interface TestServer extends Destination {
   tools: Tool[];
   /** What the user should know of how it was chosen. */
   note?: string;
+  /** When connecting began. */
+  openedAt?: number;
+  /** The run folder of its process. */
+  runDir?: string;
   /** Resolves however the call ends, and promptly once `signal` aborts. */
   callTool(tool: Tool, input: JsonObject, options: { signal: AbortSignal; timeoutMs: number }): Promise<Outcome>;
 }
@@ -38,10 +45,11 @@ export interface TimeLimit {
   message: string;
 }
 
-/** A `like` that today's output fits, for a step that failed on nothing else. */
+/** A step that failed on nothing but `like` and `text`. */
 export interface LikeUpdate {
   call: PlannedCall;
-  like: unknown;
+  sample: Sample;
+  rewrite: Rewrite;
   /** How the old one failed. */
   changes: Mismatch[];
   /** What the run has sent that no file may hold. */
@@ -52,6 +60,7 @@ export interface StepContext {
   limit: TimeLimit;
   stoppable: Stoppable;
   questions: RunQuestions;
+  projectUri?: string;
   signal?: AbortSignal;
   /** Skips the step if a value that it refers to never came. */
   isOptional?: boolean;
@@ -118,6 +127,11 @@ function scopeFor({ results, variables }: Frame, { text, structuredContent }: An
   return scope;
 }
 
+function offerFolders({ results }: Frame, projectUri: string | undefined, runDir: string | undefined): void {
+  if (projectUri) results.set('workspaceFolder', { result: spellingsOfFolder(projectUri)[0] });
+  if (runDir) results.set('runDir', { result: runDir });
+}
+
 const hideInMismatches = (mismatches: Mismatch[], secrets: SecretSet): Mismatch[] =>
   mismatches.map(({ check, ...said }) => ({ check, ...secrets.hide(said) }));
 
@@ -138,10 +152,12 @@ async function judgeStep(call: ReadyCall, context: StepContext): Promise<StepRes
   const result: StepResult = { ...skippedStep(call), server: call.server.name };
   try {
     if (frame.roots) context.questions.offer(frame.roots);
+    if (frame.version) offerFolders(frame, context.projectUri, call.server.runDir);
+    const written = frame.version ? (step.expect ?? {}) : upgradeExpectation(step.expect ?? {});
     const input = fillInput(step.input ?? {}, call.tool.inputSchema, frame.results);
     const answers = fillValue(step.answers ?? [], frame.results);
     // A reference that leads nowhere must end the step before its call.
-    fillExpectation(step.expect ?? {}, frame.results);
+    fillExpectation(written, frame.results);
     for (const secret of inputSecrets(input, answers, call.tool)) frame.secrets.add(secret);
     result.input = boundValue(input);
     const [startedAt, start] = [Date.now(), performance.now()];
@@ -150,29 +166,48 @@ async function judgeStep(call: ReadyCall, context: StepContext): Promise<StepRes
     const output = { ...outputOf(outcome.result), error: outcome.error };
     const { structuredContent } = output;
     const isError = outcome.status === 'failed';
-    const answer: Answer = { text: outputText(output), structuredContent, data: dataOf(output), isError, durationMs };
+    const clock = { since: call.server.openedAt ?? startedAt, start: startedAt, end: startedAt + durationMs };
+    const answer: Answer = {
+      text: outputText(output),
+      structuredContent,
+      data: dataOf(output),
+      isError,
+      durationMs,
+      clock,
+    };
     const scope = scopeFor(frame, answer);
-    const expect = fillExpectation(step.expect ?? {}, scope);
+    const expect = fillExpectation(written, scope);
     result.output = excerpt(answer.text);
     result.structuredContent = boundValue(structuredContent);
     result.isError = isError;
     result.duration_ms = durationMs;
     if (step.as) frame.results.set(step.as, { result: outcome.result ?? { error: outcome.error }, data: answer.data });
     const failures = isWellFormed(outcome)
-      ? await findMismatches(expect, answer, context.stoppable)
+      ? await findMismatches(expect, answer, context.stoppable, frame.ids)
       : [{ check: 'valid', message: excerpt(outcome.error?.message ?? 'The reply is malformed.') }];
-    if (!failures.length) return { ...result, status: 'passed' };
-    if (!context.onUpdate || failures.some(({ check }) => check !== 'like')) {
-      return { ...result, status: 'failed', failures };
+    const isUpdated =
+      context.onUpdate && failures.length > 0 && failures.every(({ check }) => check === 'like' || check === 'text');
+    if (isUpdated) {
+      const secrets = new SecretSet(frame.secrets);
+      const sample = { input, output: secrets.hide(output), clock, project: context.projectUri };
+      const rewrite = rewriterOf(
+        written,
+        sample,
+        scope,
+        await matcherFor(expect, answer, context.stoppable, frame.ids),
+      );
+      // Later steps need the ids that the new output gives.
+      await findMismatches(fillExpectation(rewrite([]), scope), answer, context.stoppable, frame.ids);
+      context.onUpdate?.({
+        call,
+        sample,
+        rewrite,
+        changes: hideInMismatches(failures, secrets),
+        secrets: [...frame.secrets],
+      });
     }
-    // A string would be read as the text, and null is no expectation.
-    const isText = [expect.like, answer.data ?? ''].some((value) => typeof value === 'string');
-    const secrets = new SecretSet(frame.secrets);
-    const describe = (value: unknown, key?: string): unknown =>
-      templateOf(secrets.hide(value), { startedAt, durationMs }, key);
-    const like = refit(step.expect?.like, isText ? answer.text : answer.data, scope, describe);
-    context.onUpdate({ call, like, changes: hideInMismatches(failures, secrets), secrets: [...frame.secrets] });
-    return { ...result, status: 'passed' };
+    for (const [name, { value, isText }] of frame.ids) frame.results.set(name, { result: value, isText });
+    return failures.length && !isUpdated ? { ...result, status: 'failed', failures } : { ...result, status: 'passed' };
   } catch (error) {
     const isSkipped = context.isOptional && error instanceof MissingValueError;
     return { ...result, status: isSkipped ? 'skipped' : 'error', error: excerpt(messageOf(error)) };

@@ -39,7 +39,7 @@ export interface RunOptions {
   onStep?(result: StepResult, done: number, total: number): void;
   /** Gets the secrets that the run's results leave out. The set grows until the run ends. */
   onSecrets?(secrets: ReadonlySet<string>): void;
-  /** With this, a step that fails only on `like` passes, and its new `like` is reported. */
+  /** With this, a step that fails only on `like` or `text` passes, and is reported. */
   onUpdate?(update: LikeUpdate): void;
 }
 
@@ -149,7 +149,14 @@ class Execution {
       const mayBeLost = isCleanup && this.hasFailure && !options.signal?.aborted;
       const server = mayBeLost ? await this.open(frame.server) : call.server;
       const limit = isCleanup ? limitOfOneCall(frame.timeoutMs) : limitFor(frame, this.starts);
-      const context = { limit, questions, signal, stoppable: host.stoppable, onUpdate: options.onUpdate };
+      const context = {
+        limit,
+        questions,
+        signal,
+        stoppable: host.stoppable,
+        projectUri: host.projectUri,
+        onUpdate: options.onUpdate,
+      };
       result = await runStep({ ...call, server }, { ...context, isOptional: this.hasFailure });
     } catch (error) {
       result = { ...skippedStep(call), status: 'error', error: messageOf(error) };

@@ -2,6 +2,7 @@ import { messageOf } from '../../util/errors.js';
 import {
   aBoolean,
   aName,
+  anAmount,
   anArray,
   anObject,
   aString,
@@ -13,7 +14,8 @@ import {
 import { parseJsonFile, refuseRepeatedKeys } from '../../util/json/syntax.js';
 import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { compilePath } from '../../util/json/locate.js';
-import { checkReferences, ENV, hasReference, replaceReferences } from './references.js';
+import { idNamesIn, needsVersion2, TEXT } from './like/placeholders.js';
+import { checkReferences, ENV, FOLDER_NAMES, hasReference, replaceReferences } from './references.js';
 import { checkSchema } from './schema-faults.js';
 import { checkVersion, StrictFields } from './strict-fields.js';
 import type { CallStep, Expectation, SavedTest, Step, Test } from './types.js';
@@ -28,6 +30,7 @@ const MAX_MS = 86_400_000;
 const TEST_KEYS = ['$schema', 'version', 'name', 'server', 'record', 'roots', 'timeoutMs', 'steps', 'cleanup'];
 const CALL_KEYS = ['tool', 'input', 'as', 'answers', 'expect'];
 const EXPECT_KEYS = ['like', 'at', 'schema', 'isError', 'equals', 'contains', 'matches', 'structured', 'maxMs'];
+const VERSION_2_KEYS = ['text', 'unordered', 'tolerance'];
 
 const aDuration: Kind<number> = {
   expected: `a number of milliseconds from 1 to ${MAX_MS}`,
@@ -71,8 +74,23 @@ function checkValue(value: unknown, path: string, names: ReadonlySet<string>, de
   }
 }
 
+function checkVersion2Keys(fields: Fields, isVersion2: boolean): void {
+  const used = VERSION_2_KEYS.find((key) => key in fields.raw);
+  if (used && !isVersion2) throw new TypeError(`${fields.pathOf(used)} needs "version": 2 in the test`);
+  fields.optional('text', aString);
+  for (const [index, item] of (fields.optional('unordered', anArray) ?? []).entries()) {
+    const place = `${fields.pathOf('unordered')}[${index}]`;
+    if (expect(item, aName, place) !== TEXT) at(place, () => compilePath(String(item)));
+  }
+  for (const [jsonPath, error] of Object.entries(fields.optional('tolerance', anObject) ?? {})) {
+    at(fields.pathOf('tolerance'), () => compilePath(jsonPath));
+    expect(error, anAmount, `${fields.pathOf('tolerance')}.${jsonPath}`);
+  }
+}
+
 function readExpectation(value: unknown, path: string, names: ReadonlySet<string>): Expectation {
-  const fields = new StrictFields(value, path, EXPECT_KEYS);
+  const fields = new StrictFields(value, path, [...EXPECT_KEYS, ...VERSION_2_KEYS]);
+  checkVersion2Keys(fields, names.has(ENV));
   fields.optional('isError', aBoolean);
   fields.optional('equals', aString);
   // Empty, these four would hold for every output.
@@ -108,8 +126,25 @@ function readAnswer(value: unknown, path: string): JsonObject {
   return fields.raw;
 }
 
-/** Adds the step's `as` to `names`. */
-function readStep(value: unknown, path: string, names: Set<string>): Step {
+/** What the steps of a test so far have named. Among them, `env:` says that the test has version 2. */
+export class Names extends Set<string> {
+  private readonly ids = new Set<string>();
+
+  constructor(version?: 2) {
+    super(version ? [ENV, ...FOLDER_NAMES] : []);
+  }
+
+  take({ as, expect }: Pick<CallStep, 'as' | 'expect'>, path: string): void {
+    const ids = this.has(ENV) ? idNamesIn(expect).filter((id) => !this.ids.has(id)) : [];
+    for (const name of [...ids, ...(as ? [as] : [])]) {
+      if (this.has(ENV) && this.has(name)) throw new TypeError(`${path} gives the name "${name}", which is taken`);
+      this.add(name);
+    }
+    for (const id of ids) this.ids.add(id);
+  }
+}
+
+function readStep(value: unknown, path: string, names: Names): Step {
   if (isObject(value) && 'run_test' in value) {
     return { run_test: new StrictFields(value, path, ['run_test']).required('run_test', aName) };
   }
@@ -128,7 +163,7 @@ function readStep(value: unknown, path: string, names: Set<string>): Step {
   if (answers)
     step.answers = answers.map((answer, index) => readAnswer(answer, `${fields.pathOf('answers')}[${index}]`));
   if (expectation) step.expect = readExpectation(expectation, fields.pathOf('expect'), names);
-  if (name) names.add(name);
+  names.take(step, path);
   return step;
 }
 
@@ -148,7 +183,7 @@ export function readTest(value: unknown, path = ''): Test {
     throw new TypeError(`${fields.pathOf('steps')} must hold 1 to ${MAX_STEPS} steps, but it holds ${steps.length}`);
   }
   const version = fields.raw.version === 2 ? 2 : undefined;
-  const names = new Set(version ? [ENV] : []);
+  const names = new Names(version);
   const readSteps = (list: unknown[], key: string): Step[] =>
     list.map((step, index) => readStep(step, `${fields.pathOf(key)}[${index}]`, names));
   return {
@@ -184,8 +219,16 @@ export function parseExpectation(text: string, path: string, names: ReadonlySet<
   return expectation;
 }
 
+export function usesVersion2({ steps, cleanup = [] }: Test): boolean {
+  const text = stringifyJson([steps, cleanup]);
+  const hasKey = [...steps, ...cleanup].some(
+    (step) => 'tool' in step && VERSION_2_KEYS.some((key) => key in (step.expect ?? {})),
+  );
+  return hasKey || needsVersion2(text) || FOLDER_NAMES.some((name) => text.includes(name));
+}
+
 /** It has the lowest version that can hold the test, so that older releases read it too. */
 export function serializeTest({ name, test }: Omit<SavedTest, 'id'>): string {
-  const version = variablesOf(test).length ? 2 : 1;
+  const version = test.version === 2 && (variablesOf(test).length || usesVersion2(test)) ? 2 : 1;
   return checkLength(`${stringifyJson(Object.assign({ version, name }, test, { version }), 2)}\n`);
 }

@@ -11,6 +11,12 @@ export interface Expectation {
   structured?: JsonObject;
   /** The whole data, or as a string the whole text, with placeholders. */
   like?: unknown;
+  /** The whole text, with placeholders. */
+  text?: string;
+  /** The paths of lists, or of texts, whose items or lines may come in any order. `text` names the text output. */
+  unordered?: string[];
+  /** The relative error that the numbers at each path may have. */
+  tolerance?: Record<string, number>;
   /** The value at each JSONPath of the data, with placeholders. */
   at?: JsonObject;
   /** A JSON Schema that the data satisfies. */
@@ -37,7 +43,7 @@ export type Step = CallStep | NestedStep;
 export type Stage = 'steps' | 'cleanup';
 
 export interface Test {
-  /** Absent for version 1, which has no `${env:…}`. */
+  /** Absent for version 1, in which the later placeholders and variables are plain text. */
   version?: 2;
   server?: string;
   /** The id of the flagged record that this test is about. */

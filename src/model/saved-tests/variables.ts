@@ -1,7 +1,7 @@
 import { type JsonObject, parseJson } from '../../util/json/json.js';
 import { schemasAlong } from '../secrets/marked-inputs.js';
 import { leavesOf, mapLeaves } from './propose/leaves.js';
-import { ENV, fillValue, type Scope, splitReferences, variableOf } from './references.js';
+import { fillValue, loneNameOf, type Scope, splitReferences, variableOf } from './references.js';
 import type { Test } from './types.js';
 
 export const WHERE_TO_SET = "in the environment, or in the project's .env, which git must ignore";
@@ -33,12 +33,12 @@ export async function readVariables(
   throw new Error(`${unset.join(', ')} ${verb} not set, so nothing was called. Set ${them} ${WHERE_TO_SET}.`);
 }
 
-/** Fills in an input or an answer. A variable is text, unless it stands alone where `schema` takes only a number. */
+/** Fills in an input or an answer. A variable, or an id from a text, is text unless it stands alone where `schema` takes only a number. */
 export function fillInput(written: JsonObject, schema: unknown, scope: Scope): JsonObject {
   return mapLeaves(written, ({ steps, value }) => {
     const filled = fillValue(value, scope);
-    const name = typeof value === 'string' ? variableOf(value) : undefined;
-    if (!name || !scope.has(ENV + name) || !/^-?(0|[1-9]\d*)(\.\d+)?$/.test(String(filled))) return filled;
+    const name = typeof value === 'string' ? loneNameOf(value) : undefined;
+    if (!name || !scope.get(name)?.isText || !/^-?(0|[1-9]\d*)(\.\d+)?$/.test(String(filled))) return filled;
     const types = (schemasAlong(schema, steps).at(-1) ?? []).flatMap(({ type }) => type);
     const isNumber = !types.includes('string') && (types.includes('number') || types.includes('integer'));
     return isNumber ? parseJson(String(filled)) : filled;

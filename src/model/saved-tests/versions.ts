@@ -21,8 +21,8 @@ function sortKeys(value: unknown): unknown {
 }
 
 /** Changes with what a test does, not with its name, layout, key order or comments. Stored runs depend on this rule. */
-export const versionOf = ({ server, timeoutMs, roots, steps, cleanup }: Test): string =>
-  fingerprint(stringifyJson(sortKeys({ server, timeoutMs, roots, steps, cleanup })));
+export const versionOf = ({ version, server, timeoutMs, roots, steps, cleanup }: Test): string =>
+  fingerprint(stringifyJson(sortKeys({ version, server, timeoutMs, roots, steps, cleanup })));
 
 /** Whether a test that took part in the run has changed, broken or gone since. */
 export function isStale({ testVersions }: TestRun, currentVersions: ReadonlyMap<string, string>): boolean {

@@ -14,14 +14,22 @@ export interface AgentCall extends Pick<LoggedCall, 'input' | 'rerunOf'> {
   after?: number;
 }
 
+/** A call whose start is logged. */
+export interface Logging {
+  start: LoggedCall;
+  /** Adds the time since the start. */
+  timed(end: CallEnd): CallEnd;
+  end(end: CallEnd): Promise<void>;
+}
+
 /** Shows the agent's calls in the panel: one traffic log, and so one session, for each server. */
 export class AgentLog {
   private readonly writers = new Map<string, LogWriter>();
 
   constructor(private readonly files: NodeFiles) {}
 
-  /** Resolves once the call's end is written. A log that cannot be written is reported on stderr, and fails no call. */
-  async record(call: AgentCall, send: () => Promise<CallEnd>): Promise<{ start: LoggedCall; end: CallEnd }> {
+  /** A log that cannot be written is reported on stderr, and fails no call. */
+  begin(call: AgentCall): Logging {
     const { tool, input, rerunOf, after = 0 } = call;
     const writer = this.writerFor(call);
     const annotations = isObject(tool.annotations) ? tool.annotations : undefined;
@@ -30,10 +38,14 @@ export class AgentLog {
     writer.add(start, { status: 'running' });
     void writer.flush();
     const sentAt = performance.now();
-    const end = { ...(await send()), durationMs: Math.round(performance.now() - sentAt) };
-    writer.add(start, end);
-    await writer.flush();
-    return { start, end };
+    return {
+      start,
+      timed: (end) => ({ ...end, durationMs: end.durationMs ?? Math.round(performance.now() - sentAt) }),
+      async end(end) {
+        writer.add(start, end);
+        await writer.flush();
+      },
+    };
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,5 @@
 import { messageOf } from '../../util/errors.js';
+import { oneLine } from '../../util/format.js';
 import { aName, aString, type Fields, jsonText } from '../../util/json/fields.js';
 import { compilePath } from '../../util/json/locate.js';
 import { parseArguments } from '../../util/json/syntax.js';
@@ -6,20 +7,19 @@ import { buildCall } from '../../model/calls/call.js';
 import { dataOf } from '../../model/calls/data.js';
 import { selectText } from '../../model/calls/select.js';
 import { shortenOutput, shortenSelection } from '../../model/calls/shorten.js';
-import { compareOutputs } from '../../model/compare/compare.js';
 import { diffText } from '../../model/compare/diff-text.js';
 import { PRODUCT } from '../../model/product.js';
-import { callsOf, isLost, judgedCallOf, outputOfCall } from '../../model/records/record.js';
-import type { CallEnd, CallWithBody, InspectorRecord, Outcome } from '../../model/types.js';
+import { outputOfCall } from '../../model/records/record.js';
+import { SetupError } from '../../model/replay/replay.js';
+import type { CallWithBody } from '../../model/types.js';
 import { recordsTool } from '../../project/records-file/query.js';
 import { locateInVm } from '../run-in-vm.js';
 import { FreshServers } from '../servers/fresh-servers.js';
 import { type AgentProject, serverParameter } from './agent-project.js';
 import type { AgentTool, Caller } from './agent-server.js';
 import { CALLS, defineTool, RECORD_ID, UNTRUSTED } from './define-tool.js';
-import { keepRerun, readRecord } from './records-tools.js';
 import { REFUSAL_HINT } from './guard.js';
-import { RerunQuestions } from './rerun-questions.js';
+import { rerunRecord } from './rerun-record.js';
 
 const OUTPUT_LIMIT = 4000;
 const SELECT = recordsTool.inputSchema.properties.select;
@@ -28,41 +28,23 @@ interface Request {
   server?: string;
   toolName: string;
   input: string;
-  rerunOf?: InspectorRecord;
-  /** Without them, the server's questions are declined. */
-  questions?: RerunQuestions;
-}
-
-/** A rerun that could not be answered counts as cancelled, so that it replaces nothing on the flag. */
-async function answered(questions: RerunQuestions, sent: Promise<Outcome>): Promise<CallEnd> {
-  const outcome = await sent;
-  const { obstacle, replies } = questions;
-  return obstacle ? { status: 'cancelled', logs: outcome.logs, warning: obstacle } : { ...outcome, replies };
 }
 
 /** Makes one call on a new connection, and logs it for the panel. Throws only when there is no answer to report. */
 async function callAfresh(
   { servers, guard, log }: AgentProject,
-  { server: name, toolName, input, rerunOf, questions }: Request,
+  { server: name, toolName, input }: Request,
   { signal, client }: Caller,
 ): Promise<CallWithBody & { note?: string }> {
   const args = parseArguments(input);
   return FreshServers.use(servers, { signal }, async (fresh) => {
-    fresh.answer = questions?.ask;
-    const { server, tool, note } = await fresh.withTool(toolName, { name, isStored: Boolean(rerunOf) });
-    await guard?.([{ server, tool: toolName, input: args, recorded: rerunOf?.annotations }]);
-    if (questions?.obstacle) throw new Error(`No verdict, and nothing was called. ${questions.obstacle}`);
-    const after = rerunOf && Date.parse(rerunOf.lastRunAt ?? rerunOf.createdAt);
-    const logged = { server: server.name, tool, input, client, rerunOf: rerunOf?.id, after };
-    const { start, end } = await log.record(logged, () =>
-      questions
-        ? answered(questions, server.callTool(tool, args, { signal: AbortSignal.any([signal, questions.signal]) }))
-        : server.callTool(tool, args, { signal }),
-    );
+    const { server, tool, note } = await fresh.withTool(toolName, { name });
+    await guard?.([{ server, tool: toolName, input: args }]);
+    const logged = log.begin({ server: server.name, tool, input, client });
+    const end = logged.timed(await server.callTool(tool, args, { signal }));
+    await logged.end(end);
     signal.throwIfAborted();
-    if (questions?.obstacle)
-      throw new Error(`No verdict: the call was sent, and then cancelled. ${questions.obstacle}`);
-    return { ...buildCall({ ...start, server: server.name }, { ...end, tokens: 0 }), note };
+    return { ...buildCall({ ...logged.start, server: server.name }, { ...end, tokens: 0 }), note };
   });
 }
 
@@ -141,38 +123,30 @@ export function callTools(project: AgentProject): AgentTool[] {
         name: 'rerun_record',
         title: 'Rerun a record',
         description:
-          "Really repeats a record's call on the code as it is now, and compares the answer with the one that the user " +
-          'rated. "change" is "same", "volatile" (only ids, times or ignored fields differ) or "changed", and "diff" ' +
-          `says where. The user sees the rerun on their flag.${refusal} ${UNTRUSTED}`,
+          "Really repeats a record's call on the code as it is now, after the earlier calls that it needs, and compares " +
+          'the answer with the one that the user rated. "change" is "same", "volatile" (only known noise differs), ' +
+          '"changed" (confirmed by further runs) or "unknown" (see "reason"; it proves no fix), and "diff" says where. ' +
+          `The user sees the rerun on their flag.${refusal} ${UNTRUSTED}`,
         properties: { id: RECORD_ID, select: SELECT },
         required: ['id'],
         annotations: CALLS,
       },
       async (input, caller) => {
         const path = selectArgument(input);
-        const { record, ignored } = await readRecord(project.files, input.required('id', aName));
-        const rated = judgedCallOf(record) ?? callsOf(record).find((call) => !isLost(call));
-        if (!rated) throw new Error('The records file holds no output of this record to compare with.');
-        const roots = [rated.body.replies, record, record.first].find((call) => call?.roots !== undefined)?.roots;
-        const { server, toolName } = record;
-        const request = {
-          server,
-          toolName,
-          input: record.input,
-          rerunOf: record,
-          questions: new RerunQuestions(roots),
-        };
-        const made = await callAfresh(project, request, caller);
-        const unkept = await keepRerun(project.files, record, made);
-        if (unkept) made.note = [made.note, unkept].filter(Boolean).join(' ');
-        const comparison = await compareOutputs(rated, made, ignored, caller.signal);
-        return {
-          status: made.call.status,
-          change: comparison.change,
-          diff: diffText(comparison),
-          ...(path && outputFields(made, path)),
-          ...remarks(made),
-        };
+        try {
+          const { made, comparison, notes } = await rerunRecord(project, input.required('id', aName), caller);
+          return {
+            status: made.call.status,
+            change: comparison.change,
+            reason: comparison.reason,
+            diff: diffText(comparison),
+            ...(path && outputFields(made, path)),
+            ...remarks({ ...made, note: notes.join(' ') || undefined }),
+          };
+        } catch (error) {
+          if (!(error instanceof SetupError)) throw error;
+          return { change: 'unknown', reason: `The call was not sent. ${oneLine(error.message, 1500)}` };
+        }
       },
     ),
   ];

@@ -3,8 +3,9 @@ import { redactor } from '../../model/secrets/redactor.js';
 import type { InspectorRecord } from '../../model/types.js';
 import type { ProjectFiles } from '../../project/project-files.js';
 import { readProposals } from '../../project/proposals.js';
-import { privatePaths, readPrivateFile } from '../../project/records-file/private-files.js';
-import { type PrivateRecord, withPrivate } from '../../project/records-file/private-record.js';
+import { evidencePathOf, evidencePaths, readEvidenceFile, type RecordEvidence } from '../../project/evidence-file.js';
+import { privatePathOf, privatePaths, readPrivateFile } from '../../project/records-file/private-files.js';
+import { withPrivate } from '../../project/records-file/private-record.js';
 import { type RecordsReport, reportRecords } from '../../project/records-file/query.js';
 import { messageOf } from '../../util/errors.js';
 import { projectServers } from '../configs/project-servers.js';
@@ -14,18 +15,16 @@ import { envFileSettings } from '../secrets/env-files.js';
 import { redactorFor } from '../secrets/server-redactor.js';
 import type { ServerConfig } from '../servers/server-config.js';
 
-/** By record id. A file that cannot be read is a fault, and hides no other. */
-async function readPrivateRecords(
-  files: ProjectFiles,
-): Promise<{ byId: Map<string, PrivateRecord>; faults: string[] }> {
-  const byId = new Map<string, PrivateRecord>();
-  const faults: string[] = [];
+/** By path. A file that cannot be read is a fault, and hides no other. */
+async function readAll<T>(
+  paths: Promise<Set<string>>,
+  read: (path: string) => Promise<T>,
+  faults: string[],
+): Promise<Map<string, T | undefined>> {
   const noteFault = (error: unknown): undefined => void faults.push(messageOf(error));
-  for (const path of (await privatePaths(files).catch(noteFault)) ?? []) {
-    const found = await readPrivateFile(files, path).catch(noteFault);
-    if (found) byId.set(found.id, found);
-  }
-  return { byId, faults };
+  const found = new Map<string, T | undefined>();
+  for (const path of (await paths.catch(noteFault)) ?? []) found.set(path, await read(path).catch(noteFault));
+  return found;
 }
 
 interface SecretSources {
@@ -60,16 +59,19 @@ export async function projectRecords(
   sources?: SecretSources,
 ): Promise<RecordsReport> {
   const hide = await secretHider(files.root, sources);
-  const [text, { proposals, broken }, { byId, faults }] = await Promise.all([
+  const faults: string[] = [];
+  const [text, { proposals, broken }, privates, measured] = await Promise.all([
     files.read(RECORDS_PATH),
     readProposals(files),
-    readPrivateRecords(files),
+    readAll(privatePaths(files), (path) => readPrivateFile(files, path), faults),
+    readAll(evidencePaths(files), (path) => readEvidenceFile(files, path), faults),
   ]);
   const complete = (record: InspectorRecord): InspectorRecord => {
-    const found = byId.get(record.id);
+    const found = privates.get(privatePathOf(record.id));
     return hide(found ? withPrivate(record, found) : record);
   };
-  const report = reportRecords(text, query, { proposals, complete, find: locateInVm });
+  const evidenceOf = (id: string): RecordEvidence | undefined => measured.get(evidencePathOf(id));
+  const report = reportRecords(text, query, { proposals, complete, evidenceOf, find: locateInVm });
   const note = [report.note ?? [], broken.map(({ error }) => error), faults].flat().join('\n');
   return note ? { ...report, note } : report;
 }

@@ -2,6 +2,7 @@ import { messageOf } from '../../util/errors.js';
 import { iso } from '../../util/format.js';
 import { aName, aString } from '../../util/json/fields.js';
 import { listChoices } from '../../util/nearest.js';
+import { rulesFor } from '../../model/compare/rules.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import { isAnswer } from '../../model/records/judged.js';
 import type { CallWithBody, InspectorRecord } from '../../model/types.js';
@@ -18,15 +19,15 @@ import { projectRecords } from './project-records.js';
 
 const LONGEST_NOTE = 4000;
 
-/** A record as the file has it now, and the fields that the user ignores for its tool. */
+/** A record as the file has it now, and the user's rules for its tool. */
 export async function readRecord(
   files: ProjectFiles,
   id: string,
-): Promise<{ record: InspectorRecord; ignored?: readonly string[] }> {
+): Promise<{ record: InspectorRecord; rules: readonly string[] }> {
   const text = await files.read(RECORDS_PATH);
   const file = text?.trim() ? parseRecordsFile(text) : undefined;
   const record = requireRecord(file?.records ?? [], id);
-  return { record, ignored: file?.ignored.get(record.toolName) };
+  return { record, rules: file ? rulesFor(file.ignored, record) : [] };
 }
 
 /** Keeps a rerun for `inspector_records`. The call was made, so a failure is returned as a sentence, not thrown. */

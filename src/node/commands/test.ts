@@ -2,6 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { messageOf } from '../../util/errors.js';
 import { plural } from '../../util/format.js';
+import type { IntendedCall } from '../../model/policy/permission.js';
 import type { LikeUpdate } from '../../model/saved-tests/run-step.js';
 import { secretsOfTest } from '../../model/saved-tests/secrets/test-secrets.js';
 import type { SavedTest, StepResult, TestRun } from '../../model/saved-tests/types.js';
@@ -12,7 +13,7 @@ import { nodeLibrary } from '../saved-tests/node-library.js';
 import { countOf, explain, indent, stepLine, type Verdict, verdictLine } from '../saved-tests/report.js';
 import { printable } from '../terminal.js';
 import { runAfresh, type TestProject } from '../saved-tests/run-afresh.js';
-import { writeUpdates } from '../saved-tests/update.js';
+import { type Controls, takeControls, writeUpdates } from '../saved-tests/update.js';
 import { stopSignal } from '../system.js';
 import { isUrl, namedServers, requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
@@ -35,13 +36,18 @@ function chooseTests(words: string[], ids: string[]): string[] {
   return words.length ? [...new Set(chosen)] : ids;
 }
 
-async function accept(verdict: Verdict & TestRun, updates: LikeUpdate[], { library }: TestProject): Promise<Verdict> {
+async function accept(
+  verdict: Verdict & TestRun,
+  updates: LikeUpdate[],
+  { library }: TestProject,
+  controls: () => Promise<Controls | undefined>,
+): Promise<Verdict> {
   if (verdict.status !== 'passed') {
-    print('  Nothing was updated, since the test also fails on more than "like".');
+    print('  Nothing was updated, since the test also fails on more than "like" and "text".');
     return verdict;
   }
   try {
-    print(indent(await writeUpdates(verdict.id, verdict, updates, library), 2));
+    print(indent(await writeUpdates(verdict.id, verdict, [updates, await controls()], library), 2));
     return { ...verdict, isUpdated: true };
   } catch (error) {
     return { ...verdict, status: 'error', message: messageOf(error) };
@@ -59,12 +65,20 @@ async function runAndStore(id: string, project: TestProject, signal: AbortSignal
   const updates: LikeUpdate[] = [];
   const onUpdate = update ? (found: LikeUpdate): void => void updates.push(found) : undefined;
   let sent: Iterable<string> = [];
-  const run = await runAfresh(saved, project, { signal, onStep, onUpdate, onSecrets: (secrets) => (sent = secrets) });
+  let calls: IntendedCall[] = [];
+  const approve = (foreseen: IntendedCall[]): void => void (calls = foreseen);
+  const run = await runAfresh(saved, project, {
+    signal,
+    onStep,
+    onUpdate,
+    approve,
+    onSecrets: (secrets) => (sent = secrets),
+  });
   const held = await secretsOfTest(saved.test, [saved.name], {}, undefined);
   const verdict = { ...run, id, name: saved.name, secrets: [...sent, ...held] };
   if (run.note) print(indent(run.note, 2));
   // Such a run says nothing true of the test as it was written, so it is not stored.
-  if (updates.length) return accept(verdict, updates, project);
+  if (updates.length) return accept(verdict, updates, project, () => takeControls(saved, calls, project, signal));
   // A read-only checkout must not change the verdict.
   await project.library.addRun(id, run).catch((error: unknown) => {
     console.error(printable(`The run of ${id} was not stored: ${messageOf(error)}`));

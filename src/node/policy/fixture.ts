@@ -26,7 +26,8 @@ export function copyFixture(config: StdioConfig, folder: string): void {
   const source = join(root, fixture);
   const found = statSync(source, { throwIfNoEntry: false });
   if (!found) throw new Error(`The fixture "${fixture}", named in ${POLICY_PATH}, is not in the project.`);
+  // The files' times are not kept, since they differ between checkouts.
   // A copied link would lead a write to the real file. Without a filter, some versions of Node copy links all the same.
-  const options = { recursive: true, dereference: true, preserveTimestamps: true, filter: () => true };
+  const options = { recursive: true, dereference: true, filter: () => true };
   cpSync(source, found.isDirectory() ? folder : join(folder, basename(source)), options);
 }

@@ -12,28 +12,27 @@ export interface TestProject {
 }
 
 /** @param typed A name that was given for this run, which no other server may stand in for. */
-export function serverOpener(fresh: FreshServers, typed?: string): TestHost['openServer'] {
-  return async (name, toolNames, ask) => {
-    fresh.answer = ask;
-    const { server, note } = await fresh.choose({ name, toolNames, isStored: typed === undefined || name !== typed });
-    return { ...server, note };
+export function testHostOf(fresh: FreshServers, { library }: Pick<TestProject, 'library'>, typed?: string): TestHost {
+  return {
+    async openServer(name, toolNames, ask) {
+      fresh.answer = ask;
+      const { server, note } = await fresh.choose({ name, toolNames, isStored: typed === undefined || name !== typed });
+      return { ...server, note };
+    },
+    loadTest: async (id) => (await library.get(id)).test,
+    stoppable: runInVm,
+    projectUri: library.projectUri,
+    variables: library.secrets?.variables,
   };
 }
 
 /** Runs a test on new connections, so that a stdio server runs its code as it is now. It settles once they are closed. */
 export function runAfresh(
   root: { id?: string; test: Test },
-  { library, servers }: TestProject,
+  project: TestProject,
   options: RunOptions & { signal: AbortSignal },
 ): Promise<TestRun> {
-  return FreshServers.use(servers, { signal: options.signal }, (fresh) => {
-    const host: TestHost = {
-      openServer: serverOpener(fresh, options.server),
-      loadTest: async (id) => (await library.get(id)).test,
-      stoppable: runInVm,
-      projectUri: library.projectUri,
-      variables: library.secrets?.variables,
-    };
-    return runTest(root, host, options);
-  });
+  return FreshServers.use(project.servers, { signal: options.signal }, (fresh) =>
+    runTest(root, testHostOf(fresh, project, options.server), options),
+  );
 }

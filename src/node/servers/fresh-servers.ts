@@ -16,6 +16,9 @@ export interface FreshServer extends Destination {
   /** What was wrong with its list of tools. */
   faults: string[];
   protocolVersion?: string;
+  openedAt: number;
+  runDir?: string;
+  config: ServerConfig;
   callTool(tool: Tool, input: JsonObject, options: RequestOptions): Promise<Outcome>;
 }
 
@@ -73,12 +76,13 @@ export class FreshServers {
   private async connect(config: ServerConfig): Promise<FreshServer> {
     const described = describeServer(config);
     const { label } = described;
+    const openedAt = Date.now();
     try {
       const hosted = startEarly(hostServer(config));
       this.closers.push(hosted.discard);
       // eslint-disable-next-line no-restricted-syntax -- The client loads while the server starts.
       const { Connection } = await import('../../transport/connection/connection.js');
-      const onRequest = this.answer ?? this.decline;
+      const onRequest: ConnectionHooks['onRequest'] = (request) => (this.answer ?? this.decline)(request);
       const hooks = { ...this.hooks, onRequest, onLost: () => this.opened.delete(config), stoppable: runInVm };
       const connection = await Connection.open({ hosted }, hooks);
       this.closers.push(() => connection.close());
@@ -86,7 +90,17 @@ export class FreshServers {
       const { protocolVersion } = connection.info;
       const name = config.name ?? connection.info.name ?? label;
       const callTool: FreshServer['callTool'] = (...call) => this.call(connection, ...call);
-      return { name, canBeScratch: canBeScratch(described, name), tools: items, faults, protocolVersion, callTool };
+      return {
+        name,
+        canBeScratch: canBeScratch(described, name),
+        tools: items,
+        faults,
+        protocolVersion,
+        openedAt,
+        runDir: connection.runDir,
+        config,
+        callTool,
+      };
     } catch (cause) {
       throw new Error(`Cannot use the server "${config.name ?? label}". ${messageOf(cause)}`, { cause });
     }

@@ -1,13 +1,12 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { RUN_FOLDER_PREFIX } from '../../model/product.js';
 import { copyFixture } from '../policy/fixture.js';
 import type { StdioConfig } from './server-config.js';
 
-const PREFIX = 'mcp-inspector-run-';
-
 /** A config is read once but started many times, so it holds this until each start. It is absolute, as the folder is. */
-const PLACEHOLDER = join(tmpdir(), `${PREFIX}XXXXXX`);
+const PLACEHOLDER = join(tmpdir(), `${RUN_FOLDER_PREFIX}XXXXXX`);
 
 /** What a config's variables see, besides our own environment. */
 export const RUN_VARIABLES = { MCP_INSPECTOR_RUN_DIR: PLACEHOLDER };
@@ -15,7 +14,7 @@ export const RUN_VARIABLES = { MCP_INSPECTOR_RUN_DIR: PLACEHOLDER };
 /** Makes a new folder for one process of the server, with its fixture, and fills it in wherever the config names it. */
 export function withRunFolder(config: StdioConfig): StdioConfig & { folder: string } {
   const { command, args, cwd, env = {} } = config;
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), PREFIX)));
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), RUN_FOLDER_PREFIX)));
   try {
     copyFixture(config, folder);
   } catch (error) {

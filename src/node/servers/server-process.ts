@@ -27,7 +27,7 @@ export const predecessorOf = (config: StdioConfig): Promise<void> | undefined =>
 /** One run of a stdio server: its process, all that the process starts, and its run folder. */
 export class ServerProcess {
   readonly child: ChildProcessWithoutNullStreams;
-  private readonly folder: string;
+  readonly folder: string;
   private readonly dismissGuard?: () => void;
   private stopped?: Promise<void>;
   private hasClosed = false;

@@ -54,10 +54,11 @@ export class StdioChannel implements Channel {
     for (const frame of this.waiting.splice(0)) this.send(frame);
   }
 
-  private listen({ child }: ServerProcess): void {
+  private listen({ child, folder }: ServerProcess): void {
     const redact = redactorFor(this.config);
     const stdout = new LineSplitter((line) => this.emit({ type: 'stdout', line: redactMessage(line, redact) }));
     const stderr = new LineSplitter((line) => this.emit({ type: 'stderr', line: redact(line) }), MAX_STDERR_LINE_BYTES);
+    child.once('spawn', () => this.emit({ type: 'started', runDir: folder }));
     child.on('error', (error) => this.failToStart(error));
     child.stdin.on('error', ({ message }) =>
       this.emit({ type: 'stderr', line: `Cannot write to the server: ${message}` }),

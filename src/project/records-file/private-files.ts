@@ -4,7 +4,7 @@ import { makePrivate } from '../ignore-file.js';
 import { PRIVATE_RECORDS_FOLDER } from '../paths.js';
 import type { ProjectFiles } from '../project-files.js';
 import { fileNameOf } from '../record-file-name.js';
-import { cannotRead, jsonIds, readParsed } from '../json-files.js';
+import { cannotRead, jsonIds, readParsed, rewriteFile } from '../json-files.js';
 import {
   basisOfRecord,
   parsePrivateRecord,
@@ -13,8 +13,6 @@ import {
   serializePrivateRecord,
 } from './private-record.js';
 import { NewerVersionError } from '../../util/json/fields.js';
-
-const MAX_ATTEMPTS = 20;
 
 /** What a writer adds to a record's private file. */
 export interface PrivateUpdate {
@@ -58,13 +56,7 @@ export async function updatePrivateFile(
 ): Promise<void> {
   const path = privatePathOf(record.id);
   await makePrivate(files, PRIVATE_RECORDS_FOLDER);
-  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const versioned = await files.readVersioned?.(path);
-    const before = versioned ? versioned.text : await files.read(path);
-    const text = serializePrivateRecord(updated(record, before ? parseToReplace(path, before) : undefined, update));
-    if (text === before) return;
-    if (!versioned || !files.writeIfUnchanged) return files.write(path, text);
-    if (await files.writeIfUnchanged(path, text, versioned.version)) return;
-  }
-  throw new Error(`${path} keeps changing, so it was not written.`);
+  await rewriteFile(files, path, (before) =>
+    serializePrivateRecord(updated(record, before ? parseToReplace(path, before) : undefined, update)),
+  );
 }

@@ -7,10 +7,12 @@ import { outputText } from '../../model/calls/content.js';
 import { type Find, selectText } from '../../model/calls/select.js';
 import { shorten, shortenOutput, shortenSelection, type ShortOutput } from '../../model/calls/shorten.js';
 import type { IgnoredFields } from '../../model/compare/ignored.js';
-import { verdictOf } from '../../model/compare/verdict.js';
+import { rulesFor } from '../../model/compare/rules.js';
+import { baselineOf, type Verdict, verdictOf } from '../../model/compare/verdict.js';
 import { judgedCallId, latestCallId, outputOfCall } from '../../model/records/record.js';
 import { RECORDS_PATH } from '../../model/product.js';
 import type { CallError, InspectorRecord, RecordOutput } from '../../model/types.js';
+import type { RecordEvidence } from '../evidence-file.js';
 import { isOpen, type Proposal } from '../proposals.js';
 import { parseRecordsFile } from './format.js';
 
@@ -39,7 +41,7 @@ type CopiedField = 'id' | 'server' | 'priority' | 'toolName' | 'rating' | 'comme
 
 export interface ReportedRecord extends Pick<
   InspectorRecord,
-  CopiedField | 'failure' | 'createdAt' | 'lastRunAt' | 'durationMs' | 'change' | 'regressed'
+  CopiedField | 'failure' | 'createdAt' | 'lastRunAt' | 'durationMs' | 'change' | 'reason' | 'regressed'
 > {
   /** The latest result's blocks as one text. */
   output: string;
@@ -128,6 +130,7 @@ interface Sources {
   fileName?: string;
   proposals?: ReadonlyMap<string, Proposal>;
   find?: Find;
+  evidenceOf?: (recordId: string) => RecordEvidence | undefined;
   /** Adds what is kept out of the records file. */
   complete?: (record: InspectorRecord) => InspectorRecord;
 }
@@ -140,12 +143,17 @@ export function requireRecord(records: InspectorRecord[], id: string): Inspector
   throw new NoSuchRecordError(`There is no record "${oneLine(id, 100)}". ${list}`);
 }
 
+function verdictOn(record: InspectorRecord, ignored: IgnoredFields, { evidenceOf }: Sources): Verdict | undefined {
+  return verdictOf(record, rulesFor(ignored, record), (callId) => evidenceOf?.(record.id)?.get(callId));
+}
+
 function report(
   record: InspectorRecord,
   query: RecordsQuery,
   ignored: IgnoredFields,
-  { proposals, find = locate }: Sources,
+  sources: Sources,
 ): ReportedRecord {
+  const { proposals, find = locate } = sources;
   const { includeBody = true, select } = query;
   let truncated: true | undefined;
   const bound = (text: string): string => {
@@ -175,7 +183,8 @@ function report(
   };
   const { priority, toolName, rating, comment, isError, createdAt, lastRunAt, durationMs, error, first, logs } = record;
   const proposal = proposals?.get(record.id);
-  const verdict = verdictOf(record, ignored.get(toolName));
+  const verdict = verdictOn(record, ignored, sources);
+  const good = verdict?.regressed && baselineOf(record);
   const reported = {
     id: record.id,
     server: record.server,
@@ -187,7 +196,8 @@ function report(
     ...bodyOf(record),
     ...(includeBody && first && outputText(first) !== outputText(record) && { firstOutput: bodyOf(first).output }),
     ...(verdict && { change: verdict.change }),
-    ...(verdict?.regressed && { regressed: true as const, goodOutput: bodyOf(outputOfCall(verdict.before)).output }),
+    ...(verdict?.reason && { reason: verdict.reason }),
+    ...(good && { regressed: true as const, goodOutput: bodyOf(outputOfCall(good)).output }),
     isError,
     status: record.status,
     ...(record.failure && { failure: record.failure }),
@@ -204,10 +214,10 @@ function report(
   return truncated ? { ...reported, truncated } : reported;
 }
 
-function regressionNote(records: InspectorRecord[], ignored: IgnoredFields): { note?: string } {
+function regressionNote(records: InspectorRecord[], ignored: IgnoredFields, sources: Sources): { note?: string } {
   const regressed = records
     .filter((record) => record.rating === 'good' && judgedCallId(record) !== latestCallId(record))
-    .filter((record) => verdictOf(record, ignored.get(record.toolName))?.regressed)
+    .filter((record) => verdictOn(record, ignored, sources)?.regressed)
     .map(({ id, toolName }) => `${id} (${toolName})`);
   if (!regressed.length) return {};
   return {
@@ -236,7 +246,7 @@ export function reportRecords(text: string | null | undefined, input: unknown, s
   return {
     totalRecords: matches.length,
     records: matches.slice(0, limit).map((match) => report(match, query, ignored, sources)),
-    ...(!id && rating === 'bad' && regressionNote(records.filter(isOfTool), ignored)),
+    ...(!id && rating === 'bad' && regressionNote(records.filter(isOfTool), ignored, sources)),
   };
 }
 

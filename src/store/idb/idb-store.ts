@@ -3,6 +3,7 @@ import { UnsavedCalls } from '../unsaved-calls.js';
 import type { Database } from './database.js';
 import { digestAll } from './digests/build.js';
 import { readMetrics } from './digests/metrics.js';
+import { evidenceStoreOf } from './evidence.js';
 import { readerOf } from './idb-reader.js';
 import { ignoreField } from './ignored-fields.js';
 import { importCalls } from './import-calls.js';
@@ -79,6 +80,7 @@ export function storeOf(db: Database): Store {
     ...readerOf(db),
     ...sessionStoreOf(db, unsaved),
     ...reviewStoreOf(db),
+    ...evidenceStoreOf(db),
     ...removalStoreOf(db, unsaved),
     ...metricsStoreOf(db),
     ...projectStoreOf(db),

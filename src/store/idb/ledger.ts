@@ -1,5 +1,6 @@
 import { recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
+import type { Evidence } from '../../model/compare/evidence.js';
 import { surplusReruns } from '../../model/records/judged.js';
 import {
   type Body,
@@ -176,6 +177,15 @@ export class Ledger {
     await Promise.all(surplusReruns(calls, judgedId).map((call) => this.removeCall(call, review)));
   }
 
+  /** It goes with its call, so that of an unknown call is not kept. */
+  async putEvidence(callId: string, evidence: Evidence): Promise<void> {
+    const call = await this.tx.objectStore('calls').get(callId);
+    if (!call) return;
+    this.change.evidence = true;
+    this.change.records.add(recordIdOf(call));
+    await this.writing.objectStore('evidence').put(evidence, callId);
+  }
+
   async putDeletion(deletion: Deletion): Promise<void> {
     this.change.deletions = true;
     await this.writing.objectStore('deletions').put(deletion);
@@ -274,6 +284,7 @@ export class Ledger {
       this.count(call, -1, review),
       this.writing.objectStore('calls').delete(call.id),
       this.writing.objectStore('bodies').delete(call.id),
+      this.writing.objectStore('evidence').delete(call.id),
     ]);
   }
 

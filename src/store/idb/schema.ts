@@ -2,6 +2,7 @@ import type { DBSchema, IDBPTransaction } from 'idb';
 import type { Body, Call, Review, Session, StoredDefinition } from '../../model/types.js';
 import type { TrafficPositions } from '../../project/traffic/reader.js';
 import type { FolderLink, Retention } from '../store.js';
+import type { Evidence } from '../../model/compare/evidence.js';
 import type { IgnoreState } from '../../model/compare/ignored.js';
 import type { SyncedFile, Unsent } from '../sync/sync-store.js';
 import type { DisplacedRow, SyncedRow } from './sync/rows.js';
@@ -81,6 +82,8 @@ export interface Schema extends DBSchema {
     };
   };
   bodies: { key: string; value: Body };
+  /** By call id. */
+  evidence: { key: string; value: Evidence };
   reviews: { key: string; value: Review; indexes: { tool: string } };
   deletions: { key: string; value: Deletion; indexes: { eraseAt: number; shared: number } };
   definitions: { key: string; value: StoredDefinition };
@@ -98,6 +101,7 @@ export const STORES = [
   'sessions',
   'calls',
   'bodies',
+  'evidence',
   'reviews',
   'deletions',
   'definitions',

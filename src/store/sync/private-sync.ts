@@ -1,3 +1,4 @@
+import { evidencePathOf, evidencePaths } from '../../project/evidence-file.js';
 import type { ProjectFiles } from '../../project/project-files.js';
 import {
   privatePathOf,
@@ -55,8 +56,10 @@ export class PrivateSync {
     const relevant = changes.filter(({ record, privateUpdate }) => privateUpdate || !record);
     if (!relevant.length) return;
     const present = await privatePaths(this.files);
+    const measured = relevant.every(({ record }) => record) ? new Set() : await evidencePaths(this.files);
     for (const { id, record, privateUpdate = {} } of relevant) {
       const path = privatePathOf(id);
+      if (!record && measured.has(evidencePathOf(id))) await this.files.remove(evidencePathOf(id));
       if (!present.has(path) && !privateUpdate.logs?.size && !privateUpdate.rerun) continue;
       await (record ? updatePrivateFile(this.files, record, privateUpdate) : this.files.remove(path));
     }

@@ -142,6 +142,11 @@ export class Connection {
     };
   }
 
+  /** The folder that a stdio server's process has to itself. */
+  get runDir(): string | undefined {
+    return this.link?.transport.runDir;
+  }
+
   /** Hides this connection's header values and URL credentials in a text. */
   redact(text: string): string {
     return this.link?.redact?.(text) ?? text;

@@ -12,6 +12,7 @@ export type PageFrame =
   | { type: 'ack'; cost: number };
 
 export type HostFrame =
+  | { type: 'started'; runDir: string }
   | { type: 'stdout'; line: string }
   /** A line for the log. `waiting` says that a sign-in began or ended; nothing times out in between. */
   | { type: 'stderr'; line: string; waiting?: boolean }

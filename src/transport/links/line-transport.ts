@@ -13,6 +13,7 @@ const isMessage = (value: unknown): boolean =>
 export class LineTransport implements Transport {
   onmessage?: Transport['onmessage'];
   onclose?: () => void;
+  runDir?: string;
   private channel?: Channel;
   private stderrTail: string[] = [];
 
@@ -40,6 +41,7 @@ export class LineTransport implements Transport {
 
   private receive(frame: HostFrame): void {
     if (frame.type === 'stdout') this.receiveLine(frame.line);
+    else if (frame.type === 'started') this.runDir = frame.runDir;
     else if (frame.type === 'stderr') {
       this.stderrTail = [...this.stderrTail, frame.line.slice(0, 300)].slice(-STDERR_LINES);
       this.events.traffic({ kind: 'stderr', text: frame.line });

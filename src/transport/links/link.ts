@@ -41,7 +41,8 @@ export interface HttpState {
 
 /** The transport for one attempt to connect, and what it knows beyond the SDK's interface. */
 export interface Link {
-  transport: Transport;
+  /** That of a stdio server knows its process's run folder. */
+  transport: Transport & { runDir?: string };
   /** Absent if the link has no secrets. A host hides its own before it sends a frame. */
   redact?: Redact;
   http?: HttpState;

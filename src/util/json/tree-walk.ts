@@ -19,7 +19,7 @@ export interface NodeCursor {
 
 export const sourceTextOf = ({ text }: JsonSource, { start, end }: JsonNode): string => text.slice(start, end);
 
-export const keyTextOf = ({ key, keySource }: JsonNode): string => keySource ?? `"${key}"`;
+export const keyTextOf = ({ keySource = '' }: JsonNode): string => keySource;
 
 export function childCursor(parent: NodeCursor | undefined, position: number): NodeCursor | undefined {
   const node = parent?.node.children[position];

@@ -52,7 +52,7 @@ describe('Save as test', () => {
     const page = await openRecord(inspector, 'sum');
     await click(page, 'Save as test');
     const editor = await find(page, 'mcpi-save-test');
-    expect(JSON.parse((await find(editor, 'textarea')).value)).to.eql({ like: '42' });
+    expect(JSON.parse((await find(editor, 'textarea')).value)).to.eql({ text: '42' });
 
     for (const [text, error] of [
       ['{"maxMs": "soon"}', 'expect.maxMs must be'],
@@ -92,16 +92,16 @@ describe('Save as test', () => {
 });
 
 describe('Save as test, for a read-only tool with a big result', () => {
-  it('calls once more, leaves open what differs, and adds a clicked value', async () => {
+  it('calls twice more, leaves open what varies, and adds a clicked value', async () => {
     let calls = 0;
-    const items = Array.from({ length: 900 }, (_, id) => ({ id, title: `Item number ${id}` }));
+    const items = Array.from({ length: 3000 }, (_, id) => ({ id, title: `Item number ${id}` }));
     const list = { annotations: SAFE, run: () => say(JSON.stringify({ served: ++calls, items })) };
     const inspector = await connected({ list });
     const files = await linkProject(inspector);
     await inspector.callTool({ tool: 'list' });
     const page = await openRecord(inspector, 'list');
     await click(page, 'Save as test');
-    await shows(page, 'Any value passes at $.served.');
+    await shows(page, 'only a few values are expected');
     await click(page, '$.items');
     await click(page, '$.items[3]');
     await click(page, '$.items[3].id is 3');
@@ -109,12 +109,12 @@ describe('Save as test, for a read-only tool with a big result', () => {
     await shows(page, 'tests/list.json');
     const [step] = JSON.parse(await files.read('.mcp-inspector/tests/list.json')).steps;
     expect(step.expect.at).to.eql({
-      '$.served': '<any>',
+      '$.served': '<number>',
       '$.items[0]': items[0],
-      '$.items[-1].id': 899,
+      '$.items[-1].id': 2999,
       '$.items[3].id': 3,
     });
-    expect([calls, all(page, '[part=row]').length]).to.eql([2, 1]);
+    expect([calls, all(page, '[part=row]').length]).to.eql([3, 1]);
   });
 });
 
@@ -216,7 +216,7 @@ describe("a host's beforeCall", () => {
     ['false', () => false, 'nothing was sent'],
     ['an error', () => Promise.reject(new Error('Ask an admin.')), 'Ask an admin.'],
   ]) {
-    it(`stops a test's calls, its cleanup and the second call of Save as test, with ${how}`, async () => {
+    it(`stops a test's calls, its cleanup and the control runs of Save as test, with ${how}`, async () => {
       let calls = 0;
       const tools = { sum: { annotations: SAFE, run: () => (calls++, say('42')) } };
       const inspector = await connected(tools, { beforeCall: () => !calls || refuse() });
@@ -224,7 +224,7 @@ describe("a host's beforeCall", () => {
       await inspector.callTool({ tool: 'sum' });
       const record = await openRecord(inspector, 'sum');
       await click(record, 'Save as test');
-      await shows(record, 'sum gave no second answer');
+      await shows(record, 'A control run failed.');
       await click(record, 'Save test');
       await eventually(async () => expect(await files.list('.mcp-inspector/tests')).to.have.length(2));
       const page = mount(inspector, '<mcp-tests></mcp-tests>');
@@ -251,9 +251,9 @@ describe('Rerun flagged', () => {
     const page = mount(inspector, '<mcp-history tool="echo"></mcp-history>');
     await click(page, 'Rerun flagged');
     await click(page, 'Run anyway');
-    await shows(page, '1 output changed, 2 did not.');
+    await shows(page, '0 outputs changed, 2 did not, 1 unknown.');
     expect(seen).to.eql([3, 2, 1]);
-    await find(page, 'details', /^Changed: echo .*2.* 1 difference from the flagged output text, line 1 old new/);
+    await find(page, 'details', /^Unknown: echo .*2.* 1 difference from the flagged output.* text, line 1 old new/);
   });
 
   it('spans tools from <mcp-tests>, and names what could not be sent', async () => {

@@ -1,16 +1,31 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { departures, fits } from '../../../src/model/saved-tests/like/fit.ts';
-import { fillTemplate, refit, templateOf } from '../../../src/model/saved-tests/like/template.ts';
+import { fits, Matcher } from '../../../src/model/saved-tests/like/fit.ts';
+import { upgradeTemplate } from '../../../src/model/saved-tests/like/placeholders.ts';
+import { fillTemplate } from '../../../src/model/saved-tests/like/template.ts';
+import { rewriterOf } from '../../../src/model/saved-tests/like/update.ts';
+import { TemplateMaker } from '../../../src/model/saved-tests/propose/template-maker.ts';
 import { parseJson, stringifyJson } from '../../../src/util/json/json.ts';
 import { rewriteValue } from '../../../src/util/json/rewrite.ts';
 import { parseJsonFile } from '../../../src/util/json/syntax.ts';
 
 const UUID = '3f2b8c1e-9d4a-4f6b-8a7c-5e1d2c3b4a59';
 const NOW = '2026-03-01T10:00:00.000Z';
-const call = { startedAt: Date.parse(NOW), durationMs: 5 };
-const describe = (value, key) => templateOf(value, call, key);
+const clockAt = (start) => ({ since: start - 100, start, end: start + 5 });
+const clock = clockAt(Date.parse(NOW));
+const sampleOf = (data, later = 0) => ({
+  input: {},
+  output: { output: [], structuredContent: data },
+  clock: clockAt(clock.start + later),
+});
+const describe = (data, ...controls) =>
+  new TemplateMaker(
+    sampleOf(data),
+    controls.map((it, n) => sampleOf(it, 4000 * (n + 1))),
+  ).data();
+const refit = (like, data, ...controls) =>
+  rewriterOf({ like }, sampleOf(data), scope, new Matcher({ clock }))(controls.map((it) => sampleOf(it))).like;
 const scope = new Map([['made', { result: {}, data: { id: 7, title: '<any>' } }]]);
 
 test('placeholders stand for values, also inside strings, and for nothing else', () => {
@@ -46,25 +61,73 @@ test('an inserted item is one departure', () => {
   const items = [1, 2, 3].map((id) => ({ id, uid: '<uuid>' }));
   const actual = [0, 1, 2, 3].map((id) => ({ id, uid: UUID }));
   assert.deepEqual(
-    [...departures({ items }, { items: actual })],
+    [...new Matcher().departures({ items }, { items: actual })],
     [{ steps: ['items', 0], expected: undefined, actual: actual[0] }],
   );
 });
 
-test('a template leaves open what is fresh, but not a due date', () => {
-  const due = '2026-03-15T10:00:00.000Z';
-  assert.deepEqual(
-    describe({ uid: UUID, at: NOW, epoch: call.startedAt, due, tookMs: 0, timeoutMs: 5, text: `In ${UUID} <time>` }),
-    {
-      uid: '<uuid>',
-      at: '<time>',
-      epoch: '<time>',
-      due,
-      tookMs: '<any>',
-      timeoutMs: 5,
-      text: 'In <uuid> <=time>',
-    },
-  );
+test("version 2's placeholders", () => {
+  const setting = {
+    clock,
+    structured: { a: [1] },
+    unordered: new Set(['$.set', '$.lines']),
+    tolerance: new Map([['$.sum', 1e-9]]),
+  };
+  for (const [template, value, holds] of [
+    [['<id:a>', 'Made **<id:a>**.'], ['tk_9', 'Made **tk_9**.'], true],
+    [['<id:a>', 'Made <id:a>.'], ['tk_9', 'Made tk_8.'], false],
+    [['<id:a>', '<id:b>'], [7, 7], false],
+    [['/o/<id:a>/i/<id:b>'], [`/o/${UUID}/i/a-b`], true],
+    [['<id:a>'], [null], false],
+    [['id: <id:a>'], ['id: undefined'], false],
+    [{ hash: '<id:short><id:hash>', short: '<id:short>' }, { hash: 'abc1234ff', short: 'abc1234' }, true],
+    [{ hash: '<id:short><id:hash>', short: '<id:short>' }, { hash: 'abc1234ff', short: 'abc1235' }, false],
+    [{ '<id:k>': 1, '<id:l>': 2 }, { y: 2, x: 1 }, true],
+    [{ '<id:k>': 1, '<id:l>': 2 }, { y: 1, x: 1 }, false],
+    [['<now>', 'at <now>', '<now>'], [NOW, 'at Mar 1, 2026, 10:00 AM UTC', clock.start], true],
+    [['<now>'], ['2026-03-01T10:00:09Z'], false],
+    [['<now+1d>', '<now-2h>'], ['2026-03-02T10:00:00Z', '2026-03-01T08:00:00Z'], true],
+    [['<now+1d>'], ['2026-03-03T10:00:00Z'], false],
+    [['<number>', 'in <number> ms'], [1.5, 'in 12 ms'], true],
+    [['<number>'], [null], false],
+    [['<data>', 'Found:\n<data>\nBye'], ['{ "a": [1] }', 'Found:\n{"a":[1]}\nBye'], true],
+    [['<data>'], ['[object Object]'], false],
+    [{ set: ['<any>', 1, { n: '<number>' }] }, { set: [{ n: 2 }, 1, 5] }, true],
+    [{ set: [1, 1, 2] }, { set: [2, 2, 1] }, false],
+    [{ other: [1, 2] }, { other: [2, 1] }, false],
+    [{ lines: 'a <number>\nb' }, { lines: 'b\na 3' }, true],
+    [{ sum: 0.6 }, { sum: 0.6000000000000001 }, true],
+    [{ sum: 0.6 }, { sum: 0.7 }, false],
+    [['<=now> <=id:a> <==data>'], ['<now> <id:a> <=data>'], true],
+  ]) {
+    assert.equal(new Matcher(setting).fits(template, value), holds, stringifyJson([template, value]));
+  }
+});
+
+test('a template of version 1 means what it meant', () => {
+  const template = { '<any>': ['<now> <=now> <number> <id:a> <data>', '<=any> <any>'] };
+  assert.ok(fits(upgradeTemplate(template), { '<any>': ['<now> <=now> <number> <id:a> <data>', '<any> x'] }));
+  assert.ok(!fits(upgradeTemplate(template), { key: ['<now> <=now> <number> <id:a> <data>', '<any> x'] }));
+  assert.ok(!fits(upgradeTemplate(['<number>']), [1]));
+});
+
+test('a template leaves open what is known or seen to vary, and pins the rest', () => {
+  const due = '2026-03-15T09:17:00.000Z';
+  const at = (later) => new Date(clock.start + later).toISOString();
+  const data = (later) => ({
+    uid: UUID,
+    fresh: crypto.randomUUID(),
+    at: at(later),
+    until: at(later + 864e5),
+    due,
+    tookMs: 0,
+    timeoutMs: 500,
+    text: '<time>',
+  });
+  const pinned = { uid: UUID, at: '<now>', due, tookMs: '<number>', timeoutMs: 500, text: '<=time>' };
+  assert.deepEqual(describe(data(0), data(4000), data(8000)), { ...pinned, fresh: '<uuid>', until: '<now+1d>' });
+  const alone = data(0);
+  assert.deepEqual(describe(alone), { ...pinned, fresh: alone.fresh, until: '<now+1d>' });
 });
 
 test('refitting keeps the placeholders and references that still hold', () => {
@@ -83,7 +146,7 @@ test('refitting keeps the placeholders and references that still hold', () => {
     text: '#7 by bo: 4 left',
     uid: UUID,
   };
-  assert.deepEqual(refit(written, value, scope, describe), {
+  assert.deepEqual(refit(written, value, ...[1, 2].map(() => ({ ...value, uid: crypto.randomUUID() }))), {
     id: '${made.data.id}',
     list: [
       { n: 0, r: 5 },
@@ -111,8 +174,9 @@ const { value: json } = fc.letrec((tie) => ({
 test('any value fits its own template, and any template that was refitted to it', () => {
   fc.assert(
     fc.property(json, json, (first, second) => {
-      assert.ok(fits(fillTemplate(describe(first), scope), first));
-      assert.ok(fits(fillTemplate(refit(describe(first), second, scope, describe), scope), second));
+      const holds = (template, value) => new Matcher({ clock }).fits(fillTemplate(template, scope), value);
+      assert.ok(holds(describe([first]), [first]));
+      assert.ok(holds(refit(describe([first]), [second]), [second]));
     }),
     { seed: 1, numRuns: 1000 },
   );

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { findMismatches } from '../../../src/model/saved-tests/expectations.ts';
 import { finishTest, togglePath } from '../../../src/model/saved-tests/propose/draft.ts';
 import { proposeTest } from '../../../src/model/saved-tests/propose/proposal.ts';
 import { readTest } from '../../../src/model/saved-tests/test-format.ts';
+import { runTest } from '../../../src/model/saved-tests/runner.ts';
 import { runInVm } from '../../../src/node/run-in-vm.ts';
 import { stringifyJson } from '../../../src/util/json/json.ts';
+import { iso, seeded, text } from '../../support/answers.mjs';
+import { NOISY } from '../../support/noisy-answers.mjs';
 
 const UUID = '3f2b8c1e-9d4a-4f6b-8a7c-5e1d2c3b4a59';
 const NOW = '2026-03-01T10:00:00.000Z';
@@ -25,12 +27,12 @@ test('a record proposes a test that keeps a good output and never a flagged one'
   const input = '{"template":"${name}","id":9007199254740993}';
   assert.equal(
     stringifyJson(readTest(propose('Hi ${name}', { input }).test)),
-    '{"server":"s","steps":[{"tool":"tool","input":{"template":"$${name}","id":9007199254740993},"expect":{"like":"Hi $${name}"}}]}',
+    '{"version":2,"server":"s","steps":[{"tool":"tool","input":{"template":"$${name}","id":9007199254740993},"expect":{"text":"Hi $${name}"}}]}',
   );
-  assert.deepEqual(expectOf('{ "a": 1 }', { structuredContent: { a: 1 } }), { like: { a: 1 } });
-  assert.deepEqual(expectOf('Found it', { structuredContent: { a: 1 } }), { like: { a: 1 }, equals: 'Found it' });
+  assert.deepEqual(expectOf('{ "a": 1 }', { structuredContent: { a: 1 } }), { like: { a: 1 }, text: '<data>' });
+  assert.deepEqual(expectOf('Found it', { structuredContent: { a: 1 } }), { like: { a: 1 }, text: 'Found it' });
   const refusal = { status: 'failed', failure: 'tool-error', isError: true };
-  assert.deepEqual(expectOf('No', refusal), { isError: true, like: 'No' });
+  assert.deepEqual(expectOf('No', refusal), { isError: true, text: 'No' });
   assert.deepEqual(expectOf('No', { ...refusal, rating: 'bad' }), { isError: false });
   assert.deepEqual(expectOf('No', { ...refusal, failure: 'timeout' }), { isError: false });
   const flagged = propose('Hi', { rating: 'bad', comment: 'greets by name' });
@@ -38,109 +40,140 @@ test('a record proposes a test that keeps a good output and never a flagged one'
   assert.throws(() => readTest(flagged.test), /contains must be a string that is not empty/);
 });
 
-test('a flagged record is expected as it is now only if the flagged output would fail', () => {
-  const flagged = said({ count: 0, tookMs: 3 });
-  assert.deepEqual(expectOf({ count: 0, tookMs: 4 }, { rating: 'bad' }, { flagged }), { contains: '' });
-  assert.deepEqual(expectOf({ count: 2, tookMs: 4 }, { rating: 'bad' }, { flagged }), {
-    like: { count: 2, tookMs: '<any>' },
+test('a flagged record is expected as it is now only if its verdict is that it has changed', () => {
+  assert.deepEqual(expectOf({ receipt: 'rc_81f2aa', charged: 5 }, { rating: 'bad' }), { contains: '' });
+  assert.deepEqual(expectOf({ count: 2, tookMs: 4 }, { rating: 'bad' }, { isFixed: true }), {
+    like: { count: 2, tookMs: '<number>' },
   });
 });
 
-test('what a second call changes is left open, and the user is told', () => {
-  const first = { n: 1, token: 'a8f', note: 'Request req_a8f found 3', expires: '2026-03-02T10:00:00Z', list: [1] };
-  const second = said({
-    n: 1,
-    token: 'b9e',
-    note: 'Request req_b9e found 3',
-    expires: '2026-03-02T10:00:07Z',
-    list: [1, 2],
-  });
-  const { test: proposed, notes } = propose(first, {}, { second });
-  assert.deepEqual(proposed.steps[0].expect.like, {
-    n: 1,
-    token: '<any>',
-    note: 'Request <any> found 3',
-    expires: '<time>',
-    list: '<any>',
-  });
-  assert.deepEqual(notes, ['Any value passes at $.token, $.list.']);
-  assert.deepEqual(expectOf('a8f', {}, { second: said('b9e') }), { contains: '' });
+/** Runs a test on a server that answers by `serve`. */
+async function statusOf(proposed, serve, projectUri) {
+  const callTool = async (tool, input) => ({ status: 'completed', result: serve(input, tool.name), durationMs: 20 });
+  const tools = proposed.steps.map(({ tool: name }) => ({ name }));
+  const openServer = async () => ({ name: 's', tools, callTool, runDir: '/run/dir' });
+  return runTest({ test: readTest(proposed) }, { openServer, stoppable: runInVm, projectUri });
+}
+
+const outputOf = ({ content, structuredContent }) => ({ output: content, structuredContent });
+const controlOf = (result, start) => ({
+  input: {},
+  output: outputOf(result),
+  clock: { since: start, start, end: start + 20 },
 });
 
-test('a tool that writes may number its things anew', () => {
-  const writes = { annotations: undefined, input: '{"projectId":3}' };
-  assert.deepEqual(expectOf({ id: 9, projectId: 3, count: 2 }, writes), {
-    like: { id: '<any>', projectId: 3, count: 2 },
+/** `<id:NAME>` is an id of any length, and `<now>` a time in any spelling. */
+const BEYOND_TESTS = ['short', 'seconds'];
+
+for (const [name, { serve, bugs }] of Object.entries(NOISY)) {
+  test(`a test made of ${name} passes unchanged, and fails on each bug`, async () => {
+    const chance = seeded(3);
+    const [start, ...later] = [0, 2000, 3100, 4200, 5300].map((ms) => Date.parse(NOW) + ms);
+    const record = recordOf('', { ...outputOf(serve(chance, start)), createdAt: iso(start), durationMs: 20 });
+    const { test: made } = proposeTest([
+      { record, controls: later.map((time) => controlOf(serve(chance, time), time)) },
+    ]);
+    for (const bug of [...Array(5), ...bugs.filter((it) => !BEYOND_TESTS.includes(it))]) {
+      const { status, message } = await statusOf(made, () => serve(chance, Date.now(), bug));
+      assert.equal(status, bug ? 'failed' : 'passed', `${bug}: ${message}\n${stringifyJson(made)}`);
+    }
   });
-  assert.deepEqual(expectOf('Created BUG-9 in #3, 2 open', writes), { like: 'Created BUG-<any> in #3, 2 open' });
+}
+
+test("the user's rules hold in a made test", () => {
+  const rules = ['$.rank', '$.rows order', '$.note ~ from <any> today', '!$.at'];
+  assert.deepEqual(expectOf({ rank: 3, rows: [1, 2], note: 'from east today', at: NOW }, {}, { rules }), {
+    like: { rank: '<any>', rows: [1, 2], note: 'from <any> today', at: NOW },
+    unordered: ['$.rows'],
+  });
 });
 
-test('an object whose keys are fresh ids or times is expected by its values', async () => {
-  const board = (title) => ({
-    total: 2,
-    lanes: [{ cards: { [crypto.randomUUID()]: { title }, [crypto.randomUUID()]: { seen: { [NOW]: 1 } } } }],
-    due: { '2031-01-01T00:00:00Z': 1 },
-  });
-  const { test: proposed, notes } = propose(board('a'));
-  const { expect } = readTest(proposed).steps[0];
-  assert.deepEqual(expect.at, { '$.lanes[0].cards.*': [{ title: 'a' }, { seen: '<any>' }] });
-  assert.deepEqual(expect.like.due, { '2031-01-01T00:00:00Z': 1 });
-  assert.deepEqual(notes, ['Any value passes at $.lanes[0].cards.*.seen.']);
-  const failures = async (data) => (await findMismatches(expect, { text: '', data, isError: false }, runInVm)).length;
-  assert.deepEqual([await failures(board('a')), await failures(board('b'))], [0, 1]);
-  assert.deepEqual(expectOf({ [UUID]: 'open' }), { at: { '$.*': ['open'] } });
+test("a made test holds none of this machine's paths", async () => {
+  const input = JSON.stringify({ path: '/home/ann/shop/a.txt', into: '/tmp/mcp-inspector-run-aB3dEf' });
+  const record = recordOf('Copied /home/ann/shop/a.txt to /tmp/mcp-inspector-run-aB3dEf', { input });
+  const { test: made } = proposeTest([{ record }], 'file:///home/ann/shop');
+  assert.doesNotMatch(stringifyJson(made), /home|tmp/);
+  const copy = ({ path, into }) => (
+    assert.deepEqual([path, into], ['/ci/a.txt', '/run/dir']),
+    text(`Copied ${path} to ${into}`)
+  );
+  assert.equal((await statusOf(made, copy, 'file:///ci')).status, 'passed');
 });
 
 test('a big result is expected by a few paths, among them what its fix changed', () => {
   const page = (title) => ({
-    items: Array.from({ length: 900 }, (_, id) => ({ id, title: id === 450 ? title : 'x'.repeat(30) })),
+    items: Array.from({ length: 4000 }, (_, id) => ({ id, title: id === 450 ? title : 'x'.repeat(30) })),
     next: '900',
     uid: UUID,
   });
   assert.deepEqual(expectOf(page('right'), { first: said(page('wrong')) }).at, {
     '$.items[450].title': 'right',
     '$.next': '900',
-    '$.uid': '<uuid>',
+    '$.uid': UUID,
     '$.items[0]': { id: 0, title: 'x'.repeat(30) },
-    '$.items[-1].id': 899,
+    '$.items[-1].id': 3999,
   });
-  assert.match(expectOf(`Start${' word'.repeat(1e5)} end`).like, /^Start( word){90,100} ?<any>.{400,500} end$/);
-  assert.match(expectOf('x'.repeat(1e6)).like, /^x{500}<any>x{500}$/);
+  assert.match(expectOf(`Start${' word'.repeat(1e5)} end`).text, /^Start( word){90,100} ?<any>.{400,500} end$/);
+  assert.match(expectOf('x'.repeat(1e6)).text, /^x{500}<any>x{500}$/);
 });
 
-test('a value that came from an earlier result becomes a reference', () => {
-  const step = (input, value, annotations) => ({
-    record: recordOf(value, { input: JSON.stringify(input), annotations }),
-  });
+test('an id from a text is carried to later steps, with control runs or without', async () => {
+  const { word } = seeded(5);
+  const serve = ({ id }, tool) => text(tool === 'open' ? `Created ticket **tk_${word(6)}**` : `Closed ${id}`);
+  const scenario = () => {
+    const opened = serve({}, 'open');
+    const id = /tk_\w+/.exec(opened.content[0].text)[0];
+    return [
+      ['open', {}, opened],
+      ['close', { id }, serve({ id })],
+    ];
+  };
+  for (const runs of [[], [scenario(), scenario()]]) {
+    const calls = scenario().map(([toolName, input, result], n) => ({
+      record: recordOf('', { toolName, input: JSON.stringify(input), ...outputOf(result) }),
+      controls: runs.map((run) => controlOf(run[n][2], Date.parse(NOW))),
+    }));
+    const { test: made } = proposeTest(calls);
+    assert.deepEqual(made.steps, [
+      { tool: 'open', input: {}, expect: { text: 'Created ticket **<id:id>**' } },
+      { tool: 'close', input: { id: '${id}' }, expect: { text: 'Closed <id:id>' } },
+    ]);
+    assert.equal((await statusOf(made, serve)).status, 'passed');
+    assert.equal((await statusOf(made, (_input, tool) => serve({ id: 'tk_other1' }, tool))).status, 'failed');
+  }
+});
+
+test('a small number is an id only under a key that says so, and a typed value stays', () => {
+  const step = (input, value) => ({ record: recordOf(value, { input: JSON.stringify(input) }) });
   const replies = { roots: ['file:///p/my%20docs', 'file:///pp'], answers: [{ action: 'accept' }] };
   const { test: scenario } = proposeTest(
     [
       step({ title: 'Login fails' }, { id: 7, uid: UUID, title: 'Login fails', rank: 5 }),
-      step({ issueId: 7, limit: 5, title: 'Login fails' }, { id: 7, uid: UUID, votes: 7 }, READS),
+      step({ issueId: 7, limit: 5, title: 'Login fails' }, { id: 7, uid: UUID, votes: 7 }),
       { ...step({ target: UUID }, 'Deleted #7'), replies },
     ],
     'file:///p',
   );
   assert.deepEqual(readTest(scenario), {
+    version: 2,
     server: 's',
     roots: ['my docs', 'file:///pp'],
     steps: [
       {
         tool: 'tool',
         input: { title: 'Login fails' },
-        as: 'step1',
-        expect: { like: { id: '<any>', uid: '<uuid>', title: 'Login fails', rank: 5 } },
+        expect: { like: { id: '<id:issueId>', uid: '<id:target>', title: 'Login fails', rank: 5 } },
       },
       {
         tool: 'tool',
-        input: { issueId: '${step1.data.id}', limit: 5, title: 'Login fails' },
-        expect: { like: { id: '${step1.data.id}', uid: '${step1.data.uid}', votes: 7 } },
+        input: { issueId: '${issueId}', limit: 5, title: 'Login fails' },
+        expect: { like: { id: '<id:issueId>', uid: '<id:target>', votes: 7 } },
       },
       {
         tool: 'tool',
-        input: { target: '${step1.data.uid}' },
+        input: { target: '${target}' },
         answers: replies.answers,
-        expect: { like: 'Deleted #${step1.data.id}' },
+        expect: { text: 'Deleted #<id:issueId>' },
       },
     ],
   });

@@ -132,20 +132,20 @@ test('a proposal cuts no secret in half, and expects anything for what was hidde
   const propose = (input, text) => {
     const record = { server: 's', toolName: 't', input: JSON.stringify(input), output: [{ type: 'text', text }] };
     return proposeTest(
-      [{ record: { ...record, status: 'completed', comment: '', createdAt: '2026-01-01' } }],
+      [{ record: { ...record, status: 'completed', comment: '', createdAt: '2026-01-01', durationMs: 1 } }],
       undefined,
       [STRIPE],
     );
   };
   const { name, test: long } = propose(
     { a: 'x'.repeat(40), b: STRIPE },
-    `${'word '.repeat(96)}${STRIPE}${' word'.repeat(5000)}`,
+    `${'word '.repeat(96)}${STRIPE}${' word'.repeat(25_000)}`,
   );
-  assert.doesNotMatch(name + long.steps[0].expect.like, /sk_live/);
+  assert.doesNotMatch(name + long.steps[0].expect.text, /sk_live/);
   assert.deepEqual(propose({}, '{"dsn":"db://app:[hidden]@db"}').test.steps[0].expect, {
     like: { dsn: 'db://app:<any>@db' },
   });
-  assert.deepEqual(propose({}, '[hidden]').test.steps[0].expect, { like: '<any>' });
+  assert.deepEqual(propose({}, '[hidden]').test.steps[0].expect, { text: '<any>' });
 });
 
 test('only version 2 reads variables, only MCP_TEST_*, and it is written only when needed', () => {

@@ -151,11 +151,11 @@ test('an update writes the new output into like, and keeps placeholders and comm
   const updates = [];
   const result = await run(await library.get('stats'), { onUpdate: (update) => updates.push(update) });
   assert.match(
-    await writeUpdates('stats', result, updates, library),
+    await writeUpdates('stats', result, [updates], library),
     /stats: steps\[0\]\.expect\.like.*\n.*\$\.open to be 1200, but got 800/,
   );
   assert.equal(await library.source('stats'), source.replace('1200', '800'));
-  await assert.rejects(writeUpdates('stats', result, updates, library), /changed during the run/);
+  await assert.rejects(writeUpdates('stats', result, [updates], library), /changed during the run/);
 });
 
 test('deleting a test follows no link, and listing reads each folder once', async () => {

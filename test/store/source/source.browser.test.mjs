@@ -192,7 +192,10 @@ describe('a source', () => {
   it("reruns a backend's call, and reviews here a call that the backend never saw", async () => {
     const host = backend(3);
     const inspector = freshInspector({ source: host.source });
-    await inspector.connect({ name: 's', transport: serverWith({ sum: { run: () => say('mended') } }) });
+    await inspector.connect({
+      name: 's',
+      transport: serverWith({ sum: { annotations: { readOnlyHint: true }, run: () => say('mended') } }),
+    });
     expect(await inspector.rerun('c1')).to.deep.include({ change: 'changed', output: say('mended').content });
     const { id } = await inspector.callTool({ tool: 'sum' });
     expect((await inspector.rate(id, 'bad')).rating).to.equal('bad');

@@ -32,6 +32,7 @@ const COPIED_MS = 1500;
 
 const changes = new Chunk('comparison', () => import('../../widgets/changes/changes.js'));
 const links = new Chunk('tests of this record', () => import('./record-links.js'));
+const setup = new Chunk('setup', () => import('./record-setup.js'));
 const testEditor = new Chunk('test editor', () => import('../../tests/save-test.js'));
 
 /** Under a row: what changed, input and output, the review, and what can be done with the record. Private. */
@@ -60,6 +61,7 @@ export class RecordDetail extends LightDomElement {
     const hasLinks = review?.rating && this.use(syncOf).files;
     return html`${this.renderChanges()}
       ${this.open ? html`<mcpi-record-bodies .record=${shown}></mcpi-record-bodies>` : nothing}
+      ${review?.rating ? setup.render(() => html`<mcpi-record-setup .record=${shown}></mcpi-record-setup>`) : nothing}
       ${hasLinks ? links.render(() => html`<mcpi-record-links .record=${shown}></mcpi-record-links>`) : nothing}
       ${this.renderProblem()}
       ${this.may('rerun') && !this.scope ? standInNotice(this.use(serversOf), shown.first) : nothing}
@@ -149,7 +151,8 @@ export class RecordDetail extends LightDomElement {
     const { id, first } = this.record;
     const servers = this.use(serversOf);
     let obstacle: string | undefined;
-    if (this.use(activeCallsOf).active.some(({ recordId }) => recordId === id)) obstacle = 'It is running now.';
+    const { active, rerunning } = this.use(activeCallsOf);
+    if (rerunning.has(id) || active.some(({ recordId }) => recordId === id)) obstacle = 'It is running now.';
     else if (!servers.within(this.scope).length) obstacle = `Connect ${first.server || 'its server'} first.`;
     else obstacle = servers.route(first.server, [first.toolName]).obstacle;
     const onClick = (): void =>

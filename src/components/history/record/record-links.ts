@@ -2,7 +2,7 @@ import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { flaggedRecordsOf } from '../../../inspector/reviews/flagged-records.js';
 import { type Proposal, proposalsOf } from '../../../inspector/reviews/proposals.js';
-import { verdictsOf } from '../../../inspector/reviews/verdicts.js';
+import { verdictsOf } from '../../../inspector/verdicts/verdicts.js';
 import { savedTestsOf, type TestSummary } from '../../../inspector/jobs/saved-tests.js';
 import type { RecordSummary } from '../../../model/types.js';
 import { formatTime } from '../../../util/format.js';
@@ -67,6 +67,7 @@ export class RecordLinks extends InspectorElement {
     const tests = saved.filter(({ id, record }) => record === this.record.id || id === proposal?.testId);
     const isOpen =
       this.record.review?.rating === 'bad' ||
+      this.use(verdictsOf).knownBrief(this.record)?.change === 'unknown' ||
       this.use(flaggedRecordsOf).regressed.some(({ id }) => id === this.record.id);
     return html`${this.renderProblem()} ${proposal ? this.renderProposal(proposal) : nothing}
     ${
@@ -79,15 +80,25 @@ export class RecordLinks extends InspectorElement {
     ${isOpen ? html`<mcpi-record-offer .record=${this.record}></mcpi-record-offer>` : nothing}`;
   }
 
+  /** Why Accept may archive a wrong answer as good. */
+  private warningOn(record: RecordSummary): string | undefined {
+    const change = record.latest.id === baselineIdOf(record) ? 'same' : this.use(verdictsOf).knownBrief(record)?.change;
+    if (record.review?.rating === 'bad' && (change === 'same' || change === 'volatile')) {
+      return 'The latest output is still the flagged one. Rerun first, or Accept archives it as good.';
+    }
+    if (record.latest.status === 'failed') return 'The latest answer is an error. Accept archives that as good.';
+    return change === 'unknown'
+      ? 'Nothing shows that the answer has really changed. Look at it before you accept.'
+      : undefined;
+  }
+
   private renderProposal({ id, note }: Proposal): TemplateResult {
     const { record } = this;
-    const brief = this.use(verdictsOf).knownBrief(record);
-    const isUnchanged = record.latest.id === baselineIdOf(record) || (brief && brief.change !== 'changed');
-    const warning = 'The latest output is still the flagged one. Rerun first, or Accept archives it as good.';
+    const warning = this.warningOn(record);
     return html`<div class="banner" role="group" aria-label="Proposal">
       <div class="grow">
         <p class="note" tabindex="0"><b>The agent proposes:</b> ${note}</p>
-        ${isUnchanged && record.review?.rating === 'bad' ? html`<p class="muted">${warning}</p>` : nothing}
+        ${warning ? html`<p>${icon('warning')} ${warning}</p>` : nothing}
       </div>
       ${
         this.may('rate')

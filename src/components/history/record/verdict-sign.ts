@@ -1,13 +1,15 @@
 import { html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
-import { verdictsOf } from '../../../inspector/reviews/verdicts.js';
+import { verdictsOf } from '../../../inspector/verdicts/verdicts.js';
 import type { RecordSummary } from '../../../model/types.js';
 import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 
 const WORDS = {
   same: ['unchanged', 'The rerun gave the same output'],
-  volatile: ['unchanged', 'The rerun differs only in UUIDs, times and ignored fields'],
+  volatile: ['unchanged', 'The rerun differs only in known noise'],
+  unknown: ['unknown', 'The rerun differs, and nothing shows why'],
+  checking: ['checking…', 'Control runs are under way'],
   changed: ['changed', 'The rerun gave another output'],
   regressed: ['regressed', 'The rerun differs from the output that was judged good'],
 };
@@ -22,9 +24,13 @@ export class VerdictSign extends InspectorElement {
   }
 
   protected override render(): unknown {
-    const brief = this.use(verdictsOf).knownBrief(this.record);
+    const verdicts = this.use(verdictsOf);
+    const brief = verdicts.knownBrief(this.record);
     if (!brief) return nothing;
-    const [word, help] = WORDS[brief.regressed ? 'regressed' : brief.change];
-    return html`<span class="verdict ${word}" data-tip=${help ?? nothing}>${word}</span>`;
+    const kind = verdicts.isChecking(this.record.id, brief) ? 'checking' : brief.regressed ? 'regressed' : brief.change;
+    const [word, help] = WORDS[kind];
+    return html`<span class="verdict ${kind}" data-tip=${(kind === 'unknown' && brief.reason) || help || nothing}
+      >${word}</span
+    >`;
   }
 }

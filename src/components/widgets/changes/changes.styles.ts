@@ -37,14 +37,12 @@ export const changesStyles = css`
     white-space: normal;
     text-align: start;
   }
-  button.place {
-    padding: 0;
-    border: 0;
-    background: none;
-    text-decoration: underline dotted var(--_muted);
-    text-underline-offset: 3px;
+  .note {
+    margin-inline-start: auto;
   }
-  button.place:hover {
+  .overrule {
+    height: auto;
+    padding: 0 4px;
     color: var(--_accent);
   }
   .values {

@@ -1,14 +1,15 @@
 import { Task } from '@lit/task';
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { verdictsOf } from '../../../inspector/reviews/verdicts.js';
+import { syncOf } from '../../../inspector/sync/sync.js';
+import { verdictsOf } from '../../../inspector/verdicts/verdicts.js';
 import { hasEnded } from '../../../model/calls/outcome.js';
 import { volatileSummary } from '../../../model/compare/diff-text.js';
-import type { Difference } from '../../../model/compare/difference.js';
+import type { Difference, Doubt } from '../../../model/compare/difference.js';
 import type { Verdict } from '../../../model/compare/verdict.js';
 import type { Rating, RecordSummary } from '../../../model/types.js';
 import { messageOf } from '../../../util/errors.js';
-import { formatCount, plural } from '../../../util/format.js';
+import { formatCount, oneLine, plural } from '../../../util/format.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
 import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
@@ -17,10 +18,11 @@ import { blockStyles } from '../result/blocks.js';
 import { Tooltips } from '../tooltips.js';
 import { changesStyles } from './changes.styles.js';
 import { differenceView } from './difference-view.js';
-import './ignored-fields.js';
+import './rules.js';
 
 const PAGE = 30;
 const BASELINES: Record<Rating, string> = { bad: 'the flagged output', good: 'the output that was judged good' };
+const MAY_BE_NOISE: Doubt[] = ['flaky', 'new-noise', 'process', 'float', 'time', 'folder'];
 
 interface Shown {
   record: RecordSummary;
@@ -66,42 +68,76 @@ export class Changes extends InspectorElement {
         tabindex="-1"
       >
         ${verdict ? this.renderVerdict(verdict) : html`<p class="headline muted">There is no pair of outputs to compare.</p>`}
-        <mcpi-ignored-fields .toolName=${record.first.toolName} @mcpi-close=${this.takeFocus}></mcpi-ignored-fields>
+        <mcpi-rules .call=${record.first} @mcpi-close=${this.takeFocus}></mcpi-rules>
       </div>`;
   }
 
-  private renderVerdict(verdict: Verdict): TemplateResult {
-    const { total, volatileTotal, regressed, rating } = verdict;
+  private renderHeadline(verdict: Verdict): TemplateResult {
+    const { change, reason, total, volatileTotal, regressed, rating } = verdict;
     const baseline = rating ? BASELINES[rating] : 'the first output';
+    const count = plural(total, 'difference');
+    if (this.use(verdictsOf).isChecking(this.record.id, verdict))
+      return html`<span class="muted loading">Checking with control runs…</span>`;
+    if (!total)
+      return html`<span class="muted"
+        >Nothing ${volatileTotal ? 'that counts has ' : ''}changed since ${baseline}.</span
+      >`;
+    if (change === 'changed')
+      return html`<b>${regressed ? 'Regressed: ' : ''}${count}</b> <span class="muted">from ${baseline}</span>`;
+    return html`<b>Unknown: ${count}</b> <span class="muted">${`from ${baseline}.`}</span> ${reason}
+      ${this.renderSettling(verdict)}`;
+  }
+
+  /** The button that settles an unknown verdict. In a project, a rated call that may write has the policy's. */
+  private renderSettling({ differences, isPending }: Verdict): unknown {
+    const { id, latest, review } = this.record;
+    const { readOnlyHint, destructiveHint } = latest.annotations ?? {};
+    const isUnchecked = differences.some(({ doubt }) => doubt === 'unchecked');
+    const hasOffer = review?.rating && this.use(syncOf).files;
+    if (
+      isUnchecked &&
+      this.may('rerun') &&
+      (readOnlyHint ? isPending : !hasOffer && readOnlyHint === undefined && !destructiveHint)
+    ) {
+      const check = (): void => this.attempt(() => this.inspector.rerun(id, { onlyReads: true }));
+      return html`<button data-tip="Sends the call a few times more" @click=${check}>
+        ${readOnlyHint ? 'Check now' : 'It only reads: check now'}
+      </button>`;
+    }
+    const names = new Set(
+      differences.filter(({ doubt }) => doubt && MAY_BE_NOISE.includes(doubt)).flatMap((it) => it.names),
+    );
+    if (!names.size || !this.may('rate')) return nothing;
+    return html`<button
+      data-tip="Ignore ${oneLine([...names].join(', '), 200)}"
+      @click=${() => this.overrule([...names], false)}
+    >
+      It is noise
+    </button>`;
+  }
+
+  private renderVerdict(verdict: Verdict): TemplateResult {
+    const { total, volatileTotal } = verdict;
     const onToggle = ({ target }: Event): void => void (this.showsVolatile = (target as HTMLDetailsElement).open);
-    return html`<p class="headline">
-        ${
-          total
-            ? html`<b>${regressed ? 'Regressed: ' : ''}${plural(total, 'difference')}</b>
-                <span class="muted">from ${baseline}</span>`
-            : html`<span class="muted"
-                >Nothing ${volatileTotal ? 'that counts has ' : ''}changed since ${baseline}.</span
-              >`
-        }
-      </p>
+    return html`<p class="headline">${this.renderHeadline(verdict)}</p>
       ${total ? this.renderList('Differences', verdict.differences, total) : nothing}
       <details ?hidden=${!volatileTotal} @toggle=${onToggle}>
         <summary class="clip">${volatileSummary(verdict)}</summary>
-        ${this.showsVolatile ? this.renderList('Volatile differences', verdict.volatile, volatileTotal) : nothing}
+        ${this.showsVolatile ? this.renderList('Noise', verdict.volatile, volatileTotal) : nothing}
       </details>`;
   }
 
   /** It scrolls, so the keyboard must reach it. */
   private renderList(name: string, differences: Difference[], total: number): TemplateResult {
     const shown = differences.slice(0, this.limit);
-    const ignoring = {
+    const overruling = {
       toolName: this.record.first.toolName,
-      ignore: this.may('rate') ? (field: string) => this.ignore(field) : undefined,
+      overrule: this.may('rate') ? (names: string[], counts: boolean) => this.overrule(names, counts) : undefined,
     };
     const more = html`<button @click=${() => (this.limit *= 4)}>Show more</button>`;
     return html`<div class="list" role="group" aria-label=${name} tabindex="0">
       <ul>
-        ${shown.map((difference) => differenceView(difference, ignoring))}
+        ${shown.map((difference) => differenceView(difference, overruling))}
       </ul>
       ${
         total > shown.length
@@ -113,9 +149,9 @@ export class Changes extends InspectorElement {
     </div>`;
   }
 
-  private ignore(field: string): void {
+  private overrule(names: string[], counts: boolean): void {
     this.takeFocus();
-    this.attempt(() => this.use(verdictsOf).ignore(this.record.first.toolName, field, true));
+    this.attempt(() => this.use(verdictsOf).overrule(this.record.first, names, counts));
   }
 
   /** The button that was pressed is about to go. */

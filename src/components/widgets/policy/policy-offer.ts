@@ -67,6 +67,8 @@ export class PolicyOffer extends InspectorElement {
   ];
 
   @property({ attribute: false }) call?: IntendedCall;
+  /** The call is a step of a record's setup. */
+  @property({ type: Boolean }) isSetup = false;
   @state() private added?: { claim: string; undo(): Promise<void> };
 
   constructor() {
@@ -91,9 +93,9 @@ export class PolicyOffer extends InspectorElement {
     const covered =
       cover && html`<p class="offer muted">Covered by "${cover.key}" in ${POLICY_PATH}: ${wordsFor(cover).claim}.</p>`;
     if (maySend(policy, 'automatic', call)) return covered;
-    const sender = maySend(policy, 'agent', call) ? 'automatic' : 'agent';
+    const sender = this.isSetup || maySend(policy, 'agent', call) ? 'automatic' : 'agent';
     const cause = declaresWrites(call) ? `${call.tool} may write` : `${call.tool} is not declared read-only`;
-    const limit = `a save does not rerun it${sender === 'agent' ? ', and your agent may not call it' : ''}`;
+    const limit = `${this.isSetup ? 'no rerun replays it' : 'a save does not rerun it'}${sender === 'agent' ? ', and your agent may not call it' : ''}`;
     // One click must not allow every input: with none, a tool that deletes one thing may delete all.
     const entries = fittingEntries(policy, sender, call).filter((entry) => entry.key !== 'allow' || entry.input);
     const buttons = entries.map((entry) => {

@@ -1,69 +1,57 @@
-import { EPOCH_TIME_PATTERN, ISO_TIME_PATTERN, isTime, UUID_PATTERN } from '../../compare/volatile.js';
+import { isObject, stringifyJson } from '../../../util/json/json.js';
+import type { Expectation } from '../types.js';
 
-/** `<any>`, `<uuid>` or `<time>`. With "=" after the bracket it is that very text, less one "=". */
-export const PLACEHOLDER = /<(=*)(any|uuid|time)>/g;
+const FIRST_NAMES = 'any|uuid|time';
+const LATER_NAMES = String.raw`number|data|id:[\w-]+|now(?:[+-]\d+[smhd])?`;
+
+/** With "=" after the bracket it is that very text, less one "=". */
+export const PLACEHOLDER_PATTERN = `<(=*)(${FIRST_NAMES}|${LATER_NAMES})>`;
+const PLACEHOLDER = new RegExp(PLACEHOLDER_PATTERN, 'g');
+const LATER = new RegExp(`<(=*)(${LATER_NAMES})>`, 'g');
 
 export const ANY = '<any>';
-
-const UUID = new RegExp(UUID_PATTERN, 'y');
-const TIME = new RegExp(`${ISO_TIME_PATTERN}|${EPOCH_TIME_PATTERN}`, 'y');
-
-/** What must follow each other between two `<any>`. */
-type Sequence = (string | RegExp)[];
+/** Among paths, it names the text output. */
+export const TEXT = 'text';
 
 /** The text, written so that nothing in it is read as a placeholder. */
 export const escapePlaceholders = (text: string): string => text.replace(PLACEHOLDER, '<=$1$2>');
 
-export const hasPlaceholder = (template: string): boolean => /<(any|uuid|time)>/.test(template);
-
-function sequencesOf(template: string): Sequence[] {
-  return template
-    .split(ANY)
-    .map((part) =>
-      part
-        .split(/(<uuid>|<time>)/)
-        .map((piece) => (piece === '<uuid>' ? UUID : piece === '<time>' ? TIME : unescape(piece))),
-    );
+/** A template's literal parts, unescaped, at even places, and the names of its placeholders at odd ones. */
+export function splitPlaceholders(template: string): string[] {
+  const parts: string[] = [];
+  let [literal, position] = ['', 0];
+  for (const { 0: found, 1: escapes, 2: name = '', index } of template.matchAll(PLACEHOLDER)) {
+    literal += template.slice(position, index);
+    position = index + found.length;
+    if (!escapes) parts.push(literal, name);
+    literal = escapes ? `${literal}<${found.slice(2)}` : '';
+  }
+  return [...parts, literal + template.slice(position)];
 }
 
-const unescape = (piece: string): string => piece.replace(PLACEHOLDER, (found) => `<${found.slice(2)}`);
+export const hasPlaceholder = (template: string): boolean => splitPlaceholders(template).length > 1;
 
-/** Where the sequence ends if it starts at `start`, or -1. */
-function endOf(sequence: Sequence, text: string, start: number): number {
-  let position = start;
-  for (const piece of sequence) {
-    if (typeof piece !== 'string') piece.lastIndex = position;
-    const found = typeof piece === 'string' ? piece : piece.exec(text)?.[0];
-    if (found === undefined || !text.startsWith(found, position) || (piece === TIME && !isTime(found))) return -1;
-    position += found.length;
-  }
-  return position;
+export const needsVersion2 = (text: string): boolean => text.search(LATER) >= 0;
+
+export function idNamesIn({ like, at, text }: Expectation = {}): string[] {
+  const names = splitPlaceholders(stringifyJson([like, at, text])).filter(
+    (name, index) => index % 2 && name.startsWith('id:'),
+  );
+  return [...new Set(names.map((name) => name.slice('id:'.length)))];
 }
 
-/** The end of the first match at or after `from`, or -1. With `isLast`, only one that ends the text counts. */
-function search(sequence: Sequence, text: string, from: number, isLast: boolean): number {
-  const lead = String(sequence[0]);
-  if (isLast && sequence.length === 1)
-    return text.length - lead.length >= from && text.endsWith(lead) ? text.length : -1;
-  for (
-    let start = text.indexOf(lead, from);
-    start >= 0 && start <= text.length;
-    start = text.indexOf(lead, start + 1)
-  ) {
-    const end = endOf(sequence, text, start);
-    if (isLast ? end === text.length : end >= 0) return end;
-    if (start === text.length) break;
-  }
-  return -1;
+/** A template of version 1, written so that it means the same in version 2. Its keys held no placeholders. */
+export function upgradeTemplate<T>(template: T): T {
+  if (typeof template === 'string') return template.replace(LATER, '<=$1$2>') as T;
+  if (Array.isArray(template)) return template.map(upgradeTemplate) as T;
+  if (!isObject(template)) return template;
+  return Object.fromEntries(
+    Object.entries(template).map(([key, item]) => [escapePlaceholders(key), upgradeTemplate(item)]),
+  ) as T;
 }
 
-/** Whether the whole text fits the template. It never backtracks, so no template takes long. */
-export function fitsText(template: string, text: string): boolean {
-  if (!template.includes('<')) return template === text;
-  const [first = [], ...rest] = sequencesOf(template);
-  let position = endOf(first, text, 0);
-  for (const [index, sequence] of rest.entries()) {
-    if (position >= 0) position = search(sequence, text, position, index === rest.length - 1);
-  }
-  return position === text.length;
+export function upgradeExpectation({ like, at, ...others }: Expectation): Expectation {
+  const paths =
+    at && Object.fromEntries(Object.entries(at).map(([path, template]) => [path, upgradeTemplate(template)]));
+  return { ...others, ...(like !== undefined && { like: upgradeTemplate(like) }), ...(paths && { at: paths }) };
 }

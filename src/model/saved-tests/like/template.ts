@@ -1,81 +1,73 @@
-import { pairsOf, hunksOf } from '../../../util/diff.js';
+import { hunksOf } from '../../../util/diff.js';
 import { isObject } from '../../../util/json/json.js';
+import { formatStep, type PathStep } from '../../../util/json/path.js';
 import { childOf } from '../../calls/data.js';
-import { type CallTime, ISO_TIME_PATTERN, isNearTime, UUID_PATTERN, volatileValues } from '../../compare/volatile.js';
-import { HIDDEN } from '../../servers/redact.js';
+import { TIME_PATTERN } from '../../compare/times.js';
+import { UUID_PATTERN } from '../../compare/tokens.js';
 import { escapeReferences, fillValue, type Scope } from '../references.js';
-import { fits, isNumber } from './fit.js';
-import { ANY, escapePlaceholders } from './placeholders.js';
-
-/** Keys that say how long the server worked. Two calls may agree on that by chance. */
-const STOPWATCH = /^(took|elapsed|latency)(?![a-z])|^(duration|(query|response|execution|processing)_?[Tt]ime)_?[Mm]s$/;
-const MILLISECONDS = /(?<=\b(?:in|took|elapsed|Took|Elapsed):? )\d+(?:\.\d+)?(?= ?ms\b)/g;
+import type { Matcher } from './fit.js';
+import { ANY, escapePlaceholders, hasPlaceholder, PLACEHOLDER_PATTERN } from './placeholders.js';
 
 const WORD = new RegExp(
-  String.raw`\$\$\{|\$\{[^}]*\}|<=*(?:any|uuid|time)>|${UUID_PATTERN}|${ISO_TIME_PATTERN}|\d+\.\d+|[\p{L}\p{N}_]+|[^]`,
+  String.raw`\$\$\{|\$\{[^}]*\}|${PLACEHOLDER_PATTERN}|${UUID_PATTERN}|${TIME_PATTERN}|\d+\.\d+|[\p{L}\p{N}]+|[^]`,
   'gu',
 );
 
 /** A template's words. A placeholder, a reference, a UUID and a time are one word each. */
 export const wordsOf = (template: string): string[] => template.match(WORD) ?? [];
 
-const literal = (text: string): string => escapeReferences(escapePlaceholders(text));
-
-function textTemplate(text: string, call: CallTime): string {
-  let template = '';
-  let position = 0;
-  for (const { kind, start, text: found } of volatileValues(text, call)) {
-    template += `${literal(text.slice(position, start))}<${kind}>`;
-    position = start + found.length;
-  }
-  return (template + literal(text.slice(position))).replace(MILLISECONDS, ANY).replaceAll(HIDDEN, ANY);
-}
-
-/** The template of a value, with placeholders for hidden secrets, UUIDs, times near its call and how long the server took. */
-export function templateOf(value: unknown, call: CallTime, key = ''): unknown {
-  if (typeof value === 'string') return textTemplate(value, call);
-  if (isNumber(value)) return isNearTime(String(value), call) ? '<time>' : STOPWATCH.test(key) ? ANY : value;
-  if (Array.isArray(value)) return value.map((item) => templateOf(item, call));
-  if (!isObject(value)) return value;
-  // A key can hold no placeholder.
-  if (Object.keys(value).some((name) => name.includes(HIDDEN))) return ANY;
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, templateOf(item, call, name)]));
-}
+/** The template that only this text fits. */
+export const literal = (text: string): string => escapeReferences(escapePlaceholders(text));
 
 /** A template with its references filled in. What they bring is never read as a placeholder. */
 export const fillTemplate = (template: unknown, scope: Scope): unknown =>
   fillValue(template, scope, escapePlaceholders);
 
-/** Writes the template of a value that has none. */
-type Describe = (value: unknown, key?: string) => unknown;
+export interface Refitting {
+  scope: Scope;
+  matcher: Matcher;
+  /** Writes the template of a value that has none. A part of a text has no `steps`. */
+  describe(value: unknown, steps?: PathStep[]): unknown;
+}
 
 /** `written`, changed as little as it takes for `value` to fit. Its placeholders and references stay where they hold. */
-export function refit(written: unknown, value: unknown, scope: Scope, describe: Describe, key = ''): unknown {
+export function refit(
+  written: unknown,
+  value: unknown,
+  refitting: Refitting,
+  path = '$',
+  steps: PathStep[] = [],
+): unknown {
+  const { scope, matcher, describe } = refitting;
   const filled = written === undefined ? undefined : fillTemplate(written, scope);
-  if (fits(filled, value)) return written;
+  const child = (item: unknown, step: PathStep): unknown =>
+    refit(item, childOf(value, step), refitting, path + formatStep(step), [...steps, step]);
+  if (matcher.wouldFit(filled, value, path)) return written;
   if (Array.isArray(written) && Array.isArray(filled) && Array.isArray(value)) {
-    return pairsOf(filled, value, fits).flatMap(([i, j]) =>
-      j === undefined ? [] : [refit(written[i ?? -1], value[j], scope, describe)],
-    );
+    return matcher
+      .pairs(filled, value, path)
+      .flatMap(([i, j]) => (j === undefined ? [] : [child(written[i ?? -1], j)]));
   }
-  if (isObject(written) && isObject(value)) {
+  if (isObject(written) && isObject(value) && !Object.keys({ ...written, ...value }).some(hasPlaceholder)) {
     const names = new Set([
       ...Object.keys(written).filter((name) => Object.hasOwn(value, name)),
       ...Object.keys(value),
     ]);
-    return Object.fromEntries(
-      [...names].map((name) => [name, refit(childOf(written, name), value[name], scope, describe, name)]),
-    );
+    return Object.fromEntries([...names].map((name) => [name, child(childOf(written, name), name)]));
   }
-  const text = typeof written === 'string' && typeof value === 'string' && refitText(written, value, scope, describe);
-  return text && fits(fillTemplate(text, scope), value) ? text : describe(value, key);
+  const text = typeof written === 'string' && typeof value === 'string' && refitText(written, value, refitting);
+  return text && matcher.wouldFit(fillTemplate(text, scope), value, path) ? text : describe(value, steps);
 }
 
-function refitText(written: string, text: string, scope: Scope, describe: Describe): string {
+function refitText(written: string, text: string, { scope, matcher, describe }: Refitting): string {
   const [old, words] = [wordsOf(written), wordsOf(text)];
   // Filled in, a lone reference keeps its type. Inside a text it is text.
   const fill = (part: string): string => String(fillTemplate(` ${part}`, scope)).slice(1);
-  const agree = (word: string, other: string): boolean => word !== ANY && fits(word, other);
+  const fits = (part: string, other: string): boolean => matcher.wouldFit(` ${part}`, ` ${other}`, '');
+  const agree = (word: string, other: string): boolean =>
+    word !== ANY &&
+    !word.startsWith('<id:') &&
+    (word.includes('<') ? matcher.wouldFit(word, other, '') : word === other);
   const parts = hunksOf(old.map(fill), words, agree).map(({ before, after }) => {
     const [was, now] = [before.map((i) => old[i]).join(''), after.map((j) => words[j]).join('')];
     return fits(fill(was), now) ? was : describe(now);

@@ -2,8 +2,7 @@ import { isObject, stringifyJson } from '../../../util/json/json.js';
 import type { PathStep } from '../../../util/json/path.js';
 import { parseJsonFile } from '../../../util/json/syntax.js';
 import { rewriteValue } from '../../../util/json/rewrite.js';
-import { ENV } from '../references.js';
-import { parseExpectation } from '../test-format.js';
+import { Names, parseExpectation } from '../test-format.js';
 import type { Expectation, Test } from '../types.js';
 import { atEntry } from './expectation.js';
 import type { ProposedOutput, ProposedTest } from './proposal.js';
@@ -41,16 +40,16 @@ function repeatsWrongOutput({ at = {}, ...others }: Expectation, picked: Expecta
  * @param picked For each step, the values that were taken from its output.
  */
 export function finishTest({ test, outputs }: ProposedTest, texts: string[], picked: Expectation['at'][]): Test {
-  const names = new Set([ENV]);
+  const names = new Names(2);
   const steps = test.steps.map((step, index) => {
     const place = test.steps.length > 1 ? `Step ${index + 1}: expect` : 'expect';
     const expect = parseExpectation(texts[index] ?? '', place, names);
     if (outputs[index]?.isWrong && repeatsWrongOutput(expect, picked[index])) {
       throw new Error(`${place} holds for the flagged output. Type the right value in place of the wrong one.`);
     }
-    if (step.as) names.add(step.as);
+    names.take({ expect }, place);
     return { ...step, expect };
   });
-  // Saving lowers the version, unless the test reads a variable.
+  // Saving lowers the version, unless the test needs it.
   return { ...test, version: 2, steps };
 }

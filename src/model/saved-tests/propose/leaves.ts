@@ -25,3 +25,23 @@ export function mapLeaves(value: unknown, change: (leaf: Leaf) => unknown, steps
 export const keyOf = (steps: PathStep[]): string => steps.filter((step) => typeof step === 'string').at(-1) ?? '';
 
 export const isIdKey = (key: string): boolean => /(^|[_-])(ids?|IDs?)$|[a-z](Id|ID)s?$|^(number|key)$/.test(key);
+
+/** `nextCursor` feeds `cursor`, and `id` feeds `issueId`. */
+export function areAkin(a: string, b: string): boolean {
+  const [short = '', long = ''] = [a, b].map((key) => key.toLowerCase()).sort((x, y) => x.length - y.length);
+  return (short !== '' && long.endsWith(short)) || (isIdKey(a) && isIdKey(b));
+}
+
+/** Too particular to be the same by chance. */
+export const isParticular = (text: string): boolean =>
+  /^-?[\d.]+$/.test(text)
+    ? text.length >= 4 && !text.endsWith('00')
+    : text.length >= 4 && (text.length >= 16 || /\d/.test(text));
+
+/** Where a value stands in a text as a word of its own. */
+export function* occurrences(text: string, value: string): Generator<number> {
+  const isInWord = (at: number): boolean => /[\p{L}\p{N}]/u.test(text.charAt(at));
+  for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {
+    if (!isInWord(at - 1) && !isInWord(at + value.length)) yield at;
+  }
+}

@@ -1,31 +1,38 @@
 import { oneLine } from '../../../util/format.js';
-import { isObject, type JsonObject, stringifyJson } from '../../../util/json/json.js';
-import { formatField, type PathStep } from '../../../util/json/path.js';
+import { isObject, stringifyJson } from '../../../util/json/json.js';
+import { formatField } from '../../../util/json/path.js';
 import { parseArguments } from '../../../util/json/syntax.js';
-import { type Output, outputText } from '../../calls/content.js';
-import { dataOf, valueAt } from '../../calls/data.js';
+import { finishNow } from '../../../util/work.js';
+import type { Output } from '../../calls/content.js';
+import { Tokenizer } from '../../compare/tokens.js';
 import { isDistinctive, SecretSet } from '../../secrets/secret-set.js';
 import { HIDDEN } from '../../servers/redact.js';
 import { portableRoot } from '../../servers/roots.js';
 import type { Replies } from '../../servers/replies.js';
-import type { InspectorRecord, RecordOutput } from '../../types.js';
-import { ANY, hasPlaceholder } from '../like/placeholders.js';
+import type { InspectorRecord } from '../../types.js';
+import { ANY } from '../like/placeholders.js';
 import { escapeReferences } from '../references.js';
 import { isWellFormed } from '../run-step.js';
 import type { CallStep, Expectation, Test } from '../types.js';
-import { expectationFor, type Sample, templateFor, wouldAccept } from './expectation.js';
-import { pathOfValues } from './fresh-keys.js';
-import { leavesOf, mapLeaves } from './leaves.js';
-import { Sources } from './sources.js';
+import { expectationFor } from './expectation.js';
+import { IdNames, linksAfter } from './id-names.js';
+import { leavesOf } from './leaves.js';
+import { withFolderReferences } from './openings.js';
+import { containerOf, type Sample } from './sample.js';
+import { TemplateMaker } from './template-maker.js';
 
 /** A record, and what is known of its latest call beyond that. */
 export interface RecordedCall {
   record: InspectorRecord;
   replies?: Replies;
-  /** The output that was flagged, if that is an earlier one. */
-  flagged?: RecordOutput;
-  /** What the same call gave when it was made once more. */
-  second?: Output;
+  /** When the run of its latest call began. */
+  runStartedAt?: number;
+  /** It is flagged, and the verdict on its latest answer is that it has changed. */
+  isFixed?: boolean;
+  /** The user's rules for its tool. */
+  rules?: readonly string[];
+  /** What the same call gave in each control run. */
+  controls?: Sample[];
 }
 
 /** One step's output, from which more of `at` can be taken. */
@@ -51,56 +58,27 @@ function hidden({ output, structuredContent, error }: Output, secrets: SecretSet
   return secrets.hide({ output, structuredContent, error });
 }
 
-function sampleOf({ record, second, flagged }: RecordedCall, input: JsonObject, secrets: SecretSet): Sample {
-  const call = { startedAt: Date.parse(record.lastRunAt ?? record.createdAt), durationMs: record.durationMs };
-  const isReadOnly = record.annotations?.readOnlyHint === true;
-  const [again, wrong] = [second, flagged ?? record.first].map((it) => it && hidden(it, secrets));
-  return { input, output: hidden(record, secrets), call, isReadOnly, second: again, wrong };
+function sampleOf({ record, runStartedAt }: RecordedCall, project: string | undefined): Sample {
+  const start = Date.parse(record.lastRunAt ?? record.createdAt);
+  const clock = { since: runStartedAt ?? start, start, end: start + record.durationMs };
+  return { input: parseArguments(record.input), output: record, clock, project };
 }
 
-/** Whether the record is flagged, and a test of its latest output would pass on the flagged one too. */
-function isStillWrong({ record, flagged }: RecordedCall, sample: Sample): boolean {
-  if (record.rating !== 'bad') return false;
-  return !flagged || record.isError || (!flagged.isError && wouldAccept(sample, flagged));
-}
-
-function expectationOf(
-  record: InspectorRecord,
-  isWrong: boolean,
-  sample: Sample,
-  template: unknown,
-): { expect: Expectation; note?: string } {
-  const holdsSecret = stringifyJson(dataOf(sample.output) ?? outputText(sample.output)).includes(HIDDEN);
-  if (hasAnswer(record) && !isWrong && (template !== ANY || holdsSecret)) {
-    const { expect, note } = expectationFor(sample, template);
-    const warning =
-      record.rating === 'bad' ? 'This is flagged, but its output has changed since. The new one is expected.' : [];
-    return {
-      expect: { ...(record.isError && { isError: true }), ...expect },
-      note: [warning, note ?? []].flat().join(' ') || undefined,
-    };
-  }
-  if (record.status !== 'completed') {
+/** What stands in for an expectation that the user has to write. */
+function unknownExpectation({ status }: InspectorRecord): { expect: Expectation; note: string } {
+  if (status !== 'completed') {
     return { expect: { isError: false }, note: 'This passes once the call succeeds. Add what the answer should hold.' };
   }
-  // An empty `contains` cannot be saved, so neither a wrong answer nor any answer at all becomes a passing test.
-  const why = isWrong ? 'This output is flagged.' : 'Two calls gave outputs with nothing in common.';
-  return { expect: { contains: '' }, note: `${why} Fill in what a right answer contains.` };
+  // An empty `contains` cannot be saved, so a wrong answer does not become a passing test.
+  const note =
+    'This output is flagged, and not known to have changed. Fill in what a right answer contains, or mark it Good.';
+  return { expect: { contains: '' }, note };
 }
 
-function openNote({ like, at = {} }: Expectation): string[] {
-  const openIn = (template: unknown): PathStep[][] =>
-    [...leavesOf(template)].filter(({ value }) => value === ANY).map(({ steps }) => steps);
-  const paths = [
-    ...openIn(like)
-      .filter((steps) => steps.length && !at[pathOfValues(steps)])
-      .map(formatField),
-    ...Object.entries(at).flatMap(([path, value]) => {
-      const matches: unknown[] = path.endsWith('.*') && Array.isArray(value) ? value : [value];
-      return matches.flatMap(openIn).map((steps) => path + formatField(steps).slice(1));
-    }),
-  ];
-  return paths.length ? [`Any value passes at ${oneLine([...new Set(paths)].join(', '), 200)}.`] : [];
+function openNote({ like, text }: Expectation): string[] {
+  const paths = [...leavesOf(like)].filter(({ value }) => value === ANY).map(({ steps }) => formatField(steps));
+  const places = [...new Set(paths), ...(text === ANY ? ['the text'] : [])];
+  return places.length ? [`Any value passes at ${oneLine(places.join(', '), 200)}.`] : [];
 }
 
 /**
@@ -108,44 +86,53 @@ function openNote({ like, at = {} }: Expectation): string[] {
  * until it is saved.
  */
 export function proposeTest(calls: RecordedCall[], projectUri?: string, secrets: string[] = []): ProposedTest {
-  const distinctive = new SecretSet(secrets.filter(isDistinctive));
   const records = calls.map(({ record }) => record);
   const servers = [...new Set(records.map(({ server }) => server))];
   if (servers.length > 1) throw new Error(`A test calls one server, and these calls went to ${servers.join(' and ')}.`);
-  const sources = new Sources();
+  const samples = calls.map((call) => sampleOf(call, projectUri));
+  const inputs = samples.map(({ input }) => input);
+  const [ids, tokenizer] = [new IdNames(), new Tokenizer([projectUri])];
   const notes: string[] = [];
   const outputs: ProposedOutput[] = [];
-  const steps = calls.map((call, index): CallStep => {
-    const { record, replies } = call;
-    const given = parseArguments(record.input);
-    const input = mapLeaves(given, (leaf) => sources.forInput(leaf) ?? escapeReferences(leaf.value)) as JsonObject;
-    const sample = sampleOf(call, given, distinctive);
-    const template = templateFor(sample, sources);
-    const isWrong = isStillWrong(call, sample);
-    const { expect, note } = expectationOf(record, isWrong, sample, template);
-    const as = `step${index + 1}`;
+  const steps = calls.map(({ record, replies, isFixed, rules, controls = [] }, index): CallStep => {
+    const input = ids.refer(inputs[index] ?? {}, (text) =>
+      withFolderReferences(text, finishNow(tokenizer.tokens(text)), projectUri),
+    );
+    const links = linksAfter(inputs, index);
+    // A token that one step gets and the next sends is an id, and is never written.
+    const isLinked = (secret: string): boolean => [...links, ...ids.sent].some(({ text }) => text === secret);
+    const distinctive = new SecretSet(secrets.filter((secret) => isDistinctive(secret) && !isLinked(secret)));
+    const [sample, ...others] = [samples[index] as Sample, ...controls].map((it) => ({
+      ...it,
+      output: hidden(it.output, distinctive),
+    })) as [Sample];
+    const isWrong = record.rating === 'bad' && (!isFixed || record.isError);
+    const isRight = hasAnswer(record) && !isWrong;
+    const wrong = record.first && hidden(record.first, distinctive);
+    const { expect, note } = isRight
+      ? expectationFor(sample, others, { rules, ids, links }, wrong)
+      : unknownExpectation(record);
+    const fixed =
+      isRight && record.rating === 'bad'
+        ? 'This is flagged, but its output has changed since. The new one is expected.'
+        : [];
     const prefix = calls.length > 1 ? `Step ${index + 1}: ` : '';
-    notes.push(...[note ?? [], openNote(expect)].flat().map((text) => prefix + text));
-    const data = dataOf(record);
-    outputs.push({ data: isObject(data) || Array.isArray(data) ? data : undefined, template, isWrong });
-    if (index < calls.length - 1 && record.status === 'completed') {
-      const isFresh = (place: (string | number)[]): boolean => hasPlaceholder(String(valueAt(template, place)));
-      sources.add(as, data, outputText(record), isFresh);
-    }
+    notes.push(...[fixed, note ?? [], openNote(expect)].flat().map((text) => prefix + text));
+    const template = 'like' in expect ? undefined : new TemplateMaker(sample, others, { rules }).data();
+    outputs.push({ data: containerOf(record), template, isWrong });
     return {
       tool: record.toolName,
       input,
-      as,
       ...(replies?.answers && { answers: escapeReferences(replies.answers) }),
-      expect,
+      expect: { ...(isRight && record.isError && { isError: true }), ...expect },
     };
   });
-  for (const step of steps) if (!sources.used.has(step.as ?? '')) delete step.as;
 
   const about = records.filter(({ rating, first }) => rating === 'bad' || (rating === 'good' && first)).at(-1);
   const roots = calls.flatMap(({ replies }) => (replies?.roots ? [replies.roots] : [])).at(-1);
   const [server] = servers;
   const test = {
+    version: 2 as const,
     ...(server && { server }),
     ...(about && { record: about.id }),
     ...(roots && { roots: roots.map((uri) => portableRoot(uri, projectUri)) }),

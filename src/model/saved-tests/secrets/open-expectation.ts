@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../../../util/json/json.js';
 import { formatPath, type PathStep } from '../../../util/json/path.js';
+import { quotePattern } from '../../compare/tokens.js';
 import { replaceSpans } from '../../secrets/find-escaped.js';
 import type { SecretSet } from '../../secrets/secret-set.js';
 import { ANY, escapePlaceholders } from '../like/placeholders.js';
@@ -8,7 +9,6 @@ import { escapeReferences, splitReferences } from '../references.js';
 import type { Expectation } from '../types.js';
 
 const ANY_TEXT = '[^]*';
-const quotePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** Rewrites an expectation so that any value passes where it held a secret. */
 export class ExpectationOpener {
@@ -18,9 +18,9 @@ export class ExpectationOpener {
     private readonly isKept: (value: unknown) => boolean,
   ) {}
 
-  open({ like, at, equals, contains, matches, structured, schema, ...others }: Expectation): Expectation {
+  open({ like, text, at, equals, contains, matches, structured, schema, ...others }: Expectation): Expectation {
     const paths = Object.entries(at ?? {}).filter(([path]) => !this.secrets.isInKey(path));
-    const opened: Expectation = { like: this.template(like) };
+    const opened: Expectation = { like: this.template(like), text: this.template(text) as string | undefined };
     const values = Object.fromEntries(paths.map(([path, value]) => [path, this.template(value)]));
     // These take no placeholder, so what holds a secret moves to a key that does.
     opened.structured = this.prune(structured, [], (steps, value) => {
@@ -64,7 +64,6 @@ export class ExpectationOpener {
       if (!this.isSecret(value)) return value;
       return typeof value === 'string' ? this.text(value, ANY) : ANY;
     }
-    // A key can hold no placeholder.
     if (Object.keys(value).some((key) => this.secrets.isInKey(key))) return ANY;
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.template(item)]));
   }

@@ -5,8 +5,11 @@ const PIXELS = ['R0lGODlhAQABAIAAAAAAAP///ywAAAAAAQABAAACAUwAOw==', 'R0lGODlhAQA
 const shows = (root, text) => eventually(() => expect(textOf(root)).to.contain(text));
 const sidesIn = (root) => all(root, 'del, ins').map(({ textContent }) => textContent);
 
-async function diffOf(...results) {
-  const inspector = await connected({ next: { run: () => results.shift() } });
+/** The tool gives `before` once, and then `after`, which may be a function. */
+async function diffOf(before, after, annotations = { readOnlyHint: true }) {
+  const results = [before];
+  const run = () => results.shift() ?? (typeof after === 'function' ? after() : after);
+  const inspector = await connected({ next: { annotations, run } });
   await inspector.rerun((await inspector.callTool({ tool: 'next' })).id);
   const page = mount(inspector, '<mcp-history tool="next"></mcp-history>');
   (await find(page, '.toggle')).click();
@@ -18,7 +21,7 @@ async function diffOf(...results) {
 describe('the diff of a rerun', () => {
   it('leads, and compares JSON by its paths', async () => {
     const { page, changes } = await diffOf(say('{"a":1,"b":2}'), say('{ "a": 1, "b": 3 }'));
-    expect(textOf(changes)).to.equal('1 difference from the first output $.b 2 3');
+    expect(textOf(changes)).to.equal('1 difference from the first output $.b 2 3 Ignore');
     expect((await find(page, 'mcpi-record-detail')).firstElementChild.localName).to.equal('mcpi-changes');
     await find(page, '.verdict', 'changed');
   });
@@ -41,16 +44,34 @@ describe('the diff of a rerun', () => {
 
   it('folds volatile differences into a line that opens, and ignores a field on a click until that is undone', async () => {
     const answer = (rank) => say(JSON.stringify({ uid: crypto.randomUUID(), hits: [{ rank }] }));
-    const { page, changes } = await diffOf(answer(1), answer(2));
+    const { page, changes } = await diffOf(answer(1), () => answer(2));
     expect(sidesIn(changes)).to.eql(['1', '2']);
     await click(changes, 'Ignore $.hits[0].rank');
     await shows(changes, 'Nothing that counts has changed');
     await find(page, '.verdict', 'unchanged');
     expect(focused()).to.equal(changes);
-    (await find(changes, 'summary', '2 volatile differences: $.uid, $.hits[*].rank')).click();
+    const noise = 'Noise in 2 places: $.uid (varies between control runs); $.hits[*].rank (ignored by you)';
+    (await find(changes, 'summary', noise)).click();
     await eventually(() => expect(sidesIn(changes)).to.have.length(4));
     await click(changes, 'Stop ignoring $.hits[*].rank');
     await shows(changes, '1 difference from');
+    await click(changes, 'Count $.uid');
+    await shows(changes, '2 differences from');
+  });
+
+  it('ignores one span of a line, and still counts the other', async () => {
+    const { changes } = await diffOf(say('From east: all open'), say('From west: all closed'));
+    await click(changes, 'Ignore text, line 1 “east”');
+    await shows(changes, 'text ~ From <any>: all');
+    await eventually(() => expect(all(changes, 'mark').map(textOf)).to.eql(['open', 'closed']));
+  });
+
+  it('says why it is unknown for a tool with no hints, and one button settles it', async () => {
+    const { page, changes } = await diffOf(say('{"n":2}'), say('{"n":3}'), {});
+    await shows(changes, 'may be noise, or the effect of other calls. next may write, so it was not sent again');
+    await find(page, '.verdict', 'unknown');
+    await click(changes, 'It only reads: check now');
+    await find(page, '.verdict', /^changed/);
   });
 
   it('stays small for huge outputs, and still shows where they part', async () => {

@@ -1,23 +1,29 @@
 import { expect } from 'chai';
-import { verdictsOf } from '../../../src/inspector/reviews/verdicts.ts';
+import { verdictsOf } from '../../../src/inspector/verdicts/verdicts.ts';
+import { evidencePathOf, readEvidenceFile } from '../../../src/project/evidence-file.ts';
+import { reportRecords } from '../../../src/project/records-file/query.ts';
 import { queryRecords } from '../../../src/records.ts';
 import { connected, eventually, freshInspector, say, storeOf } from '../../support/in-browser.mjs';
 import { newFolder } from '../../support/stored.mjs';
 
 const RECORDS = '.vscode/inspector-records.json';
+const GET = { server: 's', toolName: 'get' };
 const json = (data) => say(JSON.stringify(data));
 
 /** A record of a tool that answers with whatever `server.answer` gives. */
 async function recordOf(answer) {
   const server = { answer };
-  const inspector = await connected({ get: { run: () => server.answer() } });
+  const inspector = await connected({ get: { annotations: { readOnlyHint: true }, run: () => server.answer() } });
   const { id, change } = await inspector.callTool({ tool: 'get' });
   expect(change).to.equal(undefined);
   const folder = await newFolder();
   await inspector.syncTo(folder);
   const { files } = await inspector.sync();
   const agentSees = (check, query = { rating: 'all' }) =>
-    eventually(async () => check(queryRecords(await files.read(RECORDS), query).records[0]));
+    eventually(async () => {
+      const evidence = await readEvidenceFile(files, evidencePathOf(id));
+      return check(reportRecords(await files.read(RECORDS), query, { evidenceOf: () => evidence }).records[0]);
+    });
   return { server, inspector, id, folder, files, agentSees };
 }
 
@@ -77,28 +83,28 @@ describe("a record's change", () => {
 
 describe('an ignored field', () => {
   it('reaches the agent and other browsers through the records file, and so does its undoing', async () => {
-    let tookMs = 0;
-    const { inspector, id, folder, agentSees } = await recordOf(() => json({ tookMs: tookMs++ }));
+    const { server, inspector, id, folder, agentSees } = await recordOf(() => json({ rank: 1 }));
     await inspector.rate(id, 'bad');
+    server.answer = () => json({ rank: 2 });
     expect((await inspector.rerun(id)).change).to.equal('changed');
-    await inspector.use(verdictsOf).ignore('get', '$.tookMs', true);
+    await inspector.use(verdictsOf).overrule(GET, ['$.rank'], false);
     expect((await inspector.getRecord(id)).change).to.equal('volatile');
     await agentSees(({ change }) => expect(change).to.equal('volatile'));
 
     const other = freshInspector();
     await other.syncTo(folder);
     expect((await other.getRecord(id)).change).to.equal('volatile');
-    await other.use(verdictsOf).ignore('get', '$.tookMs', false);
+    await other.use(verdictsOf).overrule(GET, ['$.rank'], true);
     await eventually(async () => expect((await inspector.getRecord(id)).change).to.equal('changed'));
   });
 
   it('that a checkout takes from the file is not written back', async () => {
     const { inspector, id, files } = await recordOf(() => say('x'));
     await inspector.rate(id, 'bad');
-    await inspector.use(verdictsOf).ignore('get', '$.tookMs', true);
+    await inspector.use(verdictsOf).overrule(GET, ['$.rank'], false);
     const read = async () => JSON.parse(await files.read(RECORDS));
     const { ignored, ...rest } = await eventually(async () => {
-      expect((await read()).ignored).to.eql({ get: ['$.tookMs'] });
+      expect((await read()).ignored).to.eql({ 'get @ s': ['$.rank'] });
       return read();
     });
     await files.write(RECORDS, JSON.stringify(rest));

@@ -2,22 +2,18 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { describe, test } from 'node:test';
 import fc from 'fast-check';
-import { compareOutputs, comparing } from '../../../src/model/compare/compare.ts';
 import { diffText } from '../../../src/model/compare/diff-text.ts';
-import { wordDiff } from '../../../src/model/compare/words.ts';
-import { finishNow } from '../../../src/util/work.ts';
+import { weigh } from '../../../src/model/compare/judge.ts';
+import { Survey } from '../../../src/model/compare/survey.ts';
+import { finishInSlices, finishNow } from '../../../src/util/work.ts';
+import { answer, iso, json, NOW, seeded, text, THEN } from '../../support/answers.mjs';
 
-const THEN = Date.parse('2026-03-01T10:00:00Z');
-const NOW = Date.parse('2026-03-02T15:30:00Z');
-const iso = (time) => new Date(time).toISOString();
-
-const text = (...texts) => ({ content: texts.map((words) => ({ type: 'text', text: words })) });
-const json = (data) => text(JSON.stringify(data));
-const answer = (result, startedAt, call, error) => ({
-  call: { status: 'completed', startedAt, durationMs: 20, ...call },
-  body: { result: typeof result === 'string' ? result : JSON.stringify(result), error: JSON.stringify(error) },
-});
-const compare = (before, after, ignored) => finishNow(comparing(answer(before, THEN), answer(after, NOW), ignored));
+/** As if two more runs had agreed with the newer answer. */
+function confirmed(before, after, rules) {
+  const survey = finishNow(Survey.of(before, after, rules));
+  return finishNow(weigh(survey, { check: { runs: [survey.observation, survey.observation] } }));
+}
+const compare = (before, after, rules) => confirmed(answer(before, THEN), answer(after, NOW), rules);
 const places = ({ differences }) => differences.map(({ kind, path }) => `${kind} ${path}`);
 
 describe('what is a change', () => {
@@ -85,7 +81,7 @@ describe('what is a change', () => {
   test('the status and the error count', () => {
     const failure = (message, time) =>
       answer(undefined, time, { status: 'failed', failure: 'protocol-error' }, { message });
-    const diff = (before, after) => diffText(finishNow(comparing(before, after)));
+    const diff = (before, after) => diffText(confirmed(before, after));
     assert.equal(diff(failure('a', THEN), failure('b', NOW)), '~ error $.message: "a" -> "b"');
     assert.match(
       diff(failure('a', THEN), answer(text('ok'), NOW)),
@@ -98,7 +94,9 @@ describe('what is a change', () => {
     assert.deepEqual(places(compare(twice({ a: [{ n: 1 }] }), twice({ a: [{ n: 1 }, { n: 2 }] }))), ['added $.a[1]']);
     assert.deepEqual(places(compare(twice({ n: 1 }), twice({ n: 1 }, { n: 2 }))), ['changed $.n']);
     const wrapped = (data) => ({ ...json(data), structuredContent: { result: JSON.stringify(data) } });
-    assert.deepEqual(places(compare(wrapped({ n: 1 }), wrapped({ n: 2 }))), ['changed $.n']);
+    assert.deepEqual(places(compare(wrapped({ n: 1 }), wrapped({ n: 2 }))), ['changed $.result.n']);
+    for (const rule of ['$.result.n', '$.n'])
+      assert.equal(compare(wrapped({ n: 1 }), wrapped({ n: 2 }), [rule]).change, 'volatile');
   });
 
   test('JSON that is nested very deep is compared as text', () => {
@@ -117,7 +115,7 @@ describe('what is a change', () => {
   });
 });
 
-describe('what is volatile', () => {
+describe('the noise that needs no measuring', () => {
   const FORMS = {
     ISO: iso,
     'ISO with an offset': (time) => `${iso(time + 7_200_000).slice(0, 19)}+02:00`,
@@ -126,8 +124,29 @@ describe('what is volatile', () => {
     'seconds with a fraction': (time) => time / 1000 + 0.25,
     milliseconds: (time) => time,
     'nanoseconds as a string': (time) => `${time}000000`,
-    'a UUID in a URL': () => `https://example.test/${randomUUID()}?x=1`,
-    'a key': () => ({ [randomUUID()]: 1 }),
+    'a file name': (time) => `page-${iso(time).replace(/[:.]/g, '-')}.yml`,
+    'an HTTP date': (time) => `date: ${new Date(time).toUTCString()}`,
+    'American English': (time) =>
+      `Checked ${new Date(time).toLocaleString('en-US', { dateStyle: 'medium', timeStyle: 'short' })}`,
+    'long English': (time) =>
+      new Date(time).toLocaleString('en-GB', { dateStyle: 'full', timeStyle: 'long', timeZone: 'UTC' }),
+    'with slashes': (time) => new Date(time).toLocaleString('en-US'),
+    German: (time) => new Date(time).toLocaleString('de-DE'),
+    "JavaScript's": (time) => String(new Date(time)),
+    "git's": (time) =>
+      new Date(time).toUTCString().replace(/(\w+), (\d+) (\w+) (\d+) (\S+) GMT/, '$1 $3 $2 $5 $4 +0000'),
+    "an access log's": (time) =>
+      new Date(time).toUTCString().replace(/\w+, (\d+) (\w+) (\d+) (\S+) GMT/, '[$1/$2/$3:$4 +0000]'),
+    compact: (time) => `backup_${iso(time).slice(0, 19).replace(/[-:]/g, '').replace('T', '_')}.zip`,
+    'a day': (time) => iso(time).slice(0, 10),
+    'a clock': (time) => `at ${iso(time).slice(11, 19)}`,
+    'an id with the time in it': (time) => `req_${time}_a`,
+    'a key': (time) => ({ [iso(time)]: 1 }),
+    'an expiry': (time) => iso(time + 86_400_000),
+    'a timing in text': (time) => `Done in ${time === THEN ? '3 ms' : '0.9ms'}`,
+    'a timing by its key': (time) => ({ elapsed_seconds: time === THEN ? 0.004 : 0.0121 }),
+    'a run folder': (time) =>
+      time === THEN ? '/tmp/mcp-inspector-run-aB3dEf/a.txt' : '/var/x/mcp-inspector-run-zzzzzz/a.txt',
   };
   for (const [name, form] of Object.entries(FORMS)) {
     test(name, () => {
@@ -137,51 +156,105 @@ describe('what is volatile', () => {
   }
 
   const REAL = {
-    'a due date': [iso(THEN + 86_400_000), iso(NOW + 86_400_000)],
+    'an expiry that grew': [iso(THEN + 86_400_000), iso(NOW + 2 * 86_400_000)],
+    'a due date': ['2026-04-01T00:00:00Z', '2026-04-02T00:00:00Z'],
+    'the wrong weekday': [new Date(THEN).toUTCString(), new Date(NOW).toUTCString().replace('Mon', 'Tue')],
+    'a timeout': ['timeout: 30s', 'timeout: 60s'],
+    'another UUID': [randomUUID(), randomUUID()],
     'a time that was wrong before': [iso(0), iso(NOW)],
     'a time that is now stale': [iso(THEN), iso(THEN + 1000)],
     'seconds that became milliseconds': [THEN / 1000, NOW],
     'a time that lost its zone': [iso(THEN), iso(NOW).slice(0, -1)],
     'a UUID that became null': [randomUUID(), null],
-    'a word beside a UUID': [`made ${randomUUID()}`, `lost ${randomUUID()}`],
-    'a duration': [12, 14],
+    'a word beside a time': [`made ${iso(THEN)}`, `lost ${iso(NOW)}`],
+    'a number with no unit': [12, 14],
   };
   for (const [name, [before, after]] of Object.entries(REAL)) {
     test(`not ${name}`, () =>
       assert.deepEqual(places(compare(json({ v: before }), json({ v: after }))), ['changed $.v']));
   }
 
-  test('in text, the lines that only have new UUIDs and times are folded away from the one that changed', () => {
-    const report = (time, open) =>
-      text(`# Report\nMade ${iso(time)}, since ${iso(THEN)}.\nOpen: ${open}\nRef ${randomUUID()}`);
-    assert.equal(compare(report(THEN, 3), report(NOW, 3)).change, 'volatile');
+  test("the project's folder, in a copy at another path", () => {
+    const listing = (project, path) => ({ ...answer(text(`${path}/a.txt`), THEN), run: { project } });
+    const before = listing('file:///home/ann/my%20shop', '/home/ann/my shop');
+    assert.equal(confirmed(before, listing('file:///srv/ci/1', '/srv/ci/1')).change, 'volatile');
+    assert.equal(confirmed(before, listing('file:///srv/ci/1', '/srv/ci/12')).change, 'changed');
     assert.equal(
-      diffText(compare(report(THEN, 3), report(NOW, 4))),
-      '~ text, line 3: "Open: 3" -> "Open: 4"\n2 volatile differences: text, line 2, text, line 4',
+      confirmed(listing(undefined, '/home/ann/shop'), listing('file:///srv/ci/1', '/srv/ci/1')).change,
+      'unknown',
     );
   });
 
-  test("a difference's field, once ignored, is volatile in every item, and nothing else is", () => {
-    const hits = (ms, n) => ({ ...json({ hits: [{ ms }, { ms: ms + 1 }], msTotal: n }), _meta: { trace: `t${ms}` } });
-    const fields = [...new Set(compare(hits(1, 1), hits(2, 1)).differences.map(({ field }) => field))];
-    assert.ok(fields.includes('result $._meta.trace'));
-    const ignored = ['$.hits[*].ms', 'result $._meta.trace', '$.ms'];
-    assert.equal(compare(hits(1, 1), hits(2, 1), ignored).change, 'volatile');
-    assert.deepEqual(places(compare(hits(1, 1), hits(2, 2), ignored)), ['changed $.msTotal']);
+  test('a timing is neither longer than the call nor from its input', () => {
+    const waited = (ms, input) => ({
+      ...answer(text(`Waited ${ms} ms`), THEN),
+      body: { input, result: JSON.stringify(text(`Waited ${ms} ms`)) },
+    });
+    assert.equal(confirmed(waited(10, '{"page":10}'), waited(11, '{"page":10}')).change, 'volatile');
+    assert.equal(confirmed(waited(10, '{"delayMs":10}'), waited(11, '{"delayMs":10}')).change, 'changed');
+    assert.equal(confirmed(waited(10, '{}'), waited(500, '{}')).change, 'changed');
   });
 
-  test('a whole text or item cannot be ignored', () => {
-    assert.equal(compare(text('a'), text('b')).differences[0].field, undefined);
-    assert.equal(compare(json([1]), json([1, 2])).differences[0].field, undefined);
+  test('in text, the noise is folded into one line that says how each is known', () => {
+    const report = (time, open) => text(`# Report\nMade ${iso(time)}.\nOpen: ${open}\nTook ${time % 7} ms`);
+    assert.equal(
+      diffText(compare(report(THEN, 3), report(NOW, 4))),
+      '~ text, line 3: "Open: 3" -> "Open: 4"\n' +
+        'Noise in 2 places: text line 2 (a time of the run); text line 4 (a timing within the call)',
+    );
+  });
+});
+
+describe("the user's word", () => {
+  const namesOf = (before, after) => [...new Set(compare(before, after).differences.flatMap(({ names }) => names))];
+
+  test('a field, once ignored, is noise in every item, and nothing else is', () => {
+    const hits = (n, total) => ({ ...json({ hits: [{ n }, { n: n + 5 }], nTotal: total }), _meta: { trace: `t${n}` } });
+    assert.deepEqual(namesOf(hits(1, 1), hits(2, 1)), ['$.hits[*].n', 'result $._meta.trace']);
+    const rules = ['$.hits[*].n', 'result $._meta.trace', '$.n'];
+    assert.equal(compare(hits(1, 1), hits(2, 1), rules).change, 'volatile');
+    assert.deepEqual(places(compare(hits(1, 1), hits(2, 2), rules)), ['changed $.nTotal']);
+  });
+
+  test('any difference can be ignored, and that hides no other', () => {
+    for (const [before, after, other] of [
+      [text('Served by east: 3 rows'), text('Served by west: 3 rows'), text('Served by west: 4 rows')],
+      [text('a\nb'), text('a\nWarning 12\nb'), text('a\nError 12\nb')],
+      [json([1, 2]), json([1, 2, 3]), json([1, 5])],
+      [json([1, 2, 3]), json([3, 2, 1]), json([3, 2])],
+      [json({ a: [1] }), json({ a: [null] }), json({ a: [2] })],
+    ]) {
+      const rules = namesOf(before, after);
+      assert.deepEqual(
+        [compare(before, after, rules).change, compare(before, other, rules).change],
+        ['volatile', 'changed'],
+      );
+    }
+  });
+
+  test('a span holds in another call of the tool', () => {
+    const rules = namesOf(text('7 rows from node east in cache'), text('7 rows from node west in cache'));
+    assert.deepEqual(rules, ['text ~ rows from node <any> in cache']);
+    assert.equal(
+      compare(text('Hi\n90 rows from node north in cache'), text('Hi\n90 rows from node east in cache'), rules).change,
+      'volatile',
+    );
+  });
+
+  test('noise can be made to count', () => {
+    const [before, after] = [json({ at: iso(THEN) }), json({ at: iso(NOW) })];
+    assert.deepEqual(places(compare(before, after, [`!${compare(before, after).volatile[0].names[0]}`])), [
+      'changed $.at',
+    ]);
   });
 });
 
 describe('lists', () => {
   const issues = (ids, time, more) =>
-    json({ issues: ids.map((id) => ({ uid: randomUUID(), id, at: iso(time), ...more?.(id) })) });
+    json({ issues: ids.map((id) => ({ seen: time + id, id, at: iso(time), ...more?.(id) })) });
   const range = (length) => Array.from({ length }, (_, index) => index);
 
-  test('one inserted item is one difference, though every item has a fresh UUID and time', () => {
+  test('one inserted item is one difference, though every item has fresh times', () => {
     for (const at of [0, 250, 500]) {
       const comparison = compare(issues(range(500), THEN), issues(range(500).toSpliced(at, 0, 999), NOW));
       assert.deepEqual(places(comparison), [`added $.issues[${at}]`]);
@@ -190,8 +263,14 @@ describe('lists', () => {
   });
 
   test('also in a list so long that short hashes would collide', () => {
-    const uuids = (length) => range(length).map(() => randomUUID());
-    assert.equal(compare(json(uuids(80_000)), json(uuids(80_001))).total, 1);
+    const uuids = range(80_000).map(() => randomUUID());
+    assert.equal(compare(json(uuids), json(uuids.toSpliced(9, 0, randomUUID()))).total, 1);
+  });
+
+  test('10,000 items that were shuffled, and one edit, are two differences', () => {
+    const items = range(10_000).map((id) => ({ id, n: id % 7 }));
+    const { differences, total } = compare(json(items), json(seeded(1).shuffled(items.with(42, { id: 42, n: 9 }))));
+    assert.deepEqual([total, differences[0].kind, differences[1].after], [2, 'reordered', '9']);
   });
 
   test('among repeated items, and among lasting UUIDs', () => {
@@ -235,18 +314,19 @@ describe('lists', () => {
     const [before, after] = [answer(issues(range(20_000), THEN), THEN), answer(issues(range(20_001), NOW), NOW)];
     const stop = new AbortController();
     setTimeout(() => stop.abort());
-    await assert.rejects(compareOutputs(before, after, [], stop.signal), { name: 'AbortError' });
+    await assert.rejects(finishInSlices(Survey.of(before, after), stop.signal), { name: 'AbortError' });
   });
 });
 
 test('changed words are marked', () => {
-  const marked = wordDiff('3 open issues', '4 open bugs').map((side) =>
-    side.filter((piece) => piece.isChanged).map((piece) => piece.text),
+  const [{ before, after, marks }] = compare(text('3 open issues'), text('4 open bugs now')).differences;
+  assert.deepEqual(
+    [before, after].map((side, n) => marks[n].map((span) => side.slice(...span))),
+    [
+      ['3', 'issues'],
+      ['4', 'bugs now'],
+    ],
   );
-  assert.deepEqual(marked, [
-    ['3', 'issues'],
-    ['4', 'bugs'],
-  ]);
 });
 
 describe("a server that sends a request's _meta back", () => {
