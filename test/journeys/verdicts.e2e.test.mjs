@@ -1,55 +1,170 @@
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
-import { eventually, runCli, startOpen } from '../support/cli.mjs';
-import { button, execute, flag, newProfile, pickTool, recordsIn, rows, violations, visit } from '../support/page.mjs';
-import { BUGS, trackerProject } from '../support/tracker-project.mjs';
+import { askAgent, connectAgent, eventually, runCli, startOpen } from '../support/cli.mjs';
+import { button, newProfile, violations, visit } from '../support/page.mjs';
+import { POLICY, shopEntry, shopProject } from '../support/shop-project.mjs';
 
-const FLAGS = [...Object.values(BUGS), { tool: 'get_report', input: { assignee: 'ana' } }];
+/** Carts live in memory, and `total` has a bug. */
+const SERVER = `import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { randomBytes } from 'node:crypto';
+import { appendFileSync } from 'node:fs';
+import { z } from 'zod';
 
-test('five flags on the tracker: no edit is no change, and each fix is exactly its one change', async (t) => {
-  const tracker = trackerProject();
-  const { url } = await startOpen(t, tracker.root, ['--', process.execPath, tracker.server]);
-  const page = await visit(await newProfile(t), url);
-  for (const { tool, input } of FLAGS) {
-    await pickTool(page, tool);
-    await flag(page, await execute(page, input), 'No');
-  }
-  await page.getByRole('tab', { name: 'Flagged' }).click();
-  const list = page.locator('mcp-flagged');
-  const agentSees = (expected) =>
-    eventually(async () => {
-      const { records } = JSON.parse((await runCli(['records', '--root', tracker.root])).stdout);
-      assert.deepEqual(Object.fromEntries(records.map(({ toolName, change }) => [toolName, change])), expected);
-    });
-  const changes = Object.fromEntries(FLAGS.map(({ tool }) => [tool, 'volatile']));
+const fresh = (prefix) => prefix + randomBytes(4).toString('hex');
+const carts = new Map();
+const reads = { readOnlyHint: true };
+const tools = {
+  report: [reads, () => ({ open: 2, trace: fresh('tr_'), at: new Date().toISOString() })],
+  unhinted: [undefined, () => ({ open: 2, trace: fresh('tr_') })],
+  create_cart: [undefined, (_, id = fresh('c_')) => (carts.set(id, []), 'Created cart **' + id + '**')],
+  add_item: [undefined, ({ cart }) => ({ count: carts.get(cart).push(5) })],
+  get_cart: [reads, ({ cart }) => ({ cart, total: carts.get(cart).length })],
+};
+const server = new McpServer({ name: 'shop', version: '1.0.0' });
+for (const [name, [annotations, run]] of Object.entries(tools)) {
+  server.registerTool(name, { annotations, inputSchema: { cart: z.string().optional() } }, (input) => {
+    appendFileSync(new URL('journal.txt', import.meta.url), name + '\\n');
+    const answer = run(input);
+    return { content: [{ type: 'text', text: typeof answer === 'string' ? answer : JSON.stringify(answer) }] };
+  });
+}
+await server.connect(new StdioServerTransport());
+`;
 
-  // A duration is no UUID and no time of day, so it counts until it is ignored.
-  await button(list, 'Rerun flagged').click();
-  await list
-    .getByText('1 output changed, 4 did not. It differs only in $.tookMs, which looks like a timing.')
-    .waitFor();
-  await button(list, 'Ignore it').click();
-  await list.getByText('0 outputs changed, 5 did not.').waitFor();
-  await agentSees(changes);
+async function openShop(t, files) {
+  const project = shopProject({ servers: { shop: shopEntry('shop') }, files: { 'server.mjs': SERVER, ...files } });
+  const page = await visit(await newProfile(t), (await startOpen(t, project.root)).url);
+  const api = (method, ...args) =>
+    page.evaluate(([name, rest]) => document.querySelector('mcp-inspector').inspector[name](...rest), [method, args]);
+  await eventually(() => api('listTools', 'shop'));
+  const evidenceOf = (id) => JSON.parse(project.read(`.mcp-inspector/evidence/${id}.json`)).calls[id];
+  return {
+    ...project,
+    page,
+    api,
+    call: (tool, input) => api('callTool', { server: 'shop', tool, input }),
+    edit: (from, to) => project.write('server.mjs', project.read('server.mjs').replaceAll(from, to)),
+    measured: (id) => eventually(() => (assert.ok(evidenceOf(id).controls), evidenceOf(id)), 60_000),
+    listed: (id) => eventually(() => assert.ok(project.read('.vscode/inspector-records.json').includes(id))),
+  };
+}
 
-  for (const [index, [bug, { tool, path }]] of Object.entries(BUGS).entries()) {
-    tracker.fix(bug);
-    await page.getByRole('button', { name: /^Restart/ }).click();
-    await button(list, 'Rerun flagged').click();
-    await list.getByText(`${index + 1} output${index ? 's' : ''} changed, ${4 - index} did not.`).waitFor();
-    const differences = rows(list).filter({ hasText: tool }).getByRole('group', { name: 'Differences', exact: true });
-    await eventually(async () => assert.deepEqual(await differences.locator('.place').allInnerTexts(), [path]));
-    changes[tool] = 'changed';
-  }
-  await agentSees(changes);
+async function flagCart({ call, api }) {
+  const [cart] = /c_\w+/.exec((await call('create_cart')).output[0].text);
+  await call('report');
+  await call('add_item', { cart });
+  const { id } = await call('get_cart', { cart });
+  await api('rate', id, 'bad', 'The total is 5');
+  return id;
+}
+
+test('a rating costs two control runs, and then only a real change counts, for the panel and the agent', async (t) => {
+  const shop = await openShop(t);
+  const { page, api, call, journal } = shop;
+  const [{ id }, { id: unhinted }] = [await call('report'), await call('unhinted')];
+  await api('rate', id, 'bad');
+  await api('rate', unhinted, 'bad');
+  await Promise.all([shop.measured(id), shop.listed(unhinted)]);
+  assert.deepEqual(journal(), ['report', 'unhinted', 'report', 'report']);
+  assert.deepEqual(
+    (await api('stats')).map(({ calls }) => calls),
+    [1, 1],
+  );
+  assert.equal((await api('rerun', id)).change, 'volatile');
+  const { change, reason } = await api('rerun', unhinted);
+  assert.deepEqual([change, journal().length], ['unknown', 6]);
+  assert.match(reason, /\$\.trace may be noise.*unhinted may write/);
+
+  // The entry lets its control runs be made.
+  await page.getByRole('tab', { name: /^Flagged/ }).click();
+  await page.getByText('Unknown: 1 difference').waitFor();
   assert.deepEqual(await violations(page), []);
+  await button(page.locator('mcp-flagged'), 'This call only reads').click();
+  await page.locator('mcp-flagged .verdict.volatile').nth(1).waitFor();
 
-  // The next record's Good moves under the pointer between the two clicks.
-  await button(rows(list).nth(2), 'Good').hover();
-  await page.mouse.down().then(() => page.mouse.up());
-  await eventually(async () => assert.equal(await rows(list).count(), 4));
-  await page.mouse.down({ clickCount: 2 }).then(() => page.mouse.up({ clickCount: 2 }));
-  await rows(list).first().getByRole('textbox', { name: 'Comment' }).fill('Written after both clicks');
-  await eventually(() => assert.ok(recordsIn(tracker.root).some(({ comment }) => comment.startsWith('Written'))));
-  assert.equal(recordsIn(tracker.root).filter(({ rating }) => rating === 'good').length, 1);
+  shop.edit('open: 2', 'open: 3');
+  const agent = await connectAgent(t, shop.root);
+  assert.deepEqual(await askAgent(agent, 'rerun_record', { id }), {
+    status: 'completed',
+    change: 'changed',
+    diff: '~ $.open: 2 -> 3\nNoise in 2 places: $.trace (varies between control runs); $.at (a time of the run)',
+  });
+  assert.equal((await askAgent(agent, 'inspector_records', { id })).records[0].change, 'changed');
+  await page.locator('mcp-flagged .verdict.changed').waitFor();
+
+  // With no evidence from before the edit, the trace may be the edit's doing.
+  shop.edit('open: 3', 'open: 2');
+  rmSync(join(shop.root, '.mcp-inspector/evidence'), { recursive: true });
+  assert.match((await askAgent(agent, 'rerun_record', { id })).reason, /first seen after the code changed/);
+});
+
+test('on a scratch server a rerun replays the setup that it needs', async (t) => {
+  const shop = await openShop(t, { [POLICY]: { scratch: { shop: {} } } });
+  const { page, api } = shop;
+  const id = await flagCart(shop);
+  const { setup } = await shop.measured(id);
+  assert.deepEqual(
+    setup.map(({ call }) => call.toolName),
+    ['create_cart', 'add_item'],
+  );
+  assert.equal((await api('rerun', id)).change, 'volatile');
+
+  shop.edit('.length })', '.length * 5 })');
+  await shop.listed(id);
+  const agent = await connectAgent(t, shop.root);
+  const { change, diff } = await askAgent(agent, 'rerun_record', { id });
+  assert.deepEqual([change, diff], ['changed', '~ $.total: 1 -> 5\nNoise in 1 place: $.cart (an id from the setup)']);
+
+  // The accepted answer has ids of its own, and a setup that gave them.
+  await api('rerun', id);
+  await api('rate', id, 'good');
+  assert.equal((await api('rerun', id)).change, 'volatile');
+
+  await page.getByRole('tab', { name: /^Flagged/ }).click();
+  shop.edit('.length * 5 })', '.length })');
+  assert.equal((await api('rerun', id)).regressed, true);
+  await page.getByText('Setup: create_cart, add_item').waitFor();
+
+  shop.edit("'Created cart **' + id + '**'", 'id.missing.field');
+  assert.match(
+    (await askAgent(agent, 'rerun_record', { id })).reason,
+    /^The call was not sent\. Its setup could not be replayed\. Step 1 \(create_cart\)/,
+  );
+});
+
+test('on any other server, an answer that a restart loses is unknown until the user has its setup replayed', async (t) => {
+  const shop = await openShop(t);
+  const { page, journal } = shop;
+  const id = await flagCart(shop);
+  await Promise.all([shop.measured(id), shop.listed(id)]);
+  shop.edit('.length })', '.length * 5 })');
+  const { change, reason } = await askAgent(await connectAgent(t, shop.root), 'rerun_record', { id });
+  assert.equal(change, 'unknown');
+  assert.match(reason, /depends on earlier calls/);
+  assert.equal(journal().filter((tool) => tool === 'add_item').length, 1);
+
+  await page.getByRole('tab', { name: /^Flagged/ }).click();
+  await page.getByText('Setup: create_cart, report, add_item').click();
+  await button(page, 'Leave report out of the setup').click();
+  await page.getByText('Setup: create_cart, add_item').waitFor();
+  await button(page, 'Replay them and rerun').click();
+  await button(page, 'Run anyway').click();
+  await page.locator('mcp-flagged .verdict.changed').waitFor();
+  assert.equal(journal().filter((tool) => tool === 'add_item').length, 2);
+});
+
+test('`test --update` leaves open what varies, and pins the rest', async () => {
+  const path = '.mcp-inspector/tests/report.json';
+  const { root, read } = shopProject({
+    files: { 'server.mjs': SERVER, [path]: { steps: [{ tool: 'report', expect: { like: {} } }] } },
+  });
+  assert.equal((await runCli(['test', '--update'], { cwd: root })).code, 0);
+  assert.deepEqual(JSON.parse(read(path)), {
+    version: 2,
+    steps: [{ tool: 'report', expect: { like: { open: 2, trace: 'tr_<any>', at: '<now>' } } }],
+  });
+  assert.equal((await runCli(['test'], { cwd: root })).code, 0);
 });

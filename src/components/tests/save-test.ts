@@ -149,8 +149,8 @@ export class SaveTest extends InspectorElement {
           ${notes.map((note) => html`<p>${note}</p>`)}
           ${test.roots ? html`<p>It offers the roots ${stringifyJson(test.roots)}.</p>` : nothing}
           <p class="muted">
-            Keys: like, at, schema, equals, contains, matches, isError, maxMs. In like and at, &lt;any&gt;, &lt;uuid&gt;
-            and &lt;time&gt; stand for values.
+            Keys: like, text, at, unordered, tolerance, schema, equals, contains, matches, isError, maxMs. In the first
+            three, &lt;any&gt;, &lt;number&gt;, &lt;now&gt; and &lt;id:NAME&gt; stand for values.
           </p>
         </div>
         <div class="buttons">
@@ -163,13 +163,10 @@ export class SaveTest extends InspectorElement {
   }
 
   private renderStep(step: CallStep, index: number, output: ProposedOutput | undefined): TemplateResult {
-    const { tool, input, as, answers } = step;
+    const { tool, input, answers } = step;
     const text = this.textOf(step, index);
     const isScenario = this.rows.length > 1;
-    const heading = html`<p>
-      <b>${index + 1}. ${tool}</b> <code>${oneLine(stringifyJson(input), 300)}</code>
-      ${as ? html`<span class="muted">as ${as}</span>` : nothing}
-    </p>`;
+    const heading = html`<p><b>${index + 1}. ${tool}</b> <code>${oneLine(stringifyJson(input), 300)}</code></p>`;
     return html`${isScenario ? heading : nothing}
       ${answers ? html`<p>It answers <code>${oneLine(stringifyJson(answers), 300)}</code></p>` : nothing}
       <div class="step">

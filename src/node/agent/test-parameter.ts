@@ -9,7 +9,10 @@ export const TEST_PARAMETER = {
     'Never write a secret: with "version": 2, "${env:MCP_TEST_NAME}" reads a variable that the user sets. ' +
     'Write "$${" for a literal "${". Example: {"steps":[{"tool":"sum","input":{"a":40,"b":2},"expect":{"equals":"42"}}]}',
   properties: {
-    version: { type: 'integer', description: '2 if the test has "${env:…}".' },
+    version: {
+      type: 'integer',
+      description: 'Give 2. It allows "text", "unordered", "tolerance", "${env:…}" and more placeholders.',
+    },
     server: { type: 'string', description: 'The name of the server. Leave it out when there is only one.' },
     record: { type: 'string', description: 'The id of the flagged record that this test is about.' },
     roots: { type: 'array', items: { type: 'string' }, description: 'The roots to offer, such as ["."].' },
@@ -34,8 +37,18 @@ export const TEST_PARAMETER = {
             properties: {
               like: {
                 description:
-                  'The whole data, or as a string the whole text. "<any>", "<uuid>" and "<time>" stand for values, also inside strings.',
+                  'The whole data, or as a string the whole text. "<any>", "<uuid>" and "<time>" stand for values, also inside strings. In version 2 so do "<number>", "<now>" and "<id:NAME>", which later steps use as "${NAME}".',
               },
+              text: {
+                type: 'string',
+                description: 'The whole text, with placeholders. "<data>" is structuredContent as JSON.',
+              },
+              unordered: {
+                type: 'array',
+                items: { type: 'string' },
+                description: 'JSONPaths of lists whose order is free.',
+              },
+              tolerance: { type: 'object', description: 'The relative error allowed at each JSONPath.' },
               at: {
                 type: 'object',
                 description:
