@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { hostServer } from '../../../src/node/servers/host-server.ts';
 import { PacedChannel } from '../../../src/node/hosts/paced-channel.ts';
 import { costOf, withAcks } from '../../../src/host/pacing.ts';
@@ -70,15 +69,21 @@ const SERVERS = {
 
 for (const [kind, configOf] of Object.entries(SERVERS)) {
   test(`a server on ${kind} waits for a page that is behind, and no reply is dropped`, async (t) => {
-    const replies = [];
-    const channel = new PacedChannel(
-      hostServer(await configOf(t)).open,
-      (frame) => costOf(frame) > 1000 && replies.push(frame),
-    );
-    t.after(() => channel.close());
-    channel.send({ type: 'fetch', id: 0, method: 'POST', headers: [], body: '{}' });
+    async function open(acknowledges) {
+      const replies = [];
+      const channel = new PacedChannel(hostServer(await configOf(t)).open, (frame) => {
+        if (costOf(frame) > 1000) replies.push(frame);
+        if (acknowledges) setImmediate(() => channel.send({ type: 'ack', cost: costOf(frame) }));
+      });
+      t.after(() => channel.close());
+      channel.send({ type: 'fetch', id: 0, method: 'POST', headers: [], body: '{}' });
+      return { channel, replies };
+    }
+    const { channel, replies } = await open(false);
     await eventually(() => assert.ok(replies.length >= 16));
-    await sleep(300);
+    // A page that keeps up started later and has all its replies, so this one would have too.
+    const control = await open(true);
+    await eventually(() => assert.equal(control.replies.length, COUNT));
     assert.ok(replies.length < 20, `${replies.length} came`);
     channel.send({ type: 'ack', cost: COUNT * costOf(replies[0]) });
     await eventually(() => assert.equal(replies.length, COUNT));

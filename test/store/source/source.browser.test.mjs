@@ -136,9 +136,12 @@ describe('a source', () => {
     host.tell();
     await firstIs(page, 'c3');
     release();
-    await sleep(100);
+    // The late reply starts its read of the store within this task, so a read that starts in the next one ends after it.
+    await sleep(0);
+    const [{ review }] = await inspector.core.reader.callRows(['c1']);
+    await new Promise(requestAnimationFrame);
     expect(idsIn(page)).to.deep.equal(['c3', 'c2', 'c1', 'c0']);
-    expect((await inspector.core.reader.callRows(['c1']))[0].review.rating).to.equal('good');
+    expect(review.rating).to.equal('good');
   });
 
   it('keeps what was scrolled through when calls arrive, and shows a new review there', async () => {

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../../support/cli.mjs';
 import { connect, textOf } from '../../support/connection.mjs';
 import { event, serveQuirk, STREAM_TYPE } from '../../support/servers/quirky.mjs';
@@ -42,7 +41,9 @@ describe('the stream of change notices', { concurrency: true }, () => {
   test('stays closed when the server ends it gracefully', async (t) => {
     const { notes, listens, losses } = await listening(t, ['graceful']);
     await eventually(() => assert.match(notes(), /ended its change notices/));
-    await sleep(1500);
+    // A stream that was dropped later has been reopened twice, so ours would have been by now.
+    const control = await listening(t, ['dropped', 'dropped']);
+    await eventually(() => assert.equal(control.listens(), 3));
     assert.deepEqual([listens(), losses], [1, []]);
   });
 

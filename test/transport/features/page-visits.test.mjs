@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../../support/cli.mjs';
 import { connect, textOf } from '../../support/connection.mjs';
 import { JSON_TYPE, serveQuirk } from '../../support/servers/quirky.mjs';
 
 /** A 2026-07-28 server that sends the user to a page, and has no more to say until that is `done`. */
-async function callWithVisit(t) {
+async function serverWithPage(t, asksForVisit) {
   const page = { done: false };
   const pay = { method: 'elicitation/create', params: { mode: 'url', message: 'Pay', url: 'https://pay.test/' } };
   function first({ message: { id, method, params }, response }) {
@@ -14,11 +13,16 @@ async function callWithVisit(t) {
     const result = {
       resultType: 'input_required',
       requestState: 's',
-      ...(!params.requestState && { inputRequests: { pay } }),
+      ...(asksForVisit && !params.requestState && { inputRequests: { pay } }),
     };
     return response.writeHead(200, JSON_TYPE).end(JSON.stringify({ jsonrpc: '2.0', id, result }));
   }
   const { url, count } = await serveQuirk(t, { revision: '2026-07-28', first });
+  return { url, page, rounds: () => count('tools/call') };
+}
+
+async function callWithVisit(t) {
+  const { url, page, rounds } = await serverWithPage(t, true);
   const questions = [];
   const onRequest = (question) => new Promise((answer) => questions.push({ ...question, answer }));
   const { call } = await connect(t, { url }, { onRequest });
@@ -28,12 +32,17 @@ async function callWithVisit(t) {
   asked.answer({ action: 'accept' });
   const again = await next();
   assert.deepEqual([asked.resumes, again.resumes, again.params.url], ['first', 'again', 'https://pay.test/']);
-  return { page, again, outcome, rounds: () => count('tools/call') };
+  return { page, again, outcome, rounds };
 }
 
 test('a server that still waits for its page is asked again only when the user continues', async (t) => {
   const { page, again, outcome, rounds } = await callWithVisit(t);
-  await sleep(600);
+  // Without a page, the SDK asks again by itself. By its fourth round there, it would have done so here.
+  const control = await serverWithPage(t, false);
+  const unattended = (await connect(t, { url: control.url }, { onRequest: assert.fail })).call('echo', { text: 'hi' });
+  await eventually(() => assert.ok(control.rounds() >= 4));
+  control.page.done = true;
+  await unattended;
   assert.equal(rounds(), 2);
   page.done = true;
   again.answer({ action: 'accept' });
