@@ -120,6 +120,22 @@ describe("the manual's", { concurrency: 3 }, () => {
     assert.ok(existsSync(join(root, '.mcp-inspector/tests', JSON.parse(whole).$schema)));
   });
 
+  test('test with a secret is what the agent saves', async (t) => {
+    const shown = JSON.parse(take('docs/saved-tests.md#secrets', 'json')[0]);
+    const root = manualProject({ '.mcp.json': CONFIG });
+    // The tracker has no such tool, and one that it has takes the same input.
+    const withTool = ({ steps: [step], ...test }) => ({ ...test, steps: [{ ...step, tool: 'list_labels' }] });
+    const agent = await connectTo(t, root, JSON.parse(CONFIG).mcpServers.inspector);
+    await askAgent(agent, 'save_test', {
+      name: 'Log in',
+      test: withTool({ steps: [{ input: { password: 'hunter2' } }] }),
+    });
+    const { name, $schema, ...saved } = JSON.parse(
+      readFileSync(join(root, '.mcp-inspector/tests/log-in.json'), 'utf8'),
+    );
+    assert.deepEqual(saved, withTool(shown));
+  });
+
   test('policy lets the agent send what it allows', async (t) => {
     const [policy] = take('docs/policy.md#what-may-be-called-unasked', 'json');
     const root = manualProject({ '.mcp.json': CONFIG, '.mcp-inspector/policy.json': policy });
