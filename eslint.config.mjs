@@ -88,7 +88,7 @@ const importDirections = Object.entries(layers).flatMap(([layer, allowed]) => {
 });
 
 export default ts.config(
-  { ignores: ['**/dist', '**/node_modules'] },
+  { ignores: ['**/dist', '**/node_modules', 'tmp'] },
   js.configs.recommended,
   ts.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },

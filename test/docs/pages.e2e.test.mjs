@@ -11,7 +11,7 @@ import { run } from '../support/package.mjs';
 import { button, execute, newProfile, pickTool, rows, showView, visit } from '../support/page.mjs';
 import { serveSdk2 } from '../support/servers/sdk2.mjs';
 import { serveSite } from '../support/site.mjs';
-import { standInEditor } from '../support/stand-in-editor.mjs';
+import { fakeEditor } from '../support/fake-editor.mjs';
 
 const { take, unused } = examplesIn('html', 'js', 'css', 'ts', 'tsx', 'vue', 'http');
 const BROWSER = '/node_modules/mcp-inspector-elements/dist/browser';
@@ -159,7 +159,7 @@ describe("the manual's", { concurrency: 2 }, () => {
   test("two sides of a webview reach the folder's server, under the given policy", async (t) => {
     const place = 'docs/vscode.md#the-elements-in-your-own-extension';
     const [hostSide, pageSide] = take(place, 'ts', 2);
-    const { vscode, panel, events } = standInEditor();
+    const { vscode, panel, events } = fakeEditor();
     const root = manualProject({
       '.vscode/mcp.json': take('docs/guides/vscode.md#2-open-the-panel', 'json')[0],
       'extension.js': `const { vscode, workspaceFolder, context } = globalThis.editor;

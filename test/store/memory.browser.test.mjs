@@ -27,7 +27,7 @@ describe('a store that is denied IndexedDB', () => {
     const inspector = await connected();
     await inspector.callTool({ tool: 'sum' });
     dispatchEvent(new Event('pagehide'));
-    expect(Object.keys(localStorage).filter((key) => key.includes('parting'))).to.eql([]);
+    expect(Object.keys(localStorage).filter((key) => key.includes(`${inspector.core.storeName}"`))).to.eql([]);
     expect(await indexedDB.databases()).to.satisfy(
       (all) => !all.some(({ name }) => name.endsWith(inspector.core.storeName)),
     );

@@ -10,7 +10,7 @@ import { serveHttp } from '../../support/servers/http.mjs';
 import { serveAuthorization, visit } from '../../support/servers/oauth.mjs';
 import { serveSdk1 } from '../../support/servers/sdk1.mjs';
 import { savedAfter, savingProject } from '../../support/saving-project.mjs';
-import { standInEditor } from '../../support/stand-in-editor.mjs';
+import { fakeEditor } from '../../support/fake-editor.mjs';
 import { abacus, running, started } from '../../support/webview-project.mjs';
 import { reportedAnswer, watchedProject } from '../../support/watched-project.mjs';
 
@@ -30,7 +30,7 @@ function serveBundle({ url }, response) {
 }
 
 /** A page joined to a host for `folder`. */
-async function openWebview(t, folder, editor = standInEditor(), options = {}) {
+async function openWebview(t, folder, editor = fakeEditor(), options = {}) {
   const host = hostWebview(editor.vscode, editor.panel, { folder: uriOf(folder), ...options });
   t.after(() => host.dispose());
   const page = await (await newProfile(t)).newPage();
@@ -93,7 +93,7 @@ for (const [way, entry, options] of [
 ]) {
   test(`with ${way}, a save reruns a flag`, async (t) => {
     const { root, save } = watchedProject({ entry });
-    const { call, use } = await openWebview(t, root, standInEditor(), options);
+    const { call, use } = await openWebview(t, root, fakeEditor(), options);
     await call('oracle', 'answer');
     await eventually(() => use('getRecord', 'answer').then(({ rating }) => assert.equal(rating, 'bad')));
     save('right');
@@ -103,7 +103,7 @@ for (const [way, entry, options] of [
 
 test('an untrusted workspace asks for nothing and starts nothing, until it is trusted', async (t) => {
   const folder = project({ abacus: abacus('${input:word}') });
-  const webview = await openWebview(t, folder, standInEditor({ isTrusted: false, answer: 'chalk' }));
+  const webview = await openWebview(t, folder, fakeEditor({ isTrusted: false, answer: 'chalk' }));
   await eventually(() => assert.match(JSON.stringify(webview.posted), /"notice":"[^"]*Restricted Mode/));
   assert.match((await post(webview, { type: 'open', id: 'x', server: 'abacus' })).frame.reason, /Restricted Mode/);
   assert.deepEqual([webview.prompts, started(folder)], [[], []]);
@@ -113,7 +113,7 @@ test('an untrusted workspace asks for nothing and starts nothing, until it is tr
 
 test('an edit of the config replaces the servers, reports a faulty one, and asks for no input twice', async (t) => {
   const folder = project({ first: abacus('${input:word}') });
-  const { events, use, call, prompts, warnings } = await openWebview(t, folder, standInEditor({ answer: 'chalk' }));
+  const { events, use, call, prompts, warnings } = await openWebview(t, folder, fakeEditor({ answer: 'chalk' }));
   await call('first', 'argument');
   const servers = { second: abacus('${input:word}'), faulty: {} };
   writeFileSync(join(folder, '.vscode/mcp.json'), JSON.stringify({ servers }));
@@ -142,7 +142,7 @@ test("an extension's own server signs in through the editor, and the page never 
   const { url } = await serveSdk1(t, { guard: authorization.guard });
   const stored = new Map();
   const secrets = { get: async (key) => stored.get(key), store: async (key, value) => void stored.set(key, value) };
-  const editor = standInEditor({ openExternal: (address) => visit(address).then(() => true) });
+  const editor = fakeEditor({ openExternal: (address) => visit(address).then(() => true) });
   const { call, posted } = await openWebview(t, tempFolder(), editor, { secrets, servers: [{ name: 'own', url }] });
   assert.equal((await call('own', 'echo')).status, 'completed');
   const token = JSON.parse([...stored.values()][0]).tokens.access_token;
@@ -150,7 +150,7 @@ test("an extension's own server signs in through the editor, and the page never 
 });
 
 test('bad options are named', () => {
-  const { vscode, panel } = standInEditor();
+  const { vscode, panel } = fakeEditor();
   const folder = uriOf(tempFolder());
   const twin = { name: 'a', command: 'node' };
   for (const [options, message] of [

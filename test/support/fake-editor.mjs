@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 
 /** The few parts of VS Code that `hostWebview` uses, with what a test needs to play the user. */
-export function standInEditor({ isTrusted = true, answer, openExternal } = {}) {
+export function fakeEditor({ isTrusted = true, answer, openExternal } = {}) {
   const events = new EventEmitter();
   const on = (name) => (listener) => {
     events.on(name, listener);
