@@ -41,7 +41,7 @@ export async function measure({ scope, browser, runs }) {
       await page.evaluate(() => import('/mcp-inspector-elements.js').then(() => {}));
       const longest = await watchTasks(page);
       await page.evaluate(() => document.body.append(document.createElement('mcp-flagged')));
-      await page.getByText('1 difference', { exact: true }).waitFor();
+      await page.getByText(/^[\w: ]*[\d,]+ differences?$/).waitFor();
       tasks.push(await longest());
     });
   }

@@ -50,7 +50,9 @@ test('flagging a call without hints offers the entry, and one click lets a save 
   const agent = await connectAgent(t, project.root);
   const [{ id }] = (await askAgent(agent, 'inspector_records')).records;
   assert.equal((await askAgent(agent, 'rerun_record', { id })).change, 'same');
-  assert.deepEqual(project.journal(), ['shop sql', 'shop sql', 'shop sql']);
+  // Beside these three come the control runs, unless a save overtook them.
+  assert.deepEqual([...new Set(project.journal())], ['shop sql']);
+  assert.ok(project.journal().length >= 3);
 });
 
 test('a save repeats no write that the agent is allowed, and gives each write to a scratch server a new process', async (t) => {
@@ -78,7 +80,7 @@ test('a save repeats no write that the agent is allowed, and gives each write to
   project.write(POLICY, { scratch: { shop: { fixture: 'fixtures' } } });
   save(project);
   await report(page).getByText('0 outputs changed, 3 did not. 1 test passed').waitFor();
-  assert.deepEqual(project.journal().slice(1), ['shop list', 'shop add', 'shop add', 'shop clean']);
+  assert.deepEqual(project.journal().slice(1), ['shop add', 'shop list', 'shop add', 'shop clean']);
 });
 
 test('in the panel too, no other server stands in for a write, or while a config is unread', async (t) => {

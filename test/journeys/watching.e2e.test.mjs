@@ -69,8 +69,8 @@ test('saves in two tabs: a burst, a save during a rerun, a broken server, and wh
 
   for (const text of ['a', 'b', 'c', 'right']) save(text);
   await done.waitFor();
-  // The second process and call are the test's.
-  assert.equal(journal(), 'start\nanswer right\nstart\nanswer right\n');
+  // The rerun, the two runs that confirm it, and the test.
+  assert.equal(journal(), 'start\nanswer right\n'.repeat(4));
   await list.getByText(/^Waits for you: append .* does not declare append read-only/).waitFor();
   await list.getByText(/^Waits for you: the test "writes"/).waitFor();
   await rows(other.list).getByText('changed', { exact: true }).first().waitFor();
@@ -91,7 +91,7 @@ test('saves in two tabs: a burst, a save during a rerun, a broken server, and wh
   assert.equal(await page.getByRole('alert').count(), 0);
   assert.deepEqual(
     takeJournal().filter((line) => line !== 'start'),
-    ['right', 'right', 'hang', 'mended', 'mended'].map((text) => `answer ${text}`),
+    [...Array(4).fill('right'), 'hang', ...Array(4).fill('mended')].map((text) => `answer ${text}`),
   );
 });
 
@@ -105,7 +105,7 @@ test('an HTTP server that restarts by itself is rerun once it is back', async (t
   await first.stop();
   await serve(new URL(first.url).port);
   await list.getByText('answer.mjs was saved. 1 output changed, 0 did not.').waitFor();
-  assert.equal(journal(), 'start\nstart\nanswer right\n');
+  assert.equal(journal(), `start\nstart\n${'answer right\n'.repeat(3)}`);
 });
 
 test('an HTTP server that wants a --header is rerun when it comes back with no save seen', async (t) => {
@@ -131,7 +131,7 @@ test('an HTTP server that wants a --header is rerun when it comes back with no s
   await serve(new URL(first.url).port);
   await list.getByText('The server is back. 1 output changed, 0 did not.').waitFor();
   await latestAnswer(root, 'right, [hidden]');
-  assert.equal(elsewhere.journal(), 'start\nanswer right, CANARY-42\n');
+  assert.equal(elsewhere.journal(), `start\n${'answer right, CANARY-42\n'.repeat(3)}`);
 });
 
 test("a host's beforeCall is asked for each call that follows a save", async (t) => {
@@ -168,7 +168,7 @@ test('without --watch, Rerun flagged restarts a server only if its source is new
   assert.deepEqual(await rerun('0 outputs changed'), ['start', 'answer wrong']);
   assert.deepEqual(await rerun('0 outputs changed'), ['answer wrong']);
   save('right');
-  assert.deepEqual(await rerun('1 output changed'), ['start', 'answer right']);
+  assert.deepEqual(await rerun('1 output changed'), Array(3).fill(['start', 'answer right']).flat());
 
   const { code, stderr } = await runCli(['open', '--watch-path', 'srcc'], { cwd: root });
   assert.deepEqual([code, stderr.includes('"srcc", which does not exist')], [2, true]);

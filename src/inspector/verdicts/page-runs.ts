@@ -76,7 +76,8 @@ export class PageRuns implements Repeater {
       this.shared = this.live;
       return await this.run(steps);
     } finally {
-      await fresh.close();
+      // The host starts no other process of this server until that one is gone.
+      fresh.close().catch(this.core.report);
     }
   }
 }
