@@ -110,7 +110,13 @@ export class FlaggedView extends InspectorElement {
     const { isWatching, notice } = this.use(watchStatusOf);
     const policyFault = this.use(policyOf).current.fault;
     const rerun = (): void => this.attempt(() => jobs.start(FlaggedRerun, [...flagged, ...regressed], scope));
-    const count = `${formatCount(flagged.length)} flagged${regressed.length ? `, ${formatCount(regressed.length)} regressed` : ''}${isWatching ? '. Watching for saves.' : ''}`;
+    const unknown = regressed.filter((record) => records.isUnknown(record)).length;
+    const counts = [
+      `${formatCount(flagged.length)} flagged`,
+      regressed.length > unknown && `${formatCount(regressed.length - unknown)} regressed`,
+      unknown && `${formatCount(unknown)} may have regressed`,
+    ];
+    const count = counts.filter(Boolean).join(', ') + (isWatching ? '. Watching for saves.' : '');
     const refocus = (): void => this.renderRoot.querySelector<HTMLElement>('.bar button')?.focus();
     return html`${isInPanel(this) ? nothing : storeProblem(this.inspector, this)}
       <div class="bar">

@@ -15,10 +15,11 @@ type Rated = RecordSummary & { review: Review };
 
 const isRerun = (record: RecordSummary): boolean => record.latest.id !== baselineIdOf(record);
 
-/** The open bugs of every tool: flagged records, and archived ones that have regressed. */
+/** The open bugs of every tool: flagged records, and archived ones that have regressed or may have. */
 class FlaggedRecords extends LiveQuery {
   /** In the order that the agent reads them: by priority, then age. */
   @tracked flagged: RecordSummary[] = [];
+  /** Also those whose verdict is `unknown`, which would otherwise go unseen. */
   @tracked regressed: RecordSummary[] = [];
   @tracked priorities = new Map<string, number>();
   /** Loaded once a flag has been rerun. */
@@ -29,6 +30,11 @@ class FlaggedRecords extends LiveQuery {
   on(server: string | undefined): [RecordSummary[], RecordSummary[]] {
     const isThere = ({ first }: RecordSummary): boolean => !server || first.server === server;
     return [this.flagged.filter(isThere), this.regressed.filter(isThere)];
+  }
+
+  /** For a render, which is repeated once that is known. */
+  isUnknown(record: RecordSummary): boolean {
+    return this.loadedVerdicts?.knownBrief(record)?.change === 'unknown';
   }
 
   /** A record that names no server could be any server's. */
@@ -71,7 +77,7 @@ class FlaggedRecords extends LiveQuery {
     this.flagged = flagged.sort(
       (a, b) => compare(priority.get(a.id), priority.get(b.id)) || a.first.startedAt - b.first.startedAt,
     );
-    if (flagged.some(isRerun)) this.loadedVerdicts ??= await this.verdicts();
+    if (rated.some(isRerun)) this.loadedVerdicts ??= await this.verdicts();
     const regressed: RecordSummary[] = [];
     for (const record of rated) if (await this.hasRegressed(record)) regressed.push(record);
     this.regressed = regressed.sort((a, b) => a.first.startedAt - b.first.startedAt);
@@ -84,7 +90,7 @@ class FlaggedRecords extends LiveQuery {
     const brief = hasEnded(latest) ? await verdicts.briefOn(record) : undefined;
     // It stays as it was until the verdict is settled.
     if (!hasEnded(latest) || verdicts.isChecking(id, brief)) return this.regressed.some((other) => other.id === id);
-    return brief?.regressed ?? false;
+    return isOther(brief);
   }
 
   private async verdicts(): Promise<Verdicts> {

@@ -1,4 +1,4 @@
-import type { Evidence } from '../../model/compare/evidence.js';
+import type { Evidence, RecordedStep } from '../../model/compare/evidence.js';
 import { stepOf } from '../../model/compare/verdict.js';
 import { isAnswer, baselineIdOf } from '../../model/records/judged.js';
 import { MAX_SETUP, Measuring, setupStepOf } from '../../model/replay/setup.js';
@@ -20,6 +20,8 @@ import { isLocal, isOnLiveRun, PageRuns, runsCodeOf } from './page-runs.js';
 
 /** A session begins once its server has started, which takes at most about this long. */
 const START_MS = 10_000;
+/** Results serve only to carry ids forward, so the older ones of a long setup are left out. */
+const SETUP_RESULTS_LENGTH = 1_000_000;
 
 /** Measures the noise of calls as they are rated, one record at a time and in the background. */
 class ControlRuns {
@@ -86,15 +88,18 @@ class ControlRuns {
       startedAt: openedAt ?? session.startedAt - START_MS,
       project: syncOf(this.core).files?.uri,
     };
-    const earlier = await this.callsBefore(call);
-    const setup = [];
-    for (const { id } of earlier) setup.push(...(await store.callsWithBodies([id])).map(setupStepOf));
+    const setup: RecordedStep[] = [];
+    let room = SETUP_RESULTS_LENGTH;
+    for (const { id } of await this.callsBefore(call)) {
+      for (const earlier of await store.callsWithBodies([id])) setup.unshift(setupStepOf(earlier, room));
+      room -= setup[0]?.body.result?.length ?? 0;
+    }
     const runs = server && new PageRuns(this.core, server, await policyOf(this.core).read(), this.stop.signal);
     const mayNeedSetup = setup.some((step) => !isReadOnly(step.call.annotations) && !runs?.onlyReads(step));
     return (await keeper.add(record, new Map([[id, { run, setup, mayNeedSetup }]]))).get(id);
   }
 
-  /** The latest calls of its run, from old to new. */
+  /** The latest calls of its run, newest first. */
   private async callsBefore({ id, sessionId, startedAt, isApart }: Call): Promise<Call[]> {
     const { store } = this.core;
     const calls: Call[] = [];
@@ -105,7 +110,7 @@ class ControlRuns {
       calls.push(...page.filter((call) => call.id !== id && isAnswer(call) && !call.isApart && !call.unasked));
       if (calls.length >= MAX_SETUP) break;
     }
-    return calls.slice(0, MAX_SETUP).reverse();
+    return calls.slice(0, MAX_SETUP);
   }
 
   private retry(ids: string[]): void {
@@ -143,10 +148,18 @@ class ControlRuns {
       if (!isLive()) return;
       runs.shared = runs.live;
     }
+    const isRatedCode = async (): Promise<boolean> => (runs.shared ? isLive() : isOnDisk());
+    // A save must not wait for runs that can no longer teach.
+    const run = async (steps: RecordedStep[]): Promise<RecordedStep[]> =>
+      (await isRatedCode()) ? runs.run(steps) : Promise.reject(new Error('The code changed meanwhile.'));
     try {
       const known = runs.shared ? { ...evidence, setup: [] } : evidence;
-      const measured = await new Measuring(step, runs, signal).measure(known, record.review.rating === 'bad');
-      if (!(runs.shared ? isLive() : await isOnDisk())) return;
+      const measured = await new Measuring(
+        step,
+        { mayRepeat: runs.mayRepeat, onlyReads: runs.onlyReads, run },
+        signal,
+      ).measure(known, record.review.rating === 'bad');
+      if (!(await isRatedCode())) return;
       // The page's own process has had the setup, and shows nothing about it.
       const update = runs.shared ? { controls: measured.controls?.map(({ runs }) => ({ runs })) } : measured;
       await evidenceOf(core).add(record, new Map([[rated.call.id, update]]));

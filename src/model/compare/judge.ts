@@ -164,7 +164,8 @@ class Judge {
     const remark = this.broken.get(noisy);
     if (remark) return `remark ${remark}`;
     const isPinned = (run: Observation): boolean => valueAt(run, address, before, [span.from, span.to]).text === now;
-    if (isFreshId(span) && !this.grounds.check.isRatedCode && this.runs.every(isPinned)) {
+    const { isRatedCode, isShared } = this.grounds.check;
+    if (isFreshId(span) && !isRatedCode && !isShared && this.runs.every(isPinned)) {
       if (this.runs.length >= CONFIRMING_RUNS) return 'remark it was fresh on each run, and is now always the same';
       this.awaitsFreshId = true;
     }

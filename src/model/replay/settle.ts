@@ -58,7 +58,7 @@ export async function settle(
     run,
     check,
     input: made.body.input,
-    ...(replayed && { setup: replayed.map(setupStepOf), mayNeedSetup: replayed.length > 0 }),
+    ...(replayed && { setup: replayed.map((step) => setupStepOf(step)), mayNeedSetup: replayed.length > 0 }),
   };
   const updates: EvidenceUpdates = new Map([[made.call.id, own]]);
   return { judgement, updates: controls ? updates.set(rated.call.id, { controls }) : updates };

@@ -21,10 +21,10 @@ export interface Repeater {
 }
 
 /** As much of a call as a replay needs. */
-export function setupStepOf({ call, body }: RecordedStep): RecordedStep {
+export function setupStepOf({ call, body }: RecordedStep, room = LONGEST_RESULT): RecordedStep {
   const { toolName, annotations, status, failure, startedAt, durationMs } = call;
   const { input, result, error, replies } = body;
-  const kept = result && result.length <= LONGEST_RESULT ? result : undefined;
+  const kept = result && result.length <= Math.min(room, LONGEST_RESULT) ? result : undefined;
   return {
     call: { toolName, annotations, status, failure, startedAt, durationMs },
     body: { input, result: kept, error, replies },
@@ -86,7 +86,7 @@ export class Measuring {
     const lacksSetup = best.lost > 0 && !best.setup.length && whole.length > 0 && !full;
     const setup = lacksSetup ? whole : best.setup;
     const mayNeedSetup = lacksSetup ? evidence.mayNeedSetup : setup.length > 0;
-    return { setup: setup.map(setupStepOf), mayNeedSetup, controls: [{ ...best.batch, lacksSetup }] };
+    return { setup: setup.map((step) => setupStepOf(step)), mayNeedSetup, controls: [{ ...best.batch, lacksSetup }] };
   }
 
   /** With `mayFail`, it gives up as soon as the call does not end as it did. */

@@ -215,14 +215,16 @@ function report(
 }
 
 function regressionNote(records: InspectorRecord[], ignored: IgnoredFields, sources: Sources): { note?: string } {
-  const regressed = records
+  const changes = records
     .filter((record) => record.rating === 'good' && judgedCallId(record) !== latestCallId(record))
-    .filter((record) => verdictOn(record, ignored, sources)?.regressed)
-    .map(({ id, toolName }) => `${id} (${toolName})`);
-  if (!regressed.length) return {};
-  return {
-    note: `Records that were rated good have regressed. Ask for each by "id": ${oneLine(regressed.join(', '), 600)}`,
-  };
+    .map((record) => ({ ...record, change: verdictOn(record, ignored, sources)?.change }));
+  const sentences = Object.entries({ changed: 'have', unknown: 'may have' }).flatMap(([wanted, verb]) => {
+    const ids = changes.filter(({ change }) => change === wanted).map(({ id, toolName }) => `${id} (${toolName})`);
+    return ids.length
+      ? `Records that were rated good ${verb} regressed. Ask for each by "id": ${oneLine(ids.join(', '), 600)}`
+      : [];
+  });
+  return sentences.length ? { note: sentences.join('\n') } : {};
 }
 
 /** `queryRecords`, with what lies outside the records file. */

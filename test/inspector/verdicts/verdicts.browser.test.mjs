@@ -3,7 +3,7 @@ import { verdictsOf } from '../../../src/inspector/verdicts/verdicts.ts';
 import { evidencePathOf, readEvidenceFile } from '../../../src/project/evidence-file.ts';
 import { reportRecords } from '../../../src/project/records-file/query.ts';
 import { queryRecords } from '../../../src/records.ts';
-import { connected, eventually, freshInspector, say, storeOf } from '../../support/in-browser.mjs';
+import { connected, eventually, freshInspector, mount, say, storeOf, textOf } from '../../support/in-browser.mjs';
 import { newFolder } from '../../support/stored.mjs';
 
 const RECORDS = '.vscode/inspector-records.json';
@@ -110,5 +110,27 @@ describe('an ignored field', () => {
     await files.write(RECORDS, JSON.stringify(rest));
     await eventually(async () => expect((await storeOf(inspector).ignoredFields()).size).to.equal(0));
     expect(await read()).to.eql(rest);
+  });
+});
+
+describe('an archived record of a tool that may write', () => {
+  it('is listed, and named to the agent, when its rerun differs and nothing shows why', async () => {
+    let answer = 'right';
+    const inspector = await connected({ get: { run: () => say(answer) } });
+    await inspector.syncTo(await newFolder());
+    const { id } = await inspector.callTool({ tool: 'get' });
+    await inspector.rate(id, 'good');
+    answer = 'wrong';
+    expect(await inspector.rerun(id))
+      .to.include({ change: 'unknown' })
+      .and.not.have.property('regressed');
+    const page = mount(inspector, '<mcp-flagged></mcp-flagged>');
+    await eventually(() => expect(textOf(page)).to.contain('0 flagged, 1 may have regressed'));
+    const { files } = await inspector.sync();
+    await eventually(async () =>
+      expect(queryRecords(await files.read(RECORDS)).note).to.contain(
+        `may have regressed. Ask for each by "id": ${id}`,
+      ),
+    );
   });
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { dataOf } from '../../../src/model/calls/data.ts';
-import { selectPath } from '../../../src/model/calls/select.ts';
+import { selectPath, selectText } from '../../../src/model/calls/select.ts';
 import { locate } from '../../../src/util/json/locate.ts';
 import { parseJson, stringifyJson } from '../../../src/util/json/json.ts';
 
@@ -53,4 +53,13 @@ test('a bad path, and one that matches nothing, say why', async () => {
   await assert.rejects(select('{"a":[]}', '$.a[*]'), /As for \$\.a, its length is 0$/);
   await assert.rejects(select('{"a":[]}', '$.a.length'), /matches nothing/);
   await assert.rejects(selectPath(undefined, '$.a', runInVm), /its text is not JSON/);
+});
+
+test('a path reaches into a string that holds JSON, and the string itself can still be selected', async () => {
+  const structuredContent = { result: '{"total": 2.0, "rows": [{"n": 1}, {"n": 5}]}' };
+  const selected = (path) => selectText({ output: [], structuredContent }, path, locate);
+  assert.deepEqual(['$.result.total', '$.result.rows[?@.n>1].n'].map(selected), ['2.0', '[5]']);
+  assert.equal(selected('$.result'), JSON.stringify(structuredContent.result));
+  assert.throws(() => selected('$.result.sum'), /matches nothing\. As for \$\.result, its keys are: total, rows/);
+  assert.equal(await selectPath(structuredContent, '$.result.total'), 2);
 });

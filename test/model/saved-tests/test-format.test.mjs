@@ -200,3 +200,21 @@ test('a diff shows the difference, however late or invisible', async () => {
   const long = await diff(`${'same\n'.repeat(9000)}left`, `${'same\n'.repeat(9000)}right`);
   assert.ok(long.includes('- left') && long.includes('+ right') && long.length < 20);
 });
+
+test('a test of version 2 opens whole, and what is new in it needs that version', () => {
+  const text = readFileSync(inRepo('test/fixtures/formats/test-v2.json'), 'utf8');
+  const { name, ...written } = JSON.parse(text);
+  assert.deepEqual(parseTest(text), { name, test: written });
+  assert.deepEqual(schemaProblems(JSON.parse(readFileSync(inRepo('schemas/test.schema.json'), 'utf8')), written), []);
+  const stepsOf = (version, ...steps) => readTest({ version, steps: steps.map((step) => ({ tool: 't', ...step })) });
+  for (const step of [{ expect: { text: 'a' } }, { expect: { unordered: ['$'] } }, { input: { a: '${runDir}' } }]) {
+    assert.throws(() => stepsOf(1, step), /needs "version": 2/);
+  }
+  const names = { expect: { like: ['<id:a>'] } };
+  for (const steps of [[{ as: 'a' }, { as: 'a' }], [{ as: 'a' }, names], [names, { as: 'a' }], [{ as: 'runDir' }]]) {
+    assert.throws(() => stepsOf(2, ...steps), /which is taken/);
+  }
+  assert.doesNotThrow(() => stepsOf(1, { as: 'a' }, { as: 'a' }));
+  assert.throws(() => stepsOf(2, { input: { a: '${a}' }, ...names }), /needs an earlier step with "as": "a" or <id:a>/);
+  assert.throws(() => stepsOf(2, { expect: { tolerance: { $: -1 } } }), /tolerance\.\$ must be a number, 0 or more/);
+});

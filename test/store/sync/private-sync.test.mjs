@@ -69,7 +69,7 @@ for (const [host, filesOf] of [
       const { output, firstOutput, change, logs } = await reported(project, 'a');
       assert.deepEqual(
         [output, firstOutput, change, logs],
-        [`password hunter2 ${index}`, 'wrong', 'changed', 'token t0k3n'],
+        [`password hunter2 ${index}`, 'wrong', 'unknown', 'token t0k3n'],
       );
     }
     assert.doesNotMatch(await exportRecords(me.store), /hunter2|t0k3n/);

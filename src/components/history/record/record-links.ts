@@ -67,7 +67,6 @@ export class RecordLinks extends InspectorElement {
     const tests = saved.filter(({ id, record }) => record === this.record.id || id === proposal?.testId);
     const isOpen =
       this.record.review?.rating === 'bad' ||
-      this.use(verdictsOf).knownBrief(this.record)?.change === 'unknown' ||
       this.use(flaggedRecordsOf).regressed.some(({ id }) => id === this.record.id);
     return html`${this.renderProblem()} ${proposal ? this.renderProposal(proposal) : nothing}
     ${
