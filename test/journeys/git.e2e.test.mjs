@@ -8,6 +8,7 @@ import {
   button,
   execute,
   flag,
+  hostRequests,
   newProfile,
   pickTool,
   recordsIn,
@@ -19,8 +20,8 @@ import {
 const RECORDS = '.vscode/inspector-records.json';
 const commentsIn = (root) => recordsIn(root).map(({ comment }) => comment);
 
-async function panel(t, root) {
-  const page = await visit(await newProfile(t), (await startOpen(t, root)).url);
+async function panel(t, root, profile) {
+  const page = await visit(profile ?? (await newProfile(t)), (await startOpen(t, root)).url);
   await pickTool(page, 'search_products');
   return page;
 }
@@ -80,18 +81,19 @@ test('typing beside a 5 MB result does not move the file, and a broken file is l
   });
   const records = { search_products: [record('large', 'x'.repeat(5e6)), record('small', 'wrong')] };
   const root = tempFolder({ [RECORDS]: JSON.stringify({ version: 1, records }, null, 2) });
-  const page = await panel(t, root);
+  const profile = await newProfile(t);
+  const sent = hostRequests(profile);
+  const page = await panel(t, root, profile);
   await section(page, 'Flagged').locator('.toggle').first().click();
-  const requests = [];
-  page.on('request', (request) => request.postData()?.includes(RECORDS) && requests.push(request));
+  sent.length = 0;
   const sentence = 'The total leaves out the second mug in the basket.';
   await page.getByRole('textbox', { name: 'Comment' }).pressSequentially(sentence, { delay: 40 });
   await eventually(() => assert.ok(commentsIn(root).includes(sentence)));
   await page.getByText('Synced 2 records').waitFor();
-  const writes = requests.filter((request) => request.postDataJSON().op !== 'readVersioned');
-  assert.ok(writes.length <= 10, `${writes.length} writes`);
-  const sizes = await Promise.all(requests.map((request) => request.sizes()));
-  const moved = sizes.reduce((sum, one) => sum + one.requestBodySize + one.responseBodySize, 0);
+  const requests = () => sent.filter(({ args }) => args[0] === RECORDS);
+  const writes = requests().filter(({ method }) => method !== 'readVersioned');
+  assert.ok(writes.length >= 1 && writes.length <= 10, `${writes.length} writes`);
+  const moved = requests().reduce((sum, { length }) => sum + length, 0);
   assert.ok(moved < 100_000, `${moved} bytes`);
 
   // Reloaded, so that every timer of the page is the fake clock's.
@@ -100,7 +102,7 @@ test('typing beside a 5 MB result does not move the file, and a broken file is l
   await page.getByText('Synced 2 records').waitFor();
   writeFileSync(join(root, RECORDS), `{"version":1,"records":{"a":["${'x'.repeat(1e6)}"`);
   await page.getByText(/Sync failed.*ends too early/).waitFor();
-  const before = requests.length;
+  const before = requests().length;
   for (let second = 0; second < 20; second++) await page.clock.runFor(1000);
-  assert.ok(requests.length - before <= 1, `${requests.length - before} looks`);
+  assert.ok(requests().length - before <= 1, `${requests().length - before} looks`);
 });

@@ -39,6 +39,26 @@ export async function diskProfile(t, folder = undefined, settings = {}) {
   return Object.assign(watch(t, context), { folder: path });
 }
 
+/** A growing list of the requests that a profile's later pages send their host, each with its and its reply's length. */
+export function hostRequests(profile) {
+  const requests = [];
+  const follow = (socket) => {
+    const byId = new Map();
+    socket.on('framesent', ({ payload }) => {
+      const message = JSON.parse(payload);
+      if (message.type !== 'request') return;
+      byId.set(message.id, Object.assign(message, { length: payload.length }));
+      requests.push(message);
+    });
+    socket.on('framereceived', ({ payload }) => {
+      const { type, id } = JSON.parse(payload);
+      if (type === 'reply') byId.get(id).length += payload.length;
+    });
+  };
+  profile.on('page', (page) => page.on('websocket', follow));
+  return requests;
+}
+
 export async function visit(profile, url) {
   const page = await profile.newPage();
   await page.goto(url);

@@ -3,7 +3,18 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { askAgent, connectAgent, eventually, startOpen, tempFolder } from '../../support/cli.mjs';
-import { button, execute, flag, newProfile, pickTool, rows, showView, violations, visit } from '../../support/page.mjs';
+import {
+  button,
+  execute,
+  flag,
+  hostRequests,
+  newProfile,
+  pickTool,
+  rows,
+  showView,
+  violations,
+  visit,
+} from '../../support/page.mjs';
 
 const SERVER = `
 import { McpServer } from '${import.meta.resolve('@modelcontextprotocol/sdk/server/mcp.js')}';
@@ -33,6 +44,7 @@ test('a test saved in the panel fails for the agent, and passes in the panel aft
   ]);
   const profile = await newProfile(t);
   await profile.clock.install();
+  const requests = hostRequests(profile);
   const page = await visit(profile, url);
 
   await pickTool(page, 'sum');
@@ -74,10 +86,10 @@ test('a test saved in the panel fails for the agent, and passes in the panel aft
   await assertAccessible(page);
 
   // Out of view, the tests are not read: this is long enough for two polls.
-  let polls = 0;
-  page.on('request', (request) => request.postData()?.includes('.mcp-inspector/tests') && polls++);
+  requests.length = 0;
+  const polls = () => requests.filter(({ args }) => args[0] === '.mcp-inspector/tests').length;
   await page.clock.runFor(4000);
-  assert.equal(polls, 0);
+  assert.equal(polls(), 0);
   await showView(page, 'Tests');
-  await eventually(() => assert.ok(polls > 0));
+  await eventually(() => assert.ok(polls() > 0));
 });
