@@ -81,7 +81,8 @@ test('a test saved in the panel fails for the agent, and passes in the panel aft
   await button(page, 'Restart calculator').click();
   await button(page, 'Rerun flagged').click();
   await button(page, 'Run anyway').click();
-  await page.getByRole('tabpanel', { name: 'Tools' }).getByText('1 output changed, 0 did not.').waitFor();
+  // The tool has no hints, so it is not sent again to confirm the difference.
+  await page.getByRole('tabpanel', { name: 'Tools' }).getByText('0 outputs changed, 0 did not, 1 unknown.').waitFor();
   await rows(page).locator('ins').getByText('42', { exact: true }).waitFor();
   await assertAccessible(page);
 
