@@ -9,6 +9,7 @@ const CORES = availableParallelism();
 mkdirSync('tmp', { recursive: true });
 const folder = mkdtempSync('tmp/tests-');
 process.on('exit', () => rmSync(folder, { recursive: true }));
+process.on('SIGINT', () => process.exit(130));
 
 const specifierOf = (file) => JSON.stringify(`../../${file.replaceAll('\\', '/')}`);
 
