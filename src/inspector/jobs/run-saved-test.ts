@@ -7,7 +7,6 @@ import type { Server } from '../servers/server.js';
 import { serversOf } from '../servers/servers.js';
 import type { SavedTests } from './saved-tests.js';
 import { TestServers } from './test-servers.js';
-import { untilAborted } from '../../util/async.js';
 
 const loaderOf =
   ({ library }: SavedTests) =>
