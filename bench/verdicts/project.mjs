@@ -36,7 +36,8 @@ export class Project {
     const entry = this.entry({ project: '${workspaceFolder}', run: '${env:MCP_INSPECTOR_RUN_DIR}' });
     const proxied = { command: process.execPath, args: [CODE, ...entry.command], env: entry.env };
     writeFiles(this.root, {
-      '.vscode/mcp.json': { servers: { [server.name]: proxied } },
+      // In VS Code's config, an entry's PATH would be added to the inherited one, and not replace it.
+      '.mcp.json': { mcpServers: { [server.name]: proxied } },
       ...(hasPolicy && { '.mcp-inspector/policy.json': policyOf(server) }),
       ...server.files,
     });
