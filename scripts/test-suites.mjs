@@ -41,6 +41,13 @@ const inOtherBrowser = (name) => ({
   args: (files) => [...inBrowser(files), '--config', `web-test-runner.${name}.mjs`],
 });
 
+const onBuild = (name) => ({
+  ending: new RegExp(`\\.${name}\\.test\\.mjs$`),
+  needsBuild: true,
+  // One more than the cores, since these tests also wait for the servers that they stop.
+  args: (files) => inNode(inGroups(name, files, 3 * (CORES + 1), WITH_BROWSER), CORES + 1),
+});
+
 export const SUITES = {
   node: {
     ending: /^[^.]+\.test\.mjs$/,
@@ -50,12 +57,8 @@ export const SUITES = {
     ending: /\.browser\.test\.mjs$/,
     args: (files) => inBrowser(inGroups('browser', files, Math.ceil(files.length / 6), AS_IMPORTS)),
   },
-  e2e: {
-    ending: /\.e2e\.test\.mjs$/,
-    needsBuild: true,
-    // One more than the cores, since these tests also wait for the servers that they stop.
-    args: (files) => inNode(inGroups('e2e', files, 3 * (CORES + 1), WITH_BROWSER), CORES + 1),
-  },
+  e2e: onBuild('e2e'),
+  long: onBuild('long'),
   package: { ending: /\.package\.test\.mjs$/, needsBuild: true, args: inNode },
   firefox: inOtherBrowser('firefox'),
   webkit: inOtherBrowser('webkit'),

@@ -78,14 +78,23 @@ export async function pickTool(page, name) {
   await page.locator('mcp-tool-card header code').getByText(name, { exact: true }).first().waitFor();
 }
 
+/** On a busy machine CodeMirror restores its caret between the two steps of `fill`, which then adds to the old text. */
+export async function typeArguments(page, text) {
+  const editor = page.getByRole('textbox', { name: 'Arguments' });
+  const bare = (json) => json.replace(/\s/g, '');
+  await eventually(async () => {
+    await editor.fill(text);
+    // Of a long text, only the lines in view are drawn.
+    if (text.length < 1000) assert.equal(bare(await editor.innerText()), bare(text));
+  });
+}
+
 /** Runs the selected tool from the editor, and returns its row once it has ended. */
 export async function execute(page, input) {
   const unrated = section(page, 'Unrated');
   await unrated.waitFor();
   const before = await rows(unrated).count();
-  await page
-    .getByRole('textbox', { name: 'Arguments' })
-    .fill(typeof input === 'string' ? input : JSON.stringify(input));
+  await typeArguments(page, typeof input === 'string' ? input : JSON.stringify(input));
   await button(page, 'Execute').click();
   await eventually(async () => assert.equal(await rows(unrated).count(), before + 1));
   await rows(unrated).first().locator('.toggle .dot:not(.busy)').waitFor();

@@ -9,6 +9,7 @@ import { Position } from './position.js';
 import { Tokenizer } from './tokens.js';
 
 const CALL_ID = 'mcp-inspector/callId';
+const LONGEST_DECODED = 500_000;
 
 const ITEMS: Likeness<JsonNode> = {
   exact: (node) => sampleHash(node.source),
@@ -19,6 +20,17 @@ const ITEMS: Likeness<JsonNode> = {
 
 const bytesOf = (block: JsonNode | undefined): string | undefined =>
   (memberOf(block, 'data') ?? memberOf(memberOf(block, 'resource'), 'blob'))?.value;
+
+/** The text of an embedded file that is sent as base64, though its type says that it is text. */
+function textOfBlob(block: JsonNode): string | undefined {
+  const [type, blob] = ['mimeType', 'blob'].map((key) => memberOf(memberOf(block, 'resource'), key)?.value ?? '');
+  if (!/^text\/|[/+](json|xml|yaml)\b/.test(type ?? '') || !blob || blob.length > LONGEST_DECODED) return undefined;
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(Uint8Array.from(atob(blob), (char) => char.charCodeAt(0)));
+  } catch {
+    return undefined; // It is compared as bytes.
+  }
+}
 
 /** The ids that we put in a request's `_meta`, when a server sends that back. Only the page sends them. */
 function echoesIn(members: JsonNode[]): JsonNode[] {
@@ -141,6 +153,9 @@ class JsonDiffer {
   private *blocks(before: JsonNode, after: JsonNode, position: Position): Work<void> {
     const [old, fresh] = [before, after].map((block) => block.source.replace(/"(data|blob)":\s*"[^"]*"/, ''));
     const isBytes = old === fresh && Boolean(bytesOf(before) && bytesOf(after));
+    const [was, now] = isBytes ? [before, after].map(textOfBlob) : [];
+    if (was !== undefined && now !== undefined && was !== now)
+      return yield* diffLines([was, now], position.child('resource').child('blob'), this.sink);
     const bytes = isBytes ? { address: `${position.address} bytes`, value: String(hashOf(after.source)) } : {};
     yield* this.report(before, after, position, { isBinary: true, ...bytes });
   }

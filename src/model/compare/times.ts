@@ -31,11 +31,15 @@ const FILE_CLOCK = String.raw`\d\d[-._]\d\d(?:[-._]\d\d(?:[-._]\d{3}(?:\d{3})?)?
 const ORDINAL = String.raw`\d\d?(?:st|nd|rd|th)?`;
 const THEN_CLOCK = `(?:(?:,? +(?:at )?|:)${CLOCK}${ZONE}?)`;
 
+/** As Chinese, Japanese and Korean write it: the year first, no leading zeros, and the half of the day before the clock. */
+const EAST_ASIAN = String.raw`(\d{4})(?:/|\. |年|년 )(\d\d?)(?:/|\. |月|월 )(\d\d?)[.日일]? ?(?:(上午|午前|오전|下午|午後|오후) ?)?(\d\d?:\d\d(?::\d\d)?)`;
 /** Seconds, milliseconds, microseconds or nanoseconds since 1970. */
 const EPOCH = String.raw`\d{10}(?:\d{3}){0,3}(?:\.\d{1,9})?`;
 
 /** The common spellings of a time. A match is a time only if `readTime` says so. */
 export const TIME_PATTERN = [
+  // The tokenizer counts its own groups.
+  EAST_ASIAN.replace(/\((?!\?)/g, '(?:'),
   String.raw`\d{4}[-/.]\d\d[-/.]\d\d(?:(?:[T _-]|, | at )(?:${CLOCK}|${FILE_CLOCK})${ZONE}?)?`,
   String.raw`(?:19|20)\d{6}(?:[T_-]?\d{4}(?:\d\d(?:\.\d{1,9}|\d{3})?)?Z?)?`,
   String.raw`(?:${WEEKDAY},? )?${MONTH} +\d\d? ${CLOCK}${ZONE}?(?: \d{4}${ZONE}?)?`,
@@ -49,6 +53,7 @@ export const TIME_PATTERN = [
 
 const WHOLE_TIME = new RegExp(`^(?:${TIME_PATTERN})$`, 'u');
 const WHOLE_EPOCH = new RegExp(`^${EPOCH}$`);
+const WHOLE_EAST_ASIAN = new RegExp(`^${EAST_ASIAN}$`);
 const NAMES = new RegExp(`${MONTH}|${WEEKDAY}`, 'g');
 const YEAR_FIRST = /^(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)(?:[T _-]|, | at )?/;
 const CLOCK_PARTS = /(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?:\s?([AaPp])[Mm])?/;
@@ -100,10 +105,17 @@ function readEpoch(text: string): Time {
   };
 }
 
+function inUsualSpelling(text: string): string {
+  const [, year, month = '', day = '', half, clock] = WHOLE_EAST_ASIAN.exec(text) ?? [];
+  const suffix = half ? (/[下後후]/.test(half) ? ' PM' : ' AM') : '';
+  return year ? `${year}/${month.padStart(2, '0')}/${day.padStart(2, '0')} ${clock}${suffix}` : text;
+}
+
 /** @param near Supplies the day or the year, where the text has none. */
-export function readTime(text: string, near: number): Time | undefined {
-  if (text.length > 80 || !WHOLE_TIME.test(text)) return undefined;
-  if (WHOLE_EPOCH.test(text)) return readEpoch(text);
+export function readTime(written: string, near: number): Time | undefined {
+  if (written.length > 80 || !WHOLE_TIME.test(written)) return undefined;
+  if (WHOLE_EPOCH.test(written)) return readEpoch(written);
+  const text = inUsualSpelling(written);
   const date = YEAR_FIRST.exec(text);
   // The colon after a year, as in an access log, is no part of the clock.
   const rest = date ? text.slice(date[0].length) : text.replace(/(?<=\d{4}):/, ' ');

@@ -1,7 +1,16 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { eventually, EVERYTHING, startOpen, tempFolder } from '../../support/cli.mjs';
-import { button, newProfile, pickTool, section, showView, violations, visit } from '../../support/page.mjs';
+import {
+  button,
+  newProfile,
+  pickTool,
+  section,
+  showView,
+  typeArguments,
+  violations,
+  visit,
+} from '../../support/page.mjs';
 
 const PROMPTS = [
   ['Simple Prompt', [], 'simple prompt without arguments'],
@@ -131,7 +140,7 @@ test('server-everything, by keyboard alone', async (t) => {
   await t.test('and Execute brings the result into view', async () => {
     await showView(page, 'Tools');
     await pickTool(page, 'echo');
-    await page.getByRole('textbox', { name: 'Arguments' }).fill('{"message":"narrow"}');
+    await typeArguments(page, '{"message":"narrow"}');
     await keyboard.press('Control+Enter');
     const { y, height } = await page.getByRole('group', { name: 'Result' }).getByText('Echo: narrow').boundingBox();
     assert.ok(y > 0 && y + height <= (await page.locator('mcp-sync').boundingBox()).y, `The result is at ${y} px.`);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { eventually, EVERYTHING, startOpen, tempFolder } from '../../support/cli.mjs';
-import { button, newProfile, pickTool, violations, visit } from '../../support/page.mjs';
+import { button, newProfile, pickTool, typeArguments, violations, visit } from '../../support/page.mjs';
 
 const MAX_TABS = 80;
 
@@ -121,7 +121,7 @@ test('axe finds nothing on the Tools view, in light and dark', async (t) => {
     }
   }
   await pickTool(page, 'get-sum');
-  await page.getByRole('textbox', { name: 'Arguments' }).fill('{"a":"007","b":2,"extra":[]}');
+  await typeArguments(page, '{"a":"007","b":2,"extra":[]}');
   await page.getByText('You can still send it').waitFor();
   await button(page, 'Set roots').click();
   await audit('JSON');

@@ -5,7 +5,7 @@ import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprot
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { eventually } from '../../support/cli.mjs';
-import { button, newProfile, violations, visit } from '../../support/page.mjs';
+import { button, newProfile, typeArguments, violations, visit } from '../../support/page.mjs';
 import { serveHttp } from '../../support/servers/http.mjs';
 import { inspectorOf, pageWith, serveSite } from '../../support/site.mjs';
 
@@ -70,7 +70,7 @@ async function firstVisit(t) {
 
 async function executeStored(page, name) {
   await page.getByRole('option', { name: `${name} stored` }).click();
-  await page.getByRole('textbox', { name: 'Arguments' }).fill('{"count":2}');
+  await typeArguments(page, '{"count":2}');
   await button(page, 'Execute').click();
   await page.getByText(`Queued ${name}`).waitFor();
 }

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { CAUSES, DOUBTS, type Piece, placeLabel, sidesOf } from '../../../model/compare/diff-text.js';
-import type { Difference } from '../../../model/compare/difference.js';
+import type { Difference, Span } from '../../../model/compare/difference.js';
 import { oneLine } from '../../../util/format.js';
 import { parseJson } from '../../../util/json/json.js';
 import { blocksView } from '../result/blocks.js';
@@ -10,6 +10,7 @@ const VALUE_LENGTH = 600;
 const SHORT_LENGTH = 32;
 /** Up to this many spans of one line can be overruled singly. */
 const MOST_SPANS = 4;
+const NO_SPAN: Span = [0, 0];
 
 export interface Overruling {
   toolName: string;
@@ -37,14 +38,16 @@ function valuesView(difference: Difference): TemplateResult {
 }
 
 function buttonsView(difference: Difference, { toolName, overrule }: Overruling): unknown {
-  const { names, cause, marks, before = '' } = difference;
+  const { names, cause, marks, before = '', after = '' } = difference;
   if (!overrule) return nothing;
   const distinct = [...new Set(names)];
   const groups = distinct.length > 1 && distinct.length <= MOST_SPANS ? distinct.map((name) => [name]) : [distinct];
   const verb = cause ? 'Count' : 'Ignore';
   return groups.map((group) => {
-    const span = groups.length > 1 && marks?.[0][names.indexOf(group[0] ?? '')];
-    const words = span ? ` “${oneLine(before.slice(...span), 16)}”` : '';
+    const [was, now] = [before, after].map((side, n) =>
+      side.slice(...(marks?.[n]?.[names.indexOf(group[0] ?? '')] ?? NO_SPAN)),
+    );
+    const words = groups.length > 1 ? ` “${oneLine(was?.trim() || now?.trim() || ' ', 16)}”` : '';
     const help = `${verb} ${oneLine(group.join(', '), 200)} whenever outputs of ${toolName} are compared`;
     return html`<button
       class="quiet overrule"

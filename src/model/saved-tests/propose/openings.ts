@@ -34,7 +34,10 @@ export function withOpenings(text: string, openings: Opening[], escape: (text: s
 }
 
 /** The reference for one of this machine's folders, if the token is its whole path as a test would fill it in. */
-export function folderReference({ kind, text }: Token, project: string | undefined): string | undefined {
+export function folderReference(token: Token, whole: string, project: string | undefined): string | undefined {
+  const { kind, text, start } = token;
+  // A relative path, as in `../../tmp/…`, is another in each checkout.
+  if (whole[start - 1] === '.') return undefined;
   if (kind === 'run') return text.startsWith(RUN_FOLDER_PREFIX) ? undefined : '${runDir}';
   return kind === 'project' && project && text === spellingsOfFolder(project)[0] ? '${workspaceFolder}' : undefined;
 }
@@ -43,7 +46,7 @@ export const withFolderReferences = (text: string, tokens: Token[], project: str
   withOpenings(
     text,
     tokens.flatMap((token) => {
-      const written = folderReference(token, project);
+      const written = folderReference(token, text, project);
       return written ? { from: token.start, to: token.start + token.text.length, written } : [];
     }),
     escapeReferences,

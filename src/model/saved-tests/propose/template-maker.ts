@@ -1,7 +1,7 @@
 import { isObject, stringifyJson } from '../../../util/json/json.js';
 import { formatField, formatStep, type PathStep } from '../../../util/json/path.js';
 import { finishNow } from '../../../util/work.js';
-import { outputText } from '../../calls/content.js';
+import { outputText, readBlock } from '../../calls/content.js';
 import type { Answer } from '../../compare/answer.js';
 import { findingsOf } from '../../compare/differ.js';
 import type { Span } from '../../compare/difference.js';
@@ -43,6 +43,8 @@ interface Leaf {
 }
 
 const NUMBER = '<number>';
+/** In the line that describes a binary block. */
+const BLOCK_SIZE = /(?<=^\[(?:image|audio|resource): .*, )[^,\n]+(?=\]$)/gm;
 const ONE_WORD = /^[\w+/=.-]+$/;
 
 /** Writes the template of an answer. It leaves open what the judge would call noise, and pins all else. */
@@ -50,6 +52,7 @@ export class TemplateMaker {
   private readonly answer: Answer;
   private readonly runs: Observation[];
   private readonly tokenizer: Tokenizer;
+  private readonly hasVaryingBytes: boolean;
   private readonly unordered = new Set<string>();
   private readonly tolerance = new Map<string, number>();
   /** What was written for each text that varied. */
@@ -62,6 +65,7 @@ export class TemplateMaker {
     private readonly making: Making = {},
   ) {
     this.answer = answerOfSample(sample);
+    this.hasVaryingBytes = new Set([sample, ...controls].map(bytesOf)).size > 1;
     this.tokenizer = new Tokenizer([sample.project]);
     this.runs = controls
       .map(answerOfSample)
@@ -74,7 +78,9 @@ export class TemplateMaker {
   }
 
   text(): string {
-    return this.lines({ text: outputText(this.sample.output), address: TEXT_ADDRESS, field: TEXT, key: '' });
+    const template = this.lines({ text: outputText(this.sample.output), address: TEXT_ADDRESS, field: TEXT, key: '' });
+    // Bytes that vary may have one size three times, and another the fourth.
+    return this.hasVaryingBytes ? template.replace(BLOCK_SIZE, ANY) : template;
   }
 
   /** The template of a few words that have no place in the answer. */
@@ -220,7 +226,7 @@ export class TemplateMaker {
       written ? { from, to: from + length, written } : undefined;
     if (kind === 'mark' || kind === 'word' || kind === 'uuid') return undefined;
     if (kind === 'project' || kind === 'run' || kind === 'temporary')
-      return opening(folderReference(token, this.sample.project) ?? ANY);
+      return opening(folderReference(token, leaf.text, this.sample.project) ?? ANY);
     const values = this.valuesAt(leaf, [from, from + text.length]);
     const key = !leaf.isLine && text === leaf.text ? leaf.key : keyBefore({ before: leaf.text }, { from });
     if (!isTiming(text, key, this.answer)) return opening(nowFor(values));
@@ -252,3 +258,6 @@ export class TemplateMaker {
 }
 
 const lengthOf = (value: unknown): number => (typeof value === 'string' ? value.length : Number.MAX_SAFE_INTEGER);
+
+const bytesOf = ({ output }: Sample): string =>
+  String(output.output.map(readBlock).flatMap((block) => (block.kind === 'binary' ? block.data : [])));

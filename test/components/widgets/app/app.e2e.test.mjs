@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { eventually } from '../../../support/cli.mjs';
 import { appIn } from '../../../support/example-apps.mjs';
-import { button, newProfile, pickTool, showView, visit } from '../../../support/page.mjs';
+import { button, newProfile, pickTool, showView, typeArguments, visit } from '../../../support/page.mjs';
 import { serveApp } from '../../../support/servers/apps.mjs';
 import { serveHttp } from '../../../support/servers/http.mjs';
 import { inspectorOf, pageWith, serveSite } from '../../../support/site.mjs';
@@ -35,7 +35,7 @@ const fetches = (_body, url) => fetch(url).then(Boolean, () => false);
 
 test('an app gets its call, follows theme and size, and its traffic is in the log', async (t) => {
   const { server, page, view, execute, inApp, ask, told } = await setUp(t);
-  await page.getByRole('textbox', { name: 'Arguments' }).fill('{"n": 1}');
+  await typeArguments(page, '{"n": 1}');
   await execute();
   assert.deepEqual((await told('tool-result')).content, [{ type: 'text', text: 'Plain show' }]);
   assert.deepEqual(await told('tool-input'), { arguments: { n: 1 } });

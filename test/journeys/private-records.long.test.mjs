@@ -81,7 +81,12 @@ test("each checkout reruns that branch's flags, shows its answers, and leaves th
       assert.deepEqual(fresh, answers);
     });
     await list.getByText(/was saved\. \d outputs? changed/).waitFor();
-    assert.deepEqual(takeJournal(), ['start', ...answers.map((answer) => `answer ${answer}`)]);
+    // Two more runs confirm each change.
+    const sent = answers.flatMap((answer) => Array(answer === 'wrong' ? 1 : 3).fill(`answer ${answer}`));
+    assert.deepEqual(
+      takeJournal().filter((line) => line !== 'start'),
+      sent,
+    );
     assert.equal(await rows(list).filter({ hasText: answers[0] }).count(), answers.length);
     assert.equal(git('status --porcelain -uall'), '');
   }

@@ -73,14 +73,15 @@ test('a save repeats no write that the agent is allowed, and gives each write to
   save(project);
   await report(page).getByText('3 wait for you.').waitFor();
   await button(report(page), 'shop touches no real data').waitFor();
-  assert.deepEqual(project.journal(), ['shop list']);
+  // The flag's answer needs the fixture, so two more runs confirm the difference.
+  assert.deepEqual(project.journal(), Array(3).fill('shop list'));
 
   project.write(POLICY, '{ "scratch": [] }');
   await page.getByText('allows nothing until it is mended: scratch must be an object').waitFor();
   project.write(POLICY, { scratch: { shop: { fixture: 'fixtures' } } });
   save(project);
   await report(page).getByText('0 outputs changed, 3 did not. 1 test passed').waitFor();
-  assert.deepEqual(project.journal().slice(1), ['shop add', 'shop list', 'shop add', 'shop clean']);
+  assert.deepEqual(project.journal().slice(3), ['shop add', 'shop list', 'shop add', 'shop clean']);
 });
 
 test('in the panel too, no other server stands in for a write, or while a config is unread', async (t) => {

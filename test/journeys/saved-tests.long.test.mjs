@@ -3,7 +3,18 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { runCli, startOpen } from '../support/cli.mjs';
-import { button, execute, newProfile, pickTool, rows, section, showView, violations, visit } from '../support/page.mjs';
+import {
+  button,
+  execute,
+  newProfile,
+  pickTool,
+  rows,
+  section,
+  showView,
+  typeArguments,
+  violations,
+  visit,
+} from '../support/page.mjs';
 import { BUGS, trackerProject } from '../support/tracker-project.mjs';
 
 async function call(page, tool, input) {
@@ -27,7 +38,7 @@ async function save(page, row, name) {
 /** Makes a call that waits for the user, and gives its row. */
 async function callAndAnswer(page, tool, input, answer) {
   await pickTool(page, tool);
-  await page.getByRole('textbox', { name: 'Arguments' }).fill(JSON.stringify(input));
+  await typeArguments(page, JSON.stringify(input));
   await button(page, 'Execute').click();
   await answer();
   const row = rows(section(page, 'Unrated')).first();
@@ -73,7 +84,7 @@ test('ten tests saved from the panel pass unedited, twice, and fail when their b
   const { roots, steps } = JSON.parse(readFileSync(join(root, '.mcp-inspector/tests/scenario.json'), 'utf8'));
   assert.deepEqual(
     [roots, steps[2].input, steps[2].answers],
-    [['.'], { id: '${step1.data.id}' }, [{ action: 'accept', content: { sure: true } }]],
+    [['.'], { id: '${id}' }, [{ action: 'accept', content: { sure: true } }]],
   );
 
   await showView(page, 'Tests');
@@ -95,6 +106,6 @@ test('ten tests saved from the panel pass unedited, twice, and fail when their b
   const updated = await runCli(['test', 'stats', '--update', '--root', root]);
   assert.match(updated.stdout, /Updated stats: .*\n.*\$\.open to be 800, but got 1200[^]*1 updated/);
   await page.getByRole('button', { name: /^stats.*failed stale/ }).click();
-  await page.getByText('{"total":1200,"open":1200,"generatedAt":"<time>"}').waitFor();
+  await page.getByText('{"total":1200,"open":1200,"generatedAt":"<now>"}').waitFor();
   assert.deepEqual(await violations(page), []);
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { runCli, startOpen, tempFolder } from '../support/cli.mjs';
-import { button, newProfile, pickTool, visit } from '../support/page.mjs';
+import { button, newProfile, pickTool, typeArguments, visit } from '../support/page.mjs';
 import { serveAuthorization } from '../support/servers/oauth.mjs';
 import { JSON_TYPE, serveQuirk } from '../support/servers/quirky.mjs';
 
@@ -25,7 +25,7 @@ test('a task shows its status, a page visit waits for Continue, and a stopped se
   const page = await visit(await newProfile(t), (await startOpen(t, tempFolder(), ['--port', '0', server.url])).url);
   const outcome = page.getByRole('group', { name: 'Outcome' });
   await pickTool(page, 'echo');
-  await page.getByRole('textbox', { name: 'Arguments' }).fill('{"text":"paid"}');
+  await typeArguments(page, '{"text":"paid"}');
   await button(page, 'Execute').click();
   await outcome.getByText('Kneading').waitFor();
   Object.assign(task, { status: 'completed', result: { content: [{ type: 'text', text: 'baked' }] } });
