@@ -11,7 +11,7 @@ export function costOf(frame: HostFrame): number {
 
 /** The page's side of back-pressure: it tells the host how much it has handled. */
 export function withAcks(open: OpenChannel): OpenChannel {
-  return (onFrame) => {
+  return (onFrame, fixture) => {
     let cost = 0;
     const channel = open((frame) => {
       cost += costOf(frame);
@@ -20,7 +20,7 @@ export function withAcks(open: OpenChannel): OpenChannel {
         cost = 0;
       }
       onFrame(frame);
-    });
+    }, fixture);
     return channel;
   };
 }

@@ -3,7 +3,7 @@
 import type { SecretsHost } from '../model/secrets/find-secrets.js';
 import type { ServerDescription } from '../model/servers/server-description.js';
 import type { FileNews, ProjectFiles } from '../project/project-files.js';
-import type { HostFrame, PageFrame } from '../transport/links/channel.js';
+import type { Contention, HostFrame, PageFrame, Turn } from '../transport/links/channel.js';
 
 /** Hashes that tell a project from another one at the same path. */
 export interface FolderFingerprint {
@@ -44,6 +44,7 @@ export interface HostApi extends FileApi {
   testVariables: SecretsHost['variables'];
   /** Milliseconds since the server's code last changed. Not a time, since the page may have another clock. */
   sourceAge(server: string): Promise<number>;
+  takeTurn(server: string, contention: Contention): Promise<Turn>;
   /** Resolves once the channel's server has stopped. */
   closeChannel(id: string): Promise<void>;
 }
@@ -53,7 +54,7 @@ export type CallHost = <M extends keyof HostApi>(method: M, ...args: Parameters<
 export type PageMessage =
   | { type: 'request'; id: string; method: keyof HostApi; args: unknown[] }
   /** Opens a channel to the server of that name, or with '' to the unnamed one. Each stdio channel is a new process. */
-  | { type: 'open'; id: string; server: string }
+  | { type: 'open'; id: string; server: string; fixture?: string }
   | { type: 'frame'; id: string; frame: PageFrame }
   /** The user looks at this page, so it leads from now on. Browsers throttle the others. */
   | { type: 'focus' };

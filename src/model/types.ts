@@ -71,6 +71,8 @@ export interface Outcome extends CallNotes {
   durationMs?: number;
   /** The HTTP status, when the request was refused before it reached the tool. */
   refusedWith?: number;
+  /** It failed on a lock that another process of the server held, so it says nothing of the tool. */
+  isLockedOut?: true;
 }
 
 /** One connection between a client and a server. Times are epoch milliseconds, here and below. */

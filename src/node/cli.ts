@@ -15,7 +15,7 @@ interface Command {
 const COMMANDS: Record<string, Command> = {
   open: {
     usage: '[--watch] [--watch-path PATH]… [--port N] [--no-open] [SERVER]',
-    summary: 'Serve the panel on loopback, bridged to the servers and the project; with --watch, rerun flags on a save',
+    summary: 'Serve the panel on loopback, bridged to the servers and the project; with --watch, rerun on a save',
     load: () => import('./commands/open.js'),
   },
   agent: {
@@ -39,7 +39,7 @@ const COMMANDS: Record<string, Command> = {
     load: () => import('./commands/records.js'),
   },
   test: {
-    usage: '[ID…] [--junit FILE] [--update] [SERVER]',
+    usage: '[ID…] [--junit FILE] [--update] [--watch] [SERVER]',
     summary: 'Run saved tests; exit 1 on a failure, 2 on bad usage',
     load: () => import('./commands/test.js'),
   },

@@ -13,3 +13,6 @@ export function stopSignal(): AbortSignal {
 /** Whether a system error has one of these codes. */
 export const hasCode = (error: unknown, ...codes: string[]): boolean =>
   codes.includes((error as NodeJS.ErrnoException).code ?? '');
+
+/** The codes of a place that cannot be written to. */
+export const UNWRITABLE = ['EROFS', 'EACCES', 'EPERM', 'ENOENT', 'ENOTDIR', 'ENOSPC'];

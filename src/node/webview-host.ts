@@ -80,7 +80,12 @@ export function hostWebview(
     // A new list restarts the page's servers, so it is sent only if it differs.
     if (closing || isDeepStrictEqual(listed, { isTrusted, configs })) return;
     listed = { isTrusted, configs };
-    host.setServers(configs, isTrusted ? undefined : UNTRUSTED);
+    // An edited config is read again, so no file can outdate these.
+    const shared = { kept: { readAt: Date.now(), files: [] }, hasSiblings: configs.length > 1 };
+    host.setServers(
+      configs.map((config) => ({ ...config, ...shared })),
+      isTrusted ? undefined : UNTRUSTED,
+    );
   });
   const refresh = (): void => void readServers().catch(warn);
 

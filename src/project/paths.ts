@@ -7,6 +7,9 @@ export const TRAFFIC_FOLDER = `${DATA_FOLDER}/traffic`;
 export const PROPOSALS_FOLDER = `${DATA_FOLDER}/proposals`;
 export const PRIVATE_RECORDS_FOLDER = `${DATA_FOLDER}/records`;
 export const EVIDENCE_FOLDER = `${DATA_FOLDER}/evidence`;
+export const PROOFS_FOLDER = `${DATA_FOLDER}/proofs`;
+/** Lists the servers' processes. Only Node uses it. */
+export const RUNNING_FOLDER = `${DATA_FOLDER}/running`;
 /** The ignore file beside the records file. */
 export const RECORDS_IGNORE_PATH = '.vscode/.gitignore';
 
@@ -17,6 +20,7 @@ const PRIVATE_FOLDERS = [
   PROPOSALS_FOLDER,
   PRIVATE_RECORDS_FOLDER,
   EVIDENCE_FOLDER,
+  PROOFS_FOLDER,
 ] as const;
 export type PrivateFolder = (typeof PRIVATE_FOLDERS)[number];
 
@@ -26,10 +30,10 @@ export const ignorePathOf = (folder: PrivateFolder): string => `${folder}/.gitig
 const NAME = String.raw`[^./\\:\p{Cc}][^/\\:\p{Cc}]*`;
 const DATA = String.raw`\.mcp-inspector`;
 const FILES = new RegExp(
-  String.raw`^${DATA}/((tests|proposals|records|evidence)/${NAME}\.json|results/${NAME}/${NAME}\.json|traffic/${NAME}\.jsonl)$`,
+  String.raw`^${DATA}/((tests|proposals|records|evidence|proofs)/${NAME}\.json|results/${NAME}/${NAME}\.json|traffic/${NAME}\.jsonl)$`,
   'u',
 );
-const FOLDERS = new RegExp(`^${DATA}/(tests|proposals|records|evidence|results(/${NAME})?|traffic)$`, 'u');
+const FOLDERS = new RegExp(`^${DATA}/(tests|proposals|records|evidence|proofs|results(/${NAME})?|traffic)$`, 'u');
 
 /** The only files that a page may reach through a host. */
 export function isInspectorFile(path: string): boolean {

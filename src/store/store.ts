@@ -5,6 +5,7 @@ import type {
   HostReview,
   InspectorRecord,
   Rating,
+  RecordSummary,
   Review,
   Session,
   StoredDefinition,
@@ -82,6 +83,8 @@ export interface ReviewStore {
   /** Moves a flagged record in front of another, or to the end. */
   moveFlagged(id: string, beforeId: string | undefined): Promise<void>;
   ignoreField(edit: IgnoreEdit): Promise<void>;
+  /** The records that are rated Good, oldest first. */
+  archived(): Promise<RecordSummary[]>;
 }
 
 /** What verdicts rest on, by call id. */

@@ -59,6 +59,8 @@ export interface RequestOptions {
   onProgress?: (progress: Progress) => void;
   /** Where a task is optional: whether to ask for one, or on 2026-07-28 whether to allow one. */
   asTask?: boolean;
+  /** After a success, it does not wait for late lines of stderr. */
+  isHurried?: boolean;
   /** Each of its events restarts the timeout, as progress does. */
   keepAlive?: Subscribable;
   /** Sent in a call's `_meta`, so that a backend which records the call can give it the same id. */
@@ -84,6 +86,12 @@ export interface ConnectionHooks {
   stoppable?: Stoppable;
   /** How many requests now wait for the user to sign in through the host. */
   onSignIns?: (waiting: number) => void;
+  /** Another process needs this one's lock, and no call is running. Without it, that process waits for the close. */
+  onWanted?: () => void;
+  /** No other process is asked to stop, if one holds the server's lock. */
+  evictsNobody?: boolean;
+  /** In place of the policy's, for a stdio server. */
+  fixture?: string;
   /** The connection ended by itself. */
   onLost?: (reason: string) => void;
   /** How often an HTTP server that holds no stream open is checked. Without it, only after a failure. */

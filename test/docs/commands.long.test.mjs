@@ -196,7 +196,7 @@ describe("the manual's", { concurrency: 3 }, () => {
     assert.deepEqual([code, stderr], [0, '']);
   });
 
-  // pages.e2e.test.mjs shows these two in a browser.
+  // pages.long.test.mjs shows these two in a browser.
   take('docs/guides/dashboard.md#2-give-them-your-backend', 'json');
   take('docs/formats.md#a-traffic-log', 'json');
 });

@@ -33,7 +33,7 @@ test('flagging a call without hints offers the entry, and one click lets a save 
   await page.getByRole('tab', { name: /^Flagged/ }).click();
   const flagged = page.locator('mcp-flagged');
   save(project);
-  await report(page).getByText('1 waits for you.').waitFor();
+  await report(page).getByText('1 waits.').waitFor();
   assert.deepEqual(await violations(page), []);
   await button(flagged, 'shop touches no real data').click();
   await button(flagged, 'Undo').click();
@@ -46,7 +46,7 @@ test('flagging a call without hints offers the entry, and one click lets a save 
   });
 
   save(project);
-  await report(page).getByText('0 outputs changed, 1 did not.').waitFor();
+  await report(page).getByText('1 unchanged.').waitFor();
   const agent = await connectAgent(t, project.root);
   const [{ id }] = (await askAgent(agent, 'inspector_records')).records;
   assert.equal((await askAgent(agent, 'rerun_record', { id })).change, 'same');
@@ -71,7 +71,7 @@ test('a save repeats no write that the agent is allowed, and gives each write to
   await page.getByRole('tab', { name: /^Flagged/ }).click();
   await page.getByText('3 flagged').waitFor();
   save(project);
-  await report(page).getByText('3 wait for you.').waitFor();
+  await report(page).getByText('3 wait.').waitFor();
   await button(report(page), 'shop touches no real data').waitFor();
   // The flag's answer needs the fixture, so two more runs confirm the difference.
   assert.deepEqual(project.journal(), Array(3).fill('shop list'));
@@ -80,7 +80,7 @@ test('a save repeats no write that the agent is allowed, and gives each write to
   await page.getByText('allows nothing until it is mended: scratch must be an object').waitFor();
   project.write(POLICY, { scratch: { shop: { fixture: 'fixtures' } } });
   save(project);
-  await report(page).getByText('0 outputs changed, 3 did not. 1 test passed').waitFor();
+  await report(page).getByText('3 unchanged, 1 holds.').waitFor();
   assert.deepEqual(project.journal().slice(3), ['shop add', 'shop list', 'shop add', 'shop clean']);
 });
 

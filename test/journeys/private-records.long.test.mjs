@@ -80,7 +80,7 @@ test("each checkout reruns that branch's flags, shows its answers, and leaves th
       const fresh = (await reported()).map(({ output, lastRunAt }) => lastRunAt > since && output);
       assert.deepEqual(fresh, answers);
     });
-    await list.getByText(/was saved\. \d outputs? changed/).waitFor();
+    await list.getByText(/was saved\. \d (un)?changed/).waitFor();
     // Two more runs confirm each change.
     const sent = answers.flatMap((answer) => Array(answer === 'wrong' ? 1 : 3).fill(`answer ${answer}`));
     assert.deepEqual(

@@ -26,12 +26,18 @@ async function finishSaving(page, name) {
   await page.getByRole('textbox', { name: 'Test name' }).fill(name);
   await button(page, 'Save test').click();
   await page.getByText(`Saved as .mcp-inspector/tests/${name}.json`).waitFor();
+  await page
+    .getByText(/^(Not proven|Proven)/)
+    .first()
+    .waitFor();
   await button(page.locator('mcpi-save-test'), 'Dismiss').click();
 }
 
+/** One click saves it, and the form renames it. */
 async function save(page, row, name) {
   await row.locator('.toggle').click();
   await button(row, 'Save as test').click();
+  await button(row, 'Edit the test…').click();
   await finishSaving(page, name);
 }
 

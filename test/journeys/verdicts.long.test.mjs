@@ -2,64 +2,10 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { askAgent, connectAgent, eventually, runCli, startOpen } from '../support/cli.mjs';
-import { button, newProfile, violations, visit } from '../support/page.mjs';
-import { POLICY, shopEntry, shopProject } from '../support/shop-project.mjs';
-
-/** Carts live in memory, and `total` has a bug. */
-const SERVER = `import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { randomBytes } from 'node:crypto';
-import { appendFileSync } from 'node:fs';
-import { z } from 'zod';
-
-const fresh = (prefix) => prefix + randomBytes(4).toString('hex');
-const carts = new Map();
-const reads = { readOnlyHint: true };
-const tools = {
-  report: [reads, () => ({ open: 2, trace: fresh('tr_'), at: new Date().toISOString() })],
-  unhinted: [undefined, () => ({ open: 2, trace: fresh('tr_') })],
-  create_cart: [undefined, (_, id = fresh('c_')) => (carts.set(id, []), 'Created cart **' + id + '**')],
-  add_item: [undefined, ({ cart }) => ({ count: carts.get(cart).push(5) })],
-  get_cart: [reads, ({ cart }) => ({ cart, total: carts.get(cart).length })],
-};
-const server = new McpServer({ name: 'shop', version: '1.0.0' });
-for (const [name, [annotations, run]] of Object.entries(tools)) {
-  server.registerTool(name, { annotations, inputSchema: { cart: z.string().optional() } }, (input) => {
-    appendFileSync(new URL('journal.txt', import.meta.url), name + '\\n');
-    const answer = run(input);
-    return { content: [{ type: 'text', text: typeof answer === 'string' ? answer : JSON.stringify(answer) }] };
-  });
-}
-await server.connect(new StdioServerTransport());
-`;
-
-async function openShop(t, files) {
-  const project = shopProject({ servers: { shop: shopEntry('shop') }, files: { 'server.mjs': SERVER, ...files } });
-  const page = await visit(await newProfile(t), (await startOpen(t, project.root)).url);
-  const api = (method, ...args) =>
-    page.evaluate(([name, rest]) => document.querySelector('mcp-inspector').inspector[name](...rest), [method, args]);
-  await eventually(() => api('listTools', 'shop'));
-  const evidenceOf = (id) => JSON.parse(project.read(`.mcp-inspector/evidence/${id}.json`)).calls[id];
-  return {
-    ...project,
-    page,
-    api,
-    call: (tool, input) => api('callTool', { server: 'shop', tool, input }),
-    edit: (from, to) => project.write('server.mjs', project.read('server.mjs').replaceAll(from, to)),
-    measured: (id) => eventually(() => (assert.ok(evidenceOf(id).controls), evidenceOf(id)), 60_000),
-    listed: (id) => eventually(() => assert.ok(project.read('.vscode/inspector-records.json').includes(id))),
-  };
-}
-
-async function flagCart({ call, api }) {
-  const [cart] = /c_\w+/.exec((await call('create_cart')).output[0].text);
-  await call('report');
-  await call('add_item', { cart });
-  const { id } = await call('get_cart', { cart });
-  await api('rate', id, 'bad', 'The total is 5');
-  return id;
-}
+import { cartProject, flagCart, openShop } from '../support/cart-project.mjs';
+import { askAgent, connectAgent, runCli } from '../support/cli.mjs';
+import { button, violations } from '../support/page.mjs';
+import { POLICY } from '../support/shop-project.mjs';
 
 test('a rating costs two control runs, and then only a real change counts, for the panel and the agent', async (t) => {
   const shop = await openShop(t);
@@ -158,9 +104,7 @@ test('on any other server, an answer that a restart loses is unknown until the u
 
 test('`test --update` leaves open what varies, and pins the rest', async () => {
   const path = '.mcp-inspector/tests/report.json';
-  const { root, read } = shopProject({
-    files: { 'server.mjs': SERVER, [path]: { steps: [{ tool: 'report', expect: { like: {} } }] } },
-  });
+  const { root, read } = cartProject({ [path]: { steps: [{ tool: 'report', expect: { like: {} } }] } });
   assert.equal((await runCli(['test', '--update'], { cwd: root })).code, 0);
   assert.deepEqual(JSON.parse(read(path)), {
     version: 2,

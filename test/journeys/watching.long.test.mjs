@@ -33,7 +33,7 @@ test('an agent fixes the pagination bug, and the person who watches only has to 
   assert.ok(agent.characters <= 12_000, `The agent read ${agent.characters} characters`);
 
   const list = page.locator('mcp-flagged');
-  await list.getByText('server.mjs was saved. 1 output changed, 0 did not. 1 test passed, 0 failed.').waitFor();
+  await list.getByText('server.mjs was saved. 1 changed, 1 holds.').waitFor();
   await rows(list).getByText('changed', { exact: true }).first().waitFor();
   const differences = rows(list).getByRole('group', { name: 'Differences', exact: true });
   await eventually(async () => assert.deepEqual(await differences.locator('.place').allInnerTexts(), ['$.nextCursor']));
@@ -64,7 +64,7 @@ test('saves in two tabs: a burst, a save during a rerun, a broken server, and wh
   const profile = await newProfile(t);
   const other = await showFlagged(profile, url);
   const { page, list } = await showFlagged(profile, url);
-  const done = list.getByText('1 output changed, 0 did not. 1 test passed, 0 failed. 2 wait for you.');
+  const done = list.getByText('1 changed, 1 holds, 2 wait.');
   const calls = () => journal().match(/^(answer|append) .*/gm) ?? [];
 
   for (const text of ['a', 'b', 'c', 'right']) save(text);
@@ -104,7 +104,7 @@ test('an HTTP server that restarts by itself is rerun once it is back', async (t
   save('right');
   await first.stop();
   await serve(new URL(first.url).port);
-  await list.getByText('answer.mjs was saved. 1 output changed, 0 did not.').waitFor();
+  await list.getByText('answer.mjs was saved. 1 changed.').waitFor();
   assert.equal(journal(), `start\nstart\n${'answer right\n'.repeat(3)}`);
 });
 
@@ -129,7 +129,7 @@ test('an HTTP server that wants a --header is rerun when it comes back with no s
   elsewhere.save('right, CANARY-42');
   await page.getByRole('alert').waitFor();
   await serve(new URL(first.url).port);
-  await list.getByText('The server is back. 1 output changed, 0 did not.').waitFor();
+  await list.getByText('The server is back. 1 changed.').waitFor();
   await latestAnswer(root, 'right, [hidden]');
   assert.equal(elsewhere.journal(), `start\n${'answer right, CANARY-42\n'.repeat(3)}`);
 });
@@ -147,13 +147,13 @@ test("a host's beforeCall is asked for each call that follows a save", async (t)
     }, isAllowed);
   await allow(false);
   save('right');
-  await list.getByText('0 did not, 1 not sent. 0 tests passed, 0 failed, 1 could not run.').waitFor();
+  await list.getByText('was saved. 2 not run.').waitFor();
   await list.getByText(/^Not sent: answer .*This page does not allow the call of answer/).waitFor();
   assert.doesNotMatch(journal(), /answer/);
   await latestAnswer(root, 'wrong');
   await allow(true);
   save('mended');
-  await list.getByText('1 output changed, 0 did not. 1 test passed, 0 failed.').waitFor();
+  await list.getByText('1 changed, 1 holds.').waitFor();
 });
 
 test('without --watch, Rerun flagged restarts a server only if its source is newer', async (t) => {

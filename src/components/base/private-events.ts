@@ -13,6 +13,8 @@ declare global {
     'mcpi-pick': CustomEvent<unknown>;
     /** The history is now filtered by a session or a tool. */
     'mcpi-calls-shown': CustomEvent<void>;
+    /** A test was saved. */
+    'mcpi-saved': CustomEvent<void>;
     /** A row was opened or closed. */
     'mcpi-toggle': CustomEvent<void>;
     /** What a form's fields hold that its text does not. */

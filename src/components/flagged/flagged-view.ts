@@ -4,6 +4,7 @@ import { repeat } from 'lit/directives/repeat.js';
 import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { proposalsOf } from '../../inspector/reviews/proposals.js';
 import { reviewingOf } from '../../inspector/reviews/reviewing.js';
+import { selectionOf } from '../../inspector/reviews/selection.js';
 import { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
@@ -12,6 +13,7 @@ import { watchStatusOf } from '../../inspector/watch/watch-status.js';
 import type { RecordSummary } from '../../model/types.js';
 import { formatCount } from '../../util/format.js';
 import { baseStyles } from '../base/styles/base.styles.js';
+import { Chunk } from '../base/chunk.js';
 import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { VisiblePoll } from '../base/visible-poll.js';
@@ -32,6 +34,8 @@ import { byStart } from '../../model/records/judged.js';
 import { viewStyles } from '../base/styles/layout.styles.js';
 
 const PAGE = 25;
+
+const selectionBar = new Chunk('selection', () => import('../tests/selection-bar.js'));
 
 const toolOf = ({ first }: RecordSummary): string => JSON.stringify([first.server, first.toolName]);
 
@@ -134,6 +138,7 @@ export class FlaggedView extends InspectorElement {
       ${policyFault ? banner('warning', policyFault) : nothing}
       ${this.use(proposalsOf).problems.map((problem) => banner('warning', problem))}
       ${job ? html`<mcpi-job-report .job=${job} .omitsChanges=${true} @mcpi-close=${refocus}></mcpi-job-report>` : nothing}
+      ${this.use(selectionOf).rows ? selectionBar.render(() => html`<mcpi-selection-bar @mcpi-close=${refocus}></mcpi-selection-bar>`) : nothing}
       <div class="records">
         ${this.renderRecords([...regressed, ...byTool(flagged)])}
         <mcpi-rules @mcpi-close=${refocus}></mcpi-rules>

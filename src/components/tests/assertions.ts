@@ -14,10 +14,15 @@ function valueView(value: unknown): TemplateResult {
   return html`<pre tabindex="0">${head(text, SHOWN_LENGTH)}${text.length > SHOWN_LENGTH ? '…' : ''}</pre>`;
 }
 
-function claimsOf({ isError, like, at, schema, equals, contains, matches, structured, maxMs }: Expectation): unknown[] {
+function claimsOf(expect: Expectation): unknown[] {
+  const { isError, like, text, at, unordered, tolerance, schema, equals, contains, matches, structured, maxMs } =
+    expect;
   const claims: [words: unknown, value: unknown][] = [
     [typeof like === 'string' ? 'The text is like' : 'The data is like', like],
     ...Object.entries(at ?? {}).map(([path, value]): [unknown, unknown] => [html`<code>${path}</code> is`, value]),
+    ['The text is like', text],
+    ['Any order passes at', unordered],
+    ['The relative error may be', tolerance],
     ['The data satisfies the schema', schema],
     ['The text is', equals],
     ['The text contains', contains],
@@ -45,10 +50,11 @@ function stepView(step: Step): TemplateResult {
 }
 
 /** What a test does and expects, in words. */
-export function assertionsView({ server, roots, timeoutMs, steps, cleanup }: Test): TemplateResult {
+export function assertionsView({ server, roots, fixture, timeoutMs, steps, cleanup }: Test): TemplateResult {
   const facts = [
     server && `Server: ${server}`,
     roots && `Roots: ${roots.join(', ') || 'none'}`,
+    fixture && `Fixture: ${fixture}`,
     timeoutMs && `Time limit: ${formatDuration(timeoutMs)}`,
   ];
   return html`<p class="muted">${facts.filter(Boolean).join(' · ')}</p>

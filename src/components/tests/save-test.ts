@@ -1,79 +1,36 @@
 import { Task } from '@lit/task';
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { live } from 'lit/directives/live.js';
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
-import { type Proposal, TestProposer } from '../../inspector/jobs/test-proposal.js';
+import { type MadeTest, type Saved, TestMaker } from '../../inspector/jobs/test-maker.js';
 import { selectionOf } from '../../inspector/reviews/selection.js';
-import { messageOf } from '../../util/errors.js';
-import { oneLine } from '../../util/format.js';
-import { type JsonObject, stringifyJson } from '../../util/json/json.js';
-import type { PathStep } from '../../util/json/path.js';
-import { finishTest, pathsIn, togglePath } from '../../model/saved-tests/propose/draft.js';
-import { atEntry } from '../../model/saved-tests/propose/expectation.js';
-import type { ProposedOutput } from '../../model/saved-tests/propose/proposal.js';
-import type { CallStep } from '../../model/saved-tests/types.js';
+import { slugOf } from '../../model/saved-tests/slug.js';
+import type { Test } from '../../model/saved-tests/types.js';
 import type { RecordSummary } from '../../model/types.js';
-import { baseStyles } from '../base/styles/base.styles.js';
+import { messageOf } from '../../util/errors.js';
 import { customElement } from '../base/define.js';
-import { valueOf } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { banner } from '../widgets/notices.js';
 import { emit } from '../base/private-events.js';
-import { linkFolder } from './link-folder.js';
-import { type ValuePicker, valuePicker, valuePickerStyles } from './value-picker.js';
+import { baseStyles } from '../base/styles/base.styles.js';
+import { banner } from '../widgets/notices.js';
+import { proofText } from './proof-view.js';
+import './test-form.js';
 
-/** What the user did to one step. */
-interface StepEdit {
-  text?: string;
-  picked?: JsonObject;
-  shown?: ReadonlyMap<string, number>;
-}
-
-/** Turns a record, or several as one scenario, into a saved test. Private. It emits `mcpi-close`. */
+/**
+ * Saves a record as a test at once, or several as one scenario after a look at the form, and then proves it. Private.
+ * It emits `mcpi-saved` and `mcpi-close`.
+ */
 @customElement('mcpi-save-test')
 export class SaveTest extends InspectorElement {
   static override styles = [
     baseStyles,
-    valuePickerStyles,
     css`
-      form,
-      label,
-      .output {
-        display: grid;
-        grid-template-columns: 100%;
-        align-content: start;
-        gap: 4px;
-      }
-      form {
-        max-width: 1100px;
-        padding: 4px 8px 0;
-        font-size: var(--_small);
+      .banner {
+        border-top: var(--_line);
         overflow-wrap: anywhere;
       }
-      .step {
-        display: grid;
-        grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr));
-        gap: 4px 8px;
-      }
-      textarea,
-      .output > ul {
-        max-height: min(240px, 28vh);
-      }
-      textarea {
-        min-height: 64px;
-        field-sizing: content;
-      }
-      .output > ul {
-        overflow: auto;
-        border: var(--_line);
-        border-radius: var(--_radius);
-      }
       .buttons {
-        position: sticky;
-        bottom: 0;
-        padding: 4px 0 8px;
-        background: var(--_bg);
+        margin-top: 4px;
       }
     `,
   ];
@@ -81,142 +38,84 @@ export class SaveTest extends InspectorElement {
   @property({ attribute: false }) record?: RecordSummary;
   /** In place of `record`, the steps of a scenario. */
   @property({ attribute: false }) records?: RecordSummary[];
-  @state() private saved?: { id: string; notes: string[] };
-  /** A field that was left alone follows the record, say when it is rated Good. */
-  @state() private edits: Record<number, StepEdit> = {};
-  private name?: string;
-  private wasRevealed = false;
+  @state() private saved?: Saved;
+  @state() private proof?: { isProven: boolean; text: string };
+  @state() private isEditing = false;
 
-  private readonly proposal = new Task(this, {
-    args: () => [this.rows.map(({ latest, review }) => `${latest.id} ${latest.status} ${review?.rating}`).join()],
-    task: (_args, { signal }) => this.query(TestProposer).propose(this.rows, signal),
+  private readonly made = new Task(this, {
+    args: () => [this.isEditing ? this.rows.map(({ latest, review }) => `${latest.id} ${review?.rating}`).join() : ''],
+    task: (_args, { signal }) => this.make(signal),
   });
 
   private get rows(): RecordSummary[] {
     return this.records ?? (this.record ? [this.record] : []);
   }
 
+  protected override willUpdate(): void {
+    if (!this.hasUpdated) this.isEditing = !this.record || !this.use(savedTestsOf).linked;
+  }
+
   protected override render(): unknown {
-    const { value, error } = this.proposal;
-    const close = (): void => emit(this, 'mcpi-close');
-    if (this.saved) {
-      const { id, notes } = this.saved;
-      return banner(
-        'info',
-        [`Saved as .mcp-inspector/tests/${id}.json`, notes.join(' ')].filter(Boolean).join('. '),
-        close,
-      );
-    }
-    if (error) return banner('error', messageOf(error), close);
-    return value ? this.renderForm(value) : html`<p class="empty loading">Preparing the test…</p>`;
+    const { value, error } = this.made;
+    const { saved } = this;
+    if (error) return banner('error', messageOf(error), this.close);
+    if (saved && !this.isEditing) return this.renderSaved(saved);
+    if (!value || !this.isEditing) return html`<p class="empty loading" role="status">Making the test…</p>`;
+    const cancel = (): void => (saved ? void (this.isEditing = false) : this.close());
+    const made = { ...value, name: saved?.name ?? value.name };
+    return html`<mcpi-test-form .made=${made} .save=${this.saveEdited} @mcpi-close=${cancel}></mcpi-test-form>`;
   }
 
-  protected override updated(): void {
-    const input = this.renderRoot.querySelector('input');
-    if (!input || this.wasRevealed) return;
-    this.wasRevealed = true;
-    this.scrollIntoView({ block: 'nearest' });
-    input.focus();
-  }
-
-  private renderForm(proposal: Proposal): TemplateResult {
-    const { test, outputs, notes, secrets } = proposal;
-    const tests = this.use(savedTestsOf).linked;
-    const save = (event: Event): void => {
-      event.preventDefault();
-      this.attempt(async () => {
-        const texts = test.steps.map((step, index) => this.textOf(step, index));
-        const finished = finishTest(
-          proposal,
-          texts,
-          test.steps.map((_step, index) => this.edits[index]?.picked),
-        );
-        this.saved = await tests?.library.save(this.name ?? proposal.name, finished, { secrets });
-        await this.updateComplete;
-        this.renderRoot.querySelector('button')?.focus();
-        await tests?.refresh();
-      });
-    };
-    return html`${tests ? nothing : linkFolder()}
-      <form @submit=${save}>
-        <label
-          >Test name<input
-            .value=${this.name ?? proposal.name}
-            @input=${(event: Event) => (this.name = valueOf(event))}
-        /></label>
-        ${test.steps.map((step, index) => this.renderStep(step, index, outputs[index]))}
-        <div id="notes">
-          ${notes.map((note) => html`<p>${note}</p>`)}
-          ${test.roots ? html`<p>It offers the roots ${stringifyJson(test.roots)}.</p>` : nothing}
-          <p class="muted">
-            Keys: like, text, at, unordered, tolerance, schema, equals, contains, matches, isError, maxMs. In the first
-            three, &lt;any&gt;, &lt;number&gt;, &lt;now&gt; and &lt;id:NAME&gt; stand for values.
-          </p>
-        </div>
-        <div class="buttons">
-          ${this.renderProblem()}
-          <button class="primary" ?disabled=${!tests}>Save test</button>
-          <button type="button" @click=${() => emit(this, 'mcpi-close')}>Cancel</button>
-          ${this.record ? html`<button type="button" class="quiet" @click=${this.select}>Add other calls…</button>` : nothing}
-        </div>
-      </form>`;
-  }
-
-  private renderStep(step: CallStep, index: number, output: ProposedOutput | undefined): TemplateResult {
-    const { tool, input, answers } = step;
-    const text = this.textOf(step, index);
-    const isScenario = this.rows.length > 1;
-    const heading = html`<p><b>${index + 1}. ${tool}</b> <code>${oneLine(stringifyJson(input), 300)}</code></p>`;
-    return html`${isScenario ? heading : nothing}
-      ${answers ? html`<p>It answers <code>${oneLine(stringifyJson(answers), 300)}</code></p>` : nothing}
-      <div class="step">
-        <label>
-          ${isScenario ? `Expectation of step ${index + 1}` : 'Expectation'}
-          <textarea
-            class="mono"
-            spellcheck="false"
-            aria-describedby="notes"
-            .value=${live(text)}
-            @input=${(event: Event) => this.edit(index, { text: valueOf(event) })}
-          ></textarea>
-        </label>
-        ${
-          output?.data && !('like' in (step.expect ?? {}))
-            ? html`<div class="output" role="group" aria-labelledby="output-${index}">
-                <span id="output-${index}">Click a value of the output to expect it</span>
-                ${valuePicker(output.data, this.pickerFor(index, text, output))}
-              </div>`
-            : nothing
-        }
+  private renderSaved({ id, notes }: Saved): TemplateResult {
+    const { proof, record } = this;
+    const content = html`<p>Saved as .mcp-inspector/tests/${id}.json</p>
+      <p class=${proof ? '' : 'loading'}>${proof?.text ?? 'Proving it…'}</p>
+      ${notes.map((note) => html`<p class="muted">${note}</p>`)}
+      <div class="buttons">
+        <button ?disabled=${!proof} @click=${() => (this.isEditing = true)}>Edit the test…</button>
+        ${record ? html`<button @click=${() => this.select(record)}>Add other calls…</button>` : nothing}
       </div>`;
+    return banner(proof?.isProven === false ? 'warning' : 'info', content, this.close);
   }
 
-  private pickerFor(index: number, text: string, output: ProposedOutput): ValuePicker {
-    const { shown = new Map<string, number>(), picked } = this.edits[index] ?? {};
-    const paths = pathsIn(text);
-    const pick = (steps: PathStep[]): void => {
-      const [path, value] = atEntry(output.template, steps);
-      this.edit(index, { text: togglePath(text, output, steps), picked: { ...picked, [path]: value } });
-    };
-    return {
-      shown,
-      show: (path, count) => this.edit(index, { shown: new Map([...shown, [path, count]]) }),
-      isPicked: (steps) => paths.includes(atEntry(output.template, steps)[0]),
-      pick: (steps) => this.attempt(() => pick(steps)),
-    };
+  private async make(signal: AbortSignal): Promise<MadeTest | undefined> {
+    const maker = this.query(TestMaker);
+    if (this.saved && !this.isEditing) return this.made.value;
+    const isOneClick = !this.isEditing;
+    const made = await maker.make(this.rows, signal);
+    if (isOneClick) void this.prove(await maker.saveAsItStands(made));
+    return made;
   }
 
-  private textOf(step: CallStep, index: number): string {
-    return this.edits[index]?.text ?? stringifyJson(step.expect, 2);
+  private readonly saveEdited = async (name: string, test: Test): Promise<void> => {
+    const tests = this.use(savedTestsOf).linked;
+    const before = this.saved;
+    if (!tests) return;
+    const hints = { secrets: this.made.value?.secrets, overwrite: before?.id === slugOf(name) };
+    const saved = await tests.library.save(name, test, hints);
+    if (before && before.id !== saved.id) await tests.library.delete(before.id);
+    this.isEditing = false;
+    void this.prove(saved);
+    await Promise.all([tests.refresh(saved.id), this.updateComplete]);
+    this.renderRoot.querySelector<HTMLElement>('.banner > button')?.focus();
+  };
+
+  private async prove(saved: Saved): Promise<void> {
+    [this.saved, this.proof] = [saved, undefined];
+    emit(this, 'mcpi-saved');
+    this.proof = await this.query(TestMaker)
+      .prove(saved.id, undefined)
+      .then(
+        (proof) => ({ isProven: proof.proven, text: proofText(proof) }),
+        (error: unknown) => ({ isProven: false, text: `Not proven. ${messageOf(error)}` }),
+      );
   }
 
-  private edit(index: number, change: StepEdit): void {
-    this.edits = { ...this.edits, [index]: { ...this.edits[index], ...change } };
-  }
-
-  private select(): void {
+  private select(record: RecordSummary): void {
     const selection = this.use(selectionOf);
-    if (this.record && !selection.has(this.record)) selection.toggle(this.record);
-    emit(this, 'mcpi-close');
+    if (!selection.has(record)) selection.toggle(record);
+    this.close();
   }
+
+  private readonly close = (): void => emit(this, 'mcpi-close');
 }

@@ -1,5 +1,6 @@
-import { css, html, nothing } from 'lit';
+import { css, html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
 import { selectionOf } from '../../inspector/reviews/selection.js';
 import type { RecordSummary } from '../../model/types.js';
 import { plural } from '../../util/format.js';
@@ -37,7 +38,19 @@ export class SelectionBar extends InspectorElement {
   protected override render(): unknown {
     if (!this.may('test')) return nothing;
     const rows = this.use(selectionOf).rows ?? [];
-    if (this.saving) return html`<mcpi-save-test .records=${this.saving}></mcpi-save-test>`;
+    const { saving } = this;
+    const form =
+      saving &&
+      keyed(
+        saving,
+        html`<mcpi-save-test .records=${saving} @mcpi-saved=${this.clear} @mcpi-close=${this.onDone}></mcpi-save-test>`,
+      );
+    // Once a scenario is saved, the next can be picked at once.
+    const isPicking = !saving || (rows.length > 0 && rows !== saving);
+    return html`${form}${isPicking ? this.renderBar(rows) : nothing}`;
+  }
+
+  private renderBar(rows: RecordSummary[]): TemplateResult {
     return html`<div class="bar" role="group" aria-label="Selection">
       <span class="grow" role="status">
         ${plural(rows.length, 'call')} selected
@@ -50,10 +63,15 @@ export class SelectionBar extends InspectorElement {
     </div>`;
   }
 
-  protected override createRenderRoot(): HTMLElement | DocumentFragment {
-    const root = super.createRenderRoot();
-    root.addEventListener('mcpi-close', () => this.close());
-    return root;
+  private clear(): void {
+    const selection = this.use(selectionOf);
+    if (selection.rows === this.saving) selection.rows = [];
+  }
+
+  private onDone(): void {
+    const { rows = [] } = this.use(selectionOf);
+    if (!rows.length || rows === this.saving) this.close();
+    this.saving = undefined;
   }
 
   private close(): void {

@@ -101,7 +101,7 @@ export class TestSource extends InspectorElement {
         const text = draft.was.includes('\r\n') ? draft.text.replace(/\r?\n/g, '\r\n') : draft.text;
         const tools = this.use(serversOf).all.flatMap((server) => server.tools.value.items);
         this.notes = await this.tests.library.edit(this.testId, draft.was, text, { tools });
-        await this.tests.refresh();
+        await this.tests.refresh(this.testId);
         await this.edit(undefined);
       });
     };

@@ -3,6 +3,7 @@ import { state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { FlaggedRerun } from '../../inspector/jobs/flagged-rerun.js';
 import { type SavedTests, savedTestsOf, type TestSummary } from '../../inspector/jobs/saved-tests.js';
+import { SaveAll } from '../../inspector/jobs/save-all.js';
 import { TestBatch } from '../../inspector/jobs/test-batch.js';
 import { plural } from '../../util/format.js';
 import { jobsOf } from '../../inspector/jobs/jobs.js';
@@ -17,6 +18,7 @@ import '../widgets/job-report.js';
 import { linkFolder } from './link-folder.js';
 import './past-runs.js';
 import './test-source.js';
+import { proofSign } from './proof-view.js';
 import { runLine } from './run-view.js';
 import { testsStyles } from './tests.styles.js';
 import { VisiblePoll } from '../base/visible-poll.js';
@@ -53,6 +55,7 @@ export class TestsView extends InspectorElement {
     return html`<div class="bar">
         <h2 class="grow">${plural(ids.length, 'test')}</h2>
         ${this.may('test') ? html`<button aria-disabled=${isBusy || !ids.length} @click=${() => this.run(ids)}>${icon('play')} Run all</button>` : nothing}
+        ${tests && this.may('test') ? html`<button aria-disabled=${isBusy} data-tip="A test for each Good record that has none" @click=${() => this.attempt(() => this.use(jobsOf).start(SaveAll, tests, this.scope))}>${icon('plus')} Save all as tests</button>` : nothing}
         ${
           this.may('rerun')
             ? html`<button
@@ -89,13 +92,14 @@ export class TestsView extends InspectorElement {
   }
 
   private renderTest(test: TestSummary, tests: SavedTests): TemplateResult {
-    const { id, name, stepCount, lastRun } = test;
+    const { id, name, stepCount, lastRun, proof } = test;
     const isOpen = id === this.openId;
     return html`<li>
       <div class="line">
         <button class="toggle" aria-expanded=${isOpen} @click=${() => (this.openId = isOpen ? undefined : id)}>
           ${icon('chevron')}
           <span class="clip">${name} <span class="muted">${plural(stepCount, 'step')}</span></span>
+          ${proof ? proofSign(proof) : nothing}
           ${lastRun ? runLine(lastRun, this.timeZone) : html`<span class="muted">not run</span>`}
         </button>
         ${this.may('test') ? iconButton('play', `Run ${name}`, () => this.run([id])) : nothing}

@@ -19,7 +19,7 @@ export class McpTests extends InspectorElement {
   static override styles = [baseStyles, paneStyles];
 
   protected override render(): TemplateResult {
-    const hint = this.may('test') ? ' Open a call and choose "Save as test", or ask your agent to save one.' : '';
+    const hint = this.may('test') ? ' Press "Save as test" beside a result, or ask your agent to save one.' : '';
     return html`${view.render(() => html`<mcpi-tests-view>${emptySlot(`No tests yet.${hint}`)}</mcpi-tests-view>`)}`;
   }
 }

@@ -14,7 +14,13 @@ import { customElement } from '../base/define.js';
 import { copyText } from '../base/files.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { CommentDraft } from '../history/record/comment-draft.js';
-import { commentBox, ratingButton, UNRATED_COMMENT } from '../history/record/review-controls.js';
+import {
+  commentBox,
+  ratingButton,
+  saveTestButton,
+  testSaver,
+  UNRATED_COMMENT,
+} from '../history/record/review-controls.js';
 import { undoBanners } from '../history/undo-banners.js';
 import { icon } from '../widgets/icons.js';
 import { Tooltips } from '../widgets/tooltips.js';
@@ -51,11 +57,17 @@ export class ResultReview extends InspectorElement {
       .note {
         flex-basis: 100%;
       }
+      mcpi-save-test {
+        max-height: 40vh;
+        overflow: auto;
+      }
     `,
   ];
 
   @property({ attribute: false }) result!: CallWithBody;
   @state() private isCopied = false;
+  /** A new object for each press of Save as test. */
+  @state() private saves?: object;
   private draft!: CommentDraft;
 
   constructor() {
@@ -71,6 +83,7 @@ export class ResultReview extends InspectorElement {
     const { recordId } = this;
     const before = changed.get('result');
     if (this.draft && !(before && recordIdOf(before.call) !== recordId)) return;
+    this.saves = undefined;
     this.draft = new CommentDraft((text) => this.use(reviewingOf).comment(recordId, text));
   }
 
@@ -88,10 +101,12 @@ export class ResultReview extends InspectorElement {
       ${undoBanners(this.use(reviewingOf).undoable, this.renderRoot, ({ undo }) => this.attempt(undo))}
       <div class="bar" role="group" aria-label="Review">
         ${mayRate && !obstacle ? this.renderControls(review, comment) : html`<p class="muted grow">${mayRate ? obstacle : nothing}</p>`}
+        ${this.may('test') && !obstacle && record.summary ? saveTestButton(() => (this.saves = {})) : nothing}
         ${mayCopy ? copy : nothing}
         ${mayRate && comment && !review?.rating ? html`<p class="note muted">${UNRATED_COMMENT}</p>` : nothing}
         <span class="unseen" role="status">${this.isCopied ? 'Copied' : ''}</span>
       </div>
+      ${this.saves && record.summary ? testSaver(this.saves, record.summary, () => this.closeSaver()) : nothing}
       ${record.summary && review?.rating === 'bad' && this.use(syncOf).files ? html`<mcpi-record-offer .record=${record.summary}></mcpi-record-offer>` : nothing}`;
   }
 
@@ -116,6 +131,11 @@ export class ResultReview extends InspectorElement {
     const focus = (): void => this.renderRoot.querySelector('textarea')?.focus();
     return html`${ratingButton('good', rated, press, focus)}${ratingButton('bad', rated, press, focus)}
     ${commentBox(comment, (text) => this.attempt(() => draft.type(text)))}`;
+  }
+
+  private closeSaver(): void {
+    this.saves = undefined;
+    this.renderRoot.querySelector<HTMLElement>('.save-test')?.focus();
   }
 
   private copy(comment: string): void {

@@ -2,7 +2,7 @@ import { withAcks } from '../../host/pacing.js';
 import type { CallHost, HostMessage, PageMessage, ProjectDescription, SaveEvent } from '../../host/protocol.js';
 import type { ServerDescription } from '../../model/servers/server-description.js';
 import type { FileNews, ProjectFiles } from '../../project/project-files.js';
-import type { HostFrame, OpenChannel } from '../../transport/links/channel.js';
+import type { HostedServer, HostFrame, OpenChannel } from '../../transport/links/channel.js';
 import { Emitter } from '../../util/emitter.js';
 import { newId } from '../../util/ids.js';
 import type { Inspector } from '../inspector.js';
@@ -98,8 +98,14 @@ export class HostClient {
       await until(() => !pool.all.some((server) => server.target.hosted && hasCalls(inspector.core, server)));
       await Promise.all(pool.all.filter(({ target }) => target.hosted).map((server) => pool.remove(server)));
       for (const [index, { name, onDemand, ...description }] of servers.entries()) {
-        const sourceAge = (): Promise<number> => this.call('sourceAge', name ?? '');
-        const server = pool.add({ name, hosted: { ...description, index, sourceAge, open: this.opener(name ?? '') } });
+        const hosted: HostedServer = {
+          ...description,
+          index,
+          open: this.opener(name ?? ''),
+          sourceAge: () => this.call('sourceAge', name ?? ''),
+          takeTurn: (contention) => this.call('takeTurn', name ?? '', contention),
+        };
+        const server = pool.add({ name, hosted });
         if (!onDemand) server.start();
       }
     };
@@ -108,13 +114,13 @@ export class HostClient {
   }
 
   private opener(server: string): OpenChannel {
-    return withAcks((onFrame) => {
+    return withAcks((onFrame, fixture) => {
       const id = newId();
       this.channels.set(id, (frame) => {
         if (frame.type === 'closed') this.channels.delete(id);
         onFrame(frame);
       });
-      this.post({ type: 'open', id, server });
+      this.post({ type: 'open', id, server, fixture });
       return {
         send: (frame) => void (this.channels.has(id) && this.post({ type: 'frame', id, frame })),
         // It fails only if the host is gone, which stops the server too.

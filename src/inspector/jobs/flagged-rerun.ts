@@ -1,7 +1,7 @@
 import { messageOf } from '../../util/errors.js';
 import { plural } from '../../util/format.js';
 import { isOther } from '../../model/compare/difference.js';
-import { standInNote } from '../../model/policy/stand-in.js';
+import { standInNote } from '../../model/policy/pick-server.js';
 import type { RecordSummary } from '../../model/types.js';
 import type { Core } from '../core.js';
 import { policyOf } from '../policy/project-policy.js';
@@ -25,7 +25,7 @@ export class FlaggedRerun extends Job {
   /** Each gives a verdict as it is now, since the user may ignore a field while the report shows. */
   protected readonly verdicts = new Map<RecordSummary, () => Brief | undefined>();
   /** How many records it tried to rerun. */
-  protected sent = 0;
+  private sent = 0;
   private readonly down = new Set<Server>();
 
   /** @param records Left out, the flagged records of every tool. */
@@ -53,7 +53,8 @@ export class FlaggedRerun extends Job {
     // Only now are the hints those of the code that will run.
     const maySend = await Promise.all(routed.map((record) => rerunsOf(core).maySend('person', record)));
     await this.confirm(routed.filter((_record, index) => !maySend[index]).map(({ first }) => first.toolName));
-    await this.rerunAll(records);
+    this.sent = records.length;
+    await this.each(records, labelOf, 'Not sent', (record, label) => this.rerun(record, label));
   }
 
   /** Waits for their connections and their tools. Throws if none came up. */
@@ -72,18 +73,13 @@ export class FlaggedRerun extends Job {
     return server !== undefined && this.down.has(server);
   }
 
-  protected rerunAll(records: RecordSummary[]): Promise<void> {
-    this.total = this.sent = records.length;
-    return this.each(records, labelOf, 'Not sent', (record, label) => this.rerun(record, label));
-  }
-
   /** Throws, or waits for the user, if the record may not be sent. */
   protected async approve(record: RecordSummary, _server: Server): Promise<void> {
     if (!(await rerunsOf(this.core).maySend('person', record))) await this.confirm([record.first.toolName]);
   }
 
   /** Waits for the user's own calls, which a restart would cut off. */
-  protected async restart(server: Server): Promise<void> {
+  private async restart(server: Server): Promise<void> {
     this.status = `Restarting ${server.name} once its calls have ended…`;
     await this.untilCancelled(until(() => !hasCalls(this.core, server)));
     this.status = `Restarting ${server.name}…`;
@@ -115,7 +111,7 @@ export class FlaggedRerun extends Job {
     return `${counts.filter(Boolean).join(', ')}.`;
   }
 
-  private async rerun(flag: RecordSummary, label: string): Promise<void> {
+  protected async rerun(flag: RecordSummary, label: string): Promise<void> {
     const { id, first } = flag;
     const { core, signal } = this;
     const servers = serversOf(core);

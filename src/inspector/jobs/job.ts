@@ -14,18 +14,24 @@ export interface Finding {
   waiting?: IntendedCall[];
 }
 
+/** A job of more items shows its progress now and then, since each showing costs more than a quick call. */
+export const FEW = 30;
+const PROGRESS_MS = 100;
+
 /** Many calls that the user asked for at once: it has progress, asks before possible harm, and can be cancelled. */
 export abstract class Job {
   abstract readonly kind: 'rerun' | 'tests';
   /** The one server to which the tag that began it is limited. */
   readonly scope?: string;
   @tracked isRunning = true;
-  @tracked done = 0;
+  done = 0;
   @tracked total = 0;
   /** Undefined once all the work is done. */
   @tracked private doing?: string = 'Starting…';
   @tracked question?: { tools: string[]; allow(): void };
   @tracked findings: readonly Finding[] = [];
+  private next?: string;
+  private pause?: ReturnType<typeof setTimeout>;
   private readonly abort = new AbortController();
   private readonly allowed = new Set<string>();
   protected readonly signal = this.abort.signal;
@@ -38,7 +44,9 @@ export abstract class Job {
   }
 
   set status(doing: string) {
-    this.doing = doing;
+    this.next = doing;
+    if (this.total <= FEW) this.doing = doing;
+    else this.pause ??= setTimeout(() => ([this.doing, this.pause] = [this.next, undefined]), PROGRESS_MS);
   }
 
   get isCancelled(): boolean {
@@ -53,6 +61,7 @@ export abstract class Job {
           this.signal.aborted ? `Cancelled after ${this.done} of ${this.total}.` : `Stopped. ${messageOf(error)}`,
       )
       .then((status) => {
+        clearTimeout(this.pause);
         this.isRunning = false;
         this.question = undefined;
         this.doing = status;

@@ -1,23 +1,36 @@
+import { FileFollower } from '../../project/file-follower.js';
+import { PROOFS_FOLDER, RESULTS_FOLDER, TESTS_FOLDER } from '../../project/paths.js';
+import type { ProjectFiles } from '../../project/project-files.js';
+import {
+  type Listing,
+  listingOf,
+  type RunSummary,
+  type TestEntry,
+  TestLibrary,
+  type TestSummary,
+} from '../../project/tests/test-library.js';
+import type { SavedTest } from '../../model/saved-tests/types.js';
 import { coalesce } from '../../util/coalesce.js';
 import { messageOf } from '../../util/errors.js';
-import { FileFollower } from '../../project/file-follower.js';
-import { RESULTS_FOLDER, TESTS_FOLDER } from '../../project/paths.js';
-import type { ProjectFiles } from '../../project/project-files.js';
-import { type RunSummary, TestLibrary, type TestSummary } from '../../project/tests/test-library.js';
 import { Demand, tracked } from '../../util/signals.js';
 import { service } from '../service.js';
 import { syncOf } from '../sync/sync.js';
 
 export type { RunSummary, TestSummary };
 
-/** A project folder's tests, as last read. */
-export class SavedTests {
-  @tracked listing?: Awaited<ReturnType<TestLibrary['list']>>;
-  @tracked error?: string;
+const testIdIn = (path: string): string =>
+  path.startsWith(RESULTS_FOLDER) ? (path.split('/')[2] ?? '') : path.replace(/^.*\/|\.json$/g, '');
 
+/** A project folder's tests, as last read. While its host tells of changes, only what changed is read again. */
+export class SavedTests {
+  @tracked listing?: Listing;
+  @tracked error?: string;
   readonly library: TestLibrary;
   readonly demand = new Demand(() => {
-    const follower = new FileFollower(this.files, [TESTS_FOLDER, RESULTS_FOLDER], () => (this.hasChanged = true));
+    const follower = new FileFollower(this.files, [TESTS_FOLDER, RESULTS_FOLDER, PROOFS_FOLDER], (paths) => {
+      if (paths) for (const path of paths) this.dirty.add(testIdIn(path));
+      else this.isAllDirty = true;
+    });
     this.follower = follower;
     return () => {
       follower.stop();
@@ -25,7 +38,9 @@ export class SavedTests {
     };
   });
   private follower?: FileFollower;
-  private hasChanged = false;
+  private entries = new Map<string, TestEntry>();
+  private readonly dirty = new Set<string>();
+  private isAllDirty = true;
 
   constructor(private readonly files: ProjectFiles) {
     this.library = new TestLibrary(files);
@@ -33,16 +48,37 @@ export class SavedTests {
 
   /** False while no view shows the tests, or the folder's host tells of changes and has told of none since the last read. */
   get mayBeStale(): boolean {
-    return this.hasChanged || this.follower?.isWatched === false || this.error !== undefined;
+    if (!this.follower) return false;
+    return this.isAllDirty || this.dirty.size > 0 || !this.follower.isWatched || this.error !== undefined;
   }
 
-  /** Never rejects: a failure is in `error`. */
-  readonly refresh = coalesce(async () => {
-    this.hasChanged = false;
+  /** The test as it was last read, or else as it is now. */
+  async get(id: string): Promise<SavedTest> {
+    const isKnown = this.follower?.isWatched && !this.isAllDirty && !this.dirty.has(id);
+    return (isKnown && this.entries.get(id)?.saved) || this.library.get(id);
+  }
+
+  /** Never rejects: a failure is in `error`. @param written The tests whose files this page has just changed. */
+  refresh(...written: string[]): Promise<void> {
+    for (const id of written) this.dirty.add(id);
+    return this.read();
+  }
+
+  private readonly read = coalesce(async () => {
+    const known = this.isAllDirty || !this.follower?.isWatched ? new Map<string, TestEntry>() : new Map(this.entries);
+    for (const id of this.dirty) known.delete(id);
+    this.dirty.clear();
+    this.isAllDirty = false;
     try {
-      this.listing = await this.library.list();
+      const ids = await this.library.ids();
+      const unread = ids.filter((id) => !known.has(id));
+      if (this.listing && !this.error && !unread.length && ids.length === this.entries.size) return;
+      for (const entry of await this.library.entries(unread)) known.set(entry.id, entry);
+      this.entries = new Map(ids.map((id) => [id, known.get(id) as TestEntry]));
+      this.listing = listingOf([...this.entries.values()]);
       this.error = undefined;
     } catch (error) {
+      this.isAllDirty = true;
       this.error = messageOf(error);
     }
   });

@@ -1,6 +1,7 @@
 import { features } from '../../features.js';
 import { canBeScratch } from '../../model/policy/permission.js';
-import { standInNote } from '../../model/policy/stand-in.js';
+import { standInNote } from '../../model/policy/pick-server.js';
+import { ConnectionError } from '../../model/servers/connection-error.js';
 import type { Answerer } from '../../model/saved-tests/questions.js';
 import type { TestServer } from '../../model/saved-tests/run-step.js';
 import type { TestHost } from '../../model/saved-tests/runner.js';
@@ -20,12 +21,14 @@ type Ask = NonNullable<ConnectionHooks['onRequest']>;
 interface Opened {
   connection: Connection;
   openedAt: number;
+  /** Of a connection of our own, which is too short-lived for its list to change. */
+  tools?: Tool[];
 }
 
 /** The page's servers, as one run of a test or of a replay reaches them. */
 export class TestServers {
-  /** Why a connection of its own could not be made. */
-  failure?: unknown;
+  /** A process of its own could not start, or could not get the server's lock. */
+  wasKeptOut = false;
   private readonly own = new Map<Server, Opened>();
   private readonly answerers = new Map<Server, Ask>();
 
@@ -34,6 +37,7 @@ export class TestServers {
     private readonly core: Core,
     private readonly needsOwn: (server: Server) => boolean,
     private readonly signal: AbortSignal,
+    private readonly hooks: Pick<ConnectionHooks, 'fixture' | 'evictsNobody'> = {},
   ) {}
 
   /** Without `loadTest`, a test can run no other. */
@@ -61,15 +65,18 @@ export class TestServers {
   private async connect(server: Server, ask: Ask): Promise<Opened> {
     const { own, answerers, signal } = this;
     answerers.set(server, ask);
+    if (this.hooks.fixture && !server.isRestartable)
+      throw new Error('A fixture needs a server that is run by a command.');
     if (!this.needsOwn(server) || server.missingSecrets) return server.ready();
     if (!own.has(server)) {
       const { Connection } = await features.client();
       const onRequest: Ask = (request) => (answerers.get(server) ?? ask)(request);
-      const hooks = { signal, onRequest, onLost: () => own.delete(server), stoppable: runInWorker };
+      const hooks = { ...this.hooks, signal, onRequest, onLost: () => own.delete(server), stoppable: runInWorker };
       const openedAt = Date.now();
-      const connection = await Connection.open(server.target, hooks).catch((error: unknown) =>
-        Promise.reject((this.failure = error)),
-      );
+      const connection = await Connection.open(server.target, hooks).catch((error: unknown) => {
+        this.wasKeptOut = error instanceof ConnectionError;
+        throw error;
+      });
       own.set(server, { connection, openedAt });
     }
     return own.get(server) as Opened;
@@ -78,21 +85,28 @@ export class TestServers {
   private async open(name: string | undefined, toolNames: string[], ask: Answerer): Promise<TestServer> {
     const { core, own } = this;
     const server = serversOf(core).requireRoute(name, toolNames);
-    const { connection, openedAt } = await this.connect(server, ask);
-    const { items } = await connection.list<Tool>('tools');
+    const opened = await this.connect(server, ask);
+    const { connection, openedAt } = opened;
+    const { fetchedAt = 0, items } = server.tools.value;
+    // A stdio server's list cannot be older than its process.
+    const listed = server.isRestartable && fetchedAt >= openedAt ? items : undefined;
+    const tools = (own.has(server) ? opened.tools : listed) ?? (await connection.list<Tool>('tools')).items;
+    if (own.has(server)) opened.tools = tools;
     const used = server.target.name ?? connection.info.name ?? server.name;
     const isOther = name !== undefined && name !== used && name !== server.name;
     return {
       name: isOther ? used : (name ?? used),
       canBeScratch: own.has(server) && canBeScratch(server.target.hosted, used),
-      tools: items,
+      tools,
       openedAt,
       runDir: connection.runDir,
       note: isOther ? standInNote(name, used) : undefined,
       callTool: async (tool, input, options) => {
         await askHost(core, server.name, tool.name, input);
         const call = (): Promise<Outcome> => connection.callTool(tool, input, options);
-        return own.has(server) ? call() : server.replies.answering(ask, call);
+        const outcome = await (own.has(server) ? call() : server.replies.answering(ask, call));
+        this.wasKeptOut ||= outcome.isLockedOut === true;
+        return outcome;
       },
     };
   }

@@ -3,6 +3,7 @@ import { messageOf } from '../../util/errors.js';
 import { ConnectionError, type ConnectionFault } from '../../model/servers/connection-error.js';
 import { canBeScratch, type Destination } from '../../model/policy/permission.js';
 import { PRODUCT } from '../../model/product.js';
+import { stateLost } from '../../model/servers/locks.js';
 import { publicUrl } from '../../model/servers/redact.js';
 import type { Tool } from '../../model/types.js';
 import type { JsonObject } from '../../util/json/json.js';
@@ -53,6 +54,8 @@ export interface ServerState {
   isDown?: boolean;
   /** How many requests wait for the user to sign in. */
   signIns?: number;
+  /** It was stopped for another process that needed its lock. */
+  hasYielded?: boolean;
   /** When the next attempt is due, if one is. */
   retryAt?: number;
 }
@@ -122,7 +125,12 @@ export class Server extends Signal<ServerState> {
   /** As the policy sees it. */
   get destination(): Destination {
     const { name, target, tools } = this;
-    return { name, tools: tools.value.items, canBeScratch: canBeScratch(target.hosted, name) };
+    return {
+      name,
+      tools: tools.value.items,
+      canBeScratch: canBeScratch(target.hosted, name),
+      usesRunFolder: target.hosted?.usesRunFolder,
+    };
   }
 
   /** Its tools for a list on screen: until it has given them, those of the last visit. */
@@ -210,6 +218,11 @@ export class Server extends Signal<ServerState> {
       onNotification: (method, params) => this.notified(method, params),
       onRequest: (request) => this.ask(request),
       stoppable: runInWorker,
+      onWanted: () => {
+        this.log({ kind: 'note', text: stateLost(this.name) });
+        void this.disconnect();
+        this.update({ status: 'disconnected', hasYielded: true });
+      },
       onLost: (reason) => {
         if (Date.now() - connectedAt > STABLE_MS) this.retries = 0;
         this.fail(new ConnectionError('unreachable', reason));
@@ -292,6 +305,6 @@ export class Server extends Signal<ServerState> {
   }
 
   private update(state: Pick<ServerState, 'status'> & Partial<ServerState>): void {
-    this.value = { ...this.value, retryAt: undefined, ...state };
+    this.value = { ...this.value, retryAt: undefined, hasYielded: false, ...state };
   }
 }

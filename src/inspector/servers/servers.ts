@@ -1,5 +1,6 @@
 import { ConnectionError } from '../../model/servers/connection-error.js';
-import { standInObstacle } from '../../model/policy/stand-in.js';
+import type { Destination } from '../../model/policy/permission.js';
+import { noStandIn, pickServer } from '../../model/policy/pick-server.js';
 import type { Call } from '../../model/types.js';
 import type { Unsubscribe } from '../../util/emitter.js';
 import type { JsonObject } from '../../util/json/json.js';
@@ -93,27 +94,29 @@ export class Servers implements ServerPeers {
     );
   }
 
-  /** Another server stands in only for read-only calls, and not while the one that was meant may have failed to load. */
+  /** What `pickServer` says, with the user's own choice where it leaves one. */
   route(name: string | undefined, toolNames: string[]): Route {
-    const own = this.find(name) ?? this.all.find(({ target }) => target.hosted?.isChosen && this.all.length === 1);
-    if (own) return { server: own };
+    const { all } = this;
+    const named = this.find(name);
+    if (named) return { server: named };
     const candidates = this.candidates(name, toolNames);
-    if (!candidates.length) return { obstacle: `Connect ${name || 'its server'} first.` };
-    const picked = candidates.find((server) => server === this.standIns.get(name ?? ''));
-    const policy = policyOf(this.core).current;
-    const obstacleTo = ({ destination }: Server): string | undefined =>
-      standInObstacle(policy, name ?? '', destination, toolNames);
-    const choices = (picked ? [picked] : candidates).filter((server) => !name || !obstacleTo(server));
-    const [server, other] = choices;
-    if (!server) return { obstacle: candidates.map(obstacleTo).join(' ') };
-    const others = this.all.filter((one) => one !== server);
-    const failed = others.find(({ value }) => value.isDown || (value.status === 'connecting' && !value.info));
+    const failed = all.find(({ value }) => value.isDown || (value.status === 'connecting' && !value.info));
+    const pool = {
+      servers: candidates,
+      destinationOf: ({ destination }: Server): Destination => destination,
+      chosen: all.length === 1 ? all.find(({ target }) => target.hosted?.isChosen) : undefined,
+      hasFailed: failed !== undefined,
+      hasIdle: all.some(({ tools }) => tools.value.fetchedAt === undefined),
+    };
+    const picked = pickServer({ name, toolNames, isStored: true }, pool, policyOf(this.core).current);
+    if (!picked.refusal) return picked;
+    const { refusal, having, writing } = picked;
+    if (refusal === 'absent') return { obstacle: `Connect ${name || 'its server'} first.` };
+    if (refusal === 'writes') return { obstacle: noStandIn(name ?? '', having[0]?.name ?? '', writing) };
     if (name && failed)
       return { obstacle: `There is no server "${name}". No other stands in for it while "${failed.name}" is not up.` };
-    // An idle server has not listed its tools, and may be the one that a call without a server's name is for.
-    const mayBeIdleOnes = obstacleTo(server) && others.some(({ tools }) => tools.value.fetchedAt === undefined);
-    if (!picked && (other || failed || mayBeIdleOnes)) return { obstacle: 'Choose its server first.', choices };
-    return { server };
+    const server = having.find((one) => one === this.standIns.get(name ?? ''));
+    return server ? { server } : { obstacle: 'Choose its server first.', choices: having };
   }
 
   /** The server that repeats a call, if there is one. */

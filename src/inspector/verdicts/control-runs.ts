@@ -84,7 +84,9 @@ class ControlRuns {
     if (!call || !session || session.source === 'import') return known;
     const server = serversOf(this.core).forCall(call);
     const openedAt = server && isOnLiveRun(server, call) ? server.live?.openedAt : undefined;
+    const runs = server && new PageRuns(this.core, server, await policyOf(this.core).read(), this.stop.signal);
     const run = known?.run ?? {
+      data: runs?.data,
       startedAt: openedAt ?? session.startedAt - START_MS,
       project: syncOf(this.core).files?.uri,
     };
@@ -94,7 +96,7 @@ class ControlRuns {
       for (const earlier of await store.callsWithBodies([id])) setup.unshift(setupStepOf(earlier, room));
       room -= setup[0]?.body.result?.length ?? 0;
     }
-    const runs = server && new PageRuns(this.core, server, await policyOf(this.core).read(), this.stop.signal);
+
     const mayNeedSetup = setup.some((step) => !isReadOnly(step.call.annotations) && !runs?.onlyReads(step));
     return (await keeper.add(record, new Map([[id, { run, setup, mayNeedSetup }]]))).get(id);
   }

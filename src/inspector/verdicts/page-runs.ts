@@ -5,7 +5,6 @@ import { permissionsOf } from '../../model/replay/permissions.js';
 import { Replay } from '../../model/replay/replay.js';
 import type { Repeater } from '../../model/replay/setup.js';
 import type { RunOptions } from '../../model/saved-tests/runner.js';
-import { ConnectionError } from '../../model/servers/connection-error.js';
 import type { Call } from '../../model/types.js';
 import type { Core } from '../core.js';
 import { TestServers } from '../jobs/test-servers.js';
@@ -33,6 +32,7 @@ export const hasWritten = ({ live, destination }: Server, policy: Policy): boole
 export class PageRuns implements Repeater {
   readonly mayRepeat: Repeater['mayRepeat'];
   readonly onlyReads: Repeater['onlyReads'];
+  readonly data: Repeater['data'];
   readonly approve: NonNullable<RunOptions['approve']>;
   /** Runs use these connections, and the state that they have, in place of new ones. */
   shared?: TestServers;
@@ -46,6 +46,7 @@ export class PageRuns implements Repeater {
     ({
       mayRepeat: this.mayRepeat,
       onlyReads: this.onlyReads,
+      data: this.data,
       approve: this.approve,
     } = permissionsOf(policy, server.destination));
   }
@@ -56,23 +57,23 @@ export class PageRuns implements Repeater {
   }
 
   /** A host's transport may serve only one connection. */
-  get fresh(): TestServers {
-    return new TestServers(this.core, ({ target }) => !target.transport, this.signal);
+  fresh(hooks?: { evictsNobody: true }): TestServers {
+    return new TestServers(this.core, ({ target }) => !target.transport, this.signal, hooks);
   }
 
-  replay(servers: TestServers, approve: RunOptions['approve'] = this.approve): Replay {
-    return new Replay(this.server.name, servers.host, { signal: this.signal, approve });
+  replay(servers: TestServers, options: Pick<RunOptions, 'approve' | 'isHurried'> = {}): Replay {
+    return new Replay(this.server.name, servers.host, { signal: this.signal, approve: this.approve, ...options });
   }
 
   async run(steps: RecordedStep[]): Promise<(RecordedStep & { isShared?: boolean })[]> {
     const { shared, server } = this;
     if (shared) return (await this.replay(shared).run(steps)).map((answer) => ({ ...answer, isShared: true }));
-    const { fresh } = this;
+    const fresh = this.fresh({ evictsNobody: true });
     try {
       return await this.replay(fresh).run(steps);
     } catch (error) {
       // A server that locks its data allows no second process, and nobody is stopped for a control run.
-      if (!(fresh.failure instanceof ConnectionError) || !server.live || !steps.every(this.onlyReads)) throw error;
+      if (!fresh.wasKeptOut || !server.live || !steps.every(this.onlyReads)) throw error;
       this.shared = this.live;
       return await this.run(steps);
     } finally {

@@ -56,9 +56,9 @@ class Rerunning {
     const isApart =
       setup.length > 0 || Boolean(record.review?.rating && isScratch && (isDirty || !runs.onlyReads(step)));
 
-    const servers = isApart ? runs.fresh : runs.live;
+    const servers = isApart ? runs.fresh() : runs.live;
     try {
-      const replay = runs.replay(servers, isRepeatable ? undefined : () => {});
+      const replay = runs.replay(servers, isRepeatable ? {} : { approve: undefined });
       const replayed = await replay.prepare(setup);
       const { via, ...opened } = await servers.handOver(server);
       const made = await execute(core, {
@@ -106,7 +106,8 @@ class Rerunning {
           (await runsCodeOf(server, rated.call, evidence?.run?.startedAt))),
       hadState: isSameRun || Boolean(replayed?.length),
     });
-    const repeater = { mayRepeat, onlyReads: runs.onlyReads, run: (steps: RecordedStep[]) => runs.run(steps) };
+    const { onlyReads, data } = runs;
+    const repeater = { mayRepeat, onlyReads, data, run: (steps: RecordedStep[]) => runs.run(steps) };
     const { judgement, updates } = await settle({ ...rerun, evidence }, { rules, repeater, facts, signal });
     if (judgement.change !== 'same' || replayed) await evidenceOf(core).add(record, updates);
   }

@@ -1,15 +1,31 @@
+import { stillHolds } from '../../model/compare/controls.js';
+import { isOther } from '../../model/compare/difference.js';
+import { stepOf } from '../../model/compare/verdict.js';
 import { type IntendedCall, maySend } from '../../model/policy/permission.js';
+import type { Policy } from '../../model/policy/policy.js';
+import { baselineIdOf } from '../../model/records/judged.js';
+import { lastOf, setupOf } from '../../model/replay/setup.js';
+import { NotRepeatable, onlyUnasked } from '../../model/saved-tests/proof.js';
+import { TestSession } from '../../model/saved-tests/session.js';
+import type { TestRun } from '../../model/saved-tests/types.js';
+import { type Mark, scoreLine, TEST_MARKS } from '../../model/score.js';
 import type { RecordSummary } from '../../model/types.js';
-import { plural } from '../../util/format.js';
+import { requireBody } from '../../store/reader.js';
+import { messageOf } from '../../util/errors.js';
 import type { Core } from '../core.js';
-import { proposalsOf } from '../reviews/proposals.js';
 import { FlaggedRerun, labelOf } from '../jobs/flagged-rerun.js';
-import { callsOfTest, runSavedTest } from '../jobs/run-saved-test.js';
-import { type SavedTests, savedTestsOf } from '../jobs/saved-tests.js';
+import { callsOfTest, connectOf } from '../jobs/page-tests.js';
+import { type SavedTests, savedTestsOf, type TestSummary } from '../jobs/saved-tests.js';
 import { policyOf } from '../policy/project-policy.js';
 import { rerunsOf } from '../policy/reruns.js';
 import type { Server } from '../servers/server.js';
 import { serversOf } from '../servers/servers.js';
+import { evidenceOf } from '../verdicts/evidence.js';
+import { PageRuns } from '../verdicts/page-runs.js';
+import { type Brief, verdictsOf } from '../verdicts/verdicts.js';
+
+/** The report names no more than these of what waits. The line that sums it up counts them all. */
+const LISTED_WAITS = 20;
 
 function whyNot(calls: IntendedCall[]): string {
   const unlisted = calls.find(({ server, tool }) => !server.tools.some(({ name }) => name === tool));
@@ -17,11 +33,18 @@ function whyNot(calls: IntendedCall[]): string {
   return `The server does not declare ${[...new Set(calls.map(({ tool }) => tool))].join(' or ')} read-only.`;
 }
 
-/** What follows a save: the flags of the restarted servers, and then their tests. It sends only what may go unasked. */
+function markOf({ review }: RecordSummary, brief: Brief | undefined): Mark {
+  if (!brief || brief.change === 'unknown') return 'unknown';
+  if (review?.rating === 'good') return brief.regressed ? 'regressed' : 'hold';
+  return brief.change === 'changed' ? 'changed' : 'unchanged';
+}
+
+/** What follows a save: the restarted servers' flags, Good records and tests. It sends only what may go unasked. */
 export class SaveRerun extends FlaggedRerun {
   protected override readonly unasked = true;
-  private readonly tests = { passed: 0, failed: 0, error: 0 };
-  private waiting = 0;
+  /** Of whatever has no rerun in the history. */
+  private readonly marks: Mark[] = [];
+  private waits = 0;
 
   /** @param cause A sentence, such as "server.js was saved." */
   constructor(
@@ -34,86 +57,135 @@ export class SaveRerun extends FlaggedRerun {
   }
 
   protected override async work(): Promise<void> {
-    const servers = serversOf(this.core);
+    const { core } = this;
     this.status = `${this.cause} Waiting for the server…`;
-    const tests = savedTestsOf(this.core).linked;
-    const [policy] = await Promise.all([
-      policyOf(this.core).read(),
-      this.awaitServers(this.restarted),
-      tests?.refresh(),
-      proposalsOf(this.core).refresh(),
-    ]);
-    const records = this.flags.filter(({ first }) => this.restarted.some((it) => it === servers.forCall(first)));
-    const reruns = rerunsOf(this.core);
-    const allowed: RecordSummary[] = [];
-    for (const record of records) {
-      const call = reruns.callOf(record, policy.readOnly.length ? await reruns.inputOf(record) : undefined);
-      if (this.isDown(servers.forCall(record.first)) || maySend(policy, 'automatic', call)) allowed.push(record);
-      else this.wait(labelOf(record), `${whyNot([call])} Press Rerun to send it.`);
-    }
-    await this.rerunAll(allowed);
-    if (tests)
-      await this.runTests(
-        tests,
-        records.filter(({ first }) => !this.isDown(servers.forCall(first))),
-      );
+    const [policy] = await Promise.all([policyOf(core).read(), this.awaitServers(this.restarted)]);
+    await this.rerunEach(this.flags, policy);
+    await this.rerunEach(await core.store.archived(), policy);
+    const tests = savedTestsOf(core).linked;
+    if (tests) await this.runTests(tests, policy);
   }
 
   protected override summary(): string {
-    const { passed, failed, error } = this.tests;
-    const tests = `${plural(passed, 'test')} passed, ${failed} failed${error ? `, ${error} could not run` : ''}.`;
-    const waiting = `${this.waiting} ${this.waiting === 1 ? 'waits' : 'wait'} for you.`;
-    return [this.cause, this.sent && super.summary(), passed + failed + error && tests, this.waiting && waiting]
-      .filter(Boolean)
-      .join(' ');
+    const marks = [...this.marks, ...[...this.verdicts].map(([record, verdict]) => markOf(record, verdict()))];
+    return `${this.cause} ${scoreLine([...marks, ...Array<Mark>(this.total - marks.length).fill('not run')])}.`;
   }
 
   /** The rerun itself refuses what may not go unasked. */
   protected override async approve(): Promise<void> {}
 
   private wait(label: string, why: string, waiting?: IntendedCall[]): void {
-    this.waiting++;
-    this.found({ text: `Waits for you: ${label}. ${why}`, waiting });
+    this.marks.push('wait');
+    if (++this.waits <= LISTED_WAITS) this.found({ text: `Waits for you: ${label}. ${why}`, waiting });
   }
 
-  private async refusedOf(calls: IntendedCall[]): Promise<IntendedCall[]> {
-    const policy = await policyOf(this.core).read();
-    return calls.filter((call) => !maySend(policy, 'automatic', call));
-  }
-
-  private async runTests(tests: SavedTests, records: RecordSummary[]): Promise<void> {
-    const proposals = proposalsOf(this.core);
-    if (tests.error) this.found({ text: `Cannot read the saved tests. ${tests.error}` });
-    const saved = tests.listing?.tests ?? [];
-    const linked = new Set(
-      records.flatMap((flag) =>
-        saved.filter(({ id, record }) => record === flag.id || id === proposals.on(flag)?.testId),
-      ),
-    );
-    this.total += linked.size;
-    await this.each(
-      [...linked],
-      ({ name }) => `the test "${name}"`,
-      'No result',
-      ({ id }, label) => this.runTest(tests, id, label),
-    );
-  }
-
-  private async runTest(tests: SavedTests, id: string, label: string): Promise<void> {
-    const refused = await this.refusedOf((await callsOfTest(this.core, tests, id)).map(({ call }) => call));
-    if (refused.length) {
-      const offered = new Map(refused.map((call) => [call.tool, call]));
-      return this.wait(label, `${whyNot(refused)} Run it under Tests.`, [...offered.values()]);
-    }
-    const { status, message } = await runSavedTest(this.core, tests, id, {
-      signal: this.signal,
-      // The run has a process of its own, which may list other hints.
-      approve: async (calls) => {
-        const refused = await this.refusedOf(calls);
-        if (refused.length) throw new Error(whyNot(refused));
-      },
+  private async rerunEach(all: RecordSummary[], policy: Policy): Promise<void> {
+    const [servers, reruns] = [serversOf(this.core), rerunsOf(this.core)];
+    const records = all.filter(({ first }) => this.restarted.some((it) => it === servers.forCall(first)));
+    this.total += records.length;
+    await this.each(records, labelOf, 'Not sent', async (record, label) => {
+      const server = servers.requireRoute(record.first.server, [record.first.toolName]);
+      const isGood = record.review?.rating === 'good';
+      const isAllowed = this.isDown(server) || maySend(policy, 'automatic', reruns.callOf(record));
+      const call = isAllowed ? undefined : reruns.callOf(record, await reruns.inputOf(record));
+      if (call && !maySend(policy, 'automatic', call))
+        return this.wait(label, `${whyNot([call])} Press Rerun to send it.`, isGood ? [call] : undefined);
+      if (isGood && (await this.holds(record, server, policy))) return void this.marks.push('hold');
+      await this.rerun(record, label);
     });
-    this.tests[status]++;
-    if (message) this.found({ text: `${status === 'failed' ? 'Failed' : 'Could not run'}: ${label}. ${message}` });
+  }
+
+  /** Most Good records hold, and storing each call would cost more than making it. Any doubt leads to a real rerun. */
+  private async holds(record: RecordSummary, server: Server, policy: Policy): Promise<boolean> {
+    const { core, signal } = this;
+    const [id, verdicts] = [baselineIdOf(record), verdictsOf(core)];
+    if (this.isDown(server) || (record.latest.id !== id && isOther(await verdicts.briefOn(record)))) return false;
+    const [rated, stored] = await Promise.all([requireBody(core.store, id), core.store.evidence([id])]);
+    const runs = new PageRuns(core, server, policy, signal);
+    if (setupOf(stored.get(id)).some((step) => runs.mayRepeat(step)) || !runs.onlyReads(stepOf(rated))) return false;
+    const replay = runs.replay(runs.live, { isHurried: true });
+    const repeat = async (): Promise<ReturnType<typeof stepOf>> =>
+      lastOf(await replay.run([stepOf(rated, stored.get(id))]));
+    const answer = await repeat();
+    const isSame = (part: 'result' | 'error'): boolean => answer.body[part] === rated.body[part];
+    if (isSame('result') && isSame('error') && answer.call.status === rated.call.status) return true;
+    const [evidence, rules] = await Promise.all([evidenceOf(core).ofBaseline(record), verdicts.rulesOf(record)]);
+    return stillHolds(stepOf(rated, evidence), answer, { evidence, rules, repeat, signal });
+  }
+
+  private async runTests(tests: SavedTests, policy: Policy): Promise<void> {
+    const { core, signal } = this;
+    await tests.refresh();
+    if (tests.error) this.found({ text: `Cannot read the saved tests. ${tests.error}` });
+    for (const { error } of tests.listing?.broken ?? []) this.found({ text: error });
+    const due: [TestSummary, IntendedCall[]][] = [];
+    for (const test of tests.listing?.tests ?? []) {
+      // One that cannot be planned may be about any server, and its run says what is wrong.
+      const planned = await callsOfTest(core, tests, test.id).catch(() => []);
+      const isAffected = planned.some(({ server }) => this.restarted.includes(server) && !this.isDown(server));
+      if (isAffected || (!planned.length && (await this.mayBeOurs(tests, test.id))))
+        due.push([test, planned.filter(({ server }) => server.live).map(({ call }) => call)]);
+    }
+    // Those of the flags go first.
+    const flagged = new Set(this.flags.map(({ id }) => id));
+    const isOfFlag = ({ record = '' }: TestSummary): boolean => flagged.has(record);
+    due.sort(([a], [b]) => +isOfFlag(b) - +isOfFlag(a));
+    this.total += due.length;
+
+    const session = new TestSession(connectOf(core, tests, signal), policy);
+    const firstPasses: [string, TestRun][] = [];
+    const run = async ([test, calls]: (typeof due)[number], label: string): Promise<void> => {
+      const { id, lastRun } = test;
+      const ran = await this.runUnasked(session, await tests.get(id), calls, policy, label);
+      if (!ran) return;
+      this.marks.push(TEST_MARKS[ran.status]);
+      if (ran.message)
+        this.found({ text: `${ran.status === 'failed' ? 'Failed' : 'Could not run'}: ${label}. ${ran.message}` });
+      if (ran.message || isOfFlag(test) || (lastRun && (lastRun.stale || lastRun.status !== 'passed'))) {
+        await tests.library.addRun(id, ran);
+        void tests.refresh(id);
+      } else if (!lastRun) firstPasses.push([id, ran]);
+    };
+    await this.each(due, ([{ name }]) => `the test "${name}"`, 'No result', run).finally(() => {
+      session.close().catch(core.report);
+    });
+    this.store(tests, firstPasses).catch((error: unknown) =>
+      core.report(`A test's run was not stored. ${messageOf(error)}`),
+    );
+  }
+
+  private async mayBeOurs(tests: SavedTests, id: string): Promise<boolean> {
+    const named = serversOf(this.core).find((await tests.get(id)).test.server);
+    return !named || this.restarted.includes(named);
+  }
+
+  /** Undefined if it waits for the user. */
+  private async runUnasked(
+    session: TestSession,
+    saved: Parameters<TestSession['run']>[0],
+    foreseen: IntendedCall[],
+    policy: Policy,
+    label: string,
+  ): Promise<TestRun | undefined> {
+    const approve = onlyUnasked(policy);
+    const isListed = ({ server, tool }: IntendedCall): boolean => server.tools.some(({ name }) => name === tool);
+    try {
+      // A test of a tool that is gone must fail, and not wait.
+      if (foreseen.every(isListed)) approve(foreseen);
+      // The run has a process of its own, which may list other hints.
+      return await session.run(saved, { signal: this.signal, approve });
+    } catch (error) {
+      if (!(error instanceof NotRepeatable)) throw error;
+      const offered = new Map(error.calls.map((call) => [call.tool, call]));
+      return void this.wait(label, `${whyNot(error.calls)} Run it under Tests.`, [...offered.values()]);
+    }
+  }
+
+  /** After the report, which need not wait for it. The next save ends it. */
+  private async store(tests: SavedTests, runs: [string, TestRun][]): Promise<void> {
+    for (const [id, run] of runs) {
+      if (this.signal.aborted) return;
+      await tests.library.addRun(id, run);
+    }
   }
 }

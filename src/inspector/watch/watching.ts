@@ -1,13 +1,14 @@
 import type { SaveEvent } from '../../host/protocol.js';
 import type { RecordSummary } from '../../model/types.js';
+import { callsOf } from '../../model/saved-tests/secrets/test-secrets.js';
 import { coalesce } from '../../util/coalesce.js';
 import { plural } from '../../util/format.js';
 import { effect, untracked } from '../../util/signals.js';
 import { activeCallsOf } from '../calls/active-calls.js';
 import type { Core } from '../core.js';
-import { flaggedRecordsOf } from '../reviews/flagged-records.js';
 import type { Job } from '../jobs/job.js';
 import { jobsOf } from '../jobs/jobs.js';
+import { savedTestsOf } from '../jobs/saved-tests.js';
 import { hasCalls, until } from '../servers/restart.js';
 import type { Server } from '../servers/server.js';
 import { serversOf } from '../servers/servers.js';
@@ -24,7 +25,7 @@ function causeOf([first, ...others]: Set<string>): string {
 /** A server that goes down this soon after a rerun may have been brought down by it. */
 const AFTERMATH_MS = 2000;
 
-/** Answers a host's news of saves: restarts the servers, and in the leading tab reruns their flags. */
+/** Answers a host's news of saves: restarts the servers, and in the leading tab reruns their records and tests. */
 export class Watching {
   private readonly owed = new Set<Server>();
   private readonly files = new Set<string>();
@@ -35,6 +36,7 @@ export class Watching {
   private leads = false;
   private job?: Job;
   private jobEndedAt = 0;
+  private followsTests?: () => void;
 
   constructor(private readonly core: Core) {
     effect(() => {
@@ -49,6 +51,8 @@ export class Watching {
   /** A host has new servers to watch. */
   begin(): void {
     watchStatusOf(this.core).reset();
+    // Followed from now on, so that a save need not read them all again.
+    this.followsTests ??= effect(() => savedTestsOf(this.core).linked?.demand.join());
   }
 
   take(news: SaveEvent): void {
@@ -96,18 +100,16 @@ export class Watching {
     // What the user started is never cut off.
     const isFree = (): boolean => !jobs.current?.isRunning && ![...owed].some((server) => hasCalls(core, server));
     let flags: RecordSummary[];
+    let rerunning: Server[];
     do {
       await until(isFree);
       // A checkout changes the code and the flags at once.
       await syncOf(core).catchUp();
-      const regressed = await core.reader.summaries(flaggedRecordsOf(core).regressed.map(({ id }) => id));
-      flags = [...(await core.reader.flagged()), ...regressed.filter(({ review }) => review?.rating === 'good')];
+      flags = await core.reader.flagged();
+      rerunning = [];
+      for (const server of this.leads ? owed : []) if (await this.hasWork(server, flags)) rerunning.push(server);
     } while (!isFree());
-
     const servers = serversOf(core);
-    const rerunning = [...owed].filter(
-      (server) => this.leads && this.mayStart(server) && flags.some((flag) => this.mayBeOf(flag, server)),
-    );
     const unanswered = [...owed].flatMap((it) =>
       it.isRestartable ? activeCallsOf(core).timedOutIn(it.live?.session.id) : [],
     );
@@ -117,7 +119,7 @@ export class Watching {
       if (isInUse && servers.all.includes(server)) server.reconnect();
     }
     const cause = causeOf(this.files) + (unanswered.length ? warning : '');
-    // With no flags there is no report to say it.
+    // With nothing to rerun there is no report to say it.
     if (unanswered.length && !rerunning.length) watchStatusOf(core).notice = cause;
     owed.clear();
     this.files.clear();
@@ -129,15 +131,35 @@ export class Watching {
     if (job.isCancelled && owed.size) for (const server of rerunning) owed.add(server);
   });
 
-  private mayStart({ value, target }: Server): boolean {
-    return value.status !== 'disconnected' || target.hosted?.watch === 'always';
+  /** The flags come first, since they are at hand and their verdicts must not wait. */
+  private async hasWork(server: Server, flags: RecordSummary[]): Promise<boolean> {
+    const { core } = this;
+    const { value, target } = server;
+    if (value.status === 'disconnected' && !value.hasYielded && target.hosted?.watch !== 'always') return false;
+    const isOwn = ({ first }: RecordSummary): boolean => this.mayBeFor(server, first.server, [first.toolName]);
+    if (flags.some(isOwn) || (await core.store.archived()).some(isOwn)) return true;
+    const tests = savedTestsOf(core).linked;
+    await tests?.refresh();
+    for (const { id } of tests?.listing?.tests ?? []) {
+      const saved = await tests?.get(id).catch(core.report);
+      if (
+        saved &&
+        this.mayBeFor(
+          server,
+          saved.test.server,
+          callsOf(saved.test).map(({ tool }) => tool),
+        )
+      )
+        return true;
+    }
+    return false;
   }
 
   /** A server that has never started has told neither its own name nor its tools. */
-  private mayBeOf({ first }: RecordSummary, server: Server): boolean {
+  private mayBeFor(server: Server, name: string | undefined, toolNames: string[]): boolean {
     const servers = serversOf(this.core);
-    const known = servers.forCall(first);
-    return known ? known === server : !server.value.info && (!server.target.name || servers.all.length === 1);
+    const known = servers.route(name, toolNames).server;
+    return known ? known === server : !server.value.info && (!name || !server.target.name || servers.all.length === 1);
   }
 }
 

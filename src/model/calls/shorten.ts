@@ -122,3 +122,14 @@ export function shortenSelection(json: string, path: string): ShortOutput {
   const output = shorten(json, SELECTION_LIMIT, compilePath(path).singularQuery() ? path : undefined);
   return output === json ? { output } : { output, truncated: true };
 }
+
+const LOG_LENGTH = { success: 400, failure: 2000 };
+
+/** The end of a call's logs. After a success they seldom help, so less of them is kept. */
+export function briefLogs(logs: string | undefined, isError: boolean): string | undefined {
+  const length = LOG_LENGTH[isError ? 'failure' : 'success'];
+  if (!logs || logs.length <= length) return logs;
+  const tail = logs.slice(-length);
+  // From the start of a line, unless the last one is longer.
+  return `[Earlier lines were left out.]\n${tail.slice(tail.trimEnd().indexOf('\n') + 1).replace(/^[\udc00-\udfff]/, '')}`;
+}

@@ -6,6 +6,8 @@ export interface RunFacts {
   startedAt?: number;
   /** The project folder, as a `file://` URI. */
   project?: string;
+  /** Where the server's data came from. It differs once the server is made scratch. */
+  data?: string;
   /** Each id of the rated answer's setup, with the one that took its place when that setup was replayed. */
   carried?: [was: string, now: string][];
 }

@@ -71,3 +71,18 @@ export async function checkRerun(rated: Answer, rerun: Answer, checking: Checkin
     }
   }
 }
+
+/** Whether a call still gives its rated answer, as far as this answer and one more from the same process show. */
+export async function stillHolds(
+  rated: Answer,
+  answer: Answer,
+  { evidence, rules, repeat, signal }: Pick<Checking, 'evidence' | 'rules' | 'repeat' | 'signal'>,
+): Promise<boolean> {
+  const survey = await finishInSlices(Survey.of(rated, answer, rules), signal);
+  const runs: Observation[] = [];
+  for (;;) {
+    const { total, wantsRun } = await finishInSlices(weigh(survey, { ...evidence, check: { runs } }), signal);
+    if (total || !wantsRun || runs.length) return !total && !wantsRun;
+    runs.push(await observe(rated, await repeat(), signal));
+  }
+}

@@ -45,6 +45,10 @@ export const DOUBTS: Record<Doubt, [brief: string, reason: string]> = {
   unchecked: ['not confirmed', 'may be noise, or the effect of other calls.'],
   time: ['may follow the clock', 'may follow the clock, but it moved too little to tell.'],
   folder: ['may be another checkout', "holds this project's folder, and the rated call may have been made in another."],
+  moved: [
+    'other data',
+    "may come from other data: the server's fixture or its data folder has changed since the rating. Look at the answer, and rate it again.",
+  ],
   'too-many': ['not measured', 'was not measured, since the answers differ in too many places.'],
 };
 

@@ -7,7 +7,17 @@ export type Cause =
 
 /** Why a difference is not known to be real. */
 export type Doubt =
-  'flaky' | 'new-noise' | 'state' | 'setup' | 'process' | 'float' | 'unchecked' | 'time' | 'folder' | 'too-many';
+  | 'flaky'
+  | 'new-noise'
+  | 'state'
+  | 'setup'
+  | 'process'
+  | 'float'
+  | 'unchecked'
+  | 'time'
+  | 'folder'
+  | 'moved'
+  | 'too-many';
 
 /** A span of a text. The end is exclusive. */
 export type Span = [from: number, to: number];

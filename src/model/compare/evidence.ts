@@ -50,6 +50,8 @@ export interface Check {
   /** The runs went to the rerun's own process, so what a process makes up once looks steady. */
   isShared?: boolean;
   isReadOnly?: boolean;
+  /** The server's data has been moved or replaced since the rating. */
+  isOtherData?: boolean;
   /** Why no more runs were made, as a sentence. */
   obstacle?: string;
 }
@@ -146,6 +148,7 @@ export function readEvidence(fields: Fields): Evidence {
     run: run && {
       startedAt: run.optional('startedAt', anAmount),
       project: run.optional('project', aFileUri),
+      data: run.optional('data', aString),
       carried: run.optional('carried', somePairs),
     },
     input: fields.optional('input', aString),
@@ -160,6 +163,7 @@ export function readEvidence(fields: Fields): Evidence {
       hadState: check.optional('hadState', aBoolean),
       isShared: check.optional('isShared', aBoolean),
       isReadOnly: check.optional('isReadOnly', aBoolean),
+      isOtherData: check.optional('isOtherData', aBoolean),
       obstacle: check.optional('obstacle', aString),
     },
   };

@@ -137,6 +137,7 @@ class Judge {
     if (noisy?.fits) return this.ruleOnNoise(finding, noisy);
     if (value !== undefined && this.noise.explains(finding))
       return address.endsWith(' order') ? 'cause order' : 'cause measured';
+    if (this.grounds.check.isOtherData) return 'doubt moved';
     if (this.isLostAt(address, spanOf(edit))) return 'doubt state';
     if (!noisy && this.noise.isFlakyAt(address, spanOf(edit))) return 'doubt flaky';
     const guess = edit && !noisy && this.survey.known.doubtOf(edit);

@@ -20,6 +20,8 @@ export interface Destination {
   tools: (Pick<Tool, 'name'> & Partial<Tool>)[];
   /** The call goes to a process that we started, with the settings that its name stands for. */
   canBeScratch?: boolean;
+  /** Its settings name its run folder. */
+  usesRunFolder?: boolean;
 }
 
 /** Only a stdio server starts afresh. */

@@ -34,7 +34,7 @@ export type PolicyEntry = ({ key: 'readOnly' | 'allow' } & CallRule) | { key: 's
 
 export const NO_POLICY: Policy = { readOnly: [], allow: [], scratch: new Map() };
 
-const aProjectPath: Kind<string> = {
+export const aProjectPath: Kind<string> = {
   expected: 'a path inside the project, such as "fixtures/memory"',
   read(value) {
     const path = aName.read(value);

@@ -14,7 +14,9 @@ export function permissionsOf(
   policy: Policy,
   server: Destination,
 ): Omit<Repeater, 'run'> & { approve(calls: IntendedCall[]): void } {
+  const fixture = server.canBeScratch ? policy.scratch.get(server.name)?.fixture : undefined;
   return {
+    data: fixture ? `fixture ${fixture}` : server.usesRunFolder ? 'run folder' : 'own',
     mayRepeat: (step) => maySend(policy, 'automatic', intendedCallOf(server, step)),
     onlyReads: (step) => onlyReads(policy, intendedCallOf(server, step)),
     approve(calls) {

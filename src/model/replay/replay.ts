@@ -28,7 +28,7 @@ export class Replay {
   constructor(
     private readonly name: string,
     private readonly host: TestHost,
-    private readonly options: Pick<RunOptions, 'signal' | 'approve'>,
+    private readonly options: Pick<RunOptions, 'signal' | 'approve' | 'isHurried'>,
   ) {}
 
   /** The arguments of a recorded call, for this run. They keep their spelling if nothing in them is carried. */
@@ -81,7 +81,7 @@ export class Replay {
       };
       const durationMs = outcome.durationMs ?? Math.round(performance.now() - sentAt);
       const answer = { ...buildCall(start, { ...outcome, durationMs, tokens: 0, replies: step.body.replies }), run };
-      if (outcome.status !== 'cancelled' && answers.push(answer) <= teaching)
+      if (outcome.status !== 'cancelled' && !outcome.isLockedOut && answers.push(answer) <= teaching)
         await carrier.learn(step, answer, options.signal);
       return outcome;
     };

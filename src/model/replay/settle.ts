@@ -35,8 +35,9 @@ export async function settle(
   rerun: Rerun,
   settling: Settling,
 ): Promise<{ judgement: Judgement; updates: EvidenceUpdates }> {
-  const { rated, evidence, made, run, setup, replayed } = rerun;
+  const { rated, evidence, made, setup, replayed } = rerun;
   const { rules, repeater, advice, signal } = settling;
+  const run = { ...rerun.run, data: repeater.data };
   const before = stepOf(rated, evidence);
   // Its questions are answered as they were a moment ago.
   const replies = made.body.replies ?? before.body.replies;
@@ -49,7 +50,8 @@ export async function settle(
     const obstacle =
       refused &&
       [`${refused.call.toolName} may write, so it was not sent again to find out.`, advice].filter(Boolean).join(' ');
-    return { ...(await settling.facts()), isReadOnly: repeater.onlyReads(call), obstacle };
+    const isOtherData = (evidence?.run?.data ?? run.data) !== run.data || undefined;
+    return { ...(await settling.facts()), isReadOnly: repeater.onlyReads(call), isOtherData, obstacle };
   };
   const repeat = async (): Promise<RecordedStep> => lastOf(await repeater.run([...setup, call]));
   const checking = { against: rated.call.id, evidence, rules, facts, repeat, signal };

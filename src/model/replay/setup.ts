@@ -18,6 +18,8 @@ export interface Repeater {
   run(steps: RecordedStep[]): Promise<(RecordedStep & { isShared?: boolean })[]>;
   mayRepeat(step: RecordedStep): boolean;
   onlyReads(step: RecordedStep): boolean;
+  /** See `RunFacts.data`. */
+  data?: string;
 }
 
 /** As much of a call as a replay needs. */
@@ -34,6 +36,10 @@ export function setupStepOf({ call, body }: RecordedStep, room = LONGEST_RESULT)
 /** The calls to make before a rated one, if it may need any. */
 export const setupOf = ({ setup = [], mayNeedSetup, run }: Partial<Evidence> = {}): RecordedStep[] =>
   mayNeedSetup ? setup.map((step) => ({ ...step, run })) : [];
+
+/** The user chose its setup, or it is a rerun that followed one, or a fresh process gave another answer without it. */
+export const isKnownToNeedSetup = ({ isTrimmed, check, controls }: Partial<Evidence> = {}): boolean =>
+  Boolean(isTrimmed || check || controls?.[0]?.lacksSetup);
 
 export const lastOf = <T>(answers: T[]): T => answers.at(-1) as T;
 

@@ -64,6 +64,8 @@ export function planTest(
 ): Promise<Frame> {
   let calls = 0;
   const visit = async (test: Test, chain: string[], prefix: string, parent?: Frame): Promise<Frame> => {
+    if (test.fixture && test.fixture !== root.test.fixture)
+      throw new Error(`${chain.at(-1)} needs the fixture "${test.fixture}". Give it to the test that runs it too.`);
     const named = test.server === root.test.server ? server : test.server;
     const frame: Frame = {
       nestedId: parent && chain.at(-1),

@@ -21,6 +21,12 @@ import { inputSecrets } from './secrets/test-secrets.js';
 import type { Mismatch, StepResult } from './types.js';
 import { fillInput } from './variables.js';
 
+export interface CallLimits {
+  signal: AbortSignal;
+  timeoutMs: number;
+  isHurried?: boolean;
+}
+
 /** A connected server. */
 export interface TestServer extends Destination {
   tools: Tool[];
@@ -31,7 +37,7 @@ export interface TestServer extends Destination {
   /** The run folder of its process. */
   runDir?: string;
   /** Resolves however the call ends, and promptly once `signal` aborts. */
-  callTool(tool: Tool, input: JsonObject, options: { signal: AbortSignal; timeoutMs: number }): Promise<Outcome>;
+  callTool(tool: Tool, input: JsonObject, options: CallLimits): Promise<Outcome>;
 }
 
 export interface ReadyCall extends PlannedCall {
@@ -64,7 +70,9 @@ export interface StepContext {
   signal?: AbortSignal;
   /** Skips the step if a value that it refers to never came. */
   isOptional?: boolean;
+  isHurried?: boolean;
   onUpdate?(update: LikeUpdate): void;
+  onSample?(call: PlannedCall, sample: Sample): void;
 }
 
 const URL_REQUIRED = -32042;
@@ -82,7 +90,7 @@ export function isWellFormed({ failure, error }: Pick<Outcome, 'failure' | 'erro
 async function callWithin(
   call: ReadyCall,
   input: JsonObject,
-  { limit, questions, signal: outer }: StepContext,
+  { limit, questions, isHurried, signal: outer }: StepContext,
   result: StepResult,
 ): Promise<Outcome> {
   if (limit.ms <= 0) throw new Error(limit.message);
@@ -98,12 +106,13 @@ async function callWithin(
   }));
   try {
     const signal = AbortSignal.any([timeout.signal, asked.signal, ...(outer ? [outer] : [])]);
-    const outcome = await call.server.callTool(call.tool, input, { signal, timeoutMs: limit.ms });
+    const outcome = await call.server.callTool(call.tool, input, { signal, timeoutMs: limit.ms, isHurried });
     result.logs = outcome.logs;
     result.warning = outcome.warning;
     if (asked.unanswered && outcome.error?.code !== URL_REQUIRED) throw new Error(asked.unanswered);
     if (timeout.signal.aborted || outcome.failure === 'timeout') throw new Error(limit.message);
     if (outcome.status === 'cancelled') throw new Error('The call was cancelled.');
+    if (outcome.isLockedOut) throw new Error(outcome.warning);
     if (outcome.failure === 'connection-lost' || outcome.refusedWith)
       throw new Error(outcome.error?.message ?? 'The connection was lost.');
     if (asked.wantedRoots && outcome.status === 'failed' && !call.step.expect?.isError) {
@@ -185,11 +194,13 @@ async function judgeStep(call: ReadyCall, context: StepContext): Promise<StepRes
     const failures = isWellFormed(outcome)
       ? await findMismatches(expect, answer, context.stoppable, frame.ids)
       : [{ check: 'valid', message: excerpt(outcome.error?.message ?? 'The reply is malformed.') }];
+    const secrets = new SecretSet(frame.secrets);
+    const sampled = (): Sample => ({ input, output: secrets.hide(output), clock, project: context.projectUri });
+    context.onSample?.(call, sampled());
     const isUpdated =
       context.onUpdate && failures.length > 0 && failures.every(({ check }) => check === 'like' || check === 'text');
     if (isUpdated) {
-      const secrets = new SecretSet(frame.secrets);
-      const sample = { input, output: secrets.hide(output), clock, project: context.projectUri };
+      const sample = sampled();
       const rewrite = rewriterOf(
         written,
         sample,

@@ -4,7 +4,15 @@ import type { IntendedCall } from '../policy/permission.js';
 import type { Stoppable } from '../stoppable.js';
 import { callsIn, foreseenInput, type Frame, type PlannedCall, planTest, withVariables } from './plan.js';
 import { type Answerer, RunQuestions } from './questions.js';
-import { type LikeUpdate, type ReadyCall, runStep, skippedStep, type TestServer, type TimeLimit } from './run-step.js';
+import {
+  type LikeUpdate,
+  type ReadyCall,
+  runStep,
+  skippedStep,
+  type StepContext,
+  type TestServer,
+  type TimeLimit,
+} from './run-step.js';
 import type { RunStatus, StepResult, Test, TestRun } from './types.js';
 import { NO_VERSION, versionOf } from './versions.js';
 
@@ -30,10 +38,12 @@ export interface TestHost {
   variables?: () => Promise<Record<string, string>>;
 }
 
-export interface RunOptions {
+export interface RunOptions extends Pick<StepContext, 'onSample'> {
   /** Runs the test on this server in place of its own. */
   server?: string;
   signal?: AbortSignal;
+  /** A call that succeeds does not wait for the last of its logs. */
+  isHurried?: boolean;
   /** Sees every call that the run would make, nested tests included, before any is made. Throws to refuse. */
   approve?(calls: IntendedCall[]): void | Promise<void>;
   onStep?(result: StepResult, done: number, total: number): void;
@@ -155,7 +165,9 @@ class Execution {
         signal,
         stoppable: host.stoppable,
         projectUri: host.projectUri,
+        isHurried: options.isHurried,
         onUpdate: options.onUpdate,
+        onSample: options.onSample,
       };
       result = await runStep({ ...call, server }, { ...context, isOptional: this.hasFailure });
     } catch (error) {

@@ -14,6 +14,7 @@ import {
 import { parseJsonFile, refuseRepeatedKeys } from '../../util/json/syntax.js';
 import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { compilePath } from '../../util/json/locate.js';
+import { aProjectPath } from '../policy/policy.js';
 import { idNamesIn, needsVersion2, TEXT } from './like/placeholders.js';
 import { checkReferences, ENV, FOLDER_NAMES, hasReference, replaceReferences } from './references.js';
 import { checkSchema } from './schema-faults.js';
@@ -27,7 +28,18 @@ const MAX_DEPTH = 100;
 const MAX_FILE_LENGTH = 5_000_000;
 const MAX_MS = 86_400_000;
 
-const TEST_KEYS = ['$schema', 'version', 'name', 'server', 'record', 'roots', 'timeoutMs', 'steps', 'cleanup'];
+const TEST_KEYS = [
+  '$schema',
+  'version',
+  'name',
+  'server',
+  'record',
+  'roots',
+  'fixture',
+  'timeoutMs',
+  'steps',
+  'cleanup',
+];
 const CALL_KEYS = ['tool', 'input', 'as', 'answers', 'expect'];
 const EXPECT_KEYS = ['like', 'at', 'schema', 'isError', 'equals', 'contains', 'matches', 'structured', 'maxMs'];
 const VERSION_2_KEYS = ['text', 'unordered', 'tolerance'];
@@ -183,6 +195,8 @@ export function readTest(value: unknown, path = ''): Test {
     throw new TypeError(`${fields.pathOf('steps')} must hold 1 to ${MAX_STEPS} steps, but it holds ${steps.length}`);
   }
   const version = fields.raw.version === 2 ? 2 : undefined;
+  const fixture = fields.optional('fixture', aProjectPath);
+  if (fixture && !version) throw new TypeError(`${fields.pathOf('fixture')} needs "version": 2 in the test`);
   const names = new Names(version);
   const readSteps = (list: unknown[], key: string): Step[] =>
     list.map((step, index) => readStep(step, `${fields.pathOf(key)}[${index}]`, names));
@@ -191,6 +205,7 @@ export function readTest(value: unknown, path = ''): Test {
     ...(server && { server }),
     ...(record && { record }),
     ...(roots && { roots: roots.map((root, index) => expect(root, aName, `${fields.pathOf('roots')}[${index}]`)) }),
+    ...(fixture && { fixture }),
     ...(timeoutMs && { timeoutMs }),
     steps: readSteps(steps, 'steps'),
     ...(cleanup && { cleanup: readSteps(cleanup, 'cleanup') }),
@@ -229,6 +244,6 @@ export function usesVersion2({ steps, cleanup = [] }: Test): boolean {
 
 /** It has the lowest version that can hold the test, so that older releases read it too. */
 export function serializeTest({ name, test }: Omit<SavedTest, 'id'>): string {
-  const version = test.version === 2 && (variablesOf(test).length || usesVersion2(test)) ? 2 : 1;
+  const version = test.version === 2 && (test.fixture || variablesOf(test).length || usesVersion2(test)) ? 2 : 1;
   return checkLength(`${stringifyJson(Object.assign({ version, name }, test, { version }), 2)}\n`);
 }

@@ -50,6 +50,8 @@ export interface Test {
   record?: string;
   /** Paths, which may be relative to the project, or `file://` URIs. */
   roots?: string[];
+  /** In place of the policy's. */
+  fixture?: string;
   /** For the whole test, with the tests that it runs. */
   timeoutMs?: number;
   steps: Step[];

@@ -21,10 +21,13 @@ function sortKeys(value: unknown): unknown {
 }
 
 /** Changes with what a test does, not with its name, layout, key order or comments. Stored runs depend on this rule. */
-export const versionOf = ({ version, server, timeoutMs, roots, steps, cleanup }: Test): string =>
-  fingerprint(stringifyJson(sortKeys({ version, server, timeoutMs, roots, steps, cleanup })));
+export const versionOf = ({ version, server, timeoutMs, roots, fixture, steps, cleanup }: Test): string =>
+  fingerprint(stringifyJson(sortKeys({ version, server, timeoutMs, roots, fixture, steps, cleanup })));
 
 /** Whether a test that took part in the run has changed, broken or gone since. */
-export function isStale({ testVersions }: TestRun, currentVersions: ReadonlyMap<string, string>): boolean {
+export function isStale(
+  { testVersions }: Pick<TestRun, 'testVersions'>,
+  currentVersions: ReadonlyMap<string, string>,
+): boolean {
   return Object.entries(testVersions).some(([id, version]) => (currentVersions.get(id) ?? NO_VERSION) !== version);
 }

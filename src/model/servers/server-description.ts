@@ -5,6 +5,8 @@ export interface ServerDescription {
   kind: 'stdio' | 'http';
   /** The command or address, for display. */
   label: string;
+  /** Its settings name its run folder. */
+  usesRunFolder?: boolean;
   /** Found in a config that the user did not name: it starts only when it is used. */
   onDemand?: boolean;
   /** The command line names this one server, so it runs every record and test, whatever server those name. */

@@ -1,13 +1,15 @@
 import type { JsonObject } from '../../util/json/json.js';
 import type { NodeFiles } from '../node-files.js';
-import type { TestProject } from '../saved-tests/run-afresh.js';
+import type { TestProject } from '../saved-tests/test-project.js';
 import type { AgentLog } from './agent-log.js';
 import type { Guard } from './guard.js';
+import type { LiveServers } from './live-servers.js';
 
 /** What the agent's tools work on. It is fixed at launch, so that an agent cannot add a server by editing a config. */
 export interface AgentProject extends TestProject {
   files: NodeFiles;
   log: AgentLog;
+  live: LiveServers;
   /** Absent when the user allows destructive tools. */
   guard?: Guard;
 }

@@ -1,12 +1,14 @@
 import { messageOf } from '../../util/errors.js';
 import { oneLine } from '../../util/format.js';
-import { aName, aString, type Fields, jsonText } from '../../util/json/fields.js';
+import { aBoolean, aName, aString, type Fields, jsonText } from '../../util/json/fields.js';
 import { compilePath } from '../../util/json/locate.js';
 import { parseArguments } from '../../util/json/syntax.js';
 import { buildCall } from '../../model/calls/call.js';
+import { readBlock } from '../../model/calls/content.js';
 import { dataOf } from '../../model/calls/data.js';
 import { selectText } from '../../model/calls/select.js';
-import { shortenOutput, shortenSelection } from '../../model/calls/shorten.js';
+import { briefLogs, shortenOutput, shortenSelection } from '../../model/calls/shorten.js';
+import { isOther } from '../../model/compare/difference.js';
 import { diffText } from '../../model/compare/diff-text.js';
 import { PRODUCT } from '../../model/product.js';
 import { outputOfCall } from '../../model/records/record.js';
@@ -14,7 +16,7 @@ import { SetupError } from '../../model/replay/replay.js';
 import type { CallWithBody } from '../../model/types.js';
 import { recordsTool } from '../../project/records-file/query.js';
 import { locateInVm } from '../run-in-vm.js';
-import { FreshServers } from '../servers/fresh-servers.js';
+import type { FreshServers } from '../servers/fresh-servers.js';
 import { type AgentProject, serverParameter } from './agent-project.js';
 import type { AgentTool, Caller } from './agent-server.js';
 import { CALLS, defineTool, RECORD_ID, UNTRUSTED } from './define-tool.js';
@@ -22,30 +24,57 @@ import { REFUSAL_HINT } from './guard.js';
 import { rerunRecord } from './rerun-record.js';
 
 const OUTPUT_LIMIT = 4000;
+const MAX_IMAGES = 4;
+/** In base64. Model providers refuse more. */
+const LONGEST_IMAGE = 5_000_000;
 const SELECT = recordsTool.inputSchema.properties.select;
 
 interface Request {
   server?: string;
   toolName: string;
   input: string;
+  restart?: boolean;
 }
 
-/** Makes one call on a new connection, and logs it for the panel. Throws only when there is no answer to report. */
-async function callAfresh(
-  { servers, guard, log }: AgentProject,
-  { server: name, toolName, input }: Request,
+/** Makes one call on the server's live process, and logs it for the panel. Throws only when there is no answer to report. */
+async function callLive(
+  { live, guard, log }: AgentProject,
+  { server: name, toolName, input, restart }: Request,
   { signal, client }: Caller,
 ): Promise<CallWithBody & { note?: string }> {
   const args = parseArguments(input);
-  return FreshServers.use(servers, { signal }, async (fresh) => {
-    const { server, tool, note } = await fresh.withTool(toolName, { name });
-    await guard?.([{ server, tool: toolName, input: args }]);
-    const logged = log.begin({ server: server.name, tool, input, client });
-    const end = logged.timed(await server.callTool(tool, args, { signal }));
-    await logged.end(end);
-    signal.throwIfAborted();
-    return { ...buildCall({ ...logged.start, server: server.name }, { ...end, tokens: 0 }), note };
-  });
+  const askedAt = Date.now();
+  const find = (): ReturnType<FreshServers['withTool']> =>
+    live.look(signal, (servers) => servers.withTool(toolName, { name }));
+  let found = await find();
+  await guard?.([{ server: found.server, tool: toolName, input: args }]);
+  if (restart && found.server.openedAt < askedAt) {
+    await live.stop(found.server.config, 'The server was restarted, as you asked.');
+    found = await find();
+  }
+  const { server, tool } = found;
+  const logged = log.begin({ server: server.name, tool, input, client });
+  const isHurried = server.openedAt < askedAt;
+  const { value, note } = await live.during(server, server.callTool(tool, args, { signal, isHurried }));
+  const end = logged.timed(value);
+  await logged.end(end);
+  signal.throwIfAborted();
+  const made = buildCall({ ...logged.start, server: server.name }, { ...end, tokens: 0 });
+  return { ...made, note: [found.note, note].filter(Boolean).join(' ') || undefined };
+}
+
+/** The images of an answer that a model can look at. The text describes them all. */
+function imagesOf(made: CallWithBody): Caller['images'] {
+  if (!made.body.result?.includes('image')) return [];
+  const images = outputOfCall(made)
+    .output.map(readBlock)
+    .flatMap((block) => {
+      if (block.kind !== 'binary' || !/^image\/(png|jpeg|gif|webp)$/.test(block.mimeType)) return [];
+      const { data, mimeType } = block;
+      const isSound = data.length <= LONGEST_IMAGE && data.length % 4 === 0 && /^[A-Za-z\d+/]+={0,2}$/.test(data);
+      return isSound ? { type: 'image' as const, data, mimeType } : [];
+    });
+  return images.slice(0, MAX_IMAGES);
 }
 
 /** Checked before the call, so that a typo costs none. */
@@ -81,7 +110,7 @@ function remarks(made: CallWithBody & { note?: string }): object {
     failure: call.failure,
     error: isOutput ? undefined : error?.message,
     warning: body.warning,
-    logs: body.logs,
+    logs: briefLogs(body.logs, call.status === 'failed'),
     note,
   };
 }
@@ -95,14 +124,15 @@ export function callTools(project: AgentProject): AgentTool[] {
         name: 'call_tool',
         title: 'Call a tool',
         description:
-          'Really calls one tool of the server under test. A stdio server starts afresh for each call, so it runs your ' +
-          'latest edit and keeps nothing in memory: for calls that depend on each other, use run_test. A big "output" ' +
+          'Really calls one tool of the server under test. Calls go to one process, which keeps its state until you edit ' +
+          'its code or pass "restart"; "note" then says so. Images follow the text. A big "output" ' +
           `is shortened, and says which "select" gets the rest. "logs" is what the server printed.${refusal} ${UNTRUSTED}`,
         properties: {
           server: serverParameter(project, 'Needed only when several servers have the tool.'),
           tool: { type: 'string', description: 'Its name, from list_tools.' },
           input: { type: 'object', description: 'Its arguments.' },
           select: SELECT,
+          restart: { type: 'boolean', description: 'Start the server afresh first.' },
         },
         required: ['tool'],
         annotations: CALLS,
@@ -113,8 +143,10 @@ export function callTools(project: AgentProject): AgentTool[] {
           server: input.optional('server', aString),
           toolName: input.required('tool', aName),
           input: input.optional('input', jsonText)?.trim() || '{}',
+          restart: input.optional('restart', aBoolean),
         };
-        const made = await callAfresh(project, request, caller);
+        const made = await callLive(project, request, caller);
+        if (!path) caller.images.push(...imagesOf(made));
         return { status: made.call.status, ...outputFields(made, path), ...remarks(made) };
       },
     ),
@@ -135,6 +167,7 @@ export function callTools(project: AgentProject): AgentTool[] {
         const path = selectArgument(input);
         try {
           const { made, comparison, notes } = await rerunRecord(project, input.required('id', aName), caller);
+          if (isOther(comparison) && !path) caller.images.push(...imagesOf(made));
           return {
             status: made.call.status,
             change: comparison.change,

@@ -1,11 +1,8 @@
-import { aBoolean, aCount, aString } from '../../util/json/fields.js';
-import { aTestName } from '../../model/saved-tests/test-format.js';
+import { aCount, aString } from '../../util/json/fields.js';
 import type { BrokenFile } from '../../project/json-files.js';
 import type { AgentProject } from './agent-project.js';
 import type { AgentTool } from './agent-server.js';
-import { checkTest } from './check-test.js';
-import { defineTool, READS, testArgument, UNTRUSTED } from './define-tool.js';
-import { TEST_PARAMETER } from './test-parameter.js';
+import { defineTool, READS, UNTRUSTED } from './define-tool.js';
 
 const TEST_ID = { type: 'string', description: 'The id of a test, from save_test or list_tests.' };
 const STALE = '"stale": true means that the test, or one that it runs, has changed since that run.';
@@ -15,39 +12,8 @@ function brokenIfAny({ broken, ...listing }: { broken: BrokenFile[] }): object {
 }
 
 /** The tools that manage saved tests and read their runs. None of them calls a server's tool. */
-export function libraryTools(project: AgentProject): AgentTool[] {
-  const { library } = project;
+export function libraryTools({ library }: AgentProject): AgentTool[] {
   return [
-    defineTool(
-      {
-        name: 'save_test',
-        title: 'Save a test',
-        description:
-          'Saves a test of an MCP server in the project, for run_test and for CI. For a flagged record from ' +
-          'inspector_records, save a test that expects the right answer, see it fail, fix the server, and run it ' +
-          'again. Returns the id. It replaces a test of the same name only with "overwrite".' +
-          (project.guard ? ' A test that run_test would refuse is not saved.' : ''),
-        properties: {
-          name: { type: 'string', minLength: 1, description: 'What the test proves. The id is made from it.' },
-          test: TEST_PARAMETER,
-          overwrite: {
-            type: 'boolean',
-            default: false,
-            description: 'Replace the test of this name, if there is one.',
-          },
-        },
-        required: ['name', 'test'],
-        annotations: { ...READS, readOnlyHint: false, destructiveHint: true },
-      },
-      async (input, { signal }) => {
-        const overwrite = input.optional('overwrite', aBoolean);
-        const wanted = input.required('name', aTestName);
-        const { test, tools, notes: checkNotes } = await checkTest(testArgument(input), project, signal);
-        const { id, name, ...saved } = await library.save(wanted, test, { overwrite, tools });
-        const notes = [...saved.notes, ...checkNotes];
-        return { id, name, ...(notes.length > 0 && { notes }) };
-      },
-    ),
     defineTool(
       {
         name: 'list_tests',

@@ -2,7 +2,7 @@ import { oneLine, plural } from '../../util/format.js';
 import { aString } from '../../util/json/fields.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { summarize } from '../../model/definitions/summary.js';
-import { FreshServers } from '../servers/fresh-servers.js';
+
 import { type AgentProject, serverParameter } from './agent-project.js';
 import type { AgentTool } from './agent-server.js';
 import { defineTool, READS, UNTRUSTED } from './define-tool.js';
@@ -38,7 +38,7 @@ export function listToolsTool(project: AgentProject): AgentTool {
     (input, { signal }) => {
       const [name, toolName] = [input.optional('server', aString), input.optional('tool', aString)];
       const hasSeveral = !name && project.servers.length > 1;
-      return FreshServers.use(project.servers, { signal }, async (fresh) => {
+      return project.live.look(signal, async (fresh) => {
         if (toolName) {
           const { server, tool, note } = await fresh.withTool(toolName, { name, onlyLooks: true });
           return { tools: [hasSeveral ? { ...tool, server: server.name } : tool], note };

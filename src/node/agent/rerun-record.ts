@@ -12,13 +12,13 @@ import { evidencePathOf, readEvidenceFile, withUpdates, writeEvidenceFile } from
 import { messageOf } from '../../util/errors.js';
 import { parseArguments } from '../../util/json/syntax.js';
 import { projectPolicy } from '../policy/project-policy.js';
-import { testHostOf } from '../saved-tests/run-afresh.js';
+import { testHostOf } from '../saved-tests/test-project.js';
 import { type FreshServer, FreshServers } from '../servers/fresh-servers.js';
 import { isLoopback } from '../http/loopback.js';
 import { Sources } from '../watch/sources.js';
 import type { AgentProject } from './agent-project.js';
 import type { Caller } from './agent-server.js';
-import { keepRerun, readRecord } from './records-tools.js';
+import { keepRerun, readRecord } from './read-record.js';
 import { RerunQuestions } from './rerun-questions.js';
 
 const ADVICE = 'If it only reads, or its server touches no real data, the user can say so on the flag in one click.';
@@ -41,6 +41,16 @@ async function runsCodeOf({ config }: FreshServer, root: string, ratedAt: number
   if ('url' in config && !isLoopback(new URL(config.url))) return false;
   const age = await new Sources(root, config, [config.watch ?? []].flat()).codeAge().catch(() => 0);
   return Date.now() - age < ratedAt;
+}
+
+/** Makes recorded calls again, each time on a fresh process of this server. */
+export function repeaterOf(project: AgentProject, server: FreshServer, signal: AbortSignal): Repeater {
+  const { approve, ...permissions } = permissionsOf(projectPolicy(project.files.root), server);
+  const run: Repeater['run'] = (steps) =>
+    FreshServers.use([server.config], { signal }, (fresh) =>
+      new Replay('', testHostOf(fresh, project), { signal, approve }).run(steps),
+    );
+  return { ...permissions, run };
 }
 
 /** One `rerun_record`: the setup and the call on a fresh process, and then the runs that settle the verdict. */
@@ -77,7 +87,8 @@ class AgentRerun {
       const outcome = await server.callTool(tool, parseArguments(input), {
         signal: AbortSignal.any([signal, questions.signal]),
       });
-      const { obstacle, replies } = questions;
+      const { replies } = questions;
+      const obstacle = questions.obstacle ?? (outcome.isLockedOut && outcome.warning);
       // A rerun that could not be answered counts as cancelled, so that it replaces nothing on the flag.
       const end: CallEnd = logged.timed(
         obstacle ? { status: 'cancelled', logs: outcome.logs, warning: obstacle } : { ...outcome, replies },
@@ -94,17 +105,15 @@ class AgentRerun {
     const { project, record, rated, evidence } = this;
     const { signal } = this.caller;
     const { root } = project.files;
-    const { approve, ...permissions } = permissionsOf(projectPolicy(root), sent.server);
-    const run: Repeater['run'] = (steps) =>
-      FreshServers.use([sent.server.config], { signal }, (fresh) =>
-        new Replay('', testHostOf(fresh, project), { signal, approve }).run(steps),
-      );
     const facts = async (): Promise<{ isRatedCode: boolean; hadState: boolean }> => ({
       isRatedCode: await runsCodeOf(sent.server, root, evidence?.run?.startedAt ?? rated.call.startedAt),
       hadState: sent.setup.length > 0,
     });
     const advice = record.rating === 'bad' ? ADVICE : undefined;
-    return settle({ ...sent, rated, evidence }, { rules, repeater: { ...permissions, run }, facts, advice, signal });
+    return settle(
+      { ...sent, rated, evidence },
+      { rules, repeater: repeaterOf(project, sent.server, signal), facts, advice, signal },
+    );
   }
 }
 

@@ -1,7 +1,8 @@
 import { messageOf } from '../../util/errors.js';
 import { aBoolean, aName, aString, type Fields } from '../../util/json/fields.js';
 import type { TestRun } from '../../model/saved-tests/types.js';
-import { runAfresh } from '../saved-tests/run-afresh.js';
+import { runAfresh } from '../../model/saved-tests/session.js';
+import { connectTo } from '../saved-tests/test-project.js';
 import { type AgentProject, serverParameter } from './agent-project.js';
 import type { AgentTool } from './agent-server.js';
 import { briefRun } from './brief-run.js';
@@ -12,11 +13,12 @@ import { TEST_PARAMETER } from './test-parameter.js';
 async function run(project: AgentProject, input: Fields, signal: AbortSignal): Promise<TestRun> {
   const testId = input.optional('testId', aString);
   const options = { server: input.optional('server', aName), signal, approve: project.guard };
+  const connect = connectTo(project, { signal }, options.server);
   if (!testId) {
     if (input.raw.test === undefined) throw new TypeError('Either testId or test must be given');
-    return runAfresh({ test: testArgument(input) }, project, options);
+    return runAfresh({ test: testArgument(input) }, connect, options);
   }
-  const ran = await runAfresh(await project.library.get(testId), project, options);
+  const ran = await runAfresh(await project.library.get(testId), connect, options);
   // The tools have been called by now, so the outcome must not be lost with the file.
   return project.library
     .addRun(testId, ran)

@@ -16,6 +16,7 @@ export const TEST_PARAMETER = {
     server: { type: 'string', description: 'The name of the server. Leave it out when there is only one.' },
     record: { type: 'string', description: 'The id of the flagged record that this test is about.' },
     roots: { type: 'array', items: { type: 'string' }, description: 'The roots to offer, such as ["."].' },
+    fixture: { type: 'string', description: "A project folder to start from, in place of the policy's." },
     cleanup: { type: 'array', items: { type: 'object' }, description: 'Steps that run however the others ended.' },
     timeoutMs: { type: 'number', description: 'The time limit of the whole test. Without it, each call gets 60 s.' },
     steps: {

@@ -75,7 +75,7 @@ export async function launchBridge(options: LaunchOptions): Promise<void> {
     const url = `http://127.0.0.1:${await listen(bridge.http, options)}/#token=${token}`;
     const stopped = once(stopSignal(), 'abort');
     console.log(url);
-    if (watch.all) console.error('A save restarts the server, and the open panel reruns what is flagged.');
+    if (watch.all) console.error('A save restarts the server, and the open panel reruns its records and tests.');
     console.error(`Syncing records into ${files.root}. Press Ctrl+C to stop.`);
     if (openInBrowser) await showPage(() => redirectFile(url));
     await stopped;

@@ -10,28 +10,32 @@ import { projectSecrets } from '../secrets/project-secrets.js';
 import { keepDigits } from '../agent/keep-digits.js';
 import { libraryTools } from '../agent/library-tools.js';
 import { listToolsTool } from '../agent/list-tools-tool.js';
+import { LiveServers } from '../agent/live-servers.js';
+import { saveTestTool } from '../agent/save-test-tool.js';
 import { recordsTools } from '../agent/records-tools.js';
 import { runTestTool } from '../agent/run-test-tool.js';
 import { nodeLibrary } from '../saved-tests/node-library.js';
 import { stopSignal } from '../system.js';
-import { SERVER_OPTIONS, serversFor } from '../servers/server-options.js';
+import { asKept, SERVER_OPTIONS, serversFor } from '../servers/server-options.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION } from '../usage.js';
 
 export async function run(args: string[]): Promise<number> {
   const line = parseCommandLine(args, { ...ROOT_OPTION, ...SERVER_OPTIONS, 'allow-destructive': { type: 'boolean' } });
   const files = projectFiles(line.values.root);
-  const servers = await serversFor(line, files.root);
+  const servers = asKept(await serversFor(line, files.root), line, files.root);
   const project: AgentProject = {
     files,
     library: nodeLibrary(files, servers),
     servers,
     log: new AgentLog(files),
+    live: new LiveServers(servers, files.root),
     guard: line.values['allow-destructive'] ? undefined : guardOf(files.root, projectSecrets(files.root, servers)),
   };
   const tools = [
     ...recordsTools(project),
     listToolsTool(project),
     ...callTools(project),
+    saveTestTool(project),
     ...libraryTools(project),
     runTestTool(project),
   ];
@@ -45,7 +49,7 @@ export async function run(args: string[]): Promise<number> {
   } finally {
     // This aborts the runs in flight, and each of them stops its servers.
     await served.close();
-    await project.log.close();
+    await Promise.all([project.live.close(), project.log.close()]);
     process.stdin.destroy();
   }
   return 0;

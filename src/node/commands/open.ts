@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { launchBridge, portFor } from '../bridge/launch.js';
 import { panelSite } from '../bridge/panel-site.js';
-import { SERVER_OPTIONS, serversFor } from '../servers/server-options.js';
+import { asKept, SERVER_OPTIONS, serversFor } from '../servers/server-options.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError, wholeNumber } from '../usage.js';
 import type { WatchOptions } from '../watch/watched-servers.js';
 
@@ -27,7 +27,7 @@ export async function run(args: string[]): Promise<number> {
   const port = wholeNumber('--port', line.values.port, 65_535);
   const files = projectFiles(line.values.root);
   const watch = watchOptions(line.values.watch, line.values['watch-path']);
-  const servers = await serversFor(line, files.root);
+  const servers = asKept(await serversFor(line, files.root), line, files.root);
   if (!servers.length) {
     console.error('No server was named or found, so the sample is used. Try your own with: open -- node server.js');
     servers.push({ command: process.execPath, args: [built('sample-server.js')] });

@@ -2,7 +2,7 @@ import { type FSWatcher, watch } from 'chokidar';
 import type { Stats } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { RECORDS_PATH } from '../../model/product.js';
-import { DATA_FOLDER, isInspectorFile, TRAFFIC_FOLDER } from '../../project/paths.js';
+import { DATA_FOLDER, isInspectorFile, RESULTS_FOLDER, RUNNING_FOLDER, TRAFFIC_FOLDER } from '../../project/paths.js';
 import type { FileNews, ProjectFiles } from '../../project/project-files.js';
 import { HEARTBEAT_MS } from '../../project/traffic/format.js';
 import { coalesce } from '../../util/coalesce.js';
@@ -14,7 +14,9 @@ const RESTART_MS = 200;
 const RETRY_MS = 2000;
 
 const isOurFolder = (path: string): boolean =>
-  path === '' || path === dirname(RECORDS_PATH) || `${path}/`.startsWith(`${DATA_FOLDER}/`);
+  path === '' ||
+  path === dirname(RECORDS_PATH) ||
+  (`${path}/`.startsWith(`${DATA_FOLDER}/`) && !`${path}/`.startsWith(`${RUNNING_FOLDER}/`));
 
 /**
  * Watches the inspector's files in a project. Only folders are watched, since they report on their files, and a
@@ -70,6 +72,9 @@ export class ProjectWatcher {
         const file = join(watchedPath, name);
         const path = this.pathOf(file);
         if (isInspectorFile(path)) return this.queueChange(path);
+        // A test's first run. Its folder is watched in a moment, and a restart would make every page read all tests.
+        if (dirname(path) === RESULTS_FOLDER && !folders.has(file) && !name.endsWith('.tmp'))
+          return void setTimeout(() => this.queueChange(path), RESTART_MS).unref();
         // A folder that is moved or deleted reports that under its own name.
         const isFolder = folders.has(file) || name === basename(watchedPath);
         const mayBeFolder = isOurFolder(path) && !name.endsWith('.tmp');

@@ -1,7 +1,8 @@
 import type { HostApi, HostMessage, PageMessage, SaveEvent } from '../../host/protocol.js';
+import { aProjectPath } from '../../model/policy/policy.js';
 import type { SecretsHost } from '../../model/secrets/find-secrets.js';
 import { messageOf } from '../../util/errors.js';
-import { anArray, aString, expect } from '../../util/json/fields.js';
+import { aBoolean, anArray, aString, expect, Fields } from '../../util/json/fields.js';
 import { ProjectWatcher } from '../files/project-watcher.js';
 import type { NodeFiles } from '../node-files.js';
 import { projectSecrets } from '../secrets/project-secrets.js';
@@ -59,9 +60,10 @@ export class ProjectHost {
       receive: (message) => {
         if (!pages.has(post)) return;
         if (message.type === 'frame') channels.send(message.id, message.frame);
-        else if (message.type === 'open')
-          channels.open(message.id, (onFrame) => this.find(message.server).open(onFrame));
-        else if (message.type === 'focus') void (pages.delete(post) && pages.add(post));
+        else if (message.type === 'open') {
+          const fixture = message.fixture === undefined ? undefined : expect(message.fixture, aProjectPath, 'fixture');
+          channels.open(message.id, (onFrame) => this.find(message.server).open(onFrame, fixture));
+        } else if (message.type === 'focus') void (pages.delete(post) && pages.add(post));
         else if (message.type === 'request') {
           call(api, message.method, message.args).then(
             (value) => post({ type: 'reply', id: message.id, value }),
@@ -101,6 +103,12 @@ export class ProjectHost {
       findSecrets: (texts) => secrets().find(expect(texts, anArray, 'texts').map((it) => expect(it, aString, 'texts'))),
       testVariables: () => secrets().variables(),
       sourceAge: (server) => this.find(server).sourceAge(),
+      takeTurn: async (server, contention) => {
+        const fields = new Fields(contention, 'contention');
+        const [message, runDir] = [fields.required('message', aString), fields.optional('runDir', aString)];
+        const mayEvict = fields.required('mayEvict', aBoolean);
+        return (await this.find(server).takeTurn?.({ message, runDir, mayEvict })) ?? 'unrelated';
+      },
       closeChannel: (id) => channels.close(String(id)),
     };
   }

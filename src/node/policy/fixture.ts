@@ -5,7 +5,19 @@ import { POLICY_PATH } from '../../model/product.js';
 import type { StdioConfig } from '../servers/server-config.js';
 import { policyText } from './project-policy.js';
 
-function fixtureOf({ name, takenNames = [] }: StdioConfig, root: string): string | undefined {
+/** To make a server scratch, one edits its entry and the policy. The old entry would then get writes on real data. */
+function refuseOldSettings({ kept }: StdioConfig, root: string): void {
+  const isNewer = (file: string): boolean =>
+    (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > (kept?.readAt ?? Infinity);
+  const edited = kept?.files.find(isNewer);
+  if (!edited || !isNewer(join(root, POLICY_PATH))) return;
+  throw new Error(
+    `${basename(edited)} and the policy were edited since this command read them, so the server may still point at real data. Restart "open" or "agent"`,
+  );
+}
+
+function fixtureOf(config: StdioConfig, root: string): string | undefined {
+  const { name, takenNames = [] } = config;
   const text = policyText(root);
   const { scratch, fault } = readPolicy(text);
   // A server that lacks its data would give wrong answers.
@@ -13,6 +25,8 @@ function fixtureOf({ name, takenNames = [] }: StdioConfig, root: string): string
     throw new Error(`The server was not started, since it may need a fixture. ${fault}`);
   // A server without a configured name reports its name only once it runs.
   const mayMatch = (key: string): boolean => key === (name ?? key) && !takenNames.includes(key);
+  if ([...scratch.keys()].some(mayMatch)) refuseOldSettings(config, root);
+  if (config.fixture) return config.fixture;
   const [fixture, other] = [...scratch].flatMap(([key, entry]) => (mayMatch(key) && entry.fixture) || []);
   if (other) throw new Error(`${POLICY_PATH} has several fixtures. Say with --name which server this is.`);
   return fixture;
@@ -25,7 +39,10 @@ export function copyFixture(config: StdioConfig, folder: string): void {
   if (!fixture) return;
   const source = join(root, fixture);
   const found = statSync(source, { throwIfNoEntry: false });
-  if (!found) throw new Error(`The fixture "${fixture}", named in ${POLICY_PATH}, is not in the project.`);
+  if (!found)
+    throw new Error(
+      `The fixture "${fixture}", named in ${config.fixture ? 'the test' : POLICY_PATH}, is not in the project.`,
+    );
   // The files' times are not kept, since they differ between checkouts.
   // A copied link would lead a write to the real file. Without a filter, some versions of Node copy links all the same.
   const options = { recursive: true, dereference: true, filter: () => true };

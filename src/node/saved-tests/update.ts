@@ -3,6 +3,7 @@ import { CONFIRMING_RUNS } from '../../model/compare/judge.js';
 import { type IntendedCall, maySend } from '../../model/policy/permission.js';
 import type { Sample } from '../../model/saved-tests/propose/sample.js';
 import type { LikeUpdate } from '../../model/saved-tests/run-step.js';
+import { runAfresh } from '../../model/saved-tests/session.js';
 import { parseTest, usesVersion2 } from '../../model/saved-tests/test-format.js';
 import type { CallStep, Expectation, SavedTest, TestRun } from '../../model/saved-tests/types.js';
 import { versionOf } from '../../model/saved-tests/versions.js';
@@ -12,7 +13,7 @@ import { rewriteValue } from '../../util/json/rewrite.js';
 import { parseJsonFile } from '../../util/json/syntax.js';
 import { projectPolicy } from '../policy/project-policy.js';
 import { indent, mismatchLines } from './report.js';
-import { runAfresh, type TestProject } from './run-afresh.js';
+import { connectTo, type TestProject } from './test-project.js';
 
 /** By the step's number. */
 export type Controls = Map<string, Sample[]>;
@@ -31,7 +32,7 @@ export async function takeControls(
     void controls.set(number, [...(controls.get(number) ?? []), sample]);
   for (let run = 0; run < CONFIRMING_RUNS; run++) {
     if (run) await pauseAfter(Date.now(), signal);
-    await runAfresh(saved, project, { signal, onUpdate });
+    await runAfresh(saved, connectTo(project, { signal }), { signal, onUpdate });
   }
   return controls;
 }

@@ -1,7 +1,6 @@
 import { messageOf } from '../../util/errors.js';
 import { listChoices } from '../../util/nearest.js';
-import { onlyReads } from '../../model/policy/permission.js';
-import { standInNote, standInObstacle } from '../../model/policy/stand-in.js';
+import { noStandIn, pickServer, standInNote, type Wanted } from '../../model/policy/pick-server.js';
 import type { Tool } from '../../model/types.js';
 import { projectPolicy } from '../policy/project-policy.js';
 import type { ServerConfig } from './server-config.js';
@@ -18,16 +17,6 @@ export class ChoiceError extends Error {
 interface Candidate {
   name: string;
   tools: Tool[];
-}
-
-export interface Wanted {
-  name?: string;
-  /** The calls come from a record or a test, whose server may have been renamed since. */
-  isStored?: boolean;
-  /** The tools that it must have. */
-  toolNames: string[];
-  /** None of them will be called. */
-  onlyLooks?: boolean;
 }
 
 const quoted = (names: (string | undefined)[]): string => names.map((name) => `"${name}"`).join(', ');
@@ -51,54 +40,55 @@ export async function openAll<S>(
   return { servers, faults };
 }
 
-/** The only one of the servers that has the tools. `prefix` starts the error. */
-function onlyOneWith<S extends Candidate>(toolNames: string[], servers: S[], prefix: string, faults: string[]): S {
-  const tools = quoted([...new Set(toolNames)]);
-  const [server, ...others] = servers.filter((one) => toolNames.every((tool) => namesOf(one).includes(tool)));
-  if (server && !others.length) return server;
-  if (server) {
-    const having = quoted([server, ...others].map((one) => one.name));
-    throw new ChoiceError(`${prefix}Several servers have ${tools}: ${having}. Name the "server" to use.`);
-  }
+function noSuchTools(toolNames: string[], servers: Candidate[]): string {
   const all = servers.flatMap(namesOf);
   const missing = toolNames.find((tool) => !all.includes(tool));
-  const lack = missing === undefined ? `all of ${tools}.` : `"${missing}".${listChoices(missing, all, 'tools')}`;
-  const message = `${prefix}No server of ${quoted(servers.map(({ name }) => name))} has ${lack}`;
-  // The tool may belong to a server that did not start.
-  throw faults.length ? new Error([...faults, message].join('\n')) : new ChoiceError(message);
+  const lack =
+    missing === undefined
+      ? `all of ${quoted([...new Set(toolNames)])}.`
+      : `"${missing}".${listChoices(missing, all, 'tools')}`;
+  return `No server of ${quoted(servers.map(({ name }) => name))} has ${lack}`;
 }
 
-/** The server of that name, else the only one that has the tools. `note` says when it is not the one that was named. */
+/** Opens the servers that `pickServer` needs to see. `note` says when it is not the one that was named. */
 export async function chooseServer<S extends Candidate>(
   configs: ServerConfig[],
-  { name, isStored, toolNames, onlyLooks }: Wanted,
+  wanted: Wanted,
   open: (config: ServerConfig) => Promise<S>,
 ): Promise<{ server: S; note?: string }> {
+  const { name, isStored, toolNames } = wanted;
   const named = configs.find((config) => name && config.name === name);
   if (named) return { server: await open(named) };
   const unread = configs.flatMap(({ fault }) => fault ?? []);
   const known = configs.flatMap((config) => (config.fault ? [] : [config.name]));
   // A server without a configured name reports its name once it runs.
   if (name && !isStored && known.length && !known.includes(undefined)) throw noSuchServer(name, known, unread);
+
   const { servers, faults } = await openAll(configs, open);
-  const match = servers.find((server) => (name ? server.name === name : configs.length === 1));
-  if (match) return { server: match };
   const names = servers.map((server) => server.name);
-  if (name && !isStored) throw noSuchServer(name, names, unread);
+  if (name && !isStored && !names.includes(name)) throw noSuchServer(name, names, unread);
+  const failures = [...unread, ...faults];
+  const hasTools = (server: S): boolean => toolNames.every((tool) => namesOf(server).includes(tool));
+  const chosen = configs[0]?.isChosen ? servers.find(hasTools) : undefined;
+  const pool = { servers, destinationOf: (server: S): S => server, chosen, hasFailed: failures.length > 0 };
+  const picked = pickServer(wanted, pool, projectPolicy(configs[0]?.root));
+  if (!picked.refusal) {
+    const { server } = picked;
+    if (name) return { server, note: name === server.name ? undefined : standInNote(name, server.name) };
+    return { server, note: faults.length ? [`Used "${server.name}".`, ...faults].join(' ') : undefined };
+  }
 
   const unknown = name ? `There is no server "${name}". ` : '';
-  const failures = [...unread, ...faults];
-  const server = onlyOneWith(toolNames, servers, unknown, failures);
-  const policy = projectPolicy(configs[0]?.root);
-  const isHarmless = onlyLooks || (!isStored && toolNames.every((tool) => onlyReads(policy, { server, tool })));
-  if (failures.length && !isHarmless) {
-    const refusal = `${unknown}Nothing was sent to "${server.name}", since the server that was meant may be one that failed to load.`;
-    throw new Error([...failures, `${refusal} Mend that, or name the "server" to use.`].join('\n'));
-  }
-  if (!name) return { server, note: faults.length ? [`Used "${server.name}".`, ...faults].join(' ') : undefined };
-  const obstacle = !configs[0]?.isChosen && standInObstacle(policy, name, server, toolNames);
-  if (obstacle) throw new ChoiceError(`${obstacle} Nothing was sent. Add "${name}" to the project's MCP configs.`);
-  return { server, note: standInNote(name, server.name) };
+  const having = picked.having.map((server) => server.name);
+  const message = {
+    absent: unknown + noSuchTools(toolNames, servers),
+    several: `${unknown}Several servers have ${quoted([...new Set(toolNames)])}: ${quoted(having)}. Name the "server" to use.`,
+    unsure: `${unknown}Nothing was sent to "${having[0]}", since the server that was meant may be one that failed to load. Mend that, or name the "server" to use.`,
+    writes: `${noStandIn(name ?? '', having[0] ?? '', picked.writing)} Nothing was sent. Add "${name}" to the project's MCP configs.`,
+  }[picked.refusal];
+  // What was asked for may belong to a server that did not start.
+  const isOfFailure = failures.length > 0 && picked.refusal !== 'several';
+  throw isOfFailure ? new Error([...failures, message].join('\n')) : new ChoiceError(message);
 }
 
 export function requireTool(server: Candidate, toolName: string): Tool {

@@ -1,10 +1,12 @@
 import { messageOf } from '../../util/errors.js';
 import type { JsonObject } from '../../util/json/json.js';
 import { canBeScratch, type Destination } from '../../model/policy/permission.js';
+import type { Wanted } from '../../model/policy/pick-server.js';
 import type { Outcome, Tool } from '../../model/types.js';
 import type { Connection } from '../../transport/connection/connection.js';
 import type { ConnectionHooks, RequestOptions, ServerRequest } from '../../transport/types.js';
-import { chooseServer, openAll, requireTool, type Wanted } from './choose-server.js';
+import type { HostedServer } from '../../transport/links/channel.js';
+import { chooseServer, openAll, requireTool } from './choose-server.js';
 import { startEarly } from './start-early.js';
 import { describeServer, type ServerConfig } from './server-config.js';
 import { hostServer } from './host-server.js';
@@ -19,20 +21,25 @@ export interface FreshServer extends Destination {
   openedAt: number;
   runDir?: string;
   config: ServerConfig;
+  ping(): Promise<number>;
   callTool(tool: Tool, input: JsonObject, options: RequestOptions): Promise<Outcome>;
 }
 
-interface Hooks extends Pick<ConnectionHooks, 'onTraffic'> {
+export interface Hooks extends Pick<ConnectionHooks, 'onTraffic' | 'fixture' | 'evictsNobody'> {
   signal: AbortSignal;
+  /** In place of `hostServer`. */
+  host?(config: ServerConfig): HostedServer;
+  /** With it, connections are meant to last: they follow their lists, and give way to a process that needs their lock. */
+  onEnded?(config: ServerConfig, how: 'lost' | 'wanted'): void;
 }
 
 /** New connections for one piece of work, so that a stdio server runs its code as it is now. */
 export class FreshServers {
   /** Answers the servers' questions. Without it they are declined, and the call says so. */
   answer?: ConnectionHooks['onRequest'];
-  private readonly opened = new Map<ServerConfig, Promise<FreshServer>>();
-  private readonly closers: (() => Promise<void>)[] = [];
-  private declined?: string;
+  readonly opened = new Map<ServerConfig, Promise<FreshServer>>();
+  private readonly closers = new Map<ServerConfig, (() => Promise<void>)[]>();
+  private readonly declined: string[] = [];
 
   /** Settles once every server that `work` started has stopped. */
   static async use<T>(configs: ServerConfig[], hooks: Hooks, work: (servers: FreshServers) => Promise<T>): Promise<T> {
@@ -40,11 +47,11 @@ export class FreshServers {
     try {
       return await work(servers);
     } finally {
-      await Promise.all(servers.closers.map((close) => close()));
+      await servers.close();
     }
   }
 
-  private constructor(
+  constructor(
     private readonly configs: ServerConfig[],
     private readonly hooks: Hooks,
   ) {}
@@ -67,6 +74,18 @@ export class FreshServers {
     return { ...chosen, tool: requireTool(chosen.server, toolName) };
   }
 
+  /** The next use of this server starts it again. */
+  async stop(config: ServerConfig): Promise<void> {
+    const closers = this.closers.get(config) ?? [];
+    this.opened.delete(config);
+    this.closers.delete(config);
+    await Promise.all(closers.map((close) => close()));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.closers.keys()].map((config) => this.stop(config)));
+  }
+
   private readonly open = (config: ServerConfig): Promise<FreshServer> => {
     const server = this.opened.get(config) ?? this.connect(config);
     this.opened.set(config, server);
@@ -75,47 +94,70 @@ export class FreshServers {
 
   private async connect(config: ServerConfig): Promise<FreshServer> {
     const described = describeServer(config);
-    const { label } = described;
+    const { host = hostServer, onEnded, ...hooks } = this.hooks;
+    const closers = this.closers.get(config) ?? [];
     const openedAt = Date.now();
+    this.closers.set(config, closers);
     try {
-      const hosted = startEarly(hostServer(config));
-      this.closers.push(hosted.discard);
+      if (hooks.fixture && 'url' in config) throw new Error('A fixture needs a server that is run by a command.');
+      const hosted = startEarly(host(config), hooks.fixture);
+      closers.push(hosted.discard);
       // eslint-disable-next-line no-restricted-syntax -- The client loads while the server starts.
       const { Connection } = await import('../../transport/connection/connection.js');
-      const onRequest: ConnectionHooks['onRequest'] = (request) => (this.answer ?? this.decline)(request);
-      const hooks = { ...this.hooks, onRequest, onLost: () => this.opened.delete(config), stoppable: runInVm };
-      const connection = await Connection.open({ hosted }, hooks);
-      this.closers.push(() => connection.close());
+      let server: FreshServer | undefined = undefined;
+      const relist = (method: string): void => {
+        if (method !== 'notifications/tools/list_changed' || !server) return;
+        const listed = server;
+        const relisted = connection.list<Tool>('tools').then(({ items }) => Object.assign(listed, { tools: items }));
+        // If that fails, its connection is lost, and the next use starts it again.
+        this.opened.set(
+          config,
+          relisted.catch(() => listed),
+        );
+      };
+      const connection: Connection = await Connection.open(
+        { hosted },
+        {
+          ...hooks,
+          stoppable: runInVm,
+          onRequest: (request) => (this.answer ?? this.decline)(request),
+          onLost: () => void (this.opened.delete(config) && onEnded?.(config, 'lost')),
+          ...(onEnded && { onNotification: relist, onWanted: () => onEnded(config, 'wanted') }),
+        },
+      );
+      closers.push(() => connection.close());
       const { items, faults } = await untilAborted(connection.list<Tool>('tools'), hooks.signal);
-      const { protocolVersion } = connection.info;
-      const name = config.name ?? connection.info.name ?? label;
-      const callTool: FreshServer['callTool'] = (...call) => this.call(connection, ...call);
-      return {
+      const name = config.name ?? connection.info.name ?? described.label;
+      return (server = {
         name,
         canBeScratch: canBeScratch(described, name),
+        usesRunFolder: described.usesRunFolder,
         tools: items,
         faults,
-        protocolVersion,
+        protocolVersion: connection.info.protocolVersion,
         openedAt,
         runDir: connection.runDir,
         config,
-        callTool,
-      };
+        ping: () => connection.ping(),
+        callTool: (...call) => this.call(connection, ...call),
+      });
     } catch (cause) {
-      throw new Error(`Cannot use the server "${config.name ?? label}". ${messageOf(cause)}`, { cause });
+      if (onEnded) await this.stop(config);
+      throw new Error(`Cannot use the server "${config.name ?? described.label}". ${messageOf(cause)}`, { cause });
     }
   }
 
   private async call(connection: Connection, ...call: Parameters<FreshServer['callTool']>): Promise<Outcome> {
-    this.declined = undefined;
+    const { length } = this.declined;
     const outcome = await connection.callTool(...call);
-    if (!this.declined) return outcome;
-    const warning = `The server sent ${this.declined}, and nobody was there to answer. A test can give "roots" and "answers".`;
+    const declined = this.declined[length];
+    if (!declined) return outcome;
+    const warning = `The server sent ${declined}, and nobody was there to answer. A test can give "roots" and "answers".`;
     return { ...outcome, warning: [outcome.warning, warning].filter(Boolean).join(' ') };
   }
 
   private readonly decline = async ({ method }: ServerRequest): Promise<JsonObject> => {
-    this.declined = method;
+    this.declined.push(method);
     if (method === 'elicitation/create') return { action: 'cancel' };
     throw new Error('Nobody is there to answer.');
   };

@@ -2,6 +2,7 @@ import type { HostedServer, OpenChannel } from '../../transport/links/channel.js
 import { ServerHttp } from '../http/server-http.js';
 import type { SignInHost } from '../oauth/sign-in.js';
 import { HttpChannel } from './http-channel.js';
+import { takeTurn } from './running.js';
 import { describeServer, type ServerConfig } from './server-config.js';
 import { StdioChannel } from './stdio-channel.js';
 
@@ -19,7 +20,10 @@ export function refusing(reason: string, permanent = true): OpenChannel {
 export function hostServer(config: ServerConfig, signInHost?: SignInHost): HostedServer {
   const { kind, label } = describeServer(config);
   if (config.fault) return { kind, label, open: refusing(config.fault) };
-  if (!('url' in config)) return { kind, label, open: (onFrame) => new StdioChannel(config, onFrame) };
+  if (!('url' in config)) {
+    const open: OpenChannel = (onFrame, fixture) => new StdioChannel({ ...config, fixture }, onFrame);
+    return { kind, label, open, takeTurn: (contention) => takeTurn(config, contention) };
+  }
   const http = new ServerHttp(config, signInHost);
   return {
     kind,

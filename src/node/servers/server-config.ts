@@ -1,6 +1,7 @@
 import type { ServerDescription } from '../../model/servers/server-description.js';
 import { redactor } from '../../model/secrets/redactor.js';
 import { publicUrl } from '../../model/servers/redact.js';
+import { RUN_FOLDER_PREFIX } from '../../model/product.js';
 import { mergeVariables } from './environment.js';
 
 /** Files, folders or globs, which are relative to `folder`. */
@@ -9,13 +10,17 @@ export interface WatchPatterns {
   patterns: string[];
 }
 
-interface CommonConfig extends Omit<ServerDescription, 'kind' | 'label' | 'watch'> {
+interface CommonConfig extends Omit<ServerDescription, 'kind' | 'label' | 'watch' | 'usesRunFolder'> {
   /** Why its entry cannot be used. Such a server is never started, and its `command` only labels it. */
   fault?: string;
   /** The answers to the password inputs that its entry uses, in any field. */
   secrets?: string[];
   /** The project's folder, which holds its policy and `.env*` files. */
   root?: string;
+  /** For a command that runs for long: when it read its configs, and from which files. */
+  kept?: { readAt: number; files: string[] };
+  /** The project has other servers, so this one may not use all of its code. */
+  hasSiblings?: boolean;
   /** Its entry's `dev.watch`. */
   watch?: WatchPatterns;
 }
@@ -28,6 +33,8 @@ export interface StdioConfig extends CommonConfig {
   /** Changes that the config's program makes to our environment first. Undefined removes a variable. None is secret. */
   inherited?: Record<string, string | undefined>;
   cwd?: string;
+  /** A test's, in place of the policy's. */
+  fixture?: string;
 }
 
 /** How to sign in, where discovery and self-registration are not enough. */
@@ -68,11 +75,14 @@ function labelOf({ url, headers = {}, secrets }: HttpConfig): string {
   return redactor({ named: Object.entries(headers), url, inherited: process.env, secrets })(publicUrl(url), 'result');
 }
 
+const usesRunFolder = ({ args, env, cwd }: StdioConfig): boolean =>
+  JSON.stringify([args, env, cwd]).includes(RUN_FOLDER_PREFIX);
+
 /** What a page may know of a server. A label has no arguments, since they often hold keys. */
 export function describeServer(config: ServerConfig): ServerDescription {
   const { name, onDemand, isChosen, takenNames, words } = config;
   const shared = { name, onDemand, isChosen, takenNames, words };
   return 'url' in config
     ? { ...shared, kind: 'http', label: labelOf(config) }
-    : { ...shared, kind: 'stdio', label: config.command };
+    : { ...shared, kind: 'stdio', label: config.command, ...(usesRunFolder(config) && { usesRunFolder: true }) };
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { listChoices } from '../../util/nearest.js';
 import { POLICY_PATH } from '../../model/product.js';
 import { type CommandLine, UsageError } from '../usage.js';
@@ -8,6 +8,7 @@ import type { ServerConfig } from './server-config.js';
 import { readServerWords, type SERVER_OPTIONS, withSettings } from './server-words.js';
 import { shellWords } from '../configs/shell-words.js';
 import { readConfig } from '../configs/config-file.js';
+import { PROJECT_CONFIGS } from '../configs/config-rules.js';
 import { configKeyOf } from '../configs/config-key.js';
 import { projectServers, projectServersAndFaults } from '../configs/project-servers.js';
 
@@ -63,4 +64,12 @@ export async function requireServers(line: Line, root: string, naming?: Naming):
   const servers = await serversFor(line, root, naming);
   if (servers.every(({ fault }) => fault)) throw new UsageError(servers[0]?.fault ?? NO_SERVER);
   return servers;
+}
+
+/** For a command that starts its servers again and again. */
+export function asKept(servers: ServerConfig[], line: Line, root: string): ServerConfig[] {
+  const { config } = line.values;
+  const isTyped = line.command !== undefined || line.positionals.length > 0;
+  const files = config ? [resolve(config)] : isTyped ? [] : PROJECT_CONFIGS.map((path) => join(root, path));
+  return servers.map((server) => ({ ...server, kept: { readAt: Date.now(), files }, hasSiblings: servers.length > 1 }));
 }

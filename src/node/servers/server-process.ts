@@ -6,6 +6,7 @@ import { messageOf } from '../../util/errors.js';
 import { guardAgainstExit } from './exit-guard.js';
 import { GRACE_MS, hasExited, isTreeRunning, killTree, OWN_GROUP } from './process-tree.js';
 import { withRunFolder } from './run-folder.js';
+import { announce } from './running.js';
 import { environmentOf, type StdioConfig } from './server-config.js';
 
 const POLL_MS = 25;
@@ -29,14 +30,16 @@ export class ServerProcess {
   readonly child: ChildProcessWithoutNullStreams;
   readonly folder: string;
   private readonly dismissGuard?: () => void;
+  private readonly withdraw?: () => void;
   private stopped?: Promise<void>;
   private hasClosed = false;
   private wake?: () => void;
 
-  /** `warn` gets whatever goes wrong while it stops. */
+  /** `warn` gets whatever goes wrong while it stops. `onWanted` is called when another process needs its lock. */
   constructor(
     readonly config: StdioConfig,
     private readonly warn: (message: string) => void,
+    onWanted?: () => void,
   ) {
     const { command, args, cwd, env, folder } = withRunFolder(config);
     this.folder = folder;
@@ -48,6 +51,7 @@ export class ServerProcess {
       throw error;
     }
     if (this.child.pid !== undefined) this.dismissGuard = guardAgainstExit(this.child, folder);
+    if (this.child.pid !== undefined && onWanted) this.withdraw = announce(config, this.child.pid, folder, onWanted);
     // Node closes the stdin of a process that has exited, so its children's grace period starts now.
     this.child.once('exit', () => void this.stop());
     this.child.once('close', () => {
@@ -88,6 +92,7 @@ export class ServerProcess {
     for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
     child.unref();
     this.dismissGuard?.();
+    this.withdraw?.();
     if (!isGone()) throw new Error(`process ${child.pid} outlasted SIGKILL, so ${folder} stays.`);
     await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch((error: unknown) =>
       console.error(`${folder} was not removed: ${messageOf(error)}`),

@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util';
+import { LATE_STDERR_MS } from '../../transport/wire/call-logs.js';
 import type { Channel, HostFrame, PageFrame } from '../../transport/links/channel.js';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../../transport/wire/limits.js';
 import { redactMessage } from '../../transport/wire/redact-message.js';
@@ -6,6 +8,9 @@ import { LineSplitter, MAX_STDERR_LINE_BYTES } from './lines.js';
 import { describeExit, describeSpawnError } from './process-tree.js';
 import type { StdioConfig } from './server-config.js';
 import { DRAIN_MS, predecessorOf, ServerProcess } from './server-process.js';
+
+/** What `node --watch` and nodemon print when the server has crashed. They do not exit. */
+const WATCHER_WAITS = /^Failed running '|^\[nodemon\] app crashed/;
 
 /** Starts a fresh process for the server, once none of its earlier ones is stopping. Closing the channel stops it. */
 export class StdioChannel implements Channel {
@@ -45,7 +50,8 @@ export class StdioChannel implements Channel {
     const predecessor = predecessorOf(this.config);
     if (predecessor) return void predecessor.then(() => this.startWhenFree());
     try {
-      this.server = new ServerProcess(this.config, (line) => this.emit({ type: 'stderr', line }));
+      const warn = (line: string): void => this.emit({ type: 'stderr', line });
+      this.server = new ServerProcess(this.config, warn, () => this.emit({ type: 'wanted' }));
       this.listen(this.server);
     } catch (error) {
       // No channel sends a frame before it has been returned.
@@ -56,7 +62,12 @@ export class StdioChannel implements Channel {
 
   private listen({ child, folder }: ServerProcess): void {
     const redact = redactorFor(this.config);
-    const stdout = new LineSplitter((line) => this.emit({ type: 'stdout', line: redactMessage(line, redact) }));
+    const stdout = new LineSplitter((line) => {
+      this.emit({ type: 'stdout', line: redactMessage(line, redact) });
+      // Its last words come through the other pipe.
+      if (line.length < 1000 && WATCHER_WAITS.test(stripVTControlCharacters(line)))
+        setTimeout(() => this.abandon('The server crashed, and its watcher waits for a save.'), LATE_STDERR_MS);
+    });
     const stderr = new LineSplitter((line) => this.emit({ type: 'stderr', line: redact(line) }), MAX_STDERR_LINE_BYTES);
     child.once('spawn', () => this.emit({ type: 'started', runDir: folder }));
     child.on('error', (error) => this.failToStart(error));
@@ -66,9 +77,7 @@ export class StdioChannel implements Channel {
     child.stdout.on('data', (chunk: Buffer) => {
       if (this.hasEnded) return;
       stdout.push(chunk);
-      if (stdout.buffered <= MAX_MESSAGE_BYTES) return;
-      void this.close();
-      this.emit({ type: 'closed', reason: TOO_LARGE });
+      if (stdout.buffered > MAX_MESSAGE_BYTES) this.abandon(TOO_LARGE);
     });
     child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
 
@@ -82,6 +91,11 @@ export class StdioChannel implements Channel {
     const reportCrash = (): void => void (this.closing || this.reportExit());
     child.once('close', reportCrash);
     child.once('exit', () => setTimeout(() => setImmediate(reportCrash), DRAIN_MS).unref());
+  }
+
+  private abandon(reason: string): void {
+    void this.close();
+    this.emit({ type: 'closed', reason });
   }
 
   private failToStart(error: unknown): void {

@@ -33,7 +33,7 @@ export class Activity {
 
   /** Wraps `open`, to record when its channels are busy. */
   track(open: OpenChannel, config: ServerConfig): OpenChannel {
-    return (onFrame): Channel => {
+    return (onFrame, fixture): Channel => {
       // A new process would read what the old one has half written.
       if ([...finishing.values()].some(({ root, name }) => root === config.root && name === config.name))
         return refusing(STILL_FINISHING, false)(onFrame);
@@ -70,7 +70,7 @@ export class Activity {
         }
         if (onIdle) failQuestions();
         else onFrame(frame);
-      });
+      }, fixture);
       const finishCalls = (): Promise<void> =>
         new Promise((resolve) => {
           onIdle = resolve;

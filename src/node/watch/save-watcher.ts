@@ -7,6 +7,7 @@ import { hasCode } from '../system.js';
 
 /** Saves this close together are reported as one burst. */
 const DEBOUNCE_MS = 120;
+const LISTING_MS = 1000;
 
 interface Listener {
   /** Whether a change at that time counts. */
@@ -22,6 +23,8 @@ export class SaveWatcher {
   readonly ready: Promise<void>;
   private watcher?: FSWatcher;
   private isStopped = false;
+  /** When it last began to watch a folder. */
+  private addedAt = Date.now();
   private readonly saved = new Set<string>();
   private debounce?: NodeJS.Timeout;
 
@@ -32,6 +35,15 @@ export class SaveWatcher {
     this.ready = this.start().catch((error: unknown) => this.fail(error));
   }
 
+  /** A save may have brought an import from a folder that is not watched yet. */
+  addImports(): void {
+    const folders = this.sources.flatMap((it) => it.importedFolders);
+    const watched = folders.length ? this.watcher?.getWatched() : undefined;
+    const added = folders.filter((folder) => watched && !watched[folder]?.length);
+    if (added.length) this.addedAt = Date.now();
+    this.watcher?.add(added);
+  }
+
   async stop(): Promise<void> {
     this.isStopped = true;
     clearTimeout(this.debounce);
@@ -39,7 +51,6 @@ export class SaveWatcher {
   }
 
   private async start(): Promise<void> {
-    const startedAt = Date.now();
     const { sources } = this;
     const ignored = (path: string, stats?: Stats): boolean =>
       stats !== undefined && !sources.some((it) => (stats.isDirectory() ? it.mayContain(path) : it.has(path)));
@@ -51,7 +62,8 @@ export class SaveWatcher {
       watcher.on('all', (event, path, stats) => {
         if (found !== undefined && ++found > MAX_PATHS) fail(new Error(TOO_MANY));
         // The first pass lists every file, and one of them may have been saved since it began.
-        const isOld = found !== undefined && event === 'add' && (stats?.ctimeMs ?? 0) < startedAt;
+        const isListing = found !== undefined || Date.now() - this.addedAt < LISTING_MS;
+        const isOld = isListing && event === 'add' && (stats?.ctimeMs ?? 0) < this.addedAt;
         if (!isOld && !event.endsWith('Dir')) this.onChange(resolve(path), stats);
       });
       watcher.on('error', (error) => {

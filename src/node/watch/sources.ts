@@ -1,12 +1,17 @@
 import ignore from 'ignore';
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { quotePattern } from '../../model/compare/tokens.js';
 import { isInspectorFile } from '../../project/paths.js';
 import { ifPresent } from '../node-files.js';
 import type { ServerConfig, StdioConfig, WatchPatterns } from '../servers/server-config.js';
+import { hasCode } from '../system.js';
+import { isInstalled, traceImports } from './imports.js';
 
+const LARGE_PROJECT = 5000;
+const UNREADABLE = ['ENOTDIR', 'EACCES', 'EPERM'];
 export const MAX_PATHS = 20_000;
 export const TOO_MANY = `The source has more than ${MAX_PATHS.toLocaleString('en')} files and folders. Name the server's own with --watch-path or dev.watch.`;
 
@@ -95,13 +100,59 @@ function filesNamedBy({ command, args, cwd = '.' }: StdioConfig, root: string): 
     .filter((file) => !JUNK_FILE.test(basename(file)));
 }
 
+/** Whether the command runs a published package, and so none of the project's code. */
+function runsPackage({ command, args, cwd = '.' }: StdioConfig, root: string): boolean {
+  const [word = '', ...rest] = args.filter((arg) => !arg.startsWith('-'));
+  const name = word.replace(/(?<=.)@.*/, '');
+  if (!/^(npx|bunx|uvx)(\.cmd|\.exe)?$/.test(basename(command)) || !/^@?\w[\w./-]*$/.test(name)) return false;
+  if (/^(tsx|ts-node|node|nodemon|vite-node|jiti|tsc)$/.test(name) || rest.includes('.')) return false;
+  const isOwn = ['package.json', 'pyproject.toml'].some((file) => {
+    const text = existsSync(join(root, file)) ? readFileSync(join(root, file), 'utf8') : '';
+    // Its dependencies are listed with a version.
+    return new RegExp(
+      String.raw`name"?\s*[:=]\s*"${quotePattern(name)}"|${quotePattern(name)}"?\s*[:=]\s*"[a-z.]`,
+    ).test(text);
+  });
+  const links = [name, `.bin/${name}`].map((path) => resolve(cwd, 'node_modules', path));
+  return !isOwn && links.every((path) => isInstalled(real(path)));
+}
+
+/** Whether a folder holds so many entries that watching them all would be slow. */
+function isLarge({ base, includesFolder }: Tree): boolean {
+  const folders = [''];
+  let count = 0;
+  for (const folder of folders) {
+    for (const entry of entriesOf(join(base, folder))) {
+      const path = folder ? `${folder}/${entry.name}` : entry.name;
+      if (entry.isDirectory() && includesFolder(path)) folders.push(path);
+      if ((entry.isDirectory() || isCode(path)) && ++count > LARGE_PROJECT) return true;
+    }
+  }
+  return false;
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', ...UNREADABLE)) return [];
+    throw error;
+  }
+}
+
 /** The files that make up one server. */
 export class Sources {
   /** The files that its command names. */
   readonly named: string[];
+  /** Those of the imported code, if no more than that is watched. */
+  importedFolders: string[] = [];
   private readonly program?: string;
   private readonly trees: Tree[];
   private readonly excluded: Tree[];
+  /** The code that it imports, where that is known and the project holds more than this server. */
+  private imported?: Set<string>;
+  /** Only the imported code is watched. */
+  private isNarrow = false;
 
   /** @param chosen Watched instead of the project's code. A pattern that starts with `!` leaves files out. */
   constructor(
@@ -119,43 +170,93 @@ export class Sources {
     this.program = 'url' in config ? undefined : real(resolve(config.cwd ?? '.', config.command));
     this.excluded = trees(true);
     this.trees = trees(false);
-    if (!this.trees.length)
-      this.trees.push(projectCode(root), ...this.named.filter(isCode).flatMap((script) => codeBeside(script, root)));
+    if (!this.trees.length) this.trees = this.defaultTrees(config);
     this.trees.push(...this.named.map(oneFile));
   }
 
   /** Where to start looking. The project's root covers the folders in it, which a build may delete and make again. */
   get folders(): string[] {
-    return [...new Set(this.trees.map(({ base }) => (pathIn(this.root, base) === undefined ? base : this.root)))];
+    const bases = this.trees.map(({ base }) => (pathIn(this.root, base) === undefined ? base : this.root));
+    return [...new Set([...bases, ...this.importedFolders.filter((it) => pathIn(this.root, it) === undefined)])];
   }
 
   has(file: string): boolean {
     const isIn = (tree: Tree): boolean => contains(tree, file);
-    return this.trees.some(isIn) && !this.excluded.some(isIn) && !isInspectorFile(pathIn(this.root, file) ?? '');
+    // A file that is made beside imported ones may be the one that an import lacks.
+    const isBeside = isCode(file) && this.importedFolders.includes(dirname(file));
+    return (
+      (isBeside || this.trees.some(isIn)) &&
+      !this.excluded.some(isIn) &&
+      !isInspectorFile(pathIn(this.root, file) ?? '')
+    );
   }
 
   mayContain(folder: string): boolean {
-    return this.trees.some(({ base, includesFolder }) => {
-      const path = pathIn(base, folder);
-      return pathIn(folder, base) !== undefined || (path !== undefined && includesFolder(path));
-    });
+    return (
+      this.importedFolders.some((imported) => pathIn(folder, imported) !== undefined) ||
+      this.trees.some(({ base, includesFolder }) => {
+        const path = pathIn(base, folder);
+        return pathIn(folder, base) !== undefined || (path !== undefined && includesFolder(path));
+      })
+    );
+  }
+
+  /** Whether the server may use any of these files, which were just saved. */
+  isAffectedBy(files: string[]): boolean {
+    const watched = files.filter((file) => this.has(file));
+    const before = this.imported;
+    if (!watched.length || !before) return watched.length > 0;
+    const { files: now, isComplete } = traceImports(this.named.filter(isCode), this.root);
+    this.noteImports(now);
+    const isUsed = (file: string): boolean => before.has(file) || now.has(file) || this.named.includes(file);
+    return !isComplete || watched.some((file) => isUsed(file) || basename(file) === '.env');
   }
 
   /** Milliseconds since its code last changed. Any other file may be the server's own data. */
   async codeAge(): Promise<number> {
-    const unreadable = ['ENOTDIR', 'EACCES', 'EPERM'];
-    const folders = this.folders;
+    const { imported, root, program = '' } = this;
+    const isKnown = imported && !this.isNarrow;
+    const files = isKnown ? [...imported, join(root, '.env'), program].filter((it) => this.has(it)) : await this.code();
+    const stats = await Promise.all(files.map((file) => ifPresent(stat(file), ...UNREADABLE)));
+    // Not `mtime`, which a copy or a move keeps.
+    return Date.now() - Math.max(0, ...stats.map((found) => found?.ctimeMs ?? 0));
+  }
+
+  private defaultTrees(config: ServerConfig): Tree[] {
+    const { root } = this;
+    const scripts = this.named.filter(isCode);
+    const project = projectCode(root);
+    const all = [project, ...scripts.flatMap((script) => codeBeside(script, root))];
+    if ('url' in config) return all;
+    // A script among a package's arguments is its config or its data.
+    const isForeign = runsPackage(config, root) || (scripts.length > 0 && scripts.every(isInstalled));
+    const isRun = scripts.length > 0 && !/^(npm|pnpm|yarn|make)\b/.test(basename(config.command));
+    this.isNarrow = isForeign || (isRun && isLarge(project));
+    if (!this.isNarrow && !(isRun && config.hasSiblings)) return all;
+    const { files, isComplete } = traceImports(scripts, root);
+    if (isComplete || this.isNarrow) this.noteImports(files);
+    if (!this.isNarrow) return all;
+    // What it loads as it runs is most likely below its script.
+    return [oneFile(join(root, '.env')), ...(isComplete ? [] : all.slice(1))];
+  }
+
+  private noteImports(files: Set<string>): void {
+    this.imported = files;
+    const own = this.isNarrow ? [...files].filter((file) => !isInstalled(file)) : [];
+    this.importedFolders = [...new Set(own.map((file) => dirname(file)))];
+  }
+
+  private async code(): Promise<string[]> {
+    const { folders } = this;
     const files: string[] = [];
     for (const folder of folders) {
-      for (const entry of (await ifPresent(readdir(folder, { withFileTypes: true }), ...unreadable)) ?? []) {
+      for (const entry of (await ifPresent(readdir(folder, { withFileTypes: true }), ...UNREADABLE)) ?? []) {
         const path = join(folder, entry.name);
         if (entry.isDirectory() && this.mayContain(path)) folders.push(path);
-        else if (entry.isFile() && this.has(path) && (isCode(path) || path === this.program)) files.push(path);
+        else if (entry.isFile() && (isCode(path) || path === this.program) && this.has(path)) files.push(path);
       }
       if (folders.length + files.length > MAX_PATHS) throw new Error(TOO_MANY);
     }
-    const stats = await Promise.all(files.map((file) => ifPresent(stat(file), ...unreadable)));
-    // Not `mtime`, which a copy or a move keeps.
-    return Date.now() - Math.max(0, ...stats.map((found) => found?.ctimeMs ?? 0));
+    return files;
   }
 }

@@ -1,6 +1,6 @@
 import type { SaveEvent } from '../../host/protocol.js';
 import type { ServerDescription } from '../../model/servers/server-description.js';
-import type { OpenChannel } from '../../transport/links/channel.js';
+import type { HostedServer } from '../../transport/links/channel.js';
 import { isLoopback } from '../http/loopback.js';
 import type { SignInHost } from '../oauth/sign-in.js';
 import { hostServer } from '../servers/host-server.js';
@@ -25,10 +25,9 @@ export interface HostingOptions {
   warn?(message: string): void;
 }
 
-export interface WatchedServer {
+export interface WatchedServer extends HostedServer {
   config: ServerConfig;
   description: ServerDescription;
-  open: OpenChannel;
   /** Milliseconds since its code last changed. */
   sourceAge(): Promise<number>;
   /** Present while it is watched. */
@@ -71,11 +70,12 @@ export class WatchedServers {
         ? 'always'
         : config.watch && 'once-started';
     const readSources = (): Sources => new Sources(this.root, config, [config.watch ?? [], paths ?? []].flat());
-    const { open } = hostServer(config, this.options.signIn);
+    const hosted = hostServer(config, this.options.signIn);
     return {
+      ...hosted,
       config,
       description: { ...describeServer(config), watch },
-      open: this.activity.track(open, config),
+      open: this.activity.track(hosted.open, config),
       sourceAge: () => readSources().codeAge(),
       sources: watch && readSources(),
     };
@@ -105,7 +105,7 @@ export class WatchedServers {
     const emitSaved = (servers: number[]): void => this.emit({ type: 'saved', servers, files: names, leads: false });
     for (const [index, server] of this.all.entries()) {
       const { config, sources } = server;
-      if (!files.some((file) => sources?.has(file))) continue;
+      if (!sources?.isAffectedBy(files)) continue;
       if ('url' in config) {
         server.restart?.abort();
         server.restart = new AbortController();
@@ -114,6 +114,7 @@ export class WatchedServers {
       } else restarting.push(index);
     }
     if (restarting.length) emitSaved(restarting);
+    this.watcher?.addImports();
   }
 
   private emitText(type: 'notice' | 'stopped', text: string): void {

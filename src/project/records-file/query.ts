@@ -5,7 +5,7 @@ import { stringifyJson } from '../../util/json/json.js';
 import { compilePath, locate } from '../../util/json/locate.js';
 import { outputText } from '../../model/calls/content.js';
 import { type Find, selectText } from '../../model/calls/select.js';
-import { shorten, shortenOutput, shortenSelection, type ShortOutput } from '../../model/calls/shorten.js';
+import { briefLogs, shorten, shortenOutput, shortenSelection, type ShortOutput } from '../../model/calls/shorten.js';
 import type { IgnoredFields } from '../../model/compare/ignored.js';
 import { rulesFor } from '../../model/compare/rules.js';
 import { baselineOf, type Verdict, verdictOf } from '../../model/compare/verdict.js';
@@ -202,7 +202,7 @@ function report(
     status: record.status,
     ...(record.failure && { failure: record.failure }),
     ...(error && { error: boundError(error) }),
-    ...(includeBody && logs && { logs }),
+    ...(includeBody && logs && { logs: briefLogs(logs, isError) }),
     ...(proposal &&
       isOpen(proposal, Date.parse(record.changedAt.rating)) && {
         proposal: { note: proposal.note, testId: proposal.testId, proposedAt: proposal.proposedAt },

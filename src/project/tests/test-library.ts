@@ -1,6 +1,9 @@
+import { messageOf } from '../../util/errors.js';
 import { expect } from '../../util/json/fields.js';
+import { stringifyJson } from '../../util/json/json.js';
+import type { Proof } from '../../model/saved-tests/proof.js';
 import { safeSource } from '../../model/saved-tests/secrets/safe-source.js';
-import type { SecretHints } from '../../model/saved-tests/secrets/test-secrets.js';
+import { callsOf, type SecretHints } from '../../model/saved-tests/secrets/test-secrets.js';
 import { withoutSecrets } from '../../model/saved-tests/secrets/without-secrets.js';
 import type { SecretsHost } from '../../model/secrets/find-secrets.js';
 import { slugOf } from '../../model/saved-tests/slug.js';
@@ -8,8 +11,9 @@ import { aTestName, parseTest, readTest, serializeTest } from '../../model/saved
 import type { SavedTest, Test, TestRun } from '../../model/saved-tests/types.js';
 import { isStale, versionOf } from '../../model/saved-tests/versions.js';
 import { type BrokenFile, jsonIds, readEach, readParsed } from '../json-files.js';
-import { TESTS_FOLDER } from '../paths.js';
+import { isInspectorFile, PROOFS_FOLDER, TESTS_FOLDER } from '../paths.js';
 import type { ProjectFiles } from '../project-files.js';
+import { proofPathOf, readProof, writeProof } from './test-proofs.js';
 import { type StoredRun, TestResults } from './test-results.js';
 
 export interface RunSummary extends Pick<StoredRun, 'runId' | 'timestamp' | 'status' | 'duration_ms'> {
@@ -24,6 +28,22 @@ export interface TestSummary {
   /** The id of the record that it is about. */
   record?: string;
   lastRun?: RunSummary;
+  /** Absent until it has been tried, and after an edit. */
+  proof?: Omit<Proof, 'testVersions'>;
+}
+
+/** All that the files hold of one test. Without `saved`, its own file is broken or gone. */
+export interface TestEntry {
+  id: string;
+  saved?: SavedTest & { version: string };
+  lastRun?: Pick<StoredRun, keyof Omit<RunSummary, 'stale'> | 'testVersions'>;
+  proof?: Proof;
+  errors: string[];
+}
+
+export interface Listing {
+  tests: TestSummary[];
+  broken: BrokenFile[];
 }
 
 /** Writes a file unless it exists, in one step. Resolves with whether it did. */
@@ -31,15 +51,33 @@ export type CreateFile = (path: string, text: string) => Promise<boolean>;
 
 type Versions = ReadonlyMap<string, string>;
 
+/** Over a host's channel, each read waits for its reply. */
+const READS_AT_ONCE = 16;
+
 const pathOf = (id: string): string => `${TESTS_FOLDER}/${id}.json`;
 const folded = (id: string): string => id.normalize().toLowerCase();
 const versionsOf = (tests: SavedTest[]): Versions => new Map(tests.map(({ id, test }) => [id, versionOf(test)]));
-const staleMark = (run: TestRun, versions: Versions): { stale?: true } =>
+const staleMark = (run: Pick<TestRun, 'testVersions'>, versions: Versions): { stale?: true } =>
   isStale(run, versions) ? { stale: true } : {};
 
-function summarize(run: StoredRun, versions: Versions): RunSummary {
+function summarize(run: NonNullable<TestEntry['lastRun']>, versions: Versions): RunSummary {
   const { runId, timestamp, status, duration_ms } = run;
   return { runId, timestamp, status, duration_ms, ...staleMark(run, versions) };
+}
+
+export function listingOf(entries: TestEntry[]): Listing {
+  const versions = new Map(entries.flatMap(({ id, saved }) => (saved ? [[id, saved.version] as const] : [])));
+  const tests = entries.flatMap(({ id, saved, lastRun, proof }): TestSummary[] => {
+    if (!saved) return [];
+    const { steps, record } = saved.test;
+    const summary = { id, name: saved.name, stepCount: steps.length, ...(record && { record }) };
+    const { testVersions = {}, ...outcome } = proof ?? { proven: false };
+    const isCurrent = proof && !isStale({ testVersions }, versions);
+    return [
+      { ...summary, ...(lastRun && { lastRun: summarize(lastRun, versions) }), ...(isCurrent && { proof: outcome }) },
+    ];
+  });
+  return { tests, broken: entries.flatMap(({ id, errors }) => errors.map((error) => ({ id, error }))) };
 }
 
 /**
@@ -91,7 +129,7 @@ export class TestLibrary {
 
   /** Throws when the test is missing or broken. */
   async get(id: string): Promise<SavedTest> {
-    const saved = (await this.ids()).includes(id) && (await this.read(id));
+    const saved = isInspectorFile(pathOf(id)) && (await this.read(id));
     if (!saved) throw new Error(`Test not found: ${id}`);
     return saved;
   }
@@ -117,35 +155,63 @@ export class TestLibrary {
     return (await this.readAll(await this.ids())).found;
   }
 
-  async list(): Promise<{ tests: TestSummary[]; broken: BrokenFile[] }> {
-    const { found, broken } = await this.readAll(await this.ids());
-    const versions = versionsOf(found);
-    const tested = await this.results.tested();
-    const tests: TestSummary[] = [];
-    for (const { id, name, test } of found) {
-      const results = await this.results.list(id, 1, tested);
-      const [last] = results.found;
-      broken.push(...results.broken.map(({ error }) => ({ id, error })));
-      tests.push({
-        id,
-        name,
-        stepCount: test.steps.length,
-        ...(test.record && { record: test.record }),
-        ...(last && { lastRun: summarize(last, versions) }),
-      });
+  async list(): Promise<Listing> {
+    return listingOf(await this.entries(await this.ids()));
+  }
+
+  async entries(ids: string[]): Promise<TestEntry[]> {
+    const [tested, proofs] = await Promise.all([this.results.tested(), jsonIds(this.files, PROOFS_FOLDER)]);
+    const proved = new Set(proofs);
+    const entryOf = async (id: string): Promise<TestEntry> => {
+      const errors: string[] = [];
+      const note = (error: unknown): undefined => void errors.push(messageOf(error));
+      const saved = await this.read(id).catch(note);
+      if (!saved) return { id, errors };
+      const { found, broken } = await this.results.list(id, 1, tested);
+      errors.push(...broken.map(({ error }) => error));
+      const proof = proved.has(id) ? await readProof(this.files, id).catch(note) : undefined;
+      // Without its steps, since a page keeps every entry.
+      const lastRun = found[0] && { ...found[0], steps: [] };
+      return { id, saved: { ...saved, version: versionOf(saved.test) }, lastRun, proof, errors };
+    };
+    const entries: TestEntry[] = [];
+    while (entries.length < ids.length)
+      entries.push(...(await Promise.all(ids.slice(entries.length, entries.length + READS_AT_ONCE).map(entryOf))));
+    return entries;
+  }
+
+  /** Saves a test that was made from a record, under a free name, unless that record has one which it can replace. */
+  async saveMade(name: string, test: Test, hints: SecretHints): Promise<SavedTest & { notes: string[] }> {
+    const ids = new Set((await this.ids()).map(folded));
+    const nameAt = (n: number): string => (n > 1 ? `${name} ${n}` : name);
+    for (let n = 1; ; n++) {
+      const id = slugOf(nameAt(n));
+      if (!ids.has(id)) return this.save(nameAt(n), test, hints);
+      const [other] = (await this.readAll([id])).found;
+      if (!other || !test.record || other.test.record !== test.record) continue;
+      const isBlank = !callsOf(other.test).at(-1)?.expect && other.test.steps.length === test.steps.length;
+      if (isBlank || stringifyJson(other.test.steps) === stringifyJson(test.steps))
+        return isBlank ? this.save(nameAt(n), test, { ...hints, overwrite: true }) : { ...other, notes: [] };
     }
-    return { tests, broken };
+  }
+
+  /** Keeps what came of trying a test, and the last run that this took. */
+  async addProof(testId: string, { proof, run }: { proof: Proof; run?: TestRun }): Promise<void> {
+    if (run) await this.addRun(testId, run);
+    await writeProof(this.files, testId, proof);
   }
 
   /** Deletes a test, even a broken one, and its runs. */
   async delete(id: string): Promise<void> {
     if (!(await this.ids()).includes(id)) throw new Error(`Test not found: ${id}`);
     await this.files.remove(pathOf(id));
+    await this.files.remove(proofPathOf(id));
     await this.results.remove(id);
   }
 
   async addRun(testId: string, run: TestRun): Promise<StoredRun> {
-    if (!(await this.ids()).includes(testId)) throw new Error(`Test not found: ${testId}`);
+    const text = isInspectorFile(pathOf(testId)) && (await this.files.read(pathOf(testId)));
+    if (typeof text !== 'string') throw new Error(`Test not found: ${testId}`);
     return this.results.add(testId, run);
   }
 

@@ -23,7 +23,7 @@ export class TestResults {
     const stored = { runId, ...run, testId };
     await makePrivate(this.files, RESULTS_FOLDER);
     await this.files.write(pathOf(testId, runId), serializeRun(stored));
-    await this.remove(testId, KEPT_RUNS);
+    await this.remove(testId, KEPT_RUNS, new Set([testId]));
     return stored;
   }
 
@@ -48,8 +48,8 @@ export class TestResults {
   }
 
   /** Removes all but the newest `keep` runs. */
-  async remove(testId: string, keep = 0): Promise<void> {
-    for (const runId of (await this.runIds(testId)).slice(keep)) await this.files.remove(pathOf(testId, runId));
+  async remove(testId: string, keep = 0, tested?: ReadonlySet<string>): Promise<void> {
+    for (const runId of (await this.runIds(testId, tested)).slice(keep)) await this.files.remove(pathOf(testId, runId));
   }
 
   private async runIds(testId: string, tested?: ReadonlySet<string>): Promise<string[]> {

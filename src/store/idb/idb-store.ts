@@ -14,7 +14,7 @@ import { prune } from './removal/pruning.js';
 import { moveFlagged, restoreRating, review } from './reviews.js';
 import { closeAbandoned, saveSession } from './sessions.js';
 import { syncStoreOf } from './sync/idb-sync.js';
-import { recordOf } from './whole-records.js';
+import { allArchived, recordOf } from './whole-records.js';
 
 const sessionStoreOf = (db: Database, unsaved: UnsavedCalls): SessionStore => ({
   saveSession: (update) =>
@@ -34,6 +34,7 @@ const sessionStoreOf = (db: Database, unsaved: UnsavedCalls): SessionStore => ({
 });
 
 const reviewStoreOf = (db: Database): ReviewStore => ({
+  archived: () => db.read(allArchived),
   rate: (id, rating, comment) =>
     db.write(async (ledger) => {
       await review(ledger, id, { rating, comment });

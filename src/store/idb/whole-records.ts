@@ -89,3 +89,11 @@ export async function rerunArchived(tx: ReadTransaction): Promise<RecordSummary[
     ids.filter((_, at) => reviews[at]?.rating === 'good'),
   );
 }
+
+export async function allArchived(tx: ReadTransaction): Promise<RecordSummary[]> {
+  const good = (await tx.objectStore('reviews').getAll()).filter(({ rating }) => rating === 'good');
+  return summariesOf(
+    tx,
+    good.sort((a, b) => a.createdAt - b.createdAt).map(({ id }) => id),
+  );
+}

@@ -24,13 +24,13 @@ export class ConnectionLogs {
     else if (traffic.kind === 'stderr' && this.hasStderr) this.logs.addStderr(traffic.text);
   }
 
-  async during(call: () => Promise<Outcome>): Promise<Outcome> {
+  async during(call: () => Promise<Outcome>, isHurried = false): Promise<Outcome> {
     const log = this.logs.start();
     try {
       const sentAt = performance.now();
       let outcome = await call();
       log.isRunning = false;
-      const wait = this.hasStderr ? waitAfter(outcome) : 0;
+      const wait = this.hasStderr && !(isHurried && outcome.status === 'completed') ? waitAfter(outcome) : 0;
       if (wait) {
         outcome = { ...outcome, durationMs: Math.round(performance.now() - sentAt) };
         // In two halves, since on a busy thread one timer can fire before the pipe is read again.

@@ -23,6 +23,7 @@ import { LineTransport } from '../links/line-transport.js';
 import { Subscriptions, type Unsubscribe } from '../features/subscriptions.js';
 import { transportLink } from '../links/transport-link.js';
 import { ToolCalls } from './tool-calls.js';
+import { Turns } from './turns.js';
 import {
   type ConnectionHooks,
   LIST_METHODS,
@@ -44,9 +45,10 @@ const SHORT_WAIT = { timeoutMs: 10_000 };
 /** How long connecting waits for steps that a server is usable without. */
 const OPTIONAL_SETUP_MS = 2000;
 
-async function openLink(target: ServerTarget, sse: boolean, events: LinkEvents): Promise<Link> {
+async function openLink(target: ServerTarget, sse: boolean, events: LinkEvents, fixture?: string): Promise<Link> {
   const { hosted, transport } = target;
-  if (hosted?.kind === 'stdio') return { transport: new LineTransport(hosted.open, events) };
+  if (hosted?.kind === 'stdio')
+    return { transport: new LineTransport((onFrame) => hosted.open(onFrame, fixture), events) };
   if (hosted) return hostedHttpLink(hosted, sse, events);
   return transport ? transportLink((await transport()) as Transport, events) : httpLink(target, sse, events);
 }
@@ -75,12 +77,16 @@ export class Connection {
   private loss?: ConnectionError;
 
   /** Connects, or throws a `ConnectionError`. */
-  static async open(target: ServerTarget, hooks: ConnectionHooks = {}): Promise<Connection> {
+  static open(target: ServerTarget, hooks: ConnectionHooks = {}): Promise<Connection> {
+    return new Turns(target.hosted, hooks).start(() => Connection.negotiate(target, hooks));
+  }
+
+  private static async negotiate(target: ServerTarget, hooks: ConnectionHooks): Promise<Connection> {
     const hasUrl = target.hosted ? target.hosted.kind === 'http' : !target.transport;
     let strategy: Strategy | undefined = 'probe';
     let failure: ConnectionError | undefined;
     while (strategy) {
-      const attempt: Connection = new Connection(hooks, strategy);
+      const attempt: Connection = new Connection(hooks, strategy, new Turns(target.hosted, hooks));
       try {
         return await attempt.connect(target);
       } catch (error) {
@@ -100,6 +106,7 @@ export class Connection {
   private constructor(
     private readonly hooks: ConnectionHooks,
     strategy: Strategy,
+    private readonly turns: Turns,
   ) {
     const { onNotification, onRequest, handshakeTimeoutMs = HANDSHAKE_TIMEOUT_MS } = hooks;
     this.client = new Client(PRODUCT, { versionNegotiation: { mode: strategy.endsWith('probe') ? 'auto' : 'legacy' } });
@@ -152,10 +159,11 @@ export class Connection {
     return this.link?.redact?.(text) ?? text;
   }
 
-  /** Calls a tool once, never again. Resolves however the call ends. */
+  /** Resolves however the call ends. Nothing is sent twice, but for a read that another process had locked out. */
   async callTool(tool: Tool, args: JsonObject, options: RequestOptions = {}): Promise<Outcome> {
-    const call = (): Promise<Outcome> => this.logs.during(() => this.calls.call(tool, args, options));
-    const outcome = await this.roots.before(call, options.signal);
+    const { signal, isHurried } = options;
+    const call = (): Promise<Outcome> => this.logs.during(() => this.calls.call(tool, args, options), isHurried);
+    const outcome = await this.turns.call(tool, this.runDir, () => this.roots.before(call, signal), signal);
     return checkOutput(outcome, tool, this.hooks.stoppable);
   }
 
@@ -211,6 +219,7 @@ export class Connection {
       const reason = this.loss?.message ?? 'The connection was closed before the server answered.';
       this.lifetime.abort(this.loss ?? new ConnectionError('unreachable', reason));
       this.requests.failAll(reason);
+      this.turns.end();
       if (this.connected && !this.loss) await this.link?.endSession?.();
       await this.link?.transport.close();
       await this.link?.release?.();
@@ -270,7 +279,8 @@ export class Connection {
 
   private async initialize(target: ServerTarget): Promise<void> {
     this.logs.hasStderr = target.hosted?.kind === 'stdio';
-    this.link = await openLink(target, this.handshake.strategy === 'sse', {
+    const events: LinkEvents = {
+      wanted: () => this.turns.wanted(),
       text: (...seen) => this.wire.readText(...seen),
       isAwaited: (id) => this.wire.isAwaited(id),
       note: (text) => this.note(text),
@@ -283,7 +293,8 @@ export class Connection {
         this.lose(
           new ConnectionError(unreachable ? 'unreachable' : 'handshake-failed', reason, !!unreachable && !permanent),
         ),
-    });
+    };
+    this.link = await openLink(target, this.handshake.strategy === 'sse', events, this.hooks.fixture);
     if (this.closing) return this.link.transport.close();
     let isInitialized = false;
     const transport = this.wire.wrap(this.link.transport, {

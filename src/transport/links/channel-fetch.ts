@@ -40,7 +40,7 @@ export function channelFetch(open: OpenChannel, events: LinkEvents): { fetch: Fe
       if (frame.waiting !== undefined) events.signIns(signIns.length);
       return events.traffic({ kind: 'stderr', text: frame.line });
     }
-    if (frame.type === 'stdout' || frame.type === 'started') return;
+    if (frame.type === 'stdout' || frame.type === 'started' || frame.type === 'wanted') return;
     const request = requests.get(frame.id);
     if (!request) return;
     if (frame.type === 'chunk') request.body?.enqueue(encoder.encode(frame.text));

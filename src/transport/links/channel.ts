@@ -13,6 +13,8 @@ export type PageFrame =
 
 export type HostFrame =
   | { type: 'started'; runDir: string }
+  /** Another process of this server needs a lock that this one may hold. */
+  | { type: 'wanted' }
   | { type: 'stdout'; line: string }
   /** A line for the log. `waiting` says that a sign-in began or ended; nothing times out in between. */
   | { type: 'stderr'; line: string; waiting?: boolean }
@@ -30,7 +32,21 @@ export interface Channel {
   close(isPageGone?: boolean): void | Promise<void>;
 }
 
-export type OpenChannel = (onFrame: (frame: HostFrame) => void) => Channel;
+/** @param fixture In place of the policy's, for a stdio server. */
+export type OpenChannel = (onFrame: (frame: HostFrame) => void, fixture?: string) => Channel;
+
+/** How a process failed, perhaps for a lock that another one holds. */
+export interface Contention {
+  /** What it said. */
+  message: string;
+  /** Its run folder, if it still runs. Otherwise it did not start. */
+  runDir?: string;
+  /** Idle holders may be asked to stop. */
+  mayEvict: boolean;
+}
+
+/** `released`: another process has stopped, so it is worth trying again. `unrelated`: no lock is to blame. */
+export type Turn = 'released' | 'held' | 'unrelated';
 
 /** A server behind a host. Opening a `stdio` channel starts a fresh process. */
 export interface HostedServer extends ServerDescription {
@@ -38,5 +54,7 @@ export interface HostedServer extends ServerDescription {
   index?: number;
   /** How many milliseconds ago its code last changed. */
   sourceAge?(): Promise<number>;
+  /** For a stdio server that allows one process at a time. */
+  takeTurn?(contention: Contention): Promise<Turn>;
   open: OpenChannel;
 }

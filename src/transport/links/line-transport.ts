@@ -41,6 +41,7 @@ export class LineTransport implements Transport {
 
   private receive(frame: HostFrame): void {
     if (frame.type === 'stdout') this.receiveLine(frame.line);
+    else if (frame.type === 'wanted') this.events.wanted();
     else if (frame.type === 'started') this.runDir = frame.runDir;
     else if (frame.type === 'stderr') {
       this.stderrTail = [...this.stderrTail, frame.line.slice(0, 300)].slice(-STDERR_LINES);

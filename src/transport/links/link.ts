@@ -23,6 +23,8 @@ export interface LinkEvents {
   /** See `ConnectionHooks.onSignIns`. */
   signIns(waiting: number): void;
   traffic(traffic: Traffic): void;
+  /** See `ConnectionHooks.onWanted`. */
+  wanted(): void;
   /** The link is dead, and why. */
   lost(reason: string, how?: { unreachable?: boolean; permanent?: boolean }): void;
 }

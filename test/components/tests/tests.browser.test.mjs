@@ -38,6 +38,12 @@ async function openRecord(inspector, tool) {
   return page;
 }
 
+async function openForm(page) {
+  await click(page, 'Save as test');
+  await shows(page, 'roven');
+  await click(page, 'Edit the test…');
+}
+
 async function flagged(inspector, tool, input = {}) {
   const { id } = await inspector.callTool({ server: 's', tool, input });
   await inspector.rate(id, 'bad');
@@ -50,7 +56,7 @@ describe('Save as test', () => {
     const files = await linkProject(inspector, { taken: [sum('42')] });
     await inspector.callTool({ tool: 'sum', input: { a: 40, b: 2 } });
     const page = await openRecord(inspector, 'sum');
-    await click(page, 'Save as test');
+    await openForm(page);
     const editor = await find(page, 'mcpi-save-test');
     expect(JSON.parse((await find(editor, 'textarea')).value)).to.eql({ text: '42' });
 
@@ -70,6 +76,7 @@ describe('Save as test', () => {
     await fill(editor, 'input', 'Adds up');
     await click(editor, 'Save test');
     await shows(editor, 'tests/adds-up.json');
+    expect(await files.list('.mcp-inspector/tests')).to.have.members(['taken.json', 'adds-up.json']);
     const { server, steps } = JSON.parse(await files.read('.mcp-inspector/tests/adds-up.json'));
     expect({ server, steps }).to.eql({ server: 's', steps: [{ ...sum(), expect: { contains: '4' } }] });
     await click(editor, 'Dismiss');
@@ -92,7 +99,7 @@ describe('Save as test', () => {
 });
 
 describe('Save as test, for a read-only tool with a big result', () => {
-  it('calls twice more, leaves open what varies, and adds a clicked value', async () => {
+  it('leaves open what varies, and adds a clicked value', async () => {
     let calls = 0;
     const items = Array.from({ length: 3000 }, (_, id) => ({ id, title: `Item number ${id}` }));
     const list = { annotations: SAFE, run: () => say(JSON.stringify({ served: ++calls, items })) };
@@ -100,7 +107,7 @@ describe('Save as test, for a read-only tool with a big result', () => {
     const files = await linkProject(inspector);
     await inspector.callTool({ tool: 'list' });
     const page = await openRecord(inspector, 'list');
-    await click(page, 'Save as test');
+    await openForm(page);
     await shows(page, 'only a few values are expected');
     await click(page, '$.items');
     await click(page, '$.items[3]');
@@ -114,7 +121,8 @@ describe('Save as test, for a read-only tool with a big result', () => {
       '$.items[-1].id': 2999,
       '$.items[3].id': 3,
     });
-    expect([calls, all(page, '[part=row]').length]).to.eql([3, 1]);
+    await shows(page, 'Proven: it passed twice.');
+    expect(all(page, '[part=row]')).to.have.length(1);
   });
 });
 
@@ -225,7 +233,7 @@ describe("a host's beforeCall", () => {
       const record = await openRecord(inspector, 'sum');
       await click(record, 'Save as test');
       await shows(record, 'A control run failed.');
-      await click(record, 'Save test');
+      await shows(record, 'Not proven.');
       await eventually(async () => expect(await files.list('.mcp-inspector/tests')).to.have.length(2));
       const page = mount(inspector, '<mcp-tests></mcp-tests>');
       await click(page, 'Run a');

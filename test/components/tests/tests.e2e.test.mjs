@@ -50,7 +50,8 @@ test('a test saved in the panel fails for the agent, and passes in the panel aft
   await pickTool(page, 'sum');
   await execute(page, { a: 40, b: 2 });
   await flag(page, rows(page).first(), 'Should be 42');
-  await button(page, 'Save as test').click();
+  await button(rows(page), 'Save as test').click();
+  await button(page, 'Edit the test…').click();
   await page.getByRole('textbox', { name: 'Test name' }).fill('Adds up');
   await page.getByRole('textbox', { name: 'Expectation' }).fill('{"equals": "42"}');
   await assertAccessible(page);

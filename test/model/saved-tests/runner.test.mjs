@@ -4,7 +4,7 @@ import { runTest } from '../../../src/model/saved-tests/runner.ts';
 import { readTest } from '../../../src/model/saved-tests/test-format.ts';
 import { isStale, versionOf } from '../../../src/model/saved-tests/versions.ts';
 import { runInVm } from '../../../src/node/run-in-vm.ts';
-import { testHostOf } from '../../../src/node/saved-tests/run-afresh.ts';
+import { testHostOf } from '../../../src/node/saved-tests/test-project.ts';
 import { FreshServers } from '../../../src/node/servers/fresh-servers.ts';
 import { inRepo } from '../../support/cli.mjs';
 

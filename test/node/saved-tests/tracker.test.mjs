@@ -8,7 +8,7 @@ import { NodeFiles } from '../../../src/node/node-files.ts';
 import { junitXml } from '../../../src/node/saved-tests/junit.ts';
 import { nodeLibrary } from '../../../src/node/saved-tests/node-library.ts';
 import { explain } from '../../../src/node/saved-tests/report.ts';
-import { runAfresh } from '../../../src/node/saved-tests/run-afresh.ts';
+import { runAfresh } from '../../../src/node/saved-tests/test-project.ts';
 import { writeUpdates } from '../../../src/node/saved-tests/update.ts';
 import { projectServers } from '../../../src/node/configs/project-servers.ts';
 import { inRepo, tempFolder } from '../../support/cli.mjs';

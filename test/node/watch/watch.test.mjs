@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { projectServers } from '../../../src/node/configs/project-servers.ts';
 import { ProjectHost } from '../../../src/node/hosts/project-host.ts';
 import { NodeFiles } from '../../../src/node/node-files.ts';
@@ -125,4 +126,63 @@ test("a server's own writes restart it a few times at most, and an author's save
   assert.equal(restarts('lib.js', [0], false) + restarts('lib.js', seconds, true), 11);
   assert.equal(restarts('template.html', [0, 50, 100, 150, 200, 4000, 13_000, 15_000, 40_000], false), 9);
   assert.deepEqual(found, ['on-each-call.json', 'on-a-timer.json', 'generated.js']);
+});
+
+test('of several servers, a save affects those that may use the file', () => {
+  const root = tempFolder({
+    'a.ts':
+      "import { x } from './lib/shared.js'; import 'node:fs'; new Worker(new URL('./worker.mjs', import.meta.url));",
+    'b.js': "require('./lib')",
+    'open.js': 'await import(`./tools/${name}.js`)',
+    'alias.ts': "import '@/anything';",
+    'main.py': 'import json\nfrom shop.tools import run',
+    ...Object.fromEntries(
+      ['lib/shared.ts', 'lib/index.js', 'worker.mjs', 'shop/db.py', 'unused.js', '.env'].map((path) => [path, '']),
+    ),
+  });
+  const configs = {
+    ...Object.fromEntries(
+      ['a.ts', 'b.js', 'open.js', 'alias.ts', 'main.py'].map((name) => [name, serverIn(root, name)]),
+    ),
+    published: { command: 'npx', args: ['-y', '@playwright/mcp@latest'], cwd: root },
+    script: { command: 'npm', args: ['start'], cwd: root },
+  };
+  const all = Object.entries(configs).map(([name, config]) => [
+    name,
+    new Sources(root, { ...config, hasSiblings: true }),
+  ]);
+  const affected = (file) =>
+    all.filter(([, sources]) => sources.isAffectedBy([join(root, file)])).map(([name]) => name);
+  const unsure = ['open.js', 'alias.ts'];
+  assert.deepEqual(affected('unused.js'), [...unsure, 'script']);
+  for (const file of ['lib/shared.ts', 'worker.mjs']) assert.deepEqual(affected(file), ['a.ts', ...unsure, 'script']);
+  assert.deepEqual(affected('lib/index.js'), ['b.js', ...unsure, 'script']);
+  assert.deepEqual(affected('shop/db.py'), [...unsure, 'main.py', 'script']);
+  assert.deepEqual(affected('.env'), Object.keys(configs));
+  writeFileSync(join(root, 'b.js'), "require('./unused.js')");
+  assert.ok(affected('b.js').includes('b.js') && affected('unused.js').includes('b.js'));
+});
+
+test('in a large project the code that the server imports is watched, also an import that a save adds', async (t) => {
+  const others = Array.from({ length: 5100 }, (_, n) => [`apps/${n % 50}/${n}.js`, '']);
+  const root = tempFolder({
+    's.mjs': "import './lib/a.mjs';",
+    'lib/a.mjs': '',
+    'more/b.mjs': '',
+    ...Object.fromEntries(others),
+  });
+  const host = new ProjectHost(new NodeFiles(root), { watch: { all: true } });
+  t.after(() => host.close());
+  await host.setServers([serverIn(root, 's.mjs')]).ready;
+  const heard = [];
+  host.connect(({ event }) => event && heard.push(...event.files));
+  const save = (file, text) =>
+    eventually(() => {
+      if (!heard.includes(file)) writeFileSync(join(root, file), text);
+      return sleep(300).then(() => assert.ok(heard.includes(file)));
+    });
+  writeFileSync(join(root, 'apps/1/1.js'), 'saved');
+  await save('lib/a.mjs', "import '../more/b.mjs';");
+  await save('more/b.mjs', 'saved');
+  assert.deepEqual([...new Set(heard)], ['lib/a.mjs', 'more/b.mjs']);
 });

@@ -18,7 +18,7 @@ import { copyText } from '../../base/files.js';
 import { icon } from '../../widgets/icons.js';
 import { LightDomElement } from '../../base/inspector-element.js';
 import { CommentDraft } from './comment-draft.js';
-import { commentBox, ratingButton, UNRATED_COMMENT } from './review-controls.js';
+import { commentBox, ratingButton, saveTestButton, testSaver, UNRATED_COMMENT } from './review-controls.js';
 import { standInNotice } from './stand-in.js';
 import './record-bodies.js';
 import { baselineIdOf, byStart, isAnswer } from '../../../model/records/judged.js';
@@ -33,7 +33,6 @@ const COPIED_MS = 1500;
 const changes = new Chunk('comparison', () => import('../../widgets/changes/changes.js'));
 const links = new Chunk('tests of this record', () => import('./record-links.js'));
 const setup = new Chunk('setup', () => import('./record-setup.js'));
-const testEditor = new Chunk('test editor', () => import('../../tests/save-test.js'));
 
 /** Under a row: what changed, input and output, the review, and what can be done with the record. Private. */
 @customElement('mcpi-record-detail')
@@ -46,7 +45,8 @@ export class RecordDetail extends LightDomElement {
   @state() private ownRerun?: Call;
   @state() private asking?: 'rerun' | 'delete';
   @state() private copied?: 'record' | 'command';
-  @state() private isSavingTest = false;
+  /** A new object for each press of Save as test. */
+  @state() private saves?: object;
 
   private readonly comment = new CommentDraft((text) => this.use(reviewingOf).comment(this.record.id, text));
 
@@ -69,7 +69,7 @@ export class RecordDetail extends LightDomElement {
       <div class="review">
         ${this.may('rate') ? this.renderReview() : review?.comment ? html`<p>${review.comment}</p>` : nothing}
         <div class="buttons">
-          ${this.may('rerun') ? this.renderRerun() : nothing}
+          ${this.may('rate') ? nothing : this.renderSaveTest()} ${this.may('rerun') ? this.renderRerun() : nothing}
           ${this.may('execute') ? html`<button data-tip="Put these arguments in the editor, without sending them" @click=${this.edit}>Edit</button>` : nothing}
           ${this.open ? this.renderMoreActions() : nothing}
         </div>
@@ -79,12 +79,14 @@ export class RecordDetail extends LightDomElement {
         ${review?.author ? html`<p class="muted">Reviewed by ${review.author}</p>` : nothing}
         <span class="unseen" role="status">${this.copied ? 'Copied' : ''}</span>
       </div>
-      ${this.isSavingTest && this.may('test') ? this.renderTestEditor() : nothing}`;
+      ${this.saves && this.may('test') ? testSaver(this.saves, shown, () => this.closeSaver()) : nothing}`;
   }
 
   private renderReview(): TemplateResult {
     const { review } = this.record;
-    return html`<div class="buttons">${this.renderRating('good')}${this.renderRating('bad')}</div>
+    return html`<div class="buttons">
+        ${this.renderRating('good')}${this.renderRating('bad')}${this.renderSaveTest()}
+      </div>
       ${commentBox(this.comment.textFor(review), (text) => this.attempt(() => this.comment.type(text)))}`;
   }
 
@@ -98,23 +100,14 @@ export class RecordDetail extends LightDomElement {
     </p>`;
   }
 
-  private renderMoreActions(): TemplateResult {
-    return html`${
-      this.may('test')
-        ? html`<button class="save-test" aria-expanded=${this.isSavingTest} @click=${this.toggleTestEditor}>
-            ${icon('plus')} Save as test
-          </button>`
-        : nothing
-    }
-    ${this.may('copy') ? html`<button @click=${this.copy}>${icon(this.copied === 'record' ? 'check' : 'copy')} Copy</button>` : nothing}
-    ${this.may('copy') ? html`<button @click=${this.copyCommand}>${icon(this.copied === 'command' ? 'check' : 'copy')} Copy as command</button>` : nothing}
-    ${this.may('delete') ? html`<button class="delete" data-moves-row @click=${this.onDelete}>${icon('trash')} Delete</button>` : nothing}`;
+  private renderSaveTest(): unknown {
+    return this.may('test') ? saveTestButton(() => (this.saves = {})) : nothing;
   }
 
-  private renderTestEditor(): unknown {
-    return testEditor.render(
-      () => html`<mcpi-save-test .record=${this.shown} @mcpi-close=${this.toggleTestEditor}></mcpi-save-test>`,
-    );
+  private renderMoreActions(): TemplateResult {
+    return html`${this.may('copy') ? html`<button @click=${this.copy}>${icon(this.copied === 'record' ? 'check' : 'copy')} Copy</button>` : nothing}
+    ${this.may('copy') ? html`<button @click=${this.copyCommand}>${icon(this.copied === 'command' ? 'check' : 'copy')} Copy as command</button>` : nothing}
+    ${this.may('delete') ? html`<button class="delete" data-moves-row @click=${this.onDelete}>${icon('trash')} Delete</button>` : nothing}`;
   }
 
   private renderChanges(): unknown {
@@ -173,8 +166,8 @@ export class RecordDetail extends LightDomElement {
     </button>`;
   }
 
-  private toggleTestEditor(): void {
-    this.isSavingTest = !this.isSavingTest;
+  private closeSaver(): void {
+    this.saves = undefined;
     this.querySelector<HTMLElement>('button.save-test')?.focus();
   }
 

@@ -1,30 +1,19 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
-import { property } from 'lit/decorators.js';
+import { property, state } from 'lit/decorators.js';
 import { flaggedRecordsOf } from '../../../inspector/reviews/flagged-records.js';
 import { type Proposal, proposalsOf } from '../../../inspector/reviews/proposals.js';
 import { verdictsOf } from '../../../inspector/verdicts/verdicts.js';
 import { savedTestsOf, type TestSummary } from '../../../inspector/jobs/saved-tests.js';
+import { TestMaker } from '../../../inspector/jobs/test-maker.js';
 import type { RecordSummary } from '../../../model/types.js';
 import { formatTime } from '../../../util/format.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
 import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
+import { proofText } from '../../tests/proof-view.js';
 import { icon } from '../../widgets/icons.js';
 import '../../widgets/policy/record-offer.js';
 import { baselineIdOf } from '../../../model/records/judged.js';
-
-const DOTS: Record<string, string> = { passed: 'ok', failed: 'failed', error: 'failed' };
-
-function testView({ name, lastRun }: TestSummary, timeZone: string | undefined): TemplateResult {
-  const outcome = lastRun
-    ? `${lastRun.status} at ${formatTime(Date.parse(lastRun.timestamp), timeZone)}`
-    : 'not run yet';
-  return html`<li>
-    <span class="dot ${DOTS[lastRun?.status ?? ''] ?? ''}"></span>
-    <span class="muted">Test</span> ${name}
-    <span class="muted">${outcome}${lastRun?.stale ? ', and edited since' : ''}</span>
-  </li>`;
-}
 
 /** What the project holds about a record: an agent's proposal, the tests that name it, and who may rerun it. Private. */
 @customElement('mcpi-record-links')
@@ -55,6 +44,8 @@ export class RecordLinks extends InspectorElement {
   ];
 
   @property({ attribute: false }) record!: RecordSummary;
+  /** The id of the test that is being tried. */
+  @state() private proving?: string;
 
   protected override firstUpdated(): void {
     void this.use(proposalsOf).refresh();
@@ -72,11 +63,38 @@ export class RecordLinks extends InspectorElement {
     ${
       tests.length
         ? html`<ul aria-label="Tests of this record">
-            ${tests.map((test) => testView(test, this.timeZone))}
+            ${tests.map((test) => this.renderTest(test))}
           </ul>`
         : nothing
     }
     ${isOpen ? html`<mcpi-record-offer .record=${this.record}></mcpi-record-offer>` : nothing}`;
+  }
+
+  private renderTest({ id, name, lastRun, proof }: TestSummary): TemplateResult {
+    const { record } = this;
+    const isFlag = record.review?.rating === 'bad';
+    const tried = proof && (!isFlag || proof.record === record.id) ? proof : undefined;
+    const time = lastRun && formatTime(Date.parse(lastRun.timestamp), this.timeZone);
+    // Green would say that the bug is fixed.
+    const dot =
+      lastRun && (lastRun.status !== 'passed' ? 'failed' : !lastRun.stale && (tried?.proven || !isFlag) && 'ok');
+    const untried = isFlag ? 'It was not tried on the flagged answer, so it proves nothing about this flag.' : '';
+    const prove = (): void =>
+      this.attempt(async () => {
+        this.proving = id;
+        await this.query(TestMaker)
+          .prove(id, record.id)
+          .finally(() => (this.proving = undefined));
+      });
+    return html`<li>
+      <span class="dot ${dot || ''}"></span>
+      <span class="muted">Test</span> ${name}
+      <span class="muted"
+        >${lastRun ? `${lastRun.status} at ${time}` : 'not run yet'}${lastRun?.stale ? ', and edited since' : ''}.</span
+      >
+      ${this.proving === id ? html`<span class="loading">Proving it…</span>` : tried ? proofText(tried) : untried}
+      ${!tried?.proven && this.may('test') ? html`<button ?disabled=${this.proving !== undefined} @click=${prove}>Prove</button>` : nothing}
+    </li>`;
   }
 
   /** Why Accept may archive a wrong answer as good. */

@@ -150,13 +150,9 @@ export class RecordRow extends LightDomElement {
     return sign(name, `Rated ${rating}${priority ? `, priority ${priority}` : ''}`, rating, priority);
   }
 
-  private get isSelectable(): boolean {
-    return this.list !== 'flagged' && this.may('test');
-  }
-
   private renderCheckbox(record: RecordSummary, time: string): unknown {
     const selection = this.use(selectionOf);
-    if (!selection.rows || !this.isSelectable) return nothing;
+    if (!selection.rows || !this.may('test')) return nothing;
     const label = `Select ${record.latest.toolName} at ${time}`;
     return html`<input type="checkbox" class="select" aria-label=${label} .checked=${live(selection.has(record))} />`;
   }
@@ -173,10 +169,23 @@ export class RecordRow extends LightDomElement {
     </button>`;
   }
 
-  private onClick({ target, ctrlKey, metaKey }: MouseEvent): void {
+  private select(record: RecordSummary, isRange: boolean): void {
+    const selection = this.use(selectionOf);
+    if (!isRange) return selection.toggle(record);
+    const rows = [...(this.getRootNode() as ParentNode).querySelectorAll('mcpi-record-row')];
+    // A long list reuses its rows, so their order in the page is not that on the screen.
+    rows.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top);
+    selection.extendTo(
+      record,
+      rows.flatMap((row) => row.record ?? []),
+    );
+    getSelection()?.removeAllRanges();
+  }
+
+  private onClick({ target, ctrlKey, metaKey, shiftKey }: MouseEvent): void {
     if ((target as Element).closest('.handle')) return;
-    const selects = this.isSelectable && (ctrlKey || metaKey || (target as Element).matches('.select'));
-    if (selects && this.record) return this.use(selectionOf).toggle(this.record);
+    const selects = this.may('test') && (ctrlKey || metaKey || shiftKey || (target as Element).matches('.select'));
+    if (selects && this.record) return this.select(this.record, shiftKey);
     this.open = !this.open;
     emit(this, 'mcpi-toggle');
   }

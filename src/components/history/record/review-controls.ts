@@ -1,6 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit';
+import { keyed } from 'lit/directives/keyed.js';
 import { live } from 'lit/directives/live.js';
-import type { Rating } from '../../../model/types.js';
+import type { Rating, RecordSummary } from '../../../model/types.js';
+import { Chunk } from '../../base/chunk.js';
 import { valueOf } from '../../base/events.js';
 import { icon } from '../../widgets/icons.js';
 
@@ -58,3 +60,14 @@ export function commentBox(text: string, type: (text: string) => void): Template
     @input=${(event: Event) => type(valueOf(event))}
   ></textarea>`;
 }
+
+export const saveTestButton = (press: () => void): TemplateResult =>
+  html`<button class="save-test" @click=${({ detail: clicks }: MouseEvent) => clicks > 1 || press()}>
+    ${icon('plus')} Save as test
+  </button>`;
+
+const saver = new Chunk('test editor', () => import('../../tests/save-test.js'));
+
+/** It saves the test as it appears, once for each `press`. */
+export const testSaver = (press: object, record: RecordSummary, close: () => void): unknown =>
+  saver.render(() => keyed(press, html`<mcpi-save-test .record=${record} @mcpi-close=${close}></mcpi-save-test>`));

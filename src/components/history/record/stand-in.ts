@@ -1,5 +1,5 @@
 import { html, nothing } from 'lit';
-import { standInNote } from '../../../model/policy/stand-in.js';
+import { standInNote } from '../../../model/policy/pick-server.js';
 import type { Call } from '../../../model/types.js';
 import type { Servers } from '../../../inspector/servers/servers.js';
 import { banner } from '../../widgets/notices.js';

@@ -5,6 +5,7 @@ import { addedServersOf } from '../../../inspector/servers/added-servers.js';
 import { viewRequestsOf } from '../../../inspector/workbench/view-requests.js';
 import { type ServerAlert, serverAlertsOf } from '../../../inspector/servers/server-alerts.js';
 import type { Server } from '../../../inspector/servers/server.js';
+import { stateLost } from '../../../model/servers/locks.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
 import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
@@ -14,6 +15,11 @@ import { confirmation } from '../confirmation.js';
 import { banner } from '../notices.js';
 import { countdown, FAULT_TITLES, isSigningIn, logLink } from './server-status.js';
 import './server-form.js';
+
+const yieldedNotice = (server: Server): TemplateResult =>
+  banner('info', `${stateLost(server.name)} It starts again when you next use it.`, () => {
+    server.value = { ...server.value, hasYielded: false };
+  });
 
 /** Says why a server cannot be used, and offers a fix. Private. */
 @customElement('mcpi-server-banners')
@@ -52,6 +58,7 @@ export class ServerBanners extends InspectorElement {
     const servers = inspector.use(serversOf).within(this.scope);
     const alerts = inspector.use(serverAlertsOf).shown.filter(({ server }) => !server || servers.includes(server));
     return html`${this.renderProblem()} ${this.stopQuestion} ${alerts.map((alert) => this.renderAlert(alert))}
+    ${servers.filter(({ value }) => value.hasYielded).map(yieldedNotice)}
     ${servers.filter(isSigningIn).map((server) => this.renderSignIn(server))}
     ${ownForm ? html`<mcpi-server-form .request=${ownForm} @mcpi-close=${() => (this.ownForm = undefined)}></mcpi-server-form>` : nothing}`;
   }

@@ -28,7 +28,8 @@ const NO_VALUE = /^(null|undefined|None|NaN)$/;
 
 const sortKeys = (_key: string, value: unknown): unknown =>
   isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
-const canonical = (value: unknown): string => JSON.stringify(JSON.parse(stringifyJson(value)), sortKeys);
+/** JSON with its keys in order. */
+export const canonical = (value: unknown): string => JSON.stringify(JSON.parse(stringifyJson(value)), sortKeys);
 
 /** Whether a text is the structured content again. Python sends what it wraps in `result` bare, and a list item by item. */
 export function spellsData(text: string, structured: unknown): boolean {

@@ -15,6 +15,8 @@ import { type Making, TemplateMaker } from './template-maker.js';
 
 /** More than this is no longer something that a person can review. */
 const LONGEST_TEMPLATE = 100_000;
+/** Of a longer answer in a setup, only the ids that later steps send are named. */
+const LONGEST_SETUP = 5000;
 const LONGEST_VALUE = 1000;
 const SAMPLE_LENGTH = 500;
 const MAX_PATHS = 12;
@@ -122,4 +124,28 @@ export function expectationFor(
   };
   if (isBig) return { expect, note: 'The output is big, so only a few values are expected.' };
   return isCut ? { expect, note: 'The text is long, so only its start and end are expected.' } : { expect };
+}
+
+/** No more of an answer than it takes to find its fresh ids, for a step that only prepares others. */
+export function idsExpectation(sample: Sample, controls: Sample[], making: Making): Expectation {
+  const { output } = sample;
+  const isSparing = stringifyJson([output.output, output.structuredContent]).length > LONGEST_SETUP;
+  const maker = new TemplateMaker(sample, controls, { ...making, isSparing });
+  const seen = new Set<string>();
+  const aroundNewIds = (template: string): string | undefined => {
+    const words = wordsOf(template);
+    const places = [...words.keys()].filter(
+      (at) => words[at]?.startsWith('<id:') && seen.size < seen.add(words[at]).size,
+    );
+    const isKept = (at: number): boolean => places.some((place) => at >= place - 2 * ID_LEAD && at <= place + 1);
+    const kept = words.map((word, at) => (isKept(at) && !/^\d/.test(word) ? word : ANY));
+    return places.length ? kept.filter((word, at) => word !== ANY || kept[at - 1] !== ANY).join('') : undefined;
+  };
+  const paths = [...leavesOf(maker.data())].flatMap(({ steps, value }) => {
+    const template = typeof value === 'string' && value.includes('<id:') ? aroundNewIds(value) : undefined;
+    return template ? [[escapeReferences(formatPath(steps)), template] as const] : [];
+  });
+  const isData = containerOf(output) && (output.structuredContent ?? undefined) === undefined;
+  const text = isData ? undefined : aroundNewIds(maker.text());
+  return { ...(paths.length > 0 && { at: Object.fromEntries(paths) }), ...(text && { text }) };
 }

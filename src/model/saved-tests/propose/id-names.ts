@@ -38,10 +38,15 @@ interface Named extends Link {
 /** The ids of one test. */
 export class IdNames {
   private readonly named = new Map<string, Named>();
-  private readonly taken = new Set<string>(FOLDER_NAMES);
+  private readonly taken: Set<string>;
 
   /** Those that an input takes, so that they are known wherever they recur. */
   readonly sent: Link[] = [];
+
+  /** @param taken The names that the test has already. */
+  constructor(taken: string[] = []) {
+    this.taken = new Set([...FOLDER_NAMES, ...taken]);
+  }
 
   /** An id that was the same in every run gets the same name. @param texts In the answer, then in each control run. */
   placeholderFor(texts: string[], key: string, link?: Link): string {

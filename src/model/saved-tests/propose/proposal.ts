@@ -14,7 +14,7 @@ import { ANY } from '../like/placeholders.js';
 import { escapeReferences } from '../references.js';
 import { isWellFormed } from '../run-step.js';
 import type { CallStep, Expectation, Test } from '../types.js';
-import { expectationFor } from './expectation.js';
+import { expectationFor, idsExpectation } from './expectation.js';
 import { IdNames, linksAfter } from './id-names.js';
 import { leavesOf } from './leaves.js';
 import { withFolderReferences } from './openings.js';
@@ -27,6 +27,10 @@ export interface RecordedCall {
   replies?: Replies;
   /** When the run of its latest call began. */
   runStartedAt?: number;
+  /** The project folder of that run, if that is known. */
+  project?: string;
+  /** It only prepares a later call, so no more than its ids are expected. */
+  isSetup?: boolean;
   /** It is flagged, and the verdict on its latest answer is that it has changed. */
   isFixed?: boolean;
   /** The user's rules for its tool. */
@@ -58,10 +62,10 @@ function hidden({ output, structuredContent, error }: Output, secrets: SecretSet
   return secrets.hide({ output, structuredContent, error });
 }
 
-function sampleOf({ record, runStartedAt }: RecordedCall, project: string | undefined): Sample {
+function sampleOf({ record, runStartedAt, project }: RecordedCall, projectUri: string | undefined): Sample {
   const start = Date.parse(record.lastRunAt ?? record.createdAt);
   const clock = { since: runStartedAt ?? start, start, end: start + record.durationMs };
-  return { input: parseArguments(record.input), output: record, clock, project };
+  return { input: parseArguments(record.input), output: record, clock, project: project ?? projectUri };
 }
 
 /** What stands in for an expectation that the user has to write. */
@@ -91,12 +95,13 @@ export function proposeTest(calls: RecordedCall[], projectUri?: string, secrets:
   if (servers.length > 1) throw new Error(`A test calls one server, and these calls went to ${servers.join(' and ')}.`);
   const samples = calls.map((call) => sampleOf(call, projectUri));
   const inputs = samples.map(({ input }) => input);
-  const [ids, tokenizer] = [new IdNames(), new Tokenizer([projectUri])];
+  const ids = new IdNames();
   const notes: string[] = [];
   const outputs: ProposedOutput[] = [];
-  const steps = calls.map(({ record, replies, isFixed, rules, controls = [] }, index): CallStep => {
+  const steps = calls.map(({ record, replies, isFixed, isSetup, rules, controls = [] }, index): CallStep => {
+    const { project } = samples[index] as Sample;
     const input = ids.refer(inputs[index] ?? {}, (text) =>
-      withFolderReferences(text, finishNow(tokenizer.tokens(text)), projectUri),
+      withFolderReferences(text, finishNow(new Tokenizer([project]).tokens(text)), project),
     );
     const links = linksAfter(inputs, index);
     // A token that one step gets and the next sends is an id, and is never written.
@@ -109,17 +114,23 @@ export function proposeTest(calls: RecordedCall[], projectUri?: string, secrets:
     const isWrong = record.rating === 'bad' && (!isFixed || record.isError);
     const isRight = hasAnswer(record) && !isWrong;
     const wrong = record.first && hidden(record.first, distinctive);
-    const { expect, note } = isRight
-      ? expectationFor(sample, others, { rules, ids, links }, wrong)
-      : unknownExpectation(record);
+    const making = { rules, ids, links };
+    const givesIds = isSetup || (isWrong && !record.isError && links.length > 0);
+    const bound = givesIds ? idsExpectation(sample, others, making) : {};
+    const { expect, note }: { expect: Expectation; note?: string } =
+      isSetup || Object.keys(bound).length
+        ? { expect: bound }
+        : isRight
+          ? expectationFor(sample, others, making, wrong)
+          : unknownExpectation(record);
     const fixed =
       isRight && record.rating === 'bad'
         ? 'This is flagged, but its output has changed since. The new one is expected.'
         : [];
     const prefix = calls.length > 1 ? `Step ${index + 1}: ` : '';
-    notes.push(...[fixed, note ?? [], openNote(expect)].flat().map((text) => prefix + text));
-    const template = 'like' in expect ? undefined : new TemplateMaker(sample, others, { rules }).data();
-    outputs.push({ data: containerOf(record), template, isWrong });
+    notes.push(...[fixed, note ?? [], isSetup ? [] : openNote(expect)].flat().map((text) => prefix + text));
+    const template = isSetup || 'like' in expect ? undefined : new TemplateMaker(sample, others, { rules }).data();
+    outputs.push({ data: isSetup ? undefined : containerOf(record), template, isWrong });
     return {
       tool: record.toolName,
       input,
@@ -128,7 +139,7 @@ export function proposeTest(calls: RecordedCall[], projectUri?: string, secrets:
     };
   });
 
-  const about = records.filter(({ rating, first }) => rating === 'bad' || (rating === 'good' && first)).at(-1);
+  const about = records.findLast(({ rating }) => rating === 'bad') ?? records.findLast(({ rating }) => rating);
   const roots = calls.flatMap(({ replies }) => (replies?.roots ? [replies.roots] : [])).at(-1);
   const [server] = servers;
   const test = {
@@ -138,7 +149,8 @@ export function proposeTest(calls: RecordedCall[], projectUri?: string, secrets:
     ...(roots && { roots: roots.map((uri) => portableRoot(uri, projectUri)) }),
     steps,
   };
-  return { name: nameOf(records, new SecretSet(secrets), about), test, notes, outputs };
+  const own = calls.flatMap(({ record, isSetup }) => (isSetup ? [] : record));
+  return { name: nameOf(own, new SecretSet(secrets), about), test, notes, outputs };
 }
 
 function nameOf(records: InspectorRecord[], secrets: SecretSet, about = records.at(-1)): string {

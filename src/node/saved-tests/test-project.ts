@@ -1,7 +1,7 @@
-import { type RunOptions, runTest, type TestHost } from '../../model/saved-tests/runner.js';
-import type { Test, TestRun } from '../../model/saved-tests/types.js';
+import type { TestHost } from '../../model/saved-tests/runner.js';
+import type { Connect } from '../../model/saved-tests/session.js';
 import type { TestLibrary } from '../../project/tests/test-library.js';
-import { FreshServers } from '../servers/fresh-servers.js';
+import { FreshServers, type Hooks } from '../servers/fresh-servers.js';
 import type { ServerConfig } from '../servers/server-config.js';
 import { runInVm } from '../run-in-vm.js';
 
@@ -26,13 +26,10 @@ export function testHostOf(fresh: FreshServers, { library }: Pick<TestProject, '
   };
 }
 
-/** Runs a test on new connections, so that a stdio server runs its code as it is now. It settles once they are closed. */
-export function runAfresh(
-  root: { id?: string; test: Test },
-  project: TestProject,
-  options: RunOptions & { signal: AbortSignal },
-): Promise<TestRun> {
-  return FreshServers.use(project.servers, { signal: options.signal }, (fresh) =>
-    runTest(root, testHostOf(fresh, project, options.server), options),
-  );
-}
+/** Makes new connections, so that a stdio server runs its code as it is now. */
+export const connectTo =
+  (project: TestProject, hooks: Hooks, typed?: string): Connect =>
+  ({ fixture }) => {
+    const fresh = new FreshServers(project.servers, { ...hooks, fixture });
+    return { host: testHostOf(fresh, project, typed), close: () => fresh.close() };
+  };
