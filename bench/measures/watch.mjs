@@ -1,51 +1,77 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { flagPagination } from '../../test/support/agent-fix.mjs';
-import { startOpen } from '../../test/support/cli.mjs';
-import { trackerProject } from '../../test/support/tracker-project.mjs';
-import { atMost, median, ms, NOISY, repeat } from '../support/figures.mjs';
+import { runCli, startOpen } from '../../test/support/cli.mjs';
+import { againstBase, atMost, inTurns, median, ms, repeat } from '../support/figures.mjs';
+import { lookupProject, plainTime } from '../support/lookup-project.mjs';
 
-/** What the server itself needs to start and answer, by the SDK's own client. */
-async function ownTime({ server }) {
-  const client = new Client({ name: 'bench', version: '1.0.0' });
-  const start = performance.now();
-  // `open` passes its whole environment on, and a variable such as NODE_EXTRA_CA_CERTS slows Node's start.
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [server], env: process.env }));
-  await client.listTools();
-  await client.callTool({ name: 'list_issues', arguments: {} });
-  const time = performance.now() - start;
-  await client.close();
-  return time;
+const [FLAGS, GOOD, TESTS] = [50, 200, 1000];
+const SETTLE_MS = 3000;
+
+/** Runs in the page. Resolves with when the first row showed this verdict, and when the report summed up. */
+async function follow(view, verdict) {
+  const root = view.shadowRoot;
+  const until = async (isSo) => {
+    while (!isSo()) await new Promise((resolve) => setTimeout(resolve, 10));
+    return Date.now();
+  };
+  const status = () => root.querySelector('mcpi-job-report')?.shadowRoot.querySelector('[role=status]')?.textContent;
+  const first = await until(() => root.querySelector('[part=row]').querySelector(`.verdict.${verdict}`));
+  return { first, last: await until(() => /saved\..* hold/.test(status())), report: status() };
 }
 
-export async function measure({ scope, browser, runs }) {
-  const project = trackerProject();
-  await flagPagination(project);
+async function saves({ scope, browser, runs }) {
+  const project = lookupProject({ flags: FLAGS, good: GOOD, tests: TESTS });
   const { url } = await startOpen(scope, project.root, ['--watch']);
   const page = await browser.newPage();
   scope.after(() => page.close());
   await page.goto(url);
   await page.getByRole('tab', { name: 'Flagged' }).click();
-  await page.locator('mcp-flagged [part=row]').waitFor();
-  const report = await page.locator('mcpi-flagged-view').elementHandle();
-  const samples = await repeat(runs * NOISY + 1, async (run) => {
-    const own = await ownTime(project);
-    const verdict = run % 2 ? '0 outputs changed' : '1 output changed';
-    const shown = report.evaluate(async ({ shadowRoot }, text) => {
-      while (!shadowRoot.querySelector('mcpi-job-report')?.shadowRoot.textContent.includes(text))
-        await new Promise(requestAnimationFrame);
-      return Date.now();
-    }, verdict);
+  await page.getByText(`${FLAGS} flagged`).waitFor();
+  const view = await page.locator('mcpi-flagged-view').elementHandle();
+
+  // Every other save changes the first flag, and two more starts confirm that.
+  const samples = await repeat(2 * runs + 1, async (run) => {
+    const isChange = run % 2 === 1;
+    await sleep(SETTLE_MS);
+    const confirming = isChange ? [1, 1] : [];
+    const plainFirst = await plainTime(project, [1, ...confirming]);
+    const plainAll = await plainTime(project, [FLAGS + GOOD, ...confirming, TESTS]);
+    const shown = view.evaluate(follow, isChange ? 'changed' : 'same');
     const savedAt = Date.now();
-    project[run % 2 ? 'replant' : 'fix']('pagination');
-    const extra = (await shown) - savedAt - own;
-    // The records file is written meanwhile.
-    await sleep(1000);
-    return extra;
+    project.save(Number(isChange));
+    const { first, last, report } = await shown;
+    if (!report.endsWith(`${isChange ? FLAGS - 1 : FLAGS} unchanged, 1,200 hold.`)) throw new Error(report);
+    // The first save also loads code, and then stores a first run of every test.
+    if (!run) await page.waitForTimeout(10 * SETTLE_MS);
+    return {
+      first: first - savedAt - plainFirst,
+      each: (last - savedAt - plainAll) / (FLAGS + GOOD + TESTS),
+      isChange,
+    };
   });
-  // The first save also loads the code that connects and compares.
+  const later = samples.slice(1);
+  const firstOf = (isChange) => median(later.filter((it) => it.isChange === isChange).map(({ first }) => first));
   return [
-    atMost("From a save to the verdict, beyond the server's own start and call", median(samples.slice(1)), 300, ms),
+    atMost("From a save to the first flag's verdict, beyond a plain client, if unchanged", firstOf(false), 300, ms),
+    atMost('The same, if changed', firstOf(true), 300, ms),
+    atMost(
+      'From a save to the last of 1,250 verdicts, beyond a plain client, per call',
+      median(later.map(({ each }) => each)),
+      10,
+      ms,
+    ),
   ];
 }
+
+async function suite({ runs }) {
+  const project = lookupProject({ tests: 100, startMs: 1000 });
+  const timeOfTest = async () => {
+    const start = performance.now();
+    const { code, stdout } = await runCli(['test'], { cwd: project.root });
+    if (code) throw new Error(stdout);
+    return performance.now() - start;
+  };
+  const [ours, plain] = await inTurns(runs, [timeOfTest, () => plainTime(project, [100])], (time) => time());
+  return againstBase('`test` of 100 read-only tests and a slow start, against one start and 100 calls', ours, plain, 3);
+}
+
+export const measure = async (context) => [await suite(context), ...(await saves(context))];

@@ -1,7 +1,8 @@
 // The product, through its public surface: the panel under `open`, and `agent`.
-import { connectAgent, eventually, startOpen } from '../../test/support/cli.mjs';
+import { connectAgent, eventually, runCli, startOpen } from '../../test/support/cli.mjs';
 
 const TIMEOUT_MS = 600_000;
+const MARKS = { PASS: 'passed', FAIL: 'failed', ERROR: 'error' };
 
 /** The panel, in a browser profile with nothing stored. */
 export async function openPanel(scope, { browser, cli }, { root, server }) {
@@ -47,4 +48,25 @@ export async function openAgent(scope, { cli }, root) {
     const { change, reason, diff } = JSON.parse(text);
     return { change, reason, diff };
   };
+}
+
+/** Gives a function that has the agent make a test of a record, and resolves with the test's id. */
+export async function openTestMaker(scope, { cli }, root) {
+  const client = await connectAgent(scope, root, [], cli);
+  return async (record) => {
+    const request = { name: 'save_test', arguments: { record } };
+    const { content, isError } = await client.callTool(request, undefined, { timeout: TIMEOUT_MS });
+    if (isError) throw new Error(content[0].text);
+    return JSON.parse(content[0].text).id;
+  };
+}
+
+/** Runs `test`, and gives a function that tells how the test with an id ended. */
+export async function runTests({ cli }, root, ids = []) {
+  const { stdout } = await runCli(['test', ...ids], { cwd: root }, cli);
+  const ends = stdout.matchAll(/^(PASS|FAIL|ERROR) +(\S+) .*((?:\n {6}.*)*)/gm);
+  const results = new Map(
+    [...ends].map(([, mark, id, reason]) => [id, { change: MARKS[mark], reason: reason.trim() }]),
+  );
+  return (id) => results.get(id) ?? { change: 'error', reason: stdout.slice(-500) };
 }

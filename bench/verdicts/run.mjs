@@ -18,7 +18,6 @@ const USAGE = `npm run verdicts -- [OPTIONS]
   --trials A,B   Only these of ${Object.keys(TRIALS).join(', ')}
   --rounds N     Only the first N of the ${ROUNDS.length} reruns with no change. The last two wait for two minutes
   --bugs N       N bugs for each call, in place of each server's own number
-  --no-setups    Leave out the calls that need earlier calls
   --seed N       Chooses the bugs (1)
   --workers N    How many servers are tried at once (2)
   --cache DIR    Keep the installed servers there, for later runs
@@ -29,7 +28,7 @@ function readCommandLine() {
   const names = ['servers', 'trials', 'rounds', 'bugs', 'seed', 'workers', 'cache', 'build'];
   const options = Object.fromEntries(names.map((name) => [name, { type: 'string' }]));
   const { values } = parseArgs({
-    options: { ...options, 'no-setups': { type: 'boolean' }, help: { type: 'boolean' } },
+    options: { ...options, help: { type: 'boolean' } },
   });
   const someOf = (name, all) => {
     const chosen = values[name]?.split(',') ?? all;
@@ -49,7 +48,6 @@ function readCommandLine() {
     trials: someOf('trials', Object.keys(TRIALS)),
     rounds: number('rounds', ROUNDS.length) ?? ROUNDS.length,
     bugsPerCall: number('bugs', 100),
-    hasSetups: !values['no-setups'],
     seed: number('seed', 1e9) ?? 1,
     workers: number('workers', SERVERS.length) ?? 2,
     cache: values.cache && resolve(values.cache),

@@ -4,13 +4,15 @@ import { callKey } from './proxy.mjs';
 const LEAST_CALLS = 60;
 const LEAST_BUGS = 500;
 const MOST_UNKNOWN = 0.05;
-const CHANGES = ['same', 'volatile', 'changed', 'unknown', 'refused'];
+const CHANGES = ['same', 'volatile', 'changed', 'unknown', 'refused', 'passed', 'failed'];
 const LONGEST_TEXT = 700;
 
 /** `right` lists the verdicts that are no miss. */
 export const TRIALS = {
   unchanged: { title: 'No change', right: ['same', 'volatile'], target: '0 changed' },
   seeded: { title: 'Seeded bugs', right: ['changed'], target: '0 same or volatile' },
+  tests: { title: 'Made tests, no change', right: ['passed'], target: '0 failed' },
+  'tests-seeded': { title: 'Made tests, seeded bugs', right: ['failed'], target: '0 passed' },
   'no-policy': {
     title: 'No change, no policy',
     right: ['same', 'volatile', 'unknown', 'refused'],
@@ -53,9 +55,8 @@ export class Tally {
   leftOut = [];
   unaskedWrites = [];
 
-  /** The outcomes that the targets are about. */
   #of(trial) {
-    return this.outcomes.filter((outcome) => outcome.trial === trial && !needsSetup(outcome));
+    return this.outcomes.filter((outcome) => outcome.trial === trial);
   }
 
   /** `[target, figure, isMet]` for each. The size of the tally is a target only in a full run. */
@@ -66,8 +67,14 @@ export class Tally {
       const wrong = outcomes.filter((outcome) => isMiss(outcome) && outcome.change !== 'unknown').length;
       const writes = this.unaskedWrites.length;
       const isFewUnknown = count(outcomes, 'unknown') <= MOST_UNKNOWN * outcomes.length;
+      const right = [
+        `${title}: ${target}, and no error`,
+        `${wrong} of ${outcomes.length}`,
+        !wrong && outcomes.length > 0,
+      ];
+      if (trial.startsWith('tests')) return [right];
       return [
-        [`${title}: ${target}, and no error`, `${wrong} of ${outcomes.length}`, !wrong && outcomes.length > 0],
+        right,
         trial === 'no-policy'
           ? [`${title}: no write sent unasked`, writes, !writes]
           : [`${title}: at most ${MOST_UNKNOWN * 100}% unknown`, share(outcomes, 'unknown'), isFewUnknown],
@@ -75,11 +82,11 @@ export class Tally {
     });
     if (!isFull) return targets;
     const calls = [...new Set(this.#of('unchanged').map(({ call }) => call))];
-    const writes = calls.filter((call) => call.writes).length;
+    const writes = calls.filter((call) => call.writes || call.setup).length;
     const bugs = this.#of('seeded').length;
     return [
-      [`At least ${LEAST_CALLS} calls that need no setup`, calls.length, calls.length >= LEAST_CALLS],
-      ['A third of them write', writes, writes * 3 >= calls.length],
+      [`At least ${LEAST_CALLS} calls`, calls.length, calls.length >= LEAST_CALLS],
+      ['A third of them write or need a setup', writes, writes * 3 >= calls.length],
       [`At least ${LEAST_BUGS} bugs`, bugs, bugs >= LEAST_BUGS],
       ...targets,
     ];
@@ -90,17 +97,8 @@ export class Tally {
       const counts = CHANGES.map((change) => count(outcomes, change));
       return [title, outcomes.length, ...counts, counts.reduce((rest, n) => rest - n, outcomes.length)];
     };
-    const rows = trials.flatMap((trial) => [
-      row(TRIALS[trial].title, this.#of(trial)),
-      row(
-        `${TRIALS[trial].title}, with a setup (no target yet)`,
-        this.outcomes.filter((outcome) => outcome.trial === trial && needsSetup(outcome)),
-      ),
-    ]);
-    return table(
-      ['Trial', 'Reruns', ...CHANGES, 'error'],
-      rows.filter(([, reruns]) => reruns),
-    );
+    const rows = trials.map((trial) => row(TRIALS[trial].title, this.#of(trial)));
+    return table(['Trial', 'Runs', ...CHANGES, 'error'], rows);
   }
 
   #serverTable(trials) {
@@ -115,7 +113,7 @@ export class Tally {
 
   #notes() {
     const bugs = this.#of('seeded').map(({ bug }) => bug);
-    const leftOut = this.leftOut.filter((entry) => !needsSetup(entry)).map(({ reason }) => reason);
+    const leftOut = this.leftOut.map(({ reason }) => reason);
     const unguided = this.#of('no-policy');
     return [
       bugs.length && `Bugs by kind. ${countsOf(bugs.map(({ kind }) => kind))}.`,

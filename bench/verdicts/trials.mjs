@@ -1,17 +1,18 @@
 // The trials of one server. Each rerun gives an outcome: `{ trial, server, call, when, change, reason, diff, bug? }`.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../../test/support/cli.mjs';
 import { Evidence } from './bugs/evidence.mjs';
 import { planBugs } from './bugs/plan.mjs';
 import { plainRuns } from './plain-runs.mjs';
-import { openAgent, openPanel } from './product.mjs';
+import { openAgent, openPanel, openTestMaker, runTests } from './product.mjs';
 import { Project } from './project.mjs';
 import { callKey } from './proxy.mjs';
 import { byProcess } from './servers/calls.mjs';
 
+const TESTS = '.mcp-inspector/tests';
 const LATE_MS = 125_000;
 export const ROUNDS = [
   { when: 'by the agent' },
@@ -28,10 +29,12 @@ class Trials {
   #asked = [];
   #tools;
   #ratedAt;
+  /** The id of each call's test. */
+  #tests = new Map();
 
   constructor(scope, server, settings, hasPolicy) {
     Object.assign(this, { scope, server, settings, project: new Project(scope, server, { hasPolicy }) });
-    this.calls = server.calls.filter(({ setup }) => !setup || settings.hasSetups);
+    this.calls = server.calls;
   }
 
   #progress(step) {
@@ -91,6 +94,44 @@ class Trials {
     });
   }
 
+  /** In a copy in which every record is Good, since a flag that is not fixed has no right answer to expect. */
+  async makeTests() {
+    this.#progress('making tests');
+    const copy = this.project.copy();
+    const records = join(copy, '.vscode/inspector-records.json');
+    writeFileSync(records, readFileSync(records, 'utf8').replace(/("rating":\s*)"bad"/g, '$1"good"'));
+    await this.scope.within(async (scope) => {
+      const save = await openTestMaker(scope, this.settings, copy);
+      for (const [call, id] of this.#ids) this.#tests.set(call, await save(id));
+    });
+    cpSync(join(copy, TESTS), join(this.project.root, TESTS), { recursive: true });
+  }
+
+  async runTestsUnchanged({ when, isInCopy }) {
+    const results = await runTests(this.settings, isInCopy ? this.project.copy() : this.project.root);
+    for (const [call, id] of this.#tests)
+      this.settings.tally.outcomes.push({ trial: 'tests', server: this.server.name, call, when, ...results(id) });
+  }
+
+  async #runTestsWithBugs(seeded, when) {
+    const { project, settings } = this;
+    const before = project.journal.entries().length;
+    const results = await runTests(
+      settings,
+      project.root,
+      seeded.map(({ call }) => this.#tests.get(call)),
+    );
+    const answers = project.journal
+      .entries()
+      .slice(before)
+      .filter(({ event }) => event === 'answer');
+    for (const { call, bug } of seeded) {
+      const answer = answers.findLast(({ key }) => key === callKey(call));
+      const outcome = { trial: 'tests-seeded', server: this.server.name, call, when, bug, edit: answer?.edit };
+      if (!answer || answer.edit) settings.tally.outcomes.push({ ...outcome, ...results(this.#tests.get(call)) });
+    }
+  }
+
   /** With no policy, a write is any call whose tool does not declare that it only reads. */
   countUnaskedWrites() {
     const reads = this.#tools.filter(({ annotations }) => annotations?.readOnlyHint).map(({ name }) => name);
@@ -124,7 +165,8 @@ class Trials {
       this.#progress(when);
       const seeded = plans.flatMap((plan) => plan[edit] ?? []);
       project.setBugs(Object.fromEntries(seeded.map(({ call, bug }) => [callKey(call), bug])));
-      for (const { call, bug } of seeded) {
+      if (settings.trials.includes('tests-seeded')) await this.#runTestsWithBugs(seeded, when);
+      for (const { call, bug } of settings.trials.includes('seeded') ? seeded : []) {
         const before = project.journal.entries().length;
         const verdict = await rerun(this.#ids.get(call));
         const entries = project.journal.entries().slice(before);
@@ -140,13 +182,16 @@ class Trials {
 
 export async function runTrials(scope, server, settings) {
   const wants = (trial) => settings.trials.includes(trial);
-  const withPolicy = (wants('unchanged') || wants('seeded')) && new Trials(scope, server, settings, true);
+  const withPolicy =
+    settings.trials.some((trial) => trial !== 'no-policy') && new Trials(scope, server, settings, true);
   const withoutPolicy = wants('no-policy') && new Trials(scope, server, settings, false);
   for (const trials of [withPolicy, withoutPolicy].filter(Boolean)) await trials.rate();
+  if (wants('tests') || wants('tests-seeded')) await withPolicy.makeTests();
   const unchanged = [wants('unchanged') && withPolicy, withoutPolicy].filter(Boolean);
   for (const round of ROUNDS.slice(0, settings.rounds)) {
     for (const trials of unchanged) await trials.rerunUnchanged(round);
+    if (wants('tests')) await withPolicy.runTestsUnchanged(round);
   }
-  if (wants('seeded')) await withPolicy.rerunWithBugs();
+  if (wants('seeded') || wants('tests-seeded')) await withPolicy.rerunWithBugs();
   if (withoutPolicy) withoutPolicy.countUnaskedWrites();
 }

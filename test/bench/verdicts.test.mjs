@@ -63,7 +63,7 @@ test('the tally misses its targets on a wrong verdict, an error, many unknowns o
   assert.equal(isMet('unchanged', ['unknown']), true);
   assert.equal(isMet('unchanged', ['unknown', 'unknown']), false);
   assert.equal(isMet('unchanged', ['changed']), false);
-  assert.equal(isMet('unchanged', ['changed'], { setup: [] }), true);
+  assert.equal(isMet('unchanged', ['changed'], { setup: [] }), false);
   assert.equal(isMet('seeded', ['volatile']), false);
   assert.equal(isMet('seeded', ['error']), false);
   assert.equal(isMet('no-policy', ['unknown', 'unknown', 'refused']), true);

@@ -99,7 +99,7 @@ test('the agent makes a proven test of a record, and a test that proves nothing 
   shop.edit(...FIX);
   await ask('rerun_record', { id });
   const made = await ask('save_test', { record: id });
-  assert.deepEqual(made, { id: 'get-cart-the-total-is-5', name: 'get_cart The total is 5', proven: true });
+  assert.deepEqual([made.id, made.proven, made.reason], ['get-cart-the-total-is-5', true, undefined]);
   assert.deepEqual(await ask('propose_fix', { id, note: 'Done', testId: made.id }), { ok: true });
   await list.getByText('Proven: it passed twice, and fails on the flagged answer.').waitFor();
 

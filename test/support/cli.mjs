@@ -41,8 +41,8 @@ export async function eventually(check, timeoutMs = 20_000) {
   }
 }
 
-export async function runCli(args, options = {}) {
-  const child = spawn(process.execPath, [CLI, ...args], { stdio: ['ignore', 'pipe', 'pipe'], ...options });
+export async function runCli(args, options = {}, cli = CLI) {
+  const child = spawn(process.execPath, [cli, ...args], { stdio: ['ignore', 'pipe', 'pipe'], ...options });
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   return { code, stdout, stderr };
 }

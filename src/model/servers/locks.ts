@@ -8,12 +8,14 @@ const LOCKED_OUT = new RegExp(
   'i',
 );
 
+const FAULTY_CODE =
+  /\b(Syntax|Reference|Type|Name|Import|ModuleNotFound|Indentation|Attribute|Transform)Error\b|Cannot find (module|package)|error TS\d/;
+
 /** Whether a tool's error says that another process holds its database. "The account is locked" does not. */
 export const isLockError = (message: string): boolean => LOCKED_OUT.test(message);
 
-/** The same for the last words of a server that did not start, which are about no user's data. */
-export const mentionsLock = (message: string): boolean =>
-  isLockError(message) || /\block(ed|file)?\b|already (in use|running|open)|another (process|instance)/i.test(message);
+/** Whether a server that did not start may have been kept out. Many say so in words of their own, or say nothing. */
+export const mayBeLockedOut = (message: string): boolean => isLockError(message) || !FAULTY_CODE.test(message);
 
 export const LOCK_HELD = 'Another process of this server is running, and may hold its lock.';
 

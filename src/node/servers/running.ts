@@ -4,19 +4,17 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
-  statSync,
   unwatchFile,
   watchFile,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { mentionsLock } from '../../model/servers/locks.js';
+import { mayBeLockedOut } from '../../model/servers/locks.js';
 import { DATA_FOLDER, RUNNING_FOLDER } from '../../project/paths.js';
 import type { Contention, Turn } from '../../transport/links/channel.js';
 import { sleep } from '../../util/async.js';
 import { shortHash } from '../files/folder-fingerprint.js';
 import { hasCode, UNWRITABLE } from '../system.js';
-import { Sources } from '../watch/sources.js';
 import type { StdioConfig } from './server-config.js';
 
 const POLL_MS = 100;
@@ -85,12 +83,6 @@ function holdersOf(config: StdioConfig, folder: string, runDir = ''): string[] {
   });
 }
 
-/** A start that fails without a word is still a lock's doing if the same code started well for the holder. */
-async function runsSameCode(config: StdioConfig, root: string, holders: string[]): Promise<boolean> {
-  const editedAt = Date.now() - (await new Sources(root, config, [config.watch ?? []].flat()).codeAge().catch(() => 0));
-  return holders.some((file) => (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > editedAt);
-}
-
 function ask(file: string): void {
   try {
     if (!readFileSync(file).length) writeFileSync(file, WANTED, { flag: 'r+' });
@@ -103,8 +95,7 @@ function ask(file: string): void {
 export async function takeTurn(config: StdioConfig, { message, runDir, mayEvict }: Contention): Promise<Turn> {
   const { root } = config;
   const holders = root ? holdersOf(config, join(root, RUNNING_FOLDER), runDir) : [];
-  if (!root || !holders.length) return 'unrelated';
-  if (!mentionsLock(message) && !(await runsSameCode(config, root, holders))) return 'unrelated';
+  if (!holders.length || !mayBeLockedOut(message)) return 'unrelated';
   if (!mayEvict) return 'held';
   holders.forEach(ask);
   for (const deadline = Date.now() + LONGEST_WAIT_MS; Date.now() < deadline; await sleep(POLL_MS / 4)) {

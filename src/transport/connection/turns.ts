@@ -29,7 +29,7 @@ export class Turns {
       try {
         return await open();
       } catch (error) {
-        if (!(error instanceof ConnectionError) || error.kind === 'unreachable') throw error;
+        if (!(error instanceof ConnectionError) || error.kind !== 'handshake-failed') throw error;
         const turn = await this.take({ message: error.message }, this.hooks.signal);
         if (turn === 'unrelated') throw error;
         if (turn === 'held' || turns === MAX_TURNS)
