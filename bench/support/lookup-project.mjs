@@ -11,12 +11,12 @@ const EDITION = 0;
 await new Promise((resolve) => setTimeout(resolve, ${startMs}));
 const server = new McpServer({ name: 'shop', version: '1.0.0' });
 server.registerTool('look_up', { inputSchema: { id: z.number() }, annotations: { readOnlyHint: true } }, ({ id }) => ({
-  content: [{ type: 'text', text: JSON.stringify({ id, price: id ? 5 : 5 + EDITION }) }],
+  content: [{ type: 'text', text: JSON.stringify({ id, price: 5, stock: id || !EDITION ? 'low' : 'none' }) }],
 }));
 await server.connect(new StdioServerTransport());
 `;
 
-const answerOf = (id) => ({ id, price: 5 });
+const answerOf = (id) => ({ id, price: 5, stock: 'low' });
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 
 /** Only the answer of the first flag depends on the edition. */

@@ -2,7 +2,7 @@ import * as own from '@preact/signals-core';
 import type { Unsubscribe } from './emitter.js';
 import { sharedSymbol } from './shared-symbol.js';
 
-type Library = Pick<typeof own, 'Signal' | 'batch' | 'effect' | 'untracked'>;
+type Library = Pick<typeof own, 'Signal' | 'batch' | 'computed' | 'effect' | 'untracked'>;
 
 // Two copies of this package on one page share their inspectors, and a read is tracked only by the library that made
 // the signal. So both use the first copy's library.
@@ -10,12 +10,16 @@ const SHARED = sharedSymbol('signals');
 const library = ((globalThis as Record<symbol, Library>)[SHARED] ??= {
   Signal: own.Signal,
   batch: own.batch,
+  computed: own.computed,
   effect: own.effect,
   untracked: own.untracked,
 });
 
 export const { Signal, batch, effect, untracked } = library;
 export type Signal<T> = own.Signal<T>;
+
+/** Reads signals for one of many rows, which renders again only if this value changes, and not whenever they do. */
+export const derived = <T>(read: () => T): T => library.computed(read).value;
 
 /** Runs a subscription, such as one to the store, only while some view reads its results. */
 export class Demand {

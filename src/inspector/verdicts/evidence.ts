@@ -10,7 +10,7 @@ import {
   withUpdates,
   writeEvidenceFile,
 } from '../../project/evidence-file.js';
-import { Revision } from '../../util/signals.js';
+import { derived, Revision } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import { service } from '../service.js';
 import { syncOf } from '../sync/sync.js';
@@ -30,8 +30,7 @@ class EvidenceKeeper {
 
   /** Increases whenever a tab adds to the record's evidence. A view that reads it renders again then. */
   revisionOf(recordId: string): number {
-    this.changed.read();
-    return this.revisions.get(recordId) ?? 0;
+    return derived(() => (this.changed.read(), this.revisions.get(recordId) ?? 0));
   }
 
   /** That of the call which the record's reruns are compared with, and of its latest. */

@@ -9,7 +9,8 @@ import { NotRepeatable, onlyUnasked } from '../../model/saved-tests/proof.js';
 import { TestSession } from '../../model/saved-tests/session.js';
 import type { TestRun } from '../../model/saved-tests/types.js';
 import { type Mark, scoreLine, TEST_MARKS } from '../../model/score.js';
-import type { RecordSummary } from '../../model/types.js';
+import type { CallWithBody, RecordSummary } from '../../model/types.js';
+import type { RecordEvidence } from '../../project/evidence-file.js';
 import { requireBody } from '../../store/reader.js';
 import { messageOf } from '../../util/errors.js';
 import type { Core } from '../core.js';
@@ -26,6 +27,8 @@ import { type Brief, verdictsOf } from '../verdicts/verdicts.js';
 
 /** The report names no more than these of what waits. The line that sums it up counts them all. */
 const LISTED_WAITS = 20;
+const BATCH = 50;
+const SMALL_BYTES = 100_000;
 
 function whyNot(calls: IntendedCall[]): string {
   const unlisted = calls.find(({ server, tool }) => !server.tools.some(({ name }) => name === tool));
@@ -45,6 +48,9 @@ export class SaveRerun extends FlaggedRerun {
   /** Of whatever has no rerun in the history. */
   private readonly marks: Mark[] = [];
   private waits = 0;
+  /** The rated calls of the Good records still to come, and the batch of them that was read last. */
+  private unread: string[] = [];
+  private batch?: { calls: CallWithBody[]; stored: RecordEvidence };
 
   /** @param cause A sentence, such as "server.js was saved." */
   constructor(
@@ -61,7 +67,9 @@ export class SaveRerun extends FlaggedRerun {
     this.status = `${this.cause} Waiting for the server…`;
     const [policy] = await Promise.all([policyOf(core).read(), this.awaitServers(this.restarted)]);
     await this.rerunEach(this.flags, policy);
-    await this.rerunEach(await core.store.archived(), policy);
+    const good = await core.store.archived();
+    this.unread = good.filter(({ first }) => first.size < SMALL_BYTES).map(baselineIdOf);
+    await this.rerunEach(good, policy);
     const tests = savedTestsOf(core).linked;
     if (tests) await this.runTests(tests, policy);
   }
@@ -100,7 +108,7 @@ export class SaveRerun extends FlaggedRerun {
     const { core, signal } = this;
     const [id, verdicts] = [baselineIdOf(record), verdictsOf(core)];
     if (this.isDown(server) || (record.latest.id !== id && isOther(await verdicts.briefOn(record)))) return false;
-    const [rated, stored] = await Promise.all([requireBody(core.store, id), core.store.evidence([id])]);
+    const { rated, stored } = await this.ratedCall(id);
     const runs = new PageRuns(core, server, policy, signal);
     if (setupOf(stored.get(id)).some((step) => runs.mayRepeat(step)) || !runs.onlyReads(stepOf(rated))) return false;
     const replay = runs.replay(runs.live, { isHurried: true });
@@ -111,6 +119,19 @@ export class SaveRerun extends FlaggedRerun {
     if (isSame('result') && isSame('error') && answer.call.status === rated.call.status) return true;
     const [evidence, rules] = await Promise.all([evidenceOf(core).ofBaseline(record), verdicts.rulesOf(record)]);
     return stillHolds(stepOf(rated, evidence), answer, { evidence, rules, repeat, signal });
+  }
+
+  /** Read in batches, since a transaction takes longer than a quick call. */
+  private async ratedCall(id: string): Promise<{ rated: CallWithBody; stored: RecordEvidence }> {
+    const { store } = this.core;
+    const find = (): CallWithBody | undefined => this.batch?.calls.find(({ call }) => call.id === id);
+    if (!find()) {
+      const at = this.unread.indexOf(id);
+      const ids = at < 0 ? [id] : this.unread.slice(at, at + BATCH);
+      const [calls, stored] = await Promise.all([store.callsWithBodies(ids), store.evidence(ids)]);
+      this.batch = { calls, stored };
+    }
+    return { rated: find() ?? (await requireBody(store, id)), stored: this.batch?.stored ?? new Map() };
   }
 
   private async runTests(tests: SavedTests, policy: Policy): Promise<void> {

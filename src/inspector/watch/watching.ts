@@ -99,31 +99,36 @@ export class Watching {
     const jobs = jobsOf(core);
     // What the user started is never cut off.
     const isFree = (): boolean => !jobs.current?.isRunning && ![...owed].some((server) => hasCalls(core, server));
+    // A server that is in use restarts while the rest is read.
+    await until(isFree);
+    const restarted = new Set([...owed].filter(({ value }) => value.status !== 'disconnected'));
+    const unanswered = [...restarted].flatMap((it) =>
+      it.isRestartable ? activeCallsOf(core).timedOutIn(it.live?.session.id) : [],
+    );
+    const due = [...owed].filter((server) => serversOf(core).all.includes(server));
+    const saved = causeOf(this.files);
+    owed.clear();
+    this.files.clear();
+    for (const server of due) if (restarted.has(server)) server.reconnect();
+
     let flags: RecordSummary[];
     let rerunning: Server[];
     do {
-      await until(isFree);
+      await until(() => !jobs.current?.isRunning);
       // A checkout changes the code and the flags at once.
       await syncOf(core).catchUp();
       flags = await core.reader.flagged();
       rerunning = [];
-      for (const server of this.leads ? owed : []) if (await this.hasWork(server, flags)) rerunning.push(server);
-    } while (!isFree());
-    const servers = serversOf(core);
-    const unanswered = [...owed].flatMap((it) =>
-      it.isRestartable ? activeCallsOf(core).timedOutIn(it.live?.session.id) : [],
-    );
+      for (const server of this.leads ? due : []) if (await this.hasWork(server, flags)) rerunning.push(server);
+    } while (jobs.current?.isRunning);
     const warning = ` The restart may have cut short ${unanswered.join(' and ')}, which had timed out unanswered.`;
-    for (const server of owed) {
-      const isInUse = server.value.status !== 'disconnected' || rerunning.includes(server);
-      if (isInUse && servers.all.includes(server)) server.reconnect();
-    }
-    const cause = causeOf(this.files) + (unanswered.length ? warning : '');
+    const cause = saved + (unanswered.length ? warning : '');
     // With nothing to rerun there is no report to say it.
     if (unanswered.length && !rerunning.length) watchStatusOf(core).notice = cause;
-    owed.clear();
-    this.files.clear();
+    // Another save has come meanwhile, and its pass takes these along.
+    if (owed.size) return void rerunning.forEach((server) => owed.add(server));
     if (!rerunning.length) return;
+
     const job = (this.job = jobs.start(SaveRerun, flags, rerunning, cause));
     await until(() => !job.isRunning);
     this.jobEndedAt = Date.now();

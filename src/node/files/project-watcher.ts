@@ -13,6 +13,9 @@ const BATCH_MS = 50;
 const RESTART_MS = 200;
 const RETRY_MS = 2000;
 
+/** A writer's lock is a folder too, which comes and goes. */
+const isPassing = (path: string): boolean => /\.(tmp|lock)$/.test(path);
+
 const isOurFolder = (path: string): boolean =>
   path === '' ||
   path === dirname(RECORDS_PATH) ||
@@ -61,7 +64,7 @@ export class ProjectWatcher {
     const { root } = this.files;
     const folders = new Set([root]);
     const ignored = (file: string, stats?: Stats): boolean =>
-      !isOurFolder(this.pathOf(file)) || stats?.isDirectory() === false;
+      !isOurFolder(this.pathOf(file)) || isPassing(file) || stats?.isDirectory() === false;
     this.watcher = watch(root, { ignored, followSymlinks: false, depth: 3, usePolling: false })
       .on('addDir', (folder) => folders.add(folder))
       .on('error', (error) => this.fail(error))
@@ -72,13 +75,14 @@ export class ProjectWatcher {
         const file = join(watchedPath, name);
         const path = this.pathOf(file);
         if (isInspectorFile(path)) return this.queueChange(path);
-        // A test's first run. Its folder is watched in a moment, and a restart would make every page read all tests.
-        if (dirname(path) === RESULTS_FOLDER && !folders.has(file) && !name.endsWith('.tmp'))
+        if (isPassing(name)) return;
+        // One test's runs. A new folder is watched in a moment, and a restart would make every page read all tests.
+        if (dirname(path) === RESULTS_FOLDER && !name.startsWith('.'))
           return void setTimeout(() => this.queueChange(path), RESTART_MS).unref();
         // A folder that is moved or deleted reports that under its own name.
         const isFolder = folders.has(file) || name === basename(watchedPath);
-        const mayBeFolder = isOurFolder(path) && !name.endsWith('.tmp');
-        if (event === 'rename' && (isFolder || mayBeFolder)) this.restartSoon();
+
+        if (event === 'rename' && (isFolder || isOurFolder(path))) this.restartSoon();
       });
   });
 

@@ -3,6 +3,7 @@ import { property, state } from 'lit/decorators.js';
 import { recordText } from '../../../model/records/record-text.js';
 import type { Call, Rating, RecordSummary } from '../../../model/types.js';
 import { formatTime } from '../../../util/format.js';
+import { derived } from '../../../util/signals.js';
 import { flaggedRecordsOf } from '../../../inspector/reviews/flagged-records.js';
 import { OneCall } from '../../../inspector/history/one-call.js';
 import { rerunsOf } from '../../../inspector/policy/reruns.js';
@@ -134,20 +135,23 @@ export class RecordDetail extends LightDomElement {
 
   private renderRating(rating: Rating): TemplateResult {
     const { id, review } = this.record;
-    const hasChanged = review?.rating === rating && this.use(flaggedRecordsOf).hasChanged(id);
+    const hasChanged = review?.rating === rating && derived(() => this.use(flaggedRecordsOf).hasChanged(id));
     const press = (): void => this.attempt(() => this.use(reviewingOf).toggle(id, rating, this.getRootNode()));
     const focus = (): void => this.querySelector<HTMLElement>('.review > textarea')?.focus();
     return ratingButton(rating, { rating: review?.rating, hasChanged }, press, focus, true);
   }
 
-  private renderRerun(): TemplateResult {
+  private obstacleToRerun(): string | undefined {
     const { id, first } = this.record;
     const servers = this.use(serversOf);
-    let obstacle: string | undefined;
     const { active, rerunning } = this.use(activeCallsOf);
-    if (rerunning.has(id) || active.some(({ recordId }) => recordId === id)) obstacle = 'It is running now.';
-    else if (!servers.within(this.scope).length) obstacle = `Connect ${first.server || 'its server'} first.`;
-    else obstacle = servers.route(first.server, [first.toolName]).obstacle;
+    if (rerunning.has(id) || active.some(({ recordId }) => recordId === id)) return 'It is running now.';
+    if (!servers.within(this.scope).length) return `Connect ${first.server || 'its server'} first.`;
+    return servers.route(first.server, [first.toolName]).obstacle;
+  }
+
+  private renderRerun(): TemplateResult {
+    const obstacle = derived(() => this.obstacleToRerun());
     const onClick = (): void =>
       this.attempt(async () => {
         if (obstacle) return;

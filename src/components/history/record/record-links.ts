@@ -7,6 +7,7 @@ import { savedTestsOf, type TestSummary } from '../../../inspector/jobs/saved-te
 import { TestMaker } from '../../../inspector/jobs/test-maker.js';
 import type { RecordSummary } from '../../../model/types.js';
 import { formatTime } from '../../../util/format.js';
+import { derived } from '../../../util/signals.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
 import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
@@ -58,7 +59,7 @@ export class RecordLinks extends InspectorElement {
     const tests = saved.filter(({ id, record }) => record === this.record.id || id === proposal?.testId);
     const isOpen =
       this.record.review?.rating === 'bad' ||
-      this.use(flaggedRecordsOf).regressed.some(({ id }) => id === this.record.id);
+      derived(() => this.use(flaggedRecordsOf).regressed.some(({ id }) => id === this.record.id));
     return html`${this.renderProblem()} ${proposal ? this.renderProposal(proposal) : nothing}
     ${
       tests.length

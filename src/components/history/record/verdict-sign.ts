@@ -2,6 +2,7 @@ import { html, nothing } from 'lit';
 import { property } from 'lit/decorators.js';
 import { verdictsOf } from '../../../inspector/verdicts/verdicts.js';
 import type { RecordSummary } from '../../../model/types.js';
+import { derived } from '../../../util/signals.js';
 import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 
@@ -25,9 +26,10 @@ export class VerdictSign extends InspectorElement {
 
   protected override render(): unknown {
     const verdicts = this.use(verdictsOf);
-    const brief = verdicts.knownBrief(this.record);
+    const brief = derived(() => verdicts.knownBrief(this.record));
     if (!brief) return nothing;
-    const kind = verdicts.isChecking(this.record.id, brief) ? 'checking' : brief.regressed ? 'regressed' : brief.change;
+    const isChecking = derived(() => verdicts.isChecking(this.record.id, brief));
+    const kind = isChecking ? 'checking' : brief.regressed ? 'regressed' : brief.change;
     const [word, help] = WORDS[kind];
     return html`<span class="verdict ${kind}" data-tip=${(kind === 'unknown' && brief.reason) || help || nothing}
       >${word}</span
