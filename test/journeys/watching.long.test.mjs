@@ -70,7 +70,7 @@ test('saves in two tabs: a burst, a save during a rerun, a broken server, and wh
   for (const text of ['a', 'b', 'c', 'right']) save(text);
   await done.waitFor();
   // The rerun, the two runs that confirm it, and the test.
-  assert.equal(journal(), 'start\nanswer right\n'.repeat(4));
+  assert.deepEqual(journal().trim().split('\n').sort(), [...Array(4).fill('answer right'), ...Array(4).fill('start')]);
   await list.getByText(/^Waits for you: append .* does not declare append read-only/).waitFor();
   await list.getByText(/^Waits for you: the test "writes"/).waitFor();
   await rows(other.list).getByText('changed', { exact: true }).first().waitFor();
@@ -168,7 +168,10 @@ test('without --watch, Rerun flagged restarts a server only if its source is new
   assert.deepEqual(await rerun('0 outputs changed'), ['start', 'answer wrong']);
   assert.deepEqual(await rerun('0 outputs changed'), ['answer wrong']);
   save('right');
-  assert.deepEqual(await rerun('1 output changed'), Array(3).fill(['start', 'answer right']).flat());
+  assert.deepEqual((await rerun('1 output changed')).sort(), [
+    ...Array(3).fill('answer right'),
+    ...Array(3).fill('start'),
+  ]);
 
   const { code, stderr } = await runCli(['open', '--watch-path', 'srcc'], { cwd: root });
   assert.deepEqual([code, stderr.includes('"srcc", which does not exist')], [2, true]);

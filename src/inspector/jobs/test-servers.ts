@@ -30,6 +30,8 @@ export class TestServers {
   /** A process of its own could not start, or could not get the server's lock. */
   wasKeptOut = false;
   private readonly own = new Map<Server, Opened>();
+  private starting?: Promise<unknown>;
+  private takeOver?: (ask: Ask) => void;
   private readonly answerers = new Map<Server, Ask>();
 
   /** @param needsOwn Tells the servers that get a new process or connection. The others are called on the page's. */
@@ -58,7 +60,15 @@ export class TestServers {
     return { openedAt, runDir: connection.runDir, via: this.own.get(server)?.connection };
   }
 
+  /** Connects ahead of its use, which tries again if this fails. */
+  start(server: Server): void {
+    // A question waits for whoever will use it.
+    const asker = new Promise<Ask>((resolve) => (this.takeOver = resolve));
+    this.starting = Promise.allSettled([this.connect(server, async (request) => (await asker)(request))]);
+  }
+
   async close(): Promise<void> {
+    await this.starting;
     await Promise.all([...this.own.values()].map(({ connection }) => connection.close()));
   }
 
@@ -85,6 +95,8 @@ export class TestServers {
   private async open(name: string | undefined, toolNames: string[], ask: Answerer): Promise<TestServer> {
     const { core, own } = this;
     const server = serversOf(core).requireRoute(name, toolNames);
+    this.takeOver?.(ask);
+    await this.starting;
     const opened = await this.connect(server, ask);
     const { connection, openedAt } = opened;
     const { fetchedAt = 0, items } = server.tools.value;

@@ -53,9 +53,10 @@ class EvidenceKeeper {
   async add(record: RecordSummary, updates: EvidenceUpdates): Promise<RecordEvidence> {
     const added = withUpdates(await this.read(record, [...updates.keys()]), updates);
     const { files } = syncOf(this.core);
-    if (files && record.review?.rating)
-      await writeEvidenceFile(files, record.id, baselineIdOf(record), added).catch(this.core.report);
-    await this.core.store.saveEvidence(added);
+    const isShared = files && record.review?.rating;
+    const written =
+      isShared && writeEvidenceFile(files, record.id, baselineIdOf(record), added).catch(this.core.report);
+    await Promise.all([this.core.store.saveEvidence(added), written]);
     return added;
   }
 }

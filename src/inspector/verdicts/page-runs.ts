@@ -1,3 +1,4 @@
+import type { Pace } from '../../model/compare/controls.js';
 import type { RecordedStep } from '../../model/compare/evidence.js';
 import { onlyReads } from '../../model/policy/permission.js';
 import type { Policy } from '../../model/policy/policy.js';
@@ -36,6 +37,8 @@ export class PageRuns implements Repeater {
   readonly approve: NonNullable<RunOptions['approve']>;
   /** Runs use these connections, and the state that they have, in place of new ones. */
   shared?: TestServers;
+  /** Started for the next run. */
+  private next?: TestServers;
 
   constructor(
     private readonly core: Core,
@@ -65,10 +68,22 @@ export class PageRuns implements Repeater {
     return new Replay(this.server.name, servers.host, { signal: this.signal, approve: this.approve, ...options });
   }
 
-  async run(steps: RecordedStep[]): Promise<(RecordedStep & { isShared?: boolean })[]> {
+  /** Stops a process that was started for a run which is not made after all. */
+  dropNext(): void {
+    this.next?.close().catch(this.core.report);
+    this.next = undefined;
+  }
+
+  async run(steps: RecordedStep[], pace?: Pace): Promise<(RecordedStep & { isShared?: boolean })[]> {
     const { shared, server } = this;
     if (shared) return (await this.replay(shared).run(steps)).map((answer) => ({ ...answer, isShared: true }));
-    const fresh = this.fresh({ evictsNobody: true });
+    if (pace === 'later') this.dropNext();
+    const fresh = this.next ?? this.fresh({ evictsNobody: true });
+    // Beside the page's own process, a third that only reads does no more harm than a second.
+    const startsNext = pace === 'ahead' && server.isRestartable && server.live && steps.every(this.onlyReads);
+    this.next = startsNext ? this.fresh({ evictsNobody: true }) : undefined;
+
+    this.next?.start(server);
     try {
       return await this.replay(fresh).run(steps);
     } catch (error) {

@@ -107,8 +107,10 @@ class Rerunning {
       hadState: isSameRun || Boolean(replayed?.length),
     });
     const { onlyReads, data } = runs;
-    const repeater = { mayRepeat, onlyReads, data, run: (steps: RecordedStep[]) => runs.run(steps) };
-    const { judgement, updates } = await settle({ ...rerun, evidence }, { rules, repeater, facts, signal });
+    const repeater = { mayRepeat, onlyReads, data, run: runs.run.bind(runs) };
+    const { judgement, updates } = await settle({ ...rerun, evidence }, { rules, repeater, facts, signal }).finally(
+      () => runs.dropNext(),
+    );
     if (judgement.change !== 'same' || replayed) await evidenceOf(core).add(record, updates);
   }
 }

@@ -10,8 +10,11 @@ import { Survey } from './survey.js';
 const PAUSE_MS = 1050;
 const KEPT_BATCHES = 4;
 
+/** `ahead`: another run will follow at once, so its process may start now. `later`: no earlier process will do. */
+export type Pace = 'ahead' | 'later';
+
 /** Makes the call again, from the same starting state, on a fresh process. Throws if it cannot be sent. */
-export type Repeat = () => Promise<Answer & { isShared?: boolean }>;
+export type Repeat = (pace?: Pace) => Promise<Answer & { isShared?: boolean }>;
 
 /** Waits until a run may follow one that ended at this time. */
 export async function pauseAfter(endedAt: number, signal?: AbortSignal): Promise<void> {
@@ -61,7 +64,8 @@ export async function checkRerun(rated: Answer, rerun: Answer, checking: Checkin
     }
     try {
       if (judgement.wantsRun === 'later') await pauseAfter(check.runs.at(-1)?.clock.end ?? 0, signal);
-      const answer = await repeat();
+      const isFirstOfTwo = judgement.total > 0 && !check.runs.length;
+      const answer = await repeat(judgement.wantsRun === 'later' ? 'later' : isFirstOfTwo ? 'ahead' : undefined);
       check.isShared ||= answer.isShared;
       check.runs.push(await observe(rated, answer, signal));
     } catch (error) {

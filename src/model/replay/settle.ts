@@ -1,4 +1,4 @@
-import { type CheckFacts, checkRerun } from '../compare/controls.js';
+import { type CheckFacts, checkRerun, type Pace } from '../compare/controls.js';
 import type { Evidence, RecordedStep } from '../compare/evidence.js';
 import type { Judgement } from '../compare/judge.js';
 import { stepOf } from '../compare/verdict.js';
@@ -53,7 +53,7 @@ export async function settle(
     const isOtherData = (evidence?.run?.data ?? run.data) !== run.data || undefined;
     return { ...(await settling.facts()), isReadOnly: repeater.onlyReads(call), isOtherData, obstacle };
   };
-  const repeat = async (): Promise<RecordedStep> => lastOf(await repeater.run([...setup, call]));
+  const repeat = async (pace?: Pace): Promise<RecordedStep> => lastOf(await repeater.run([...setup, call], pace));
   const checking = { against: rated.call.id, evidence, rules, facts, repeat, signal };
   const { judgement, check, controls } = await checkRerun(before, { ...made, run }, checking);
   const own = {

@@ -1,6 +1,6 @@
 import { parseArguments } from '../../util/json/syntax.js';
 import { finishInSlices } from '../../util/work.js';
-import { observe, pauseAfter } from '../compare/controls.js';
+import { observe, type Pace, pauseAfter } from '../compare/controls.js';
 import type { Batch, Evidence, RecordedStep } from '../compare/evidence.js';
 import { weigh } from '../compare/judge.js';
 import { Survey } from '../compare/survey.js';
@@ -15,7 +15,7 @@ const MAX_PRUNING_RUNS = 12;
 /** Where recorded calls can be made again, unasked. */
 export interface Repeater {
   /** From a fresh start. Throws if a step cannot be sent, or an earlier one does not end as it did. */
-  run(steps: RecordedStep[]): Promise<(RecordedStep & { isShared?: boolean })[]>;
+  run(steps: RecordedStep[], pace?: Pace): Promise<(RecordedStep & { isShared?: boolean })[]>;
   mayRepeat(step: RecordedStep): boolean;
   onlyReads(step: RecordedStep): boolean;
   /** See `RunFacts.data`. */

@@ -6,7 +6,7 @@ import { MAX_PATHS, type Sources, TOO_MANY } from './sources.js';
 import { hasCode } from '../system.js';
 
 /** Saves this close together are reported as one burst. */
-const DEBOUNCE_MS = 80;
+const DEBOUNCE_MS = 50;
 const LISTING_MS = 1000;
 
 interface Listener {

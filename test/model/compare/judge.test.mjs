@@ -150,3 +150,29 @@ describe('evidence', () => {
     );
   });
 });
+
+describe('spellings and encodings', () => {
+  const blob = (words) => ({
+    content: [{ type: 'resource', resource: { uri: 'demo://1', mimeType: 'text/plain', blob: btoa(words) } }],
+  });
+
+  for (const locale of ['ko-KR', 'zh-TW', 'zh-CN', 'ja-JP']) {
+    test(`a time of the run is noise as ${locale} writes it, and a due date is not`, async () => {
+      const at = (time) => text(`Made ${new Date(time).toLocaleString(locale)}.`);
+      assert.equal(await changeOf(at, at, { controls: false }), 'volatile');
+      assert.equal(
+        await changeOf(
+          () => at(THEN + 9e8),
+          () => at(THEN + 8e8),
+        ),
+        'changed',
+      );
+    });
+  }
+
+  test('in text that is sent as a blob, only what varies is noise', async () => {
+    const made = (n) => (time) => blob(`Resource ${n} at ${iso(time)}`);
+    assert.equal(await changeOf(made(1)), 'volatile');
+    assert.equal(await changeOf(made(1), made(2)), 'changed');
+  });
+});

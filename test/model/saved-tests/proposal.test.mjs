@@ -188,3 +188,23 @@ test('a value picked from a flagged output must be corrected before it is saved'
   assert.throws(() => finishTest(proposal, [text], picked), /holds for the flagged output/);
   assert.deepEqual(finishTest(proposal, [text.replace('9', '6')], picked).steps[0].expect, { at: { '$.open': 6 } });
 });
+
+test("a made test holds neither another checkout's folder nor the way to a run folder", () => {
+  const record = recordOf('In /old/shop/a.txt; see ../../tmp/mcp-inspector-run-Ab12Cd/page.yml', {
+    input: '{"path":"/old/shop/a.txt"}',
+  });
+  const [{ input, expect }] = proposeTest([{ record, project: 'file:///old/shop' }], 'file:///new/shop').test.steps;
+  assert.deepEqual(
+    [input.path, expect.text],
+    ['${workspaceFolder}/a.txt', 'In ${workspaceFolder}/a.txt; see ..<any>/page.yml'],
+  );
+});
+
+test('the size of bytes that vary is left open, though the control runs had the same', () => {
+  const shot = (data) => ({ output: [{ type: 'image', mimeType: 'image/png', data }] });
+  const clock = { since: 0, start: 0, end: 1 };
+  const expectWith = (...others) =>
+    expectOf('', shot('AAAA'), { controls: others.map((data) => ({ input: {}, output: shot(data), clock })) }).text;
+  assert.equal(expectWith('BBBB', 'CCCC'), '[image: image/png, <any>]');
+  assert.equal(expectWith('AAAA', 'AAAA'), '[image: image/png, 3 B]');
+});

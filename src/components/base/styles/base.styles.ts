@@ -251,7 +251,8 @@ export const baseStyles = css`
   }
   .dot.busy {
     border-color: var(--_accent) var(--_accent) transparent;
-    animation: spin 0.8s linear infinite;
+    /* In steps: with no GPU, 60 frames a second slow down the server that is being waited for. */
+    animation: spin 0.8s steps(8) infinite;
   }
   @keyframes spin {
     to {
