@@ -26,3 +26,7 @@ export function textOf({ status, error, result }) {
   if (status !== 'completed') throw new Error(`The call is ${status}: ${error?.message ?? JSON.stringify(result)}`);
   return result.content[0].text;
 }
+
+/** The first line that a hosted process prints. */
+export const firstLine = (hosted) =>
+  new Promise((resolve) => hosted.open((frame) => frame.type === 'started' || resolve(frame.line)));

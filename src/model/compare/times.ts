@@ -32,7 +32,7 @@ const ORDINAL = String.raw`\d\d?(?:st|nd|rd|th)?`;
 const THEN_CLOCK = `(?:(?:,? +(?:at )?|:)${CLOCK}${ZONE}?)`;
 
 /** As Chinese, Japanese and Korean write it: the year first, no leading zeros, and the half of the day before the clock. */
-const EAST_ASIAN = String.raw`(\d{4})(?:/|\. |年|년 )(\d\d?)(?:/|\. |月|월 )(\d\d?)[.日일]? ?(?:(上午|午前|오전|下午|午後|오후) ?)?(\d\d?:\d\d(?::\d\d)?)`;
+const EAST_ASIAN = String.raw`(\d{4})(?:/|\. |年|년 )(\d\d?)(?:/|\. |月|월 )(\d\d?)[.日일]?\s?(?:(上午|午前|오전|AM|下午|午後|오후|PM)\s?)?(\d\d?:\d\d(?::\d\d)?)(?![:.,]\d|\s?[AaPp][Mm]|${ZONE})`;
 /** Seconds, milliseconds, microseconds or nanoseconds since 1970. */
 const EPOCH = String.raw`\d{10}(?:\d{3}){0,3}(?:\.\d{1,9})?`;
 
@@ -107,7 +107,7 @@ function readEpoch(text: string): Time {
 
 function inUsualSpelling(text: string): string {
   const [, year, month = '', day = '', half, clock] = WHOLE_EAST_ASIAN.exec(text) ?? [];
-  const suffix = half ? (/[下後후]/.test(half) ? ' PM' : ' AM') : '';
+  const suffix = half ? (/[下後후P]/.test(half) ? ' PM' : ' AM') : '';
   return year ? `${year}/${month.padStart(2, '0')}/${day.padStart(2, '0')} ${clock}${suffix}` : text;
 }
 

@@ -7,6 +7,7 @@ import { readConfig } from '../../../src/node/configs/config-file.ts';
 import { hostServer } from '../../../src/node/servers/host-server.ts';
 import { projectServers, projectServersAndFaults } from '../../../src/node/configs/project-servers.ts';
 import { tempFolder } from '../../support/cli.mjs';
+import { firstLine } from '../../support/connection.mjs';
 import { connect } from '../../support/connection.mjs';
 
 const VS_CODE = '.vscode/mcp.json';
@@ -31,7 +32,7 @@ async function childSees(file, entry, names, options) {
   // Encoded, since a configured value would be hidden.
   const args = ['-p', `btoa(JSON.stringify(${JSON.stringify(names)}.map((name) => process.env[name])))`];
   const { server, root } = await readOne(file, { command: process.execPath, args, ...entry }, options);
-  const { line } = await new Promise((resolve) => hostServer(server).open(resolve));
+  const line = await firstLine(hostServer(server));
   return { root, values: JSON.parse(atob(line)) };
 }
 

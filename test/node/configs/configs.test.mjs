@@ -7,6 +7,7 @@ import { hostServer } from '../../../src/node/servers/host-server.ts';
 import { projectServers } from '../../../src/node/configs/project-servers.ts';
 import { namedServers } from '../../../src/node/servers/server-options.ts';
 import { inRepo, tempFolder } from '../../support/cli.mjs';
+import { firstLine } from '../../support/connection.mjs';
 
 const asJson = (value) => (typeof value === 'string' || Buffer.isBuffer(value) ? value : JSON.stringify(value));
 const noAnswer = async () => undefined;
@@ -139,7 +140,7 @@ test('arguments and environment reach the child unchanged', async () => {
     args: ['-e', script, '--', ...words],
     env: { MODE: 'a b' },
   });
-  const { line } = await new Promise((resolve) => hostServer(server).open(resolve));
+  const line = await firstLine(hostServer(server));
   assert.deepEqual(JSON.parse(line), ['a b', ...words]);
 });
 

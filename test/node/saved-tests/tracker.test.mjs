@@ -8,7 +8,8 @@ import { NodeFiles } from '../../../src/node/node-files.ts';
 import { junitXml } from '../../../src/node/saved-tests/junit.ts';
 import { nodeLibrary } from '../../../src/node/saved-tests/node-library.ts';
 import { explain } from '../../../src/node/saved-tests/report.ts';
-import { runAfresh } from '../../../src/node/saved-tests/test-project.ts';
+import { runAfresh } from '../../../src/model/saved-tests/session.ts';
+import { connectTo } from '../../../src/node/saved-tests/test-project.ts';
 import { writeUpdates } from '../../../src/node/saved-tests/update.ts';
 import { projectServers } from '../../../src/node/configs/project-servers.ts';
 import { inRepo, tempFolder } from '../../support/cli.mjs';
@@ -20,7 +21,8 @@ async function setUp(options, servers) {
   const context = { library, servers: servers ?? (await projectServers(project.root)) };
   const run = (given, more) => {
     const root = given.test ? given : { test: readTest(given) };
-    return runAfresh(root, context, { signal: new AbortController().signal, ...more });
+    const options = { signal: new AbortController().signal, ...more };
+    return runAfresh(root, connectTo(context, { signal: options.signal }, options.server), options);
   };
   const issues = () => JSON.parse(readFileSync(join(project.root, 'data/issues.json'), 'utf8')).issues;
   return { ...project, library, run, issues };

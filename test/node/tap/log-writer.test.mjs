@@ -14,7 +14,7 @@ test('calls that an outage cost are counted on stderr and for the panel, and the
   const log = new AgentLog(files);
   for (const size of [6e6, 6e6, 10]) {
     const result = { content: [{ type: 'text', text: 'x'.repeat(size) }] };
-    await log.record({ server: 'shop', tool: { name: 'sum' }, input: '{}' }, () => ({ status: 'completed', result }));
+    await log.begin({ server: 'shop', tool: { name: 'sum' }, input: '{}' }).end({ status: 'completed', result });
   }
   rmSync(join(files.root, '.mcp-inspector'));
   await log.close();
@@ -32,8 +32,7 @@ test('a log never takes the rest of its disk', { skip: process.platform === 'win
   const said = t.mock.method(console, 'error', () => {});
   const root = tempFolder();
   const log = new AgentLog(new NodeFiles(root));
-  const call = () =>
-    log.record({ server: 'shop', tool: { name: 'sum' }, input: '{}' }, () => ({ status: 'completed' }));
+  const call = () => log.begin({ server: 'shop', tool: { name: 'sum' }, input: '{}' }).end({ status: 'completed' });
   await call();
   const { bavail, bsize } = statfsSync(root);
   const size = bavail * bsize + 10e9;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { buildCall } from '../../../src/model/calls/call.ts';
 import { projectRecords } from '../../../src/node/agent/project-records.ts';
-import { keepRerun } from '../../../src/node/agent/records-tools.ts';
+import { keepRerun } from '../../../src/node/agent/read-record.ts';
 import { NodeFiles } from '../../../src/node/node-files.ts';
 import { privatePathOf } from '../../../src/project/records-file/private-files.ts';
 import { exportRecords } from '../../../src/store/sync/file-sync.ts';
