@@ -68,7 +68,13 @@ const builds = {
   // A build of its own: a file for each tag would cost the pages that load them all more bytes and more requests.
   tags: {
     preserveEntrySignatures: 'strict',
-    output: { ...chunked, dir: 'dist/browser/tags', chunkFileNames: 'chunks/[name]-[hash:7].js' },
+    // Merged into their neighbours, small chunks would bring the badges code that they do not use.
+    output: {
+      ...chunked,
+      experimentalMinChunkSize: 500,
+      dir: 'dist/browser/tags',
+      chunkFileNames: 'chunks/[name]-[hash:7].js',
+    },
     plugins: [bundledTagEntries, ...forBrowsers()],
   },
   cli: {

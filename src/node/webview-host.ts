@@ -81,7 +81,7 @@ export function hostWebview(
     if (closing || isDeepStrictEqual(listed, { isTrusted, configs })) return;
     listed = { isTrusted, configs };
     // An edited config is read again, so no file can outdate these.
-    const shared = { kept: { readAt: Date.now(), files: [] }, hasSiblings: configs.length > 1 };
+    const shared = { kept: { readAt: Date.now(), entries: [] }, hasSiblings: configs.length > 1 };
     host.setServers(
       configs.map((config) => ({ ...config, ...shared })),
       isTrusted ? undefined : UNTRUSTED,

@@ -83,7 +83,7 @@ test('the agent makes a proven test of a record, and a test that proves nothing 
   const { note } = await ask('propose_fix', { id, note: 'Done', testId: idle.id });
   assert.match(note, /never makes the flagged call/);
   const list = await showFlagged(shop.page);
-  await list.getByText(/Idle\s+passed.*proves nothing about this flag/s).waitFor();
+  await list.getByText(/Idle\s+Not proven.*proves nothing about this flag/s).waitFor();
   assert.equal(await list.locator('mcpi-record-links .dot.ok').count(), 0);
 
   // The flagged answer has the ids of another run. Those must not be why a test fails on it.

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { NodeFiles } from '../../src/node/node-files.ts';
 import { readSnapshot } from '../../src/project/definitions.ts';
 import { readProposals, writeProposal } from '../../src/project/proposals.ts';
+import { readProof } from '../../src/project/tests/test-proofs.ts';
 import { inRepo, tempFolder } from '../support/cli.mjs';
 
 const fixture = (name) => readFileSync(inRepo(`test/fixtures/formats/${name}`), 'utf8');
@@ -38,4 +39,10 @@ test('a proposal of a newer version is neither read nor replaced', async () => {
   });
   await assert.rejects(writeProposal(files, PROPOSAL), { message: `Cannot replace ${cause}` });
   assert.equal(await files.read(PROPOSAL_PATH), text);
+});
+
+test('a proof of version 1 opens whole', async () => {
+  const text = fixture('proof-v1.json');
+  const proof = await readProof(projectWith('.mcp-inspector/proofs/total.json', text), 'total');
+  assert.deepEqual({ version: 1, ...proof }, JSON.parse(text));
 });

@@ -31,7 +31,7 @@ export class PastRuns extends LightDomElement {
     if (error) return banner('error', messageOf(error));
     if (!value) return html`<p class="empty loading">Loading the runs…</p>`;
     const { results, broken, run } = value;
-    if (!run) return empty('No runs yet. Run it here, or ask your agent to.');
+    if (!run) return empty('No run is stored yet. Run it here, or ask your agent to.');
     return html`${broken.map(({ error }) => banner('warning', error))}
       <div class="past">
         <div class="runs" role="group" aria-label="Past runs">

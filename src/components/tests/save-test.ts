@@ -68,7 +68,7 @@ export class SaveTest extends InspectorElement {
 
   private renderSaved({ id, notes }: Saved): TemplateResult {
     const { proof, record } = this;
-    const content = html`<p>Saved as .mcp-inspector/tests/${id}.json</p>
+    const content = html`<p>${`Saved as .mcp-inspector/tests/${id}.json`}</p>
       <p class=${proof ? '' : 'loading'}>${proof?.text ?? 'Proving it…'}</p>
       ${notes.map((note) => html`<p class="muted">${note}</p>`)}
       <div class="buttons">

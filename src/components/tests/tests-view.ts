@@ -100,7 +100,7 @@ export class TestsView extends InspectorElement {
           ${icon('chevron')}
           <span class="clip">${name} <span class="muted">${plural(stepCount, 'step')}</span></span>
           ${proof ? proofSign(proof) : nothing}
-          ${lastRun ? runLine(lastRun, this.timeZone) : html`<span class="muted">not run</span>`}
+          ${lastRun ? runLine(lastRun, this.timeZone) : proof ? nothing : html`<span class="muted">not run</span>`}
         </button>
         ${this.may('test') ? iconButton('play', `Run ${name}`, () => this.run([id])) : nothing}
         ${this.renderDelete(id, name)}

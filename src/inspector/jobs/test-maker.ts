@@ -58,10 +58,10 @@ export class TestMaker {
     const { core, tests } = this;
     const [saved, policy] = await Promise.all([tests.library.get(testId), policyOf(core).read()]);
     const flag = await this.flagOf(recordId ?? saved.test.record);
-    const tried = await proveTest(saved, flag, { connect: connectOf(core, tests, signal), policy, signal });
-    await tests.library.addProof(testId, tried);
+    const proof = await proveTest(saved, flag, { connect: connectOf(core, tests, signal), policy, signal });
+    await tests.library.addProof(testId, proof);
     await tests.refresh(testId);
-    return tried.proof;
+    return proof;
   }
 
   private get tests(): SavedTests {

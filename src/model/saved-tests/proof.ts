@@ -100,12 +100,12 @@ export async function proveTest(
   saved: SavedTest,
   flag: Flag | undefined,
   { connect, policy, signal }: { connect: Connect; policy: Policy; signal: AbortSignal },
-): Promise<{ proof: Proof; run?: TestRun }> {
+): Promise<Proof> {
   const options = { signal, approve: onlyUnasked(policy) };
   let run: TestRun | undefined;
-  const end = (reason?: string): { proof: Proof; run?: TestRun } => {
+  const end = (reason?: string): Proof => {
     const testVersions = run?.testVersions ?? { [saved.id]: versionOf(saved.test) };
-    return { proof: { proven: !reason, reason, record: flag?.id, testVersions }, run };
+    return { proven: !reason, reason, record: flag?.id, testVersions };
   };
   try {
     for (let passed = 0; passed < PASSING_RUNS; passed++) {

@@ -40,9 +40,9 @@ export async function prove(
   signal: AbortSignal,
 ): Promise<Proof> {
   const setting = { connect: connectTo(project, { signal }), policy: projectPolicy(project.files.root), signal };
-  const tried = await proveTest(saved, await flagOf(project, recordId), setting);
-  await project.library.addProof(saved.id, tried);
-  return tried.proof;
+  const proof = await proveTest(saved, await flagOf(project, recordId), setting);
+  await project.library.addProof(saved.id, proof);
+  return proof;
 }
 
 /** A Good record is expected as it was rated, and a flag as its last rerun answered. */

@@ -2,15 +2,15 @@ import { cpSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readPolicy } from '../../model/policy/policy.js';
 import { POLICY_PATH } from '../../model/product.js';
+import { entryText } from '../configs/entry-text.js';
 import type { StdioConfig } from '../servers/server-config.js';
 import { policyText } from './project-policy.js';
 
 /** To make a server scratch, one edits its entry and the policy. The old entry would then get writes on real data. */
-function refuseOldSettings({ kept }: StdioConfig, root: string): void {
-  const isNewer = (file: string): boolean =>
-    (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > (kept?.readAt ?? Infinity);
-  const edited = kept?.files.find(isNewer);
-  if (!edited || !isNewer(join(root, POLICY_PATH))) return;
+function refuseOldSettings({ kept, name }: StdioConfig, root: string): void {
+  if (!kept || statSync(join(root, POLICY_PATH)).mtimeMs < kept.readAt) return;
+  const [edited] = kept.entries.find(([file, text]) => entryText(file, name) !== text) ?? [];
+  if (!edited) return;
   throw new Error(
     `${basename(edited)} and the policy were edited since this command read them, so the server may still point at real data. Restart "open" or "agent"`,
   );

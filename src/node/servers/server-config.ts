@@ -17,8 +17,8 @@ interface CommonConfig extends Omit<ServerDescription, 'kind' | 'label' | 'watch
   secrets?: string[];
   /** The project's folder, which holds its policy and `.env*` files. */
   root?: string;
-  /** For a command that runs for long: when it read its configs, and from which files. */
-  kept?: { readAt: number; files: string[] };
+  /** For a command that runs for long: when it read its configs, and each file with its `entryText`. */
+  kept?: { readAt: number; entries: [file: string, text: string][] };
   /** The project has other servers, so this one may not use all of its code. */
   hasSiblings?: boolean;
   /** Its entry's `dev.watch`. */

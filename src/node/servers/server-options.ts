@@ -9,6 +9,7 @@ import { readServerWords, type SERVER_OPTIONS, withSettings } from './server-wor
 import { shellWords } from '../configs/shell-words.js';
 import { readConfig } from '../configs/config-file.js';
 import { PROJECT_CONFIGS } from '../configs/config-rules.js';
+import { entryText } from '../configs/entry-text.js';
 import { configKeyOf } from '../configs/config-key.js';
 import { projectServers, projectServersAndFaults } from '../configs/project-servers.js';
 
@@ -71,5 +72,8 @@ export function asKept(servers: ServerConfig[], line: Line, root: string): Serve
   const { config } = line.values;
   const isTyped = line.command !== undefined || line.positionals.length > 0;
   const files = config ? [resolve(config)] : isTyped ? [] : PROJECT_CONFIGS.map((path) => join(root, path));
-  return servers.map((server) => ({ ...server, kept: { readAt: Date.now(), files }, hasSiblings: servers.length > 1 }));
+  return servers.map((server) => {
+    const entries = files.map((file): [string, string] => [file, entryText(file, server.name)]);
+    return { ...server, kept: { readAt: Date.now(), entries }, hasSiblings: servers.length > 1 };
+  });
 }

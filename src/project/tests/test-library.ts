@@ -195,10 +195,8 @@ export class TestLibrary {
     }
   }
 
-  /** Keeps what came of trying a test, and the last run that this took. */
-  async addProof(testId: string, { proof, run }: { proof: Proof; run?: TestRun }): Promise<void> {
-    if (run) await this.addRun(testId, run);
-    await writeProof(this.files, testId, proof);
+  addProof(testId: string, proof: Proof): Promise<void> {
+    return writeProof(this.files, testId, proof);
   }
 
   /** Deletes a test, even a broken one, and its runs. */

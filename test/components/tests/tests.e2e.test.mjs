@@ -59,7 +59,7 @@ test('a test saved in the panel fails for the agent, and passes in the panel aft
   await page.getByText('Saved as .mcp-inspector/tests/adds-up.json').waitFor();
 
   await showView(page, 'Tests');
-  await page.getByRole('button', { name: /^Adds up.*not run/ }).click();
+  await page.getByRole('button', { name: /^Adds up.*unproven/ }).click();
   assert.equal((await askAgent(agent, 'run_test', { testId: 'adds-up' })).status, 'failed');
   await page.getByText('- 42', { exact: true }).waitFor();
   await page.getByText('+ 41', { exact: true }).waitFor();

@@ -60,11 +60,12 @@ test('save_test refuses what run_test refuses, also in a cleanup or a nested tes
     assert.match(await refusal(save(test)), /the test was not saved/i);
   assert.equal(project.read('.mcp-inspector/tests/mine.json'), undefined);
 
+  assert.deepEqual(project.journal(), []);
+
   // Without its server's name it would run on whichever server is left.
   project.write(POLICY, { scratch: { shop: {} } });
   await save({ steps, cleanup: [{ tool: 'clean' }] });
   assert.equal(JSON.parse(project.read('.mcp-inspector/tests/mine.json')).server, 'shop');
-  assert.deepEqual(project.journal(), []);
 });
 
 const prod = shopEntry('prod');
@@ -131,7 +132,7 @@ test('every process of a scratch server starts from its own copy of the fixture'
   symlinkSync(join(project.root, 'data/real.json'), join(project.root, 'fixtures/shop/rows.json'));
   const agent = await connectAgent(t, project.root);
   assert.equal((await askAgent(agent, 'call_tool', { tool: 'delete_all' })).output, '[]');
-  assert.equal((await askAgent(agent, 'call_tool', { tool: 'add' })).output, '["kept","new"]');
+  assert.equal((await askAgent(agent, 'call_tool', { tool: 'add', restart: true })).output, '["kept","new"]');
   assert.equal(project.read('data/real.json'), '["kept"]');
 
   for (const [text, cause] of [

@@ -55,7 +55,15 @@ test('an agent turns a flagged record into a test, sees it fail, fixes the serve
     steps: [{ tool: toolName, input: JSON.parse(input), expect: { equals: '42' } }],
   };
   const testId = 'should-be-42';
-  assert.deepEqual(await askAgent(agent, 'save_test', { name: comment, test: saved }), { id: testId, name: comment });
+  const proof = {
+    proven: false,
+    reason: 'It does not pass. Step 1 (sum): Expected the text to equal "42", but got "41"',
+  };
+  assert.deepEqual(await askAgent(agent, 'save_test', { name: comment, test: saved }), {
+    id: testId,
+    name: comment,
+    ...proof,
+  });
   assert.deepEqual(await askAgent(agent, 'get_test', { id: testId }), { id: testId, name: comment, test: saved });
 
   const before = await askAgent(agent, 'run_test', { testId });
@@ -68,7 +76,7 @@ test('an agent turns a flagged record into a test, sees it fail, fixes the serve
   assert.deepEqual(await askAgent(agent, 'get_result', { testId, runId: before.runId }), before);
   const { runId, timestamp, status, duration_ms } = after;
   assert.deepEqual(await askAgent(agent, 'list_tests'), {
-    tests: [{ id: testId, name: comment, stepCount: 1, lastRun: { runId, timestamp, status, duration_ms } }],
+    tests: [{ id: testId, name: comment, stepCount: 1, lastRun: { runId, timestamp, status, duration_ms }, proof }],
   });
 
   const shell = await runCli(['test', ...server], { cwd: root });
@@ -139,7 +147,7 @@ test('a destructive tool in a nested test is refused before any step, unless it 
   const bold = await connectAgent(t, root, ['--allow-destructive', ...workshop(root)]);
   const run = await askAgent(bold, 'run_test', input);
   assert.deepEqual([run.status, run.runId], ['passed', undefined]);
-  assert.deepEqual(readdirSync(join(root, '.mcp-inspector')), ['tests']);
+  assert.deepEqual(readdirSync(join(root, '.mcp-inspector')), ['running', 'tests']);
   assert.throws(() => process.kill(firstCall(root).pid, 0), { code: 'ESRCH' });
 });
 

@@ -77,8 +77,13 @@ export class RecordLinks extends InspectorElement {
     const tried = proof && (!isFlag || proof.record === record.id) ? proof : undefined;
     const time = lastRun && formatTime(Date.parse(lastRun.timestamp), this.timeZone);
     // Green would say that the bug is fixed.
-    const dot =
-      lastRun && (lastRun.status !== 'passed' ? 'failed' : !lastRun.stale && (tried?.proven || !isFlag) && 'ok');
+    const isGreen = (lastRun ? !lastRun.stale : tried?.proven) && (tried?.proven || !isFlag);
+    const dot = lastRun && lastRun.status !== 'passed' ? 'failed' : isGreen ? 'ok' : '';
+    const ran = lastRun
+      ? `${lastRun.status} at ${time}${lastRun.stale ? ', and edited since' : ''}.`
+      : proof
+        ? ''
+        : 'not run yet.';
     const untried = isFlag ? 'It was not tried on the flagged answer, so it proves nothing about this flag.' : '';
     const prove = (): void =>
       this.attempt(async () => {
@@ -88,11 +93,9 @@ export class RecordLinks extends InspectorElement {
           .finally(() => (this.proving = undefined));
       });
     return html`<li>
-      <span class="dot ${dot || ''}"></span>
+      <span class="dot ${dot}"></span>
       <span class="muted">Test</span> ${name}
-      <span class="muted"
-        >${lastRun ? `${lastRun.status} at ${time}` : 'not run yet'}${lastRun?.stale ? ', and edited since' : ''}.</span
-      >
+      <span class="muted">${ran}</span>
       ${this.proving === id ? html`<span class="loading">Proving it…</span>` : tried ? proofText(tried) : untried}
       ${!tried?.proven && this.may('test') ? html`<button ?disabled=${this.proving !== undefined} @click=${prove}>Prove</button>` : nothing}
     </li>`;
