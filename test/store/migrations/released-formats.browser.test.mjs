@@ -129,7 +129,7 @@ describe('version 2 of the database', () => {
     const { saved, inspector } = await openReleased('indexeddb-v2-source.json', 'version-2-source');
     await expectEveryRow(inspector, saved);
     expect(await inspector.getRecord('c3')).to.deep.include({ author: 'u2', meta: { user: 'u1' } });
-    expect(await inspector.getRecord('c1')).to.include({ change: 'unknown' });
+    expect(await inspector.getRecord('c1')).to.include({ change: 'changed' });
     const page = mount(inspector, '<mcp-sessions-table></mcp-sessions-table><mcp-history style="height:900px">');
     await eventually(() => expect(textOf(page)).to.include('new answer 10'));
   });
