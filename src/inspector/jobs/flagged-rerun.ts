@@ -7,7 +7,7 @@ import type { Core } from '../core.js';
 import { policyOf } from '../policy/project-policy.js';
 import { rerunsOf } from '../policy/reruns.js';
 import { activeCallsOf } from '../calls/active-calls.js';
-import { rerun } from '../verdicts/rerun.js';
+import { sendAgain } from '../verdicts/rerun.js';
 import { type Brief, verdictsOf } from '../verdicts/verdicts.js';
 import { hasCalls, isOutdated, until } from '../servers/restart.js';
 import type { Server } from '../servers/server.js';
@@ -122,11 +122,11 @@ export class FlaggedRerun extends Job {
     if (first.server && first.server !== name) this.found({ text: `${standInNote(first.server, name)} ${label}` });
     await this.approve(flag, server);
     if (activeCallsOf(core).rerunning.has(id)) throw new Error('It is running already.');
-    const after = await rerun(core, id, { signal, unasked: this.unasked });
+    const { call: after } = await sendAgain(core, id, { signal, unasked: this.unasked });
     // A cancelled call gave no output to compare. Cancelling this call alone, from its row, ends the job too.
     if (after.status === 'cancelled') this.cancel();
     signal.throwIfAborted();
-    const [record] = await core.reader.callRows([after.runId ?? id]);
+    const [record] = await core.reader.callRows([after.id]);
     const verdicts = verdictsOf(core);
     const brief = record && (await verdicts.briefOn(record));
     const verdict = (): Brief | undefined => (record && verdicts.knownBrief(record)) ?? brief;

@@ -1,8 +1,10 @@
+import { features } from '../../features.js';
 import { type IntendedCall, maySend, type Sender } from '../../model/policy/permission.js';
 import { NO_POLICY } from '../../model/policy/policy.js';
 import type { RecordSummary } from '../../model/types.js';
 import { requireBody } from '../../store/reader.js';
 import { isObject, type JsonObject, jsonInText } from '../../util/json/json.js';
+import type { CallOptions } from '../calls/execute.js';
 import type { Core } from '../core.js';
 import { serversOf } from '../servers/servers.js';
 import { service } from '../service.js';
@@ -25,6 +27,10 @@ class Reruns {
     const destination = server?.destination ?? { name: first.server };
     const tools = server?.tools.value.fetchedAt ? server.tools.value.items : [{ name: tool, annotations: recorded }];
     return { server: { ...destination, tools }, tool, input, recorded };
+  }
+
+  async send(id: string, options: CallOptions = {}): Promise<void> {
+    await (await features.verdicts()).sendAgain(this.core, id, options);
   }
 
   async maySend(sender: Sender, record: RecordSummary): Promise<boolean> {

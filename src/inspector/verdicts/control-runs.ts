@@ -23,6 +23,12 @@ const START_MS = 10_000;
 /** Results serve only to carry ids forward, so the older ones of a long setup are left out. */
 const SETUP_RESULTS_LENGTH = 1_000_000;
 
+const HUGE_READ_BYTES = 5_000_000;
+
+/** A huge read is left out, since every later rerun of any tool would have to load it. */
+const mayBeSetup = (call: Call): boolean =>
+  isAnswer(call) && !call.isApart && !call.unasked && !(call.size > HUGE_READ_BYTES && isReadOnly(call.annotations));
+
 /** Measures the noise of calls as they are rated, one record at a time and in the background. */
 class ControlRuns {
   /** The records that the policy kept from being measured. */
@@ -109,7 +115,7 @@ class ControlRuns {
       ? []
       : callPages(store, { session: sessionId, to: new Date(startedAt + 1).toISOString() })) {
       const page = (await store.callRows(ids)).map(({ latest }) => latest);
-      calls.push(...page.filter((call) => call.id !== id && isAnswer(call) && !call.isApart && !call.unasked));
+      calls.push(...page.filter((call) => call.id !== id && mayBeSetup(call)));
       if (calls.length >= MAX_SETUP) break;
     }
     return calls.slice(0, MAX_SETUP);

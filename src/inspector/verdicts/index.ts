@@ -1,3 +1,3 @@
 export { controlRunsOf } from './control-runs.js';
-export { rerun } from './rerun.js';
+export { rerun, sendAgain } from './rerun.js';
 export { verdictsOf } from './verdicts.js';

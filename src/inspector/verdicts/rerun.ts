@@ -5,7 +5,7 @@ import { buildRecord, isLost } from '../../model/records/record.js';
 import { intendedCallOf } from '../../model/replay/permissions.js';
 import { type Rerun, settle } from '../../model/replay/settle.js';
 import { setupOf } from '../../model/replay/setup.js';
-import type { InspectorRecord, RecordSummary } from '../../model/types.js';
+import type { CallWithBody, InspectorRecord, RecordSummary } from '../../model/types.js';
 import { noSuchRecord, requireBody } from '../../store/reader.js';
 import { untilAborted } from '../../util/async.js';
 import { activeCallsOf } from '../calls/active-calls.js';
@@ -116,23 +116,26 @@ class Rerunning {
 }
 
 /** Sends a record's call again, after the setup that it needs. It resolves once the verdict is settled. */
-export async function rerun(core: Core, id: string, options: CallOptions): Promise<InspectorRecord> {
-  const { store, report } = core;
+export async function sendAgain(core: Core, id: string, options: CallOptions): Promise<CallWithBody> {
   await core.source?.copyToStore(id);
-  const [record] = await store.summaries([id]);
+  const [record] = await core.store.summaries([id]);
   if (!record) throw noSuchRecord(id);
-  const first = await requireBody(store, id);
-  const server = serversOf(core).requireRoute(first.call.server, [first.call.toolName]);
+  const server = serversOf(core).requireRoute(record.first.server, [record.first.toolName]);
   const calls = activeCallsOf(core);
   calls.rerunning = new Set(calls.rerunning).add(id);
-  const made = await new Rerunning(core, record, server, options).run().finally(() => {
+  return new Rerunning(core, record, server, options).run().finally(() => {
     calls.rerunning = new Set([...calls.rerunning].filter((other) => other !== id));
   });
+}
+
+/** The same for the public API. Making a record of large results takes time and memory, so views do without. */
+export async function rerun(core: Core, id: string, options: CallOptions): Promise<InspectorRecord> {
+  const made = await sendAgain(core, id, options);
   try {
-    return await store.record(id, made.call.id);
+    return await core.store.record(id, made.call.id);
   } catch (error) {
     // The record was deleted meanwhile, or the store failed. The call happened, so the caller gets it.
-    report(error);
-    return buildRecord(first, made, record.review, 0);
+    core.report(error);
+    return { ...buildRecord(made, made, undefined, 0), id };
   }
 }

@@ -16,13 +16,13 @@ export interface JsonTable {
 function* columnsOf(rows: JsonNode[]): Work<string[] | undefined> {
   const columns = new Set<string>();
   let cells = 0;
-  for (const { type, children } of rows) {
-    if (type !== 'object') return undefined;
-    for (const { key = '' } of children) {
+  for (const row of rows) {
+    if (row.type !== 'object') return undefined;
+    for (const { key = '' } of row.eachChild()) {
       columns.add(key);
+      cells++;
       if (isDue()) yield;
     }
-    cells += children.length;
   }
   return rows.length > 1 && cells && cells >= MIN_FILL * rows.length * columns.size ? [...columns] : undefined;
 }

@@ -133,3 +133,18 @@ describe("a record's row", () => {
     await eventually(() => expect(textOf(page)).to.not.contain('cannot see'));
   });
 });
+
+describe('a record with large outputs that was rerun', () => {
+  it('gives its verdict, and shows the outputs only when asked', async () => {
+    const big = { annotations: { readOnlyHint: true }, run: () => say('word '.repeat(2_100_000)) };
+    const inspector = await connected({ big });
+    const { id } = await inspector.callTool({ tool: 'big' });
+    await inspector.rerun(id);
+    const page = mount(inspector, '<mcp-history tool="big"></mcp-history>');
+    (await find(page, '.toggle')).click();
+    await find(page, '.headline', /Nothing changed/);
+    expect(all(page, 'mcpi-result')).to.have.length(0);
+    await click(page, 'Show them');
+    await eventually(() => expect(all(page, 'mcpi-result')).to.have.length(2));
+  });
+});

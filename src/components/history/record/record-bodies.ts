@@ -1,6 +1,6 @@
 import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
-import { property } from 'lit/decorators.js';
+import { property, state } from 'lit/decorators.js';
 import { settingsOf } from '../../../inspector/core-services.js';
 import { reviewingOf } from '../../../inspector/reviews/reviewing.js';
 import type { CallWithBody, RecordSummary } from '../../../model/types.js';
@@ -8,21 +8,31 @@ import { messageOf } from '../../../util/errors.js';
 import { customElement } from '../../base/define.js';
 import { LightDomElement } from '../../base/inspector-element.js';
 import { cannotRead } from '../../widgets/cannot-read.js';
-import { banner } from '../../widgets/notices.js';
+import { banner, empty } from '../../widgets/notices.js';
 import '../../widgets/result/input.js';
 import '../../widgets/result/result.js';
 import { baselineIdOf } from '../../../model/records/judged.js';
+
+/** To be shown, an output takes about four times its size, and a record that was rerun has several. */
+const LARGE_BYTES = 10_000_000;
 
 /** A record's input beside its outputs: the first, the one that was rated, and the latest. Private. */
 @customElement('mcpi-record-bodies')
 export class RecordBodies extends LightDomElement {
   @property({ attribute: false }) record!: RecordSummary;
+  /** The latest call when the user asked to see large outputs. */
+  @state() private askedAt?: string;
 
   private readonly calls = new Task(this, {
     // Not the record itself: a new comment must not load the bodies again.
-    args: () => [this.callIds.join('\n'), this.record.latest.status, this.record.first.status],
-    task: () => this.use(reviewingOf).loadAll(this.callIds),
+    args: () => [this.callIds.join('\n'), this.record.latest.status, this.record.first.status, this.isHeldBack],
+    task: () => (this.isHeldBack ? undefined : this.use(reviewingOf).loadAll(this.callIds)),
   });
+
+  private get isHeldBack(): boolean {
+    const { first, latest } = this.record;
+    return Math.max(first.size, latest.size) > LARGE_BYTES && latest.id !== first.id && this.askedAt !== latest.id;
+  }
 
   private get callIds(): string[] {
     const { id, latest } = this.record;
@@ -31,6 +41,9 @@ export class RecordBodies extends LightDomElement {
 
   protected override render(): unknown {
     const { value, error } = this.calls;
+    const { latest } = this.record;
+    if (this.isHeldBack)
+      return empty(html`Its outputs are large. <button @click=${() => (this.askedAt = latest.id)}>Show them</button>`);
     if (error) return cannotRead('this call', messageOf(error), () => this.calls.run());
     if (!value)
       return this.use(settingsOf).current.source ? html`<p class="empty loading">Loading the call…</p>` : nothing;

@@ -202,7 +202,7 @@ export class RecordDetail extends LightDomElement {
     this.attempt(async () => {
       // The list of flags is not beside the editor, where another call may be half typed.
       if (this.list !== 'flagged') await this.loadArguments();
-      await this.inspector.rerun(id);
+      await this.use(rerunsOf).send(id);
       if (this.list === 'calls') this.ownRerun = await this.use(reviewingOf).latestOf(id);
     });
   }

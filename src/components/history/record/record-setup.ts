@@ -2,6 +2,7 @@ import { Task } from '@lit/task';
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { policyOf } from '../../../inspector/policy/project-policy.js';
+import { rerunsOf } from '../../../inspector/policy/reruns.js';
 import { serversOf } from '../../../inspector/servers/servers.js';
 import { controlRunsOf } from '../../../inspector/verdicts/control-runs.js';
 import { evidenceOf } from '../../../inspector/verdicts/evidence.js';
@@ -105,7 +106,7 @@ export class RecordSetup extends InspectorElement {
     const { id, first } = this.record;
     const answer = (confirmed: boolean): void => {
       this.isAsking = false;
-      if (confirmed) this.attempt(() => this.inspector.rerun(id, { withSetup: true }));
+      if (confirmed) this.attempt(() => this.use(rerunsOf).send(id, { withSetup: true }));
     };
     const calls = [...setup.map(({ call }) => call.toolName), first.toolName].join(', ');
     return confirmation(

@@ -1,6 +1,7 @@
 import { Task } from '@lit/task';
 import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
+import { rerunsOf } from '../../../inspector/policy/reruns.js';
 import { syncOf } from '../../../inspector/sync/sync.js';
 import { verdictsOf } from '../../../inspector/verdicts/verdicts.js';
 import { hasEnded } from '../../../model/calls/outcome.js';
@@ -99,7 +100,7 @@ export class Changes extends InspectorElement {
       this.may('rerun') &&
       (readOnlyHint ? isPending : !hasOffer && readOnlyHint === undefined && !destructiveHint)
     ) {
-      const check = (): void => this.attempt(() => this.inspector.rerun(id, { onlyReads: true }));
+      const check = (): void => this.attempt(() => this.use(rerunsOf).send(id, { onlyReads: true }));
       return html`<button data-tip="Sends the call a few times more" @click=${check}>
         ${readOnlyHint ? 'Check now' : 'It only reads: check now'}
       </button>`;

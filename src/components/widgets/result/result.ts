@@ -1,6 +1,6 @@
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { keyed } from 'lit/directives/keyed.js';
+import { repeat } from 'lit/directives/repeat.js';
 import { formatDuration } from '../../../util/format.js';
 import { formatTokens, statusLabel } from '../../../model/labels.js';
 import { hasEnded } from '../../../model/calls/outcome.js';
@@ -88,6 +88,7 @@ export class Result extends InspectorElement {
     const show = (): unknown => current?.render(rendered);
     const content = current?.chunk ? current.chunk.render(show) : show();
     const notes = notesView(body, call.status === 'failed');
+    // `repeat` makes the body anew for each result. With `keyed`, every earlier result would stay in memory.
     return html`<div class="bar ${call.status}">
         <div class="facts">
           <b>${heading}</b>
@@ -103,7 +104,7 @@ export class Result extends InspectorElement {
         </div>
       </div>
       <slot name="facts"></slot>${this.renderProblem()}
-      ${keyed(`${call.id} ${current?.label}`, html`<div class="body ${call.status}" role="group" aria-label=${heading} tabindex="0">${content}${notes}</div>`)}
+      ${repeat([`${call.id} ${current?.label}`], String, () => html`<div class="body ${call.status}" role="group" aria-label=${heading} tabindex="0">${content}${notes}</div>`)}
       ${this.renderValue()} <slot name="actions"></slot>`;
   }
 

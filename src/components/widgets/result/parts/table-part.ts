@@ -65,7 +65,7 @@ export class TablePart implements Part {
   *search(hits: Hits): Work<void> {
     const shown = new Set(this.columns);
     for (const row of this.table.rows) {
-      for (const cell of row.children) {
+      for (const cell of row.eachChild()) {
         if (shown.has(cell.key ?? '')) yield* hits.collect(this.textOf(cell), cell.index * NODE_SPAN);
       }
     }
