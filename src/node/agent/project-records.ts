@@ -1,7 +1,6 @@
 import { RECORDS_PATH } from '../../model/product.js';
 import { redactor } from '../../model/secrets/redactor.js';
 import type { InspectorRecord } from '../../model/types.js';
-import type { ProjectFiles } from '../../project/project-files.js';
 import { readProposals } from '../../project/proposals.js';
 import { evidencePathOf, evidencePaths, readEvidenceFile, type RecordEvidence } from '../../project/evidence-file.js';
 import { privatePathOf, privatePaths, readPrivateFile } from '../../project/records-file/private-files.js';
