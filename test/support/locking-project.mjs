@@ -20,7 +20,8 @@ function open() {
 }
 if (!process.env.LAZY) open();
 const server = new McpServer({ name: 'shop', version: '1.0.0' });
-const tools = { total: () => 'Total: 1', account: () => { throw new Error('The account is locked'); } };
+server.registerTool('add', {}, () => (open(), { content: [{ type: 'text', text: 'Added' }] }));
+const tools = { total: () => 'Total: 1', trace: () => 'Items: 1, trace ' + crypto.randomUUID(), account: () => { throw new Error('The account is locked'); } };
 for (const [name, run] of Object.entries(tools)) {
   server.registerTool(name, { annotations: { readOnlyHint: true } }, () => {
     open();

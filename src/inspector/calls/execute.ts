@@ -54,8 +54,9 @@ interface Execution extends CallOptions, PanelOptions {
   input: string;
   trigger: CallTrigger;
   rerunOf?: { id: string; after: number };
-  /** In place of the server's own connection. */
+  /** In place of the server's own connection, which may have had to stop for it. The call goes into that one's session. */
   via?: Connection;
+  live?: LiveConnection;
 }
 
 /** Ends the current task, where the browser can. Each pass over a large result then has a task of its own. */
@@ -66,12 +67,12 @@ async function letPageRespond(): Promise<void> {
 /** Waits for the connection, the tool's definition and the host's consent. A tool that is not listed may still be called. */
 async function prepare(
   core: Core,
-  { server, toolName, asStored }: Execution,
+  { server, toolName, asStored, live: given }: Execution,
   args: JsonObject,
   signal: AbortSignal,
 ): Promise<[LiveConnection, Tool]> {
   const prepared = async (): Promise<[LiveConnection, Tool]> => {
-    const live = await server.ready();
+    const live = given ?? (await server.ready());
     const { fetchedAt, activity } = server.tools.value;
     if (fetchedAt === undefined || activity === 'updating') await server.refresh('tools', 'use');
     if (asStored) server.knownTools.assertUnchanged(asStored);

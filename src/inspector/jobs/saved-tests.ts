@@ -18,6 +18,8 @@ import { syncOf } from '../sync/sync.js';
 
 export type { RunSummary, TestSummary };
 
+const NEWS_MS = 500;
+
 const testIdIn = (path: string): string =>
   path.startsWith(RESULTS_FOLDER) ? (path.split('/')[2] ?? '') : path.replace(/^.*\/|\.json$/g, '');
 
@@ -27,12 +29,19 @@ export class SavedTests {
   @tracked error?: string;
   readonly library: TestLibrary;
   readonly demand = new Demand(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const reread = (): void => {
+      timer = undefined;
+      if (this.listing && this.mayBeStale) void this.refresh();
+    };
     const follower = new FileFollower(this.files, [TESTS_FOLDER, RESULTS_FOLDER, PROOFS_FOLDER], (paths) => {
       if (paths) for (const path of paths) this.dirty.add(testIdIn(path));
       else this.isAllDirty = true;
+      timer ??= setTimeout(reread, NEWS_MS);
     });
     this.follower = follower;
     return () => {
+      clearTimeout(timer);
       follower.stop();
       this.follower = undefined;
     };

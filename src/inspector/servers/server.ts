@@ -91,6 +91,8 @@ export class Server extends Signal<ServerState> {
   readonly notifications = new Emitter<{ method: string; params: JsonObject }>();
   readonly callTraffic = new CallTraffic();
   @tracked live?: LiveConnection;
+  /** See `Destination.sharesData`. */
+  @tracked sharesData = false;
   /** Set if it cannot connect, because it was restored after a reload without its secrets. */
   missingSecrets?: string;
   private attempt?: { result: Promise<LiveConnection>; abort: AbortController };
@@ -124,12 +126,13 @@ export class Server extends Signal<ServerState> {
 
   /** As the policy sees it. */
   get destination(): Destination {
-    const { name, target, tools } = this;
+    const { name, target, tools, sharesData } = this;
     return {
       name,
       tools: tools.value.items,
       canBeScratch: canBeScratch(target.hosted, name),
       usesRunFolder: target.hosted?.usesRunFolder,
+      sharesData,
     };
   }
 
@@ -219,6 +222,7 @@ export class Server extends Signal<ServerState> {
       onRequest: (request) => this.ask(request),
       stoppable: runInWorker,
       onWanted: () => {
+        this.sharesData = true;
         this.log({ kind: 'note', text: stateLost(this.name) });
         void this.disconnect();
         this.update({ status: 'disconnected', hasYielded: true });

@@ -146,7 +146,8 @@ class ControlRuns {
     ]);
     const step = stepOf(rated, evidence);
     const runs = new PageRuns(core, server, policy, signal);
-    if (!evidence || evidence.controls?.length || !isAnswer(rated.call)) return;
+    // Those that followed a rerun were not made a second apart.
+    if (!evidence || evidence.controls?.some(({ rerun }) => !rerun) || !isAnswer(rated.call)) return;
     this.refused = [...this.refused.filter((other) => other !== id), ...(runs.mayRepeat(step) ? [] : [id])];
     if (!runs.mayRepeat(step)) return;
     const isOnDisk = (): Promise<boolean> => runsCodeOf(server, rated.call, evidence.run?.startedAt);

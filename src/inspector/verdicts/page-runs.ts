@@ -89,6 +89,7 @@ export class PageRuns implements Repeater {
     } catch (error) {
       // A server that locks its data allows no second process, and nobody is stopped for a control run.
       if (!fresh.wasKeptOut || !server.live || !steps.every(this.onlyReads)) throw error;
+      server.sharesData = true;
       this.shared = this.live;
       return await this.run(steps);
     } finally {

@@ -35,7 +35,7 @@ class Rerunning {
   async run(): Promise<Rerun['made']> {
     const { core, record, server, signal } = this;
     const controls = controlRunsOf(core);
-    await untilAborted(Promise.all([controls.finish(record.id), server.ready()]), signal);
+    const [, live] = await untilAborted(Promise.all([controls.finish(record.id), server.ready()]), signal);
     if (server.tools.value.fetchedAt === undefined) await untilAborted(server.refresh('tools', 'use'), signal);
     const [rated, evidence, declared] = await Promise.all([
       requireBody(core.store, baselineIdOf(record)),
@@ -65,6 +65,7 @@ class Rerunning {
         ...this.options,
         server,
         via,
+        live: via && live,
         toolName: rated.call.toolName,
         input: replay.inputOf(step, opened),
         rerunOf: { id: record.id, after: record.latest.startedAt },
@@ -82,6 +83,7 @@ class Rerunning {
         run: replay.factsOf(opened),
         setup: hasOwnState ? [] : setup,
         replayed: isApart ? replayed : undefined,
+        isAlone: isApart ? !setup.length : !isDirty && !isOnLiveRun(server, rated.call),
       };
       await this.settle(rerun, runs).catch(core.report);
       return made;
@@ -111,7 +113,7 @@ class Rerunning {
     const { judgement, updates } = await settle({ ...rerun, evidence }, { rules, repeater, facts, signal }).finally(
       () => runs.dropNext(),
     );
-    if (judgement.change !== 'same' || replayed) await evidenceOf(core).add(record, updates);
+    if (judgement.change !== 'same' || replayed || updates.size > 1) await evidenceOf(core).add(record, updates);
   }
 }
 

@@ -4,7 +4,7 @@ import { stepOf } from '../../model/compare/verdict.js';
 import { type IntendedCall, maySend } from '../../model/policy/permission.js';
 import type { Policy } from '../../model/policy/policy.js';
 import { baselineIdOf } from '../../model/records/judged.js';
-import { lastOf, setupOf } from '../../model/replay/setup.js';
+import { lastOf } from '../../model/replay/setup.js';
 import { NotRepeatable, onlyUnasked } from '../../model/saved-tests/proof.js';
 import { TestSession } from '../../model/saved-tests/session.js';
 import type { TestRun } from '../../model/saved-tests/types.js';
@@ -110,7 +110,8 @@ export class SaveRerun extends FlaggedRerun {
     if (this.isDown(server) || (record.latest.id !== id && isOther(await verdicts.briefOn(record)))) return false;
     const { rated, stored } = await this.ratedCall(id);
     const runs = new PageRuns(core, server, policy, signal);
-    if (setupOf(stored.get(id)).some((step) => runs.mayRepeat(step)) || !runs.onlyReads(stepOf(rated))) return false;
+    // A real rerun replays a setup, or else learns whether the answer does without it.
+    if (stored.get(id)?.mayNeedSetup || !runs.onlyReads(stepOf(rated))) return false;
     const replay = runs.replay(runs.live, { isHurried: true });
     const repeat = async (): Promise<ReturnType<typeof stepOf>> =>
       lastOf(await replay.run([stepOf(rated, stored.get(id))]));

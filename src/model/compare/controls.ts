@@ -1,10 +1,11 @@
 import { sleep, untilAborted } from '../../util/async.js';
 import { messageOf } from '../../util/errors.js';
+import { oneLine } from '../../util/format.js';
 import { finishInSlices } from '../../util/work.js';
 import type { Answer } from './answer.js';
 import type { Batch, Check, Evidence, Observation } from './evidence.js';
 import { CONFIRMING_RUNS, type Judgement, weigh } from './judge.js';
-import { Survey } from './survey.js';
+import { observationOf, Survey } from './survey.js';
 
 /** Over a second, so that whatever is made from the time in seconds differs. */
 const PAUSE_MS = 1050;
@@ -44,6 +45,8 @@ export interface Checked {
   check: Check;
   /** The rated call's control runs, if there are more of them now. */
   controls?: Batch[];
+  /** The further runs as controls of the rerun itself, which may be rated next. */
+  ownControls?: Batch[];
 }
 
 /** Judges a rerun, with as many further runs as that takes: none if it differs only in known noise. */
@@ -51,6 +54,7 @@ export async function checkRerun(rated: Answer, rerun: Answer, checking: Checkin
   const { evidence: { controls = [], mayNeedSetup } = {}, rules, repeat, signal } = checking;
   const survey = await finishInSlices(Survey.of(rated, rerun, rules));
   const check: Check = { against: checking.against, runs: [], ...(survey.open.length > 0 && (await checking.facts())) };
+  const own: Observation[] = [];
   for (;;) {
     const judgement = await finishInSlices(weigh(survey, { controls, mayNeedSetup, check }));
     if (!judgement.wantsRun) {
@@ -60,7 +64,8 @@ export async function checkRerun(rated: Answer, rerun: Answer, checking: Checkin
         (!controls.length || judgement.change === 'volatile');
       const batch = { runs: check.runs, rerun: survey.observation, lacksSetup: !check.hadState };
       const kept = [...controls.slice(0, 1), ...controls.slice(1).slice(2 - KEPT_BATCHES), batch];
-      return { judgement, check, controls: teaches ? kept : undefined };
+      const ownControls = own.length >= CONFIRMING_RUNS ? [{ runs: own, rerun: observationOf([], rerun) }] : undefined;
+      return { judgement, check, controls: teaches ? kept : undefined, ownControls };
     }
     try {
       if (judgement.wantsRun === 'later') await pauseAfter(check.runs.at(-1)?.clock.end ?? 0, signal);
@@ -68,10 +73,11 @@ export async function checkRerun(rated: Answer, rerun: Answer, checking: Checkin
       const answer = await repeat(judgement.wantsRun === 'later' ? 'later' : isFirstOfTwo ? 'ahead' : undefined);
       check.isShared ||= answer.isShared;
       check.runs.push(await observe(rated, answer, signal));
+      own.push(await observe(rerun, answer, signal));
     } catch (error) {
       check.obstacle = signal?.aborted
         ? 'The runs that would settle it were cancelled.'
-        : `A control run failed. ${messageOf(error)}`;
+        : `A control run failed. ${oneLine(messageOf(error), 300)}`;
     }
   }
 }

@@ -39,10 +39,11 @@ export class KnownNoise {
     const { was, now, kinds: [kind, other] = [] } = edit;
     const [older, newer] = this.answers;
     if (kind === other && FOLDERS.includes(kind)) return 'folder';
-    if (this.carried.get(was) === now) return 'setup';
+
     if (isTiming(was, key, older) && isTiming(now, key, newer)) return 'timing';
     const times = this.timesOf(edit);
     if (times?.every((time, side) => isOfRun(time, this.clocks[side] as Clock))) return 'time';
+    if (this.carried.get(was) === now) return 'setup';
     return times && movedWithCall(times, this.clocks) === 'yes' ? 'moved' : undefined;
   }
 

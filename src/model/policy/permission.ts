@@ -22,6 +22,8 @@ export interface Destination {
   canBeScratch?: boolean;
   /** Its settings name its run folder. */
   usesRunFolder?: boolean;
+  /** Two of its processes were seen to want one lock, so they share their data. */
+  sharesData?: boolean;
 }
 
 /** Only a stdio server starts afresh. */
@@ -93,7 +95,7 @@ export function fittingEntries(policy: Policy, sender: Exclude<Sender, 'person'>
     !declaresWrites(call) && { key: 'readOnly', server, tool },
     sender === 'agent' && input && { key: 'allow', server, tool, input },
     sender === 'agent' && { key: 'allow', server, tool },
-    call.server.canBeScratch && { key: 'scratch', server },
+    call.server.canBeScratch && !call.server.sharesData && { key: 'scratch', server },
   ];
   return entries.flatMap((entry) => entry || []);
 }

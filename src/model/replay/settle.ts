@@ -1,4 +1,5 @@
 import { type CheckFacts, checkRerun, type Pace } from '../compare/controls.js';
+import { isOther } from '../compare/difference.js';
 import type { Evidence, RecordedStep } from '../compare/evidence.js';
 import type { Judgement } from '../compare/judge.js';
 import { stepOf } from '../compare/verdict.js';
@@ -19,6 +20,8 @@ export interface Rerun {
   setup: RecordedStep[];
   /** What came before it in its run, if it had a process of its own. */
   replayed?: RecordedStep[];
+  /** It went to another process than the rated call, and nothing had written there. */
+  isAlone: boolean;
 }
 
 export interface Settling {
@@ -55,13 +58,16 @@ export async function settle(
   };
   const repeat = async (pace?: Pace): Promise<RecordedStep> => lastOf(await repeater.run([...setup, call], pace));
   const checking = { against: rated.call.id, evidence, rules, facts, repeat, signal };
-  const { judgement, check, controls } = await checkRerun(before, { ...made, run }, checking);
+  const { judgement, check, controls, ownControls } = await checkRerun(before, { ...made, run }, checking);
   const own = {
     run,
     check,
     input: made.body.input,
+    controls: ownControls,
     ...(replayed && { setup: replayed.map((step) => setupStepOf(step)), mayNeedSetup: replayed.length > 0 }),
   };
   const updates: EvidenceUpdates = new Map([[made.call.id, own]]);
-  return { judgement, updates: controls ? updates.set(rated.call.id, { controls }) : updates };
+  const survives = rerun.isAlone && evidence?.mayNeedSetup && !isOther(judgement);
+  const learnt = { ...(controls && { controls }), ...(survives && { mayNeedSetup: false }) };
+  return { judgement, updates: controls || survives ? updates.set(rated.call.id, learnt) : updates };
 }

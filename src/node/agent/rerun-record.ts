@@ -97,7 +97,8 @@ class AgentRerun {
       signal.throwIfAborted();
       if (obstacle) throw new Error(`No verdict: the call was sent, and then cancelled. ${obstacle}`);
       const made = buildCall({ ...logged.start, server: server.name }, { ...end, tokens: 0 });
-      return { server, note, made, setup, replayed, run: replay.factsOf(server), logEnd: () => logged.end(end) };
+      const run = replay.factsOf(server);
+      return { server, note, made, setup, replayed, run, isAlone: !setup.length, logEnd: () => logged.end(end) };
     });
   }
 

@@ -153,6 +153,8 @@ export class Sources {
   private imported?: Set<string>;
   /** Only the imported code is watched. */
   private isNarrow = false;
+  /** It is an installed package. What it is pointed at may be the project's, but its code is not. */
+  private isForeign = false;
 
   /** @param chosen Watched instead of the project's code. A pattern that starts with `!` leaves files out. */
   constructor(
@@ -214,8 +216,9 @@ export class Sources {
 
   /** Milliseconds since its code last changed. Any other file may be the server's own data. */
   async codeAge(): Promise<number> {
-    const { imported, root, program = '' } = this;
-    const isKnown = imported && !this.isNarrow;
+    const { root, program = '' } = this;
+    const imported = this.isForeign ? this.named.filter(isCode) : this.imported;
+    const isKnown = imported && (this.isForeign || !this.isNarrow);
     const files = isKnown ? [...imported, join(root, '.env'), program].filter((it) => this.has(it)) : await this.code();
     const stats = await Promise.all(files.map((file) => ifPresent(stat(file), ...UNREADABLE)));
     // Not `mtime`, which a copy or a move keeps.
@@ -229,9 +232,9 @@ export class Sources {
     const all = [project, ...scripts.flatMap((script) => codeBeside(script, root))];
     if ('url' in config) return all;
     // A script among a package's arguments is its config or its data.
-    const isForeign = runsPackage(config, root) || (scripts.length > 0 && scripts.every(isInstalled));
-    const isRun = scripts.length > 0 && !/^(npm|pnpm|yarn|make)\b/.test(basename(config.command));
-    this.isNarrow = isForeign || (isRun && isLarge(project));
+    this.isForeign = runsPackage(config, root) || (scripts.length > 0 && scripts.every(isInstalled));
+    const isRun = this.isForeign || (scripts.length > 0 && !/^(npm|pnpm|yarn|make)\b/.test(basename(config.command)));
+    this.isNarrow = isRun && isLarge(project);
     if (!this.isNarrow && !(isRun && config.hasSiblings)) return all;
     const { files, isComplete } = traceImports(scripts, root);
     if (isComplete || this.isNarrow) this.noteImports(files);

@@ -196,3 +196,10 @@ test('rewriting a value keeps the comments and the layout around it', () => {
     { seed: 1, numRuns: 1000 },
   );
 });
+
+test('a text is refitted only in the lines that do not hold', () => {
+  const [kept, said] = ['- [Shot](..<any>/page.png)', '- [Shot](../../tmp/run-1/page.png)'];
+  const sample = { input: {}, output: { output: [{ type: 'text', text: `${said}\nSize 12 kB` }] }, clock };
+  const rewrite = rewriterOf({ text: `${kept}\nSize 10 kB` }, sample, scope, new Matcher({ clock }));
+  assert.equal(rewrite([]).text, `${kept}\nSize 12 kB`);
+});

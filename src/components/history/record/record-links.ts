@@ -85,6 +85,8 @@ export class RecordLinks extends InspectorElement {
         ? ''
         : 'not run yet.';
     const untried = isFlag ? 'It was not tried on the flagged answer, so it proves nothing about this flag.' : '';
+    // That it once passed is no news beside a failure.
+    const shown = !tried ? untried : tried.proven && dot === 'failed' ? '' : proofText(tried);
     const prove = (): void =>
       this.attempt(async () => {
         this.proving = id;
@@ -95,8 +97,8 @@ export class RecordLinks extends InspectorElement {
     return html`<li>
       <span class="dot ${dot}"></span>
       <span class="muted">Test</span> ${name}
-      <span class="muted">${ran}</span>
-      ${this.proving === id ? html`<span class="loading">Proving it…</span>` : tried ? proofText(tried) : untried}
+
+      <span class="muted">${ran} ${this.proving === id ? 'Proving it…' : shown}</span>
       ${!tried?.proven && this.may('test') ? html`<button ?disabled=${this.proving !== undefined} @click=${prove}>Prove</button>` : nothing}
     </li>`;
   }

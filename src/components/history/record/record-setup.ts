@@ -84,9 +84,8 @@ export class RecordSetup extends InspectorElement {
           ${setup.map((step) => this.renderStep(step, setup))}
         </ol>
         <p class="muted">
-          ${refused ? 'These calls may write, so a rerun leaves them out.' : 'A rerun makes these calls first, on a fresh process.'}
+          ${refused ? 'Some of these calls may write, so a rerun leaves them out.' : 'A rerun makes these calls first, on a fresh process.'}
           ${refused && this.may('rerun') ? html`<button @click=${() => (this.isAsking = true)}>Replay them and rerun</button>` : nothing}
-          ${refused && !isNeeded && this.may('rate') ? html`<button data-tip="Its answer does not depend on these calls, or what they wrote is kept on disk" @click=${() => this.attempt(() => this.use(controlRunsOf).trim(this.record))}>It survives a restart</button>` : nothing}
         </p>
       </details>
       ${this.isAsking ? this.renderQuestion(setup) : nothing}

@@ -3,6 +3,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { rerunsOf } from '../../../inspector/policy/reruns.js';
 import { syncOf } from '../../../inspector/sync/sync.js';
+import { controlRunsOf } from '../../../inspector/verdicts/control-runs.js';
 import { verdictsOf } from '../../../inspector/verdicts/verdicts.js';
 import { hasEnded } from '../../../model/calls/outcome.js';
 import { volatileSummary } from '../../../model/compare/diff-text.js';
@@ -104,6 +105,11 @@ export class Changes extends InspectorElement {
       return html`<button data-tip="Sends the call a few times more" @click=${check}>
         ${readOnlyHint ? 'Check now' : 'It only reads: check now'}
       </button>`;
+    }
+    if (differences.some(({ doubt }) => doubt === 'setup') && this.may('rate')) {
+      const vouch = (): void => this.attempt(() => this.use(controlRunsOf).trim(this.record));
+      const help = 'Its answer does not depend on the earlier calls, or what they wrote is kept on disk';
+      return html`<button data-tip=${help} @click=${vouch}>It survives a restart</button>`;
     }
     const names = new Set(
       differences.filter(({ doubt }) => doubt && MAY_BE_NOISE.includes(doubt)).flatMap((it) => it.names),

@@ -59,7 +59,20 @@ export function refit(
   return text && matcher.wouldFit(fillTemplate(text, scope), value, path) ? text : describe(value, steps);
 }
 
-function refitText(written: string, text: string, { scope, matcher, describe }: Refitting): string {
+/** Lines that hold stay as they are. Word by word, an `<any>` in one could seem not to. */
+function refitText(written: string, text: string, refitting: Refitting): string {
+  const { scope, matcher } = refitting;
+  const [old, lines] = [written.split('\n'), text.split('\n')];
+  const filled = old.map((line) => String(fillTemplate(` ${line}`, scope)));
+  const holds = (line: string, other: string): boolean => line !== ` ${ANY}` && matcher.wouldFit(line, ` ${other}`, '');
+  const parts = hunksOf(filled, lines, holds).flatMap(({ before, after, same }) => {
+    const [was, now] = [before.map((i) => old[i]).join('\n'), after.map((j) => lines[j]).join('\n')];
+    return same ? was : after.length ? refitWords(was, now, refitting) : [];
+  });
+  return parts.join('\n');
+}
+
+function refitWords(written: string, text: string, { scope, matcher, describe }: Refitting): string {
   const [old, words] = [wordsOf(written), wordsOf(text)];
   // Filled in, a lone reference keeps its type. Inside a text it is text.
   const fill = (part: string): string => String(fillTemplate(` ${part}`, scope)).slice(1);

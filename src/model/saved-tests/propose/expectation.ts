@@ -1,7 +1,7 @@
 import { head } from '../../../util/format.js';
 import { isObject, type JsonObject, stringifyJson } from '../../../util/json/json.js';
 import { formatPath, type PathStep } from '../../../util/json/path.js';
-import { type Output, outputText } from '../../calls/content.js';
+import { type Output, outputText, readBlock } from '../../calls/content.js';
 import { valueAt } from '../../calls/data.js';
 import { Matcher } from '../like/fit.js';
 import { ANY } from '../like/placeholders.js';
@@ -23,6 +23,9 @@ const MAX_PATHS = 12;
 const MAX_FIXED_PATHS = 5;
 /** How many words in front of an id tell where it is. */
 const ID_LEAD = 6;
+
+const BYTES_UNCHECKED =
+  'A test sees only the type and the size of an image or a file. Keep the record Good to have its bytes compared.';
 
 const isSmall = (value: unknown): boolean => stringifyJson(value).length <= LONGEST_VALUE;
 
@@ -123,7 +126,9 @@ export function expectationFor(
     ...maker.freedoms(),
   };
   if (isBig) return { expect, note: 'The output is big, so only a few values are expected.' };
-  return isCut ? { expect, note: 'The text is long, so only its start and end are expected.' } : { expect };
+  if (isCut) return { expect, note: 'The text is long, so only its start and end are expected.' };
+  const hasBytes = output.output.some((block) => readBlock(block).kind === 'binary');
+  return hasBytes ? { expect, note: BYTES_UNCHECKED } : { expect };
 }
 
 /** No more of an answer than it takes to find its fresh ids, for a step that only prepares others. */
