@@ -53,7 +53,7 @@ test("the README's try-out: flag, edit, see", async (t) => {
   const shop = join(root, 'demo/sample-server/shop.ts');
   writeFileSync(shop, readFileSync(shop, 'utf8').replace('(line.sku).price;', '(line.sku).price * line.quantity;'));
   const list = page.locator('mcp-flagged');
-  await list.getByText('shop.ts was saved. 3 outputs changed, 0 did not.').waitFor();
+  await list.getByText('shop.ts was saved. 3 changed').waitFor();
   await rows(list).last().getByText('changed', { exact: true }).first().waitFor();
   // A rerun by watching stays out of the records file, and an agent still gets it.
   await eventually(async () => {

@@ -114,14 +114,14 @@ test('Bad on a changed flag rates the new answer, and unflagging can be undone',
   const state = async () => (await reported()).map(({ id, comment, change }) => `${id}, ${comment}, ${change}`);
   const bad = button(rows(list).first(), 'Bad');
   save('still wrong');
-  await list.getByText('2 outputs changed').waitFor();
+  await list.getByText('2 changed').waitFor();
   await bad.and(page.locator('[aria-pressed=false]')).click();
   await eventually(async () => assert.deepEqual(await state(), ['one, about one, same', 'two, about two, changed']));
   assert.equal(recordsIn(root)[0].output[0].text, 'still wrong');
 
   // Undo gives the rating back to the call that had it, not to this later one.
   save('still wrong');
-  await list.getByText('1 output changed, 1 did not').waitFor();
+  await list.getByText('1 changed, 1 unchanged').waitFor();
   const judged = recordsIn(root)[0].runId;
   await bad.and(page.locator('[aria-pressed=true]')).click();
   await eventually(() => assert.equal(recordsIn(root).length, 1));

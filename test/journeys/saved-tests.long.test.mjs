@@ -53,7 +53,10 @@ async function callAndAnswer(page, tool, input, answer) {
 }
 
 test('ten tests saved from the panel pass unedited, twice, and fail when their bug is put back', async (t) => {
-  const { root, fix, replant } = trackerProject({ isolated: true });
+  const { root, fix, replant } = trackerProject({
+    isolated: true,
+    files: { '.mcp-inspector/policy.json': JSON.stringify({ version: 1, scratch: { tracker: {} } }) },
+  });
   Object.keys(BUGS).forEach(fix);
   const { url } = await startOpen(t, root, ['--config', join(root, '.vscode/mcp.json')]);
   const page = await visit(await newProfile(t), url);
@@ -95,7 +98,7 @@ test('ten tests saved from the panel pass unedited, twice, and fail when their b
 
   await showView(page, 'Tests');
   await button(page, 'Run all').click();
-  await button(page, 'Run anyway').click();
+
   await page.getByText('10 passed, 0 failed.').waitFor({ timeout: 120_000 });
   const again = await runCli(['test', '--root', root]);
   assert.equal(again.code, 0, again.stdout);

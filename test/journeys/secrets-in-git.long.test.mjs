@@ -157,12 +157,11 @@ test('the panel saves, edits and runs a test without its secrets', async (t) => 
   await row.locator('.toggle').click();
   await button(page, 'Save as test').first().click();
   await page.getByText('Set MCP_TEST_PASSWORD to that secret').waitFor();
-  await button(page, 'Save test').click();
   await page.getByText('Saved as .mcp-inspector/tests/login.json').waitFor();
   assertClean(root, TESTS);
 
   await showView(page, 'Tests');
-  await page.getByRole('button', { name: /^login.*not run/ }).click();
+  await page.getByRole('button', { name: /^login.*unproven/ }).click();
   await button(page, 'Edit').click();
   const editor = page.getByRole('textbox', { name: 'Test file' });
   await editor.fill((await editor.inputValue()).replace('${env:MCP_TEST_PHRASE}', 'CANARY-edited'));

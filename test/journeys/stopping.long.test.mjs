@@ -99,11 +99,12 @@ describe('a server saves', { ...POSIX_ONLY, concurrency: 3 }, () => {
     assert.equal((await askAgent(agent, 'call_tool', { tool: 'count' })).output, '0');
     const cancel = new AbortController();
     const { signal } = cancel;
-    const call = agent.callTool({ name: 'call_tool', arguments: { tool: 'hang' } }, undefined, { signal });
+    const hang = { tool: 'hang', restart: true };
+    const call = agent.callTool({ name: 'call_tool', arguments: hang }, undefined, { signal });
     await project.notes('hang');
     cancel.abort();
     await assert.rejects(call);
-    assert.equal((await askAgent(agent, 'call_tool', { tool: 'count' })).output, '2');
+    assert.equal((await askAgent(agent, 'call_tool', { tool: 'count', restart: true })).output, '2');
   });
 
   test('at Restart, a watched save, a reload, a closed tab and Ctrl+C of open', async (t) => {

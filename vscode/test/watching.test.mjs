@@ -40,7 +40,7 @@ test('watching in VS Code', async (t) => {
     await editor.command('File: Save');
     await latestAnswer('right');
     await page.locator('.tabs-container .tab').filter({ hasText: 'MCP Inspector' }).click();
-    await list.getByText('answer.mjs was saved. 1 output changed, 0 did not.').waitFor();
+    await list.getByText('answer.mjs was saved. 1 changed').waitFor();
     await rows(list).getByText('changed', { exact: true }).first().waitFor();
     assert.deepEqual(takeJournal(), ['start', 'answer right']);
   });
@@ -62,7 +62,7 @@ test('watching in VS Code', async (t) => {
     await button(panel, 'Start oracle').first().click();
     await panel.getByRole('img', { name: 'connected', exact: true }).waitFor();
     save('mended');
-    await list.getByText('answer.mjs was saved. 1 output changed, 0 did not.').waitFor();
+    await list.getByText('answer.mjs was saved. 1 changed').waitFor();
     await latestAnswer('mended');
     // The editor starts a server with `dev` for its own use too.
     assert.deepEqual(
