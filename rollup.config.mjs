@@ -1,16 +1,39 @@
 import commonjs from '@rollup/plugin-commonjs';
 import json from '@rollup/plugin-json';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
-import { isAbsolute } from 'node:path';
+import { readFileSync } from 'node:fs';
+import license from 'rollup-plugin-license';
 import esbuild from 'rollup-plugin-esbuild';
 import { minifySync } from 'vite';
 import { appSandbox } from './scripts/app-sandbox.mjs';
 import { inlineWorker } from './scripts/inline-worker.mjs';
 import { litNodeBuilds } from './scripts/lit-node-builds.mjs';
-import { bundledTagEntries, libraryTagEntries } from './scripts/tag-entries.mjs';
+import { tagEntries, tagTypes } from './scripts/tag-entries.mjs';
 
 const typescript = () => esbuild({ target: 'es2022', tsconfig: 'tsconfig.json' });
-const isPackage = (id, importer) => importer !== undefined && !id.startsWith('.') && !isAbsolute(id);
+const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+/** Any other package is bundled, and users do not install it. */
+const isInstalled = (id) =>
+  Object.keys({ ...dependencies, ...peerDependencies }).some((name) => `${id}/`.startsWith(`${name}/`));
+/** It adds no banner, so its copy of each chunk is dropped, and with it a source map five times the size. */
+function licences(folder, name = 'THIRD-PARTY-LICENSES.txt') {
+  const plugin = license({ sourcemap: false, thirdParty: { output: `${folder}/${name}` } });
+  return { ...plugin, renderChunk: (...chunk) => void plugin.renderChunk(...chunk) };
+}
+
+/** Leaves the text of other packages out of the source maps. It would be most of an install. */
+const ownSourcesOnly = {
+  name: 'own-sources-only',
+  generateBundle(_options, bundle) {
+    for (const file of Object.values(bundle).filter(({ fileName }) => fileName.endsWith('.map'))) {
+      const map = JSON.parse(file.source);
+      map.sourcesContent = map.sourcesContent?.map((text, at) =>
+        map.sources[at].includes('node_modules') ? null : text,
+      );
+      file.source = JSON.stringify(map);
+    }
+  },
+};
 
 /** A warning about our own code, or an import that does not resolve, fails the build. */
 function onwarn({ code, message, id, ids = [id] }) {
@@ -19,15 +42,18 @@ function onwarn({ code, message, id, ids = [id] }) {
 }
 
 /** Vite's minifier, Oxc. Its output gzips smaller than esbuild's. */
-const minify = {
+const minify = (options) => ({
   name: 'minify',
-  renderChunk(source, { fileName }) {
-    const options = { module: true, sourcemap: true, compress: { target: 'es2022' } };
-    const { code, map, errors } = minifySync(fileName, source, options);
+  renderChunk(source, { fileName }, { sourcemap }) {
+    const { code, map, errors } = minifySync(fileName, source, {
+      module: true,
+      sourcemap: Boolean(sourcemap),
+      ...options,
+    });
     if (errors.length) this.error(`Cannot minify ${fileName}: ${errors[0].message}`);
     return { code, map };
   },
-};
+});
 
 const chunked = {
   sourcemap: true,
@@ -44,16 +70,38 @@ const forBrowsers = () => [
   // Without `browser`, the MCP client brings a validator that a strict CSP blocks.
   nodeResolve({ browser: true }),
   commonjs(),
-  minify,
+  minify({ compress: { target: 'es2022' } }),
   appSandbox,
+  ownSourcesOnly,
 ];
 
 const builds = {
+  // Not minified, so it can be read without source maps.
   lib: {
-    input: ['src/index.ts', 'src/records.ts', 'src/vscode-webview.ts'],
-    external: isPackage,
-    output: { dir: 'dist/lib', preserveModules: true, preserveModulesRoot: 'src', sourcemap: true },
-    plugins: [inlineWorker, typescript(), libraryTagEntries, appSandbox],
+    input: {
+      index: 'src/index.ts',
+      records: 'src/records.ts',
+      'vscode-webview': 'src/vscode-webview.ts',
+      'react-support': 'src/react/index.ts',
+    },
+    external: isInstalled,
+    preserveEntrySignatures: 'strict',
+    output: {
+      dir: 'dist/lib',
+      chunkFileNames: 'chunks/[name].js',
+      hoistTransitiveImports: false,
+      minifyInternalExports: false,
+    },
+    plugins: [
+      tagEntries('tags/'),
+      inlineWorker,
+      typescript(),
+      nodeResolve({ browser: true }),
+      commonjs(),
+      tagTypes,
+      appSandbox,
+      licences('dist/lib'),
+    ],
   },
   browser: {
     input: {
@@ -63,7 +111,7 @@ const builds = {
     },
     preserveEntrySignatures: 'strict',
     output: { ...chunked, dir: 'dist/browser', chunkFileNames: '[name]-[hash:7].js' },
-    plugins: forBrowsers(),
+    plugins: [...forBrowsers(), licences('dist/browser')],
   },
   // A build of its own: a file for each tag would cost the pages that load them all more bytes and more requests.
   tags: {
@@ -72,36 +120,44 @@ const builds = {
     output: {
       ...chunked,
       experimentalMinChunkSize: 500,
+      sourcemapExcludeSources: true,
       dir: 'dist/browser/tags',
       chunkFileNames: 'chunks/[name]-[hash:7].js',
     },
-    plugins: [bundledTagEntries, ...forBrowsers()],
+    plugins: [tagEntries(), ...forBrowsers()],
   },
+  // Extensions bundle the host again, perhaps as CommonJS, so the libraries become plain modules here.
   cli: {
-    input: 'src/node/cli.ts',
-    external: isPackage,
+    input: { cli: 'src/node/cli.ts', 'webview-host': 'src/node/webview-host.ts' },
     output: {
       dir: 'dist/node',
-      sourcemap: true,
       chunkFileNames: '[name].js',
-      banner: ({ isEntry }) => (isEntry ? '#!/usr/bin/env node' : ''),
+      hoistTransitiveImports: false,
+      banner: ({ name }) => (name === 'cli' ? '#!/usr/bin/env node' : ''),
     },
-    plugins: [typescript()],
-  },
-  // Extensions bundle this again. jsonc-parser goes in now, since its default build breaks when esbuild bundles it.
-  vscode: {
-    input: { host: 'src/node/webview-host.ts' },
-    external: (id, importer) => isPackage(id, importer) && id !== 'jsonc-parser',
-    treeshake: { moduleSideEffects: 'no-external' },
-    output: { dir: 'dist/vscode', chunkFileNames: '[name].js', hoistTransitiveImports: false },
-    plugins: [typescript(), nodeResolve()],
+    plugins: [
+      typescript(),
+      nodeResolve({ preferBuiltins: true, exportConditions: ['node'] }),
+      // undici needs node:sqlite only for a cache that is not used, and Node 20 lacks it.
+      commonjs({ ignore: ['node:sqlite', 'bufferutil', 'utf-8-validate'] }),
+      json(),
+      // Names stay, so that a stack trace can be read.
+      minify({ compress: false, mangle: false }),
+      licences('dist/node'),
+    ],
   },
   // Bundled, so that users do not install the 1.x SDK and its HTTP stack.
   sample: {
     input: 'demo/sample-server/stdio.ts',
     external: ['zod', /^zod\//, '@cfworker/json-schema'],
     output: { file: 'dist/node/sample-server.js' },
-    plugins: [typescript(), nodeResolve({ preferBuiltins: true }), commonjs(), json()],
+    plugins: [
+      typescript(),
+      nodeResolve({ preferBuiltins: true }),
+      commonjs(),
+      json(),
+      licences('dist/node', 'sample-server.LICENSES.txt'),
+    ],
   },
 };
 

@@ -1,4 +1,4 @@
-// Writes what derives from custom-elements.json: the React and Vue typings, and docs/elements.md.
+// Writes what derives from custom-elements.json: the React components, the React and Vue typings, and docs/elements.md.
 import { readFileSync, writeFileSync } from 'node:fs';
 
 const [{ declarations: elements }] = JSON.parse(readFileSync('custom-elements.json', 'utf8')).modules;
@@ -19,7 +19,15 @@ function props({ name, members = [], events = [] }, listener) {
 
 const tags = (typeOf) => elements.map((element) => `      '${element.tagName}': ${typeOf(element)};`).join('\n');
 
-const react = `${HEADER}import type { DetailedHTMLProps, HTMLAttributes } from 'react';
+const listenerOf = (event) => camelCase(`on-${event}`);
+const componentType = (element) =>
+  `/** ${element.description} */\nexport declare const ${element.name}: Component<Mcp.${element.name}, ${props(element, listenerOf)}>;`;
+
+const react = `${HEADER}import type { DetailedHTMLProps, ForwardRefExoticComponent, HTMLAttributes, RefAttributes } from 'react';
+
+type Component<Element, Props> = ForwardRefExoticComponent<Omit<HTMLAttributes<Element>, keyof Props> & Props & RefAttributes<Element>>;
+
+${elements.map(componentType).join('\n')}
 
 declare module 'react' {
   namespace JSX {
@@ -36,15 +44,34 @@ type Tag<Element, Props> = new () => Element & { $props: HTMLAttributes & Public
 
 declare module 'vue' {
   interface GlobalComponents {
-${tags((element) => `Tag<Mcp.${element.name}, ${props(element, (event) => camelCase(`on-${event}`))}>`)}
+${tags((element) => `Tag<Mcp.${element.name}, ${props(element, listenerOf)}>`)}
   }
 }
 `;
 
-for (const [name, types] of Object.entries({ react, vue })) {
-  writeFileSync(`dist/lib/${name}.d.ts`, types);
-  writeFileSync(`dist/lib/${name}.js`, "import './index.js';\n");
+const propertiesOf = ({ members = [] }) => members.map(({ name }) => name);
+function component(element) {
+  const { name, tagName, events = [] } = element;
+  const listeners = Object.fromEntries(
+    events.flatMap((event) => [listenerOf(event.name), `on${event.name}`].map((prop) => [prop, event.name])),
+  );
+  return `export const ${name} = componentOf('${tagName}', Mcp.${name}, PROPERTIES['${tagName}'], ${JSON.stringify(listeners)});`;
 }
+
+const reactCode = `'use client';
+// Generated from custom-elements.json.
+import * as Mcp from './index.js';
+import { completeHydratedTags, componentOf } from './react-support.js';
+
+const PROPERTIES = ${JSON.stringify(Object.fromEntries(elements.map((element) => [element.tagName, propertiesOf(element)])))};
+
+${elements.map(component).join('\n')}
+
+completeHydratedTags(PROPERTIES);
+`;
+
+const written = { 'react.d.ts': react, 'react.js': reactCode, 'vue.d.ts': vue, 'vue.js': "import './index.js';\n" };
+for (const [name, text] of Object.entries(written)) writeFileSync(`dist/lib/${name}`, text);
 
 const cell = (text = '') => text.replaceAll('|', '\\|').replaceAll('\n', ' ');
 

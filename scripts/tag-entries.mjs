@@ -19,25 +19,26 @@ function entryCode({ name, base, path }, specifierOf) {
   return exported.map(([what, from]) => `export { ${what} } from ${JSON.stringify(specifierOf(from))};\n`).join('');
 }
 
-/** A Rollup plugin that writes `tags/<tag>.js` and its types beside the unbundled modules. */
-export const libraryTagEntries = {
-  name: 'library-tag-entries',
+/** A Rollup plugin that writes the types of each `tags/<tag>.js`. */
+export const tagTypes = {
+  name: 'tag-types',
   generateBundle() {
     for (const element of publicTags) {
-      const source = entryCode(element, (path) => `../${path.replace(/\.ts$/, '.js')}`);
-      const types = `${source}export type * from '../index.js';\n`;
-      this.emitFile({ type: 'asset', fileName: `tags/${element.tag}.js`, source });
-      this.emitFile({ type: 'asset', fileName: `tags/${element.tag}.d.ts`, source: types });
+      const source = `${entryCode(element, (path) => `../${path.replace(/\.ts$/, '.js')}`)}export type * from '../index.js';\n`;
+      this.emitFile({ type: 'asset', fileName: `tags/${element.tag}.d.ts`, source });
     }
   },
 };
 
 const entries = new Map(publicTags.map((element) => [`\0${element.tag}`, element]));
 
-/** A Rollup plugin that makes each tag an entry of the bundle. */
-export const bundledTagEntries = {
-  name: 'bundled-tag-entries',
-  options: (options) => ({ ...options, input: Object.fromEntries([...entries].map(([id, { tag }]) => [tag, id])) }),
+/** A Rollup plugin that makes each tag an entry, with this in front of its name. */
+export const tagEntries = (folder = '') => ({
+  name: 'tag-entries',
+  options: (options) => ({
+    ...options,
+    input: { ...options.input, ...Object.fromEntries([...entries].map(([id, { tag }]) => [folder + tag, id])) },
+  }),
   resolveId: (id) => (entries.has(id) ? id : null),
   load: (id) => (entries.has(id) ? entryCode(entries.get(id), (path) => resolve('src', path)) : null),
-};
+});

@@ -22,12 +22,13 @@ export { getInspector } from './inspector/inspector.js';
 export { ConnectionError } from './model/servers/connection-error.js';
 
 export type { InspectorEventMap } from './components/base/events.js';
+export type { HostColumn, ListedCall } from './components/history/columns.js';
 export type { CallOptions, ToolCall } from './inspector/calls/execute.js';
 export type { ImportResult } from './inspector/imports/import-calls.js';
 export type { Inspector } from './inspector/inspector.js';
 export type { InspectorOptions } from './inspector/options.js';
 export type { CallFilter } from './model/calls/call-filter.js';
-export type { HistorySource } from './model/calls/history-source.js';
+export type { HistorySource, SourceCall } from './model/source/history-source.js';
 export type { ImportedCall } from './model/calls/imported-call.js';
 export type { ToolStats } from './model/calls/stats.js';
 export type { TelemetryEvent } from './model/calls/telemetry.js';

@@ -7,4 +7,5 @@ export {
   recordsTool,
   type ReportedRecord,
 } from './project/records-file/query.js';
+export { type RecordsSource, serveRecords } from './project/serve-records.js';
 export type { InspectorRecord } from './model/types.js';

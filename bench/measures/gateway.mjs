@@ -15,26 +15,49 @@ function timeChange(control, [value, expected]) {
   return window.bench.shownAt(`[data-id="${expected}"]`, 'ref').then((end) => end - start);
 }
 
+function timeClick(control, expected) {
+  const start = performance.now();
+  control.click();
+  return window.bench.shownAt(...expected).then((end) => end - start);
+}
+
 export async function measure({ scope, runs }) {
   if (!process.env.DATABASE_URL) {
     console.error('  Skipped: set DATABASE_URL to a PostgreSQL that the example may fill.');
     return [];
   }
-  const db = await openDatabase(process.env.DATABASE_URL);
+  const db = await openDatabase({ url: process.env.DATABASE_URL });
   scope.after(() => db.close());
   const { url, close } = await startGateway(db, 0);
   scope.after(close);
   const page = await diskPage(scope);
   const meter = await meterOf(page);
   await page.request.post(`${url}/api/login`, { data: { name: 'alice' } });
-  const list = async (query) => (await page.request.get(`${url}/api/calls?${new URLSearchParams(query)}`)).json();
+  const list = async (filter) => {
+    const query = new URLSearchParams({ user: 'alice', request: JSON.stringify(filter) });
+    return (await page.request.get(`${url}/api/calls?${query}`)).json();
+  };
   const { total } = await list({});
   const load = async (query = '') => {
     await page.goto(`${url}/calls?${query}`, { waitUntil: 'domcontentloaded' });
     return shownAt(page, '[part=row]', 'ref');
   };
 
+  let requests = 0;
+  page.on('request', (request) => (requests += Number(request.url().includes('/api/'))));
+  await load();
+  await page.waitForTimeout(1500);
+  const firstRequests = requests;
   const loads = await repeat(runs, () => load());
+  const [{ id: slowest }] = (await list({ sort: { by: 'durationMs', order: 'desc' }, limit: 1 })).calls;
+  const sorts = await repeat(runs, async () => {
+    await load();
+    return page.getByLabel('Sort by duration').evaluate(timeClick, [`[data-id="${slowest}"]`, 'ref']);
+  });
+  const statistics = await repeat(runs, async () => {
+    await load();
+    return page.getByRole('link', { name: 'Statistics' }).evaluate(timeClick, ['tbody tr', 'search']);
+  });
   const changes = [];
   for (const [label, part, value, before] of [
     ['Filter by status', 'status', 'completed', 'status=failed'],
@@ -44,7 +67,7 @@ export async function measure({ scope, runs }) {
     ['Search calls', 'search', '"R4321"', ''],
     ['Search calls', 'search', 'timed out', 'search=hits'],
   ]) {
-    const [{ id }] = (await list({ [part]: value, limit: 1 })).calls;
+    const [{ id }] = (await list({ filter: { [part]: value }, limit: 1 })).calls;
     const times = await repeat(runs, async () => {
       await load(before);
       const control = page.getByLabel(label);
@@ -66,6 +89,9 @@ export async function measure({ scope, runs }) {
   return [
     atMost(`Navigation to first rows, ${size}`, median(loads), 1000, ms),
     atMost('The slowest of six changes of filter there', Math.max(...changes), 1000, ms),
+    atMost('A sort there', median(sorts), 1000, ms),
+    atMost('The statistics there', median(statistics), 1000, ms),
+    atMost("The first load's requests to the backend", firstRequests, 6, count),
     atMost('Heap there, after scrolling through 5,000 calls', await meter.heap(), 30, megabytes),
   ];
 }

@@ -6,6 +6,7 @@ import { THEMES } from './themes.js';
 const EVENTS = [
   'mcp-review',
   'mcp-call-select',
+  'mcp-call-edit',
   'mcp-filter-change',
   'mcp-session-select',
   'mcp-tool-select',

@@ -13,10 +13,11 @@ export interface EventTargetTag {
   review(event: ReviewEvent): void;
 }
 
-export const problemsOf = service('problems', 'page', ({ problem, limitation, report }) => ({
-  problem,
-  limitation,
-  report,
+export const problemsOf = service('problems', 'page', (core) => ({
+  problem: core.problem,
+  limitation: core.limitation,
+  report: core.report,
+  reporter: () => core.reporter(),
 }));
 
 /** An empty object that stands for the current history. A view that gets another one starts afresh. */

@@ -10,7 +10,7 @@ import { type CallOptions, callTool, type ToolCall } from './calls/execute.js';
 import { observe } from './calls/observe.js';
 import { Core } from './core.js';
 import { settingsOf } from './core-services.js';
-import { followErasure } from './history/erasure.js';
+import { erase, followErasure } from './history/erasure.js';
 import { stats } from './history/metrics.js';
 import { importCalls, type ImportResult } from './imports/import-calls.js';
 import { checkOptions, type InspectorOptions } from './options.js';
@@ -28,13 +28,11 @@ export class Inspector {
   /** @internal */
   constructor(store: string) {
     this.core = new Core(store);
-    this.core.opened.subscribe(() => {
-      this.core.store.subscribe(({ erasure }) => {
-        if (erasure) (this.clearing = followErasure(this.core, erasure)).catch(this.core.report);
-      });
-      // A folder that was linked on an earlier visit syncs whether or not the page shows `<mcp-sync>`.
-      syncOf(this.core).start();
+    this.core.changes.subscribe(({ erasure }) => {
+      if (erasure) (this.clearing = followErasure(this.core, erasure)).catch(this.core.report);
     });
+    // A folder that was linked on an earlier visit syncs whether or not the page shows `<mcp-sync>`.
+    this.core.opened.subscribe(() => syncOf(this.core).start());
   }
 
   /** @internal */
@@ -91,7 +89,8 @@ export class Inspector {
 
   /** `bad` flags a record, `good` archives it, and null takes the rating back. A comment left out stays as it is. */
   async rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord> {
-    return this.withVerdict(await reviewingOf(this.core).rate(id, rating, comment));
+    const reviewing = reviewingOf(this.core);
+    return this.withVerdict((await reviewing.rate(id, rating, comment)) ?? (await reviewing.record(id)));
   }
 
   /**
@@ -117,8 +116,13 @@ export class Inspector {
    * every tab. Servers stay connected, options stay set, and no file or backend is changed.
    */
   async erase(): Promise<void> {
-    await this.core.store.erase();
+    await erase(this.core);
     await this.clearing;
+  }
+
+  /** Before a logout: waits until every review is saved. Otherwise it rejects, and the error's `reviews` lists the others. */
+  async flush(): Promise<void> {
+    return reviewingOf(this.core).flush();
   }
 
   /** Figures for each tool, over the calls that pass `filter`. The most called comes first. */

@@ -1,5 +1,5 @@
 import type { CountTokens } from '../model/calls/tokens.js';
-import type { HistorySource } from '../model/calls/history-source.js';
+import type { HistorySource } from '../model/source/history-source.js';
 import type { JsonObject } from '../util/json/json.js';
 import { DEFAULT_RETENTION, type Retention } from '../store/store.js';
 import { type CacheTimes, DEFAULT_CACHE_TIMES } from '../transport/connection/cache-times.js';
@@ -23,6 +23,8 @@ export interface InspectorOptions extends Partial<Retention>, CacheTimes {
 export const DEFAULT_OPTIONS: InspectorOptions = { ...DEFAULT_CACHE_TIMES, timeoutMs: 60_000 };
 const NUMBERS = Object.keys({ ...DEFAULT_RETENTION, ...DEFAULT_OPTIONS });
 
+/** The first three are required. */
+const SOURCE_METHODS = ['listCalls', 'getCall', 'listSessions', 'saveReview', 'stats', 'facets', 'subscribe'];
 const FUNCTIONS = ['countTokens', 'beforeCall'];
 
 function checkFunction(name: string, value: unknown, isOptional = true): void {
@@ -46,7 +48,7 @@ export function checkOptions(options: Partial<InspectorOptions>): void {
       if (value !== undefined && value !== 'memory') throw new TypeError('storage must be "memory", or be left out.');
     } else if (key === 'source') {
       if (value === undefined) continue;
-      for (const [at, name] of ['listCalls', 'getCall', 'listSessions', 'saveReview', 'subscribe'].entries())
+      for (const [at, name] of SOURCE_METHODS.entries())
         checkFunction(`source.${name}`, (value as JsonObject | null)?.[name], at > 2);
     } else if (!NUMBERS.includes(key)) {
       throw new TypeError(

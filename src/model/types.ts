@@ -92,6 +92,8 @@ export interface Session {
   tokens: number;
   /** How many of the tokens a host counted. The rest are estimated. */
   exactTokens?: number;
+  /** The totals that a host's source did not give. */
+  unrecorded?: ('calls' | 'tokens')[];
 }
 
 /** One execution, without its input and result, so that lists stay light. */
@@ -112,14 +114,13 @@ export interface Call extends CallContext {
   unasked?: true;
   /** A rerun that went to a process of its own, and so left nothing in its session's. */
   isApart?: true;
-  /** A copy of a call that a host's source owns, so its review follows the backend's. */
-  fromSource?: true;
   /** An MCP App made it. */
   fromApp?: true;
   /** A rerun that has left the records file, as after a checkout. It does not count as the latest until it returns. */
   setAside?: true;
   startedAt: number;
-  durationMs: number;
+  /** Null if it was not recorded. */
+  durationMs: number | null;
   status: CallStatus;
   failure?: Failure;
   tokens: number;
@@ -151,7 +152,8 @@ export interface CallStart extends Omit<Call, keyof CallEnd | 'size' | 'inputPre
   input: string;
 }
 
-export interface CallEnd extends Outcome, Pick<Body, 'replies'> {
+export interface CallEnd extends Omit<Outcome, 'durationMs'>, Pick<Body, 'replies'> {
+  durationMs?: number | null;
   /** A count that a host or a file already has. */
   tokens?: number;
   tokensExact?: boolean;
@@ -168,7 +170,19 @@ export interface ReviewFields {
 
 /** A review as a host reports it. */
 export interface HostReview extends Pick<ReviewFields, 'rating' | 'comment'> {
+  rank?: string;
   author?: string;
+}
+
+/** An agent's claim that a flagged record is fixed. Only a person can accept it. */
+export interface Proposal {
+  /** The record's id. */
+  id: string;
+  note: string;
+  /** A saved test that proves the fix. */
+  testId?: string;
+  /** An ISO time. */
+  proposedAt: string;
 }
 
 /** What the user said about a record. Each field has its own change time, so each merges alone. */
@@ -190,6 +204,8 @@ export interface RecordSummary {
   first: Call;
   latest: Call;
   review?: Review;
+  /** From a host's source, while the record is flagged. */
+  proposal?: Proposal;
 }
 
 /** One call of a record, as users and agents see it. */
@@ -206,7 +222,10 @@ export interface RecordOutput extends CallContext, CallNotes, Pick<Replies, 'roo
   status: CallStatus;
   failure?: Failure;
   error?: CallError;
-  durationMs: number;
+  /** The call has ended, but its host recorded neither a result nor an error. */
+  resultMissing?: true;
+  /** Null if it was not recorded. */
+  durationMs: number | null;
   tokens: number;
 }
 

@@ -19,7 +19,7 @@ const COMMANDS: Record<string, Command> = {
     load: () => import('./commands/open.js'),
   },
   agent: {
-    usage: '[--allow-destructive] [SERVER]',
+    usage: "[--allow-destructive] [--records URL [--records-header 'K: V']…] [SERVER]",
     summary: "Serve the inspector's tools to a coding agent, as an MCP server on stdio",
     load: () => import('./commands/agent.js'),
   },
@@ -34,7 +34,7 @@ const COMMANDS: Record<string, Command> = {
     load: () => import('./commands/call.js'),
   },
   records: {
-    usage: '[--file F] [--tool T] [--rating bad|good|all] [--limit N] [--no-body]',
+    usage: "[--file F|URL [--records-header 'K: V']…] [--tool T] [--rating bad|good|all] [--limit N] [--no-body]",
     summary: 'Print what inspector_records returns, as JSON',
     load: () => import('./commands/records.js'),
   },

@@ -1,5 +1,6 @@
-import { iso } from '../util/format.js';
-import { aName, anAmount, aString, aTime, Fields, NewerVersionError, requireVersion } from '../util/json/fields.js';
+import { readProposal } from '../model/records/proposal.js';
+import type { Proposal } from '../model/types.js';
+import { aName, anAmount, Fields, NewerVersionError, requireVersion } from '../util/json/fields.js';
 import { isObject, jsonInText } from '../util/json/json.js';
 import { parseJsonFile } from '../util/json/syntax.js';
 import { makePrivate } from './ignore-file.js';
@@ -10,29 +11,13 @@ import { type BrokenFile, jsonIds, readEach, readParsed } from './json-files.js'
 
 const VERSION = 1;
 
-/** An agent's claim that a flagged record is fixed. Only a person can accept it. */
-export interface Proposal {
-  /** The record's id. */
-  id: string;
-  note: string;
-  /** A saved test that proves the fix. */
-  testId?: string;
-  /** An ISO time. */
-  proposedAt: string;
-}
-
 const pathOf = (id: string): string => `${PROPOSALS_FOLDER}/${fileNameOf(id)}.json`;
 
 function parseProposal(text: string): Proposal {
   const fields = new Fields(parseJsonFile(text), '');
   // The first proposals had no version.
   if (fields.optional('version', anAmount) !== undefined) requireVersion(fields, VERSION);
-  return {
-    id: fields.required('id', aName),
-    note: fields.required('note', aString),
-    testId: fields.optional('testId', aName),
-    proposedAt: iso(fields.required('proposedAt', aTime)),
-  };
+  return readProposal(fields, fields.required('id', aName));
 }
 
 /** Every proposal, by its record's id. */
@@ -56,6 +41,3 @@ export async function writeProposal(files: ProjectFiles, proposal: Proposal): Pr
 }
 
 export const removeProposal = (files: ProjectFiles, id: string): Promise<void> => files.remove(pathOf(id));
-
-/** A proposal waits for the user until they rate its record again. `ratedAt` is in epoch milliseconds. */
-export const isOpen = ({ proposedAt }: Proposal, ratedAt: number): boolean => Date.parse(proposedAt) >= ratedAt;

@@ -17,6 +17,7 @@ export function startHousekeeping(
   store: Store,
   retention: () => Partial<Retention>,
   report: (error: unknown) => void,
+  signal?: AbortSignal,
 ): void {
   let eraseTimer: ReturnType<typeof setTimeout> | undefined;
   const erase = coalesce(async () => {
@@ -53,7 +54,7 @@ export function startHousekeeping(
   let undigested = 0;
 
   let tidyTimer: ReturnType<typeof setTimeout> | undefined;
-  store.subscribe((change) => {
+  const unsubscribe = store.subscribe((change) => {
     if (change.deletions) erase().catch(report);
     mayHaveUnwatched ||= [...change.sessions].some((id) => !watched.has(id));
     // A change to an older call invalidates its whole digest.
@@ -67,9 +68,15 @@ export function startHousekeeping(
       tidy().catch(report);
     }, SETTLE_MS);
   });
-  if (!store.hasLocks()) setInterval(() => void tidy().catch(report), HEARTBEAT_MS);
+  const heartbeat = store.hasLocks() ? undefined : setInterval(() => void tidy().catch(report), HEARTBEAT_MS);
+  signal?.addEventListener('abort', () => {
+    unsubscribe();
+    clearInterval(heartbeat);
+  });
   const collect = (): Promise<void> => store.recoverUnsaved().catch(report);
-  addEventListener('storage', ({ key, newValue }) => void (isUnsavedCallsKey(key) && newValue && collect()));
+  addEventListener('storage', ({ key, newValue }) => void (isUnsavedCallsKey(key) && newValue && collect()), {
+    signal,
+  });
   setTimeout(() => void digest().catch(report), FIRST_DIGEST_MS);
   collect().then(erase).then(tidy).catch(report);
 }

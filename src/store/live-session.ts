@@ -3,13 +3,14 @@ import { hasEnded } from '../model/calls/outcome.js';
 import { toolListOf } from '../model/definitions/stored-definition.js';
 import type { Redact } from '../model/servers/redact.js';
 import type { CallWithBody, Session, StoredDefinition, Tool } from '../model/types.js';
-import type { StoreReader } from './reader.js';
-import type { SessionDetails, SessionStore, StoreLocks } from './store.js';
+
+import type { SessionDetails, Store } from './store.js';
 
 export const HEARTBEAT_MS = 30_000;
 
 export const sessionLock = (id: string): string => `session:${id}`;
 
+export type Recorder = Pick<Store, 'saveSession' | 'saveOnPageHide' | 'lock' | 'subscribe'>;
 type Identity = Pick<Session, 'server' | 'clientName'>;
 
 /** A session of this tab. It holds a lock, whose release tells other tabs that it is over, however it ends. */
@@ -25,7 +26,7 @@ export class LiveSession {
   private readonly unsaved = new Map<string, CallWithBody>();
   /** After `pagehide`, another tab may have recovered and saved some of the calls. */
   private wasHidden = false;
-  /** When the store was last erased. Older calls are not saved, and the session only with its next call. */
+  /** When the history was last erased or replaced. Older calls are not saved, and the session only with its next call. */
   private erasedAt = -1;
   private readonly erasedCalls = new Set<string>();
   private isErased = false;
@@ -35,7 +36,7 @@ export class LiveSession {
 
   /** @param flush Called when the page closes, to `save` the calls that the owner still holds. */
   constructor(
-    private readonly store: SessionStore & StoreLocks & Pick<StoreReader, 'subscribe'>,
+    private readonly store: Recorder,
     private identity: Identity,
     private readonly report: (error: unknown) => void,
     private readonly flush?: () => void,

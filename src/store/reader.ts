@@ -1,4 +1,4 @@
-import type { CallFilter } from '../model/calls/call-filter.js';
+import type { CallFilter, CallSort } from '../model/calls/call-filter.js';
 import type { Call, CallWithBody, InspectorRecord, RecordSummary, Session, Tool } from '../model/types.js';
 import type { Unsubscribe } from '../util/emitter.js';
 import type { IgnoredFields } from '../model/compare/ignored.js';
@@ -52,6 +52,15 @@ export interface CallPage {
   total?: number;
 }
 
+export interface SessionPage {
+  /** Newest first. */
+  sessions: Session[];
+  hasMore?: boolean;
+  /** Whether the others can be asked for. */
+  isPaged?: boolean;
+  total?: number;
+}
+
 /**
  * All that the history's views read. Arguments and results survive `structuredClone`, so a worker or a host's backend
  * can answer. A list leaves out ids that are unknown, and records that were deleted and can still be restored.
@@ -60,7 +69,8 @@ export interface StoreReader {
   /** Calls `listener` for every change, from this tab or another. */
   subscribe(listener: (change: Change) => void): Unsubscribe;
 
-  findCalls(filter: CallFilter, cursor?: string, signal?: AbortSignal): Promise<CallPage>;
+  /** Only a source takes `sort`. */
+  findCalls(filter: CallFilter, cursor?: string, signal?: AbortSignal, sort?: CallSort): Promise<CallPage>;
   /** Filters these ids, and sorts them newest first. */
   matchCalls(ids: string[], filter: CallFilter): Promise<string[]>;
   /** A row for each call: its record's summary, with that call as `latest`. */
@@ -82,8 +92,6 @@ export interface StoreReader {
   definitions(hash: string): Promise<Tool[]>;
   /** The tools that have calls. */
   toolNames(): Promise<string[]>;
-  /** Newest first. */
-  sessions(): Promise<Session[]>;
 }
 
 /** The ids of every matching call, a page at a time. */

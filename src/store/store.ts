@@ -33,6 +33,7 @@ export interface SessionUpdate {
 /** A call from a host or an exported file, with what it says of its session. */
 export interface CallToImport extends CallWithBody {
   clientName?: string;
+  sessionStartedAt?: number;
   /** Null while the session is active. Left out, it ends with its last call. */
   sessionEndedAt?: number | null;
   review?: HostReview;
@@ -64,6 +65,8 @@ export interface Pruned {
 export const DEFAULT_RETENTION: Retention = { maxSessions: 100, maxUnratedCalls: 100_000, maxUnratedBytes: 500e6 };
 
 export interface SessionStore {
+  /** Newest first. */
+  sessions(): Promise<Session[]>;
   saveSession(update: SessionUpdate): Promise<void>;
   /** For a page that is closing, and cannot wait. The update shows once any tab has called `recoverUnsaved`. */
   saveOnPageHide(update: SessionUpdate): void;
@@ -80,6 +83,8 @@ export interface ReviewStore {
   /** Gives a record back the rating of an earlier review, with its rank and its judged call. */
   restoreRating(earlier: Review): Promise<void>;
   comment(id: string, comment: string): Promise<void>;
+  /** Makes a record's review the one that its host has. */
+  importReview(id: string, review: HostReview): Promise<void>;
   /** Moves a flagged record in front of another, or to the end. */
   moveFlagged(id: string, beforeId: string | undefined): Promise<void>;
   ignoreField(edit: IgnoreEdit): Promise<void>;
@@ -109,7 +114,7 @@ export interface RemovalStore {
 }
 
 export interface MetricsStore {
-  /** Metrics of the matching calls, newest first. Ignores `filter.search`. */
+  /** Metrics of the matching calls, newest first. It takes no `search` and no `meta`. */
   metrics(filter: CallFilter): Promise<Measure[]>;
   /** Updates the digests that speed up metrics and searches, if the store has `minCalls` unrated calls. Both work without. */
   buildDigests(minCalls: number): Promise<void>;

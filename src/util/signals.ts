@@ -74,8 +74,8 @@ export function tracked(prototype: object, name: string): void {
 export class Revision {
   private readonly count = new Signal(0);
 
-  read(): void {
-    void this.count.value;
+  read(): number {
+    return this.count.value;
   }
 
   changed(): void {

@@ -1,13 +1,27 @@
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { tsImport } from 'tsx/esm/api';
 import assert from 'node:assert/strict';
 import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
 import { eventually, inRepo, runCli, startServing, tempFolder } from '../support/cli.mjs';
+import { manualProject } from '../support/manual.mjs';
+import { serveHttp } from '../support/servers/http.mjs';
 import { run } from '../support/package.mjs';
 import { button, flag, newProfile, pickTool, recordsIn, rows, section, violations, visit } from '../support/page.mjs';
 import { serveSite } from '../support/site.mjs';
 
 before(() => run(inRepo(''), 'npm', 'run', 'build:demo'));
+
+async function serveSample(t) {
+  const { createSampleServer } = await tsImport('../../demo/sample-server/server.ts', import.meta.url);
+  const handle = async (request, response, body) => {
+    const transport = new StreamableHTTPServerTransport({});
+    await createSampleServer().connect(transport);
+    await transport.handleRequest(request, response, body);
+  };
+  return serveHttp(t, handle, { cors: true });
+}
 
 async function flagTheBug(page) {
   await button(page, 'Execute').click();
@@ -125,4 +139,46 @@ test('the gallery shows every tag beside its code and its events, in any theme',
   await page.getByLabel('Colours').selectOption('Light');
   await page.getByLabel('Theme').selectOption('Coffee');
   assert.equal(await background(), 'rgb(255, 253, 250)');
+});
+
+test("each of the gallery's snippets works in a blank page", async (t) => {
+  const demo = await serveSite(t, {}, { folder: inRepo('demo/dist') });
+  const gallery = await visit(await newProfile(t), `${demo.origin}/gallery.html`);
+  await gallery.locator('#mcp-inspector pre').first().waitFor();
+  const snippets = await gallery.locator('section[id] > .pair > .code > pre').allTextContents();
+  assert.equal(snippets.length, 17);
+  const { url } = await serveSample(t);
+  const pages = snippets.map((code, n) => [
+    `/${n}.html`,
+    `<!doctype html>${code.replace('http://localhost:3000/mcp', url)}`,
+  ]);
+  const site = await serveSite(t, Object.fromEntries(pages), { folder: manualProject() });
+  const shown = {
+    'mcp-call': 'out for delivery',
+    'mcp-tool-runner': 'Execute',
+    'mcp-tool-card': 'set_stock',
+    'mcp-annotation-badges': /destructive/i,
+    'mcp-sessions-table': 'support-agent',
+    'mcp-prompts': /prompt/i,
+    'mcp-resources': /resource/i,
+    'mcp-servers': 'sample-shop',
+    'mcp-log': 'tools/list',
+    'mcp-tests': /folder/,
+    'mcp-sync': 'Download',
+  };
+  for (const [n, code] of snippets.entries()) {
+    const page = await visit(await newProfile(t), `${site.origin}/${n}.html`);
+    const [, tag] = /^<([\w-]+)/.exec(code);
+    await page
+      .getByText(shown[tag] ?? 'quote_order')
+      .filter({ visible: true })
+      .first()
+      .waitFor();
+    assert.deepEqual(
+      [await page.locator(':not(:defined)').count(), await page.getByRole('alert').count()],
+      [0, 0],
+      tag,
+    );
+    await page.close();
+  }
 });

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { after, describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { eventually, inRepo, startOpen } from '../support/cli.mjs';
-import { examplesIn, manualProject } from '../support/manual.mjs';
+import { inRepo, startOpen } from '../support/cli.mjs';
+import { BLOCKS, examplesIn, manualProject } from '../support/manual.mjs';
 import { run } from '../support/package.mjs';
 import { button, execute, newProfile, pickTool, rows, showView, visit } from '../support/page.mjs';
 import { serveSdk2 } from '../support/servers/sdk2.mjs';
@@ -18,7 +18,7 @@ const BROWSER = '/node_modules/mcp-inspector-elements/dist/browser';
 const BUNDLE = `${BROWSER}/mcp-inspector-elements.js`;
 const IMPORTS = { 'mcp-inspector-elements': BUNDLE };
 const HEAD = `<!doctype html><script type="importmap">${JSON.stringify({ imports: IMPORTS })}</script>`;
-const TAGS = `<script type="module" src="${BUNDLE}"></script>`;
+
 const folder = manualProject();
 
 const script = (...parts) => `<script type="module">${parts.join('\n')}</script>`;
@@ -36,7 +36,7 @@ async function bundled(contents, options) {
 
 after(() =>
   // `npm test -- package` installs React and Vue, and runs whole apps.
-  assert.deepEqual(unused(), ['docs/embedding.md#react-and-vue (tsx)', 'docs/embedding.md#react-and-vue (vue)']),
+  assert.deepEqual(unused(), ['docs/embedding.md#react-and-vue (vue)', 'docs/guides/dashboard.md#nextjs (tsx)']),
 );
 
 describe("the manual's", { concurrency: 2 }, () => {
@@ -72,76 +72,130 @@ describe("the manual's", { concurrency: 2 }, () => {
   test('theme, slot and prompt library show', async (t) => {
     const [css] = take('docs/theming.md#theming', 'css');
     const html = [...take('docs/theming.md#slots', 'html'), ...take('docs/panel.md#prompts', 'html')].join('');
-    const page = await show(t, `${TAGS}<style>${css}</style>${html}`);
+    const page = await show(t, `<style>${css}</style>${html}`);
     await page.getByText('Your assistant has not looked').waitFor();
     assert.equal(await styleOf(button(page, 'Import calls'), 'fontWeight'), '600');
     await page.getByRole('searchbox', { name: 'Search prompts' }).waitFor();
   });
 
-  test('dashboard guide makes a page that lists, routes, rates and logs out', async (t) => {
-    const guide = (anchor, language) => take(`docs/guides/dashboard.md#${anchor}`, language)[0];
-    const list = JSON.parse(guide('2-give-them-your-backend', 'json'));
-    const answers = { me: { mayReview: true }, sessions: [], calls: list, 'calls/c1': list.calls[0] };
-    const asked = [];
-    async function backend(request, response) {
-      const [, path] = /^\/api\/([^?]*)/.exec(request.url) ?? [];
-      asked.push(request.url);
-      if (path === 'calls/c1/review') list.calls[0].review = await json(request);
-      return path && response.end(JSON.stringify(answers[path] ?? {}));
+  test('HTML and scripts each run as they are pasted into a blank page', async (t) => {
+    const { url } = await serveSdk2(t, { cors: true });
+    const client = await bundled("export * from '@modelcontextprotocol/client'");
+    const imports = {
+      ...IMPORTS,
+      '@modelcontextprotocol/client': '/client.js',
+      'mcp-inspector-elements/records': '/records.js',
+    };
+    const files = {
+      '/client.js': client,
+      '/records.js': await bundled("export * from 'mcp-inspector-elements/records'"),
+    };
+    const guard = ({ url }, response) => url.startsWith('/api/') && response.end('{"calls":[],"sessions":[]}');
+    for (const { lang, text, place } of BLOCKS.filter(
+      ({ lang, text }) => /^(html|js)$/.test(lang) && !text.includes('node:'),
+    )) {
+      const code = text.replace('http://localhost:3000/mcp', url);
+      const body = `${lang === 'js' ? script(code, 'window.hasEnded = true;') : code + script('window.hasEnded = true;')}`;
+      const html = `<!doctype html><script type="importmap">${JSON.stringify({ imports })}</script>${body}`;
+      const page = await show(t, '', { pages: { ...files, '/index.html': html }, guard });
+      await page.waitForFunction(() => window.hasEnded);
+      await page.locator('p.loading').first().waitFor({ state: 'detached' });
+      assert.deepEqual(
+        [await page.locator(':not(:defined)').count(), await page.getByRole('alert').count()],
+        [0, 0],
+        place,
+      );
+      await page.close();
     }
-    const steps = ['2-give-them-your-backend', '3-keep-the-view-in-the-address', '4-say-what-each-user-may-do'];
-    const html = `<style>${guide('5-match-your-theme', 'css')}</style>${guide('1-place-the-tags', 'html')}`;
-    const code = script(...steps.map((anchor) => guide(anchor, 'js')), 'window.logOut = logOut;');
-    const page = await show(t, html + code, { guard: backend, path: '/?tool=search' });
-
-    const row = rows(page).filter({ hasText: 'u-17' });
-    await row.locator('.toggle').click();
-    await page.waitForURL(/\?tool=search&call=c1$/);
-    assert.match(
-      asked.find((url) => url.startsWith('/api/calls?')),
-      /tool=search/,
-    );
-    assert.match(await styleOf(row, 'fontFamily'), /^Georgia/);
-    await button(row, 'Bad').click();
-    await eventually(() => assert.equal(list.calls[0].review?.rating, 'bad'));
-    await page.evaluate(() => window.logOut());
-    await row.waitFor({ state: 'detached' });
   });
 
-  test('scripts import, observe, sign in and refuse', async (t) => {
+  test('dashboard guide makes a page that lists, rates and logs out', async (t) => {
+    const guide = (anchor, language) => take(`docs/guides/dashboard.md#${anchor}`, language)[0];
+    const list = JSON.parse(guide('1-give-the-tags-your-backend', 'json'));
+    async function backend(request, response) {
+      const [, path] = /^\/api\/(.*)/.exec(request.url) ?? [];
+      if (path === 'review') list.calls[0].review = (await json(request)).review;
+      return path && response.end(JSON.stringify({ sessions: [], calls: list, call: list.calls[0] }[path] ?? {}));
+    }
+    const html = `<style>${guide('3-match-your-theme', 'css')}</style>${guide('1-give-the-tags-your-backend', 'html')}`;
+    const page = await show(t, html, { guard: backend });
+    const row = rows(page).filter({ hasText: 'u-17' });
+    await row.locator('.toggle').click();
+    assert.match(await styleOf(row, 'fontFamily'), /^Georgia/);
+    await row.getByRole('textbox', { name: 'Comment' }).fill('Three');
+    await button(page, 'Log out').click();
+    await row.waitFor({ state: 'detached' });
+    assert.equal(list.calls[0].review.comment, 'Three');
+  });
+
+  test('router keeps the view in the address, whatever else is there', async (t) => {
+    const html = take('docs/guides/dashboard.md#2-keep-the-view-in-the-address', 'html')[0];
+    const page = await show(t, html + script(take('docs/backends.md#copying-calls-in', 'js')), {
+      path: '/?utm_source=x',
+    });
+    await page.getByLabel('Filter by tool').selectOption('search');
+    await rows(page).locator('.toggle').click();
+    await page.waitForURL(/call=c1$/);
+    await page.reload();
+    const [request] = await Promise.all([page.waitForRequest('**/api/review'), button(page, 'Good').click()]);
+    assert.deepEqual(request.postDataJSON(), { id: 'c1', rating: 'good', comment: '' });
+    assert.equal(await page.getByLabel('Filter by tool').inputValue(), 'search');
+  });
+
+  test('own column and drawer show a call', async (t) => {
+    const page = await show(
+      t,
+      take('docs/embedding.md#your-own-columns', 'html') + script(take('docs/backends.md#copying-calls-in', 'js')),
+    );
+    await page.getByRole('link', { name: 'c1' }).waitFor();
+    await rows(page).locator('.toggle').click();
+    await page.getByRole('dialog').getByText('42 ms').first().waitFor();
+  });
+
+  test('scripts observe, sign in and refuse', async (t) => {
     const guard = ({ url, headers }, response) =>
       url.endsWith('?private') && headers.authorization !== 'Bearer renewed' && response.writeHead(401).end();
     const { url } = await serveSdk2(t, { cors: true, guard });
-    const code = await bundled(
-      `import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-      import { getInspector } from 'mcp-inspector-elements';
-      const inspector = getInspector('gateway');
-      const calls = [{ id: 'c1', toolName: 'first', startedAt: '2026-01-05T10:00:00Z', result: { content: [] } }];
-      const changed = [{ ...calls[0], toolName: 'replaced' }];
-      const api = { review: (...review) => (window.review = review) };
-      ${take('docs/backends.md#copying-calls-in', 'js')}
-
-      const client = new Client({ name: 'host', version: '1.0.0' });
-      const transport = new StreamableHTTPClientTransport(new URL('${url}'));
-      ${take('docs/embedding.md#calls-that-the-inspector-did-not-make', 'js')}
-      await client.callTool({ name: 'echo', arguments: { by: 'observed' } });
-
-      const session = { token: 'expired', renew: async () => void (session.token = 'renewed') };
-      ${take('docs/embedding.md#signing-in', 'js')[0].replace('https://example.com/mcp', `${url}?private`)}
-      const [user, mayCall] = ['guest', (name) => name !== 'guest'];
-      ${take('docs/backends.md#refusing-calls', 'js')}
-      window.outcome = [imported, await inspector.callTool({ tool: 'echo' }).catch(() => 'refused')];`,
-      { external: Object.keys(IMPORTS) },
-    );
-    const html = '<mcp-provider store="gateway"><mcp-history></mcp-history></mcp-provider>';
-    const page = await show(t, html + script("import '/host.js';"), { pages: { '/host.js': code } });
-    const read = async (name) => (await page.waitForFunction((key) => window[key], name)).jsonValue();
-    assert.deepEqual(await read('outcome'), [1, 'refused']);
+    const example = (place, address, more = '') =>
+      bundled(take(place, 'js')[0].replace('http://localhost:3000/mcp', address) + more, {
+        external: Object.keys(IMPORTS),
+      });
+    const pages = {
+      '/observe.js': await example(
+        'docs/embedding.md#calls-that-the-inspector-did-not-make',
+        url,
+        "await client.callTool({ name: 'echo', arguments: { by: 'observed' } });",
+      ),
+      '/sign-in.js': await example('docs/embedding.md#signing-in', `${url}?private`),
+      '/refuse.js': await example(
+        'docs/backends.md#refusing-calls',
+        '',
+        "window.outcome = await getInspector().callTool({ tool: 'refund' }).catch(() => 'refused');",
+      ),
+    };
+    const code = script(...Object.keys(pages).map((path) => `await import('${path}');`));
+    const token = ({ url }, response) => url === '/api/token' && response.end('renewed');
+    const page = await show(t, `<mcp-history></mcp-history>${code}`, { pages, guard: token });
+    assert.equal(await (await page.waitForFunction(() => window.outcome)).jsonValue(), 'refused');
     await rows(page).filter({ hasText: 'observed' }).waitFor();
-    const imported = rows(page).filter({ hasText: 'replaced' });
-    await imported.locator('.toggle').click();
-    await button(imported, 'Good').click();
-    assert.deepEqual(await read('review'), ['c1', 'good', '']);
+  });
+
+  test("route for agents serves a caller's flags, and refuses a stranger", async () => {
+    const call = {
+      id: 'c1',
+      toolName: 'sum',
+      startedAt: '2026-01-05T10:00:00Z',
+      result: {},
+      review: { rating: 'bad' },
+    };
+    const root = manualProject({ 'route.js': take('docs/backends.md#flags-for-an-agent', 'js')[0] });
+    const { recordsRoute } = await import(pathToFileURL(join(root, 'route.js')));
+    const route = recordsRoute(
+      (header) => header && { listCalls: async () => ({ calls: [call] }), getCall: async () => call },
+    );
+    assert.equal((await route(new Request('http://localhost/'))).status, 401);
+    const answer = await route(new Request('http://localhost/', { headers: { authorization: 'Bearer a' } }));
+    assert.equal((await answer.json()).records.sum[0].id, 'c1');
   });
 
   test('traffic log shows in the panel, and its records file answers the query', async (t) => {
@@ -181,7 +235,10 @@ describe("the manual's", { concurrency: 2 }, () => {
       Promise.allSettled([page.evaluate((data) => postMessage(data, origin), message)]),
     );
     await page.goto(origin);
-    await page.getByRole('button', { name: /^Start\b/ }).click();
+    await page
+      .getByRole('button', { name: /^Start\b/ })
+      .first()
+      .click();
     await pickTool(page, 'list_labels');
     assert.equal(await styleOf(button(page, 'Execute'), 'colorScheme'), 'dark');
   });

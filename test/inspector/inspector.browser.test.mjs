@@ -155,7 +155,7 @@ describe('erase', () => {
         await store.saveSession({ session: { id: 'late', source: 'import', startedAt: 1, endedAt: 2 }, calls: [] });
       });
       await Promise.all([inspector.erase(), job]);
-      expect(await store.sessions()).to.deep.equal([]);
+      expect(await storeOf(inspector).sessions()).to.deep.equal([]);
     });
 
     it(`clears another tab, whose connection stays, with ${JSON.stringify(options)}`, async () => {

@@ -32,7 +32,7 @@ async function moduleLines() {
   const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(getInspector())).filter((name) =>
     new RegExp(`^ +${name}[(<]`, 'm').test(declared),
   );
-  const styles = readFileSync(inRepo('dist/lib/components/base/styles/base.styles.js'), 'utf8');
+  const styles = readFileSync(inRepo('src/components/base/styles/base.styles.ts'), 'utf8');
   return [...lines, ...methods.map((name) => `inspector.${name}`), ...styles.match(/--mcp-[\w-]+/g)];
 }
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { before, test } from 'node:test';
 import { inRepo, startOpen } from '../support/cli.mjs';
 import { readPage } from '../support/manual.mjs';
-import { pack, projectWith, useInstalled, WORKING } from '../support/package.mjs';
+import { pack, projectWith, run, useInstalled, WORKING } from '../support/package.mjs';
 import { execute, newProfile, pickTool, visit } from '../support/page.mjs';
 import { serveSdk2 } from '../support/servers/sdk2.mjs';
 import { serveSite } from '../support/site.mjs';
@@ -17,11 +17,25 @@ before(async () => {
 
 test('the tarball holds only what users need', () => {
   const needed =
-    /^(dist\/(lib|browser|node|vscode)\/.*(\.js|\.js\.map|\.d\.ts|app-sandbox\.html)|schemas\/.*|custom-elements\.json|package\.json|README\.md|LICENSE)$/;
+    /^(dist\/(lib|browser|node)\/.*(\.js|\.js\.map|\.d\.ts|app-sandbox\.html|LICENSES\.txt)|schemas\/.*|custom-elements\.json|package\.json|README\.md|LICENSE)$/;
   assert.deepEqual(
     packed.files.filter((path) => !needed.test(path)),
     [],
   );
+});
+
+test('an install has at most 50 packages and 55 MB, and the licences of what is bundled', async (t) => {
+  const packages = (await run(project, 'npm', 'ls', '--all', '--parseable')).trim().split('\n').length - 1;
+  const megabytes = Number.parseInt(await run(project, 'du', '-sk', 'node_modules')) / 1024;
+  t.diagnostic(`${packages} packages, ${megabytes.toFixed(1)} MB`);
+  assert.ok(packages <= 50 && megabytes <= 55, `${packages} packages, ${megabytes} MB`);
+  const licences = readFileSync(
+    join(project, 'node_modules/mcp-inspector-elements/dist/node/THIRD-PARTY-LICENSES.txt'),
+    'utf8',
+  );
+  for (const name of ['undici', 'ws', 'chokidar', '@modelcontextprotocol/server']) {
+    assert.ok(licences.includes(`Name: ${name}\n`) && !existsSync(join(project, 'node_modules', name)), name);
+  }
 });
 
 test('the bundle has source maps that hold our sources', () => {

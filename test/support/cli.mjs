@@ -61,7 +61,9 @@ export async function startServing(t, command, args, options = {}) {
   let stderr = '';
   child.stderr.on('data', (chunk) => (stderr += chunk));
   for await (const line of createInterface(child.stdout)) {
-    if (line.startsWith('http://')) return { url: line, child, stop, stderr: () => stderr };
+    // Next.js puts a label in front.
+    const [url] = /(?<=^|Local: +)http:\/\/.*/.exec(line) ?? [];
+    if (url) return { url, child, stop, stderr: () => stderr };
   }
   throw new Error(`No URL was printed. ${stderr}`);
 }

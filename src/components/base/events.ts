@@ -9,8 +9,10 @@ export interface InspectorEventMap {
   'mcp-session-select': CustomEvent<{ sessionId: string; session: Session }>;
   /** Setting `.filter` or `session` fires none. */
   'mcp-filter-change': CustomEvent<{ filter: CallFilter }>;
-  /** `id` is null when the selected row was closed. Setting `selected` fires none. */
+  /** `id` is null when the selected row was closed. Cancel it to keep the row shut. Setting `selected` fires none. */
   'mcp-call-select': CustomEvent<{ id: string | null }>;
+  /** Edit was pressed on a page with no editor. Cancel it to show your own, in place of one under the row. */
+  'mcp-call-edit': CustomEvent<{ id: string; server: string; toolName: string; input: string }>;
   'mcp-prompt-insert': CustomEvent<{ server: string; name: string; text: string; messages: unknown[] }>;
   /** A rating or a comment was saved on this page. */
   'mcp-review': CustomEvent<ReviewEvent>;

@@ -44,6 +44,10 @@ export class InspectorElement extends RestrictedElement {
     return this.use(settingsOf).current.timeZone;
   }
 
+  protected get hasSource(): boolean {
+    return this.use(settingsOf).current.source !== undefined;
+  }
+
   protected get inspector(): Inspector {
     return this.provided ?? getInspector();
   }
@@ -104,7 +108,7 @@ export class InspectorElement extends RestrictedElement {
 
   /** A failure is shown by the tag when this element has gone meanwhile, as the row of a rated record may. */
   protected override attempt(action: () => unknown): void {
-    const { report } = this.use(problemsOf);
+    const report = this.use(problemsOf).reporter();
     this.use(telemetryOf).setActiveTargets(selfAndAncestors(this).flatMap((element) => targets.get(element) ?? []));
     super.attempt(async () => {
       try {

@@ -30,6 +30,16 @@ export class WatchingElement extends LitElement {
     this.stopWatching?.();
   }
 
+  /** A tag that a server rendered has none of its properties yet, and without them it would show and allow too much. */
+  protected override scheduleUpdate(): void | Promise<unknown> {
+    const deferred = this.hasUpdated ? undefined : this.closest('[defer-hydration]');
+    if (!deferred?.localName.startsWith('mcp-')) return super.scheduleUpdate();
+    const hydrated = new Promise((resolve) =>
+      new MutationObserver(resolve).observe(deferred, { attributeFilter: ['defer-hydration'] }),
+    );
+    return hydrated.then(() => this.scheduleUpdate());
+  }
+
   protected override performUpdate(): void {
     if (!this.isUpdatePending) return;
     this.stopWatching?.();

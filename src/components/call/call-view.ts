@@ -1,4 +1,4 @@
-import { Task } from '@lit/task';
+import { Task, TaskStatus } from '@lit/task';
 import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { GivenCall, OneCall } from '../../inspector/history/one-call.js';
@@ -25,6 +25,8 @@ import { Tooltips } from '../widgets/tooltips.js';
 import { callStyles } from './call.styles.js';
 import '../widgets/result/input.js';
 import '../widgets/result/result.js';
+import { unsavedReviews } from '../widgets/unsaved-reviews.js';
+import '../history/record/proposal.js';
 
 /** A call and its review, wherever they are kept. */
 interface Subject extends HostReview {
@@ -49,7 +51,11 @@ export class CallView extends InspectorElement {
   private wantsComment = false;
 
   private readonly loading = new Task(this, {
-    args: () => [this.stored, JSON.stringify(this.wanted.map(({ id, status }) => [id, status]))],
+    args: () => [
+      this.stored,
+      JSON.stringify(this.wanted.map(({ id, status }) => [id, status])),
+      this.stored && this.use(reviewingOf).revision,
+    ],
     task: async () => {
       const ids = this.wanted.map(({ id }) => id);
       return ids.length ? this.use(reviewingOf).loadAll(ids) : [];
@@ -79,13 +85,16 @@ export class CallView extends InspectorElement {
     const { stored, scope } = this;
     if (this.given) return this.renderGiven();
     if (!stored) return empty('No call is set.');
-    if (stored.error) return cannotRead('this call', stored.error, () => stored.reload());
-    if (!stored.isLoaded) return html`<p class="empty loading">Loading the call…</p>`;
+    const fault = stored.error ? cannotRead('this call', stored.error, () => stored.reload()) : undefined;
+    // The comment box stays through an outage.
+    if (fault && !stored.row) return fault;
+    if (!stored.isLoaded && !stored.row) return html`<p class="empty loading">Loading the call…</p>`;
     const { row } = stored;
     if (!row || (scope && row.latest.server !== scope)) {
       return empty(`There is no call "${this.callId}"${scope ? ` to ${scope}` : ''}. It may have been deleted.`);
     }
-    return html`${this.renderCall(this.subjectOf(row))}
+    const proposal = row.proposal && html`<mcpi-proposal .record=${stored.summary ?? row}></mcpi-proposal>`;
+    return html`${fault} ${this.renderCall(this.subjectOf(row))} ${unsavedReviews(this.hasSource, row.id)} ${proposal}
     ${undoBanners(this.use(reviewingOf).undoable, this.renderRoot, ({ undo }) => this.attempt(undo))}`;
   }
 
@@ -113,7 +122,7 @@ export class CallView extends InspectorElement {
   }
 
   private subjectOf({ id, latest, review }: RecordSummary): Subject {
-    const draft = (this.draft ??= new CommentDraft((text) => this.use(reviewingOf).comment(id, text)));
+    const draft = (this.draft ??= new CommentDraft((text, seen) => this.use(reviewingOf).comment(id, text, seen)));
     return {
       call: latest,
       rating: review?.rating ?? null,
@@ -121,7 +130,7 @@ export class CallView extends InspectorElement {
       author: review?.author,
       mayRate: this.may('rate'),
       hasChanged: Boolean(latest.rerunOf ?? this.stored?.newer) && this.use(flaggedRecordsOf).hasChanged(id),
-      press: (rating) => this.use(reviewingOf).toggle(id, rating, this.renderRoot),
+      press: (rating) => this.use(reviewingOf).toggle(id, rating, review?.rating, this.renderRoot),
       type: (text) => draft.type(text),
     };
   }
@@ -135,7 +144,9 @@ export class CallView extends InspectorElement {
           ${this.open ? nothing : html`<span class="preview mono muted clip">${call.inputPreview}</span>`}
         </button>
         ${this.stored?.newer ? html`<b data-tip="Good and Bad are about its latest output">Has a rerun</b>` : nothing}
-        <span class="figure muted">${hasEnded(call) ? formatDuration(call.durationMs) : nothing}</span>
+        <span class="figure muted"
+          >${hasEnded(call) && call.durationMs !== null ? formatDuration(call.durationMs) : nothing}</span
+        >
         <time class="figure muted" datetime=${iso(call.startedAt)}>${formatTime(call.startedAt, this.timeZone)}</time>
         ${this.renderRating(subject, 'good')}${this.renderRating(subject, 'bad')}
       </div>
@@ -163,7 +174,8 @@ export class CallView extends InspectorElement {
 
   private renderBodies({ call, result: given }: Subject): unknown {
     const { error, value } = this.loading;
-    if (error && !given) return cannotRead('this call', messageOf(error), () => this.loading.run());
+    if (error && !given && this.loading.status === TaskStatus.ERROR)
+      return cannotRead('this call', messageOf(error), () => this.loading.run());
     const result = given ?? value?.find((loaded) => loaded.call.id === call.id);
     if (!result) return html`<p class="empty loading">Loading the result…</p>`;
     const newer = value?.find((loaded) => loaded.call.id === this.stored?.newer?.id);

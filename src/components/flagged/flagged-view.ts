@@ -32,6 +32,7 @@ import { isInPanel, storeProblem } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import { byStart } from '../../model/records/judged.js';
 import { viewStyles } from '../base/styles/layout.styles.js';
+import { unsavedReviews } from '../widgets/unsaved-reviews.js';
 
 const PAGE = 25;
 
@@ -86,7 +87,7 @@ export class FlaggedView extends InspectorElement {
         .flagged.filter((other) => record && toolOf(other) === toolOf(record))
         .map(({ id }) => id),
     mayMove: () => this.may('rate'),
-    move: (id, beforeId) => this.use(reviewingOf).move(id, beforeId),
+    move: (...move) => this.use(reviewingOf).move(...move),
     attempt: (action) => this.attempt(action),
   });
 
@@ -114,15 +115,17 @@ export class FlaggedView extends InspectorElement {
     const { isWatching, notice } = this.use(watchStatusOf);
     const policyFault = this.use(policyOf).current.fault;
     const rerun = (): void => this.attempt(() => jobs.start(FlaggedRerun, [...flagged, ...regressed], scope));
-    const unknown = regressed.filter((record) => records.isUnknown(record)).length;
+    const unknown = regressed.filter((record) => records.changeOf(record) === 'unknown').length;
     const counts = [
-      `${formatCount(flagged.length)} flagged`,
+      records.hasMore
+        ? `The newest ${formatCount(flagged.length)} flagged; the list of all calls has more`
+        : `${formatCount(flagged.length)} flagged`,
       regressed.length > unknown && `${formatCount(regressed.length - unknown)} regressed`,
       unknown && `${formatCount(unknown)} may have regressed`,
     ];
     const count = counts.filter(Boolean).join(', ') + (isWatching ? '. Watching for saves.' : '');
     const refocus = (): void => this.renderRoot.querySelector<HTMLElement>('.bar button')?.focus();
-    return html`${isInPanel(this) ? nothing : storeProblem(this.inspector, this)}
+    return html`${isInPanel(this) ? nothing : storeProblem(this.inspector, this)} ${unsavedReviews(this.hasSource)}
       <div class="bar">
         <span class="muted grow">${records.isLoaded && !records.error ? count : nothing}</span>
         ${
@@ -134,6 +137,7 @@ export class FlaggedView extends InspectorElement {
         }
       </div>
       ${this.renderProblem()}
+      ${records.error ? cannotRead('the history', records.error, () => records.reload()) : nothing}
       ${notice ? banner('warning', notice, () => (this.use(watchStatusOf).notice = undefined)) : nothing}
       ${policyFault ? banner('warning', policyFault) : nothing}
       ${this.use(proposalsOf).problems.map((problem) => banner('warning', problem))}
@@ -148,7 +152,7 @@ export class FlaggedView extends InspectorElement {
 
   private renderRecords(records: RecordSummary[]): unknown {
     const { error, isLoaded, priorities } = this.use(flaggedRecordsOf);
-    if (error) return cannotRead('the history', error, () => this.use(flaggedRecordsOf).reload());
+    if (error && !records.length) return nothing;
     if (!records.length && !isLoaded) return html`<p class="empty loading">Loading the flagged records…</p>`;
     if (!records.length) return emptyList();
     const row = (record: RecordSummary): TemplateResult =>

@@ -14,6 +14,7 @@ const view = new Chunk('flagged records', () => import('./flagged-view.js'));
  * @tag mcp-flagged
  * @slot empty - Shown in place of the default text while the list is empty.
  * @csspart row - One record.
+ * @fires {InspectorEventMap['mcp-call-edit']} mcp-call-edit - Edit was pressed on a page with no editor. Cancel it to show your own.
  * @fires {InspectorEventMap['mcp-review']} mcp-review - A rating or a comment was saved.
  */
 @customElement('mcp-flagged')

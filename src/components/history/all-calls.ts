@@ -41,10 +41,11 @@ const ROWS_ABOVE = 3;
 @customElement('mcpi-all-calls')
 export class AllCalls extends LightDomElement {
   @property({ attribute: false }) state!: ListState;
-  @property({ attribute: false }) columns?: string | null;
+  @property({ attribute: false }) columns?: Parameters<typeof readColumns>[0];
   @state() private notice?: string;
   /** Sessions name most servers. Finding the others reads every call, so it waits until there is a reason. */
   @state() private wantsAllServers = false;
+  @state() private showsDates = false;
   @query('.calls') private readonly list?: HTMLElement;
   private layout?: RowLayout & { key: string };
   private isFitDue = false;
@@ -56,7 +57,8 @@ export class AllCalls extends LightDomElement {
   }
 
   private get feed(): CallFeed {
-    return this.query(CallFeed, this.filter, this.state.opened);
+    const found = this.sorted?.found;
+    return this.query(CallFeed, this.filter, this.state.opened, found && !found.ids ? this.state.sort : undefined);
   }
 
   private get sorted(): SortedCalls | undefined {
@@ -65,7 +67,7 @@ export class AllCalls extends LightDomElement {
 
   private get ids(): string[] {
     const { sorted } = this;
-    return sorted ? (sorted.found?.ids ?? []) : this.feed.ids;
+    return sorted && !sorted.found ? [] : (sorted?.found?.ids ?? this.feed.ids);
   }
 
   private get isInPanel(): boolean {
@@ -81,7 +83,8 @@ export class AllCalls extends LightDomElement {
       Boolean(state.sort) || Object.keys(state.filter).some((part) => part !== 'session'),
     ]);
     // A new layout renders every row again.
-    if (this.layout?.key !== key) this.layout = { ...this.layoutOf(columns), key };
+    const isOther = this.layout?.columns.some(({ render }, at) => render !== columns[at]?.render);
+    if (this.layout?.key !== key || isOther) this.layout = { ...this.layoutOf(columns), key };
     return html`${this.renderFilters()} ${this.renderProblem()}
     ${this.notice ? banner('info', this.notice, () => (this.notice = undefined)) : nothing}
     ${lost.notice ? banner('info', lost.notice, () => (lost.notice = undefined)) : nothing}
@@ -113,6 +116,8 @@ export class AllCalls extends LightDomElement {
     };
     return {
       columns,
+      filterByMeta: (path, text) =>
+        state.setUserFilter({ ...state.filter, meta: { ...state.filter.meta, [path]: text } }),
       clientOf: ({ sessionId }) => this.use(sessionListOf).sessions.find(({ id }) => id === sessionId)?.clientName,
       ...((state.sort || Object.keys(facets).length > 0) && { showInContext }),
     };
@@ -124,15 +129,18 @@ export class AllCalls extends LightDomElement {
     const sessions = list.shown(scope, this.isInPanel);
     const inSessions = list.sessions.reduce((sum, { calls }) => sum + calls, 0);
     const hasOthers = list.isLoaded && !state.fault && this.feed.ids.length > inSessions;
-    const servers = [
-      ...sessions.flatMap(({ server }) => server.split(SERVER_SEPARATOR)),
-      ...(!scope && (this.wantsAllServers || hasOthers) ? this.use(serverNamesOf).names : []),
-    ];
+    const allServers =
+      !scope && (this.wantsAllServers || hasOthers || this.hasSource) ? this.use(serverNamesOf) : undefined;
+    const tools = this.use(toolNamesOf);
+    const servers = [...sessions.flatMap(({ server }) => server.split(SERVER_SEPARATOR)), ...(allServers?.names ?? [])];
     return filterBar({
       filter: state.filter,
       sessions,
       servers: scope ? undefined : [...new Set(servers)].filter(Boolean).sort(),
-      tools: this.use(toolNamesOf).names,
+      tools: tools.names,
+      partial: { session: list.page.hasMore, server: allServers?.isPartial, tool: tools.isPartial },
+      showsDates: this.showsDates,
+      toggleDates: () => (this.showsDates = !this.showsDates),
       timeZone: this.timeZone,
       change: (part) => state.setUserFilter({ ...state.filter, ...part }),
       clear: () => state.setUserFilter({}),
@@ -147,6 +155,7 @@ export class AllCalls extends LightDomElement {
     const isSettled = !feed.isSearching && (!sorted || sorted.found);
     const isApart = selected !== null && state.isLinked && isSettled && !ids.includes(selected);
     const shortfall = sorted?.found?.shortfall;
+    const count = shortfall ? ids.length : (feed.total ?? Math.max(ids.length, feed.ids.length));
     const more = (feed.isSearching && !failed) || (feed.hasMore && feed.total === undefined);
     return html`${failed ? cannotRead('the history', failed.error ?? '', () => failed.reload()) : nothing}
       ${shortfall ? banner('warning', shortfall) : nothing}
@@ -162,7 +171,7 @@ export class AllCalls extends LightDomElement {
       </div>
       <div class="bar summary">
         <span class="muted grow"
-          >${failed && !ids.length ? '' : plural(feed.total ?? feed.ids.length, 'call')}${more ? ' so far…' : ''}</span
+          >${failed && !ids.length ? '' : plural(count, 'call')}${more && !sorted?.found?.ids ? ' so far…' : ''}</span
         >
         ${this.may('export') ? html`<button class="quiet" ?disabled=${!ids.length} @click=${this.export}>${icon('download')} Export calls</button>` : nothing}
         ${this.may('import') ? html`<button class="quiet" @click=${this.import}>${icon('upload')} Import calls</button>` : nothing}
@@ -229,8 +238,8 @@ export class AllCalls extends LightDomElement {
   }
 
   private onToggled({ target }: Event): void {
-    const { open, dataset } = target as RecordRow;
-    this.state.toggle(dataset.id ?? '', open);
+    const row = target as RecordRow;
+    row.open = this.state.toggle(row.dataset.id ?? '', row.open);
     this.fitSoon();
   }
 

@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { CallFilter } from '../../model/calls/call-filter.js';
-import { formatTime } from '../../util/format.js';
+import { formatTime, iso } from '../../util/format.js';
+import { fromWallClock, toWallClock } from '../../util/wall-clock.js';
 import { statusLabel } from '../../model/labels.js';
 import { HINT_LABELS } from '../../model/definitions/hints.js';
 import { type Session, STATUSES } from '../../model/types.js';
@@ -9,7 +10,7 @@ import { valueOf } from '../base/events.js';
 import { icon } from '../widgets/icons.js';
 
 type Option = [value: string, label: string];
-type Facet = Exclude<keyof CallFilter, 'search' | 'from' | 'to'>;
+type Facet = Exclude<keyof CallFilter, 'search' | 'from' | 'to' | 'meta'>;
 
 export interface FilterBar {
   filter: CallFilter;
@@ -17,7 +18,11 @@ export interface FilterBar {
   /** Absent when the tag is limited to one server. */
   servers?: string[];
   tools: string[];
+  /** The lists that have more than a source has shown. */
+  partial: Partial<Record<Facet, boolean>>;
   timeZone?: string;
+  showsDates: boolean;
+  toggleDates(): void;
   change(part: CallFilter): void;
   clear(): void;
   /** Called when the pointer or the focus enters the bar. */
@@ -38,13 +43,26 @@ function sessionOption({ id, clientName, server, startedAt }: Session, timeZone:
 
 export function filterBar(bar: FilterBar): TemplateResult {
   const { filter, sessions, servers, tools, timeZone, change, clear, onEnter } = bar;
+  const chip = (text: string, without: CallFilter): TemplateResult =>
+    html`<button class="set" aria-label="${text}: remove" @click=${() => change(without)}>
+      <span class="clip">${text}</span> ${icon('close')}
+    </button>`;
   const moment = (part: 'from' | 'to', word: string): unknown => {
-    const text = filter[part] && `${word} ${formatTime(Date.parse(filter[part]), timeZone)}`;
-    const remove = (): void => change({ [part]: undefined });
-    return (
-      text && html`<button class="set" aria-label="${text}: remove" @click=${remove}>${text} ${icon('close')}</button>`
-    );
+    const time = filter[part] ? Date.parse(filter[part]) : undefined;
+    if (!bar.showsDates)
+      return time === undefined ? nothing : chip(`${word} ${formatTime(time, timeZone)}`, { [part]: undefined });
+    const onChange = (event: Event): void => {
+      const picked = fromWallClock(valueOf(event), timeZone);
+      change({ [part]: picked === undefined ? undefined : iso(picked) });
+    };
+    const value = time === undefined ? '' : toWallClock(time, timeZone);
+    return html`<label
+      >${word} <input type="datetime-local" max="9999-12-31T23:59" .value=${value} @change=${onChange}
+    /></label>`;
   };
+  const metaChips = Object.entries(filter.meta ?? {}).map(([path, text]) =>
+    chip(`${path}: ${text}`, { meta: { ...filter.meta, [path]: '' } }),
+  );
   const select = (facet: Facet, all: string, options: Option[]): TemplateResult => {
     const current = filter[facet] ?? '';
     // A filter stays visible even when nothing has its value any more.
@@ -57,6 +75,7 @@ export function filterBar(bar: FilterBar): TemplateResult {
       @change=${(event: Event) => change({ [facet]: valueOf(event) || undefined })}
     >
       ${[any, ...listed].map(([value, label]) => html`<option value=${value} .selected=${live(value === current)}>${label}</option>`)}
+      ${bar.partial[facet] ? html`<option disabled>Only those read so far are listed</option>` : nothing}
     </select>`;
   };
   return html`<div class="bar filters" @pointerover=${onEnter} @focusin=${onEnter}>
@@ -79,7 +98,8 @@ export function filterBar(bar: FilterBar): TemplateResult {
       STATUSES.map((status) => [status, statusLabel({ status })]),
     )}
     ${select('rating', 'Any rating', RATINGS)} ${select('hint', 'Any hint', Object.entries(HINT_LABELS))}
-    ${moment('from', 'From')} ${moment('to', 'Before')}
+    <button class="quiet" aria-expanded=${bar.showsDates} @click=${bar.toggleDates}>Dates</button>
+    ${moment('from', 'From')} ${moment('to', 'Before')} ${metaChips}
     ${Object.values(filter).some(Boolean) ? html`<button class="quiet" @click=${clear}>Clear filters</button>` : nothing}
   </div>`;
 }

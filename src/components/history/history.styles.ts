@@ -43,7 +43,7 @@ export const historyStyles = css`
     border-color: var(--_accent);
     color: var(--_accent);
   }
-  .filters input {
+  .filters input[type='search'] {
     flex: 1 1 180px;
     min-width: 0;
   }
@@ -165,6 +165,9 @@ export const historyStyles = css`
   }
   .chosen > * {
     min-width: calc(var(--_columns) * 6.5em + 4em);
+  }
+  .chosen :is(mcpi-record-detail, .context) {
+    max-width: 100cqw;
   }
   .chosen :is(.c-input, .c-output, .c-waterfall) {
     flex-basis: 12em;

@@ -20,6 +20,8 @@ import { virtualStyles } from '../widgets/virtual.styles.js';
 import { historyStyles } from './history.styles.js';
 import { undoBanners } from './undo-banners.js';
 import { recordsStyles } from './records.styles.js';
+import { unsavedReviews } from '../widgets/unsaved-reviews.js';
+import type { HostColumn } from './columns.js';
 
 const sections = new Chunk('history', () => import('./tool-sections.js'));
 const allCalls = new Chunk('history', () => import('./all-calls.js'));
@@ -32,8 +34,10 @@ const report = new Chunk('report', () => import('../widgets/job-report.js'));
  * @tag mcp-history
  * @slot empty - Shown when no call is listed.
  * @csspart row - One record or call.
+ * @csspart cell - A cell of one of your own columns.
  * @fires {InspectorEventMap['mcp-filter-change']} mcp-filter-change - The user changed the filter.
- * @fires {InspectorEventMap['mcp-call-select']} mcp-call-select - The user opened a call, or closed the selected one.
+ * @fires {InspectorEventMap['mcp-call-select']} mcp-call-select - The user opened a call, or closed the selected one. Cancel it to show the call in your own drawer.
+ * @fires {InspectorEventMap['mcp-call-edit']} mcp-call-edit - Edit was pressed on a page with no editor. Cancel it to show your own.
  * @fires {InspectorEventMap['mcp-review']} mcp-review - A rating or a comment was saved.
  */
 @customElement('mcp-history')
@@ -56,13 +60,13 @@ export class McpHistory extends InspectorElement {
   @property() tool?: string | null;
   /**
    * Without `tool`: the columns, from `tool status server client input output rating hints tokens duration time
-   * waterfall` and `meta.<key>`.
+   * waterfall` and `meta.<key>`. As a property it also takes an array, with [your own columns](embedding.md#your-own-columns).
    */
-  @property() columns?: string | null;
+  @property() columns?: string | readonly (string | HostColumn)[] | null;
 
   private readonly list = new ListState({
     filtered: (filter) => fire(this, 'mcp-filter-change', { filter }),
-    selected: (id) => fire(this, 'mcp-call-select', { id }),
+    selected: (id) => fire(this, 'mcp-call-select', { id }, id !== null),
   });
   private isDroppingAttribute = false;
 
@@ -114,7 +118,8 @@ export class McpHistory extends InspectorElement {
 
   protected override render(): TemplateResult {
     return html`${isInPanel(this) ? nothing : storeLimitation(this.inspector)} ${storeProblem(this.inspector, this)}
-    ${this.renderProblem()} ${this.renderJob()} ${this.renderSelection()} ${this.renderList()}
+    ${unsavedReviews(this.hasSource)} ${this.renderProblem()} ${this.renderJob()} ${this.renderSelection()}
+    ${this.renderList()}
     ${undoBanners(this.use(reviewingOf).undoable, this.renderRoot, ({ undo }) => this.attempt(undo))}`;
   }
 

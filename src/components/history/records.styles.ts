@@ -75,6 +75,10 @@ export const recordsStyles = css`
   .bodies > * {
     max-height: 300px;
   }
+  mcpi-runner-view {
+    height: 340px;
+    border-top: var(--_line);
+  }
   .review {
     display: flex;
     flex-wrap: wrap;

@@ -12,7 +12,7 @@ interface Ranking {
   /** The ids of the flagged records that a row's record is ranked among, itself too, in order. */
   peersOf(row: RecordRow): string[];
   mayMove(): boolean;
-  move(id: string, beforeId: string | undefined): Promise<void>;
+  move(id: string, beforeId: string | undefined, peers: string[]): Promise<void>;
   attempt(action: () => unknown): void;
 }
 
@@ -31,7 +31,7 @@ export class Reordering {
     const others = peers.filter((id) => id !== record?.id);
     if (!record || index < 0 || index > others.length) return;
     this.ranking.attempt(async () => {
-      await this.ranking.move(record.id, others[index]);
+      await this.ranking.move(record.id, others[index], peers);
       this.announcement = `Moved to position ${index + 1} of ${others.length + 1}`;
     });
   }

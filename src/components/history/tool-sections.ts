@@ -52,7 +52,7 @@ export class ToolSections extends LightDomElement {
   private readonly reordering = new Reordering({
     peersOf: () => this.history.flagged.map(({ id }) => id),
     mayMove: () => this.may('rate'),
-    move: (id, beforeId) => this.use(reviewingOf).move(id, beforeId),
+    move: (...move) => this.use(reviewingOf).move(...move),
     attempt: (action) => this.attempt(action),
   });
 

@@ -1,5 +1,6 @@
 import { hasEnded } from '../../model/calls/outcome.js';
 import { formatDuration } from '../../util/format.js';
+import { endOf } from '../../model/calls/call.js';
 
 /**
  * Fits the waterfall to the rows in view: on a whole session's scale, most calls would be specks. It also gives all times
@@ -11,7 +12,7 @@ export function fitRows(list: HTMLElement, owner: HTMLElement): void {
     const call = row.record?.latest;
     if (!call) return [];
     const box = row.getBoundingClientRect();
-    const end = hasEnded(call) ? call.startedAt + call.durationMs : undefined;
+    const end = hasEnded(call) ? endOf(call) : undefined;
     const letters = row.querySelector('time')?.textContent.trim().length ?? 0;
     return [{ row, start: call.startedAt, end, letters, isInView: box.bottom > top && box.top < bottom }];
   });

@@ -14,6 +14,7 @@ import '../tools/tools-view.js';
 import { panelStyles } from './panel.styles.js';
 import { serverChips } from './server-chips.js';
 import { LISTS, type View, VIEWS } from './views.js';
+import { unsavedReviews } from '../widgets/unsaved-reviews.js';
 
 const NAMES = Object.keys(VIEWS) as View[];
 
@@ -48,7 +49,7 @@ export class Panel extends InspectorElement {
         </div>
         ${serverChips(this.inspector, this.scope, () => this.show('Servers'))}
       </div>
-      ${storeProblem(this.inspector, this)}
+      ${storeProblem(this.inspector, this)} ${unsavedReviews(this.hasSource)}
       <mcpi-server-banners></mcpi-server-banners><mcpi-questions></mcpi-questions>
 
       ${NAMES.map(

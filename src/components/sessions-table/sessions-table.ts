@@ -14,11 +14,12 @@ import { fire } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { widthStyles } from '../base/styles/width.styles.js';
 import { cannotRead } from '../widgets/cannot-read.js';
-import { banner, emptyList } from '../widgets/notices.js';
+import { banner, emptyList, notRecorded } from '../widgets/notices.js';
 import { isInPanel } from '../widgets/store-problem.js';
 import { emit } from '../base/private-events.js';
 import { clock } from '../base/clock.js';
 import { sessionsTableStyles } from './sessions-table.styles.js';
+import { unsavedReviews } from '../widgets/unsaved-reviews.js';
 
 const DEFAULT_LIMIT = 10;
 const now = clock(1000);
@@ -41,6 +42,10 @@ export class McpSessionsTable extends InspectorElement {
   @state() private showsAll = false;
 
   protected override render(): TemplateResult {
+    return html`${unsavedReviews(this.hasSource)}${this.renderList()}`;
+  }
+
+  private renderList(): TemplateResult {
     const list = this.use(sessionListOf);
     if (list.error) return cannotRead('the sessions', list.error, () => list.reload());
     if (!list.isLoaded) return html`<p class="empty loading">Loading sessions…</p>`;
@@ -54,15 +59,31 @@ export class McpSessionsTable extends InspectorElement {
       <div class="sessions">
         ${sessions.length ? this.renderTable(sessions.filter((session) => kept.has(session))) : emptyList(`No sessions yet.${advice}`)}
       </div>
-      ${sessions.length > Math.min(limit, DEFAULT_LIMIT) ? this.renderCount(kept.size, sessions.length, limit) : nothing}`;
+      ${sessions.length > Math.min(limit, DEFAULT_LIMIT) || list.page.hasMore ? this.renderCount(kept.size, sessions.length, limit) : nothing}`;
   }
 
-  private renderCount(shown: number, total: number, limit: number): TemplateResult {
+  private renderCount(shown: number, read: number, limit: number): TemplateResult {
+    const list = this.use(sessionListOf);
+    const { hasMore, isPaged, total } = list.page;
     const toggle = (): void => void (this.showsAll = !this.showsAll);
+    // A source's total is that of every server.
+    const all = !hasMore
+      ? plural(read, 'session')
+      : this.scope
+        ? `${formatCount(read)} among the newest ${plural(list.sessions.length, 'session')}`
+        : total === undefined
+          ? `more than ${plural(read, 'session')}`
+          : plural(total, 'session');
     return html`<div class="bar">
-      <span class="muted grow">${shown < total ? `${formatCount(shown)} of ` : ''}${plural(total, 'session')}</span>
-      ${total > limit ? html`<button class="quiet" @click=${toggle}>Show ${this.showsAll ? 'fewer' : 'all'}</button>` : nothing}
+      <span class="muted grow">${shown < read || hasMore ? `${formatCount(shown)} of ` : ''}${all}</span>
+      ${hasMore && isPaged && shown === read ? html`<button class="quiet" @click=${this.readMore}>Show more</button>` : nothing}
+      ${read > limit ? html`<button class="quiet" @click=${toggle}>Show ${this.showsAll ? 'fewer' : hasMore ? 'more' : 'all'}</button>` : nothing}
     </div>`;
+  }
+
+  private readMore(): void {
+    this.showsAll = true;
+    void this.use(sessionListOf).readMore();
   }
 
   private renderTable(sessions: Session[]): TemplateResult {
@@ -89,7 +110,7 @@ export class McpSessionsTable extends InspectorElement {
   }
 
   private renderRow(session: Session, isPicked: boolean, isStop: boolean): TemplateResult {
-    const { clientName, server, startedAt, endedAt, calls, tokens } = session;
+    const { clientName, server, startedAt, endedAt, calls, tokens, unrecorded } = session;
     const onKey = (event: KeyboardEvent): void => {
       if (event.key !== 'Enter' && event.key !== ' ') return;
       event.preventDefault();
@@ -110,8 +131,12 @@ export class McpSessionsTable extends InspectorElement {
       <td class="server clip">${server}</td>
       <td class="muted"><time datetime=${iso(startedAt)}>${formatTime(startedAt, this.timeZone)}</time></td>
       <td class="number">${formatSpan((endedAt ?? now()) - startedAt)}</td>
-      <td class="number" data-unit=${calls === 1 ? 'call' : 'calls'}>${formatCount(calls)}</td>
-      <td class="number" data-unit="tokens">${formatTokens(tokens, tokens === session.exactTokens)}</td>
+      <td class="number" data-unit=${calls === 1 ? 'call' : 'calls'}>
+        ${unrecorded?.includes('calls') ? notRecorded : formatCount(calls)}
+      </td>
+      <td class="number" data-unit="tokens">
+        ${unrecorded?.includes('tokens') ? notRecorded : formatTokens(tokens, tokens === session.exactTokens)}
+      </td>
     </tr>`;
   }
 

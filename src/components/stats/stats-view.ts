@@ -3,9 +3,9 @@ import { property, state } from 'lit/decorators.js';
 import { ifDefined } from 'lit/directives/if-defined.js';
 import { repeat } from 'lit/directives/repeat.js';
 import { sessionListOf } from '../../inspector/history/session-list.js';
-import { type CallSort, sharedFilterOf } from '../../inspector/history/shared-filter.js';
+import { sharedFilterOf } from '../../inspector/history/shared-filter.js';
 import { type Stats, type StatsRow, ToolStatsQuery } from '../../inspector/history/tool-stats.js';
-import { type CallFilter, checkFilter } from '../../model/calls/call-filter.js';
+import { type CallFilter, type CallSort, checkFilter } from '../../model/calls/call-filter.js';
 import { formatTokens } from '../../model/labels.js';
 import { messageOf } from '../../util/errors.js';
 import { formatCount, formatDuration, plural } from '../../util/format.js';
@@ -19,6 +19,7 @@ import { icon } from '../widgets/icons.js';
 import { banner, emptyList } from '../widgets/notices.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import { statsStyles } from './stats.styles.js';
+import { unsavedReviews } from '../widgets/unsaved-reviews.js';
 
 interface Column {
   label: string;
@@ -63,7 +64,7 @@ const COLUMNS: Column[] = [
   {
     label: 'Tokens',
     help: 'The tokens of all its results, with their arguments',
-    valueOf: ({ tokens }) => tokens,
+    valueOf: ({ tokens }) => tokens || null,
     text: (tokens, { tokensExact }) => formatTokens(tokens, tokensExact),
     historySort: 'tokens',
   },
@@ -128,7 +129,8 @@ export class StatsView extends InspectorElement {
     if (error) return cannotRead('the statistics', error, () => query.reload());
     const isFiltered = Object.keys(filter).length > 0;
     const clear = (): void => this.use(sharedFilterOf).show({ parts: {}, isWhole: true });
-    return html`<div class="bar">
+    return html`${unsavedReviews(this.hasSource)}
+      <div class="bar">
         <span class="grow" role="status">${this.describe(filter, stats)}</span>
         ${isFiltered && this.isFollowing ? html`<button class="quiet" @click=${clear}>Count all calls</button>` : nothing}
       </div>
@@ -141,7 +143,9 @@ export class StatsView extends InspectorElement {
     if (!stats) return 'Counting calls…';
     const { rows, listed } = stats;
     const known = session && this.use(sessionListOf).sessions.find(({ id }) => id === session);
-    const parts = Object.entries(facets).map(([name, value]) => `${name} ${value}`);
+    const parts = Object.entries(facets).map(
+      ([name, value]) => `${name} ${typeof value === 'string' ? value : JSON.stringify(value)}`,
+    );
     if (session) parts.unshift(known && known.clientName ? `one session of ${known.clientName}` : 'one session');
     const calls = plural(
       rows.reduce((sum, row) => sum + row.calls, 0),
@@ -149,7 +153,7 @@ export class StatsView extends InspectorElement {
     );
     const [slowest] = rows.length > 1 ? rows.toSorted((a, b) => (b.p95Ms ?? 0) - (a.p95Ms ?? 0)) : [];
     return [
-      `${calls} of ${plural(rows.length, 'tool')}${parts.length ? ` (${parts.join(', ')})` : ''}.`,
+      `${stats.shortfall ? 'The newest ' : ''}${calls} of ${plural(rows.length, 'tool')}${parts.length ? ` (${parts.join(', ')})` : ''}.`,
       slowest?.p95Ms && `Slowest: ${slowest.toolName}, p95 ${formatDuration(slowest.p95Ms)}.`,
       listed &&
         `The client was shown ${plural(listed.tools, 'tool')} (${formatTokens(listed.tokens)} tokens), and left ${formatCount(listed.unused)} unused.`,
@@ -226,7 +230,11 @@ export class StatsView extends InspectorElement {
 
   private showCalls({ server, toolName: tool }: StatsRow): void {
     const by = this.sort.column?.historySort;
-    this.use(sharedFilterOf).show({ parts: { ...this.chosen, server, tool }, isWhole: true, sort: by && { by } });
+    this.use(sharedFilterOf).show({
+      parts: { ...this.chosen, server, tool },
+      isWhole: true,
+      sort: by && { by, order: 'desc' },
+    });
     emit((this.getRootNode() as ShadowRoot).host, 'mcpi-calls-shown');
   }
 }

@@ -35,8 +35,10 @@ const DOTS: Record<SyncState['status'], DotKind> = {
 };
 const SHARING = `Git ignores this file unless you add it: git add -f ${RECORDS_PATH}`;
 
-function describe({ status, folder, records = 0, error }: SyncState, hasPicker: boolean): string {
+function describe({ status, folder, records = 0, error }: SyncState, hasPicker: boolean, hasSource: boolean): string {
   const file = `${folder}/${RECORDS_PATH}`;
+  if (status === 'unlinked' && hasSource)
+    return `Reviews go to the backend. Download gives its flags as a records file.`;
   if (status === 'unlinked' && !hasPicker) {
     return `This page cannot link a folder, so ratings are not saved to your project. Download them as ${RECORDS_PATH}.`;
   }
@@ -107,7 +109,7 @@ export class SyncView extends InspectorElement {
           class="status ${sync.status}"
           data-tip=${sync.status === 'synced' ? SHARING : nothing}
           role=${ifDefined(sync.status === 'failed' ? 'alert' : undefined)}
-          >${describe(sync, this.hasPicker)}</span
+          >${describe(sync, this.hasPicker, this.hasSource)}</span
         >
         ${this.renderActions(sync)}
       </div>`;
@@ -130,8 +132,8 @@ export class SyncView extends InspectorElement {
     ${
       isWorking
         ? nothing
-        : html`${this.allows('export') ? button('Download', () => this.download(), 'quiet', `Save the rated records. Your agent reads them from ${RECORDS_PATH}`) : nothing}
-          ${this.allows('import') ? button('Import', async () => this.import(await pickJsonFile()), 'quiet', 'Merge a records file into this browser') : nothing}`
+        : html`${this.allows('export') ? button('Download', () => this.download(), 'quiet', `Save the ${this.hasSource ? 'flagged' : 'rated'} records. Your agent reads them from ${RECORDS_PATH}`) : nothing}
+          ${this.may('import') ? button('Import', async () => this.import(await pickJsonFile()), 'quiet', 'Merge a records file into this browser') : nothing}`
     }`;
   }
 
@@ -185,6 +187,7 @@ export class SyncView extends InspectorElement {
     this.attempt(async () => {
       const handle = await dropped;
       if (handle?.kind === 'directory') return this.link(handle as FileSystemDirectoryHandle);
+      if (file && this.hasSource) throw new Error('The backend holds the records, so none can be imported here.');
       if (file) return this.import(file);
       throw new Error(
         dropped

@@ -25,6 +25,7 @@ import { undoBanners } from '../history/undo-banners.js';
 import { icon } from '../widgets/icons.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import '../widgets/policy/record-offer.js';
+import { unsavedReviews } from '../widgets/unsaved-reviews.js';
 
 const COPIED_MS = 1500;
 
@@ -84,7 +85,7 @@ export class ResultReview extends InspectorElement {
     const before = changed.get('result');
     if (this.draft && !(before && recordIdOf(before.call) !== recordId)) return;
     this.saves = undefined;
-    this.draft = new CommentDraft((text) => this.use(reviewingOf).comment(recordId, text));
+    this.draft = new CommentDraft((text, seen) => this.use(reviewingOf).comment(recordId, text, seen));
   }
 
   protected override render(): unknown {
@@ -106,6 +107,7 @@ export class ResultReview extends InspectorElement {
         ${mayRate && comment && !review?.rating ? html`<p class="note muted">${UNRATED_COMMENT}</p>` : nothing}
         <span class="unseen" role="status">${this.isCopied ? 'Copied' : ''}</span>
       </div>
+      ${unsavedReviews(this.hasSource, this.recordId)}
       ${this.saves && record.summary ? testSaver(this.saves, record.summary, () => this.closeSaver()) : nothing}
       ${record.summary && review?.rating === 'bad' && this.use(syncOf).files ? html`<mcpi-record-offer .record=${record.summary}></mcpi-record-offer>` : nothing}`;
   }
@@ -127,7 +129,7 @@ export class ResultReview extends InspectorElement {
     const hasChanged = Boolean(this.result.call.rerunOf) && this.use(flaggedRecordsOf).hasChanged(recordId);
     const rated = { rating: review?.rating, hasChanged };
     const press = (rating: Rating): void =>
-      this.attempt(() => this.use(reviewingOf).toggle(recordId, rating, this.renderRoot));
+      this.attempt(() => this.use(reviewingOf).toggle(recordId, rating, review?.rating, this.renderRoot));
     const focus = (): void => this.renderRoot.querySelector('textarea')?.focus();
     return html`${ratingButton('good', rated, press, focus)}${ratingButton('bad', rated, press, focus)}
     ${commentBox(comment, (text) => this.attempt(() => draft.type(text)))}`;

@@ -136,9 +136,11 @@ export class ToolRunner extends InspectorElement {
   }
 
   protected override updated(): void {
+    // One with arguments of its own is no editor for a record's.
+    if (this.input !== undefined) return;
     const { request } = this.use(viewRequestsOf).editor;
     const picked = this.use(workbenchOf).tool.on(this.server);
-    if (!request || request.isShown || this.input !== undefined || picked?.name !== this.tool.name) return;
+    if (!request || request.isShown || picked?.name !== this.tool.name) return;
     request.isShown = true;
     // By then the panel has switched to this view, and the editor to the tool.
     requestAnimationFrame(() => this.arguments?.focus());

@@ -24,3 +24,6 @@ export function emptyList(content?: unknown): TemplateResult {
 export function emptySlot(content: unknown): TemplateResult {
   return html`<slot name="empty" slot="empty">${content}</slot>`;
 }
+
+/** In place of a figure that a host did not give. */
+export const notRecorded = html`<span role="img" aria-label="Not recorded" title="Not recorded">–</span>`;

@@ -85,7 +85,15 @@ async function prepare(
 
 function announceEnd(core: Core, { call, body }: CallWithBody, outcome: Outcome, trigger: CallTrigger): void {
   const { sessionId, server, toolName, id: callId, durationMs, failure } = call;
-  const facts = { sessionId, server, toolName, callId, trigger, durationMs, outputSize: body.result?.length ?? 0 };
+  const facts = {
+    sessionId,
+    server,
+    toolName,
+    callId,
+    trigger,
+    durationMs: durationMs ?? 0,
+    outputSize: body.result?.length ?? 0,
+  };
   core.telemetry.emit(
     call.status === 'completed'
       ? { type: 'run-completed', ...facts }

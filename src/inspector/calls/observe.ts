@@ -21,7 +21,7 @@ export function observe<T extends HostTransport>(core: Core, transport: T, given
   let session: LiveSession | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
-  const currentSession = (): LiveSession => (session ??= new LiveSession(core.store, identity, core.report, save));
+  const currentSession = (): LiveSession => (session ??= new LiveSession(core.recorder, identity, core.report, save));
   const save = (): void => {
     clearTimeout(timer);
     timer = undefined;

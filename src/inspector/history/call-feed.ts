@@ -1,4 +1,4 @@
-import type { CallFilter } from '../../model/calls/call-filter.js';
+import type { CallFilter, CallSort } from '../../model/calls/call-filter.js';
 import { messageOf } from '../../util/errors.js';
 import type { RecordSummary } from '../../model/types.js';
 import { callPages, type Change } from '../../store/reader.js';
@@ -29,6 +29,8 @@ export class CallFeed extends LiveQuery {
     readonly filter: CallFilter,
     /** Calls that stay listed even if they stop matching, such as one that is being rated. */
     readonly held: ReadonlySet<string> = new Set(),
+    /** Only for a source that applies it. */
+    readonly sort?: CallSort,
   ) {
     super(core);
   }

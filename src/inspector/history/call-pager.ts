@@ -1,4 +1,4 @@
-import type { CallFilter } from '../../model/calls/call-filter.js';
+import type { CallFilter, CallSort } from '../../model/calls/call-filter.js';
 import type { CallPage, Change, StoreReader } from '../../store/reader.js';
 import { messageOf } from '../../util/errors.js';
 import { batch } from '../../util/signals.js';
@@ -13,6 +13,7 @@ const MAX_EMPTY_PAGES = 200;
 /** The list that a pager fills. */
 export interface PagedList {
   readonly filter: CallFilter;
+  readonly sort?: CallSort;
   readonly held: ReadonlySet<string>;
   /** Aborted when no view shows the list. */
   readonly unwanted: AbortSignal;
@@ -57,11 +58,8 @@ export class CallPager {
     const touched = [...new Set(changes.flatMap(({ calls }) => [...calls]))];
     const listed = touched.filter((id) => this.pages.has(id));
     await this.list.readRows(listed);
-    if (
-      listed.length < touched.length ||
-      (this.list.filter.rating && changes.some(({ rated, reviewed }) => rated || reviewed))
-    )
-      this.refresh();
+    const mayHaveNew = changes.some(({ calls, reviewed }) => !reviewed && [...calls].some((id) => !this.pages.has(id)));
+    if (mayHaveNew || (this.list.filter.rating && changes.some(({ rated }) => rated))) this.refresh();
   }
 
   /** Called for each row that is drawn. Reloads its page if that is stale, and loads the next page near the end. */
@@ -117,10 +115,10 @@ export class CallPager {
 
   /** The first page from `cursor` on that has a wanted call, with its rows loaded. */
   private async readPage(cursor: string | undefined, isWanted = (_id: string): boolean => true): Promise<CallPage> {
-    const { filter, unwanted } = this.list;
+    const { filter, sort, unwanted } = this.list;
     let page: CallPage = { ids: [], cursor };
     for (let tries = 0; tries < MAX_EMPTY_PAGES; tries++) {
-      const next = await this.reader.findCalls(filter, page.cursor, unwanted);
+      const next = await this.reader.findCalls(filter, page.cursor, unwanted, sort);
       page = { ...next, total: page.total ?? next.total };
       if (page.cursor !== undefined && !page.ids.some(isWanted)) continue;
       await this.list.readRows(page.ids);

@@ -1,3 +1,4 @@
+import { eraseFromDisk } from '../../store/open-store.js';
 import { clearWebStorage } from '../../store/web-storage.js';
 import { batch } from '../../util/signals.js';
 import { activeCallsOf } from '../calls/active-calls.js';
@@ -33,4 +34,11 @@ export async function followErasure(core: Core, stage: 'begun' | 'done'): Promis
   } finally {
     forgetAll(core);
   }
+}
+
+export async function erase(core: Core): Promise<void> {
+  core.announceLogout();
+  if (!core.isInMemory) return core.store.erase();
+  core.leaveStore();
+  if (core.options.storage !== 'memory') await eraseFromDisk(core.storeName, core.report);
 }

@@ -1,12 +1,13 @@
-import { type CallFilter, checkFilter } from '../../model/calls/call-filter.js';
+import { type CallFilter, type CallSort, checkFilter } from '../../model/calls/call-filter.js';
 import { messageOf } from '../../util/errors.js';
 import { tracked, untracked } from '../../util/signals.js';
-import type { CallSort, FilterRequest, SharedFilter } from './shared-filter.js';
+import type { FilterRequest, SharedFilter } from './shared-filter.js';
 
 /** Called for changes that the user or another tag made. */
 export interface ListEvents {
   filtered(filter: CallFilter): void;
-  selected(id: string | null): void;
+  /** Returns false if the host shows the call itself. */
+  selected(id: string | null): boolean;
 }
 
 /** The filter, order and selection of one list of calls, which both its host and its user can set. */
@@ -23,6 +24,8 @@ export class ListState {
   isLinked = false;
   /** The host set a filter, so the session that the tags share does not apply. */
   private hasHostFilter = false;
+  /** The host's last filter that was not just the user's, handed back. */
+  private hostFilter: CallFilter = {};
   /** The host set `session`. It holds until the user picks another in this list. */
   private isPinned = false;
   private shared?: SharedFilter;
@@ -42,7 +45,7 @@ export class ListState {
       this.fault = undefined;
       this.hasHostFilter = given !== undefined && given !== null;
       this.isPinned &&= !filter.session || filter.session === session;
-      this.set({ ...filter, ...(this.isPinned && { session }) });
+      if (this.set({ ...filter, ...(this.isPinned && { session }) })) this.hostFilter = filter;
     } catch (error) {
       this.fault = messageOf(error);
     }
@@ -79,11 +82,16 @@ export class ListState {
     this.mustReveal = false;
   }
 
-  toggle(id: string, isOpen: boolean): void {
+  /** Returns whether the row is open now. */
+  toggle(id: string, isOpen: boolean): boolean {
+    const { selected } = this;
     this.opened[isOpen ? 'add' : 'delete'](id);
-    if (isOpen === (id === this.selected)) return;
+    if (isOpen === (id === selected)) return isOpen;
     this.mustReveal = this.isLinked = false;
-    this.events.selected((this.selected = isOpen ? id : null));
+    if (this.events.selected((this.selected = isOpen ? id : null))) return isOpen;
+    this.opened.delete(id);
+    this.selected = selected;
+    return false;
   }
 
   /** Goes from a filtered or sorted row to the calls that were made around it. */
@@ -94,9 +102,11 @@ export class ListState {
     this.mustReveal = this.isLinked = true;
   }
 
-  /** The history was erased. What the user searched for and opened goes with it. */
+  /** The history was erased or replaced. What the user searched for and opened goes with it. */
   forget(): void {
-    if (!this.hasHostFilter) this.setUserFilter(this.isPinned ? { session: this.filter.session } : {});
+    const { fault, isLinked } = this;
+    this.setUserFilter({ ...this.hostFilter, ...(this.isPinned && { session: this.filter.session }) });
+    Object.assign(this, { fault, isLinked });
     if (this.selected !== null && !this.isLinked) this.toggle(this.selected, false);
     for (const id of this.opened) if (id !== this.selected) this.opened.delete(id);
   }

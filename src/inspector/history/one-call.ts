@@ -1,6 +1,7 @@
 import { buildCall } from '../../model/calls/call.js';
 import { readImportedCall } from '../../model/calls/imported-call.js';
-import type { Call, CallWithBody, HostReview, RecordSummary } from '../../model/types.js';
+import { NO_REVIEW } from '../../model/records/review.js';
+import type { Call, CallWithBody, RecordSummary } from '../../model/types.js';
 import type { Change } from '../../store/reader.js';
 import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
@@ -29,15 +30,23 @@ export class OneCall extends LiveQuery {
     return Boolean(deletions) || calls.has(this.id) || records.has(this.row?.id ?? this.id);
   }
 
+  /** A source's backend is not asked again for an edit that was made here. */
+  protected override apply(): Promise<void> {
+    return this.read();
+  }
+
   protected async load(): Promise<void> {
+    await this.core.source?.refresh(this.id);
+    await this.read();
+  }
+
+  private async read(): Promise<void> {
     const [row] = await this.core.reader.callRows([this.id]);
     const [summary] = row ? await this.core.reader.summaries([row.id]) : [];
     this.row = row;
     this.summary = summary;
   }
 }
-
-const NO_REVIEW: HostReview = { rating: null, comment: '' };
 
 /** A call that a host passes in. Neither it nor its review is stored. */
 export class GivenCall {

@@ -7,12 +7,24 @@ import { LiveQuery } from './live-query.js';
 class ServerNames extends LiveQuery {
   @tracked names: string[] = [];
 
+  /** A source has not listed its servers, so these are the ones that it has shown so far. */
+  @tracked isPartial = false;
+
+  protected override concerns({ calls, names }: Change): boolean {
+    return this.core.source ? names === true : calls.size > 0;
+  }
+
   protected async load(): Promise<void> {
-    const calls = this.core.source ? [] : await this.core.store.metrics({});
-    this.names = [...new Set(calls.map(({ server }) => server))];
+    const { source, store } = this.core;
+    if (!source) return void (this.names = [...new Set((await store.metrics({})).map(({ server }) => server))]);
+    this.isPartial ||= !this.isLoaded;
+    const { servers } = await source.facets();
+    this.names = [...new Set([...(servers ?? []), ...source.reported.names.servers])];
+    this.isPartial = !servers;
   }
 
   protected override async apply(changes: Change[]): Promise<void> {
+    if (this.core.source) return this.load();
     const ids = changes.flatMap(({ calls, onlyCall }) =>
       this.names.includes(onlyCall?.server ?? '') ? [] : [...calls],
     );

@@ -1,14 +1,8 @@
-import type { CallFilter } from '../../model/calls/call-filter.js';
+import type { CallFilter, CallSort } from '../../model/calls/call-filter.js';
 import { batch, tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import { service } from '../service.js';
 import { workbenchOf } from '../workbench/workbench.js';
-
-/** The longest or largest comes first, unless `isAscending`. */
-export interface CallSort {
-  by: 'durationMs' | 'tokens';
-  isAscending?: boolean;
-}
 
 /** Another tag asks the lists of calls to change these parts of their filters. */
 export interface FilterRequest {

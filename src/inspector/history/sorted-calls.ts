@@ -1,13 +1,13 @@
-import type { CallFilter } from '../../model/calls/call-filter.js';
+import { bySort, type CallFilter, type CallSort } from '../../model/calls/call-filter.js';
 import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import { ThrottledQuery } from './throttled-query.js';
-import type { CallSort } from './shared-filter.js';
 import { loadMetrics } from './metrics.js';
 
 /** The ids of the calls that pass a filter, by duration or tokens. */
 export class SortedCalls extends ThrottledQuery {
-  @tracked found?: { ids: string[]; shortfall?: string };
+  /** Without `ids`, a source sorts them, and a `CallFeed` pages through them. */
+  @tracked found?: { ids?: string[]; shortfall?: string };
 
   constructor(
     core: Core,
@@ -18,9 +18,8 @@ export class SortedCalls extends ThrottledQuery {
   }
 
   protected async read(): Promise<void> {
-    const { by, isAscending } = this.sort;
+    if (await this.core.source?.reader.sorts(this.filter, this.sort)) return void (this.found = {});
     const { calls, shortfall } = await loadMetrics(this.core, this.filter);
-    calls.sort((a, b) => (isAscending ? a[by] - b[by] : b[by] - a[by]));
-    this.found = { ids: calls.map(({ id }) => id), shortfall };
+    this.found = { ids: calls.sort(bySort(this.sort)).map(({ id }) => id), shortfall };
   }
 }

@@ -1,11 +1,11 @@
 import type { CallFilter } from '../../model/calls/call-filter.js';
 import { spansServer } from '../../model/calls/session-servers.js';
-import { metricsByTool, type ToolMetrics } from '../../model/calls/stats.js';
+import type { ToolMetrics } from '../../model/calls/stats.js';
 import type { Tool } from '../../model/types.js';
 import { stringifyJson } from '../../util/json/json.js';
 import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
-import { loadMetrics } from './metrics.js';
+import { loadStats } from './metrics.js';
 import { ThrottledQuery } from './throttled-query.js';
 
 export interface StatsRow extends ToolMetrics {
@@ -31,17 +31,11 @@ export class ToolStatsQuery extends ThrottledQuery {
     super(core);
   }
 
-  /** A busy source reports a change twice a second, and each load takes up to 50 requests. */
-  protected override async load(): Promise<void> {
-    if (this.core.source) await this.cooldown();
-    if (this.isWatched) await super.load();
-  }
-
   protected async read(): Promise<void> {
     const { core, filter } = this;
-    const [{ calls, shortfall }, sessions] = await Promise.all([
-      loadMetrics(core, filter),
-      core.source ? [] : core.reader.sessions(),
+    const [{ tools: figures, shortfall }, sessions] = await Promise.all([
+      loadStats(core, filter, this.unwanted),
+      core.source ? [] : core.store.sessions(),
     ]);
     const lists = sessions.filter(({ id, toolList }) => toolList && (!filter.session || id === filter.session));
     const read = new Map<string, Promise<Tool[]>>();
@@ -55,7 +49,7 @@ export class ToolStatsQuery extends ThrottledQuery {
       const tool = (await toolsOf(hash)).find(({ name }) => name === figures.toolName);
       return { ...figures, definitionTokens: tool ? cost(tool) : null };
     };
-    const rows = await Promise.all(metricsByTool(calls).map(rowOf));
+    const rows = await Promise.all(figures.map(rowOf));
     const isWholeSession = Object.keys(filter).join() === 'session';
     const tools = isWholeSession ? await toolsOf(lists[0]?.toolList) : [];
     const called = new Set(rows.map(({ toolName }) => toolName));

@@ -29,14 +29,14 @@ export async function importCallsFile(core: Core, file: File): Promise<ImportRes
 }
 
 /** The matching calls as JSON, oldest first and one to a line. It is built in pieces, since it can outgrow a string. */
-export async function exportCalls({ reader }: Core, filter: CallFilter): Promise<Blob> {
+export async function exportCalls({ store }: Core, filter: CallFilter): Promise<Blob> {
   const pieces: Blob[] = [];
-  const sessions = new Map((await reader.sessions()).map((session) => [session.id, session]));
+  const sessions = new Map((await store.sessions()).map((session) => [session.id, session]));
   const pages: string[][] = [];
-  for await (const page of callPages(reader, filter)) pages.push(page);
+  for await (const page of callPages(store, filter)) pages.push(page);
   const ids = pages.flat().reverse();
   for (let from = 0; from < ids.length; from += BATCH) {
-    const calls = await reader.callsWithBodies(ids.slice(from, from + BATCH));
+    const calls = await store.callsWithBodies(ids.slice(from, from + BATCH));
     const lines = calls.map((entry) => stringifyJson(toImportedCall(entry, sessions.get(entry.call.sessionId ?? ''))));
     if (lines.length) pieces.push(new Blob([pieces.length ? ',\n' : '', lines.join(',\n')]));
   }

@@ -1,5 +1,5 @@
 import { hasEnded } from '../../model/calls/outcome.js';
-import { isOther } from '../../model/compare/difference.js';
+import { type Change as Verdict, isOther } from '../../model/compare/difference.js';
 import { priorities } from '../../model/records/ranking.js';
 import type { RecordSummary, Review } from '../../model/types.js';
 import type { Change } from '../../store/reader.js';
@@ -26,6 +26,11 @@ class FlaggedRecords extends LiveQuery {
   @tracked private loadedVerdicts?: Verdicts;
   private readonly rated = new Map<string, RecordSummary>();
 
+  /** A source has more flags than these. */
+  get hasMore(): boolean {
+    return this.core.source?.reader.hasMoreFlags ?? false;
+  }
+
   /** The flagged and the regressed records, of one server if it is given. */
   on(server: string | undefined): [RecordSummary[], RecordSummary[]] {
     const isThere = ({ first }: RecordSummary): boolean => !server || first.server === server;
@@ -33,8 +38,8 @@ class FlaggedRecords extends LiveQuery {
   }
 
   /** For a render, which is repeated once that is known. */
-  isUnknown(record: RecordSummary): boolean {
-    return this.loadedVerdicts?.knownBrief(record)?.change === 'unknown';
+  changeOf(record: RecordSummary): Verdict | undefined {
+    return this.loadedVerdicts?.knownBrief(record)?.change;
   }
 
   /** A record that names no server could be any server's. */

@@ -1,7 +1,8 @@
-import type { RecordSummary } from '../../model/types.js';
+import type { Proposal, RecordSummary } from '../../model/types.js';
 import { FileFollower, WATCHED_POLL_MS } from '../../project/file-follower.js';
 import { PROPOSALS_FOLDER } from '../../project/paths.js';
-import { isOpen, type Proposal, readProposals, removeProposal } from '../../project/proposals.js';
+import { isOpen } from '../../model/records/proposal.js';
+import { readProposals, removeProposal } from '../../project/proposals.js';
 import { coalesce } from '../../util/coalesce.js';
 import { messageOf } from '../../util/errors.js';
 import { Demand, effect, tracked, untracked } from '../../util/signals.js';
@@ -10,9 +11,7 @@ import { service } from '../service.js';
 import { syncOf } from '../sync/sync.js';
 import { reviewingOf } from './reviewing.js';
 
-export type { Proposal };
-
-/** What an agent says that it has fixed, as last read from the linked folder. */
+/** What an agent says that it has fixed, as a host's source gives it or as last read from the linked folder. */
 class Proposals {
   /** Why some could not be read. */
   @tracked problems: string[] = [];
@@ -37,7 +36,8 @@ class Proposals {
   }
 
   /** The proposal that waits for the user, if there is one. */
-  on({ id, review }: RecordSummary): Proposal | undefined {
+  on({ id, review, proposal: hosts }: RecordSummary): Proposal | undefined {
+    if (hosts) return hosts;
     const proposal = this.byRecord.get(id);
     return proposal && review?.rating && isOpen(proposal, review.changedAt.rating) ? proposal : undefined;
   }
@@ -56,8 +56,8 @@ class Proposals {
   });
 
   /** Archives the record, with its latest output as the good one. */
-  async accept(id: string): Promise<void> {
-    await reviewingOf(this.core).rate(id, 'good');
+  async accept({ id, review }: RecordSummary): Promise<void> {
+    await reviewingOf(this.core).choose(id, 'good', review?.rating);
     const { files } = syncOf(this.core);
     if (files) await removeProposal(files, id).catch(this.core.report);
   }

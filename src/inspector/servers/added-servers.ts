@@ -30,7 +30,14 @@ class AddedServers {
   private readonly entries = new WeakMap<Server, AddedServer>();
   private isRestored = false;
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly core: Core) {
+    // They have the user's own headers, and nothing of one user outlives a source.
+    core.changes.subscribe(({ erasure }) => {
+      if (erasure !== 'done' || !core.hasHadSource) return;
+      const servers = serversOf(core);
+      for (const server of servers.all) if (this.entries.has(server)) servers.remove(server).catch(core.report);
+    });
+  }
 
   entryOf(server: Server): AddedServer | undefined {
     return this.entries.get(server);

@@ -237,7 +237,11 @@ export class Server extends Signal<ServerState> {
     connectedAt = Date.now();
     const { info } = connection;
     this.name = this.target.name ?? this.peers.freeName(info.name || this.label, this);
-    const session = new LiveSession(this.core.store, { server: this.name, clientName: PRODUCT.name }, this.core.report);
+    const session = new LiveSession(
+      this.core.recorder,
+      { server: this.name, clientName: PRODUCT.name },
+      this.core.report,
+    );
     const live = { connection, session, openedAt, unsafeCalls: new Map() };
     // In one step, so that a view's own refresh finds these under way.
     batch(() => {

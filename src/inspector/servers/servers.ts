@@ -41,7 +41,7 @@ export class Servers implements ServerPeers {
   /** Adds a server without connecting. It takes the place of one with the same name, or, unnamed, the same URL. */
   add(target: ServerTarget): Server {
     checkTarget(target);
-    this.stopListening ??= this.core.store.subscribe(({ erasure }) => {
+    this.stopListening ??= this.core.changes.subscribe(({ erasure }) => {
       if (erasure) for (const { knownTools } of this.all) knownTools.forget();
     });
     const replaced = this.all.find((other) =>

@@ -13,6 +13,7 @@ import { isHandle, type SyncTarget } from '../../store/sync/folder-link.js';
 import { TrafficSync } from '../../store/sync/traffic-sync.js';
 import type { Core } from '../core.js';
 
+export { servedText } from '../../project/records-file/served.js';
 export { exportRecords, importRecords } from '../../store/sync/file-sync.js';
 
 /** Short enough that a change is on disk within a second, long enough to gather a few keystrokes. */

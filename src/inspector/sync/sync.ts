@@ -1,5 +1,5 @@
 import { Signal, tracked } from '../../util/signals.js';
-import type { FolderLink } from '../../store/store.js';
+import type { FolderLink, Store } from '../../store/store.js';
 import { folderLinkOf, isSameFolder, OtherProjectError, type SyncTarget } from '../../store/sync/folder-link.js';
 import type { ProjectFiles } from '../../project/project-files.js';
 import type { Core } from '../core.js';
@@ -35,7 +35,7 @@ export class Sync extends Signal<SyncState> {
     if (this.queue) return;
     this.queue = Promise.resolve();
     const follow = (): void => void this.enqueue(() => this.followFolderLink()).catch(this.core.report);
-    this.core.store.subscribe(({ project, erasure }) => (erasure ? this.stop() : project && follow()));
+    this.core.changes.subscribe(({ project, erasure }) => (erasure ? this.stop() : project && follow()));
     follow();
   }
 
@@ -44,23 +44,26 @@ export class Sync extends Signal<SyncState> {
     const isUsable = typeof target === 'object' && target !== null && ('getFileHandle' in target || 'write' in target);
     if (!isUsable)
       throw new TypeError('syncTo needs a directory handle, or an object with read, write, list and remove.');
+    const { store, source } = this.core;
     const loop = await this.enqueue(async () => {
       const folder = folderLinkOf(target);
-      const { store } = this.core;
       const bound = await store.folderLink();
       const isAnother = bound !== undefined && !(await isSameFolder(bound, folder));
       if (isAnother && !replace) throw new OtherProjectError(bound.name, folder.name);
       // A sync with the old folder must be over before the store forgets that folder's file.
       this.linked?.loop.stop();
       await store.exclusively('sync', () => store.setFolderLink(folder, isAnother));
-      return this.begin(folder, target, !isAutomatic);
+      source?.copies.start();
+      return this.begin(store, folder, target, !isAutomatic);
     });
+    if (!loop) throw new Error('The folder was not linked, since the history was erased or replaced meanwhile.');
     await loop.syncNow();
   }
 
   unlink(): Promise<void> {
     return this.enqueue(async () => {
       if (this.linked) await this.core.store.setFolderLink({ ...this.linked.folder, unlinked: true });
+      this.core.source?.copies.stop();
       this.stop();
     });
   }
@@ -81,12 +84,19 @@ export class Sync extends Signal<SyncState> {
   }
 
   async exportText(): Promise<string> {
-    return (await features.sync()).exportRecords(this.core.store);
+    const { store, source } = this.core;
+    const { exportRecords, servedText } = await features.sync();
+    if (!source) return exportRecords(store);
+    const flagged = await source.reader.flagged();
+    const authors = new Map(flagged.map(({ id, review }) => [id, review?.author]));
+    const records = await source.reader.records([...authors.keys()]);
+    return servedText(records.map((record) => ({ ...record, author: authors.get(record.id) })));
   }
 
   /** Merges a records file into the store, and says how many records it held. */
   async importFile(file: File): Promise<number> {
-    return (await features.sync()).importRecords(this.core.store, file);
+    const { store } = this.core;
+    return (await features.sync()).importRecords(store, file);
   }
 
   private enqueue<T>(job: () => Promise<T>): Promise<T> {
@@ -97,15 +107,22 @@ export class Sync extends Signal<SyncState> {
   }
 
   private async followFolderLink(): Promise<void> {
-    const folder = await this.core.store.folderLink();
+    const { store } = this.core;
+    const folder = await store.folderLink();
     if (!folder || folder.unlinked) return this.stop();
     if (this.linked && (await isSameFolder(this.linked.folder, folder))) return;
-    if (folder.handle) (await this.begin(folder, folder.handle)).syncSoon();
+    if (folder.handle) (await this.begin(store, folder, folder.handle))?.syncSoon();
     else this.stop();
   }
 
-  private async begin(folder: FolderLink, target: SyncTarget, fillsMissingFile = false): Promise<SyncLoop> {
+  private async begin(
+    store: Store,
+    folder: FolderLink,
+    target: SyncTarget,
+    fillsMissingFile = false,
+  ): Promise<SyncLoop | undefined> {
     const { SyncLoop } = await features.sync();
+    if (store !== this.core.store) return undefined;
     this.linked?.loop.stop();
     const loop = new SyncLoop(this.core, target, (state) => (this.value = state), fillsMissingFile);
     this.linked = { folder, loop };

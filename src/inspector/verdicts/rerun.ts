@@ -119,25 +119,29 @@ class Rerunning {
 
 /** Sends a record's call again, after the setup that it needs. It resolves once the verdict is settled. */
 export async function sendAgain(core: Core, id: string, options: CallOptions): Promise<CallWithBody> {
-  await core.source?.copyToStore(id);
-  const [record] = await core.store.summaries([id]);
+  const { store, source, history } = core;
+  // Its later steps must not reach the next user's history.
+  const signal = AbortSignal.any([history.life.signal, ...(options.signal ? [options.signal] : [])]);
+  await source?.copies.copy(id);
+  const [record] = await store.summaries([id]);
   if (!record) throw noSuchRecord(id);
   const server = serversOf(core).requireRoute(record.first.server, [record.first.toolName]);
   const calls = activeCallsOf(core);
   calls.rerunning = new Set(calls.rerunning).add(id);
-  return new Rerunning(core, record, server, options).run().finally(() => {
+  return new Rerunning(core, record, server, { ...options, signal }).run().finally(() => {
     calls.rerunning = new Set([...calls.rerunning].filter((other) => other !== id));
   });
 }
 
 /** The same for the public API. Making a record of large results takes time and memory, so views do without. */
 export async function rerun(core: Core, id: string, options: CallOptions): Promise<InspectorRecord> {
+  const [{ store }, report] = [core, core.reporter()];
   const made = await sendAgain(core, id, options);
   try {
-    return await core.store.record(id, made.call.id);
+    return await store.record(id, made.call.id);
   } catch (error) {
     // The record was deleted meanwhile, or the store failed. The call happened, so the caller gets it.
-    core.report(error);
+    report(error);
     return { ...buildRecord(made, made, undefined, 0), id };
   }
 }

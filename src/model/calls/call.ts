@@ -10,7 +10,7 @@ import { notesOf } from './call-codec.js';
 /** A call that ends within this time is drawn once, and not first as running. */
 export const QUICK_CALL_MS = 100;
 
-const PREVIEW_LENGTH = 120;
+export const PREVIEW_LENGTH = 120;
 
 /** A call and its body, ready to store. */
 export function buildCall(start: CallStart, end: CallEnd, countTokens: CountTokens = estimateTokens): CallWithBody {
@@ -23,7 +23,7 @@ export function buildCall(start: CallStart, end: CallEnd, countTokens: CountToke
       ...identity,
       status: end.status,
       failure: end.failure,
-      durationMs: end.durationMs ?? 0,
+      durationMs: end.durationMs ?? null,
       tokens: end.tokens ?? (hasEnded(end) ? callTokens(input, output, countTokens) : 0),
       ...(end.tokensExact && { tokensExact: true }),
       size: [input, result, error, end.logs].reduce((size, text) => size + (text ? byteLength(text) : 0), 0),
@@ -43,3 +43,7 @@ export function withCallLogs(entry: CallWithBody, logs: string | undefined): Cal
 }
 
 export const recordIdOf = (call: Call): string => call.rerunOf ?? call.id;
+
+/** A call whose duration was not recorded ends as it starts. */
+export const endOf = ({ startedAt, durationMs }: Pick<Call, 'startedAt' | 'durationMs'>): number =>
+  startedAt + (durationMs ?? 0);

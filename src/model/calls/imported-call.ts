@@ -26,6 +26,7 @@ import type {
   Session,
 } from '../types.js';
 import { contextOf, decodeEnd, decodeStart, encodeEnd, notesOf } from './call-codec.js';
+import { isRank } from '../records/rank-keys.js';
 import { iso } from '../../util/format.js';
 
 /** A call from a host's own history. Exported calls have the same shape. Times are ISO strings. */
@@ -44,17 +45,21 @@ export interface ImportedCall extends CallContext, CallNotes {
   status?: CallStatus;
   failure?: Failure;
   startedAt: string;
-  durationMs?: number;
+  durationMs?: number | null;
   /** The host's own count. Left out, it is estimated. */
   tokens?: number;
   /** False says that `tokens` is an estimate. */
   tokensExact?: boolean;
+  /** Left out, the session starts with its first call. */
+  sessionStartedAt?: string;
   /** Null for a session that is still active. Left out, the session is closed. */
   sessionEndedAt?: string | null;
   /** The id of the call that this one ran again. */
   rerunOf?: string;
+  /** An MCP App made it. */
+  fromApp?: boolean;
   /** Null clears the review. When it is left out, the stored one is kept. */
-  review?: { rating?: Rating | null; comment?: string | null; author?: string | null } | null;
+  review?: { rating?: Rating | null; comment?: string | null; rank?: string | null; author?: string | null } | null;
   /** Your own facts, which `columns` can show. */
   meta?: JsonObject;
 }
@@ -63,6 +68,7 @@ export interface CheckedCall {
   start: CallStart;
   end: CallEnd;
   clientName?: string;
+  sessionStartedAt?: number;
   sessionEndedAt?: number | null;
   review?: HostReview;
 }
@@ -70,9 +76,11 @@ export interface CheckedCall {
 function readReview(call: Fields): HostReview | undefined {
   if (call.raw.review === undefined) return undefined;
   const review = call.child('review');
+  const rank = review?.optional('rank', aString);
   return {
     rating: review?.optional('rating', oneOf(['good', 'bad'] as const)) ?? null,
     comment: review?.optional('comment', aString) ?? '',
+    rank: rank && isRank(rank) ? rank : undefined,
     author: review?.optional('author', aString),
   };
 }
@@ -89,10 +97,16 @@ function readEnd(fields: Fields, source: JsonText | undefined): CallEnd {
   const tokens = fields.optional('tokens', anAmount);
   // Files that were exported before `tokensExact` hold our own estimates.
   const tokensExact = tokens !== undefined && (fields.optional('tokensExact', aBoolean) ?? !source);
-  const end = { ...given, tokens, tokensExact };
+  const end = { ...given, result: given.result ?? undefined, tokens, tokensExact };
+  const isBare = end.result === undefined && !given.error;
+  // A count of the input alone would pass for the whole call's.
+  if (status && isBare)
+    return { ...end, status, failure: status === 'failed' ? failure : undefined, tokens: tokens ?? 0 };
   const implied = outcomeOfReply(given);
   if (status && (status !== 'completed' || given.error)) {
-    return { ...end, status, failure: status === 'failed' ? (failure ?? implied.failure ?? 'tool-error') : undefined };
+    // Only a JSON-RPC error has a code. Any other may be a timeout, or a tool's.
+    const shown = given.error && given.error.code === undefined ? undefined : implied.failure;
+    return { ...end, status, failure: status === 'failed' ? (failure ?? shown) : undefined };
   }
   if (!given.error) fields.required('result', anObject);
   return { ...implied, ...end, error: given.error ?? implied.error };
@@ -108,10 +122,12 @@ export function readImportedCall(entry: unknown, path: string, source?: JsonText
       server: fields.optional('server', aString) ?? '',
       input: fields.optional('input', jsonText) ?? '{}',
       ...readMeta(fields),
+      ...(fields.optional('fromApp', aBoolean) && { fromApp: true }),
     },
     end: readEnd(fields, source),
     review: readReview(fields),
     clientName: fields.optional('clientName', aString),
+    sessionStartedAt: fields.optional('sessionStartedAt', aTime),
     sessionEndedAt: fields.raw.sessionEndedAt === null ? null : fields.optional('sessionEndedAt', aTime),
   };
 }
@@ -119,7 +135,7 @@ export function readImportedCall(entry: unknown, path: string, source?: JsonText
 /** The reverse of `readImportedCall`, for `stringifyJson`. */
 export function toImportedCall({ call, body }: CallWithBody, session: Session | undefined): ImportedCall {
   const { id, rerunOf, sessionId, server, toolName, status, failure, durationMs, tokens } = call;
-  const result = body.result === undefined ? (status === 'completed' ? {} : undefined) : new JsonText(body.result);
+  const result = body.result === undefined ? undefined : new JsonText(body.result);
   return {
     id,
     rerunOf,
@@ -135,6 +151,8 @@ export function toImportedCall({ call, body }: CallWithBody, session: Session | 
     tokens,
     tokensExact: call.tokensExact ?? false,
     meta: call.meta,
+    fromApp: call.fromApp,
+    sessionStartedAt: session && iso(session.startedAt),
     // An imported session gets no more calls, and an active one would never be pruned.
     sessionEndedAt: session && iso(session.endedAt ?? session.seenAt),
   };

@@ -6,7 +6,7 @@ export interface ToolStats {
   toolName: string;
   calls: number;
   failures: number;
-  /** Durations, by nearest rank, of the calls that completed or failed. Null when none has. */
+  /** Durations, by nearest rank, of the calls that completed or failed in a recorded time. Null when none has. */
   p50Ms: number | null;
   p95Ms: number | null;
   /** The sum of the calls' tokens. */
@@ -26,7 +26,7 @@ function metricsOf(calls: Measure[]): ToolMetrics {
   const { server = '', toolName = '' } = calls[0] ?? {};
   // A call that is running or was cancelled does not tell how long the tool takes.
   const answered = calls.filter(({ status }) => status === 'completed' || status === 'failed');
-  const durations = Float64Array.from(answered.map(({ durationMs }) => durationMs)).sort();
+  const durations = Float64Array.from(answered.flatMap(({ durationMs }) => durationMs ?? [])).sort();
   return {
     server,
     toolName,

@@ -23,5 +23,5 @@ export interface Answer {
 const ASSUMED_LEAD_MS = 2 * MINUTE;
 
 export function clockOf({ call: { startedAt, durationMs }, run }: Answer): Clock {
-  return { since: run?.startedAt ?? startedAt - ASSUMED_LEAD_MS, start: startedAt, end: startedAt + durationMs };
+  return { since: run?.startedAt ?? startedAt - ASSUMED_LEAD_MS, start: startedAt, end: startedAt + (durationMs ?? 0) };
 }

@@ -130,7 +130,7 @@ function readStep(fields: Fields): RecordedStep {
       status: call.required('status', oneOf(STATUSES)),
       failure: call.optional('failure', oneOf(FAILURES)),
       startedAt: call.required('startedAt', anAmount),
-      durationMs: call.required('durationMs', anAmount),
+      durationMs: call.optional('durationMs', anAmount) ?? null,
     },
     body: {
       input: body.required('input', aString),

@@ -11,7 +11,7 @@ const ROUNDING_MS = 1;
 /** Whether a number with a time unit is no longer than its call, and not from its input. */
 export function isTiming(text: string, key: string, { call, body }: Answer): boolean {
   const ms = durationIn(text, key);
-  if (ms === undefined || ms > call.durationMs + ROUNDING_MS) return false;
+  if (ms === undefined || ms > (call.durationMs ?? 0) + ROUNDING_MS) return false;
   const amount = Number.parseFloat(text);
   // A small input, such as a page's number, equals a timing by chance.
   const inputs = [...(body.input ?? '').slice(0, 10_000).matchAll(/(?:"([^"]*)":\s*"?)?(\d+(?:\.\d+)?) ?(\p{L}*)/gu)];

@@ -1,3 +1,4 @@
+import { endOf } from '../calls/call.js';
 import { hasEnded } from '../calls/outcome.js';
 import type { Call, RecordSummary, Review } from '../types.js';
 import { compare } from '../../util/compare.js';
@@ -20,8 +21,7 @@ export const latestAnswer = <T extends Timed>(calls: T[]): T | undefined =>
 
 /** Infers the rated call from times alone, for data that does not name it. */
 export function judgedByTime<T extends Timed>(calls: T[], ratedAt: number): T | undefined {
-  const wasOver = ({ startedAt, durationMs }: T): boolean =>
-    startedAt < ratedAt && startedAt + durationMs <= ratedAt + ROUNDING_MS;
+  const wasOver = (call: T): boolean => call.startedAt < ratedAt && endOf(call) <= ratedAt + ROUNDING_MS;
   return latestAnswer(calls.filter(wasOver)) ?? calls[0];
 }
 

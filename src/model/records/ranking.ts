@@ -27,6 +27,9 @@ export function priorities(records: Ranked[]): Map<string, number> {
   return result;
 }
 
+/** The rank of a new flag whose peers are unknown. It sorts after every earlier one, since "m" announces 13 digits. */
+export const rankAt = (time: number): string => `m${String(time).padStart(13, '0')}`;
+
 /** The rank of a record that has only a priority. One without a priority goes last. */
 export function rankForPriority(priority: number): string {
   const last = 999_999;

@@ -3,7 +3,7 @@ import { outputOf } from '../calls/content.js';
 import { errorOf } from '../calls/outcome.js';
 import { iso } from '../../util/format.js';
 import { isObject, parseJson, type JsonObject } from '../../util/json/json.js';
-import { judgedByTime, judgedIdOf } from './judged.js';
+import { isAnswer, judgedByTime, judgedIdOf } from './judged.js';
 import { blankReview } from './review.js';
 import { resultOf, resultTextOf } from './result-text.js';
 import type { CallWithBody, InspectorRecord, JudgedOutput, RecordOutput, Review } from '../types.js';
@@ -30,6 +30,7 @@ export function outputOfCall({ call, body }: CallWithBody): RecordOutput {
     status: call.status,
     failure: call.failure,
     error: errorOf(body),
+    resultMissing: isLost({ call, body }) || undefined,
     ...contextOf(call),
     durationMs: call.durationMs,
     tokens: call.tokens,
@@ -48,9 +49,9 @@ export function reviewPart({ rating, comment, rank, changedAt }: Review, priorit
   return { rating, comment, priority, rank, changedAt: times };
 }
 
-/** Whether the result is missing. A records file may hold a rerun without the first output. */
+/** Whether the answer is missing: a host did not record it, or a records file holds a rerun without the first output. */
 export function isLost({ call, body }: CallWithBody): boolean {
-  return call.status === 'completed' && body.result === undefined;
+  return isAnswer(call) && body.result === undefined && body.error === undefined;
 }
 
 /** The `judged` field. It is left out when the record's times identify the rated call, as they nearly always do. */

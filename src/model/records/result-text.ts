@@ -5,7 +5,8 @@ import type { RecordOutput } from '../types.js';
 export function resultOf(answer: RecordOutput): JsonObject | undefined {
   const hasResult =
     answer.output.length > 0 || answer.structuredContent !== undefined || answer.resultExtras || answer.resultText;
-  if (!hasResult && answer.status !== 'completed' && answer.failure !== 'tool-error') return undefined;
+  const needsResult = !answer.resultMissing && (answer.status === 'completed' || answer.failure === 'tool-error');
+  if (!hasResult && !needsResult) return undefined;
   const isError = answer.failure === 'tool-error' || undefined;
   return { content: answer.output, structuredContent: answer.structuredContent, isError, ...answer.resultExtras };
 }

@@ -1,7 +1,9 @@
 import { rankForPriority } from './ranking.js';
-import type { Call, Review, ReviewFields } from '../types.js';
+import type { Call, HostReview, Review, ReviewFields } from '../types.js';
 import { judgedIdOf } from './judged.js';
 import { REVIEW_FIELDS } from '../types.js';
+
+export const NO_REVIEW: HostReview = Object.freeze({ rating: null, comment: '' });
 
 export function blankReview({ id, server, toolName, startedAt }: Call): Review {
   const changedAt = { rating: 0, comment: 0, rank: 0 };

@@ -84,7 +84,12 @@ class Relapse {
     if (isSameCall && next !== 0) {
       this.wasCalled = true;
       const result = body.result === undefined ? undefined : parseJson(body.result);
-      return { ...call, result: isObject(result) ? carried(result) : result, error: errorOf(body) };
+      return {
+        ...call,
+        result: isObject(result) ? carried(result) : result,
+        error: errorOf(body),
+        durationMs: call.durationMs ?? undefined,
+      };
     }
     const startedAt = Date.now();
     const outcome = await server.callTool(tool, input, limits);

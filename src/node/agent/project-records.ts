@@ -1,11 +1,10 @@
-import { RECORDS_PATH } from '../../model/product.js';
 import { redactor } from '../../model/secrets/redactor.js';
 import type { InspectorRecord } from '../../model/types.js';
-import { readProposals } from '../../project/proposals.js';
+
 import { evidencePathOf, evidencePaths, readEvidenceFile, type RecordEvidence } from '../../project/evidence-file.js';
 import { privatePathOf, privatePaths, readPrivateFile } from '../../project/records-file/private-files.js';
 import { withPrivate } from '../../project/records-file/private-record.js';
-import { type RecordsReport, reportRecords } from '../../project/records-file/query.js';
+import { readRecordsQuery, type RecordsReport, reportRecords } from '../../project/records-file/query.js';
 import { messageOf } from '../../util/errors.js';
 import { projectServers } from '../configs/project-servers.js';
 import type { NodeFiles } from '../node-files.js';
@@ -13,6 +12,7 @@ import { locateInVm } from '../run-in-vm.js';
 import { envFileSettings } from '../secrets/env-files.js';
 import { redactorFor } from '../secrets/server-redactor.js';
 import type { ServerConfig } from '../servers/server-config.js';
+import { projectHome, type RecordsHome } from './records-home.js';
 
 /** By path. A file that cannot be read is a fault, and hides no other. */
 async function readAll<T>(
@@ -56,12 +56,13 @@ export async function projectRecords(
   files: NodeFiles,
   query: unknown,
   sources?: SecretSources,
+  home: RecordsHome = projectHome(files),
 ): Promise<RecordsReport> {
   const hide = await secretHider(files.root, sources);
   const faults: string[] = [];
-  const [text, { proposals, broken }, privates, measured] = await Promise.all([
-    files.read(RECORDS_PATH),
-    readProposals(files),
+  const { id, rating } = readRecordsQuery(query);
+  const [{ text, proposals, notes }, privates, measured] = await Promise.all([
+    home.fetch(id || undefined),
     readAll(privatePaths(files), (path) => readPrivateFile(files, path), faults),
     readAll(evidencePaths(files), (path) => readEvidenceFile(files, path), faults),
   ]);
@@ -70,7 +71,8 @@ export async function projectRecords(
     return hide(found ? withPrivate(record, found) : record);
   };
   const evidenceOf = (id: string): RecordEvidence | undefined => measured.get(evidencePathOf(id));
-  const report = reportRecords(text, query, { proposals, complete, evidenceOf, find: locateInVm });
-  const note = [report.note ?? [], broken.map(({ error }) => error), faults].flat().join('\n');
+  const report = reportRecords(text, query, { proposals, complete, evidenceOf, find: locateInVm, fileName: home.name });
+  if (home.caveat && !id && rating && rating !== 'bad') notes.push("A team's backend lists only its flags.");
+  const note = [report.note ?? [], notes, faults].flat().join('\n');
   return note ? { ...report, note } : report;
 }

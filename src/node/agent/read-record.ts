@@ -1,40 +1,44 @@
 import { rulesFor } from '../../model/compare/rules.js';
-import { RECORDS_PATH } from '../../model/product.js';
+
 import { isAnswer } from '../../model/records/judged.js';
 import type { CallWithBody, InspectorRecord } from '../../model/types.js';
-import type { ProjectFiles } from '../../project/project-files.js';
-import { parseRecordsFile } from '../../project/records-file/format.js';
+
+import { parseRecordsFile, type RecordsFile } from '../../project/records-file/format.js';
 import { updatePrivateFile } from '../../project/records-file/private-files.js';
 import { basisOfRecord } from '../../project/records-file/private-record.js';
 import { requireRecord } from '../../project/records-file/query.js';
 import { messageOf } from '../../util/errors.js';
+import type { AgentProject } from './agent-project.js';
 
-export async function readRecordsFile(files: ProjectFiles): Promise<ReturnType<typeof parseRecordsFile> | undefined> {
-  const text = await files.read(RECORDS_PATH);
-  return text?.trim() ? parseRecordsFile(text) : undefined;
+type Project = Pick<AgentProject, 'files' | 'records'>;
+
+/** With `id`, the other records may be left out. */
+export async function readRecordsFile({ records }: Project, id?: string): Promise<RecordsFile | undefined> {
+  const { text } = await records.fetch(id);
+  return text?.trim() ? parseRecordsFile(text, records.name) : undefined;
 }
 
-/** A record as the file has it now, and the user's rules for its tool. */
+/** A record as it is now, and the user's rules for its tool. */
 export async function readRecord(
-  files: ProjectFiles,
+  project: Project,
   id: string,
 ): Promise<{ record: InspectorRecord; rules: readonly string[] }> {
-  const file = await readRecordsFile(files);
+  const file = await readRecordsFile(project, id);
   const record = requireRecord(file?.records ?? [], id);
   return { record, rules: file ? rulesFor(file.ignored, record) : [] };
 }
 
 /** Keeps a rerun for `inspector_records`. The call was made, so a failure is returned as a sentence, not thrown. */
 export async function keepRerun(
-  files: ProjectFiles,
+  project: Project,
   record: InspectorRecord,
   rerun: CallWithBody,
 ): Promise<string | undefined> {
   try {
     // The user may have checked out another branch during the call.
-    const { record: now } = await readRecord(files, record.id);
+    const { record: now } = await readRecord(project, record.id);
     if (isAnswer(rerun.call) && basisOfRecord(now) === basisOfRecord(record)) {
-      await updatePrivateFile(files, now, { rerun });
+      await updatePrivateFile(project.files, now, { rerun });
     }
     return undefined;
   } catch (error) {

@@ -1,22 +1,20 @@
 import { iso } from '../../util/format.js';
 import { aName, aString } from '../../util/json/fields.js';
 import { listChoices } from '../../util/nearest.js';
-import { writeProposal } from '../../project/proposals.js';
+import { readNote } from '../../model/records/proposal.js';
 import { recordsTool } from '../../project/records-file/query.js';
 import type { AgentProject } from './agent-project.js';
 import type { AgentTool } from './agent-server.js';
 import { defineTool, READS, RECORD_ID } from './define-tool.js';
-import { projectRecords } from './project-records.js';
+import { projectRecords, secretHider } from './project-records.js';
 import { readRecord } from './read-record.js';
 import { prove } from './save-test-tool.js';
 
-const LONGEST_NOTE = 4000;
-
-/** They read the records file on every call, so the agent sees what the user flagged a moment ago. None writes it. */
+/** They read the records on every call, so the agent sees what the user flagged a moment ago. None changes a record. */
 export function recordsTools(project: AgentProject): AgentTool[] {
-  const { files, library, servers } = project;
+  const { files, library, servers, records } = project;
   return [
-    { definition: recordsTool, run: (input) => projectRecords(files, input, { servers }) },
+    { definition: recordsTool, run: (input) => projectRecords(files, input, { servers }, records) },
     defineTool(
       {
         name: 'propose_fix',
@@ -33,13 +31,12 @@ export function recordsTools(project: AgentProject): AgentTool[] {
         annotations: { ...READS, readOnlyHint: false },
       },
       async (input, { signal }) => {
-        const note = input.required('note', aString).trim();
-        if (!note || note.length > LONGEST_NOTE) throw new RangeError(`note must have 1 to ${LONGEST_NOTE} characters`);
+        const note = readNote(input);
         const testId = input.optional('testId', aString) || undefined;
         const ids = await library.ids();
         if (testId && !ids.includes(testId))
           throw new Error(`Test not found: ${testId}.${listChoices(testId, ids, 'tests')}`);
-        const { record } = await readRecord(files, input.required('id', aName));
+        const { record } = await readRecord(project, input.required('id', aName));
         const known = testId ? (await library.list()).tests.find(({ id }) => id === testId) : undefined;
         const isProven = known?.proof?.proven && known.proof.record === record.id;
         // A test that was saved before the fix can be proven only now.
@@ -47,10 +44,17 @@ export function recordsTools(project: AgentProject): AgentTool[] {
           known && !isProven ? await prove(project, await library.get(known.id), record.id, signal) : undefined;
         // It must come after the rating, even if that was made on a machine whose clock is ahead.
         const proposedAt = iso(Math.max(Date.now(), Date.parse(record.changedAt.rating)));
-        await writeProposal(files, { id: record.id, note, testId, proposedAt });
+        await records.propose({
+          id: record.id,
+          note: (await secretHider(files.root, { servers }))({ ...record, comment: note }).comment,
+          testId,
+          proposedAt,
+        });
         return {
           ok: true,
-          ...(proof?.reason && { note: `The user sees that the test is not proven. ${proof.reason}` }),
+          ...(proof?.reason && {
+            note: `${records.caveat ? 'The' : 'The user sees that the'} test is not proven. ${proof.reason}`,
+          }),
         };
       },
     ),

@@ -1,5 +1,5 @@
 import { buildCall } from '../../model/calls/call.js';
-import type { Comparison } from '../../model/compare/difference.js';
+import { type Comparison, isOther } from '../../model/compare/difference.js';
 import type { Evidence } from '../../model/compare/evidence.js';
 import { baselineOf, stepOf } from '../../model/compare/verdict.js';
 import { callsOf, isLost } from '../../model/records/record.js';
@@ -121,9 +121,9 @@ class AgentRerun {
 /** Reruns a record and judges it, as the panel would. The panel hears of the rerun's end once its evidence is written. */
 export async function rerunRecord(project: AgentProject, id: string, caller: Caller): Promise<Verdict> {
   const { files } = project;
-  const { record, rules } = await readRecord(files, id);
+  const { record, rules } = await readRecord(project, id);
   const rated = [baselineOf(record), ...callsOf(record)].find((call) => call && !isLost(call));
-  if (!rated) throw new Error('The records file holds no output of this record to compare with.');
+  if (!rated) throw new Error('Its output was not recorded, so there is nothing to compare with. Use call_tool.');
   const notes: string[] = [];
   const note = (error: unknown): undefined => void notes.push(messageOf(error));
   const known = (await readEvidenceFile(files, evidencePathOf(id)).catch(note)) ?? new Map<string, Evidence>();
@@ -132,8 +132,12 @@ export async function rerunRecord(project: AgentProject, id: string, caller: Cal
   try {
     const { judgement, updates } = await rerun.settle(sent, rules);
     await writeEvidenceFile(files, id, rated.call.id, withUpdates(known, updates)).catch(note);
-    const unkept = await keepRerun(files, record, sent.made);
-    return { made: sent.made, comparison: judgement, notes: [sent.note ?? [], unkept ?? [], notes].flat() };
+    const unkept = await keepRerun(project, record, sent.made);
+    return {
+      made: sent.made,
+      comparison: judgement,
+      notes: [sent.note ?? [], unkept ?? [], (isOther(judgement) && project.records.caveat) || [], notes].flat(),
+    };
   } finally {
     await sent.logEnd();
   }

@@ -23,12 +23,13 @@ import { CALLS, defineTool, testArgument } from './define-tool.js';
 import { readRecord, readRecordsFile } from './read-record.js';
 import { repeaterOf } from './rerun-record.js';
 import { TEST_PARAMETER } from './test-parameter.js';
+import { projectHome } from './records-home.js';
 
-async function flagOf({ files }: AgentProject, id: string | undefined): Promise<Flag | undefined> {
-  const record = id && (await readRecordsFile(files))?.records.find((it) => it.id === id && it.rating === 'bad');
+async function flagOf(project: AgentProject, id: string | undefined): Promise<Flag | undefined> {
+  const record = id && (await readRecordsFile(project, id))?.records.find((it) => it.id === id && it.rating === 'bad');
   const rated = record && baselineOf(record);
   if (!rated) return undefined;
-  const evidence = (await readEvidenceFile(files, evidencePathOf(record.id))).get(rated.call.id);
+  const evidence = (await readEvidenceFile(project.files, evidencePathOf(record.id))).get(rated.call.id);
   return { id: record.id, call: stepOf(rated, evidence), setup: setupOf(evidence) };
 }
 
@@ -48,7 +49,7 @@ export async function prove(
 /** A Good record is expected as it was rated, and a flag as its last rerun answered. */
 async function testOfRecord(project: AgentProject, id: string, signal: AbortSignal): Promise<MadeTest> {
   const { files, library } = project;
-  const { record: listed, rules } = await readRecord(files, id);
+  const { record: listed, rules } = await readRecord(project, id);
   const found = await readPrivateFile(files, privatePathOf(id));
   const whole = found ? withPrivate(listed, found) : listed;
   const known = await readEvidenceFile(files, evidencePathOf(id));
@@ -70,7 +71,8 @@ async function testOfRecord(project: AgentProject, id: string, signal: AbortSign
 }
 
 async function filled(project: AgentProject, test: Test, signal: AbortSignal): ReturnType<typeof fillTest> {
-  const ignored: IgnoredFields = (await readRecordsFile(project.files))?.ignored ?? new Map();
+  const ignored: IgnoredFields =
+    (await readRecordsFile({ ...project, records: projectHome(project.files) }))?.ignored ?? new Map();
   return fillTest(test, {
     connect: connectTo(project, { signal }),
     policy: projectPolicy(project.files.root),

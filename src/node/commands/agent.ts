@@ -16,15 +16,28 @@ import { recordsTools } from '../agent/records-tools.js';
 import { runTestTool } from '../agent/run-test-tool.js';
 import { nodeLibrary } from '../saved-tests/node-library.js';
 import { stopSignal } from '../system.js';
-import { asKept, SERVER_OPTIONS, serversFor } from '../servers/server-options.js';
-import { parseCommandLine, projectFiles, ROOT_OPTION } from '../usage.js';
+import { asKept, isUrl, SERVER_OPTIONS, serversFor } from '../servers/server-options.js';
+import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
+import { projectHome } from '../agent/records-home.js';
+import { RECORDS_HEADER_OPTION, teamRecords } from '../agent/team-records.js';
 
 export async function run(args: string[]): Promise<number> {
-  const line = parseCommandLine(args, { ...ROOT_OPTION, ...SERVER_OPTIONS, 'allow-destructive': { type: 'boolean' } });
+  const line = parseCommandLine(args, {
+    ...ROOT_OPTION,
+    ...SERVER_OPTIONS,
+    ...RECORDS_HEADER_OPTION,
+    records: { type: 'string' },
+    'allow-destructive': { type: 'boolean' },
+  });
+  // The usual message would quote the word, which may be half of the header.
+  if (line.values['records-header'] && !line.positionals.every(isUrl))
+    throw new UsageError("Put --records-header's 'Name: value' in quotes, and a server's command after \"--\".");
+  const team = teamRecords('--records', line.values.records, line.values['records-header']);
   const files = projectFiles(line.values.root);
   const servers = asKept(await serversFor(line, files.root), line, files.root);
   const project: AgentProject = {
     files,
+    records: team ?? projectHome(files),
     library: nodeLibrary(files, servers),
     servers,
     log: new AgentLog(files),

@@ -3,6 +3,8 @@ import { recordsTool, reportRecords } from '../../project/records-file/query.js'
 import { projectRecords, secretHider } from '../agent/project-records.js';
 import { readText } from '../node-files.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError, wholeNumber } from '../usage.js';
+import { RECORDS_HEADER_OPTION, teamRecords } from '../agent/team-records.js';
+import { isUrl } from '../servers/server-words.js';
 
 export async function run(args: string[]): Promise<number> {
   const {
@@ -11,6 +13,7 @@ export async function run(args: string[]): Promise<number> {
     command = [],
   } = parseCommandLine(args, {
     ...ROOT_OPTION,
+    ...RECORDS_HEADER_OPTION,
     file: { type: 'string' },
     tool: { type: 'string' },
     rating: { type: 'string', default: 'bad' },
@@ -18,7 +21,12 @@ export async function run(args: string[]): Promise<number> {
     'no-body': { type: 'boolean' },
   });
   const [stray] = [...positionals, ...command];
-  if (stray !== undefined) throw new UsageError(`Unexpected "${stray}". Name a records file with --file.`);
+  if (stray !== undefined)
+    throw new UsageError(
+      values['records-header']
+        ? "Put --records-header's 'Name: value' in quotes."
+        : `Unexpected "${stray}". Name a records file with --file.`,
+    );
   const ratings = recordsTool.inputSchema.properties.rating.enum;
   const rating = ratings.find((known) => known === values.rating);
   if (!rating) throw new UsageError(`--rating takes ${ratings.join(', ')}, not "${values.rating}".`);
@@ -29,12 +37,14 @@ export async function run(args: string[]): Promise<number> {
     limit: wholeNumber('--limit', values.limit),
   };
   const files = projectFiles(values.root);
-  const report = values.file
-    ? reportRecords(await readText(values.file), query, {
-        fileName: values.file,
-        complete: await secretHider(files.root),
-      })
-    : await projectRecords(files, query);
+  const team = teamRecords('--file', isUrl(values.file ?? '') ? values.file : undefined, values['records-header']);
+  const report =
+    values.file && !team
+      ? reportRecords(await readText(values.file), query, {
+          fileName: values.file,
+          complete: await secretHider(files.root),
+        })
+      : await projectRecords(files, query, {}, team);
   console.log(stringifyJson(report, 2));
   return 0;
 }

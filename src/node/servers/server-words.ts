@@ -32,9 +32,9 @@ function readEnv(words: string[]): Record<string, string> {
   );
 }
 
-function readHeaders(words: string[]): Record<string, string> {
+export function readHeaders(words: string[], flag = '--header'): Record<string, string> {
   const isHeader = (word: string): boolean => /^\s*[\w!#$%&'*+.^`|~-]+\s*:[\t\x20-\x7e\x80-\xff]*$/.test(word);
-  if (!words.every(isHeader)) throw new UsageError("--header takes 'Name: value', on one line of Latin-1 characters.");
+  if (!words.every(isHeader)) throw new UsageError(`${flag} takes 'Name: value', on one line of Latin-1 characters.`);
   try {
     return parseHeaderLines(words.join('\n'));
   } catch (cause) {

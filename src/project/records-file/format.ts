@@ -60,15 +60,18 @@ export const emptyRecordsFile = (): RecordsFile => ({
 
 export function readOutput(fields: Fields): RecordOutput {
   const isError = fields.optional('isError', aBoolean) ?? false;
-  const { status = isError ? 'failed' : 'completed', failure, error, durationMs = 0, ...end } = decodeEnd(fields);
+  const { status: stated, failure, error, durationMs = null, ...end } = decodeEnd(fields);
+  const status = stated ?? (isError ? 'failed' : 'completed');
+  const resultMissing = fields.optional('resultMissing', aBoolean);
   return {
     output: fields.required('output', anArray),
     structuredContent: fields.raw.structuredContent,
     resultExtras: fields.optional('resultExtras', anObject),
     isError: isError || status === 'failed',
     status,
-    failure: failure ?? (status === 'failed' ? 'tool-error' : undefined),
+    failure: failure ?? (status === 'failed' && !error && !resultMissing ? 'tool-error' : undefined),
     error,
+    ...(resultMissing && { resultMissing }),
     ...decodeContext(fields),
     durationMs,
     tokens: fields.optional('tokens', anAmount) ?? 0,

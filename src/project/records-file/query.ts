@@ -10,10 +10,11 @@ import type { IgnoredFields } from '../../model/compare/ignored.js';
 import { rulesFor } from '../../model/compare/rules.js';
 import { baselineOf, type Verdict, verdictOf } from '../../model/compare/verdict.js';
 import { judgedCallId, latestCallId, outputOfCall } from '../../model/records/record.js';
+
 import { RECORDS_PATH } from '../../model/product.js';
-import type { CallError, InspectorRecord, RecordOutput } from '../../model/types.js';
+import type { CallError, InspectorRecord, Proposal, RecordOutput } from '../../model/types.js';
 import type { RecordEvidence } from '../evidence-file.js';
-import { isOpen, type Proposal } from '../proposals.js';
+import { isOpen } from '../../model/records/proposal.js';
 import { parseRecordsFile } from './format.js';
 
 const BODY_LIMIT = 8000;
@@ -41,7 +42,7 @@ type CopiedField = 'id' | 'server' | 'priority' | 'toolName' | 'rating' | 'comme
 
 export interface ReportedRecord extends Pick<
   InspectorRecord,
-  CopiedField | 'failure' | 'createdAt' | 'lastRunAt' | 'durationMs' | 'change' | 'reason' | 'regressed'
+  CopiedField | 'failure' | 'author' | 'createdAt' | 'lastRunAt' | 'durationMs' | 'change' | 'reason' | 'regressed'
 > {
   /** The latest result's blocks as one text. */
   output: string;
@@ -139,7 +140,7 @@ export function requireRecord(records: InspectorRecord[], id: string): Inspector
   const record = records.find((candidate) => candidate.id === id);
   if (record) return record;
   const known = records.slice(0, DEFAULT_LIMIT).map((other) => `${other.id} (${other.toolName})`);
-  const list = known.length ? `The records are: ${oneLine(known.join(', '), 600)}` : 'The user has rated none yet.';
+  const list = known.length ? `The records are: ${oneLine(known.join(', '), 600)}` : 'No rated record was found.';
   throw new NoSuchRecordError(`There is no record "${oneLine(id, 100)}". ${list}`);
 }
 
@@ -176,6 +177,7 @@ function report(
     }
   };
   const bodyOf = (answer: RecordOutput): Omit<ShortOutput, 'truncated'> => {
+    if (answer.resultMissing) return { output: '[The output was not recorded.]' };
     if (!select && !includeBody) return { output: bound(outputText(answer)) };
     const { truncated: isCut, ...body } = select ? selection(answer, select) : shortenOutput(answer, BODY_LIMIT);
     truncated ??= isCut;
@@ -192,6 +194,7 @@ function report(
     toolName,
     rating,
     comment,
+    ...(typeof record.author === 'string' && { author: record.author }),
     input: bound(record.input),
     ...bodyOf(record),
     ...(includeBody && first && outputText(first) !== outputText(record) && { firstOutput: bodyOf(first).output }),

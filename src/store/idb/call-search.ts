@@ -37,7 +37,7 @@ const cursorAfter = (call: StoredCall | undefined): string | undefined => call &
 
 /** For a filter without a search. */
 export async function findCalls(tx: ReadTransaction, filter: CallFilter, cursor?: string): Promise<CallPage> {
-  const { session, tool, server, status, rating, hint } = filter;
+  const { session, tool, server, status, rating, hint, meta } = filter;
   const [from, to] = spanOf(filter);
   if (from >= to) return { ids: [] };
   const [indexName, prefix] = session
@@ -45,7 +45,7 @@ export async function findCalls(tx: ReadTransaction, filter: CallFilter, cursor?
     : tool
       ? (['tool', [tool]] as const)
       : (['order', []] as const);
-  const indexSuffices = !(session && tool) && !(server || status || rating || hint);
+  const indexSuffices = !(session && tool) && !(server || status || rating || hint || meta);
   const after = cursor ? (JSON.parse(cursor) as IDBValidKey[]) : [-to, []];
   // An array sorts after any id.
   const range = IDBKeyRange.bound([...prefix, ...after], [...prefix, -from, []], true);

@@ -22,7 +22,7 @@ export class Database {
   private closed?: Error;
   /** Without locks, the last job that asked for each lock. */
   private readonly queues = new Map<string, Promise<unknown>>();
-  private readonly otherTabs: BroadcastChannel;
+  private readonly otherTabs?: BroadcastChannel;
 
   constructor(
     storeName: string,
@@ -31,12 +31,12 @@ export class Database {
     inMemory = false,
   ) {
     this.name = `mcp-inspector:${storeName}`;
-    this.otherTabs = new BroadcastChannel(inMemory ? `memory:${this.name}` : this.name);
-    this.otherTabs.onmessage = ({ data }: MessageEvent<Change>) => {
+    this.otherTabs = inMemory ? undefined : new BroadcastChannel(this.name);
+    this.otherTabs?.addEventListener('message', ({ data }: MessageEvent<Change>) => {
       if (!this.isInMemory || data.erasure === 'begun') this.changes.emit({ ...data, elsewhere: true });
-      // Stores in memory share nothing, but a logout is for every tab.
+      // A tab that is denied storage shares nothing, but a logout is for every tab.
       else if (data.erasure) this.clear().then(() => this.changes.emit(data), report);
-    };
+    });
     this.connection = inMemory
       ? this.openInMemory()
       : openIndexedDb(this.name, {
@@ -96,9 +96,14 @@ export class Database {
     }
   }
 
+  async close(): Promise<void> {
+    this.otherTabs?.close();
+    (await this.connection).close();
+  }
+
   private broadcast(change: Change): void {
     this.changes.emit(change);
-    if (!this.isInMemory || change.erasure) this.otherTabs.postMessage(change);
+    if (!this.isInMemory || change.erasure) this.otherTabs?.postMessage(change);
   }
 
   private clear(): Promise<unknown> {

@@ -4,7 +4,7 @@ import type { Database } from './database.js';
 import { idsContaining, searchCalls } from './digests/text-search.js';
 import { ignoredOf } from './ignored-fields.js';
 import { rowOf, visibleCalls, summariesOf, toolsOf, withBody } from './records.js';
-import { allSessions } from './sessions.js';
+
 import { allFlagged, recordIdsOfTool, recordOf, rerunArchived } from './whole-records.js';
 
 export const readerOf = (db: Database): StoreReader => ({
@@ -27,5 +27,4 @@ export const readerOf = (db: Database): StoreReader => ({
   ignoredFields: () => db.read(ignoredOf),
   definitions: (hash) => db.read((tx) => toolsOf(tx, hash)),
   toolNames: () => db.read(toolNames),
-  sessions: () => db.read(allSessions),
 });

@@ -11,12 +11,13 @@ import { knownToolsStoreOf } from './known-tools.js';
 import { metaOf } from './records.js';
 import { eraseDue, hide, restore } from './removal/deletions.js';
 import { prune } from './removal/pruning.js';
-import { moveFlagged, restoreRating, review } from './reviews.js';
-import { closeAbandoned, saveSession } from './sessions.js';
+import { importReview, moveFlagged, restoreRating, review } from './reviews.js';
+import { allSessions, closeAbandoned, saveSession } from './sessions.js';
 import { syncStoreOf } from './sync/idb-sync.js';
 import { allArchived, recordOf } from './whole-records.js';
 
 const sessionStoreOf = (db: Database, unsaved: UnsavedCalls): SessionStore => ({
+  sessions: () => db.read(allSessions),
   saveSession: (update) =>
     db.write(async (ledger) => {
       await saveSession(ledger, update);
@@ -42,6 +43,7 @@ const reviewStoreOf = (db: Database): ReviewStore => ({
     }),
   restoreRating: (earlier) => db.write((ledger) => restoreRating(ledger, earlier)),
   comment: (id, comment) => db.write((ledger) => review(ledger, id, { comment })),
+  importReview: (id, given) => db.write((ledger) => importReview(ledger, id, given)),
   moveFlagged: (id, beforeId) => db.write((ledger) => moveFlagged(ledger, id, beforeId)),
   ignoreField: (edit) => db.write((ledger) => ignoreField(ledger, edit)),
 });

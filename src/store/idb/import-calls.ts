@@ -1,4 +1,4 @@
-import { recordIdOf } from '../../model/calls/call.js';
+import { endOf, recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import { SERVER_SEPARATOR } from '../../model/calls/session-servers.js';
 import type { CallToImport } from '../store.js';
@@ -7,12 +7,12 @@ import { importReview } from './reviews.js';
 
 /** Updates the entry's session. Returns false if that is a tab's or a tap's, which an import must not change. */
 async function importSession(ledger: Ledger, entry: CallToImport, isRepeat: boolean): Promise<boolean> {
-  const { call, clientName, sessionEndedAt } = entry;
-  const { sessionId: id, server, startedAt, durationMs } = call;
+  const { call, clientName, sessionStartedAt = Infinity, sessionEndedAt } = entry;
+  const { sessionId: id, server, startedAt } = call;
   if (id === undefined) return true;
   const known = await ledger.session(id);
   if (known && known.source !== 'import') return false;
-  const seenAt = Math.max(known?.seenAt ?? 0, startedAt + durationMs);
+  const seenAt = Math.max(known?.seenAt ?? 0, endOf(call));
   const endedAt = sessionEndedAt === undefined ? Math.max(known?.endedAt ?? 0, seenAt) : sessionEndedAt;
   await ledger.putSession({
     id,
@@ -22,7 +22,7 @@ async function importSession(ledger: Ledger, entry: CallToImport, isRepeat: bool
       .filter(Boolean)
       .sort()
       .join(SERVER_SEPARATOR),
-    startedAt: Math.min(known?.startedAt ?? Infinity, startedAt),
+    startedAt: Math.min(known?.startedAt ?? Infinity, sessionStartedAt, startedAt),
     // A repeated call may end its session, but never reopens it.
     endedAt: endedAt ?? (isRepeat && known ? known.endedAt : null),
     seenAt,

@@ -1,4 +1,4 @@
-import { recordIdOf } from '../../model/calls/call.js';
+import { endOf, recordIdOf } from '../../model/calls/call.js';
 import { hasEnded } from '../../model/calls/outcome.js';
 import type { Evidence } from '../../model/compare/evidence.js';
 import { surplusReruns } from '../../model/records/judged.js';
@@ -301,7 +301,7 @@ export class Ledger {
     session.calls += sign;
     session.tokens += sign * call.tokens;
     if (call.tokensExact) session.exactTokens = (session.exactTokens ?? 0) + sign * call.tokens;
-    session.seenAt = Math.max(session.seenAt, call.startedAt + call.durationMs);
+    session.seenAt = Math.max(session.seenAt, endOf(call));
   }
 
   private async countUnrated(call: Call, sign: number): Promise<void> {

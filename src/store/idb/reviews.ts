@@ -17,7 +17,7 @@ export async function review(ledger: Ledger, id: string, edit: Partial<ReviewFie
   const { first, review: old } = await requireSummary(ledger.tx, id);
   const current = old ?? blankReview(first);
   let { rank } = edit;
-  if (edit.rating === 'bad' && current.rating !== 'bad') {
+  if (!rank && edit.rating === 'bad' && current.rating !== 'bad') {
     const others = await otherFlagged(ledger, current);
     rank = ranksForMove(id, others.length, others).get(id);
   }
@@ -46,10 +46,14 @@ export async function moveFlagged(ledger: Ledger, id: string, beforeId: string |
 }
 
 /** A review that equals the stored one changes nothing, not even which call was judged. */
-export async function importReview(ledger: Ledger, id: string, { rating, comment, author }: HostReview): Promise<void> {
+export async function importReview(
+  ledger: Ledger,
+  id: string,
+  { rating, comment, rank, author }: HostReview,
+): Promise<void> {
   const reviews = ledger.tx.objectStore('reviews');
   const old = await reviews.get(id);
-  await review(ledger, id, { comment, ...(rating !== (old?.rating ?? null) && { rating }) });
+  await review(ledger, id, { comment, rank, ...(rating !== (old?.rating ?? null) && { rating }) });
   const saved = await reviews.get(id);
   if (saved && author && saved.author !== author) await ledger.putReview(saved, { ...saved, author });
 }

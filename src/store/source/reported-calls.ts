@@ -1,111 +1,117 @@
-import type { CallFilter } from '../../model/calls/call-filter.js';
+import type { Backend, CallsRequest } from '../../model/source/backend.js';
+import type { Page, Reported } from '../../model/source/replies.js';
 import { hasEnded } from '../../model/calls/outcome.js';
-import type { Call, CallWithBody, HostReview } from '../../model/types.js';
-import { Emitter } from '../../util/emitter.js';
-import type { CallPage } from '../reader.js';
-import type { Backend, Reported } from './backend.js';
+import { NO_REVIEW } from '../../model/records/review.js';
+import type { Call, CallWithBody, HostReview, Proposal } from '../../model/types.js';
 import { BoundedMap } from '../../util/bounded-map.js';
+import { Emitter } from '../../util/emitter.js';
 
 const KEPT_CALLS = 6000;
 const KEPT_BODIES = 12;
-const NO_REVIEW: HostReview = { rating: null, comment: '' };
 
-/** While the user types a comment, the review that was just saved is not asked for again. */
-const JUST_SAVED_MS = 5000;
-
-export const hasContent = (review: HostReview | undefined): boolean => Boolean(review?.rating || review?.comment);
-
-interface CachedCall {
-  call: Call;
-  review?: HostReview;
-  wasReported?: boolean;
-  /** The backend once had a review of this call, so an empty one means that it was removed. */
-  wasReviewed?: boolean;
-  savedAt?: number;
+interface Known {
+  /** Absent if the backend does not have the call. */
+  call?: Call;
+  review: HostReview;
+  proposal?: Proposal;
+  /** The backend has returned a review for it, so a reply without one means that it was removed. */
+  hadReview?: boolean;
+  /** When the review was last seen to change. */
+  changedAt: number;
   /** When it was asked for. A reply to an earlier request does not replace it. */
   askedAt: number;
 }
 
-/** A cache of the calls that a backend returned lately. */
+const contentOf = ({ call, review, proposal }: Known): string => JSON.stringify([Boolean(call), review, proposal]);
+
+/** What a backend said lately. Nothing in it outranks the backend's next reply. */
 export class ReportedCalls {
-  /** Emits the ids of the calls in each reply. */
-  readonly received = new Emitter<string[]>();
+  /** The ids of known calls whose review or proposal has changed, or that have come or gone. */
+  readonly changed = new Emitter<string[]>();
   /** A tool or a server was seen for the first time. */
   readonly namesChanged = new Emitter();
-  readonly toolNames = new Set<string>();
-  readonly servers = new Set<string>();
-  private readonly known = new BoundedMap<string, CachedCall>(KEPT_CALLS);
-  private readonly bodies = new BoundedMap<string, Promise<CallWithBody | undefined>>(KEPT_BODIES);
+  readonly names = { tools: new Set<string>(), servers: new Set<string>() };
+  private readonly known = new BoundedMap<string, Known>(KEPT_CALLS);
+  private readonly fresh = new BoundedMap<string, Promise<CallWithBody | undefined>>(KEPT_BODIES);
+  /** An answer that has not changed stays one object, so that a view keeps its place in it. */
+  private readonly shown = new BoundedMap<string, CallWithBody>(KEPT_BODIES);
   private clock = 0;
 
   constructor(private readonly backend: Backend) {}
 
-  get(id: string): CachedCall | undefined {
+  get(id: string): Known | undefined {
     return this.known.get(id);
   }
 
-  async list(filter: CallFilter, limit: number, cursor?: string, signal?: AbortSignal): Promise<CallPage> {
+  async list(request: CallsRequest): Promise<Page<string>> {
     const askedAt = ++this.clock;
-    const { calls, ...page } = await this.backend.listCalls(filter, limit, cursor, signal);
-    this.cacheCalls(calls, askedAt);
-    return { ...page, ids: [...new Set(calls.map(({ call }) => call.id))] };
+    const { items, ...page } = await this.backend.listCalls(request);
+    const calls = new Map(items.map((reported) => [reported.call.id, reported]));
+    this.learn(calls, askedAt);
+    return { ...page, items: [...calls.keys()] };
   }
 
-  /** Undefined when the backend does not know the call. */
+  /** Undefined when the backend does not know the call. It is asked again once it has reported a change. */
   withBody(id: string): Promise<CallWithBody | undefined> {
-    const kept = this.bodies.get(id);
-    if (kept) return kept;
-    const askedAt = ++this.clock;
-    let isFinal = false;
-    const pending = this.backend
-      .getCall(id)
-      .then((found) => {
-        if (!found) return undefined;
-        this.cacheCalls([found], askedAt);
-        isFinal = hasEnded(found.call);
-        return { call: found.call, body: found.body };
-      })
-      .finally(() => isFinal || this.bodies.delete(id));
-    this.bodies.set(id, pending);
+    return this.fresh.get(id) ?? this.reload(id);
+  }
+
+  reload(id: string): Promise<CallWithBody | undefined> {
+    const pending = this.fetch(id);
+    const forget = (): unknown => this.fresh.get(id) === pending && this.fresh.delete(id);
+    pending.then((found) => (found && hasEnded(found.call)) || forget(), forget);
+    this.fresh.set(id, pending);
     return pending;
   }
 
-  /** Asks again, since a teammate may have reviewed the call after it was read. */
-  async current(id: string): Promise<CachedCall | undefined> {
-    if (Date.now() - (this.get(id)?.savedAt ?? 0) > JUST_SAVED_MS) {
-      this.bodies.delete(id);
-      await this.withBody(id);
-    }
-    return this.get(id);
-  }
-
   /** The backend has accepted this review. */
-  saved(call: Call, review: HostReview): void {
-    const facts = { review, wasReviewed: true, savedAt: Date.now(), askedAt: ++this.clock };
-    this.known.set(call.id, { call, ...this.get(call.id), ...facts });
+  saved(id: string, review: HostReview): void {
+    const old = this.get(id);
+    const proposal = old?.review.rating === review.rating ? old.proposal : undefined;
+    this.known.set(id, { ...old, review, proposal, changedAt: Date.now(), askedAt: ++this.clock });
   }
 
-  forgetBodies(): void {
-    this.bodies.clear();
+  /** The backend may have changed. */
+  expire(): void {
+    this.fresh.clear();
   }
 
-  private cacheCalls(calls: Reported[], askedAt: number): void {
-    const names = this.toolNames.size + this.servers.size;
-    const ids: string[] = [];
-    for (const { call, review: given } of calls) {
-      const old = this.get(call.id);
+  private async fetch(id: string): Promise<CallWithBody | undefined> {
+    const askedAt = ++this.clock;
+    const found = await this.backend.getCall(id);
+    this.learn(new Map([[id, found]]), askedAt);
+    if (!found) return undefined;
+    const [before, now] = [this.shown.get(id), { call: found.call, body: found.body }];
+    const isSame = before?.body.result === now.body.result && describe(before) === describe(now);
+    if (!isSame) this.shown.set(id, now);
+    return isSame ? before : now;
+  }
+
+  private learn(replies: Map<string, Reported | undefined>, askedAt: number): void {
+    const { tools, servers } = this.names;
+    const names = tools.size + servers.size;
+    const changed: string[] = [];
+    for (const [id, reported] of replies) {
+      const old = this.get(id);
       if (old && old.askedAt > askedAt) continue;
-      // A missing review counts as removed only if the backend returned one before: some store reviews but never
-      // return them.
-      const review = given ?? (old?.wasReported ? NO_REVIEW : old?.review);
-      const wasReported = old?.wasReported || Boolean(given);
-      const wasReviewed = old?.wasReviewed || hasContent(given);
-      this.known.set(call.id, { ...old, call, review, askedAt, wasReported, wasReviewed });
-      ids.push(call.id);
-      this.toolNames.add(call.toolName);
-      if (call.server) this.servers.add(call.server);
+      const { call, review: given, proposal } = reported ?? {};
+      // A reply may leave the review out, and a backend may keep a page's own call under another id.
+      const isSilent = call ? !old?.hadReview : !old?.call;
+      const review = given ?? (isSilent ? old?.review : undefined) ?? NO_REVIEW;
+      const hadReview = old?.hadReview || Boolean(given);
+      const known = { call, review, proposal, hadReview, askedAt, changedAt: old?.changedAt ?? 0 };
+      if (old && contentOf(old) !== contentOf(known)) {
+        known.changedAt = Date.now();
+        changed.push(id);
+      }
+      this.known.set(id, known);
+      if (call) tools.add(call.toolName);
+      if (call?.server) servers.add(call.server);
     }
-    if (ids.length) this.received.emit(ids);
-    if (this.toolNames.size + this.servers.size > names) this.namesChanged.emit();
+    if (changed.length) this.changed.emit(changed);
+    if (tools.size + servers.size > names) this.namesChanged.emit();
   }
 }
+
+/** All but the result, which may be large. */
+const describe = (entry?: CallWithBody): string => JSON.stringify([entry?.call, { ...entry?.body, result: 0 }]);

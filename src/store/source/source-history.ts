@@ -1,158 +1,128 @@
-import type { HistorySource } from '../../model/calls/history-source.js';
-import { hasEnded } from '../../model/calls/outcome.js';
-import type { HostReview, InspectorRecord, Rating } from '../../model/types.js';
-import { coalesce } from '../../util/coalesce.js';
-import type { Unsubscribe } from '../../util/emitter.js';
-import { messageOf } from '../../util/errors.js';
-import { changeOf, noSuchRecord } from '../reader.js';
+import { type ImportedCall, toImportedCall } from '../../model/calls/imported-call.js';
+import { ranksForMove } from '../../model/records/rank-keys.js';
+import { byRank, rankAt } from '../../model/records/ranking.js';
+import { Backend, type BackendSettings } from '../../model/source/backend.js';
+import type { Facets, HistorySource } from '../../model/source/history-source.js';
+import type { Rating } from '../../model/types.js';
+import { parseJson, stringifyJson } from '../../util/json/json.js';
+import { noSuchRecord } from '../reader.js';
 import type { Store } from '../store.js';
-import { Backend, type SourceSettings } from './backend.js';
-import { hasContent } from './reported-calls.js';
-import { SourceReader } from './source-reader.js';
+import { ReportedCalls } from './reported-calls.js';
+import { type ReviewEdit, ReviewOutbox, type SeenReview } from './review-outbox.js';
+import { SourceChanges } from './source-changes.js';
+import { isOwnCall, SourceReader } from './source-reader.js';
+import { StoreCopies } from './store-copies.js';
 
-type Edit = Partial<Pick<HostReview, 'rating' | 'comment'>>;
+/** A backend may have to read every call to answer. */
+const FACETS_FRESH_MS = 30_000;
 
-/** Adds the writes: a review goes to the backend, and then into the store, from which the records file is made. */
-export class SourceHistory extends SourceReader {
-  /** The last edit of each record that has one under way. */
-  private readonly edits = new Map<string, Promise<unknown>>();
-  /** Calls of this page that were reviewed before the backend had them. */
-  private readonly notUploaded = new Set<string>();
-  private readonly stopFollowingLink: Unsubscribe;
-  private stopCopying?: Unsubscribe;
+export interface SourceSettings extends BackendSettings {
+  /** Called when background work fails. */
+  report(error: unknown): void;
+}
 
-  constructor(source: HistorySource, store: Store, settings: SourceSettings) {
-    super(new Backend(source, settings), store, settings);
-    this.reported.received.subscribe((ids) => this.inBackground(this.updateCopies(ids)));
-    this.stopFollowingLink = store.subscribe(({ project, erasure }) => {
-      if (erasure === 'begun') this.close();
-      else if (project) this.inBackground(this.followLink());
-    });
-    this.inBackground(this.followLink());
+/** A history that a host's backend owns. It lasts as long as its source object, and keeps nothing on disk. */
+export class SourceHistory {
+  readonly backend: Backend;
+  readonly reported: ReportedCalls;
+  readonly outbox: ReviewOutbox;
+  readonly changes: SourceChanges;
+  readonly reader: SourceReader;
+  readonly copies: StoreCopies;
+  private readonly life = new AbortController();
+  private lastFacets?: { at: number; reply: Promise<Partial<Facets>> };
+  private lastFlagAt = 0;
+
+  /** @param store One in memory. */
+  constructor(
+    source: HistorySource,
+    private readonly store: Store,
+    private readonly settings: SourceSettings,
+  ) {
+    const { report } = settings;
+    const backend = (this.backend = new Backend(source, settings));
+    const reported = (this.reported = new ReportedCalls(backend));
+    const outbox = (this.outbox = new ReviewOutbox(backend, reported, (id) => this.ownCall(id)));
+    const changes = (this.changes = new SourceChanges(source, reported, store, report));
+    const parts = { backend, reported, outbox, store, report, subscribe: changes.subscribe };
+    this.reader = new SourceReader(parts);
+    this.copies = new StoreCopies(parts, this.reader);
+
+    const reviewed = (ids: string[]): void => {
+      changes.emit({ records: new Set(ids), calls: new Set(ids), reviewed: true });
+      this.copies.follow(ids);
+    };
+    reported.changed.subscribe(reviewed);
+    outbox.changed.subscribe((id) => reviewed([id]));
+    outbox.saved.subscribe(
+      ({ id, fields }) => 'rating' in fields && changes.emit({ calls: new Set([id]), rated: true }),
+    );
+    reported.namesChanged.subscribe(() => changes.emit({ names: true }));
+    const { signal } = this.life;
+    addEventListener('beforeunload', (event) => outbox.unsaved.size && event.preventDefault(), { signal });
+    addEventListener('pagehide', () => this.handOver(), { signal });
   }
 
   close(): void {
+    this.handOver();
+    this.life.abort();
     this.backend.close();
-    this.stopFollowingLink();
-    this.stopCopying?.();
-    this.stopCopying = undefined;
+    this.changes.close();
+    this.copies.stop();
   }
 
-  async rate(id: string, rating: Rating | null, comment?: string): Promise<InspectorRecord> {
-    await this.enqueueEdit(id, comment === undefined ? { rating } : { rating, comment });
-    return this.record(id);
+  /** Asks the backend for a call, unless it has been asked since its last change. */
+  async refresh(id: string): Promise<void> {
+    const [stored] = await this.store.callRows([id]);
+    const asked = this.reported.withBody(stored?.id ?? id);
+    // The page's own call can be shown and rated during an outage. A save then reports the failure.
+    await (stored && isOwnCall(stored.first) ? void Promise.allSettled([asked]) : asked);
   }
 
-  comment(id: string, comment: string): Promise<void> {
-    return this.enqueueEdit(id, { comment });
+  /** The names that the backend has in all, as far as it tells. */
+  facets(): Promise<Partial<Facets>> {
+    if (!this.lastFacets || Date.now() - this.lastFacets.at > FACETS_FRESH_MS)
+      this.lastFacets = { at: Date.now(), reply: this.backend.facets() };
+    return this.lastFacets.reply;
   }
 
-  /** A backend keeps no ranks, so the order is this browser's. */
-  async moveFlagged(id: string, beforeId: string | undefined): Promise<void> {
-    await this.copyFlagged();
-    return this.store.moveFlagged(id, beforeId);
+  /** It shows at once, and is sent in the background. A new flag goes last. */
+  review(id: string, edit: ReviewEdit, seen?: SeenReview): void {
+    if (!this.backend.source.saveReview) throw new Error('Nothing can be rated, since the source has no saveReview.');
+    const isNewFlag = edit.rating === 'bad' && !edit.rank && this.outbox.reviewOf(id).rating !== 'bad';
+    if (isNewFlag) this.lastFlagAt = Math.max(Date.now(), this.lastFlagAt + 1);
+    this.outbox.edit(id, isNewFlag ? { ...edit, rank: rankAt(this.lastFlagAt) } : edit, seen);
+    if (edit.rating) this.copies.judgeLatest(id).catch(this.settings.report);
   }
 
-  /** Copies a call into the store, where it can be rerun and synced. Says whether the store has it now. */
-  async copyToStore(id: string): Promise<boolean> {
-    if ((await this.store.summaries([id])).length) return true;
-    const found = await this.reported.withBody(id);
-    if (!found || !hasEnded(found.call) || this.backend.isClosed) return false;
-    const call = { ...found.call, sessionId: undefined, fromSource: true as const };
-    await this.store.importCalls([{ ...found, call, review: this.reported.get(id)?.review }]);
-    return (await this.store.summaries([id])).length > 0;
+  /** Resolves once the backend has the review. */
+  async rate(id: string, rating: Rating | null, comment?: string): Promise<void> {
+    const isKnown = this.reported.get(id)?.call ?? (await this.reader.summaries([id]))[0];
+    if (!isKnown) throw noSuchRecord(id);
+    this.review(id, { rating, ...(comment !== undefined && { comment }) });
+    await this.outbox.settled(id);
   }
 
-  /** One record's edits reach the backend in order. */
-  private enqueueEdit(id: string, edit: Edit): Promise<void> {
-    const turn = Promise.allSettled([this.edits.get(id)])
-      .then(() => this.save(id, edit))
-      .finally(() => this.edits.get(id) === turn && this.edits.delete(id));
-    this.edits.set(id, turn);
-    return turn;
+  /** @param peers The flags of the record's tool as the user sees them, itself too. */
+  async moveFlagged(id: string, beforeId: string | undefined, peers: string[]): Promise<void> {
+    const reviews = (await this.reader.summaries(peers)).flatMap(({ review }) => review ?? []);
+    const others = reviews.filter((other) => other.rating === 'bad' && other.id !== id).sort(byRank);
+    const index = others.findIndex((other) => other.id === beforeId);
+    for (const [moved, rank] of ranksForMove(id, index === -1 ? others.length : index, others))
+      this.review(moved, { rank });
   }
 
-  private async save(id: string, edit: Edit): Promise<void> {
-    const [summary] = await this.summaries([id]);
-    if (!summary) throw noSuchRecord(id);
-    const edited = (old?: HostReview): HostReview => ({
-      rating: old?.rating ?? null,
-      comment: old?.comment ?? '',
-      ...edit,
-    });
-    let review = edited(summary.review);
-    const refuse = (cause: unknown): never => {
-      if (this.backend.isClosed) throw cause;
-      throw new Error(`The review was not saved. ${messageOf(cause)}`, { cause });
-    };
-    const announce = (): void =>
-      this.changes.emit(changeOf({ records: new Set([id]), calls: new Set([id, summary.latest.id]), rated: true }));
-    this.unsaved.set(id, review);
-    announce();
-    try {
-      const known = this.backend.source.saveReview && (await this.reported.current(id).catch(refuse));
-      if (known) {
-        // The whole review is sent, so the part that was not edited must be the backend's latest.
-        if (hasContent(known.review)) this.unsaved.set(id, (review = edited(known.review)));
-        await this.backend.saveReview(id, review).catch(refuse);
-        this.notUploaded.delete(id);
-        this.reported.saved(summary.first, review);
-        // The backend has it, so a failure from here on is none of the review's.
-        await this.saveLocally(id, review, 'rating' in edit).catch(this.settings.report);
-      } else {
-        await this.saveLocally(id, review, 'rating' in edit);
-        this.notUploaded.add(id);
-      }
-    } finally {
-      this.unsaved.delete(id);
-      announce();
-    }
+  private async ownCall(id: string): Promise<ImportedCall | undefined> {
+    const [[entry], sessions] = await Promise.all([this.store.callsWithBodies([id]), this.store.sessions()]);
+    if (!entry || !isOwnCall(entry.call)) return undefined;
+    const session = sessions.find((one) => one.id === entry.call.sessionId);
+    const { sessionEndedAt: _stillOpen, ...call } = toImportedCall(entry, session);
+    return parseJson(stringifyJson(call)) as ImportedCall;
   }
 
-  private async saveLocally(id: string, { rating, comment }: HostReview, judges: boolean): Promise<void> {
-    if (!(await this.copyToStore(id))) {
-      throw new Error('This review cannot reach the records file: its call has not ended, or was deleted there.');
-    }
-    const [local] = await this.store.summaries([id]);
-    const isRated = judges || rating !== (local?.review?.rating ?? null);
-    await (isRated ? this.store.rate(id, rating, comment) : this.store.comment(id, comment));
-  }
-
-  /** Copies the backend's reviews to the store, and uploads those that were made before the backend had the call. */
-  private async updateCopies(ids: string[]): Promise<void> {
-    if (!this.backend.source.saveReview) return;
-    for (const summary of await this.store.summaries(ids)) {
-      const { id, review } = summary;
-      if (this.backend.isClosed) return;
-      const edit = this.edits.get(id);
-      if (edit) {
-        // The report may be newer than the edit, and may not come again.
-        this.inBackground(Promise.allSettled([edit]).then(() => this.updateCopies([id])));
-        continue;
-      }
-      const reported = this.reportedReview(summary);
-      if (this.notUploaded.delete(id) && !reported) this.inBackground(this.enqueueEdit(id, {}));
-      if (!reported) continue;
-      if (reported.rating !== (review?.rating ?? null)) await this.store.rate(id, reported.rating, reported.comment);
-      else if (reported.comment !== (review?.comment ?? '')) await this.store.comment(id, reported.comment);
-    }
-  }
-
-  /** While a folder is linked, what teammates flag is copied too. */
-  private async followLink(): Promise<void> {
-    const folder = await this.store.folderLink();
-    this.stopCopying?.();
-    this.stopCopying = undefined;
-    if (!folder || folder.unlinked || this.backend.isClosed) return;
-    this.stopCopying = this.subscribe(({ everything }) => everything && this.inBackground(this.copyFlagged()));
-    await this.copyFlagged();
-  }
-
-  private readonly copyFlagged = coalesce(async () => {
-    for (const { id } of await this.flagged()) if (!this.edits.has(id)) await this.copyToStore(id);
-  });
-
-  private inBackground(work: Promise<unknown>): void {
-    work.catch((error: unknown) => this.backend.isClosed || this.settings.report(error));
+  /** The screen may be another user's by the time that one fails. */
+  private handOver(): void {
+    for (const saving of this.outbox.handOver())
+      saving.catch((error: unknown) => console.error('[mcp-inspector] A review was not saved.', error));
   }
 }

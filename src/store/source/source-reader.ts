@@ -1,208 +1,197 @@
-import type { CallFilter } from '../../model/calls/call-filter.js';
+import pMap from 'p-map';
+import { bySort, type CallFilter, type CallSort } from '../../model/calls/call-filter.js';
 import type { IgnoredFields } from '../../model/compare/ignored.js';
-import { buildRecord } from '../../model/records/record.js';
+import { priorities } from '../../model/records/ranking.js';
+import { buildRecord, reviewPart } from '../../model/records/record.js';
 import { blankReview } from '../../model/records/review.js';
-import type {
-  Call,
-  CallWithBody,
-  HostReview,
-  InspectorRecord,
-  RecordSummary,
-  Session,
-  Tool,
-} from '../../model/types.js';
-import { Emitter, type Unsubscribe } from '../../util/emitter.js';
+import { type Backend, gather, MAX_GATHERED, PARALLEL_REQUESTS } from '../../model/source/backend.js';
+import type { Call, CallWithBody, InspectorRecord, RecordSummary, Review, Tool } from '../../model/types.js';
+import type { Unsubscribe } from '../../util/emitter.js';
 import { formatCount, iso } from '../../util/format.js';
+import { tracked } from '../../util/signals.js';
 import { isPresent } from '../idb/records.js';
-import { type CallPage, type Change, changeOf, noSuchRecord, type StoreReader } from '../reader.js';
+import { type CallPage, type Change, noSuchRecord, type SessionPage, type StoreReader } from '../reader.js';
 import type { Store } from '../store.js';
-import type { Backend, SourceSettings } from './backend.js';
-import { ReportedCalls } from './reported-calls.js';
+import type { ReportedCalls } from './reported-calls.js';
+import type { ReviewOutbox } from './review-outbox.js';
 
-const PAGE = 100;
-/** The most calls that a list without paging takes from a backend. */
-const MAX_GATHERED = 1000;
-/** A busy backend is asked again at most this often. */
-const CHANGE_GAP_MS = 500;
+/** The store also holds copies of the backend's calls, and those have no session. */
+export const isOwnCall = ({ sessionId }: Call): boolean => sessionId !== undefined;
 
-/**
- * Reads the history from a host's backend. The store holds only what this page made or reviewed: its calls and reruns,
- * and copies for the records file. A call that is in both, by its id, is one record.
- */
+export interface SourceParts {
+  backend: Backend;
+  reported: ReportedCalls;
+  outbox: ReviewOutbox;
+  store: Store;
+  subscribe(listener: (change: Change) => void): Unsubscribe;
+  report(error: unknown): void;
+}
+
+/** Reads the history from a host's backend. The store, which is in memory, adds the calls that this page made. */
 export class SourceReader implements StoreReader {
-  protected readonly reported: ReportedCalls;
-  protected readonly changes = new Emitter<Change>();
-  /** Reviews that are on their way to the backend. */
-  protected readonly unsaved = new Map<string, HostReview>();
-  private listeners = 0;
-  private unsubscribeFromBackend?: Unsubscribe;
+  /** The backend has more flags than `flagged` gave. */
+  @tracked hasMoreFlags = false;
+  private readonly provenSorts = new Set<string>();
 
-  constructor(
-    protected readonly backend: Backend,
-    protected readonly store: Store,
-    protected readonly settings: SourceSettings,
-  ) {
-    this.reported = new ReportedCalls(backend);
-    this.reported.namesChanged.subscribe(() => this.changes.emit(changeOf({ names: true })));
-  }
+  constructor(private readonly parts: SourceParts) {}
 
   subscribe(listener: (change: Change) => void): Unsubscribe {
-    const stops = [this.store.subscribe(listener), this.changes.subscribe(listener)];
-    if (++this.listeners === 1) this.unsubscribeFromBackend = this.subscribeToBackend();
-    return () => {
-      for (const stop of stops) stop();
-      if (--this.listeners === 0) this.unsubscribeFromBackend?.();
-    };
+    return this.parts.subscribe(listener);
   }
 
-  findCalls(filter: CallFilter, cursor?: string, signal?: AbortSignal): Promise<CallPage> {
-    return this.reported.list(filter, PAGE, cursor, signal);
+  async findCalls(filter: CallFilter, cursor?: string, signal?: AbortSignal, sort?: CallSort): Promise<CallPage> {
+    const { items: ids, ...page } = await this.parts.reported.list({ filter, sort, cursor, signal });
+    return { ids, ...page };
+  }
+
+  /** Whether the backend applies a sort. One that ignores it gives the newest calls, as it does without one. */
+  async sorts(filter: CallFilter, sort: CallSort): Promise<boolean> {
+    const key = JSON.stringify(sort);
+    if (this.provenSorts.has(key)) return true;
+    const [sorted, plain] = await Promise.all([
+      this.findCalls(filter, undefined, undefined, sort),
+      this.findCalls(filter),
+    ]);
+    const calls = sorted.ids.flatMap((id) => this.parts.reported.get(id)?.call ?? []);
+    const isInOrder = calls.toSorted(bySort(sort)).every((call, at) => call === calls[at]);
+    const isProven = isInOrder && sorted.ids.some((id) => !plain.ids.includes(id));
+    if (isProven) this.provenSorts.add(key);
+    return isProven;
   }
 
   /** A backend cannot be asked this, so only the store's own calls can match. */
   matchCalls(ids: string[], filter: CallFilter): Promise<string[]> {
-    return this.store.matchCalls(ids, filter);
+    return this.parts.store.matchCalls(ids, filter);
   }
 
   async callRows(ids: string[]): Promise<RecordSummary[]> {
-    return this.fillFromBackend(ids, new Map((await this.store.callRows(ids)).map((row) => [row.latest.id, row])));
+    const stored = await this.parts.store.callRows(ids);
+    return this.rowsOf(ids, new Map(stored.map((row) => [row.latest.id, row])));
   }
 
   async summaries(ids: string[]): Promise<RecordSummary[]> {
+    const { store } = this.parts;
+    const [stored, rows] = await Promise.all([store.summaries(ids), store.callRows(ids)]);
     // A rerun that was made here is known to the backend as a call of its own.
-    const [local, rows] = await Promise.all([this.store.summaries(ids), this.store.callRows(ids)]);
     const reruns = new Set(rows.filter(({ latest }) => latest.rerunOf).map(({ latest }) => latest.id));
     const recordIds = ids.filter((id) => !reruns.has(id));
-    return this.fillFromBackend(recordIds, new Map(local.map((summary) => [summary.id, summary])));
+    return this.rowsOf(recordIds, new Map(stored.map((summary) => [summary.id, summary])));
   }
 
   async callsWithBodies(ids: string[]): Promise<CallWithBody[]> {
-    const local = new Map((await this.store.callsWithBodies(ids)).map((entry) => [entry.call.id, entry]));
-    return (await Promise.all(ids.map(async (id) => local.get(id) ?? this.reported.withBody(id)))).filter(isPresent);
+    const { store, reported } = this.parts;
+    const stored = (await store.callsWithBodies(ids)).filter(({ call }) => isOwnCall(call) || call.rerunOf);
+    const read = async (id: string): Promise<CallWithBody | undefined> =>
+      stored.find(({ call }) => call.id === id) ?? reported.withBody(id);
+    return (await pMap(ids, read, { concurrency: PARALLEL_REQUESTS })).filter(isPresent);
   }
 
   async record(id: string, callId?: string): Promise<InspectorRecord> {
-    const [[local], [summary]] = await Promise.all([this.store.summaries([id]), this.summaries([id])]);
-    if (local) {
-      const { rating = null, comment = '' } = summary?.review ?? {};
-      return { ...(await this.store.record(id, callId)), rating, comment };
-    }
-    const found = summary && (await this.reported.withBody(id));
-    if (!found) throw noSuchRecord(id);
-    return buildRecord(found, found, this.withBackendData({ id, first: found.call, latest: found.call }).review, 0);
+    const [record] = await this.records([id], callId);
+    if (!record) throw noSuchRecord(id);
+    if (record.rating !== 'bad') return record;
+    const peers = await this.flagged({ tool: record.toolName });
+    return { ...record, priority: priorities(peers.flatMap(({ review }) => review ?? [])).get(id) ?? 0 };
+  }
+
+  /** The records that still exist, without their priorities. */
+  async records(ids: string[], callId?: string): Promise<InspectorRecord[]> {
+    const read = async (id: string): Promise<InspectorRecord | undefined> => {
+      const [first] = await this.callsWithBodies([id]);
+      const [summary] = first ? await this.summaries([id]) : [];
+      if (!first || !summary?.review) return undefined;
+      if (summary.latest.id === id) return buildRecord(first, first, summary.review, 0);
+      return { ...(await this.parts.store.record(id, callId)), ...reviewPart(summary.review, 0) };
+    };
+    return (await pMap(ids, read, { concurrency: PARALLEL_REQUESTS })).filter(isPresent);
   }
 
   async recordsOfTool(tool: string, since: number, limit: number): Promise<RecordSummary[]> {
-    const lists = await Promise.all([
-      this.gather({ tool, rating: 'bad' }, `flagged calls of ${tool}`),
-      this.gather({ tool, rating: 'good' }, `archived calls of ${tool}`),
-      this.gather({ tool, ...(since > 0 && { from: iso(since) }) }, undefined, limit),
-      this.store.recordsOfTool(tool, since, limit).then((local) => local.map(({ id }) => id)),
+    const { store, outbox, report } = this.parts;
+    const [bad, good, recent, stored] = await Promise.all([
+      this.gather({ tool, rating: 'bad' }),
+      this.gather({ tool, rating: 'good' }),
+      this.gather({ tool, ...(since > 0 && { from: iso(since) }) }, limit),
+      store.recordsOfTool(tool, since, limit),
     ]);
-    return this.summaries([...new Set(lists.flat())]);
+    if (bad.hasMore || good.hasMore) {
+      const what = `${formatCount(MAX_GATHERED)} ${bad.hasMore ? 'flagged' : 'archived'} calls of ${tool}`;
+      report(new Error(`Only the newest ${what} were read. The list of all calls has the rest.`));
+    }
+    const own = stored.filter(({ latest }) => isOwnCall(latest)).map(({ id }) => id);
+    return this.summaries([
+      ...new Set([...bad.items, ...good.items, ...recent.items, ...own, ...outbox.unsaved.keys()]),
+    ]);
   }
 
-  async flagged(): Promise<RecordSummary[]> {
-    const [listed, local] = await Promise.all([this.gather({ rating: 'bad' }, 'flagged calls'), this.store.flagged()]);
-    const localIds = local.map(({ id }) => id);
-    // A teammate may have taken a flag back.
-    const unlisted = listed.length < MAX_GATHERED ? localIds.filter((id) => !listed.includes(id)) : [];
-    await Promise.all(unlisted.map((id) => this.reported.withBody(id)));
-    const records = await this.summaries([...new Set([...localIds, ...listed.reverse()])]);
+  async flagged(filter?: CallFilter): Promise<RecordSummary[]> {
+    const { items, hasMore } = await this.gather({ ...filter, rating: 'bad' });
+    if (!filter) this.hasMoreFlags = hasMore;
+    const records = await this.summaries([...new Set([...items.reverse(), ...this.parts.outbox.unsaved.keys()])]);
     return records.filter(({ review }) => review?.rating === 'bad');
   }
 
   async rerunArchived(): Promise<RecordSummary[]> {
-    return (await this.store.rerunArchived()).map((summary) => this.withBackendData(summary));
+    return this.summaries((await this.parts.store.rerunArchived()).map(({ id }) => id));
   }
 
   ignoredFields(): Promise<IgnoredFields> {
-    return this.store.ignoredFields();
+    return this.parts.store.ignoredFields();
   }
 
   definitions(hash: string): Promise<Tool[]> {
-    return this.store.definitions(hash);
+    return this.parts.store.definitions(hash);
   }
 
-  /** A backend cannot be asked, so these are the names that it has shown so far. */
+  /** The names that the backend has shown so far. */
   async toolNames(): Promise<string[]> {
-    return [...new Set([...this.reported.toolNames, ...(await this.store.toolNames())])].sort();
+    return [...this.parts.reported.names.tools].sort();
   }
 
-  sessions(): Promise<Session[]> {
-    return this.backend.listSessions();
+  /** It asks for one more than `limit`, which tells whether a plain array is the whole list. */
+  async sessionPage(limit: number): Promise<SessionPage> {
+    let isPaged = true;
+    const read = async (cursor: string | undefined): ReturnType<Backend['listSessions']> => {
+      const page = await this.parts.backend.listSessions(limit + 1, cursor);
+      isPaged = page.isPaged;
+      return page;
+    };
+    const { items, hasMore, total } = await gather(read, limit);
+    return { sessions: [...new Map(items.map((one) => [one.id, one])).values()], hasMore, total, isPaged };
   }
 
-  /** Rows from the store, and from the backend for the ids that the store lacks. */
-  private async fillFromBackend(ids: string[], local: Map<string, RecordSummary>): Promise<RecordSummary[]> {
+  private gather(filter: CallFilter, limit = MAX_GATHERED): Promise<{ items: string[]; hasMore: boolean }> {
+    return gather((cursor) => this.parts.reported.list({ filter, cursor }), Math.min(limit, MAX_GATHERED));
+  }
+
+  private async rowsOf(ids: string[], stored: Map<string, RecordSummary>): Promise<RecordSummary[]> {
+    const { reported } = this.parts;
     const rowOf = async (id: string): Promise<RecordSummary | undefined> => {
-      if (local.has(id)) return local.get(id);
-      const call = (this.reported.get(id) ?? (await this.reported.withBody(id)))?.call;
-      return call && { id, first: call, latest: call };
+      const local = stored.get(id);
+      const recordId = local?.id ?? id;
+      const own = local && isOwnCall(local.first) ? local.first : undefined;
+      if (!own && !reported.get(recordId)) await reported.withBody(recordId);
+      const known = reported.get(recordId);
+      const first = own ? this.withHostFacts(own) : known?.call;
+      if (!first) return undefined;
+      const latest = local?.latest.rerunOf ? this.withHostFacts(local.latest) : first;
+      const review = this.reviewOf(first, local?.review);
+      return { id: recordId, first, latest, review, proposal: review.rating === 'bad' ? known?.proposal : undefined };
     };
-    return (await Promise.all(ids.map(rowOf))).filter(isPresent).map((row) => this.withBackendData(row));
+    return (await pMap(ids, rowOf, { concurrency: PARALLEL_REQUESTS })).filter(isPresent);
   }
 
-  /** The backend's review, unless using it would erase a local one that the backend never had or cannot store. */
-  protected reportedReview({ id, first, review }: RecordSummary): HostReview | undefined {
-    const known = this.reported.get(id);
-    if (!review) return known?.review;
-    return this.backend.source.saveReview && (first.fromSource || known?.wasReviewed) ? known?.review : undefined;
+  private withHostFacts(call: Call): Call {
+    const { meta, sessionId } = this.parts.reported.get(call.id)?.call ?? call;
+    return { ...call, meta, sessionId };
   }
 
-  /** Adds what only the backend knows. */
-  private withBackendData(summary: RecordSummary): RecordSummary {
-    const { id, first, latest, review } = summary;
-    const withFacts = (call: Call): Call => {
-      const { meta, sessionId } = this.reported.get(call.id)?.call ?? call;
-      return { ...call, meta, sessionId };
-    };
-    const hosts = this.unsaved.get(id) ?? this.reportedReview(summary);
-    const shown = hosts ? { ...(review ?? blankReview(first)), author: undefined, ...hosts } : review;
-    return { id, first: withFacts(first), latest: withFacts(latest), review: shown };
-  }
-
-  /** The ids of the newest matching calls. With `what`, the user is told when there are more. */
-  private async gather(filter: CallFilter, what?: string, limit = MAX_GATHERED): Promise<string[]> {
-    const ids: string[] = [];
-    let cursor: string | undefined;
-    let requests = 0;
-    do {
-      const page = await this.findCalls(filter, cursor);
-      ids.push(...page.ids);
-      cursor = page.cursor;
-    } while (cursor !== undefined && ids.length < Math.min(limit, MAX_GATHERED) && ++requests < PAGE);
-    if (cursor !== undefined && what) {
-      const count = formatCount(ids.length);
-      this.settings.report(
-        new Error(`Only the newest ${count} ${what} were read. The list of all calls has the rest.`),
-      );
-    }
-    return ids;
-  }
-
-  private subscribeToBackend(): Unsubscribe {
-    let resting: ReturnType<typeof setTimeout> | undefined;
-    let isDue = false;
-    const onChange = (): void => {
-      isDue = resting !== undefined;
-      if (isDue) return;
-      resting = setTimeout(() => {
-        resting = undefined;
-        if (isDue) onChange();
-      }, CHANGE_GAP_MS);
-      this.reported.forgetBodies();
-      this.changes.emit(changeOf({ everything: true }));
-    };
-    let undo: unknown;
-    try {
-      undo = this.backend.source.subscribe?.(onChange);
-    } catch (error) {
-      this.settings.report(error);
-    }
-    return () => {
-      clearTimeout(resting);
-      if (typeof undo === 'function') undo();
-    };
+  /** Only the store knows which of this page's reruns a rating is about. */
+  private reviewOf(first: Call, stored: Review | undefined): Review {
+    const blank = blankReview(first);
+    const { rank = blank.rank, ...said } = this.parts.outbox.reviewOf(first.id);
+    const at = this.parts.reported.get(first.id)?.changedAt || first.startedAt;
+    const changedAt = { rating: Math.max(at, stored?.changedAt.rating ?? 0), comment: at, rank: at };
+    return { ...blank, ...said, rank, judgedId: stored?.judgedId, changedAt };
   }
 }

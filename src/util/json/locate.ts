@@ -6,7 +6,10 @@ import type { PathStep } from './path.js';
 // The library's own limit of 50 levels is below what a result may have.
 const environment = new JSONPathEnvironment({ maxRecursionDepth: 1000 });
 
-/** Throws for text that is no JSONPath (RFC 9535). */
+/**
+ * Throws for text that is no JSONPath (RFC 9535).
+ * @internal Its library is bundled, so users lack its types.
+ */
 export function compilePath(path: string): JSONPathQuery {
   try {
     if (!path.startsWith('$')) throw new Error('it must start with $');
@@ -19,6 +22,7 @@ export function compilePath(path: string): JSONPathQuery {
   }
 }
 
+/** @internal */
 export const locationsIn = (query: JSONPathQuery, data: unknown): PathStep[][] =>
   Array.from(query.lazyQuery(data as JSONValue), ({ location }) => location);
 

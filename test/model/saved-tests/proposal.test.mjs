@@ -83,7 +83,7 @@ for (const [name, { serve, bugs }] of Object.entries(NOISY)) {
 test("the user's rules hold in a made test", () => {
   const rules = ['$.rank', '$.rows order', '$.note ~ from <any> today', '!$.at'];
   assert.deepEqual(expectOf({ rank: 3, rows: [1, 2], note: 'from east today', at: NOW }, {}, { rules }), {
-    like: { rank: '<any>', rows: [1, 2], note: 'from <any> today', at: NOW },
+    like: { rank: '<any>', rows: [1, 2], note: 'from <inline> today', at: NOW },
     unordered: ['$.rows'],
   });
 });
@@ -196,7 +196,7 @@ test("a made test holds neither another checkout's folder nor the way to a run f
   const [{ input, expect }] = proposeTest([{ record, project: 'file:///old/shop' }], 'file:///new/shop').test.steps;
   assert.deepEqual(
     [input.path, expect.text],
-    ['${workspaceFolder}/a.txt', 'In ${workspaceFolder}/a.txt; see ..<any>/page.yml'],
+    ['${workspaceFolder}/a.txt', 'In ${workspaceFolder}/a.txt; see ..<inline>/page.yml'],
   );
 });
 

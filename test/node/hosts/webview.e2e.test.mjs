@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
-import { hostWebview } from '../../../dist/vscode/host.js';
+import { hostWebview } from '../../../dist/node/webview-host.js';
 import { eventually, inRepo, tempFolder } from '../../support/cli.mjs';
 import { newProfile, recordsIn } from '../../support/page.mjs';
 import { serveHttp } from '../../support/servers/http.mjs';

@@ -173,7 +173,7 @@ test('deleting a test follows no link, and listing reads each folder once', asyn
   files.list = (path) => (listed.push(path), list(path));
   const library = nodeLibrary(files);
   assert.equal((await library.list()).tests.length, 20);
-  assert.deepEqual(listed, ['.mcp-inspector/tests', '.mcp-inspector/results']);
+  assert.deepEqual(listed, ['.mcp-inspector/tests', '.mcp-inspector/results', '.mcp-inspector/proofs']);
 
   symlinkSync(outside, join(root, '.mcp-inspector/results/t1'), 'junction');
   await library.delete('t1');

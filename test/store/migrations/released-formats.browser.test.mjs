@@ -8,6 +8,7 @@ import { restoreStore } from '../../support/released-store.mjs';
 import { dump } from '../../support/stored.mjs';
 import { fillVersion1 } from '../../support/version-1-store.mjs';
 import { importCallsFile } from '../../../src/inspector/imports/exported-calls.ts';
+import { Inspector } from '../../../src/inspector/inspector.ts';
 
 const fixture = async (name) => (await fetch(`/test/fixtures/formats/${name}`)).text();
 
@@ -134,11 +135,22 @@ describe('version 2 of the database', () => {
     await eventually(() => expect(textOf(page)).to.include('new answer 10'));
   });
 
-  it('keeps a review that the backend never had, when it gets its source again', async () => {
-    await restoreStore(await fixture('indexeddb-v2-source.json'), 'version-2-backend');
+  it('stays whole and unseen on a page that has or had a source, until it is erased', async () => {
+    const name = 'version-2-backend';
+    const saved = await restoreStore(await fixture('indexeddb-v2-source.json'), name);
     const source = { listCalls: async () => ({ calls: [] }), getCall: async () => null, listSessions: async () => [] };
-    const page = mount(getInspector('version-2-backend', { source }), '<mcp-flagged></mcp-flagged>');
-    await eventually(() => expect(textOf(page)).to.include('The backend never had it'));
+    const inspector = getInspector(name, { source });
+    const page = mount(inspector, '<mcp-flagged></mcp-flagged>');
+    await eventually(() => expect(textOf(page)).to.include('0 flagged'));
+    getInspector(name, { source: undefined });
+    expect(await inspector.core.reader.flagged()).to.eql([]);
+
+    const withoutSource = new Inspector(name);
+    await expectEveryRow(withoutSource, saved);
+    await eventually(() => expect(Object.keys(localStorage).join()).not.to.include('parting'));
+    expect(await (await withoutSource.sync()).exportText()).to.include('The backend never had it');
+    await inspector.erase();
+    expect((await dump(withoutSource)).calls).to.eql([]);
   });
 });
 

@@ -15,37 +15,14 @@ import {
   textOf,
 } from '../../support/in-browser.mjs';
 import { entry } from '../../support/stored.mjs';
+import { backend, said, withSource } from '../../support/backend.mjs';
+import { parseRecordsFile } from '../../../src/records.ts';
+import { workbenchOf } from '../../../src/inspector/workbench/workbench.ts';
 
 const HISTORY = '<mcp-history style="height:500px"></mcp-history>';
 const idsIn = (page) => all(page, '[part=row]').map(({ dataset }) => dataset.id);
 const shows = (page, text) => eventually(() => expect(textOf(page)).to.contain(text));
 const firstIs = (page, id) => eventually(() => expect(idsIn(page)[0]).to.equal(id));
-
-/** A backend with calls c0 to c<count - 1>, made up when asked for. Its lists leave results out. */
-function backend(count) {
-  const self = { count, reviews: new Map(), asked: [], listeners: new Set() };
-  const callOf = (n) => entry(n, { review: self.reviews.get(`c${n}`) ?? null, meta: { user: 'ann' } });
-  self.tell = () => self.listeners.forEach((listener) => listener());
-  self.source = {
-    async listCalls({ filter, cursor = self.count, limit }) {
-      self.asked.push({ filter, cursor });
-      const rated = [...self.reviews].filter(([, { rating }]) => rating === filter.rating);
-      if (filter.rating) return { calls: rated.map(([id]) => callOf(Number(id.slice(1)))) };
-      const calls = Array.from({ length: Math.min(limit, cursor) }, (_, at) => ({
-        ...callOf(cursor - at - 1),
-        result: undefined,
-      }));
-      return { calls, nextCursor: cursor > limit ? cursor - limit : null, total: self.count };
-    },
-    getCall: async (id) => (/^c\d+$/.test(id) ? callOf(Number(id.slice(1))) : null),
-    listSessions: async () => [
-      { id: 'session', clientName: 'agent', server: 's', startedAt: entry(0).startedAt, calls: count },
-    ],
-    saveReview: async (id, review) => void self.reviews.set(id, review),
-    subscribe: (listener) => (self.listeners.add(listener), () => self.listeners.delete(listener)),
-  };
-  return self;
-}
 
 async function open(page, id) {
   const row = await find(page, `[data-id="${id}"]`);
@@ -158,24 +135,6 @@ describe('a source', () => {
     await firstIs(page, 'c1002');
   });
 
-  it('shows a rating at once, and takes it back when the backend refuses', async () => {
-    const { source } = backend(3);
-    let refuse;
-    source.saveReview = () => new Promise((_, reject) => (refuse = reject));
-    const inspector = freshInspector({ source });
-    const page = mount(inspector, HISTORY);
-    const heard = [];
-    page.addEventListener('mcp-review', ({ detail }) => heard.push(detail));
-    const row = await open(page, 'c1');
-    await click(row, 'Bad');
-    await find(row, '.toggle', /flagged/);
-    refuse(new Error('Viewers may not rate.'));
-    await shows(page, 'The review was not saved. Viewers may not rate.');
-    await find(row, '.toggle', /not rated/);
-    expect(await inspector.core.store.flagged()).to.deep.equal([]);
-    expect(heard).to.deep.equal([]);
-  });
-
   it("brings one's own flags and a teammate's to the records file, and follows their changes", async () => {
     const host = backend(10);
     host.reviews.set('c2', { rating: 'bad', comment: 'From Bob', author: 'bob' });
@@ -183,7 +142,7 @@ describe('a source', () => {
     const files = folder();
     await inspector.syncTo(files);
     await inspector.rate('c5', 'bad', 'Mine');
-    expect(host.reviews.get('c5')).to.deep.equal({ rating: 'bad', comment: 'Mine' });
+    expect(said(host.reviews.get('c5'))).to.deep.equal({ rating: 'bad', comment: 'Mine' });
     const inFile = () => files.flags().map(({ comment, output }) => `${comment}: ${output[0].text}`);
     await eventually(() => expect(inFile()).to.have.members(['From Bob: answer 2', 'Mine: answer 5']));
     expect(await inspector.getRecord('c2')).to.deep.include({ author: 'bob', meta: { user: 'ann' } });
@@ -192,74 +151,90 @@ describe('a source', () => {
     await eventually(() => expect(inFile()).to.deep.equal(['From Bob: answer 2']));
   });
 
-  it("reruns a backend's call, and reviews here a call that the backend never saw", async () => {
-    const host = backend(3);
-    const inspector = freshInspector({ source: host.source });
-    await inspector.connect({
-      name: 's',
-      transport: serverWith({ sum: { annotations: { readOnlyHint: true }, run: () => say('mended') } }),
+  it("reruns a backend's call, and judges a new rating by the rerun", async () => {
+    const inspector = freshInspector({ source: backend(3).source });
+    const sum = { annotations: { readOnlyHint: true }, run: () => say('mended') };
+    await inspector.connect({ name: 's', transport: serverWith({ sum }) });
+    await inspector.rate('c1', 'bad');
+    expect(await inspector.rerun('c1')).to.deep.include({
+      change: 'changed',
+      output: say('mended').content,
+      rating: 'bad',
     });
-    expect(await inspector.rerun('c1')).to.deep.include({ change: 'changed', output: say('mended').content });
-    const { id } = await inspector.callTool({ tool: 'sum' });
-    expect((await inspector.rate(id, 'bad')).rating).to.equal('bad');
-    expect(host.reviews.size).to.equal(0);
+    await inspector.rate('c1', 'good');
+    expect(await inspector.rerun('c1')).to.deep.include({ change: 'same', rating: 'good' });
     expect((await rejection(inspector.getRecord('nope'))).message).to.contain('no record "nope"');
   });
 
-  it('keeps a review that the backend never had, and sends one that was waiting for its call', async () => {
-    const host = backend(3);
-    const inspector = freshInspector();
-    await inspector.importCalls([entry(1, { review: { rating: 'bad', comment: 'From before' } })]);
-    getInspector(storeNameOf(inspector), { source: host.source });
-    await inspector.connect({ name: 's', transport: serverWith({ sum: { run: () => say('3') } }) });
-    const { id } = await inspector.callTool({ tool: 'sum' });
-    await inspector.rate(id, 'bad', 'Too early');
-    const { listCalls, getCall } = host.source;
-    const late = () => entry(9, { id, review: host.reviews.get(id) ?? null });
-    host.source.listCalls = async (request) => ({ calls: [late(), ...(await listCalls(request)).calls] });
-    host.source.getCall = async (wanted) => (wanted === id ? late() : getCall(wanted));
-    const page = mount(inspector, HISTORY);
-    await eventually(() => expect([...host.reviews]).to.deep.equal([[id, { rating: 'bad', comment: 'Too early' }]]));
-    await find(await find(page, '[data-id=c1]'), '.toggle', /flagged/);
-    const comments = async () => (await inspector.core.store.flagged()).map(({ review }) => review.comment);
-    expect(await comments()).to.have.members(['From before', 'Too early']);
-    host.reviews.delete(id);
-    host.tell();
-    await eventually(async () => expect(await comments()).to.deep.equal(['From before']));
-  });
-
-  it("does not overwrite a teammate's comment that came after the call was read", async () => {
-    const host = backend(3);
-    const row = await open(mount(freshInspector({ source: host.source }), HISTORY), 'c1');
-    host.reviews.set('c1', { rating: null, comment: 'From Bob' });
-    await click(row, 'Bad');
-    await eventually(() => expect(host.reviews.get('c1')).to.deep.equal({ rating: 'bad', comment: 'From Bob' }));
-  });
-
-  it("takes a teammate's review that is reported while one's own is being stored", async () => {
-    const host = backend(3);
+  it('drops a flagged call that the backend redacts or deletes, even after a rerun', async () => {
+    let result = say('card 4111');
+    const host = backend(3, () => ({ result }));
     const inspector = freshInspector({ source: host.source });
-    const page = mount(inspector, HISTORY);
-    await firstIs(page, 'c2');
-    const { store } = inspector.core;
-    const rate = store.rate.bind(store);
-    let finish;
-    store.rate = async (...given) => {
-      store.rate = rate;
-      await rate(...given);
-      await new Promise((resolve) => (finish = resolve));
-    };
-    const own = inspector.rate('c1', 'bad');
-    await eventually(() => expect(finish).to.be.a('function'));
-    const storedRating = async () => (await store.summaries(['c1']))[0].review.rating;
-    host.reviews.set('c1', { rating: 'good', comment: '' });
-    host.count += 1;
+    await inspector.connect({ name: 's', transport: serverWith({ sum: { run: () => say('x') } }) });
+    await inspector.rate('c2', 'bad');
+    await inspector.rerun('c2');
+    const page = mount(inspector, `${HISTORY}<mcp-call call-id="c2" open></mcp-call><mcp-flagged></mcp-flagged>`);
+    await shows(await open(page, 'c2'), 'card 4111');
+    result = say('[redacted]');
     host.tell();
-    await firstIs(page, 'c3');
-    expect(await storedRating()).to.equal('bad');
-    finish();
-    await own;
-    await eventually(async () => expect(await storedRating()).to.equal('good'));
+    await shows(await find(page, 'mcp-call'), '[redacted]');
+    await eventually(() =>
+      expect(textOf(all(page, 'mcp-history')[0]))
+        .to.contain('[redacted]')
+        .and.not.contain('4111'),
+    );
+    host.count = 2;
+    host.reviews.clear();
+    host.tell();
+    await shows(page, 'There is no call "c2"');
+    await shows(page, '0 flagged');
+  });
+
+  it('leaves nothing of one user for the next, on the screen or the disk', async () => {
+    const hers = backend(3, () => ({ result: say('private result') }));
+    const inspector = withSource(hers.source);
+    await inspector.connect({ name: 's', transport: serverWith({ sum: { run: () => say('private answer') } }) });
+    const page = mount(
+      inspector,
+      `${HISTORY}<mcp-tools tool="sum"><mcp-history tool></mcp-history></mcp-tools><mcp-flagged></mcp-flagged><mcp-log></mcp-log>`,
+    );
+    await inspector.rate('c1', 'bad', 'private comment');
+    await inspector.callTool({ tool: 'sum', input: { text: 'private input' } });
+    inspector.use(workbenchOf).saveDraft({ server: 's', name: 'sum' }, '{"a":"private draft"}');
+    const list = await find(page, 'mcp-history');
+    list.filter = {};
+    const search = await find(page, '[aria-label="Search calls"]');
+    search.value = 'private search';
+    search.dispatchEvent(new Event('input'));
+    await shows(page, 'private answer');
+    await shows(page, 'private comment');
+
+    getInspector(storeNameOf(inspector), { source: backend(2).source });
+    await new Promise(requestAnimationFrame);
+    expect(textOf(page)).not.to.contain('private');
+    await shows(await open(page, 'c1'), 'answer 1');
+    await shows(page, '0 flagged');
+    expect(JSON.stringify([textOf(page), list.filter, { ...localStorage }, { ...sessionStorage }])).not.to.contain(
+      'private',
+    );
+    expect((await indexedDB.databases()).map(({ name }) => name).join()).not.to.contain(storeNameOf(inspector));
+    await inspector.callTool({ tool: 'sum', input: { text: 'his own' } });
+    await shows(page, 'his own');
+  });
+
+  it('downloads every flag that it shows', async () => {
+    const host = backend(100);
+    for (let n = 0; n < 64; n++) host.reviews.set(`c${n}`, { rating: 'bad', comment: `No ${n}`, author: 'bob' });
+    const inspector = freshInspector({ source: host.source });
+    await shows(mount(inspector, '<mcp-flagged></mcp-flagged>'), '64 flagged');
+    const { records } = parseRecordsFile(await (await inspector.sync()).exportText());
+    expect(records).to.have.length(64);
+    expect(records[9]).to.deep.include({
+      comment: 'No 9',
+      author: 'bob',
+      priority: 10,
+      output: say('answer 9').content,
+    });
   });
 
   it('offers nothing that it cannot do', async () => {

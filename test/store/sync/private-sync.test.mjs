@@ -10,6 +10,12 @@ import { privatePathOf } from '../../../src/project/records-file/private-files.t
 import { exportRecords } from '../../../src/store/sync/file-sync.ts';
 import { inRepo, tempFolder } from '../../support/cli.mjs';
 import { newProject, plainFiles, Profile } from '../../support/synced-project.mjs';
+import { projectHome } from '../../../src/node/agent/records-home.ts';
+
+function agentIn({ root }) {
+  const files = new NodeFiles(root);
+  return { files, records: projectHome(files) };
+}
 
 const IGNORE = '.vscode/.gitignore';
 const answerOf = (record) => record.output[0].text;
@@ -127,14 +133,14 @@ function rerunCall(id, text, laterBy = 99) {
   return buildCall({ ...start, startedAt: Date.now() + laterBy }, end);
 }
 
-test('a watched rerun shows that an archived record has regressed', async () => {
+test('a watched rerun shows that an archived record may have regressed, until runs confirm it', async () => {
   const { project, me } = await begin();
   await me.store.rate('a', 'good');
   await watched(me, 'w', 'broken');
   await me.sync();
-  assert.match((await report(project, {})).note, /have regressed.*a \(sum\)/);
-  const { output, goodOutput } = await reported(project, 'a');
-  assert.deepEqual([output, goodOutput], ['broken', 'wrong']);
+  assert.match((await report(project, {})).note, /may have regressed.*a \(sum\)/);
+  const { output, firstOutput, change } = await reported(project, 'a');
+  assert.deepEqual([output, firstOutput, change], ['broken', 'wrong', 'unknown']);
 });
 
 test('logs that the file has stay through every write, and are read', async () => {
@@ -191,7 +197,7 @@ for (const [what, edit] of [
 test("an agent's rerun is kept as it was spelled, and another browser gets it and the logs", async () => {
   const { project, git } = await begin();
   const rerun = rerunCall('by-agent', 'fixed');
-  assert.equal(await keepRerun(new NodeFiles(project.root), project.records()[0], rerun), undefined);
+  assert.equal(await keepRerun(agentIn(project), project.records()[0], rerun), undefined);
   assert.equal((await reported(project, 'a')).structuredContent, '{"n":1.0}');
   const other = new Profile(project.root);
   await other.sync();
@@ -207,7 +213,7 @@ test("an agent's rerun is dropped if its record became another during the call",
   const [before] = project.records();
   await me.call('mine', 'my answer', { rerunOf: 'a' });
   await me.sync();
-  await keepRerun(new NodeFiles(project.root), before, rerunCall('late', 'too late'));
+  await keepRerun(agentIn(project), before, rerunCall('late', 'too late'));
   assert.equal((await reported(project, 'a')).output, 'my answer');
 });
 

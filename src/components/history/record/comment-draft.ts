@@ -1,4 +1,3 @@
-import { coalesce } from '../../../util/coalesce.js';
 import type { Review } from '../../../model/types.js';
 
 /** What the user has typed, until the store has caught up. Without it a slow save would eat keystrokes. */
@@ -8,7 +7,7 @@ export class CommentDraft {
   private savedAt = Infinity;
   private lastStored?: string;
 
-  constructor(private readonly store: (text: string) => Promise<void>) {}
+  constructor(private readonly store: (text: string, seen: string) => Promise<void>) {}
 
   /** The text to show: the draft, or else the stored comment. */
   textFor(review: Review | undefined): string {
@@ -18,19 +17,14 @@ export class CommentDraft {
     return this.text ?? stored;
   }
 
-  type(text: string): Promise<void> {
+  async type(text: string): Promise<void> {
+    const seen = this.text ?? this.lastStored ?? '';
     this.text = text;
     this.savedAt = Infinity;
-    return this.save();
-  }
-
-  private readonly save = coalesce(async () => {
-    const { text } = this;
-    if (text === undefined) return;
-    await this.store(text);
+    await this.store(text, seen);
     if (text !== this.text) return;
     this.savedAt = Date.now() + 1;
     // The view may have seen the saved text already. What it sees next can then be older, as after a `git stash`.
     if (text === this.lastStored) this.text = undefined;
-  });
+  }
 }

@@ -1,7 +1,7 @@
-import { Task } from '@lit/task';
+import { Task, TaskStatus } from '@lit/task';
 import { html, nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { settingsOf } from '../../../inspector/core-services.js';
+
 import { reviewingOf } from '../../../inspector/reviews/reviewing.js';
 import type { CallWithBody, RecordSummary } from '../../../model/types.js';
 import { messageOf } from '../../../util/errors.js';
@@ -25,7 +25,13 @@ export class RecordBodies extends LightDomElement {
 
   private readonly calls = new Task(this, {
     // Not the record itself: a new comment must not load the bodies again.
-    args: () => [this.callIds.join('\n'), this.record.latest.status, this.record.first.status, this.isHeldBack],
+    args: () => [
+      this.callIds.join('\n'),
+      this.record.latest.status,
+      this.record.first.status,
+      this.isHeldBack,
+      this.use(reviewingOf).revision,
+    ],
     task: () => (this.isHeldBack ? undefined : this.use(reviewingOf).loadAll(this.callIds)),
   });
 
@@ -44,9 +50,9 @@ export class RecordBodies extends LightDomElement {
     const { latest } = this.record;
     if (this.isHeldBack)
       return empty(html`Its outputs are large. <button @click=${() => (this.askedAt = latest.id)}>Show them</button>`);
-    if (error) return cannotRead('this call', messageOf(error), () => this.calls.run());
-    if (!value)
-      return this.use(settingsOf).current.source ? html`<p class="empty loading">Loading the call…</p>` : nothing;
+    if (error && this.calls.status === TaskStatus.ERROR)
+      return cannotRead('this call', messageOf(error), () => this.calls.run());
+    if (!value) return this.hasSource ? html`<p class="empty loading">Loading the call…</p>` : nothing;
     const [first] = value;
     if (!first) return banner('error', 'This call was deleted.');
     const rated = this.record.review?.rating === 'good' ? 'Good output' : 'Flagged output';

@@ -25,6 +25,9 @@ import './record-bodies.js';
 import { baselineIdOf, byStart, isAnswer } from '../../../model/records/judged.js';
 import { confirmation } from '../../widgets/confirmation.js';
 import { recordCommand } from '../../../inspector/reviews/record-command.js';
+import { unsavedReviews } from '../../widgets/unsaved-reviews.js';
+import { fire } from '../../base/events.js';
+import './proposal.js';
 
 /** Every call has a row of its own in `calls`. In `flagged` the review and the changes show without opening. */
 export type RecordList = 'calls' | 'tool' | 'flagged';
@@ -33,6 +36,7 @@ const COPIED_MS = 1500;
 
 const changes = new Chunk('comparison', () => import('../../widgets/changes/changes.js'));
 const links = new Chunk('tests of this record', () => import('./record-links.js'));
+const runner = new Chunk('editor', () => import('../../tool-runner/runner-view.js'));
 const setup = new Chunk('setup', () => import('./record-setup.js'));
 
 /** Under a row: what changed, input and output, the review, and what can be done with the record. Private. */
@@ -46,10 +50,14 @@ export class RecordDetail extends LightDomElement {
   @state() private ownRerun?: Call;
   @state() private asking?: 'rerun' | 'delete';
   @state() private copied?: 'record' | 'command';
+  /** The arguments to edit here, on a page that has no editor. */
+  @state() private edited?: string;
   /** A new object for each press of Save as test. */
   @state() private saves?: object;
 
-  private readonly comment = new CommentDraft((text) => this.use(reviewingOf).comment(this.record.id, text));
+  private readonly comment = new CommentDraft((text, seen) =>
+    this.use(reviewingOf).comment(this.record.id, text, seen),
+  );
 
   private get shown(): RecordSummary {
     const { record, ownRerun } = this;
@@ -63,6 +71,7 @@ export class RecordDetail extends LightDomElement {
     return html`${this.renderChanges()}
       ${this.open ? html`<mcpi-record-bodies .record=${shown}></mcpi-record-bodies>` : nothing}
       ${review?.rating ? setup.render(() => html`<mcpi-record-setup .record=${shown}></mcpi-record-setup>`) : nothing}
+      ${shown.proposal ? html`<mcpi-proposal .record=${shown}></mcpi-proposal>` : nothing}
       ${hasLinks ? links.render(() => html`<mcpi-record-links .record=${shown}></mcpi-record-links>`) : nothing}
       ${this.renderProblem()}
       ${this.may('rerun') && !this.scope ? standInNotice(this.use(serversOf), shown.first) : nothing}
@@ -80,6 +89,7 @@ export class RecordDetail extends LightDomElement {
         ${review?.author ? html`<p class="muted">Reviewed by ${review.author}</p>` : nothing}
         <span class="unseen" role="status">${this.copied ? 'Copied' : ''}</span>
       </div>
+      ${unsavedReviews(this.hasSource, shown.id)} ${this.renderRunner()}
       ${this.saves && this.may('test') ? testSaver(this.saves, shown, () => this.closeSaver()) : nothing}`;
   }
 
@@ -136,7 +146,8 @@ export class RecordDetail extends LightDomElement {
   private renderRating(rating: Rating): TemplateResult {
     const { id, review } = this.record;
     const hasChanged = review?.rating === rating && derived(() => this.use(flaggedRecordsOf).hasChanged(id));
-    const press = (): void => this.attempt(() => this.use(reviewingOf).toggle(id, rating, this.getRootNode()));
+    const press = (): void =>
+      this.attempt(() => this.use(reviewingOf).toggle(id, rating, review?.rating, this.getRootNode()));
     const focus = (): void => this.querySelector<HTMLElement>('.review > textarea')?.focus();
     return ratingButton(rating, { rating: review?.rating, hasChanged }, press, focus, true);
   }
@@ -192,9 +203,31 @@ export class RecordDetail extends LightDomElement {
 
   private edit(): void {
     this.attempt(async () => {
-      await this.loadArguments();
-      this.use(viewRequestsOf).editor.request = {};
+      const { editor } = this.use(viewRequestsOf);
+      if (editor.isHandled.value) {
+        await this.loadArguments();
+        editor.request = {};
+      } else if (this.edited !== undefined) this.edited = undefined;
+      else {
+        const { id, server, toolName } = this.record.first;
+        const { input } = (await this.use(reviewingOf).load(this.record.first)).body;
+        if (fire(this, 'mcp-call-edit', { id, server, toolName, input }, true)) this.edited = input;
+      }
     });
+  }
+
+  private renderRunner(): unknown {
+    const { edited, record } = this;
+    if (edited === undefined || !this.may('execute')) return nothing;
+    const server = this.use(serversOf).find(record.first.server || undefined)?.name;
+    return runner.render(
+      () =>
+        html`<mcpi-runner-view
+          .serverName=${server}
+          .tool=${record.first.toolName}
+          .input=${edited}
+        ></mcpi-runner-view>`,
+    );
   }
 
   private rerun(): void {

@@ -1,8 +1,8 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { flaggedRecordsOf } from '../../../inspector/reviews/flagged-records.js';
-import { type Proposal, proposalsOf } from '../../../inspector/reviews/proposals.js';
-import { verdictsOf } from '../../../inspector/verdicts/verdicts.js';
+import { proposalsOf } from '../../../inspector/reviews/proposals.js';
+
 import { savedTestsOf, type TestSummary } from '../../../inspector/jobs/saved-tests.js';
 import { TestMaker } from '../../../inspector/jobs/test-maker.js';
 import type { RecordSummary } from '../../../model/types.js';
@@ -12,9 +12,8 @@ import { baseStyles } from '../../base/styles/base.styles.js';
 import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { proofText } from '../../tests/proof-view.js';
-import { icon } from '../../widgets/icons.js';
+import './proposal.js';
 import '../../widgets/policy/record-offer.js';
-import { baselineIdOf } from '../../../model/records/judged.js';
 
 /** What the project holds about a record: an agent's proposal, the tests that name it, and who may rerun it. Private. */
 @customElement('mcpi-record-links')
@@ -22,15 +21,6 @@ export class RecordLinks extends InspectorElement {
   static override styles = [
     baseStyles,
     css`
-      .banner {
-        border-top: var(--_line);
-        border-bottom: 0;
-      }
-      .note {
-        max-height: 160px;
-        overflow: auto;
-        white-space: pre-wrap;
-      }
       li {
         display: block;
         padding: 3px 8px;
@@ -60,7 +50,8 @@ export class RecordLinks extends InspectorElement {
     const isOpen =
       this.record.review?.rating === 'bad' ||
       derived(() => this.use(flaggedRecordsOf).regressed.some(({ id }) => id === this.record.id));
-    return html`${this.renderProblem()} ${proposal ? this.renderProposal(proposal) : nothing}
+    return html`${this.renderProblem()}
+    ${proposal && !this.record.proposal ? html`<mcpi-proposal .record=${this.record}></mcpi-proposal>` : nothing}
     ${
       tests.length
         ? html`<ul aria-label="Tests of this record">
@@ -101,39 +92,5 @@ export class RecordLinks extends InspectorElement {
       <span class="muted">${ran} ${this.proving === id ? 'Proving it…' : shown}</span>
       ${!tried?.proven && this.may('test') ? html`<button ?disabled=${this.proving !== undefined} @click=${prove}>Prove</button>` : nothing}
     </li>`;
-  }
-
-  /** Why Accept may archive a wrong answer as good. */
-  private warningOn(record: RecordSummary): string | undefined {
-    const change = record.latest.id === baselineIdOf(record) ? 'same' : this.use(verdictsOf).knownBrief(record)?.change;
-    if (record.review?.rating === 'bad' && (change === 'same' || change === 'volatile')) {
-      return 'The latest output is still the flagged one. Rerun first, or Accept archives it as good.';
-    }
-    if (record.latest.status === 'failed') return 'The latest answer is an error. Accept archives that as good.';
-    return change === 'unknown'
-      ? 'Nothing shows that the answer has really changed. Look at it before you accept.'
-      : undefined;
-  }
-
-  private renderProposal({ id, note }: Proposal): TemplateResult {
-    const { record } = this;
-    const warning = this.warningOn(record);
-    return html`<div class="banner" role="group" aria-label="Proposal">
-      <div class="grow">
-        <p class="note" tabindex="0"><b>The agent proposes:</b> ${note}</p>
-        ${warning ? html`<p>${icon('warning')} ${warning}</p>` : nothing}
-      </div>
-      ${
-        this.may('rate')
-          ? html`<button
-              class="primary"
-              data-moves-row
-              @click=${() => this.attempt(() => this.use(proposalsOf).accept(id))}
-            >
-              ${icon('check')} Accept
-            </button>`
-          : nothing
-      }
-    </div>`;
   }
 }

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { formatDuration, formatTime, iso } from '../../../util/format.js';
+import { formatDuration, formatTime, iso, oneLine } from '../../../util/format.js';
 import { formatTokens, statusLabel } from '../../../model/labels.js';
 import { declaredHints } from '../../../model/definitions/hints.js';
 import { hasEnded } from '../../../model/calls/outcome.js';
@@ -14,7 +14,11 @@ import { emit } from '../../base/private-events.js';
 import { LightDomElement } from '../../base/inspector-element.js';
 import { selectionOf } from '../../../inspector/reviews/selection.js';
 import { classOf, type Column, metaPath, RECORD_COLUMNS } from '../columns.js';
-import { isObject, stringifyJson } from '../../../util/json/json.js';
+import { metaText } from '../../../model/calls/call-filter.js';
+import { reviewingOf } from '../../../inspector/reviews/reviewing.js';
+import { derived } from '../../../util/signals.js';
+import { notRecorded } from '../../widgets/notices.js';
+import { HOST_CONTROLS, hostCell } from './host-cell.js';
 import { baselineIdOf } from '../../../model/records/judged.js';
 import type { RecordList } from './record-detail.js';
 import '../../annotation-badges/annotation-badges.js';
@@ -28,14 +32,7 @@ export interface RowLayout {
   clientOf(call: Call): string | undefined;
   /** Present when a filter or a sort has parted the rows from their neighbours. */
   showInContext?(call: Call): void;
-}
-
-/** A key may itself have dots in it, as `http.route` has. */
-function metaText({ meta }: Call, path: string): string {
-  const step = (value: unknown, key: string): unknown =>
-    isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
-  const value = step(meta, path) ?? path.split('.').reduce(step, meta) ?? '';
-  return typeof value === 'string' ? value : stringifyJson(value);
+  filterByMeta(path: string, text: string): void;
 }
 
 const STATES = { bad: 'flagged', good: 'archived', none: 'not rated' };
@@ -65,20 +62,36 @@ export class RecordRow extends LightDomElement {
     const { record, open, priority, list, layout } = this;
     if (!record) return html`<div class="line"></div>`;
     const time = formatTime(record.latest.startedAt, this.timeZone);
-    const showInContext = open && layout?.showInContext;
+
     return html`<div class="line ${open ? 'open' : ''}" @click=${this.onClick}>
         ${this.renderCheckbox(record, time)} ${priority && this.may('rate') ? this.renderHandle(priority) : nothing}
         ${(layout?.columns ?? RECORD_COLUMNS).map((column) => this.renderCell(column, record, time))}
       </div>
-      ${showInContext ? html`<div class="context"><button @click=${() => showInContext(record.latest)}>Show in context</button></div>` : nothing}
+      ${open && layout ? this.renderContext(layout, record.latest) : nothing}
       ${open || list === 'flagged' ? detail.render(() => html`<mcpi-record-detail .record=${record} .list=${list} .open=${open}></mcpi-record-detail>`) : nothing}`;
   }
 
+  /** Leads from one call to others: its neighbours, or those that share a value in a `meta` column. */
+  private renderContext({ columns, showInContext, filterByMeta }: RowLayout, call: Call): unknown {
+    const shared = columns.flatMap(({ id, title }) => {
+      const path = metaPath(id);
+      const text = path && metaText(call, path);
+      return text
+        ? html`<button @click=${() => filterByMeta(path, text)}>${`Only ${title}: ${oneLine(text, 40)}`}</button>`
+        : [];
+    });
+    if (!showInContext && !shared.length) return nothing;
+    return html`<div class="context">
+      ${showInContext ? html`<button @click=${() => showInContext(call)}>Show in context</button>` : nothing} ${shared}
+    </div>`;
+  }
+
   private renderCell(column: Column, record: RecordSummary, time: string): TemplateResult {
+    if (column.render) return hostCell(column, record);
     const { latest: call, review } = record;
-    const text = (content: string | undefined, look = 'muted'): TemplateResult =>
+    const text = (content: unknown, look = 'muted'): TemplateResult =>
       html`<span class="clip ${look} ${classOf(column)}">${content}</span>`;
-    switch (column) {
+    switch (column.id) {
       case 'tool':
         return html`<button
           class="toggle c-tool"
@@ -113,13 +126,19 @@ export class RecordRow extends LightDomElement {
             ></mcp-annotation-badges>`
           : html`<span class="c-hints"></span>`;
       case 'tokens':
-        // None are known of a call that is running, or that a source reports without its result.
         return text(
-          call.tokens || call.tokensExact ? formatTokens(call.tokens, call.tokensExact) : '',
+          call.tokens || call.tokensExact
+            ? formatTokens(call.tokens, call.tokensExact)
+            : hasEnded(call)
+              ? notRecorded
+              : '',
           'figure tokens',
         );
       case 'duration':
-        return text(hasEnded(call) ? formatDuration(call.durationMs) : '…', 'figure');
+        return text(
+          !hasEnded(call) ? '…' : call.durationMs === null ? notRecorded : formatDuration(call.durationMs),
+          'figure',
+        );
       case 'time':
         return html`<time class="figure c-time" datetime=${iso(call.startedAt)}>
           ${this.layout ? formatTime(call.startedAt, this.timeZone, true) : time}
@@ -127,15 +146,18 @@ export class RecordRow extends LightDomElement {
       case 'waterfall':
         return html`<span class="c-waterfall ${call.status}"></span>`;
       default:
-        return text(metaText(call, metaPath(column) ?? ''));
+        return text(metaText(call, metaPath(column.id) ?? ''));
     }
   }
 
   private renderSigns(record: RecordSummary): TemplateResult {
     const { latest: call, review } = record;
+    const isUnsaved =
+      this.hasSource && derived(() => Boolean(this.use(reviewingOf).outbox?.unsaved.get(record.id)?.reason));
     const hasVerdict = this.list !== 'calls' && call.id !== baselineIdOf(record);
     return html`${hasVerdict ? verdictSign.render(() => html`<mcpi-verdict-sign .record=${record}></mcpi-verdict-sign>`, nothing) : nothing}
       <span class="signs c-rating">
+        ${isUnsaved ? sign('warning', 'Review not saved', 'bad') : nothing}
         ${call.rerunOf ? sign('rerun', `Rerun; first call ${formatTime(record.first.startedAt, this.timeZone)}`) : nothing}
         ${review?.rating ? this.renderRating(record, review.rating) : nothing}
       </span>`;
@@ -183,7 +205,7 @@ export class RecordRow extends LightDomElement {
   }
 
   private onClick({ target, ctrlKey, metaKey, shiftKey }: MouseEvent): void {
-    if ((target as Element).closest('.handle')) return;
+    if ((target as Element).closest(`.handle, ${HOST_CONTROLS}`)) return;
     const selects = this.may('test') && (ctrlKey || metaKey || shiftKey || (target as Element).matches('.select'));
     if (selects && this.record) return this.select(this.record, shiftKey);
     this.open = !this.open;

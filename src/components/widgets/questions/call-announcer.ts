@@ -7,7 +7,7 @@ import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 
 function news({ tool, status, result }: ActiveCall): string {
-  if (result) return `${tool.name}: ${statusLabel(result.call)} after ${formatDuration(result.call.durationMs)}`;
+  if (result) return `${tool.name}: ${statusLabel(result.call)} after ${formatDuration(result.call.durationMs ?? 0)}`;
   return `${tool.name}: ${status === 'ended' ? 'not sent' : status}`;
 }
 

@@ -76,8 +76,8 @@ export class Result extends InspectorElement {
   protected override render(): TemplateResult {
     const { reading, heading } = this;
     if (!reading || isLost(reading.result)) {
-      const text = reading ? 'The records file did not keep this output.' : this.placeholder;
-      return html`<div class="bar"><b>${heading}</b></div>
+      const text = reading ? 'The output was not recorded.' : this.placeholder;
+      return html`<div class="bar"><b>${heading}</b> ${reading ? statusLabel(reading.result.call) : nothing}</div>
         <div class="body">${empty(text)}</div>
         <slot name="actions"></slot>`;
     }
@@ -94,7 +94,7 @@ export class Result extends InspectorElement {
           <b>${heading}</b>
           <span aria-hidden="true">${statusDot(call)}</span><span class="status">${statusLabel(call)}</span>
           <span class="muted clip">
-            ${hasEnded(call) ? `${formatDuration(call.durationMs)} · ${formatTokens(call.tokens, call.tokensExact)} tokens` : nothing}
+            ${hasEnded(call) ? `${call.durationMs === null ? '' : `${formatDuration(call.durationMs)} · `}${formatTokens(call.tokens, call.tokensExact)} tokens` : nothing}
           </span>
         </div>
         <div class="tools">

@@ -2,7 +2,7 @@ import { isObject, stringifyJson } from '../../../util/json/json.js';
 import type { Expectation } from '../types.js';
 
 const FIRST_NAMES = 'any|uuid|time';
-const LATER_NAMES = String.raw`number|data|id:[\w-]+|now(?:[+-]\d+[smhd])?`;
+const LATER_NAMES = String.raw`inline|number|data|id:[\w-]+|now(?:[+-]\d+[smhd])?`;
 
 /** With "=" after the bracket it is that very text, less one "=". */
 export const PLACEHOLDER_PATTERN = `<(=*)(${FIRST_NAMES}|${LATER_NAMES})>`;
@@ -10,6 +10,8 @@ const PLACEHOLDER = new RegExp(PLACEHOLDER_PATTERN, 'g');
 const LATER = new RegExp(`<(=*)(${LATER_NAMES})>`, 'g');
 
 export const ANY = '<any>';
+/** Any text without a line break. */
+export const INLINE = '<inline>';
 /** Among paths, it names the text output. */
 export const TEXT = 'text';
 

@@ -6,7 +6,7 @@ import { TIME_PATTERN } from '../../compare/times.js';
 import { UUID_PATTERN } from '../../compare/tokens.js';
 import { escapeReferences, fillValue, type Scope } from '../references.js';
 import type { Matcher } from './fit.js';
-import { ANY, escapePlaceholders, hasPlaceholder, PLACEHOLDER_PATTERN } from './placeholders.js';
+import { ANY, escapePlaceholders, hasPlaceholder, INLINE, PLACEHOLDER_PATTERN } from './placeholders.js';
 
 const WORD = new RegExp(
   String.raw`\$\$\{|\$\{[^}]*\}|${PLACEHOLDER_PATTERN}|${UUID_PATTERN}|${TIME_PATTERN}|\d+\.\d+|[\p{L}\p{N}]+|[^]`,
@@ -64,7 +64,8 @@ function refitText(written: string, text: string, refitting: Refitting): string 
   const { scope, matcher } = refitting;
   const [old, lines] = [written.split('\n'), text.split('\n')];
   const filled = old.map((line) => String(fillTemplate(` ${line}`, scope)));
-  const holds = (line: string, other: string): boolean => line !== ` ${ANY}` && matcher.wouldFit(line, ` ${other}`, '');
+  const holds = (line: string, other: string): boolean =>
+    ![ANY, INLINE].includes(line.slice(1)) && matcher.wouldFit(line, ` ${other}`, '');
   const parts = hunksOf(filled, lines, holds).flatMap(({ before, after, same }) => {
     const [was, now] = [before.map((i) => old[i]).join('\n'), after.map((j) => lines[j]).join('\n')];
     return same ? was : after.length ? refitWords(was, now, refitting) : [];
@@ -78,7 +79,7 @@ function refitWords(written: string, text: string, { scope, matcher, describe }:
   const fill = (part: string): string => String(fillTemplate(` ${part}`, scope)).slice(1);
   const fits = (part: string, other: string): boolean => matcher.wouldFit(` ${part}`, ` ${other}`, '');
   const agree = (word: string, other: string): boolean =>
-    word !== ANY &&
+    ![ANY, INLINE].includes(word) &&
     !word.startsWith('<id:') &&
     (word.includes('<') ? matcher.wouldFit(word, other, '') : word === other);
   const parts = hunksOf(old.map(fill), words, agree).map(({ before, after }) => {

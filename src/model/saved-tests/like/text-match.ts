@@ -89,35 +89,50 @@ export class TextMatcher {
 
   fits(template: string, text: string): boolean {
     if (!template.includes('<')) return template === text;
-    const sequences: string[][] = [[]];
+    // Each `<any>` starts a chain, and each `<inline>` a sequence within it.
+    const chains: string[][][] = [[[]]];
     for (const [index, part] of splitPlaceholders(template).entries()) {
-      if (index % 2 && part === 'any') sequences.push([]);
-      else sequences.at(-1)?.push(part);
+      if (index % 2 && part === 'any') chains.push([[]]);
+      else if (index % 2 && part === 'inline') chains.at(-1)?.push([]);
+      else chains.at(-1)?.at(-1)?.push(part);
     }
     return this.attempt(() => {
       let position = 0;
-      for (const [index, sequence] of sequences.entries()) {
-        const isLast = index === sequences.length - 1;
-        if (position >= 0)
-          position = index ? this.search(sequence, text, position, isLast) : this.endOf(sequence, text, 0, isLast);
+      for (const [index, chain] of chains.entries()) {
+        const isLast = index === chains.length - 1;
+        if (position >= 0) position = this.search(chain, text, [position, index ? text.length : 0], isLast);
       }
       return position === text.length;
     });
   }
 
-  /** The end of the first match at or after `from`, or -1. With `isLast`, only one that ends the text counts. */
-  private search(sequence: string[], text: string, from: number, isLast: boolean): number {
-    const [lead = ''] = sequence;
-    if (isLast && sequence.length === 1)
-      return text.length - lead.length >= from && text.endsWith(lead) ? text.length : -1;
-    for (
-      let start = text.indexOf(lead, from);
-      start >= 0;
-      start = start < text.length ? text.indexOf(lead, start + 1) : -1
-    ) {
-      let end = -1;
-      if (this.attempt(() => (end = this.endOf(sequence, text, start, isLast)) >= (isLast ? text.length : 0)))
-        return end;
+  /** The end of the first match that starts in a range, or -1. With `isLast`, only one that ends the text counts. */
+  private search(
+    [first = [], ...rest]: string[][],
+    text: string,
+    [from, to]: [number, number],
+    isLast: boolean,
+  ): number {
+    const [lead = ''] = first;
+    const endsText = isLast && !rest.length;
+    if (endsText && first.length === 1) {
+      const start = text.length - lead.length;
+      return start >= from && start <= to && text.endsWith(lead) ? text.length : -1;
+    }
+    const within = text.slice(0, to + lead.length);
+    const lineEnd = (at: number): number => (text.includes('\n', at) ? text.indexOf('\n', at) : text.length);
+    for (let start = within.indexOf(lead, from); start >= 0 && start <= to;) {
+      let [end, next] = [-1, start + 1];
+      const fits = (): boolean => {
+        end = this.endOf(first, text, start, endsText);
+        // Where the rest does not fit, it does not fit after a later match on this line either.
+        if (end >= 0 && rest.length && end <= lineEnd(start)) next = Math.max(next, lineEnd(start) - (end - start) + 1);
+        for (const [index, sequence] of rest.entries())
+          if (end >= 0) end = this.search([sequence], text, [end, lineEnd(end)], isLast && index === rest.length - 1);
+        return end >= (isLast ? text.length : 0);
+      };
+      if (this.attempt(fits)) return end;
+      start = next > within.length ? -1 : within.indexOf(lead, next);
     }
     return -1;
   }

@@ -2,7 +2,7 @@ import type { Value } from '../../compare/forms.js';
 import { DAY, HOUR, MINUTE, readTime } from '../../compare/times.js';
 import { spellingsOfFolder, type Token } from '../../compare/tokens.js';
 import { RUN_FOLDER_PREFIX } from '../../product.js';
-import { ANY } from '../like/placeholders.js';
+import { ANY, INLINE } from '../like/placeholders.js';
 import { TextMatcher, TIME_UNITS } from '../like/text-match.js';
 import { escapeReferences } from '../references.js';
 
@@ -27,7 +27,7 @@ export function withOpenings(text: string, openings: Opening[], escape: (text: s
     const between = escape(text.slice(position, from));
     // A "$" in front of a reference would escape it.
     if (between.endsWith('$') && written.startsWith('$')) continue;
-    template += between + (written === ANY && !between && template.endsWith(ANY) ? '' : written);
+    template += between + ([ANY, INLINE].includes(written) && !between && template.endsWith(written) ? '' : written);
     position = to;
   }
   return template + escape(text.slice(position));

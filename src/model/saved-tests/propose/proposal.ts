@@ -64,7 +64,7 @@ function hidden({ output, structuredContent, error }: Output, secrets: SecretSet
 
 function sampleOf({ record, runStartedAt, project }: RecordedCall, projectUri: string | undefined): Sample {
   const start = Date.parse(record.lastRunAt ?? record.createdAt);
-  const clock = { since: runStartedAt ?? start, start, end: start + record.durationMs };
+  const clock = { since: runStartedAt ?? start, start, end: start + (record.durationMs ?? 0) };
   return { input: parseArguments(record.input), output: record, clock, project: project ?? projectUri };
 }
 

@@ -15,7 +15,7 @@ import { keyBefore, MAX_OPEN, observationOf } from '../../compare/survey.js';
 import { type Token, Tokenizer } from '../../compare/tokens.js';
 import { HIDDEN } from '../../servers/redact.js';
 import { isNumber } from '../like/fit.js';
-import { ANY, escapePlaceholders, TEXT } from '../like/placeholders.js';
+import { ANY, escapePlaceholders, INLINE, TEXT } from '../like/placeholders.js';
 import { literal } from '../like/template.js';
 import type { Expectation } from '../types.js';
 import type { IdNames, Link } from './id-names.js';
@@ -175,12 +175,13 @@ export class TemplateMaker {
     const counts = ({ from, to }: Opening): boolean =>
       this.rulingOn(!isLine && to - from === text.length ? field : spanName(field, text, [from, to])) === 'counts';
     // A span that varied as a whole may hold what looks like a time or a timing.
-    return [
-      ...hidden,
-      ...links,
-      ...this.ignored(leaf, tokens),
-      ...[...measured, ...known].filter((opening) => !counts(opening)),
-    ];
+    const open = [...this.ignored(leaf, tokens), ...[...measured, ...known].filter((opening) => !counts(opening))];
+    // Else a line that is added beside it would pass.
+    const isWhole = ({ from, to }: Opening): boolean => !isLine && to - from === text.length;
+    const mayBreak = spans.some(({ texts }) => texts.some((one) => one.includes('\n')));
+    const narrow = (opening: Opening): Opening =>
+      opening.written !== ANY || isWhole(opening) || mayBreak ? opening : { ...opening, written: INLINE };
+    return [...hidden, ...links, ...open.map(narrow)];
   }
 
   /** The values that later steps send. One that no control run changed is data. */

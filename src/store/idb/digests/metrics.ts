@@ -13,7 +13,7 @@ const CALLS_PER_PAGE = 1000;
 
 /** The fields that many calls of a digest share, which are stored once. */
 type SharedFields = Omit<Measure, 'id' | 'rerunOf' | 'startedAt' | 'durationMs' | 'tokens'>;
-type Row = [kind: number, id: string, startedAt: number, durationMs: number, tokens: number, rerunOf?: string];
+type Row = [kind: number, id: string, startedAt: number, durationMs: number | null, tokens: number, rerunOf?: string];
 
 export function digestOf(stretch: OrderRange, calls: StoredCall[], reviews: Map<string, Review>): Digest {
   const kinds = new Map<string, number>();

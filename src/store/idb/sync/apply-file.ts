@@ -82,7 +82,7 @@ async function adoptVersion1(ledger: Ledger, modifiedAt = Infinity): Promise<voi
     if (deletedAt > modifiedAt && (shared || eraseAt)) marks.push([id, 'presence']);
   }
   for (const { rerunOf = '', startedAt, durationMs, status } of reruns) {
-    if (rated.has(rerunOf) && startedAt + durationMs > modifiedAt && status !== 'cancelled')
+    if (rated.has(rerunOf) && startedAt + (durationMs ?? 0) > modifiedAt && status !== 'cancelled')
       marks.push([rerunOf, 'answer']);
   }
   await Promise.all(marks.map(([id, part]) => ledger.markUnsent(id, part)));
