@@ -1,4 +1,5 @@
 // A host's backend for the tests that run inside the browser.
+/* global afterEach */
 import { getInspector } from '../../src/index.ts';
 import { freshInspector, storeNameOf } from './in-browser.mjs';
 import { entry } from './stored.mjs';
