@@ -9,6 +9,8 @@ export const features = {
   worker: () => import('./inspector/worker/worker-source.js'),
   /** Reruns, control runs and the judge. */
   verdicts: () => import('./inspector/verdicts/index.js'),
+  /** Drafting inputs from schemas, with its library. */
+  cover: () => import('./model/cover/cover.js'),
   /** Reading and writing a linked project folder. */
   sync: () => import('./inspector/sync/sync-loop.js'),
   /** IndexedDB in memory, for `storage: 'memory'` and for a page that is denied storage. */

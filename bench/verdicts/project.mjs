@@ -6,7 +6,7 @@ import { Journal } from './journal.mjs';
 const CODE = 'server.mjs';
 const FIXTURE = 'fixtures/data';
 /** The panel and the agent are started with different environments. */
-const ENV = { TZ: 'UTC', LC_ALL: 'C.UTF-8', NO_PROXY: '127.0.0.1', DO_NOT_TRACK: '1' };
+export const ENV = { TZ: 'UTC', LC_ALL: 'C.UTF-8', NO_PROXY: '127.0.0.1', DO_NOT_TRACK: '1' };
 
 export function writeFiles(folder, files) {
   for (const [path, content] of Object.entries(files)) {

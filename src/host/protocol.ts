@@ -45,6 +45,9 @@ export interface HostApi extends FileApi {
   /** Milliseconds since the server's code last changed. Not a time, since the page may have another clock. */
   sourceAge(server: string): Promise<number>;
   takeTurn(server: string, contention: Contention): Promise<Turn>;
+  listFixture(server: string): Promise<string[]>;
+  recallOlder(server: string): Promise<string | undefined>;
+  keepOlder(server: string, mark: string): Promise<void>;
   /** Resolves once the channel's server has stopped. */
   closeChannel(id: string): Promise<void>;
 }

@@ -67,6 +67,8 @@ export interface Outcome extends CallNotes {
   /** The text that `result` was parsed from. A host's own transport gives none; see `wireTextOf`. */
   resultText?: string;
   error?: CallError;
+  /** The result as it came, where `result` is that of a resource or a prompt in the shape of a tool's. */
+  sentResult?: JsonObject;
   /** The time to the reply, when the connection then waited for late stderr. */
   durationMs?: number;
   /** The HTTP status, when the request was refused before it reached the tool. */

@@ -4,6 +4,7 @@ import { didYouMean } from '../util/nearest.js';
 import { PRODUCT } from '../model/product.js';
 import { guardConsole } from './terminal.js';
 import { UsageError } from './usage.js';
+import type * as Offerings from './commands/offerings.js';
 
 interface Command {
   usage: string;
@@ -11,6 +12,8 @@ interface Command {
   /** Loaded on use, so that one command does not wait for another's libraries. */
   load(): Promise<{ run(args: string[]): Promise<number> }>;
 }
+
+const offerings = (): Promise<typeof Offerings> => import('./commands/offerings.js');
 
 const COMMANDS: Record<string, Command> = {
   open: {
@@ -29,9 +32,29 @@ const COMMANDS: Record<string, Command> = {
     load: () => import('./commands/tools.js'),
   },
   call: {
-    usage: 'TOOL [--input JSON|-] [--select PATH] [--json] [SERVER]',
+    usage: 'TOOL [--input JSON|-] [--meta JSON] [--timeout MS] [--select PATH] [--json] [SERVER]',
     summary: 'Call a tool and print its output; exit 1 if the call failed',
     load: () => import('./commands/call.js'),
+  },
+  resources: {
+    usage: '[--json] [SERVER]',
+    summary: "List a server's resources and their templates",
+    load: async () => ({ run: (await offerings()).resources }),
+  },
+  read: {
+    usage: 'URI [--timeout MS] [--select PATH] [--json] [SERVER]',
+    summary: 'Print a resource',
+    load: async () => ({ run: (await offerings()).read }),
+  },
+  prompts: {
+    usage: '[--json] [SERVER]',
+    summary: "List a server's prompts",
+    load: async () => ({ run: (await offerings()).prompts }),
+  },
+  prompt: {
+    usage: 'NAME [--input JSON|-] [--timeout MS] [--select PATH] [--json] [SERVER]',
+    summary: "Print a prompt's messages",
+    load: async () => ({ run: (await offerings()).prompt }),
   },
   records: {
     usage: "[--file F|URL [--records-header 'K: V']…] [--tool T] [--rating bad|good|all] [--limit N] [--no-body]",
@@ -43,9 +66,19 @@ const COMMANDS: Record<string, Command> = {
     summary: 'Run saved tests; exit 1 on a failure, 2 on bad usage',
     load: () => import('./commands/test.js'),
   },
+  cover: {
+    usage: '[--write] [--json] [SERVER]',
+    summary: 'Say which tools have tests, try drafted inputs, and with --write save proven tests; exit 1 on a fault',
+    load: () => import('./commands/cover.js'),
+  },
+  compare: {
+    usage: '--base BASE [--markdown FILE] [--json] [SERVER]',
+    summary: 'Replay tests, records and logs on two versions; exit 1 on a difference or a breaking change',
+    load: () => import('./commands/compare.js'),
+  },
   check: {
     usage: '[--update] [--json] [SERVER]',
-    summary: 'Lint the tool definitions, and compare them with their snapshot; exit 1 on an error or a breaking change',
+    summary: 'Lint the definitions, and compare them with their snapshot; exit 1 on an error or a breaking change',
     load: () => import('./commands/check.js'),
   },
   tap: {
@@ -66,6 +99,7 @@ SERVER is one of:
   [--name NAME] [--env K=V]… -- COMMAND ARGS…
   [--name NAME] [--env K=V]… [--header 'K: V']… --config FILE
 
+--protocol REVISION makes any of them speak only that revision. BASE is a server's name, a URL or a quoted command.
 With no SERVER, every command but tap uses the project's MCP configs, and --name picks one of their servers.
 The project root is --root, else MCP_INSPECTOR_PROJECT_ROOT, else the working directory.`;
 

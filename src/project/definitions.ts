@@ -1,9 +1,9 @@
-import { Fields, requireVersion } from '../util/json/fields.js';
+import { anArray, anObject, expect, Fields, requireVersion } from '../util/json/fields.js';
 import { stringifyJson } from '../util/json/json.js';
 import { parseJsonFile } from '../util/json/syntax.js';
 import type { SecretsHost } from '../model/secrets/find-secrets.js';
-import { hideInTools } from '../model/secrets/hide-in-tools.js';
-import type { Tool } from '../model/types.js';
+import { hideInDefinitions } from '../model/secrets/hide-in-definitions.js';
+import { type Definitions, OTHER_LISTS, type OtherList } from '../model/definitions/changes.js';
 import { DATA_FOLDER } from './paths.js';
 import type { ProjectFiles } from './project-files.js';
 import { compare } from '../util/compare.js';
@@ -19,11 +19,15 @@ export function snapshotPath(server: string): string {
 }
 
 /** A server's committed definitions, or undefined when it has no snapshot. */
-export function readSnapshot(files: ProjectFiles, server: string): Promise<Tool[] | undefined> {
+export function readSnapshot(files: ProjectFiles, server: string): Promise<Definitions | undefined> {
   return readParsed(files, snapshotPath(server), (text) => {
     const file = new Fields(parseJsonFile(text), '');
     requireVersion(file, VERSION);
-    return decodeTools(file);
+    const others = Object.keys(OTHER_LISTS).map((list) => [
+      list,
+      file.optional(list, anArray)?.map((item, index) => expect(item, anObject, `${list}[${index}]`)),
+    ]);
+    return { tools: decodeTools(file), ...Object.fromEntries(others) };
   });
 }
 
@@ -31,9 +35,12 @@ export function readSnapshot(files: ProjectFiles, server: string): Promise<Tool[
 export async function writeSnapshot(
   files: ProjectFiles,
   server: string,
-  tools: Tool[],
+  definitions: Definitions,
   host?: SecretsHost,
 ): Promise<void> {
-  const sorted = (await hideInTools(tools, host)).sort((a, b) => compare(a.name, b.name));
-  return files.write(snapshotPath(server), `${stringifyJson({ version: VERSION, tools: sorted }, 2)}\n`);
+  const safe = await hideInDefinitions(definitions, host);
+  safe.tools.sort((a, b) => compare(a.name, b.name));
+  for (const [list, [, key]] of Object.entries(OTHER_LISTS))
+    safe[list as OtherList]?.sort((a, b) => compare(String(a[key]), String(b[key])));
+  return files.write(snapshotPath(server), `${stringifyJson({ version: VERSION, ...safe }, 2)}\n`);
 }

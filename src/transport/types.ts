@@ -29,6 +29,8 @@ export interface ServerTarget {
   transport?: () => HostTransport | Promise<HostTransport>;
   /** @internal */
   hosted?: HostedServer;
+  /** @internal The only protocol revision to speak. */
+  protocol?: string;
 }
 
 /** One line of a connection's log. */
@@ -65,6 +67,8 @@ export interface RequestOptions {
   keepAlive?: Subscribable;
   /** Sent in a call's `_meta`, so that a backend which records the call can give it the same id. */
   callId?: string;
+  /** More of a call's `_meta`. */
+  meta?: JsonObject;
 }
 
 /** A question from the server to the user: `elicitation/create`, `sampling/createMessage` or `roots/list`. */

@@ -35,8 +35,8 @@ function writeRepository(folder) {
   writeFiles(repository, { 'prices.txt': 'kettle 26\nteapot 18\nstrainer 3\n', 'todo.txt': 'Order cups\n' });
 }
 
-export function install({ cache }) {
-  const script = join(fromNpm(cache, '@cyanheads/git-mcp-server', '2.15.3'), 'dist/index.js');
+export function install({ cache, version = '2.15.3' }) {
+  const script = join(fromNpm(cache, '@cyanheads/git-mcp-server', version), 'dist/index.js');
   const path = 'repo';
   const setup = [write('git_set_working_dir', { path, validateGitRepo: true })];
   return {

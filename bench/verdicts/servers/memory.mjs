@@ -23,8 +23,8 @@ const LINES = [
   ...RELATIONS.map((fields) => ({ type: 'relation', ...fields })),
 ];
 
-export function install({ cache }) {
-  const script = join(fromNpm(cache, '@modelcontextprotocol/server-memory', '2026.8.31'), 'dist/index.js');
+export function install({ cache, version = '2026.8.31' }) {
+  const script = join(fromNpm(cache, '@modelcontextprotocol/server-memory', version), 'dist/index.js');
   return {
     entry: ({ run }) => ({ command: [process.execPath, script], env: { MEMORY_FILE_PATH: `${run}/memory.jsonl` } }),
     writeFixture: (folder) =>

@@ -7,8 +7,8 @@ import { FAILS, read, write } from './calls.mjs';
 const ARGS = [...CHROME_ARGS, '--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
 const SESSION = `() => ({ startedAt: new Date().toISOString(), nonce: [...crypto.getRandomValues(new Uint8Array(8))].map((n) => n.toString(16).padStart(2, '0')).join(''), tabs: 1, sizes: [320, 768] })`;
 
-export function install({ cache, site }) {
-  const script = join(fromNpm(cache, '@playwright/mcp', '0.0.86'), 'cli.js');
+export function install({ cache, site, version = '0.0.86' }) {
+  const script = join(fromNpm(cache, '@playwright/mcp', version), 'cli.js');
   const flags = ['--headless', '--isolated', '--no-sandbox', '--ignore-roots', '--config', 'playwright.json'];
   const places = ['--executable-path', lightChromePath(), '--allowed-origins', site];
   const setup = [write('browser_navigate', { url: `${site}/shop?setup` })];

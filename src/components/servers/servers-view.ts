@@ -26,6 +26,8 @@ import {
   serverDot,
   statusOf,
 } from '../widgets/servers/server-status.js';
+import { live as liveValue } from 'lit/directives/live.js';
+import { REVISIONS } from '../../model/servers/revisions.js';
 
 const MAX_INSTRUCTIONS = 20_000;
 
@@ -151,7 +153,7 @@ export class ServersView extends InspectorElement {
         ${fact(server.isRestartable ? 'Command' : 'Address', html`<code>${server.label}</code>`)}
         ${fact('Needs', added.lacksSecrets(server) && 'Its headers or URL secrets again, which are never saved. Connect asks for them.')}
         ${fact('Server', [info?.title ?? info?.name, info?.version].filter(Boolean).join(' '))}
-        ${fact('Protocol', info?.protocolVersion)}
+        ${fact('Protocol', this.renderProtocol(server))}
         ${fact('Latency', live && html`<span role="status">${this.latencies.get(live)}</span> ${action('Ping', () => this.ping(live))}`)}
         ${fact('Tools', this.toolsOf(server))} ${fact('Capabilities', info && describeCapabilities(info.capabilities))}
         ${fact(
@@ -165,6 +167,20 @@ export class ServersView extends InspectorElement {
         ${fact('Last error', fault && html`${FAULT_TITLES[fault.kind]}. ${fault.message} ${logLink(inspector, fault)}`)}
       </dl>
     </li>`;
+  }
+
+  private renderProtocol(server: Server): TemplateResult {
+    const { name, target, value } = server;
+    const choose = ({ target: select }: Event & { target: HTMLSelectElement }): void => {
+      const chosen = select.value;
+      // It shows the pin in force until the user has agreed to stop what is running.
+      select.value = target.protocol ?? '';
+      nearestBanners(this.renderRoot)?.confirmStop(server, 'Reconnect', () => server.pin(chosen || undefined));
+    };
+    return html`${value.status === 'connected' ? value.info?.protocolVersion : nothing}
+      <select aria-label="Protocol revision for ${name}" @change=${choose}>
+        ${['', ...REVISIONS].map((revision) => html`<option value=${revision} .selected=${liveValue(revision === (target.protocol ?? ''))}>${revision ? `Only ${revision}` : 'The newest that it speaks'}</option>`)}
+      </select>`;
   }
 
   private toolsOf({ tools: { value } }: Server): string | undefined {

@@ -38,9 +38,16 @@ function claimsOf(expect: Expectation): unknown[] {
 
 function stepView(step: Step): TemplateResult {
   if ('run_test' in step) return html`<li>Runs the test <b>${step.run_test}</b></li>`;
-  const { tool, input = {}, as, answers = [], expect = {} } = step;
+  const { as, answers = [], expect = {} } = step;
+  const [verb, name] =
+    'tool' in step
+      ? ['Calls', step.tool]
+      : 'prompt' in step
+        ? ['Gets the prompt', step.prompt]
+        : ['Reads', step.resource];
+  const input = ('input' in step && step.input) || {};
   return html`<li>
-    Calls <b>${tool}</b>${as ? html`, as <code>${as}</code>` : nothing}
+    ${verb} <b>${name}</b>${as ? html`, as <code>${as}</code>` : nothing}
     ${Object.keys(input).length ? html`with ${valueView(input)}` : nothing}
     <ul>
       ${answers.map((answer) => html`<li class="muted">A question is answered with ${valueView(answer)}</li>`)}

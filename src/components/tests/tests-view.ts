@@ -23,6 +23,7 @@ import { runLine } from './run-view.js';
 import { testsStyles } from './tests.styles.js';
 import { VisiblePoll } from '../base/visible-poll.js';
 import { confirmation } from '../widgets/confirmation.js';
+import './coverage.js';
 
 /** The body of `<mcp-tests>`. Private. */
 @customElement('mcpi-tests-view')
@@ -71,6 +72,7 @@ export class TestsView extends InspectorElement {
       ${this.renderProblem()}
       ${deletingId ? confirmation(warning, 'Delete test', (confirmed) => this.delete(deletingId, confirmed)) : nothing}
       ${job ? html`<mcpi-job-report .job=${job} @mcpi-close=${this.focusBar}></mcpi-job-report>` : nothing}
+      ${tests?.listing ? html`<mcpi-coverage .tests=${tests}></mcpi-coverage>` : nothing}
       ${tests ? this.renderList(tests, ids) : linkFolder()}`;
   }
 

@@ -1,6 +1,6 @@
 import { buildCall } from '../../model/calls/call.js';
 import { newId } from '../../util/ids.js';
-import { parseArguments } from '../../util/json/syntax.js';
+import { argumentsAsTyped, parseArguments } from '../../util/json/syntax.js';
 import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { isReadOnly } from '../../model/definitions/hints.js';
 import { definitionOf } from '../../model/definitions/stored-definition.js';
@@ -163,9 +163,10 @@ export async function execute(core: Core, execution: Execution): Promise<CallWit
 
     const sentAt = performance.now();
     const onProgress = (progress: ActiveCall['progress']): void => calls.update(active, { progress });
-    const outcome = await server.callTraffic.during(id, args, () =>
+    const typed = argumentsAsTyped(input);
+    const outcome = await server.callTraffic.during(id, typed, () =>
       server.replies.recordDuring(() =>
-        connection.callTool(definition, args, { signal, timeoutMs, onProgress, callId: id, asTask: execution.asTask }),
+        connection.callTool(definition, typed, { signal, timeoutMs, onProgress, callId: id, asTask: execution.asTask }),
       ),
     );
     const durationMs = outcome.durationMs ?? Math.round(performance.now() - sentAt);

@@ -103,9 +103,16 @@ export class HostClient {
           index,
           open: this.opener(name ?? ''),
           sourceAge: () => this.call('sourceAge', name ?? ''),
+          listFixture: () => this.call('listFixture', name ?? ''),
           takeTurn: (contention) => this.call('takeTurn', name ?? '', contention),
+          ...(description.kind === 'stdio' && {
+            olderServer: {
+              recall: () => this.call('recallOlder', name ?? ''),
+              keep: (mark) => this.call('keepOlder', name ?? '', mark),
+            },
+          }),
         };
-        const server = pool.add({ name, hosted });
+        const server = pool.add({ name, hosted, protocol: description.protocol });
         if (!onDemand) server.start();
       }
     };

@@ -7,6 +7,7 @@ import type { Server } from '../servers/server.js';
 import { serversOf } from '../servers/servers.js';
 import type { SavedTests } from './saved-tests.js';
 import { TestServers } from './test-servers.js';
+import { toolNamesOf } from '../../model/saved-tests/steps.js';
 
 const loaderOf =
   (tests: SavedTests) =>
@@ -22,9 +23,12 @@ export async function callsOfTest(
   const loadTest = loaderOf(tests);
   const planned = callsIn(await planTest({ id, test: await loadTest(id) }, loadTest));
   return planned.map(({ step, frame }) => {
-    const toolNames = planned.filter((other) => other.frame.server === frame.server).map(({ step }) => step.tool);
+    const toolNames = toolNamesOf(
+      planned.filter((other) => other.frame.server === frame.server).map(({ step }) => step),
+    );
     const server = serversOf(core).requireRoute(frame.server, toolNames);
-    return { server, call: { server: server.destination, tool: step.tool, input: foreseenInput(step) } };
+    const destination = step.read ? { ...server.destination, tools: [step.read] } : server.destination;
+    return { server, call: { server: destination, tool: step.tool, input: foreseenInput(step) } };
   });
 }
 

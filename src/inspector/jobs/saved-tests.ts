@@ -26,6 +26,8 @@ const testIdIn = (path: string): string =>
 /** A project folder's tests, as last read. While its host tells of changes, only what changed is read again. */
 export class SavedTests {
   @tracked listing?: Listing;
+  /** The readable tests, as of `listing`. */
+  @tracked all: SavedTest[] = [];
   @tracked error?: string;
   readonly library: TestLibrary;
   readonly demand = new Demand(() => {
@@ -51,7 +53,7 @@ export class SavedTests {
   private readonly dirty = new Set<string>();
   private isAllDirty = true;
 
-  constructor(private readonly files: ProjectFiles) {
+  constructor(readonly files: ProjectFiles) {
     this.library = new TestLibrary(files);
   }
 
@@ -84,6 +86,7 @@ export class SavedTests {
       if (this.listing && !this.error && !unread.length && ids.length === this.entries.size) return;
       for (const entry of await this.library.entries(unread)) known.set(entry.id, entry);
       this.entries = new Map(ids.map((id) => [id, known.get(id) as TestEntry]));
+      this.all = [...this.entries.values()].flatMap(({ saved }) => saved ?? []);
       this.listing = listingOf([...this.entries.values()]);
       this.error = undefined;
     } catch (error) {

@@ -15,6 +15,7 @@ import type { Server } from '../servers/server.js';
 import { serversOf } from '../servers/servers.js';
 import { syncOf } from '../sync/sync.js';
 import { runInWorker } from '../worker/run-in-worker.js';
+import { isRead } from '../../model/calls/reads.js';
 
 type Ask = NonNullable<ConnectionHooks['onRequest']>;
 
@@ -114,7 +115,7 @@ export class TestServers {
       runDir: connection.runDir,
       note: isOther ? standInNote(name, used) : undefined,
       callTool: async (tool, input, options) => {
-        await askHost(core, server.name, tool.name, input);
+        if (!isRead(tool)) await askHost(core, server.name, tool.name, input);
         const call = (): Promise<Outcome> => connection.callTool(tool, input, options);
         const outcome = await (own.has(server) ? call() : server.replies.answering(ask, call));
         this.wasKeptOut ||= outcome.isLockedOut === true;

@@ -3,11 +3,16 @@ import { stringifyJson } from '../../util/json/json.js';
 import { Signal } from '../../util/signals.js';
 import { finishInSlices, type Work } from '../../util/work.js';
 import { service } from '../service.js';
+import { isVisibleTo } from '../../model/definitions/app.js';
 
 /** The tokens that tools' definitions take in a model's context. */
 export const definitionCostsOf = service('definitionCosts', 'history', (core) => {
   const totals = new WeakMap<Tool[], Signal<number | undefined>>();
-  const of = (tool: Tool): number => core.countTokens(stringifyJson(tool));
+  const of = (tool: Tool): number => {
+    // A model is told no more than this.
+    const { name, description, inputSchema } = tool;
+    return isVisibleTo('model', tool) ? core.countTokens(stringifyJson({ name, description, inputSchema })) : 0;
+  };
   function* sum(tools: Tool[]): Work<number> {
     let tokens = 0;
     for (const tool of tools) {

@@ -102,7 +102,7 @@ export class Server extends Signal<ServerState> {
 
   constructor(
     private readonly core: Core,
-    readonly target: ServerTarget,
+    public target: ServerTarget,
     private readonly peers: ServerPeers,
   ) {
     super({ status: 'disconnected' });
@@ -162,6 +162,12 @@ export class Server extends Signal<ServerState> {
     this.retries = 0;
     void this.disconnect();
     this.start();
+  }
+
+  /** Speaks only this revision until the page closes, in reruns and tests too. */
+  pin(protocol: string | undefined): void {
+    this.target = { ...this.target, protocol };
+    this.reconnect();
   }
 
   disconnect(): Promise<void> {

@@ -1,6 +1,6 @@
 import type { SaveEvent } from '../../host/protocol.js';
 import type { RecordSummary } from '../../model/types.js';
-import { callsOf } from '../../model/saved-tests/secrets/test-secrets.js';
+import { callsOf, toolNamesOf } from '../../model/saved-tests/steps.js';
 import { coalesce } from '../../util/coalesce.js';
 import { plural } from '../../util/format.js';
 import { effect, untracked } from '../../util/signals.js';
@@ -147,15 +147,7 @@ export class Watching {
     await tests?.refresh();
     for (const { id } of tests?.listing?.tests ?? []) {
       const saved = await tests?.get(id).catch(core.report);
-      if (
-        saved &&
-        this.mayBeFor(
-          server,
-          saved.test.server,
-          callsOf(saved.test).map(({ tool }) => tool),
-        )
-      )
-        return true;
+      if (saved && this.mayBeFor(server, saved.test.server, toolNamesOf(callsOf(saved.test)))) return true;
     }
     return false;
   }

@@ -83,3 +83,7 @@ function judgeReply({ result, error, errorSource }: Reply): Outcome {
 }
 
 export const hasEnded = ({ status }: Pick<Outcome, 'status'>): boolean => status !== 'queued' && status !== 'running';
+
+/** A call that ended with no result after its question was declined. Neither side broke the protocol. */
+export const asDeclined = (outcome: Outcome): Outcome =>
+  outcome.failure === 'protocol-error' ? { ...outcome, status: 'cancelled', failure: undefined } : outcome;

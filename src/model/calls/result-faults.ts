@@ -1,49 +1,9 @@
-import { oneLine } from '../../util/format.js';
-import { isObject, stringifyJson, type JsonObject } from '../../util/json/json.js';
+import { isObject } from '../../util/json/json.js';
+import { anObject, aString, listOf, must, oneOf, optional, type Rule, shape, someIcons } from '../schema/rules.js';
 import type { Outcome } from '../types.js';
 
 // What the clients of both official SDKs demand of a tool's result. Their own errors list every type of block that a
 // bad one is not, and a page that only observes calls loads no SDK. A test holds these rules against both.
-
-/** Gives the fault of a value at a path, if it has one. */
-type Rule = (value: unknown, path: string) => string | undefined;
-
-const must =
-  (expected: string, test: (value: unknown) => boolean): Rule =>
-  (value, path) => {
-    if (test(value)) return undefined;
-    return `${path} must be ${expected}, but it is ${value === undefined ? 'missing' : oneLine(stringifyJson(value), 60)}`;
-  };
-
-const optional =
-  (rule: Rule): Rule =>
-  (value, path) =>
-    value === undefined ? undefined : rule(value, path);
-
-function firstFault<T>(items: Iterable<T>, check: (item: T) => string | undefined): string | undefined {
-  for (const item of items) {
-    const fault = check(item);
-    if (fault) return fault;
-  }
-  return undefined;
-}
-
-const anObject = must('an object', isObject);
-const aString = must('a string', (value) => typeof value === 'string');
-const oneOf = (...choices: unknown[]): Rule =>
-  must(choices.map((one) => stringifyJson(one)).join(' or '), (value) => choices.includes(value));
-
-const shape =
-  (rules: Record<string, Rule>): Rule =>
-  (value, path) =>
-    anObject(value, path) ??
-    firstFault(Object.entries(rules), ([key, rule]) => rule((value as JsonObject)[key], path ? `${path}.${key}` : key));
-
-const listOf =
-  (rule: Rule): Rule =>
-  (value, path) =>
-    must('an array', Array.isArray)(value, path) ??
-    firstFault((value as unknown[]).entries(), ([index, item]) => rule(item, `${path}[${index}]`));
 
 const base64 = must('base64', (value) => {
   try {
@@ -84,7 +44,7 @@ const BLOCKS: Record<string, Rule> = {
     description: text,
     mimeType: text,
     size: optional(must('a number', (value) => typeof value === 'number')),
-    icons: optional(listOf(shape({ src: aString, mimeType: text, sizes: optional(listOf(aString)) }))),
+    icons: optional(someIcons),
   }),
 };
 

@@ -2,6 +2,7 @@ import { formatCount, head, plural } from '../../util/format.js';
 import { parseJson } from '../../util/json/json.js';
 import { outputText } from '../calls/content.js';
 import type { Cause, Comparison, Difference, Doubt, Span } from './difference.js';
+import { groupBy } from '../../util/group.js';
 
 const VALUE_LENGTH = 200;
 const NAMES_LISTED = 4;
@@ -75,10 +76,6 @@ function placesOf(differences: Difference[]): string {
   return names.slice(0, NAMES_LISTED).join(', ') + (names.length > NAMES_LISTED ? ', …' : '');
 }
 
-function groupBy<Key>(differences: Difference[], keyOf: (difference: Difference) => Key): [Key, Difference[]][] {
-  return [...new Set(differences.map(keyOf))].map((key) => [key, differences.filter((it) => keyOf(it) === key)]);
-}
-
 /** Why a verdict is `unknown`. */
 export function reasonFor(doubtful: Difference[], obstacle = 'No control run has checked that yet.'): string {
   const sentences = groupBy(doubtful, ({ doubt = 'too-many' }) => doubt).map(
@@ -120,7 +117,7 @@ export function sidesOf({ before = '', after = '', marks, isText, isBinary }: Di
   });
 }
 
-function describe(difference: Difference): string {
+export function describeDifference(difference: Difference): string {
   const { kind, isText, isBinary, doubt, remark } = difference;
   const sides = sidesOf(difference, VALUE_LENGTH).map((pieces) => pieces.map(({ text }) => text).join(''));
   // Quoted, since a space or a line break may be all that differs.
@@ -148,7 +145,7 @@ export function volatileSummary({ volatile, volatileTotal }: Comparison): string
 export function diffText(comparison: Comparison, length = 2000): string {
   const lines: string[] = [];
   for (const difference of comparison.differences) {
-    const line = describe(difference);
+    const line = describeDifference(difference);
     if ((length -= line.length + 1) < 0 && lines.length) break;
     lines.push(line);
   }

@@ -3,7 +3,7 @@ export type Level = 'error' | 'warning' | 'breaking' | 'change';
 
 export interface Finding {
   level: Level;
-  /** Absent for a fault of the list itself. */
+  /** Absent for a fault of the list itself. A prompt or a resource has its kind in front. */
   tool?: string;
   message: string;
   /** How to mend it. */

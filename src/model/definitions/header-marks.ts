@@ -24,8 +24,10 @@ export function paramHeaderFault(
       return `${mark} is ${forbiddenKeyword ? `inside "${forbiddenKeyword}"` : 'on the schema itself'}, but only "properties" may lead to one`;
     if (typeof name !== 'string' || !HEADER_NAME.test(name)) return `${mark} is not a header name`;
     if (usedNames.has(name.toLowerCase())) return `${mark} is used twice`;
-    if (['object', 'array', 'null', 'number'].includes(String(schema.type)))
-      return `${mark} is on a value of type ${schema.type}`;
+    if (!['string', 'integer', 'boolean'].some((type) => type === schema.type))
+      return schema.type === undefined
+        ? `${mark} is on a value with no "type" of its own`
+        : `${mark} is on a value of type ${[schema.type].flat().join(' or ')}`;
     usedNames.add(name.toLowerCase());
   }
   for (const [keyword, value] of Object.entries(schema)) {

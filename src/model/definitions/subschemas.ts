@@ -3,7 +3,10 @@ import { valueAt } from '../calls/data.js';
 import { keysOfPointer } from '../../util/json/path.js';
 
 const MAPS = ['properties', 'patternProperties', '$defs', 'definitions', 'dependentSchemas'];
-const OTHERS = 'items prefixItems additionalProperties contains anyOf oneOf allOf not if then else'.split(' ');
+const OTHERS = [
+  ...'items prefixItems additionalItems unevaluatedItems contains'.split(' '),
+  ...'additionalProperties unevaluatedProperties propertyNames anyOf oneOf allOf not if then else'.split(' '),
+];
 
 /** A schema and every schema inside it, each with its path. Examples and defaults are data, and are skipped. */
 export function* subschemas(schema: unknown, path: string): Generator<[schema: JsonObject, path: string]> {

@@ -1,4 +1,4 @@
-import type { SavedTest } from '../saved-tests/types.js';
+import type { CallStep, SavedTest } from '../saved-tests/types.js';
 import type { Tool } from '../types.js';
 import { definitionChanges } from './changes.js';
 import type { Finding } from './finding.js';
@@ -28,13 +28,13 @@ export function toolChanges(before: Tool[], after: Tool[]): ToolChange[] {
 }
 
 /** The calls that a test makes, also in its cleanup and through the tests that it runs. */
-export function toolsCalledBy(saved: SavedTest, all: readonly SavedTest[]): { tool: string; server?: string }[] {
+export function toolsCalledBy(saved: SavedTest, all: readonly SavedTest[]): (CallStep & { server?: string })[] {
   const called = [];
   const reached = new Set([saved]);
   for (const { test } of reached) {
     for (const step of [...test.steps, ...(test.cleanup ?? [])]) {
-      if ('tool' in step) called.push({ tool: step.tool, server: test.server ?? saved.test.server });
-      else for (const other of all) if (other.id === step.run_test) reached.add(other);
+      if ('tool' in step) called.push({ ...step, server: test.server ?? saved.test.server });
+      else if ('run_test' in step) for (const other of all) if (other.id === step.run_test) reached.add(other);
     }
   }
   return called;

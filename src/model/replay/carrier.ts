@@ -78,3 +78,14 @@ function withNewFolders(text: string, { oldProject, project, runDir }: Folders):
     )
     .join('');
 }
+
+/** For people and for git: `${runDir}` and `${workspaceFolder}` stand for this machine's folders. */
+export function withoutFolders<T>(value: T, project?: string): T {
+  const names: Record<string, string | undefined> = { run: '${runDir}', project: '${workspaceFolder}' };
+  return mapLeaves(value, ({ value: leaf }) => {
+    if (typeof leaf !== 'string' || !/[/\\]/.test(leaf)) return leaf;
+    return finishNow(new Tokenizer([project]).tokens(leaf))
+      .map(({ kind, text }) => names[kind ?? ''] ?? text)
+      .join('');
+  }) as T;
+}

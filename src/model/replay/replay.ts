@@ -1,20 +1,23 @@
 import { stringifyJson } from '../../util/json/json.js';
-import { parseArguments } from '../../util/json/syntax.js';
+import { argumentsAsTyped, parseArguments } from '../../util/json/syntax.js';
 import { buildCall } from '../calls/call.js';
 import type { RunFacts } from '../compare/answer.js';
 import type { RecordedStep } from '../compare/evidence.js';
 import { escapeReferences } from '../saved-tests/references.js';
 import type { TestServer } from '../saved-tests/run-step.js';
 import { type RunOptions, runTest, type TestHost } from '../saved-tests/runner.js';
-import type { CallStep } from '../saved-tests/types.js';
+import type { RequestStep } from '../saved-tests/types.js';
 import type { Outcome } from '../types.js';
 import { Carrier } from './carrier.js';
+import { GET_PROMPT, readOf } from '../calls/reads.js';
 
-function testStepOf({ call, body }: RecordedStep): CallStep {
+/** Its input only stands in: `Replay` sends its own. */
+function testStepOf({ call, body }: RecordedStep): RequestStep {
   const answers = body.replies?.answers;
+  const read = readOf(call);
+  const input = escapeReferences(parseArguments(body.input));
   return {
-    tool: call.toolName,
-    input: escapeReferences(parseArguments(body.input)),
+    ...(!read ? { tool: call.toolName, input } : read === GET_PROMPT ? { prompt: read.name } : { resource: read.name }),
     ...(answers && { answers: escapeReferences(answers) }),
     expect: { isError: call.status === 'failed' },
   };
@@ -59,6 +62,16 @@ export class Replay {
     return answers;
   }
 
+  /** Sends one call, however it ends, and carries its ids to later ones. Throws if there is no answer. */
+  async next(step: RecordedStep): Promise<RecordedStep> {
+    const {
+      answers: [answer],
+      fault,
+    } = await this.send([step], 1);
+    if (!answer) throw new Error(fault);
+    return answer;
+  }
+
   /** @param teaching How many of the steps give ids to later ones. */
   private async send(steps: RecordedStep[], teaching: number): Promise<{ answers: RecordedStep[]; fault?: string }> {
     const { name, host, options, carrier } = this;
@@ -70,7 +83,7 @@ export class Replay {
       const step = steps[answers.length] as RecordedStep;
       const [input, run] = [this.inputOf(step, server), this.factsOf(server)];
       const [startedAt, sentAt] = [Date.now(), performance.now()];
-      const outcome = await server.callTool(tool, parseArguments(input), limits);
+      const outcome = await server.callTool(tool, argumentsAsTyped(input), limits);
       const start = {
         id: '',
         server: server.name,

@@ -5,6 +5,7 @@ import { ENV, hasReference, mapStrings, replaceReferences, type StepOutput } fro
 import { MAX_STEPS } from './test-format.js';
 import type { CallStep, Stage, Test } from './types.js';
 import { readVariables, variablesOf } from './variables.js';
+import { asCall, isRequest } from './steps.js';
 
 const MAX_NESTING = 50;
 
@@ -28,7 +29,7 @@ export interface Frame extends Record<Stage, (PlannedCall | Frame)[]> {
 
 export interface PlannedCall {
   number: string;
-  step: CallStep;
+  step: ReturnType<typeof asCall>;
   /** Where the step is in its own test's file. */
   place: [Stage, number];
   frame: Frame;
@@ -84,8 +85,8 @@ export function planTest(
     for (const stage of ['steps', 'cleanup'] as const) {
       for (const [index, step] of (test[stage] ?? []).entries()) {
         const number = `${prefix}${stage === 'cleanup' ? 'cleanup.' : ''}${index + 1}`;
-        if ('tool' in step) {
-          frame[stage].push({ number, step, place: [stage, index], frame });
+        if (isRequest(step)) {
+          frame[stage].push({ number, step: asCall(step), place: [stage, index], frame });
           if (++calls <= MAX_STEPS) continue;
           throw new Error(`With its nested tests, this test makes more than ${MAX_STEPS} calls.`);
         }

@@ -111,7 +111,7 @@ async function callWithin(
     result.warning = outcome.warning;
     if (asked.unanswered && outcome.error?.code !== URL_REQUIRED) throw new Error(asked.unanswered);
     if (timeout.signal.aborted || outcome.failure === 'timeout') throw new Error(limit.message);
-    if (outcome.status === 'cancelled') throw new Error('The call was cancelled.');
+    if (outcome.status === 'cancelled') throw new Error(outcome.warning ?? 'The call was cancelled.');
     if (outcome.isLockedOut) throw new Error(outcome.warning);
     if (outcome.failure === 'connection-lost' || outcome.refusedWith)
       throw new Error(outcome.error?.message ?? 'The connection was lost.');

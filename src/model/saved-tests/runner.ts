@@ -15,6 +15,7 @@ import {
 } from './run-step.js';
 import type { RunStatus, StepResult, Test, TestRun } from './types.js';
 import { NO_VERSION, versionOf } from './versions.js';
+import { toolNamesOf } from './steps.js';
 
 const DEFAULT_CALL_LIMIT_MS = 60_000;
 /** How long the cleanup of a cancelled run may take. */
@@ -44,7 +45,9 @@ export interface RunOptions extends Pick<StepContext, 'onSample'> {
   signal?: AbortSignal;
   /** A call that succeeds does not wait for the last of its logs. */
   isHurried?: boolean;
-  /** Sees every call that the run would make, nested tests included, before any is made. Throws to refuse. */
+  /** A step that does not pass does not end the run. */
+  keepsGoing?: boolean;
+  /** Sees every tool call that the run would make, nested tests included, before any is made. Throws to refuse. */
   approve?(calls: IntendedCall[]): void | Promise<void>;
   onStep?(result: StepResult, done: number, total: number): void;
   /** Gets the secrets that the run's results leave out. The set grows until the run ends. */
@@ -111,7 +114,7 @@ class Execution {
     for (const call of this.calls) {
       const server = servers.get(call.frame.server) ?? (await this.open(call.frame.server));
       servers.set(call.frame.server, server);
-      const tool = server.tools.find(({ name }) => name === call.step.tool);
+      const tool = call.step.read ?? server.tools.find(({ name }) => name === call.step.tool);
       if (!tool) {
         const names = oneLine(server.tools.map(({ name }) => name).join(', '), 1000) || 'none';
         throw new Error(`${stepLabel(skippedStep(call))}: "${server.name}" has no such tool. Its tools are: ${names}`);
@@ -134,8 +137,8 @@ class Execution {
   }
 
   private open(name: string | undefined): Promise<TestServer> {
-    const toolNames = this.calls.filter(({ frame }) => frame.server === name).map(({ step }) => step.tool);
-    return this.host.openServer(name, [...new Set(toolNames)], this.questions.ask);
+    const steps = this.calls.filter(({ frame }) => frame.server === name).map(({ step }) => step);
+    return this.host.openServer(name, toolNamesOf(steps), this.questions.ask);
   }
 
   /** Resolves with whether all of it passed. */
@@ -144,7 +147,8 @@ class Execution {
     if (signal?.aborted) return false;
     if ('step' in item) return this.runCall(item, isCleanup, signal);
     let passed = true;
-    for (const step of item.steps) passed &&= await this.runItem(step, isCleanup);
+    for (const step of item.steps)
+      if (passed || this.options.keepsGoing) passed = (await this.runItem(step, isCleanup)) && passed;
     for (const step of item.cleanup) passed = (await this.runItem(step, true)) && passed;
     return passed;
   }
@@ -224,7 +228,9 @@ export async function runTest(
     return finish('error', messageOf(error));
   }
   await approve?.(
-    [...execution.ready.values()].map(({ server, step }) => ({ server, tool: step.tool, input: foreseenInput(step) })),
+    [...execution.ready.values()].flatMap(({ server, step }) =>
+      step.read ? [] : { server, tool: step.tool, input: foreseenInput(step) },
+    ),
   );
   await execution.run();
   const faults = [...execution.results.values()].filter(hasFailed);

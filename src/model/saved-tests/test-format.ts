@@ -19,7 +19,8 @@ import { idNamesIn, needsVersion2, TEXT } from './like/placeholders.js';
 import { checkReferences, ENV, FOLDER_NAMES, hasReference, replaceReferences } from './references.js';
 import { checkSchema } from './schema-faults.js';
 import { checkVersion, StrictFields } from './strict-fields.js';
-import type { CallStep, Expectation, SavedTest, Step, Test } from './types.js';
+import { callsOf } from './steps.js';
+import type { CallStep, Expectation, RequestStep, SavedTest, Step, Test } from './types.js';
 import { variablesOf } from './variables.js';
 
 const TEST_FORMAT_VERSION = 2;
@@ -40,7 +41,8 @@ const TEST_KEYS = [
   'steps',
   'cleanup',
 ];
-const CALL_KEYS = ['tool', 'input', 'as', 'answers', 'expect'];
+const STEP_KINDS = ['tool', 'resource', 'prompt'];
+const STEP_KEYS = [...STEP_KINDS, 'input', 'as', 'answers', 'expect', 'run_test'];
 const EXPECT_KEYS = ['like', 'at', 'schema', 'isError', 'equals', 'contains', 'matches', 'structured', 'maxMs'];
 const VERSION_2_KEYS = ['text', 'unordered', 'tolerance'];
 
@@ -156,12 +158,26 @@ export class Names extends Set<string> {
   }
 }
 
+/** What a step asks for. */
+function readRequest(fields: Fields, names: Names): RequestStep {
+  const [kind = 'tool', other] = STEP_KINDS.filter((key) => key in fields.raw);
+  if (other) throw new TypeError(`${fields.path} has both "${kind}" and "${other}". Make two steps of it`);
+  const target = fields.required(kind, aName);
+  if (kind === 'tool') return { tool: target };
+  if (!names.has(ENV)) throw new TypeError(`${fields.pathOf(kind)} needs "version": 2 in the test`);
+  checkValue(target, fields.pathOf(kind), names);
+  if (kind === 'prompt') return { prompt: target };
+  if ('input' in fields.raw)
+    throw new TypeError(`${fields.pathOf('input')} has no use: a resource is read by its URI alone`);
+  return { resource: target };
+}
+
 function readStep(value: unknown, path: string, names: Names): Step {
   if (isObject(value) && 'run_test' in value) {
     return { run_test: new StrictFields(value, path, ['run_test']).required('run_test', aName) };
   }
-  const fields = new StrictFields(value, path, [...CALL_KEYS, 'run_test']);
-  const step: CallStep = { tool: fields.required('tool', aName) };
+  const fields = new StrictFields(value, path, STEP_KEYS);
+  const step = readRequest(fields, names);
   const input = fields.optional('input', anObject);
   const name = fields.optional('as', aResultName);
   if (name?.startsWith(ENV) && names.has(ENV))
@@ -170,7 +186,7 @@ function readStep(value: unknown, path: string, names: Names): Step {
   const expectation = fields.optional('expect', anObject);
   checkValue(input, fields.pathOf('input'), names);
   checkValue(answers, fields.pathOf('answers'), names);
-  if (input) step.input = input;
+  if (input) Object.assign(step, { input });
   if (name) step.as = name;
   if (answers)
     step.answers = answers.map((answer, index) => readAnswer(answer, `${fields.pathOf('answers')}[${index}]`));
@@ -236,8 +252,8 @@ export function parseExpectation(text: string, path: string, names: ReadonlySet<
 
 export function usesVersion2({ steps, cleanup = [] }: Test): boolean {
   const text = stringifyJson([steps, cleanup]);
-  const hasKey = [...steps, ...cleanup].some(
-    (step) => 'tool' in step && VERSION_2_KEYS.some((key) => key in (step.expect ?? {})),
+  const hasKey = callsOf({ steps, cleanup }).some(
+    ({ read, expect = {} }) => read || VERSION_2_KEYS.some((key) => key in expect),
   );
   return hasKey || needsVersion2(text) || FOLDER_NAMES.some((name) => text.includes(name));
 }

@@ -34,12 +34,24 @@ export interface CallStep {
   expect?: Expectation;
 }
 
+export interface ResourceStep extends Pick<CallStep, 'as' | 'answers' | 'expect'> {
+  /** Its URI. */
+  resource: string;
+}
+
+export interface PromptStep extends Omit<CallStep, 'tool'> {
+  prompt: string;
+}
+
+/** A step that sends something. */
+export type RequestStep = CallStep | ResourceStep | PromptStep;
+
 export interface NestedStep {
   /** The id of another saved test. */
   run_test: string;
 }
 
-export type Step = CallStep | NestedStep;
+export type Step = RequestStep | NestedStep;
 export type Stage = 'steps' | 'cleanup';
 
 export interface Test {

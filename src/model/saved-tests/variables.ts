@@ -3,13 +3,14 @@ import { schemasAlong } from '../secrets/marked-inputs.js';
 import { leavesOf, mapLeaves } from './propose/leaves.js';
 import { fillValue, loneNameOf, type Scope, splitReferences, variableOf } from './references.js';
 import type { Test } from './types.js';
+import { callsOf } from './steps.js';
 
 export const WHERE_TO_SET = "in the environment, or in the project's .env, which git must ignore";
 
 /** The names of the variables that a test reads. */
 export function variablesOf({ version, steps, cleanup = [] }: Test): string[] {
   if (version !== 2) return [];
-  const paths = [...steps, ...cleanup].flatMap((step) => ('tool' in step ? Object.keys(step.expect?.at ?? {}) : []));
+  const paths = callsOf({ steps, cleanup }).flatMap(({ expect }) => Object.keys(expect?.at ?? {}));
   const texts = [...leavesOf([steps, cleanup, paths])].flatMap(({ value }) => (typeof value === 'string' ? value : []));
   const references = texts.flatMap((text) => splitReferences(text).filter((_part, index) => index % 2));
   return [...new Set(references.flatMap((reference) => variableOf(reference) ?? []))];

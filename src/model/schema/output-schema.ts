@@ -1,12 +1,15 @@
 import { fullFormats } from 'ajv-formats/dist/formats.js';
 import { oneLine } from '../../util/format.js';
 import { messageOf } from '../../util/errors.js';
-import { isObject, type JsonObject } from '../../util/json/json.js';
+import { isObject, type JsonObject, stringifyJson } from '../../util/json/json.js';
 import { CannotStopError } from '../../util/stopping.js';
 import type { Stoppable } from '../stoppable.js';
 import { allSchemaProblems, type SchemaProblem, schemaProblems } from './validation.js';
-import { keysOfPointer } from '../../util/json/path.js';
+import { keysOfPointer, pointerTo } from '../../util/json/path.js';
 import { valueAt } from '../calls/data.js';
+import { outputRefusals } from '../definitions/schema-refusals.js';
+import { leavesOf } from '../saved-tests/propose/leaves.js';
+import { schemasAlong } from '../secrets/marked-inputs.js';
 
 const SHOWN_PROBLEMS = 5;
 /** The SDKs' expressions for formats can overflow on more. */
@@ -45,8 +48,26 @@ function toleratedBySdks(problems: SchemaProblem[], data: unknown): Set<SchemaPr
   return new Set(problems.filter(formatOf).filter(accepts));
 }
 
+/** The SDKs divide floats and allow no error, so to them 19.99 is no multiple of 0.01. */
+function inexactMultiples(schema: JsonObject, data: unknown): SchemaProblem[] {
+  if (!stringifyJson(schema).includes('"multipleOf"')) return [];
+  return [...leavesOf(data)].flatMap(({ steps, value }) => {
+    const schemas = typeof value === 'number' ? (schemasAlong(schema, steps).at(-1) ?? []) : [];
+    const numeric = schemas.filter(({ type, multipleOf }) => multipleOf ?? [type].flat().includes('number'));
+    const isInexact = ({ multipleOf }: JsonObject): boolean => {
+      const quotient = Number(value) / Number(multipleOf);
+      return !Number.isInteger(quotient) && Math.abs(quotient - Math.round(quotient)) < 1e-6;
+    };
+    if (!numeric.length || !numeric.every(isInexact)) return [];
+    const message = `The clients of both TypeScript SDKs refuse ${value} as a multiple of ${numeric[0]?.multipleOf}, since they divide floats. Leave "multipleOf" out.`;
+    return { pointer: pointerTo(steps), message };
+  });
+}
+
 /** Validates `structuredContent` against a tool's `outputSchema`, as strictly as the SDKs' clients do. */
 export async function judgeOutput(schema: JsonObject, data: unknown, stoppable: Stoppable): Promise<OutputVerdict> {
+  const [[refusal] = []] = outputRefusals(schema);
+  if (refusal) return { fault: `The server's ${refusal}.` };
   const warnings = new Set<string>();
   const problemsOf = (skippedFormats: string[]): Promise<SchemaProblem[]> =>
     allSchemaProblems(schema, data, stoppable, skippedFormats).catch((error: unknown) => {
@@ -73,6 +94,7 @@ export async function judgeOutput(schema: JsonObject, data: unknown, stoppable: 
         ].join('\n'),
       );
     }
+    problems = [...problems, ...inexactMultiples(schema, data)];
     const fault = ["The server's output does not match the tool's outputSchema.", ...list(problems)].join('\n');
     return { fault: problems.length ? fault : undefined, warning: [...warnings].join('\n') || undefined };
   } catch (error) {

@@ -5,6 +5,8 @@ export interface ServerDescription {
   kind: 'stdio' | 'http';
   /** The command or address, for display. */
   label: string;
+  /** The only protocol revision to speak. */
+  protocol?: string;
   /** Its settings name its run folder. */
   usesRunFolder?: boolean;
   /** Found in a config that the user did not name: it starts only when it is used. */

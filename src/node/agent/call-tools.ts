@@ -2,7 +2,7 @@ import { messageOf } from '../../util/errors.js';
 import { oneLine } from '../../util/format.js';
 import { aBoolean, aName, aString, type Fields, jsonText } from '../../util/json/fields.js';
 import { compilePath } from '../../util/json/locate.js';
-import { parseArguments } from '../../util/json/syntax.js';
+import { argumentsAsTyped, parseArguments } from '../../util/json/syntax.js';
 import { buildCall } from '../../model/calls/call.js';
 import { readBlock } from '../../model/calls/content.js';
 import { dataOf } from '../../model/calls/data.js';
@@ -23,7 +23,7 @@ import { CALLS, defineTool, RECORD_ID, UNTRUSTED } from './define-tool.js';
 import { REFUSAL_HINT } from './guard.js';
 import { rerunRecord } from './rerun-record.js';
 
-const OUTPUT_LIMIT = 4000;
+export const OUTPUT_LIMIT = 4000;
 const MAX_IMAGES = 4;
 /** In base64. Model providers refuse more. */
 const LONGEST_IMAGE = 5_000_000;
@@ -55,7 +55,10 @@ async function callLive(
   const { server, tool } = found;
   const logged = log.begin({ server: server.name, tool, input, client });
   const isHurried = server.openedAt < askedAt;
-  const { value, note } = await live.during(server, server.callTool(tool, args, { signal, isHurried }));
+  const { value, note } = await live.during(
+    server,
+    server.callTool(tool, argumentsAsTyped(input), { signal, isHurried }),
+  );
   const end = logged.timed(value);
   await logged.end(end);
   signal.throwIfAborted();

@@ -25,7 +25,7 @@ async function stepsByServer(root: Test, { library }: AgentProject): Promise<Map
   const visit = async (test: Test, server = test.server): Promise<void> => {
     for (const step of [...test.steps, ...(test.cleanup ?? [])]) {
       if ('tool' in step) found.set(server, [...(found.get(server) ?? []), step]);
-      else if (saved.includes(step.run_test) && !seen.has(`${step.run_test}/${server}`)) {
+      else if ('run_test' in step && saved.includes(step.run_test) && !seen.has(`${step.run_test}/${server}`)) {
         seen.add(`${step.run_test}/${server}`);
         const nested = (await library.get(step.run_test)).test;
         await visit(nested, nested.server ?? server);

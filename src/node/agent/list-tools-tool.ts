@@ -6,6 +6,8 @@ import { summarize } from '../../model/definitions/summary.js';
 import { type AgentProject, serverParameter } from './agent-project.js';
 import type { AgentTool } from './agent-server.js';
 import { defineTool, READS, UNTRUSTED } from './define-tool.js';
+import { testCounts } from '../../model/cover/coverage.js';
+import { argumentsOf, offeringsOf } from '../servers/offerings.js';
 
 const LIST_LENGTH = 6000;
 
@@ -21,6 +23,15 @@ function fit(lines: { server?: string; name: string }[]): { tools: object[]; not
   return { tools, note };
 }
 
+/** As many names as a short answer has room for. */
+function firstOf(names: string[]): string[] | undefined {
+  let room = LIST_LENGTH / 4;
+  const kept = names.filter((name) => (room -= name.length + 3) >= 0);
+  return names.length
+    ? [...kept, ...(kept.length < names.length ? [`… and ${names.length - kept.length} more`] : [])]
+    : undefined;
+}
+
 export function listToolsTool(project: AgentProject): AgentTool {
   return defineTool(
     {
@@ -28,7 +39,7 @@ export function listToolsTool(project: AgentProject): AgentTool {
       title: 'List tools',
       description:
         'Lists the tools of the servers under test, as their code is now: a line each, or with "tool" that one\'s whole ' +
-        `definition and schemas. It starts the servers, and calls none of their tools. ${UNTRUSTED}`,
+        `definition and schemas. "untested" names those that no saved test calls. Resources and prompts follow. It starts the servers, and calls none of their tools. ${UNTRUSTED}`,
       properties: {
         server: serverParameter(project, 'Only this server.'),
         tool: { type: 'string', description: 'The name of one tool.' },
@@ -49,8 +60,30 @@ export function listToolsTool(project: AgentProject): AgentTool {
             server.tools.map((tool) => ({ server: hasSeveral ? server.name : undefined, ...summarize(tool) })),
           ),
         );
-        const notes = [note, ...faults, ...servers.flatMap((server) => server.faults)];
-        return { tools, note: oneLine(notes.join(' '), 2000) || undefined };
+        const tests = await project.library.all();
+        const label = (server: { name: string }, text: string): string =>
+          hasSeveral ? `${server.name}: ${text}` : text;
+        const untested = servers.flatMap((server) => {
+          const counts = testCounts(
+            tests,
+            server,
+            project.servers.map((it) => it.name),
+          );
+          return server.tools.filter((tool) => !counts.has(tool.name)).map((tool) => label(server, tool.name));
+        });
+        const { found, faults: listFaults } = await offeringsOf(servers, ['prompts', 'resourceTemplates', 'resources']);
+        const [prompts, resources] = [
+          found.filter(({ list }) => list === 'prompts'),
+          found.filter(({ list }) => list !== 'prompts'),
+        ];
+        const notes = [note, ...faults, ...servers.flatMap((server) => server.faults), ...listFaults];
+        return {
+          tools,
+          untested: firstOf(untested),
+          resources: firstOf(resources.map(({ server, key }) => label(server, key))),
+          prompts: firstOf(prompts.map((it) => label(it.server, `${it.key}(${argumentsOf(it)})`))),
+          note: oneLine(notes.join(' '), 2000) || undefined,
+        };
       });
     },
   );

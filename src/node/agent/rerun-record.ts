@@ -10,7 +10,7 @@ import { type Repeater, setupOf } from '../../model/replay/setup.js';
 import type { CallEnd, CallWithBody, InspectorRecord } from '../../model/types.js';
 import { evidencePathOf, readEvidenceFile, withUpdates, writeEvidenceFile } from '../../project/evidence-file.js';
 import { messageOf } from '../../util/errors.js';
-import { parseArguments } from '../../util/json/syntax.js';
+import { argumentsAsTyped } from '../../util/json/syntax.js';
 import { projectPolicy } from '../policy/project-policy.js';
 import { testHostOf } from '../saved-tests/test-project.js';
 import { type FreshServer, FreshServers } from '../servers/fresh-servers.js';
@@ -84,7 +84,7 @@ class AgentRerun {
       const input = replay.inputOf(step, server);
       const after = Date.parse(record.lastRunAt ?? record.createdAt);
       const logged = project.log.begin({ server: server.name, tool, input, client, rerunOf: record.id, after });
-      const outcome = await server.callTool(tool, parseArguments(input), {
+      const outcome = await server.callTool(tool, argumentsAsTyped(input), {
         signal: AbortSignal.any([signal, questions.signal]),
       });
       const { replies } = questions;

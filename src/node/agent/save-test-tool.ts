@@ -99,7 +99,7 @@ async function save(project: AgentProject, input: Fields, signal: AbortSignal): 
   const saved = await (wanted === undefined
     ? library.saveMade(made?.name ?? '', test, hints)
     : library.save(wanted, test, { ...hints, overwrite }));
-  const { proven, reason } = await prove(project, saved, test.record, signal);
+  const { proven, reason } = await prove(project, await library.get(saved.id), test.record, signal);
   const all = [...new Set([...(made?.notes ?? []), ...saved.notes, ...checked.notes, ...notes])];
   return { id: saved.id, name: saved.name, proven, reason, ...(all.length > 0 && { notes: all }) };
 }

@@ -2,8 +2,8 @@
 export const TEST_PARAMETER = {
   type: 'object',
   description:
-    'Steps run in order, up to the first that does not pass. A step is either {tool, input?, as?, answers?, expect?} or ' +
-    '{run_test}. In "input" and "expect", "${name.data.id}" or "${name.content[0].text}" reads the ' +
+    'Steps run in order, up to the first that does not pass. A step is {tool, input?, as?, answers?, expect?} or ' +
+    '{run_test}; in version 2, "resource" or "prompt" may replace "tool". In "input" and "expect", "${name.data.id}" or "${name.content[0].text}" reads the ' +
     'result of an earlier step with "as": "name"; a string that is only one reference keeps the type of its value. ' +
     "A result's data is its structuredContent, else its text parsed as JSON. " +
     'Never write a secret: with "version": 2, "${env:MCP_TEST_NAME}" reads a variable that the user sets. ' +
@@ -26,6 +26,8 @@ export const TEST_PARAMETER = {
         type: 'object',
         properties: {
           tool: { type: 'string', description: 'The tool to call.' },
+          resource: { type: 'string', description: 'The URI to read.' },
+          prompt: { type: 'string', description: 'The prompt to get.' },
           input: { type: 'object', description: 'Its arguments.' },
           as: { type: 'string', description: 'A name for the result, for later references.' },
           answers: {

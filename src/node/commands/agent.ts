@@ -20,6 +20,7 @@ import { asKept, isUrl, SERVER_OPTIONS, serversFor } from '../servers/server-opt
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
 import { projectHome } from '../agent/records-home.js';
 import { RECORDS_HEADER_OPTION, teamRecords } from '../agent/team-records.js';
+import { offeringTools } from '../agent/offering-tools.js';
 
 export async function run(args: string[]): Promise<number> {
   const line = parseCommandLine(args, {
@@ -48,6 +49,7 @@ export async function run(args: string[]): Promise<number> {
     ...recordsTools(project),
     listToolsTool(project),
     ...callTools(project),
+    ...offeringTools(project),
     saveTestTool(project),
     ...libraryTools(project),
     runTestTool(project),

@@ -1,13 +1,14 @@
 import { messageOf } from '../../util/errors.js';
 import { plural } from '../../util/format.js';
 import { stringifyJson } from '../../util/json/json.js';
-import { definitionChanges } from '../../model/definitions/changes.js';
-import { failsCheck, type Finding, type Level } from '../../model/definitions/finding.js';
-import { lintTools } from '../../model/definitions/lint.js';
+import { allChanges, OTHER_LISTS, type OtherList } from '../../model/definitions/changes.js';
+import { failsCheck, type Finding } from '../../model/definitions/finding.js';
 import type { SecretsHost } from '../../model/secrets/find-secrets.js';
-import { hideInTools } from '../../model/secrets/hide-in-tools.js';
+import { hideInDefinitions } from '../../model/secrets/hide-in-definitions.js';
 import { readSnapshot, snapshotPath, writeSnapshot } from '../../project/definitions.js';
-import type { ProjectFiles } from '../../project/project-files.js';
+import { inspect, lintInNode } from '../definitions/inspect.js';
+import { countsOf, findingLines } from '../definitions/report.js';
+import type { NodeFiles } from '../node-files.js';
 import { projectSecrets } from '../secrets/project-secrets.js';
 import type { FreshServer } from '../servers/fresh-servers.js';
 import { requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
@@ -18,66 +19,53 @@ import { parseCommandLine, projectFiles, ROOT_OPTION } from '../usage.js';
 
 interface Report {
   server: string;
-  tools: number;
+  /** Such as "3 tools, 1 prompt". */
+  contents: string;
   /** What became of the snapshot. */
-  snapshot: 'none' | 'compared' | 'written' | 'unused';
+  outcome: string;
   findings: Finding[];
 }
 
-const NOUNS: Record<Level, string> = {
-  error: 'error',
-  breaking: 'breaking change',
-  warning: 'warning',
-  change: 'other change',
-};
+const UNUSED = 'No snapshot was compared or written.';
 
-async function check(server: FreshServer, files: ProjectFiles, secrets: SecretsHost, update: boolean): Promise<Report> {
-  const { name, tools, faults, protocolVersion } = server;
-  const lint = lintTools(tools, protocolVersion);
-  const report = (snapshot: Report['snapshot'], more: Finding[] = []): Report => ({
+async function check(server: FreshServer, files: NodeFiles, secrets: SecretsHost, update: boolean): Promise<Report> {
+  const { name, tools, protocolVersion } = server;
+  const path = snapshotPath(name);
+  const { definitions, faults } = await inspect(server, files.uri);
+  const lists = (Object.keys(OTHER_LISTS) as OtherList[]).filter((list) => definitions[list]?.length);
+  const counts = lists.map((list) => plural(definitions[list]?.length ?? 0, OTHER_LISTS[list][0]));
+  const report = (outcome: string, more: Finding[] = []): Report => ({
     server: name,
-    tools: tools.length,
-    snapshot,
-    findings: [...more, ...lint],
+    contents: [plural(tools.length, 'tool'), ...counts].join(', '),
+    outcome,
+    findings: [...faults, ...more, ...lintInNode(tools, protocolVersion)],
   });
-  const errors = (messages: string[], fix: string): Finding[] =>
-    messages.map((message) => ({ level: 'error', message, fix }));
-  // A list that may lack tools can neither be compared nor kept.
-  if (faults.length) return report('unused', errors(faults, "Mend the server's reply to tools/list."));
-  if (update) return writeSnapshot(files, name, tools, secrets).then(() => report('written'));
+  // A list that may lack items can neither be compared nor kept.
+  if (update ? faults.length : server.faults.length) return report(UNUSED);
+  if (update) return writeSnapshot(files, name, definitions, secrets).then(() => report(`Wrote ${path}.`));
   return readSnapshot(files, name).then(
     async (earlier) => {
-      if (!earlier) return report('none');
+      if (!earlier) return report(`There is no snapshot to compare with; "check --update" writes ${path}.`);
       // The snapshot too, since an earlier release wrote secrets into it.
-      const [before, after] = await Promise.all([hideInTools(earlier, secrets), hideInTools(tools, secrets)]);
-      return report('compared', definitionChanges(before, after));
+      const [before, after] = await Promise.all([
+        hideInDefinitions(earlier, secrets),
+        hideInDefinitions(definitions, secrets),
+      ]);
+      const lack = lists.some((list) => !earlier[list]) ? ' It holds only tools; "check --update" adds the rest.' : '';
+      return report(`Compared with ${path}.${lack}`, allChanges(before, after));
     },
-    (error: unknown) => report('unused', errors([messageOf(error)], 'Mend it, or replace it with "check --update".')),
+    (error: unknown) =>
+      report(UNUSED, [
+        { level: 'error', message: messageOf(error), fix: 'Mend it, or replace it with "check --update".' },
+      ]),
   );
 }
 
-function describe({ server, tools, snapshot, findings }: Report): string {
-  const path = snapshotPath(server);
-  const groups = Object.entries(NOUNS).map(([level, noun]) => ({
-    noun,
-    found: findings.filter((finding) => finding.level === level),
-  }));
-  const lines = groups.flatMap(({ found }) =>
-    found.map(
-      ({ level, tool, message, fix }) => `${level.padEnd(8)}  ${tool ?? server}: ${message}\n${' '.repeat(10)}${fix}`,
-    ),
-  );
-  const counts = groups.flatMap(({ noun, found }) => (found.length ? [plural(found.length, noun)] : []));
-  const outcome = {
-    none: `There is no snapshot to compare with; "check --update" writes ${path}.`,
-    compared: `Compared with ${path}.`,
-    written: `Wrote ${path}.`,
-    unused: 'No snapshot was compared or written.',
-  }[snapshot];
-  return [...lines, `${server}: ${plural(tools, 'tool')}, ${counts.join(', ') || 'no findings'}. ${outcome}`].join(
-    '\n',
-  );
-}
+const describe = ({ server, contents, outcome, findings }: Report): string =>
+  [
+    ...findingLines(findings, server),
+    `${server}: ${contents}, ${countsOf(findings) || 'no findings'}. ${outcome}`,
+  ].join('\n');
 
 export async function run(args: string[]): Promise<number> {
   const options = { update: { type: 'boolean' }, json: { type: 'boolean' } } as const;
@@ -85,14 +73,18 @@ export async function run(args: string[]): Promise<number> {
   const files = projectFiles(line.values.root);
   const configs = await requireServers(line, files.root);
   const secrets = projectSecrets(files.root, configs);
-  return withServers(configs, async (fresh) => {
-    const { servers, faults } = await fresh.all();
-    const reports = await Promise.all(
-      servers.map((server) => check(server, files, secrets, line.values.update ?? false)),
-    );
-    const findings = reports.flatMap(({ server, findings }) => findings.map((finding) => ({ server, ...finding })));
-    faults.forEach(printNote);
-    await print(line.values.json ? stringifyJson({ findings }, 2) : printable(reports.map(describe).join('\n\n')));
-    return faults.length || findings.some(failsCheck) ? 1 : 0;
-  });
+  return withServers(
+    configs,
+    async (fresh) => {
+      const { servers, faults } = await fresh.all();
+      const reports = await Promise.all(
+        servers.map((server) => check(server, files, secrets, line.values.update ?? false)),
+      );
+      const findings = reports.flatMap(({ server, findings }) => findings.map((finding) => ({ server, ...finding })));
+      faults.forEach(printNote);
+      await print(line.values.json ? stringifyJson({ findings }, 2) : printable(reports.map(describe).join('\n\n')));
+      return faults.length || findings.some(failsCheck) ? 1 : 0;
+    },
+    { isQuiet: true },
+  );
 }

@@ -8,6 +8,7 @@ import { relayHttp } from '../tap/relay-http.js';
 
 export async function run(args: string[]): Promise<number> {
   const line = parseCommandLine(args, { ...ROOT_OPTION, ...SERVER_OPTIONS });
+  if (line.values.protocol) throw new UsageError('tap takes no --protocol: the client and its server agree on one.');
   const files = projectFiles(line.values.root);
   const servers = await namedServers(line, files.root);
   const [server] = servers;

@@ -5,23 +5,13 @@ import { parametersOf } from '../../model/definitions/parameters.js';
 import { summarize } from '../../model/definitions/summary.js';
 import type { Tool } from '../../model/types.js';
 import { requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
-import { print, printNote } from '../shell/output.js';
+import { columns, print, printNote } from '../shell/output.js';
 import { takeTool, withServers } from '../shell/with-servers.js';
 import { printable } from '../terminal.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION } from '../usage.js';
 
 /** `server` is there when several are listed. */
 type Listed = Tool & { server?: string };
-
-const WIDEST_COLUMN = 40;
-
-function columns(rows: string[][]): string {
-  const widthOf = (column: number): number =>
-    rows.reduce((width, row) => Math.max(width, Math.min(row[column]?.length ?? 0, WIDEST_COLUMN)), 0);
-  const widths = (rows[0] ?? []).map((_cell, column) => widthOf(column));
-  const line = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ');
-  return rows.map((row) => line(row).trimEnd()).join('\n');
-}
 
 function row(tool: Listed): string[] {
   const { name, parameters = '', hints, description = '' } = summarize(tool);

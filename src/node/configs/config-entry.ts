@@ -28,9 +28,18 @@ const aWord: Kind<string> = {
 };
 
 /** Splits at spaces outside quotes. Backslashes stay, since they are Windows paths. */
-function splitCommand(line: string): string[] {
+export function splitCommand(line: string): string[] {
   const words = line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}
+
+/** VS Code's `unix:///path/to.sock#/subpath` and `pipe:///pipe/name` are HTTP on a socket or a Windows pipe. */
+function addressOf(written: string): Pick<HttpConfig, 'url' | 'socketPath'> {
+  if (!/^(unix|pipe):\/\//i.test(written) || !URL.canParse(written)) return { url: written };
+  const { protocol, pathname, hash } = new URL(written);
+  const path = decodeURIComponent(pathname);
+  const socketPath = protocol === 'pipe:' ? `\\\\.${path.replaceAll('/', '\\')}` : path;
+  return { url: `http://localhost/${hash.replace(/^#\/?/, '')}`, socketPath };
 }
 
 function roleOf(key: string): FieldRole {
@@ -126,10 +135,10 @@ export class ConfigEntry {
 
   private async httpServer(): Promise<HttpConfig> {
     const key = this.urlKey() ?? 'url';
-    const url = (await this.text(this.fields.required(key, aName), key)).trim();
+    const { url, socketPath } = addressOf((await this.text(this.fields.required(key, aName), key)).trim());
     // The value is not quoted, since it may hold a key.
     if (!isUrl(url) || !URL.canParse(url)) throw new Error(`${this.fields.pathOf(key)} is not a valid http(s) URL`);
-    const server = { name: this.name, url, headers: await this.headers() };
+    const server = { name: this.name, url, ...(socketPath && { socketPath }), headers: await this.headers() };
     const oauth = await readOAuth(
       this.fields,
       (value, at) => (at.endsWith('.privateKeyFile') ? this.text(value, at) : this.setting(value, at)),

@@ -66,6 +66,7 @@ function folderKey(path: string): string {
 
 /** The tables of servers in a file, each with the object around it. A later server replaces one of the same name. */
 function tablesOf(top: Fields, root: string, rules: ConfigRules): { scope: Fields; table: Fields }[] {
+  if (rules.dialect?.table) return [rules.dialect.table(top) ?? []].flat().map((table) => ({ scope: top, table }));
   // VS Code's settings.json nests its config, and Claude Code's ~/.claude.json has one for each project.
   const projects = top.child('projects');
   const ours = Object.keys(projects?.raw ?? {}).filter((path) => folderKey(path) === folderKey(root));
@@ -86,10 +87,9 @@ async function fileVariables(
   folder: string,
   { variableFiles = [] }: ConfigRules,
 ): Promise<ConfigHost['env'] | undefined> {
-  for (const path of variableFiles) {
+  for (const file of [folder, homedir()].flatMap((parent) => variableFiles.map((path) => join(parent, path)))) {
     // Python projects have a folder called .env.
-    const text =
-      statSync(join(folder, path), { throwIfNoEntry: false })?.isFile() && (await readText(join(folder, path)));
+    const text = statSync(file, { throwIfNoEntry: false })?.isFile() && (await readText(file));
     if (text) return parseEnvFile(text);
   }
   return undefined;
@@ -111,7 +111,9 @@ export async function listConfig(file: string, root: string, host: ConfigHost): 
   const listed = new Map<string, ListedServer>();
   for (const { scope, table } of tables) {
     const variables = new Variables(folder, scope, { ...host, env }, rules);
-    for (const [name, value] of Object.entries(table.raw)) {
+    for (const [name, written] of Object.entries(table.raw)) {
+      const value = rules.dialect && isObject(written) ? rules.dialect.entry(written, name, top.raw) : written;
+      if (value === undefined) continue;
       listed.set(name, { name, entry: () => new ConfigEntry(name, new Fields(value, table.pathOf(name)), variables) });
     }
   }

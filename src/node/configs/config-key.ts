@@ -17,7 +17,8 @@ function isSameProgram(a: StdioConfig, b: StdioConfig): boolean {
 
 function isSameServer(a: ServerConfig, b: ServerConfig): boolean {
   const address = (url: string): string => new URL(url).href.replace(/\/$/, '');
-  if ('url' in a || 'url' in b) return 'url' in a && 'url' in b && address(a.url) === address(b.url);
+  if ('url' in a || 'url' in b)
+    return 'url' in a && 'url' in b && address(a.url) === address(b.url) && a.socketPath === b.socketPath;
   const isSameWord = (word: string, index: number): boolean => canonical(word, a) === canonical(b.args[index] ?? '', b);
   return a.args.length === b.args.length && isSameProgram(a, b) && a.args.every(isSameWord);
 }

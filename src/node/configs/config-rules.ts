@@ -1,5 +1,6 @@
 import { resolve, sep } from 'node:path';
 import type { EnvSyntax } from './env-file.js';
+import { type Dialect, GEMINI, OPENCODE, ZED } from './dialects.js';
 
 /** How one program reads its MCP config, where programs differ. */
 export interface ConfigRules {
@@ -13,7 +14,9 @@ export interface ConfigRules {
   /** Servers may be at the top level, with no key around them. */
   allowsBareServers?: boolean;
   /** Which text is a variable: by default, only `${…}`. */
-  variables?: 'none' | 'with $NAME';
+  variables?: 'none' | 'with $NAME' | 'opencode';
+  /** Where its servers are, and how its entries are spelt, if not as most programs have them. */
+  dialect?: Dialect;
   /** What becomes of an unset `${NAME}`: by default, it is kept as written. */
   unset?: 'refused' | 'empty in env and headers';
   /** On Windows, `%NAME%` is a variable in `env` and `headers`. */
@@ -22,7 +25,7 @@ export interface ConfigRules {
   leavesOwnVariables?: boolean;
   /** `${NAME:-fallback}` takes an empty value rather than the fallback. */
   keepsEmptyValue?: boolean;
-  /** The first of these files that the project has fills in variables that are not set. */
+  /** The first of these files that the project has, or else the home folder, fills in variables that are not set. */
   variableFiles?: string[];
   /** `env.PATH` goes after the inherited one, and `null` removes an inherited variable. */
   editsEnvironment?: boolean;
@@ -40,6 +43,8 @@ const CLAUDE_CODE = {
   folderVariable: 'CLAUDE_PROJECT_DIR',
   redirectUri: 'http://localhost/callback',
 };
+
+const OPENCODE_RULES = { isShared: true, variables: 'opencode', dialect: OPENCODE } as const;
 
 /** In the order in which a project's files are read. */
 const PROGRAMS: Record<string, ConfigRules> = {
@@ -63,9 +68,19 @@ const PROGRAMS: Record<string, ConfigRules> = {
     hasWindowsVariables: true,
     keepsEmptyValue: true,
     variableFiles: ['.gemini/.env', '.env'],
+    dialect: GEMINI,
     redirectUri: 'http://localhost:7777/oauth/callback',
   },
-  Codex: { path: /\.toml$/, projectFile: '.codex/config.toml', syntax: 'toml', isShared: true, variables: 'none' },
+  Codex: { path: /\.toml$/i, projectFile: '.codex/config.toml', syntax: 'toml', isShared: true, variables: 'none' },
+  opencode: { ...OPENCODE_RULES, path: /\/opencode\.json$/i, projectFile: 'opencode.json' },
+  'opencode, with comments': { ...OPENCODE_RULES, path: /\/opencode\.jsonc$/i, projectFile: 'opencode.jsonc' },
+  Zed: {
+    path: /\/\.?zed\/settings\.json$/i,
+    projectFile: '.zed/settings.json',
+    isShared: true,
+    variables: 'none',
+    dialect: ZED,
+  },
 };
 
 const ANY_OTHER: ConfigRules = { path: /^/, unset: 'refused' };

@@ -1,10 +1,11 @@
 import { homedir } from 'node:os';
-import { basename, sep } from 'node:path';
+import { basename, resolve, sep } from 'node:path';
 import type { Fields } from '../../util/json/fields.js';
 import { type AskInput, describeInput, inputVariable } from './config-inputs.js';
 import type { ConfigRules } from './config-rules.js';
 import { variableIn } from '../servers/environment.js';
 import { IS_WINDOWS } from '../system.js';
+import { readText } from '../node-files.js';
 
 /** What a config needs from the program that reads it. */
 export interface ConfigHost {
@@ -14,7 +15,9 @@ export interface ConfigHost {
 }
 
 // Other shapes, such as ${1}, ${file%.js}, ${KEY:?} or ${KEY:0:4}, belong to a shell script in the arguments.
-const VARIABLE = /\$\{(\/|[A-Za-z_]\w*)(?::(?![=?+ ]|(?<!input:)\d+[:}])([^}]*))?\}/g;
+// A fallback may hold variables, two levels deep.
+const VARIABLE = /\$\{(\/|[A-Za-z_]\w*)(?::(?![=?+ ]|(?<!input:)\d+[:}])((?:\$\{(?:\$\{[^{}]*\}|[^{}])*\}|[^}])*))?\}/g;
+const OPENCODE_VARIABLE = /\{(env|file):([^}]+)\}/g;
 const VARIABLE_OR_NAME = new RegExp(String.raw`${VARIABLE.source}|\$([A-Za-z_]\w*)`, 'g');
 const ANY_VARIABLE = new RegExp(String.raw`${VARIABLE_OR_NAME.source}|%(\w+)%`, 'g');
 
@@ -48,7 +51,8 @@ export class Variables {
       const name = braced ?? bare ?? '';
       if (leavesOwnVariables && role === 'other' && argument === undefined && Object.hasOwn(own, name)) continue;
       const use = `${path} uses ${variable}`;
-      const value = bare ? variableIn(this.host.env, name) : await this.valueOf(name, argument, use);
+      const fill = (fallback: string): Promise<string> => this.expand(fallback, path, role, own);
+      const value = bare ? variableIn(this.host.env, name) : await this.valueOf(name, argument, use, fill);
       expanded += text.slice(position, index) + (value ?? this.whenUnset(name, variable, use, role));
       position = index + variable.length;
     }
@@ -57,6 +61,7 @@ export class Variables {
 
   private patternFor(role: FieldRole): RegExp {
     const { variables, hasWindowsVariables } = this.rules;
+    if (variables === 'opencode') return OPENCODE_VARIABLE;
     if (hasWindowsVariables && IS_WINDOWS && role === 'env or headers') return ANY_VARIABLE;
     return variables ? VARIABLE_OR_NAME : VARIABLE;
   }
@@ -70,14 +75,20 @@ export class Variables {
   }
 
   /** Undefined for a `${NAME}` that is not set. */
-  private async valueOf(name: string, argument: string | undefined, use: string): Promise<string | undefined> {
+  private async valueOf(
+    name: string,
+    argument: string | undefined,
+    use: string,
+    fill: (fallback: string) => Promise<string>,
+  ): Promise<string | undefined> {
     const { folder, host, rules } = this;
     const projectFolder = name === 'CLAUDE_PROJECT_DIR' ? folder : undefined;
     const value = variableIn(host.env, name) ?? projectFolder;
     if (argument === undefined) return this.builtIn(name) ?? value;
     if (argument.startsWith('-')) {
-      return (rules.keepsEmptyValue ? value : value || projectFolder) ?? argument.slice(1);
+      return (rules.keepsEmptyValue ? value : value || projectFolder) ?? fill(argument.slice(1));
     }
+    if (name === 'file' && rules.variables === 'opencode') return this.fileText(argument, use);
     if (name === 'input') return this.input(argument, use);
     if (name === 'workspaceFolder' && argument === basename(folder)) return folder;
     if (name !== 'env')
@@ -90,6 +101,14 @@ export class Variables {
     if (!this.unset.has(name))
       this.host.warn(`${use}, which is not set, so it is ${text ? 'left as written' : 'empty'}.`);
     this.unset.add(name);
+    return text;
+  }
+
+  /** Such a file most often holds a key. */
+  private async fileText(written: string, use: string): Promise<string> {
+    const text = (await readText(resolve(this.folder, written.replace(/^~(?=[/\\])/, homedir))))?.trim();
+    if (text === undefined) throw new Error(`${use}, which does not exist`);
+    if (text) this.passwords.add(text);
     return text;
   }
 

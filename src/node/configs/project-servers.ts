@@ -71,6 +71,13 @@ export async function projectServersAndFaults(root: string, options: ConfigOptio
 export const projectServers = async (root: string, options?: ConfigOptions): Promise<ServerConfig[]> =>
   (await projectServersAndFaults(root, options)).filter(({ fault }) => !fault);
 
+/** The keys of the project's servers. No entry is filled in, so nothing prompts. Their faults are for others to report. */
+export async function projectServerNames(root: string): Promise<string[]> {
+  const names: string[] = [];
+  await eachServer(root, configHost({ warn: () => {} }), async ({ name }) => void names.push(name));
+  return names;
+}
+
 /**
  * The key under which the project's configs run `tap` with exactly these arguments, if there is just one.
  * An agent does not tell a server its key, yet the tap must log under the name that `open` and `test` use.

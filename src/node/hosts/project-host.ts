@@ -10,6 +10,7 @@ import type { ServerConfig } from '../servers/server-config.js';
 import { type HostingOptions, type WatchedServer, WatchedServers } from '../watch/watched-servers.js';
 import { fileApi, type Unchecked } from './file-api.js';
 import { PageChannels } from './page-channels.js';
+import { listFixture } from '../policy/fixture.js';
 
 type Post = (message: HostMessage) => void;
 
@@ -109,6 +110,9 @@ export class ProjectHost {
         const mayEvict = fields.required('mayEvict', aBoolean);
         return (await this.find(server).takeTurn?.({ message, runDir, mayEvict })) ?? 'unrelated';
       },
+      listFixture: async (server) => listFixture(this.find(server).config),
+      recallOlder: async (server) => this.find(server).olderServer?.recall(),
+      keepOlder: async (server, mark) => this.find(server).olderServer?.keep(expect(mark, aString, 'mark')),
       closeChannel: (id) => channels.close(String(id)),
     };
   }

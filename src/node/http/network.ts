@@ -28,15 +28,22 @@ function proxyIn(name: string): string {
 /** Every request that Node makes. Its errors name their cause and what to try. */
 export class Network {
   private readonly direct = new Agent(NO_TIMEOUTS);
+  private readonly socket?: Agent;
   private remote?: Dispatcher;
   private hasProxy = false;
 
-  /** `ownOrigin` is the one that the user named. */
-  constructor(private readonly ownOrigin: string) {}
+  /** `ownOrigin` is the one that the user named. With `socketPath`, it is reached there. */
+  constructor(
+    private readonly ownOrigin: string,
+    socketPath?: string,
+  ) {
+    if (socketPath) this.socket = new Agent({ ...NO_TIMEOUTS, connect: { socketPath } });
+  }
 
   async fetch(url: URL, init: RequestInit = {}): Promise<Response> {
     const isLocal = isLoopback(url);
-    const dispatcher = isLocal ? this.direct : (this.remote ??= this.fromEnvironment());
+    const socket = url.origin === this.ownOrigin ? this.socket : undefined;
+    const dispatcher = socket ?? (isLocal ? this.direct : (this.remote ??= this.fromEnvironment()));
     const headers = new Headers(init.headers);
     if (!headers.has('user-agent')) headers.set('user-agent', `${PRODUCT.name}/${PRODUCT.version}`);
     const request = { ...init, headers: [...headers] };

@@ -131,7 +131,9 @@ export class ServerHttp {
   /** It adds none of the server's headers or cookies, so it serves for an authorization server too. */
   private async fetch(url: string | URL, init?: RequestInit): Promise<Response> {
     // eslint-disable-next-line no-restricted-syntax -- undici is slow to load, and a stdio server needs none of it.
-    this.network ??= import('./network.js').then(({ Network }) => new Network(new URL(this.config.url).origin));
+    this.network ??= import('./network.js').then(
+      ({ Network }) => new Network(new URL(this.config.url).origin, this.config.socketPath),
+    );
     return (await this.network).fetch(new URL(url), init);
   }
 }

@@ -19,6 +19,7 @@ import { useClientCredentials } from './client-credentials.js';
 import type { GrantStore } from './grant-store.js';
 import { untilAborted } from '../../util/async.js';
 import { hasCode } from '../system.js';
+import { forTokenServers } from './token-servers.js';
 
 export interface Authorization {
   config: HttpConfig;
@@ -162,8 +163,8 @@ export async function authorize(authorization: Authorization): Promise<void> {
   const options = {
     serverUrl: new URL(config.url).origin + new URL(config.url).pathname,
     resourceMetadataUrl,
-    scope: allowed || (needed ?? configured?.authorizationServerMetadata?.scopes_supported?.join(' ')),
-    fetchFn,
+    scope: allowed || needed,
+    fetchFn: forTokenServers(fetchFn, config.oauth ?? {}, grants.secrets, Boolean(authorization.openBrowser)),
   };
   if (!authorization.openBrowser) {
     const shared = { ...clientOf(authorization, configured), discoveryState: () => configured };

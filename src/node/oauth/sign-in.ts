@@ -39,7 +39,7 @@ export class SignIn {
     private readonly fetch: Fetch,
     private readonly host?: SignInHost,
   ) {
-    this.grants = new GrantStore(config.url, host?.storage);
+    this.grants = new GrantStore((config.socketPath ?? '') + config.url, host?.storage);
   }
 
   async accessToken(): Promise<string | undefined> {

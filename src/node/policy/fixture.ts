@@ -1,9 +1,9 @@
-import { cpSync, statSync } from 'node:fs';
+import { cpSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readPolicy } from '../../model/policy/policy.js';
 import { POLICY_PATH } from '../../model/product.js';
 import { entryText } from '../configs/entry-text.js';
-import type { StdioConfig } from '../servers/server-config.js';
+import type { ServerConfig, StdioConfig } from '../servers/server-config.js';
 import { policyText } from './project-policy.js';
 
 /** To make a server scratch, one edits its entry and the policy. The old entry would then get writes on real data. */
@@ -30,6 +30,26 @@ function fixtureOf(config: StdioConfig, root: string): string | undefined {
   const [fixture, other] = [...scratch].flatMap(([key, entry]) => (mayMatch(key) && entry.fixture) || []);
   if (other) throw new Error(`${POLICY_PATH} has several fixtures. Say with --name which server this is.`);
   return fixture;
+}
+
+const MOST_LISTED = 200;
+
+/** The paths that a server's fixture puts in its run folder, the shallow ones first, without hidden ones. A folder's ends in "/". */
+export function listFixture(config: ServerConfig): string[] {
+  const { root } = config;
+  const fixture = root && !('url' in config) && fixtureOf(config, root);
+  if (!fixture) return [];
+  const source = join(root, fixture);
+  if (!statSync(source).isDirectory()) return [basename(source)];
+  const paths = [''];
+  for (const folder of paths) {
+    if (paths.length > MOST_LISTED || (folder && !folder.endsWith('/'))) continue;
+    const entries = readdirSync(join(source, folder), { withFileTypes: true }).filter(
+      ({ name }) => !name.startsWith('.'),
+    );
+    paths.push(...entries.map((entry) => folder + entry.name + (entry.isDirectory() ? '/' : '')).sort());
+  }
+  return paths.slice(1);
 }
 
 /** Copies the fixture that the policy gives a server, if any, into a new run folder. */

@@ -26,7 +26,7 @@ export function cannotRun(id: string, message: string): Verdict {
 const failureText = (verdict: Verdict): string => `${verdictLine(verdict)}\n${indent(explain(verdict), 6)}`;
 
 /** Only entries without an input are quoted, since that may hold a secret. */
-function entriesFor(policy: Policy, calls: IntendedCall[]): string {
+export function entriesFor(policy: Policy, calls: IntendedCall[]): string {
   const entries = calls.flatMap((call) => fittingEntries(policy, 'automatic', { ...call, input: undefined }));
   const quoted = new Set(entries.map((entry) => JSON.stringify(withEntry({}, entry))));
   return quoted.size ? `If it is true, add to ${POLICY_PATH}: ${[...quoted].join(' or ')}` : '';

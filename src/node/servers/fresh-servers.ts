@@ -12,6 +12,7 @@ import { describeServer, type ServerConfig } from './server-config.js';
 import { hostServer } from './host-server.js';
 import { runInVm } from '../run-in-vm.js';
 import { untilAborted } from '../../util/async.js';
+import { asDeclined } from '../../model/calls/outcome.js';
 
 export interface FreshServer extends Destination {
   tools: Tool[];
@@ -22,6 +23,7 @@ export interface FreshServer extends Destination {
   runDir?: string;
   config: ServerConfig;
   ping(): Promise<number>;
+  list: Connection['list'];
   callTool(tool: Tool, input: JsonObject, options: RequestOptions): Promise<Outcome>;
 }
 
@@ -116,7 +118,7 @@ export class FreshServers {
         );
       };
       const connection: Connection = await Connection.open(
-        { hosted },
+        { hosted, protocol: config.protocol },
         {
           ...hooks,
           stoppable: runInVm,
@@ -139,6 +141,7 @@ export class FreshServers {
         runDir: connection.runDir,
         config,
         ping: () => connection.ping(),
+        list: (kind) => connection.list(kind),
         callTool: (...call) => this.call(connection, ...call),
       });
     } catch (cause) {
@@ -153,7 +156,7 @@ export class FreshServers {
     const declined = this.declined[length];
     if (!declined) return outcome;
     const warning = `The server sent ${declined}, and nobody was there to answer. A test can give "roots" and "answers".`;
-    return { ...outcome, warning: [outcome.warning, warning].filter(Boolean).join(' ') };
+    return { ...asDeclined(outcome), warning: [outcome.warning, warning].filter(Boolean).join(' ') };
   }
 
   private readonly decline = async ({ method }: ServerRequest): Promise<JsonObject> => {

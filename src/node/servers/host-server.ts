@@ -5,6 +5,7 @@ import { HttpChannel } from './http-channel.js';
 import { takeTurn } from './running.js';
 import { describeServer, type ServerConfig } from './server-config.js';
 import { StdioChannel } from './stdio-channel.js';
+import { olderServerOf } from './older-server.js';
 
 export function refusing(reason: string, permanent = true): OpenChannel {
   return (onFrame) => {
@@ -22,7 +23,13 @@ export function hostServer(config: ServerConfig, signInHost?: SignInHost): Hoste
   if (config.fault) return { kind, label, open: refusing(config.fault) };
   if (!('url' in config)) {
     const open: OpenChannel = (onFrame, fixture) => new StdioChannel({ ...config, fixture }, onFrame);
-    return { kind, label, open, takeTurn: (contention) => takeTurn(config, contention) };
+    return {
+      kind,
+      label,
+      open,
+      takeTurn: (contention) => takeTurn(config, contention),
+      olderServer: olderServerOf(config),
+    };
   }
   const http = new ServerHttp(config, signInHost);
   return {

@@ -61,6 +61,8 @@ export interface OAuthConfig {
 
 export interface HttpConfig extends CommonConfig {
   url: string;
+  /** Requests for `url` go to this socket or pipe. */
+  socketPath?: string;
   headers?: Record<string, string>;
   oauth?: OAuthConfig;
 }
@@ -71,7 +73,8 @@ export type ServerConfig = StdioConfig | HttpConfig;
 export const environmentOf = ({ inherited, env }: Pick<StdioConfig, 'inherited' | 'env'>): NodeJS.ProcessEnv =>
   mergeVariables(process.env, inherited, env);
 
-function labelOf({ url, headers = {}, secrets }: HttpConfig): string {
+function labelOf({ url, socketPath, headers = {}, secrets }: HttpConfig): string {
+  if (socketPath) return socketPath;
   return redactor({ named: Object.entries(headers), url, inherited: process.env, secrets })(publicUrl(url), 'result');
 }
 
@@ -80,8 +83,8 @@ const usesRunFolder = ({ args, env, cwd }: StdioConfig): boolean =>
 
 /** What a page may know of a server. A label has no arguments, since they often hold keys. */
 export function describeServer(config: ServerConfig): ServerDescription {
-  const { name, onDemand, isChosen, takenNames, words } = config;
-  const shared = { name, onDemand, isChosen, takenNames, words };
+  const { name, onDemand, isChosen, takenNames, words, protocol } = config;
+  const shared = { name, onDemand, isChosen, takenNames, words, protocol };
   return 'url' in config
     ? { ...shared, kind: 'http', label: labelOf(config) }
     : { ...shared, kind: 'stdio', label: config.command, ...(usesRunFolder(config) && { usesRunFolder: true }) };

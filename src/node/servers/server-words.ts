@@ -2,6 +2,7 @@ import { messageOf } from '../../util/errors.js';
 import { parseHeaderLines } from '../../model/servers/header-lines.js';
 import { type CommandLine, UsageError } from '../usage.js';
 import type { ServerConfig } from './server-config.js';
+import { REVISIONS } from '../../model/servers/revisions.js';
 
 /** The flags of SERVER: `[--name NAME]` with `URL`, `-- COMMAND ARGS…`, or `--config FILE`. */
 export const SERVER_OPTIONS = {
@@ -9,6 +10,7 @@ export const SERVER_OPTIONS = {
   config: { type: 'string' },
   env: { type: 'string', multiple: true },
   header: { type: 'string', multiple: true },
+  protocol: { type: 'string' },
 } as const;
 
 type Line = CommandLine<typeof SERVER_OPTIONS>;
@@ -42,7 +44,7 @@ export function readHeaders(words: string[], flag = '--header'): Record<string, 
   }
 }
 
-/** Adds `--env` to the stdio servers and `--header` to the HTTP one, over what a config gives. */
+/** Adds `--env` to the stdio servers and `--header` to the HTTP one, over what a config gives. `--protocol` is for all. */
 export function withSettings(servers: ServerConfig[], { values }: Line): ServerConfig[] {
   const env = values.env && readEnv(values.env);
   const headers = values.header && readHeaders(values.header);
@@ -56,7 +58,11 @@ export function withSettings(servers: ServerConfig[], { values }: Line): ServerC
     );
   }
   const replaced = Object.keys(headers ?? {}).map((name) => name.toLowerCase());
-  return servers.map((server) => {
+  const { protocol } = values;
+  if (protocol !== undefined && !REVISIONS.includes(protocol))
+    throw new UsageError(`--protocol takes one of ${REVISIONS.join(', ')}, not "${protocol}".`);
+  return servers.map((given) => {
+    const server = protocol ? { ...given, protocol } : given;
     if (!('url' in server)) return env ? { ...server, env: { ...server.env, ...env } } : server;
     const kept = Object.entries(server.headers ?? {}).filter(([name]) => !replaced.includes(name.toLowerCase()));
     return headers ? { ...server, headers: { ...Object.fromEntries(kept), ...headers } } : server;

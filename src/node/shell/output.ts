@@ -28,3 +28,13 @@ export function showTraffic(traffic: Traffic): void {
   const { level, data } = isObject(traffic.message.params) ? traffic.message.params : {};
   printNote(`[${String(level)}] ${typeof data === 'string' ? data : stringifyJson(data)}`);
 }
+
+const WIDEST_COLUMN = 40;
+
+export function columns(rows: string[][]): string {
+  const widthOf = (column: number): number =>
+    rows.reduce((width, row) => Math.max(width, Math.min(row[column]?.length ?? 0, WIDEST_COLUMN)), 0);
+  const widths = (rows[0] ?? []).map((_cell, column) => widthOf(column));
+  const line = (row: string[]): string => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ');
+  return rows.map((row) => line(row).trimEnd()).join('\n');
+}

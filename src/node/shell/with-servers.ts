@@ -12,14 +12,15 @@ export function takeTool<L extends { positionals: string[] }>(line: L): [tool: s
   return [line.positionals[index], { ...line, positionals: line.positionals.filter((_word, at) => at !== index) }];
 }
 
-/** Runs a command's work on its servers. What they print goes to stderr, and Ctrl+C stops them. */
+/** Runs a command's work on its servers. What they print goes to stderr unless `isQuiet`, and Ctrl+C stops them. */
 export async function withServers(
   configs: ServerConfig[],
   work: (servers: FreshServers, signal: AbortSignal) => Promise<number>,
+  { isQuiet = false } = {},
 ): Promise<number> {
   const signal = stopSignal();
   try {
-    const hooks = { signal, onTraffic: showTraffic };
+    const hooks = { signal, onTraffic: isQuiet ? undefined : showTraffic };
     return await FreshServers.use(configs, hooks, (servers) => work(servers, signal));
   } catch (cause) {
     signal.throwIfAborted();

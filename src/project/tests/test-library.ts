@@ -3,7 +3,8 @@ import { expect } from '../../util/json/fields.js';
 import { stringifyJson } from '../../util/json/json.js';
 import type { Proof } from '../../model/saved-tests/proof.js';
 import { safeSource } from '../../model/saved-tests/secrets/safe-source.js';
-import { callsOf, type SecretHints } from '../../model/saved-tests/secrets/test-secrets.js';
+import { callsOf } from '../../model/saved-tests/steps.js';
+import type { SecretHints } from '../../model/saved-tests/secrets/test-secrets.js';
 import { withoutSecrets } from '../../model/saved-tests/secrets/without-secrets.js';
 import type { SecretsHost } from '../../model/secrets/find-secrets.js';
 import { slugOf } from '../../model/saved-tests/slug.js';
@@ -193,6 +194,13 @@ export class TestLibrary {
       if (isBlank || stringifyJson(other.test.steps) === stringifyJson(test.steps))
         return isBlank ? this.save(nameAt(n), test, { ...hints, overwrite: true }) : { ...other, notes: [] };
     }
+  }
+
+  /** Saves a made test that has been proven as it stands. Resolves with its id. */
+  async saveProven(name: string, test: Test): Promise<string> {
+    const { id } = await this.saveMade(name, test, {});
+    await this.addProof(id, { proven: true, testVersions: { [id]: versionOf((await this.get(id)).test) } });
+    return id;
   }
 
   addProof(testId: string, proof: Proof): Promise<void> {

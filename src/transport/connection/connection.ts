@@ -36,10 +36,13 @@ import {
 } from '../types.js';
 import { Wire } from '../wire/wire.js';
 import { untilAborted } from '../../util/async.js';
+import { MODERN_REVISION } from '../../model/servers/revisions.js';
 
 export { RpcError };
 
 const METHOD_NOT_FOUND = -32601;
+/** The code with which a server that knows only 2026-07-28 refuses `initialize`. */
+const TOO_OLD = '-32022';
 /** For requests that a server answers without doing any work. */
 const SHORT_WAIT = { timeoutMs: 10_000 };
 /** How long connecting waits for steps that a server is usable without. */
@@ -73,6 +76,8 @@ export class Connection {
   private link?: Link;
   private health?: HealthCheck;
   private connected = false;
+  /** Its log named the probe before the handshake had ended. */
+  private dislikesProbe = false;
   private closing?: Promise<void>;
   private loss?: ConnectionError;
 
@@ -82,11 +87,28 @@ export class Connection {
   }
 
   private static async negotiate(target: ServerTarget, hooks: ConnectionHooks): Promise<Connection> {
+    const { protocol, hosted } = target;
+    if (protocol) return Connection.attempt(target, hooks, protocol === MODERN_REVISION ? 'slow-probe' : 'initialize');
+    const known = await hosted?.olderServer?.recall();
+    if (known) {
+      const older = await Connection.attempt(target, hooks, 'initialize').catch((error: unknown) => {
+        if (!messageOf(error).includes(TOO_OLD)) throw error;
+      });
+      if (older?.mark === known) return older;
+      await Promise.all([older?.close(), hosted?.olderServer?.keep('')]);
+    }
+    const connection = await Connection.attempt(target, hooks, 'probe');
+    if (connection.dislikesProbe && !connection.isModern) await hosted?.olderServer?.keep(connection.mark);
+    return connection;
+  }
+
+  /** Tries one strategy after another, from the given one on. */
+  private static async attempt(target: ServerTarget, hooks: ConnectionHooks, first: Strategy): Promise<Connection> {
     const hasUrl = target.hosted ? target.hosted.kind === 'http' : !target.transport;
-    let strategy: Strategy | undefined = 'probe';
+    let strategy: Strategy | undefined = first;
     let failure: ConnectionError | undefined;
     while (strategy) {
-      const attempt: Connection = new Connection(hooks, strategy, new Turns(target.hosted, hooks));
+      const attempt: Connection = new Connection(hooks, strategy, new Turns(target.hosted, hooks), target.protocol);
       try {
         return await attempt.connect(target);
       } catch (error) {
@@ -94,22 +116,32 @@ export class Connection {
         // HTTP+SSE is a guess, so its failure counts only if the server turned out to speak it.
         const isGuess =
           strategy === 'sse' && !attempt.link?.http?.sawEndpoint && (!attempt.loss || attempt.handshake.timedOut);
-        // A server that knows only 2026-07-28 refuses `initialize`. What matters then is why the probe failed.
-        const isTooOld = strategy === 'initialize' && error.message.includes('-32022');
-        if (!isGuess && !isTooOld) failure = error;
-        strategy = attempt.handshake.next(error, hasUrl);
+        // What matters then is why the probe failed.
+        const isTooOld = strategy === 'initialize' && error.message.includes(TOO_OLD);
+        if (!failure || (!isGuess && !isTooOld)) failure = error;
+        strategy = target.protocol === MODERN_REVISION ? undefined : attempt.handshake.next(error, hasUrl);
       }
     }
-    throw failure;
+    if (!target.protocol || failure?.kind === 'unreachable') throw failure;
+    throw new ConnectionError(
+      'handshake-failed',
+      `The protocol is pinned to ${target.protocol}. ${failure?.message}`,
+      false,
+    );
   }
 
   private constructor(
     private readonly hooks: ConnectionHooks,
     strategy: Strategy,
     private readonly turns: Turns,
+    protocol?: string,
   ) {
     const { onNotification, onRequest, handshakeTimeoutMs = HANDSHAKE_TIMEOUT_MS } = hooks;
-    this.client = new Client(PRODUCT, { versionNegotiation: { mode: strategy.endsWith('probe') ? 'auto' : 'legacy' } });
+    const mode = !strategy.endsWith('probe') ? 'legacy' : protocol ? { pin: protocol } : 'auto';
+    this.client = new Client(PRODUCT, {
+      versionNegotiation: { mode },
+      ...(protocol && { supportedProtocolVersions: [protocol] }),
+    });
     // Also where no app is shown: a server may list other tools for such a client, and all must see the same ones.
     this.client.registerCapabilities({ extensions: { [APPS_EXTENSION]: { mimeTypes: [APP_MIME_TYPE] } } });
     this.client.fallbackNotificationHandler = async ({ method, params }) => onNotification?.(method, params ?? {});
@@ -187,6 +219,8 @@ export class Connection {
 
   /** Every page of a list. A server that has no such list gives an empty one. */
   async list<T = JsonObject>(kind: ListKind): Promise<Listing<T>> {
+    // Many servers have tools and declare none.
+    if (kind !== 'tools' && !(kind.replace('Template', '') in this.info.capabilities)) return { items: [], faults: [] };
     try {
       return (await listAll(kind, (params) => this.request(LIST_METHODS[kind], params))) as Listing<T>;
     } catch (error) {
@@ -228,6 +262,12 @@ export class Connection {
 
   private get isModern(): boolean {
     return this.client.getProtocolEra() === 'modern';
+  }
+
+  /** Changes when the server is upgraded. */
+  private get mark(): string {
+    const { name, version, protocolVersion } = this.info;
+    return JSON.stringify([name, version, protocolVersion]);
   }
 
   private get pingMethod(): string {
@@ -344,6 +384,7 @@ export class Connection {
   }
 
   private log(traffic: Traffic): void {
+    if (!this.connected && traffic.kind === 'stderr') this.dislikesProbe ||= traffic.text.includes('server/discover');
     this.logs.add(traffic);
     this.hooks.onTraffic?.(traffic);
   }

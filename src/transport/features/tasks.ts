@@ -80,7 +80,7 @@ class FollowedTask {
     const isGivenUp = this.signal.aborted || outcome.failure === 'timeout';
     this.stop.abort();
     if (isGivenUp) await Promise.race([this.send('tasks/cancel'), pause(CANCEL_TIMEOUT_MS, this.host.ended)]);
-    else if (outcome.status === 'cancelled') return failed('protocol-error', 'The server cancelled the task.');
+    else if (outcome.status === 'cancelled') return { ...outcome, warning: 'The server cancelled the task.' };
     return this.ending ?? outcome;
   }
 
@@ -125,7 +125,14 @@ class FollowedTask {
     };
     void poll();
     const answer = await this.sendWithRetries('tasks/result', {}, { keepAlive, onProgress: this.options.onProgress });
-    return 'outcome' in answer ? answer.outcome : checkResult(outcomeOfReply(answer.reply), false);
+    if ('outcome' in answer) return answer.outcome;
+    // A cancelled task has no result, which most servers say with an error.
+    const state = answer.reply.error
+      ? await this.send('tasks/get', {}, { signal: this.signal, timeoutMs: CANCEL_TIMEOUT_MS })
+      : undefined;
+    if (state && 'reply' in state && isObject(state.reply.result) && state.reply.result.status === 'cancelled')
+      return { status: 'cancelled' };
+    return checkResult(outcomeOfReply(answer.reply), false);
   }
 
   /** Returns whether the task is still running. */

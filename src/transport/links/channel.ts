@@ -48,6 +48,13 @@ export interface Contention {
 /** `released`: another process has stopped, so it is worth trying again. `unrelated`: no lock is to blame. */
 export type Turn = 'released' | 'held' | 'unrelated';
 
+/** Remembers a server whose log fills with errors when it is probed for 2026-07-28. The mark tells its version. */
+export interface OlderServer {
+  recall(): Promise<string | undefined>;
+  /** An empty mark forgets it. */
+  keep(mark: string): Promise<void>;
+}
+
 /** A server behind a host. Opening a `stdio` channel starts a fresh process. */
 export interface HostedServer extends ServerDescription {
   /** Its index in the host's list. */
@@ -56,5 +63,8 @@ export interface HostedServer extends ServerDescription {
   sourceAge?(): Promise<number>;
   /** For a stdio server that allows one process at a time. */
   takeTurn?(contention: Contention): Promise<Turn>;
+  olderServer?: OlderServer;
+  /** The paths in its fixture. */
+  listFixture?(): Promise<string[]>;
   open: OpenChannel;
 }

@@ -52,6 +52,7 @@ export function eventsOf(body: ReadableStream<Uint8Array>, options: StreamOption
   const decoder = new TextDecoder();
   let output: TransformStreamDefaultController<StreamEvent>;
   let bytes = 0;
+
   /** The text since the start of the chunk that ended the last event. */
   let recent = '';
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -84,8 +85,11 @@ export function eventsOf(body: ReadableStream<Uint8Array>, options: StreamOption
         }
         const text = decoder.decode(chunk, { stream: true });
         parser.feed(text);
+
         recent = BLANK_LINE.test(text.slice(-3)) ? '' : recent + text;
-        if (recent) timer = setTimeout(endEvent, UNENDED_EVENT_MS);
+        // The parser holds a last CR back, since a line feed may follow it. Between two events, one more does no harm.
+        if (text.endsWith('\r\r')) parser.feed('\n');
+        else if (recent) timer = setTimeout(endEvent, UNENDED_EVENT_MS);
       },
       flush: endEvent,
     }),

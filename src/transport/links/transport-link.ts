@@ -1,5 +1,5 @@
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
-import { markNumbers } from '../../util/json/json.js';
+import { isObject, markNumbers, withPlainSpelling } from '../../util/json/json.js';
 import { intercept } from '../wire/intercept.js';
 import { type Link, type LinkEvents, SESSION_FORGOTTEN } from './link.js';
 
@@ -7,7 +7,13 @@ import { type Link, type LinkEvents, SESSION_FORGOTTEN } from './link.js';
 export function transportLink(inner: Transport, events: LinkEvents): Link {
   const transport = intercept(inner, {
     receive: (message, extra, deliver) => deliver(message, extra),
-    async send(message, options) {
+    async send(typed, options) {
+      // It may hand objects over as they are, where `1.0` cannot be told from `1`.
+      const { params } = typed;
+      const message =
+        isObject(params) && params.arguments
+          ? { ...typed, params: { ...params, arguments: withPlainSpelling(params.arguments) } }
+          : typed;
       if (markNumbers(message) !== message) {
         throw new Error('Nothing was sent: on this runtime, the given transport cannot keep all digits of a number.');
       }

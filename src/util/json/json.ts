@@ -75,14 +75,23 @@ function wouldRound(number: string): boolean {
 }
 
 /** `JSON.parse`, except that a number which would lose digits becomes an `ExactNumber`. */
-export function parseJson(text: string): unknown {
+export const parseJson = (text: string): unknown =>
+  mayRound(text) ? parseKeeping(text, wouldRound) : JSON.parse(text);
+
+/** As `parseJson`, and a number such as `1.0` keeps its spelling too. To Python that is no integer. */
+export const parseAsTyped = (text: string): unknown =>
+  parseKeeping(text, (number) => String(Number(number)) !== number);
+
+/** Undoes `parseAsTyped`. */
+export const withPlainSpelling = <T>(value: T): T => parseJson(stringifyJson(value)) as T;
+
+function parseKeeping(text: string, isKept: (number: string) => boolean): unknown {
   const rounded: unknown = JSON.parse(text);
-  if (!mayRound(text)) return rounded;
   let inString = false;
   let found = false;
   const marked = text.replace(/"|\\.|-?\d[\d.eE+-]*/g, (token) => {
     if (token === '"') inString = !inString;
-    if (inString || !wouldRound(token)) return token;
+    if (inString || token === '"' || !isKept(token)) return token;
     found = true;
     return `"${MARK}${token}"`;
   });

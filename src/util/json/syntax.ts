@@ -1,5 +1,5 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { isObject, parseJson, type JsonObject } from './json.js';
+import { isObject, parseAsTyped, parseJson, type JsonObject } from './json.js';
 
 export class JsonSyntaxError extends Error {
   override name = 'JsonSyntaxError';
@@ -137,6 +137,12 @@ export function parseArguments(text: string): JsonObject {
   const value = parseStrictJson(text);
   if (isObject(value)) return value;
   throw new JsonSyntaxError('Arguments must be a JSON object, such as {"name": "value"}', text, 0, text.length);
+}
+
+/** A tool's arguments, to be sent as they were typed. */
+export function argumentsAsTyped(text: string): JsonObject {
+  const checked = parseArguments(text);
+  return text.trim() ? (parseAsTyped(text) as JsonObject) : checked;
 }
 
 /** `JSON.parse` keeps the last of two equal keys, which would drop a setting silently. */

@@ -4,7 +4,7 @@ import { type IntendedCall, maySend } from '../../policy/permission.js';
 import type { Policy } from '../../policy/policy.js';
 import { idNamesIn, upgradeExpectation } from '../like/placeholders.js';
 import type { RunOptions } from '../runner.js';
-import { callsOf } from '../secrets/test-secrets.js';
+import { callsOf, isRequest } from '../steps.js';
 import { type Connect, runAfresh } from '../session.js';
 import type { Step, Test } from '../types.js';
 import { expectationFor } from './expectation.js';
@@ -43,11 +43,11 @@ export async function fillTest(test: Test, filling: Filling): Promise<{ test: Te
   const ids = new IdNames(callsOf(test).flatMap(({ as, expect }) => [...(as ? [as] : []), ...idNamesIn(expect)]));
   const notes = mayRepeat() ? [] : ['It may write, so it ran only once. A fresh id is expected as it came.'];
   const upgraded = (step: Step): Step =>
-    test.version || !('tool' in step) || !step.expect ? step : { ...step, expect: upgradeExpectation(step.expect) };
+    test.version || !isRequest(step) || !step.expect ? step : { ...step, expect: upgradeExpectation(step.expect) };
   const steps = test.steps.map(upgraded).map((step, index) => {
     const [sample, ...controls] = samples.get(index) ?? [];
-    if (!sample || !('tool' in step) || Object.keys(step.expect ?? {}).some((key) => key !== 'isError')) return step;
-    const call = calls.find(({ tool }) => tool === step.tool);
+    if (!sample || !isRequest(step) || Object.keys(step.expect ?? {}).some((key) => key !== 'isError')) return step;
+    const call = calls.find(({ tool }) => 'tool' in step && tool === step.tool);
     const { expect, note } = expectationFor(sample, controls, { ids, rules: call && filling.rulesOf(call) });
     if (note) notes.push(`Step ${index + 1}: ${note}`);
     return { ...step, expect: { ...step.expect, ...expect } };

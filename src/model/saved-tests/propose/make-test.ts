@@ -30,12 +30,14 @@ export interface Workshop {
   tools: Tool[];
   projectUri?: string;
   secrets?: SecretsHost;
+  /** How often a scenario is run again, to see what varies. */
+  controlRuns?: number;
   signal: AbortSignal;
 }
 
 const UNMEASURED = 'So a fresh id is expected as it is now: put <any> in its place.';
 
-function recordOfStep({ call, body }: RecordedStep, { server }: InspectorRecord): InspectorRecord {
+export function recordOfStep({ call, body }: RecordedStep, server: string): InspectorRecord {
   const rest = { id: '', server, tokens: 0, size: 0, inputPreview: '', outputPreview: '' };
   const whole = { call: { ...call, ...rest }, body: { ...body, id: '' } };
   return buildRecord(whole, whole, undefined, 0);
@@ -55,17 +57,17 @@ async function neededSetup({ step, evidence = {}, record }: TestSource, workshop
   return isKnownToNeedSetup(evidence) || setup.every((earlier) => repeater?.mayRepeat(earlier)) ? setup : [];
 }
 
-/** Runs the whole scenario twice, outside the history. Resolves with a note if it cannot. */
+/** Runs the whole scenario again, outside the history. Resolves with a note if it cannot. */
 async function takeControls(calls: RecordedCall[], steps: RecordedStep[], workshop: Workshop): Promise<string[]> {
-  const { repeater, signal } = workshop;
+  const { repeater, signal, controlRuns = CONFIRMING_RUNS } = workshop;
   if (!repeater) return [`Its server is not connected, so nothing shows what varies. ${UNMEASURED}`];
   const refused = steps.find((step) => !repeater.mayRepeat(step));
   if (refused)
     return [`${refused.call.toolName} may write, so it was not sent again to see what varies. ${UNMEASURED}`];
   try {
-    const answers = [await repeater.run(steps)];
-    while (answers.length < CONFIRMING_RUNS) {
-      await pauseAfter(Date.now(), signal);
+    const answers: RecordedStep[][] = [];
+    while (answers.length < controlRuns) {
+      if (answers.length) await pauseAfter(Date.now(), signal);
       answers.push(await repeater.run(steps));
     }
     for (const [index, call] of calls.entries())
@@ -97,7 +99,7 @@ export async function makeTest(sources: TestSource[], workshop: Workshop): Promi
   const [only, other] = sources;
   const setup = only && !other ? await neededSetup(only, workshop) : [];
   const all = [
-    ...setup.map((step) => ({ record: recordOfStep(step, (only as TestSource).record), step, isSetup: true })),
+    ...setup.map((step) => ({ record: recordOfStep(step, (only as TestSource).record.server), step, isSetup: true })),
     ...sources,
   ];
   const calls = all.map(({ step: { body, run }, record, ...known }): RecordedCall => {

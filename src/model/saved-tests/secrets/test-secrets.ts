@@ -5,7 +5,8 @@ import type { Tool } from '../../types.js';
 import { hasPlaceholder } from '../like/placeholders.js';
 import { mapLeaves } from '../propose/leaves.js';
 import { hasReference, splitReferences } from '../references.js';
-import type { CallStep, Test } from '../types.js';
+import { callsOf } from '../steps.js';
+import type { Test } from '../types.js';
 import { variablesOf } from '../variables.js';
 
 /** What tells a test's secrets, beyond their names and shapes. */
@@ -15,9 +16,6 @@ export interface SecretHints {
   /** Values that are known to be secrets. */
   secrets?: string[];
 }
-
-export const callsOf = ({ steps, cleanup = [] }: Test): CallStep[] =>
-  [...steps, ...cleanup].filter((step) => 'tool' in step);
 
 /** The values of a call that its tool's schema or their names mark as secret. */
 export function inputSecrets(input: JsonObject, answers: JsonObject[], tool: Partial<Tool> | undefined): string[] {

@@ -9,7 +9,8 @@ import { ENV, escapeReferences, splitReferences, VARIABLE_PREFIX } from '../refe
 import type { CallStep, Stage, Step, Test } from '../types.js';
 import { variablesOf, WHERE_TO_SET } from '../variables.js';
 import { ExpectationOpener } from './open-expectation.js';
-import { callsOf, type SecretHints, secretsOfTest } from './test-secrets.js';
+import { callsOf, isRequest } from '../steps.js';
+import { type SecretHints, secretsOfTest } from './test-secrets.js';
 
 export interface SafeTest {
   test: Test;
@@ -104,9 +105,10 @@ export async function withoutSecrets(
   );
   const opened: string[] = [];
   const rewrite = (step: Step, place: string): Step => {
-    if (!('tool' in step)) return step;
+    if (!isRequest(step)) return step;
     const safe = { ...step };
-    if (step.input) safe.input = inputs.rewrite(step.input, `${place}.input`) as JsonObject;
+    if ('resource' in safe) safe.resource = inputs.rewrite(safe.resource, `${place}.resource`) as string;
+    else if (safe.input) safe.input = inputs.rewrite(safe.input, `${place}.input`) as JsonObject;
     // Only their content is the user's. A password "accept" must leave the action alone.
     safe.answers &&= safe.answers.map((answer, index) =>
       'content' in answer

@@ -5,6 +5,7 @@ import { type SecretsHost, unnamedSecrets } from './find-secrets.js';
 import { marksSecret } from './marked-inputs.js';
 import { isSecretName } from './secret-names.js';
 import { SecretSet } from './secret-set.js';
+import type { Definitions } from '../definitions/changes.js';
 
 const SAMPLES = ['default', 'example', 'examples'];
 
@@ -24,8 +25,8 @@ function hideSamples(value: unknown, name = ''): unknown {
   );
 }
 
-/** Tool definitions without secrets, for a snapshot. It is idempotent. */
-export async function hideInTools(tools: Tool[], host: SecretsHost | undefined): Promise<Tool[]> {
-  const secrets = new SecretSet(await unnamedSecrets(tools, host));
-  return tools.map((tool) => hideSamples(secrets.hide(tool)) as Tool);
+/** Definitions without secrets, for a snapshot. It is idempotent. */
+export async function hideInDefinitions(definitions: Definitions, host: SecretsHost | undefined): Promise<Definitions> {
+  const { tools, ...others } = new SecretSet(await unnamedSecrets(definitions, host)).hide(definitions);
+  return { tools: tools.map((tool) => hideSamples(tool) as Tool), ...others };
 }
