@@ -197,6 +197,6 @@ describe("the manual's", { concurrency: 3 }, () => {
   });
 
   // pages.long.test.mjs shows these two in a browser.
-  take('docs/guides/dashboard.md#2-give-them-your-backend', 'json');
+  take('docs/guides/dashboard.md#1-give-the-tags-your-backend', 'json');
   take('docs/formats.md#a-traffic-log', 'json');
 });

@@ -115,7 +115,7 @@ test('`test --update` writes placeholders, and the tests then pass', async () =>
   assertClean(root);
   assert.deepEqual(
     JSON.parse(read(root, `${TESTS}/a.json`)).steps.map(({ expect }) => expect.like),
-    [{ rows: [{ name: 'Ada', billing: 'sk_live_<any>' }] }, '<any> for acme-7731', 'Welcome, <any> (undefined)'],
+    [{ rows: [{ name: 'Ada', billing: 'sk_live_<inline>' }] }, '<any> for acme-7731', 'Welcome, <any> (undefined)'],
   );
   assert.equal((await cli(root, ['test'], env)).code, 0);
 });

@@ -108,7 +108,7 @@ test('`test --update` leaves open what varies, and pins the rest', async () => {
   assert.equal((await runCli(['test', '--update'], { cwd: root })).code, 0);
   assert.deepEqual(JSON.parse(read(path)), {
     version: 2,
-    steps: [{ tool: 'report', expect: { like: { open: 2, trace: 'tr_<any>', at: '<now>' } } }],
+    steps: [{ tool: 'report', expect: { like: { open: 2, trace: 'tr_<inline>', at: '<now>' } } }],
   });
   assert.equal((await runCli(['test'], { cwd: root })).code, 0);
 });

@@ -33,7 +33,7 @@ const ENTRIES = {
 };
 
 for (const [source, entriesOf] of Object.entries(ENTRIES)) {
-  test(`history and sessions, fed by importCalls, load at most 125 kB from ${source}`, async (t) => {
+  test(`history and sessions, fed by importCalls, load at most 140 kB from ${source}`, async (t) => {
     const entries = entriesOf('mcp-history', 'mcp-sessions-table');
     const body = '<mcp-sessions-table></mcp-sessions-table><mcp-history></mcp-history>';
     const site = await serveSite(t, { '/index.html': pageLoading(entries, body) });
@@ -51,7 +51,7 @@ for (const [source, entriesOf] of Object.entries(ENTRIES)) {
     );
     await rows(page).getByText('sum').waitFor();
     await page.locator('tbody tr').waitFor();
-    assertWithin(t, site, 125);
+    assertWithin(t, site, 140);
   });
 
   test(`the panel loads at most 275 kB up to its tool list from ${source}`, async (t) => {

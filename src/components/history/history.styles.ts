@@ -270,6 +270,11 @@ export const historyStyles = css`
       min-width: 4em;
     }
   }
+  .chosen .line > .c-rating {
+    flex: none;
+    justify-content: flex-end;
+    min-width: 4em;
+  }
   @container (width < 720px) {
     .c-output:not(.chosen *),
     .usual .c-waterfall {
@@ -277,7 +282,7 @@ export const historyStyles = css`
     }
   }
   @container (width < 560px) {
-    .header > .c-rating,
+    .header > .c-rating:not(.chosen *),
     .table .c-hints {
       display: none;
     }
@@ -291,7 +296,7 @@ export const historyStyles = css`
     mcpi-verdict-sign ~ :is(.figure, mcp-annotation-badges) {
       display: none;
     }
-    .line > .figure {
+    .line > .figure:not(.chosen *) {
       min-width: 0;
     }
     .table .c-tool {

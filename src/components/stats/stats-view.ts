@@ -8,7 +8,7 @@ import { type Stats, type StatsRow, ToolStatsQuery } from '../../inspector/histo
 import { type CallFilter, type CallSort, checkFilter } from '../../model/calls/call-filter.js';
 import { formatTokens } from '../../model/labels.js';
 import { messageOf } from '../../util/errors.js';
-import { formatCount, formatDuration, plural } from '../../util/format.js';
+import { formatCount, formatDuration, formatTime, plural } from '../../util/format.js';
 import { moveFocus } from '../base/arrow-keys.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { customElement } from '../base/define.js';
@@ -139,12 +139,16 @@ export class StatsView extends InspectorElement {
       ${stats?.rows.length === 0 ? emptyList(nothing) : nothing}`;
   }
 
-  private describe({ session, ...facets }: CallFilter, stats: Stats | undefined): string {
+  private describe({ session, from, to, meta = {}, ...facets }: CallFilter, stats: Stats | undefined): string {
     if (!stats) return 'Counting calls…';
     const { rows, listed } = stats;
     const known = session && this.use(sessionListOf).sessions.find(({ id }) => id === session);
-    const parts = Object.entries(facets).map(
-      ([name, value]) => `${name} ${typeof value === 'string' ? value : JSON.stringify(value)}`,
+    const times = Object.entries({ from, before: to }).map(([word, time]) => [
+      word,
+      time && formatTime(Date.parse(time), this.timeZone),
+    ]);
+    const parts = [...Object.entries(facets), ...times, ...Object.entries(meta)].flatMap(([name, value]) =>
+      value ? `${name} ${value}` : [],
     );
     if (session) parts.unshift(known && known.clientName ? `one session of ${known.clientName}` : 'one session');
     const calls = plural(

@@ -16,7 +16,11 @@ export abstract class LiveQuery {
   /** Changes since the last update; undefined when everything must be loaded. */
   private changes?: Change[];
 
-  constructor(protected readonly core: Core) {}
+  private readonly ownSource: Core['source'];
+
+  constructor(protected readonly core: Core) {
+    this.ownSource = untracked(() => core.source);
+  }
 
   reload(): Promise<void> {
     this.changes = undefined;
@@ -37,7 +41,12 @@ export abstract class LiveQuery {
   }
 
   protected get isWatched(): boolean {
-    return !this.unwanted.aborted;
+    return !this.unwanted.aborted && !this.isOutlived;
+  }
+
+  /** Its filter or its id is the last user's, and must not reach the next one's backend. */
+  private get isOutlived(): boolean {
+    return this.ownSource !== undefined && this.ownSource !== untracked(() => this.core.source);
   }
 
   private watch(): Unsubscribe {
@@ -59,7 +68,7 @@ export abstract class LiveQuery {
 
   private readonly refresh = coalesce(async () => {
     const { changes } = this;
-    if (changes?.length === 0) return;
+    if (changes?.length === 0 || this.isOutlived) return;
     this.changes = [];
     try {
       await (changes && !this.error ? this.apply(changes) : this.load());

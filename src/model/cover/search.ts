@@ -152,18 +152,11 @@ export class Search {
     }
     const scenarioOf = ({ step }: Answered): Scenario => ({ setup: trial.history.slice(0, -1), step });
     this.reached = scenarioOf(answered);
-    if (isFirst || !isSampled) return answered;
-    const longer = this.reached.setup;
-    for (const setup of longer.length > needs.length ? [needs, longer] : [needs]) {
-      await trial.close();
-      const again = await trial.send(
-        this.tool.name,
-        setup === needs ? input : parseArguments(answered.step.body.input),
-        setup,
-        replies,
-      );
-      if (typeof again !== 'string' && !again.error) return void (this.reached = scenarioOf(again));
-    }
+    if (!isSampled || this.reached.setup.length <= needs.length) return answered;
+    // Other drafts' calls came first, and it may do without them.
+    await trial.close();
+    const again = await send();
+    if (typeof again !== 'string' && !again.error) this.reached = scenarioOf(again);
     return answered;
   }
 }

@@ -68,7 +68,7 @@ export async function projectRecords(
   ]);
   const complete = (record: InspectorRecord): InspectorRecord => {
     const found = privates.get(privatePathOf(record.id));
-    return hide(found ? withPrivate(record, found) : record);
+    return hide(found ? { ...withPrivate(record, found), author: record.author } : record);
   };
   const evidenceOf = (id: string): RecordEvidence | undefined => measured.get(evidencePathOf(id));
   const report = reportRecords(text, query, { proposals, complete, evidenceOf, find: locateInVm, fileName: home.name });

@@ -140,7 +140,9 @@ export function requireRecord(records: InspectorRecord[], id: string): Inspector
   const record = records.find((candidate) => candidate.id === id);
   if (record) return record;
   const known = records.slice(0, DEFAULT_LIMIT).map((other) => `${other.id} (${other.toolName})`);
-  const list = known.length ? `The records are: ${oneLine(known.join(', '), 600)}` : 'No rated record was found.';
+  const list = known.length
+    ? `The records are: ${oneLine(known.join(', '), 600)}`
+    : 'inspector_records lists the ones that there are.';
   throw new NoSuchRecordError(`There is no record "${oneLine(id, 100)}". ${list}`);
 }
 

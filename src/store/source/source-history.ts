@@ -81,8 +81,11 @@ export class SourceHistory {
 
   /** The names that the backend has in all, as far as it tells. */
   facets(): Promise<Partial<Facets>> {
-    if (!this.lastFacets || Date.now() - this.lastFacets.at > FACETS_FRESH_MS)
-      this.lastFacets = { at: Date.now(), reply: this.backend.facets() };
+    if (!this.lastFacets || Date.now() - this.lastFacets.at > FACETS_FRESH_MS) {
+      const asked = (this.lastFacets = { at: Date.now(), reply: this.backend.facets() });
+      // Its callers get the failure, and the next one asks again.
+      asked.reply.catch(() => (asked.at = 0));
+    }
     return this.lastFacets.reply;
   }
 
