@@ -106,6 +106,27 @@ describe("the manual's", { concurrency: 3 }, () => {
     assert.ok(existsSync(join(root, '.mcp-inspector/definitions/tracker.json')));
   });
 
+  test('`cover` and `compare` lines draft a suite, and find no difference', async () => {
+    const root = manualProject({ '.mcp.json': CONFIG, '.gitignore': 'node_modules' });
+    const commit =
+      'git init -q && git add . && git -c user.name=Test -c user.email=test@example.invalid commit -qm Base';
+    const places = [
+      'docs/guides/server.md#5-save-a-test',
+      'docs/guides/server.md#7-compare-before-a-release',
+      'docs/suites.md#a-suite-in-one-command-and-two-versions-side-by-side',
+    ];
+    await shell(
+      root,
+      [
+        commit,
+        'git update-ref refs/remotes/origin/main HEAD',
+        'GITHUB_BASE_REF=main',
+        ...places.flatMap((place) => take(place, 'sh')),
+      ].join('\n'),
+    );
+    assert.match(readFileSync(join(root, 'changes.md'), 'utf8'), /No difference in \d+ calls/);
+  });
+
   test('`tools` and `call` lines print what they ask for', async () => {
     const [script] = take('docs/command-line.md#tools-and-call', 'sh');
     const output = await shell(manualProject({ '.vscode/mcp.json': VSCODE_CONFIG }), script);

@@ -16,8 +16,8 @@ const PROPOSAL_PATH = `.mcp-inspector/proposals/${PROPOSAL.id}.json`;
 
 test('a snapshot of version 1 opens whole', async () => {
   const text = fixture('definitions-v1.json');
-  const tools = await readSnapshot(projectWith('.mcp-inspector/definitions/shop.json', text), 'shop');
-  assert.deepEqual(tools, JSON.parse(text).tools);
+  const { tools, prompts } = await readSnapshot(projectWith('.mcp-inspector/definitions/shop.json', text), 'shop');
+  assert.deepEqual([tools, prompts], [JSON.parse(text).tools, undefined]);
 });
 
 test('a proposal with no version opens whole, and is written again as version 1', async () => {

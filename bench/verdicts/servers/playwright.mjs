@@ -9,7 +9,8 @@ const SESSION = `() => ({ startedAt: new Date().toISOString(), nonce: [...crypto
 
 export function install({ cache, site, version = '0.0.86' }) {
   const script = join(fromNpm(cache, '@playwright/mcp', version), 'cli.js');
-  const flags = ['--headless', '--isolated', '--no-sandbox', '--ignore-roots', '--config', 'playwright.json'];
+  const roots = version < '0.0.86' ? [] : ['--ignore-roots'];
+  const flags = ['--headless', '--isolated', '--no-sandbox', ...roots, '--config', 'playwright.json'];
   const places = ['--executable-path', lightChromePath(), '--allowed-origins', site];
   const setup = [write('browser_navigate', { url: `${site}/shop?setup` })];
   return {

@@ -19,6 +19,7 @@ const OPAQUE = ['pattern', 'format', 'uniqueItems', 'not', 'if', 'then', 'else',
 const MAX_REF_DEPTH = 16;
 const MAX_BREAKS = 50;
 const ANYTHING = {};
+const IN_BRANCH = ', in one of the alternatives';
 
 const shown = (value: unknown): string => (value === undefined ? 'none' : oneLine(stringifyJson(value), 80));
 const valuesOf = (schema: JsonObject): string[] | undefined =>
@@ -91,7 +92,14 @@ class Comparison {
       if (!candidates.length)
         return [{ path: '', what: `its type went from ${typesOf(old)} to ${typesOf(now) || 'none'}` }];
       const attempts = candidates.map((other) => [...this.compareAlternatives(one, other, candidates)]);
-      return attempts.sort((a, b) => a.length - b.length)[0] ?? [];
+      const nearest = attempts.sort((a, b) => a.length - b.length)[0] ?? [];
+      // What is gone from one alternative may well be in another.
+      const isOneOfSeveral =
+        !valuesOf(one) && (candidates.length > 1 || given.filter(({ type }) => type === one.type).length > 1);
+      return nearest.map(({ path, what }) => ({
+        path,
+        what: isOneOfSeveral && !what.endsWith(IN_BRANCH) ? what + IN_BRANCH : what,
+      }));
     });
     return [...new Map(found.map((item) => [item.path + item.what, item])).values()];
   }

@@ -104,6 +104,11 @@ export function* outputRefusals(root: JsonObject): Generator<Refusal> {
       yield [`${path} has "nullable" and no "type". ${both}`, 'Add "null" to a "type".'];
     if (nullable === false && [type].flat().includes('null'))
       yield [`${path} has the type "null" and is not "nullable". ${both}`, 'Leave "nullable" out.'];
+    if (Array.isArray(schema.items) && !/draft-0|2019/.test(String(root.$schema)))
+      yield [
+        `${path}.items is a list. The client of the TypeScript SDK 2 refuses that in JSON Schema 2020-12`,
+        'Write "prefixItems".',
+      ];
     if ('id' in schema) yield [`${path} has the keyword "id". ${both}`, 'Write "$id", or leave it out.'];
     if (typeof $ref === 'string' && !/^#(\/|$)|\/\/json-schema\.org\//.test($ref) && !hasIds)
       yield [`${path}.$ref points outside the schema, to ${shown($ref)}. ${both}`, 'Put that schema under "$defs".'];

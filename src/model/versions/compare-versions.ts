@@ -112,11 +112,18 @@ async function reportOn(compared: Compared[], given: string[], comparing: Compar
     if (!('step' in it)) return it;
     return it.comparison.change === 'unknown' ? { tool: nameOf(it.step), reason: it.comparison.reason ?? '' } : [];
   });
-  const found = changed.flatMap(({ step, comparison }) =>
-    comparison.differences
-      .filter(({ doubt }) => !doubt)
-      .map((difference) => ({ step, difference, tool: nameOf(step), path: pathOf(difference) })),
-  );
+  const found = changed.flatMap(({ step, comparison: { differences } }) => {
+    const real = differences.filter(({ doubt }) => !doubt);
+    // An error has nothing in common with an answer, so only its text is worth showing.
+    const hasStatus = real.some(({ part }) => part === 'status');
+    const shown = real.filter((it) => !hasStatus || it.part === 'status' || it.part === 'error' || it.isText);
+    return (hasStatus ? shown.slice(0, 2) : shown).map((difference) => ({
+      step,
+      difference,
+      tool: nameOf(step),
+      path: pathOf(difference),
+    }));
+  });
   // The report may be published, and a secret must go before a long value is cut.
   const samples = changed.map(({ step }) => ({
     ...sampleOfStep(step),

@@ -8,6 +8,8 @@ const NOUNS: Record<Level, string> = {
   warning: 'warning',
   change: 'other change',
 };
+/** More names than this follow what is said of them. */
+const MOST_IN_FRONT = 3;
 const MARGIN = ' '.repeat(10);
 
 const byLevel = (findings: Finding[]): [Level, Finding[]][] =>
@@ -31,7 +33,9 @@ export function findingLines(findings: Finding[], server: string, { hasFixes = t
         ...same.map(({ message }) => message),
         ...(hasFixes ? [fix] : []),
       ]);
-      const head = `${level.padEnd(8)}  ${tools}:`;
+      const { length } = tools.split(', ');
+      if (length > MOST_IN_FRONT) said.push(`In ${tools}.`);
+      const head = `${level.padEnd(8)}  ${length > MOST_IN_FRONT ? `${length} tools` : tools}:`;
       const isShort = group.length === 1;
       return [isShort ? `${head} ${said[0]}` : head, ...said.slice(Number(isShort)).map((line) => MARGIN + line)];
     });

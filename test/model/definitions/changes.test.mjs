@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { definitionChanges } from '../../../src/model/definitions/changes.ts';
+import { allChanges, definitionChanges } from '../../../src/model/definitions/changes.ts';
 
 const object = (properties, more) => ({ type: 'object', properties, ...more });
 const breaks = (before, after) =>
@@ -79,4 +79,27 @@ test('tools that come, go or are reworded are told apart, and order is no change
     definitionChanges(before, after).map(({ tool, level }) => `${tool} ${level}`),
     ['gone breaking', 'reworded change', 'new change'],
   );
+});
+
+test('a required task, a hidden tool, and a lost prompt, argument or resource are breaking', () => {
+  const tool = { name: 'get', inputSchema: { type: 'object' } };
+  const before = {
+    tools: [tool],
+    prompts: [{ name: 'a', arguments: [{ name: 'x' }] }, { name: 'b' }],
+    resources: [{ uri: 'n://1' }],
+  };
+  const breaksOf = (after) =>
+    allChanges(before, { ...before, ...after }).map(({ level, tool, message }) => `${level} ${tool}: ${message}`);
+  assert.deepEqual(breaksOf({ tools: [{ ...tool, execution: { taskSupport: 'required' } }] }), [
+    'breaking get: It can now be called only as a task (taskSupport).',
+  ]);
+  assert.deepEqual(breaksOf({ tools: [{ ...tool, _meta: { ui: { visibility: ['app'] } } }] }), [
+    'breaking get: The model can no longer call it (visibility).',
+  ]);
+  assert.deepEqual(breaksOf({ prompts: [{ name: 'a', arguments: [{ name: 'x', required: true }] }], resources: [] }), [
+    'breaking prompt a: Its argument "x" is now required.',
+    'breaking prompt b: It was removed.',
+    'breaking resource n://1: It was removed.',
+  ]);
+  assert.deepEqual(allChanges({ tools: [tool] }, before), []);
 });

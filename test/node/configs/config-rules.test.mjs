@@ -9,6 +9,10 @@ import { projectServers, projectServersAndFaults } from '../../../src/node/confi
 import { tempFolder } from '../../support/cli.mjs';
 import { firstLine } from '../../support/connection.mjs';
 import { connect } from '../../support/connection.mjs';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { JSON_TYPE, plainReply } from '../../support/servers/quirky.mjs';
 
 const VS_CODE = '.vscode/mcp.json';
 const CLAUDE_CODE = '.mcp.json';
@@ -241,3 +245,67 @@ for (const [oauth, message] of [
   test(`sign-in settings are checked: ${message.source}`, () =>
     assert.rejects(readOne(CLAUDE_CODE, { url, oauth }), message));
 }
+
+test('a fallback may be another variable', async () => {
+  const entry = { command: 'node', args: ['${A:-${B}}/${C:-${D:-d}}'] };
+  for (const [env, expected] of [
+    [{ A: 'a', B: 'b' }, 'a/d'],
+    [{ B: 'b' }, 'b/d'],
+  ])
+    assert.deepEqual((await readOne(CLAUDE_CODE, entry, { env })).server.args, [expected]);
+});
+
+test("opencode's and Zed's entries, and a TOML file in capitals, are read by their own rules", async () => {
+  const local = {
+    type: 'local',
+    command: ['node', 'a.js', '${X}'],
+    environment: { K: '{env:K}', F: '{file:key.txt}' },
+  };
+  const remote = { type: 'remote', url, headers: { a: '{env:K}' }, oauth: false };
+  const mcp = { local, remote, off: { ...local, enabled: false }, other: { enabled: true } };
+  const { servers, warnings } = await read(
+    'opencode.json',
+    { mcp },
+    { env: { K: 'k' }, files: { 'key.txt': 'secret\n' } },
+  );
+  assert.deepEqual(
+    [servers.map(({ args, env, headers }) => headers ?? [args, env]), warnings],
+    [[[['a.js', '${X}'], { K: 'k', F: 'secret' }], { a: 'k' }], []],
+  );
+  const context_servers = {
+    flat: { command: 'node', args: ['a.js'] },
+    nested: { command: { path: 'node', args: ['b.js'] } },
+    extension: { settings: {} },
+  };
+  assert.deepEqual(
+    (await read('.zed/settings.json', { context_servers })).servers.map(({ args }) => args),
+    [['a.js'], ['b.js']],
+  );
+  assert.equal((await read('config.TOML', '[mcp_servers.shop]\ncommand = "node"')).server.name, 'shop');
+});
+
+test("Gemini's excluded servers stay off, and the home folder's .env fills in its variables", async (t) => {
+  const [name, home] = [process.platform === 'win32' ? 'USERPROFILE' : 'HOME', homedir()];
+  process.env[name] = tempFolder({ '.gemini/.env': 'KEY=home' });
+  t.after(() => (process.env[name] = home));
+  const entry = { command: 'node', args: ['$KEY'] };
+  const { servers } = await read(GEMINI, { mcp: { excluded: ['prod'] }, mcpServers: { prod: entry, dev: entry } });
+  assert.deepEqual(
+    servers.map(({ name, args }) => [name, args]),
+    [['dev', ['home']]],
+  );
+});
+
+test('a unix:// URL is HTTP on that socket, at the path in its fragment', async (t) => {
+  const socket = join(tempFolder(), 's.sock');
+  const listener = createServer(async (request, response) => {
+    if (request.url !== '/mcp' || request.method !== 'POST') return response.writeHead(405).end();
+    const reply = plainReply(await json(request));
+    response.writeHead(reply ? 200 : 202, JSON_TYPE).end(JSON.stringify(reply));
+  });
+  await once(listener.listen(socket), 'listening');
+  t.after(() => (listener.closeAllConnections(), listener.close()));
+  const { server } = await readOne(VS_CODE, { url: `unix://${socket}#/mcp` });
+  const { connection } = await connect(t, { hosted: hostServer(server) });
+  assert.equal(connection.info.name, 'quirky');
+});

@@ -126,3 +126,34 @@ for (const [oauth, message] of [
       (error) => message.test(error.message) && !/CANARY|BEGIN/.test(error.message),
     ));
 }
+
+test('a secret with + and % signs in, whether the server decodes it or not, with no endpoint for users', async (t) => {
+  const secret = 'a+b%2F c';
+  const pairOf = ({ authorization }) => atob(authorization.slice('Basic '.length));
+  const decoding = (_form, headers) => new URLSearchParams(`s=${pairOf(headers)}`).get('s') === `ci:${secret}`;
+  for (const knowsClient of [decoding, (_form, headers) => pairOf(headers) === `ci:${secret}`]) {
+    const metadata = { authorization_endpoint: undefined, response_types_supported: undefined };
+    const { guard } = await serveAuthorization(t, { knowsClient, metadata });
+    const { url } = await serveQuirk(t, {}, { guard });
+    assert.equal(await echoThrough(await configOf(url, { clientId: 'ci', clientSecret: secret })), 'hi');
+  }
+});
+
+test("with authServerMetadataUrl, it asks for the resource's scopes and not for every one", async (t) => {
+  const asked = [];
+  const knowsClient = (form) => asked.push(form.get('scope'));
+  const { origin, guard } = await serveAuthorization(t, {
+    knowsClient,
+    metadata: { scopes_supported: ['read', 'admin'] },
+  });
+  function withoutScope(request, response) {
+    const resource = { resource: `http://${request.headers.host}`, scopes_supported: ['read'] };
+    if (request.url.includes('oauth-protected-resource')) return response.end(JSON.stringify(resource));
+    return request.headers.authorization ? guard(request, response) : response.writeHead(401).end();
+  }
+  const { url } = await serveQuirk(t, {}, { guard: withoutScope });
+  await echoThrough(
+    await configOf(url, { clientId: 'ci', clientSecret: SECRET, authServerMetadataUrl: `${origin}/metadata` }),
+  );
+  assert.deepEqual(asked, ['read']);
+});

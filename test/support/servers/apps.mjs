@@ -4,6 +4,7 @@ import { serveHttp } from './http.mjs';
 
 /** An app without the library. A test speaks through its `ask`, and reads what it was `told`. */
 const PUPPET = `<!doctype html><p>Puppet</p><script>
+  localStorage.setItem('starts', Number(localStorage.getItem('starts')) + 1);
   const waiting = new Map();
   const post = (message) => parent.postMessage({ jsonrpc: '2.0', ...message }, '*');
   window.told = {};

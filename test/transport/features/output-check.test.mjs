@@ -52,7 +52,7 @@ test('patternProperties keep their meaning, and do not hang', async () => {
 test("a schema that loops, explodes or points elsewhere is the server's fault", async () => {
   const twice = (level) => ({ allOf: [1, 2].map(() => ({ $ref: `#/$defs/${level + 1}` })) });
   const $defs = { ...Array.from({ length: 50 }, (_item, level) => twice(level)), 50: {} };
-  for (const schema of [{ $ref: '#' }, { $ref: '#/$defs/0', $defs }, { $ref: 'other.json' }, { pattern: '(' }]) {
+  for (const schema of [{ $ref: '#' }, { $ref: '#/$defs/0', $defs }, { pattern: '(' }]) {
     assert.match((await check(schema, 'text')).error.message, /^The server's outputSchema cannot be used/);
   }
 });
@@ -65,7 +65,7 @@ test('a large output and a big integer are checked like any other', async () => 
 
 test('only an answer that depends on a risky pattern is worked out elsewhere; with nowhere to go, the rest is checked', async () => {
   const properties = {
-    mail: { pattern: '^[\\w-.]+@\\w+\\.\\w+$' },
+    mail: { pattern: '^[\\w.-]+@\\w+\\.\\w+$' },
     slug: { pattern: '^(a+)+$' },
     n: { type: 'number' },
   };
@@ -84,7 +84,7 @@ test('only an answer that depends on a risky pattern is worked out elsewhere; wi
 });
 
 test('annotations are not schemas, though a $ref may point under any key', async () => {
-  const user = { type: 'object', id: 'user', example: { id: 7 }, 'x-sample': { $id: 'same', pattern: '(' } };
+  const user = { type: 'object', example: { id: 7 }, 'x-sample': { $id: 'same', pattern: '(' } };
   const properties = { a: user, b: user, example: { $ref: '#/components/schemas/Name' }, id: { type: 'integer' } };
   const schema = { properties, components: { schemas: { Name: { type: 'string', nullable: true, pattern: '^A' } } } };
   assert.equal((await check(schema, { a: {}, b: {}, example: null, id: 1 })).status, 'completed');
@@ -144,4 +144,14 @@ test('a mark that no chain of properties leads to is reported, but not one insid
   }
   for (const zone of [marked, { properties: { items: marked } }, { examples: [marked] }])
     assert.equal(faultOf(zone), undefined);
+});
+
+test('what makes the SDKs throw fails the call, and names them', async () => {
+  const price = { properties: { price: { type: 'number', multipleOf: 0.01 } } };
+  assert.match(
+    (await check(price, { price: 19.99 })).error.message,
+    /price: The clients of both TypeScript SDKs refuse 19.99/,
+  );
+  assert.equal((await check(price, { price: 20 })).status, 'completed');
+  assert.match((await check({ pattern: '^[\\w-.]+$' }, 'a')).error.message, /both TypeScript SDKs refuse it/);
 });
