@@ -22,8 +22,7 @@ export class Journal {
   async quiet() {
     const since = Date.now();
     const isBusy = ({ event, time }) =>
-      Date.now() - Math.max(since, time) < QUIET_MS ||
-      Date.now() - time < STALLED_MS[event];
+      Date.now() - Math.max(since, time) < QUIET_MS || Date.now() - time < STALLED_MS[event];
     const lastOfEachProcess = () => [...new Map(this.entries().map((entry) => [entry.pid, entry])).values()];
     while (lastOfEachProcess().some(isBusy)) await sleep(500);
   }

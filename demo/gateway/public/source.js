@@ -6,9 +6,11 @@ const signOut = (name) => backend.dispatchEvent(new CustomEvent('signed-out', { 
 export async function api(path, { user = '', request, method, body, signal } = {}) {
   const query = new URLSearchParams({ user, ...(request && { request: JSON.stringify(request) }) });
   const headers = { 'content-type': 'application/json' };
-  const response = await fetch(`/api/${path}?${query}`, { method, headers, body: JSON.stringify(body), signal }).catch((cause) => {
-    throw signal?.aborted ? cause : new Error('The gateway cannot be reached.', { cause });
-  });
+  const response = await fetch(`/api/${path}?${query}`, { method, headers, body: JSON.stringify(body), signal }).catch(
+    (cause) => {
+      throw signal?.aborted ? cause : new Error('The gateway cannot be reached.', { cause });
+    },
+  );
   if (response.status === 401) signOut(user);
   if (!response.ok) throw new Error(await response.text());
   return response.json();
@@ -28,14 +30,16 @@ function subscribe(user, onChange) {
   const listen = () =>
     new Promise((release) => {
       const stream = new EventSource(`/api/changes?${new URLSearchParams({ user })}`);
-      
+
       stream.onmessage = ({ data }) => tell(data);
-      
+
       // It reconnects by itself, unless it is refused. A read then finds out why.
       stream.onerror = () => stream.readyState === EventSource.CLOSED && tell('changed');
       signal.addEventListener('abort', () => release(stream.close()));
     });
-  navigator.locks.request(name, { signal }, () => signal.aborted || listen()).catch((error) => signal.aborted || reportError(error));
+  navigator.locks
+    .request(name, { signal }, () => signal.aborted || listen())
+    .catch((error) => signal.aborted || reportError(error));
   return () => {
     stopped.abort();
     tabs.close();
@@ -44,7 +48,10 @@ function subscribe(user, onChange) {
 
 /** The history, as this user may use it. Without `saveReview`, no tag offers to rate. */
 export function sourceFor({ name: user, mayReview }) {
-  const ask = (path) => ({ signal, ...request }) => api(path, { user, request, signal });
+  const ask =
+    (path) =>
+    ({ signal, ...request }) =>
+      api(path, { user, request, signal });
   const pathOf = (id) => `calls/${encodeURIComponent(id)}`;
   return {
     listCalls: ask('calls'),

@@ -14,14 +14,20 @@ const call = (id: string, server: string, toolName: string) => ({
 
 function Refund({ id }: { id: string }) {
   const [presses, setPresses] = useState(0);
-  return <button onClick={() => setPresses(presses + 1)}>{`Refund ${id} in ${useContext(Currency)}: ${presses}`}</button>;
+  return (
+    <button onClick={() => setPresses(presses + 1)}>{`Refund ${id} in ${useContext(Currency)}: ${presses}`}</button>
+  );
 }
 
 export default function Props() {
   const [heard, setHeard] = useState<string[]>([]);
   const hear = (word: string) => setHeard((earlier) => [...earlier, word]);
   useEffect(() => {
-    void getInspector('props').importCalls([call('a', 'shop', 'find'), call('b', 'shop', 'pay'), call('c', 'docs', 'find')]);
+    void getInspector('props').importCalls([
+      call('a', 'shop', 'find'),
+      call('b', 'shop', 'pay'),
+      call('c', 'docs', 'find'),
+    ]);
   }, []);
   return (
     <Currency value="EUR">
