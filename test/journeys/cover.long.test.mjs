@@ -26,6 +26,14 @@ describe('cover', { concurrency: 2 }, () => {
     ]);
     assert.match(tools.outage.reason, /only gave errors.*database is down/);
     assert.deepEqual(found('close_ticket'), []);
+    assert.match(tools.purge.reason, /read like errors.*not found/);
+    assert.equal(tools.phone.reason, undefined);
+    assert.deepEqual(found('slow'), [['crash', { a: '', b: '', c: '' }]]);
+    assert.ok(tools.slow.untried > 0);
+    const backups = project.calls().filter(({ name }) => name === 'backup');
+    assert.ok(backups.length > 0);
+    for (const { input } of backups)
+      for (const path of [input.into, input.target]) assert.match(path, /mcp-inspector-run-/);
     const exports = project.calls().filter(({ name }) => name === 'export');
     assert.ok(exports.length > 0);
     for (const { input } of exports) assert.match(`${input.path} ${input.url}`, /mcp-inspector-run-\S* data:/);
@@ -56,6 +64,19 @@ describe('cover', { concurrency: 2 }, () => {
     assert.match((await project.run('test', '--', process.execPath, DESK, 'next')).stdout, /2 passed, 2 failed/);
   });
 
+  test("`test --name` leaves out another server's tests, unless this one has their tools", async () => {
+    const entry = { command: process.execPath, args: [DESK] };
+    const of = (tool) => ({ server: 'other', steps: [{ tool }] });
+    const files = {
+      '.mcp.json': { mcpServers: { desk: entry, other: entry } },
+      '.mcp-inspector/tests/shared.json': of('list_tickets'),
+      '.mcp-inspector/tests/foreign.json': of('staff'),
+    };
+    const { code, stdout } = await deskProject({ files }).run('test', '--name', 'desk');
+    assert.match(stdout, /Left out 1 test of other servers[^]*1 test: 1 passed/);
+    assert.equal(code, 0);
+  });
+
   test('is a button in the Tests tab', async (t) => {
     const { root } = deskProject();
     const page = await visit(await newProfile(t), (await startOpen(t, root)).url);
@@ -80,7 +101,7 @@ describe('compare', { concurrency: 2 }, () => {
     const { code, stdout } = await deskProject({ files }).run('compare', '--base', BASE, '--json');
     assert.deepEqual(
       [code, JSON.parse(stdout)],
-      [0, { calls: 5, unknown: 0, differences: [], unsettled: [], findings: [] }],
+      [0, { calls: 5, unknown: 0, differences: [], unsettled: [], uncalled: ['close_ticket'], findings: [] }],
     );
   });
 
@@ -126,8 +147,15 @@ describe('compare', { concurrency: 2 }, () => {
   test('says so when there is nothing to compare, or the base does not start', async () => {
     const project = deskProject();
     assert.match((await project.run('compare', '--base', 'desk')).stdout, /No call was compared/);
-    const { code, stderr } = await project.run('compare', '--base', `"${process.execPath}" gone.js`);
+    const { code, stderr } = await project.run(
+      'compare',
+      '--base',
+      `"${process.execPath}" gone.js`,
+      '--markdown',
+      'x.md',
+    );
     assert.equal(code, 1);
+    assert.match(readFileSync(join(project.root, 'x.md'), 'utf8'), /did not finish/);
     assert.match(stderr, /The base did not start, so nothing was compared/);
   });
 });

@@ -36,6 +36,8 @@ export interface ToolCover {
   written?: string;
   /** Why it was not reached, or why it got no test. */
   reason?: string;
+  /** How many of its variations there was no time for. */
+  untried?: number;
   /** The policy keeps it from being called. */
   isRefused?: boolean;
   findings: Fault[];
@@ -208,7 +210,15 @@ class Cover {
     const tests = (this.covering.tests.get(tool) ?? 0) + Number(written !== undefined);
     if (!search)
       return { tool, tests, isRefused: true, reason: 'It may write, and its server is not scratch.', findings: [] };
-    return { tool, tests, written, reason: search.reached ? reason : search.obstacle, findings: search.faults.found };
+    const { found: findings, untried } = search.faults;
+    return {
+      tool,
+      tests,
+      written,
+      reason: search.reached ? reason : search.obstacle,
+      untried: untried || undefined,
+      findings,
+    };
   }
 
   private async hidden(report: ToolCover[]): Promise<ToolCover[]> {

@@ -22,6 +22,8 @@ const PROBING_MS = 1500;
 /** The faults of one tool, each with the smallest input that shows it. */
 export class Faults {
   readonly found: Fault[] = [];
+  /** How many variations there was no time for. */
+  untried = 0;
   private readonly seen: Fault['kind'][] = [];
 
   constructor(
@@ -36,12 +38,14 @@ export class Faults {
 
   async probe(trial: Trial, variations: Variation[], needs: RecordedStep[]): Promise<void> {
     let spentMs = 0;
+    this.untried = variations.length;
     for (const { input, breach } of variations.slice(0, MOST_VARIATIONS)) {
       if (this.isEnough || spentMs > PROBING_MS) return;
+      this.untried--;
       const answered = await trial.send(this.tool.name, input, needs);
       if (typeof answered === 'string') continue;
       spentMs += answered.fault ? 0 : (answered.step.call.durationMs ?? 0);
-      if (breach && !answered.error)
+      if (breach && !answered.error && !answered.doubt)
         this.add({ kind: 'accepts-invalid', input, message: `It succeeded, though ${breach}.` });
       await this.note(answered, input, needs, trial);
     }

@@ -31,11 +31,11 @@ const LONGEST_TEXT = 20_000;
 const MOST_LEAVES = 2000;
 const PER_KEY = 3;
 
-/** `ref=e2`, `ID: 41` and `ticket **T-4**`. */
+/** `ref=e2`, `**ID:** 41` and `ticket **T-4**`. */
 function* pairsIn(text: string): Generator<Leaf> {
   for (const [, key = '', sign = '', word = ''] of text
     .slice(0, LONGEST_TEXT)
-    .matchAll(/\b([A-Za-z_]{2,30})(?=\**(\s?[:=#]\s?| )[*`"'#]*([\w][\w./@-]{0,80}))/g)) {
+    .matchAll(/\b([A-Za-z_]{2,30})(?=\**(\s?[:=#]\**\s?| )[*`"'#]*([\w][\w./@-]{0,80}))/g)) {
     const value = word.replace(/\.+$/, '');
     if (sign !== ' ' || /\d/.test(value))
       yield { steps: sign === ' ' || isParticular(value) ? [key, 'id'] : [key], value };

@@ -2,8 +2,7 @@
 import { isReadOnly } from '../definitions/hints.js';
 import { wordsOfName } from '../secrets/secret-names.js';
 import type { Tool } from '../types.js';
-import { stringifyJson } from '../../util/json/json.js';
-import { propertiesOf } from '../definitions/subschemas.js';
+import { leavesOf } from '../saved-tests/propose/leaves.js';
 
 /** A name's words, in the singular. */
 export const stemsOf = (name: string): string[] =>
@@ -28,23 +27,39 @@ export const isProse = having('text message content description body comment not
 const namesPlace = having('path file filename filepath dir directory folder cwd');
 const saves = having('save saved write written output');
 const namesEnd = having('source src destination dest');
+const mayNamePlace = having('destination dest target output out location');
+const tellsOfPlace = having('path file filename filepath dir directory folder save');
 
-/** The parameter names a file or a folder. */
-export const isPlace = (key: string, tool: Tool): boolean =>
-  namesPlace(
-    stemsOf(key)
-      .filter((stem) => stem !== 'name')
-      .at(-1) ?? '',
-  ) ||
-  /^files?To[A-Z]/.test(key) ||
-  (namesEnd(key) && namesPlace(tool.name));
+const described = new WeakMap<Tool, Map<unknown, string>>();
+
+/** What each parameter of this name says of itself, at any depth. */
+function descriptionsOf(key: string, tool: Tool): string {
+  const byName = described.get(tool) ?? new Map<unknown, string>();
+  if (!described.has(tool))
+    for (const { steps, value } of leavesOf(tool.inputSchema ?? {})) {
+      const name = steps[steps.lastIndexOf('properties') + 1];
+      if (steps.at(-1) === 'description') byName.set(name, `${byName.get(name) ?? ''} ${String(value).slice(0, 300)}`);
+    }
+  described.set(tool, byName);
+  return byName.get(key) ?? '';
+}
+
+/** A tool that only reads may still save its answer to a file. */
+const mayWriteTo = (key: string, tool: Tool): boolean =>
+  !isReadOnly(tool.annotations) || saves(descriptionsOf(key, tool));
+
+/** The parameter names a file or a folder. Where the tool may write, it is enough that it could. */
+export function isPlace(key: string, tool: Tool): boolean {
+  const last = stemsOf(key).findLast((stem) => stem !== 'name') ?? '';
+  if (namesPlace(last) || /^files?To[A-Z]/.test(key) || (namesEnd(key) && namesPlace(tool.name))) return true;
+  if (!key || isProse(key) || isAddress(key) || !mayWriteTo(key, tool)) return false;
+  const description = descriptionsOf(key, tool);
+  return description ? tellsOfPlace(description) : mayNamePlace(key);
+}
 
 /** Such a parameter gets no value but those drafted for it: an empty or a cut one could mean any folder, or any host. */
-export function isGuarded(key: string, tool: Tool): boolean {
-  // A tool that only reads may still save its answer to a file.
-  const mayWrite = !isReadOnly(tool.annotations) || saves(stringifyJson(propertiesOf(tool.inputSchema ?? {})[key]));
-  return isAddress(key) || (mayWrite && isPlace(key, tool));
-}
+export const isGuarded = (key: string, tool: Tool): boolean =>
+  isAddress(key) || (isPlace(key, tool) && mayWriteTo(key, tool));
 
 /** A network address. Drafts go to none that the user or the schema's examples did not give. */
 export const isRemote = (value: unknown): boolean =>

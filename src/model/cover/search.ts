@@ -68,8 +68,7 @@ export class Search {
     try {
       for (const { setup, step } of leads.seeds.slice(0, MOST_SEEDS)) {
         const input = parseArguments(step.body.input);
-        if (!this.reached && leads.maySend(input))
-          await this.attempt(trial, input, setup, isSampled, step.body.replies);
+        if (!this.reached && leads.maySend(input)) await this.attempt(trial, input, setup, isSampled, step);
       }
       const choices = (this.reached ? undefined : await this.explore(trial, drafter, leads, isSampled)) ?? new Map();
       if (this.wasProbed && !this.reached) return;
@@ -107,7 +106,7 @@ export class Search {
       const answered = leads.maySend(input) ? await this.attempt(trial, input, needs, isSampled) : undefined;
       if (this.reached) return choices;
       tries += (answered?.step.call.durationMs ?? 0) < SLOW_MS ? 1 : MOST_TRIES / 2;
-      const error = (answered?.error ?? '').toLowerCase();
+      const error = (answered?.error ?? answered?.doubt ?? '').toLowerCase();
       const from = errors.size < errors.add(kindOf(error, slots)).size ? -errors.size : cost;
       const step = (path: string, size: number, distance: number): void => {
         const next = (choices.get(path) ?? 0) + 1;
@@ -136,15 +135,18 @@ export class Search {
     input: JsonObject,
     needs: RecordedStep[],
     isSampled: boolean,
-    replies?: RecordedStep['body']['replies'],
+    seed?: RecordedStep,
   ): Promise<Answered | undefined> {
-    const send = (): ReturnType<Trial['send']> => trial.send(this.tool.name, input, needs, replies);
+    const send = (): ReturnType<Trial['send']> => trial.send(this.tool.name, input, needs, seed?.body.replies);
     const isFirst = !this.tried.size;
     this.tried.add(keyOf(input, needs));
     const answered = await send();
-    if (typeof answered === 'string' || answered.error) {
+    // What the user sent is believed, since a log reader may well answer with "error".
+    if (typeof answered === 'string' || answered.error || (answered.doubt && !seed)) {
       const said =
-        typeof answered === 'string' ? answered : `It only gave errors, such as: ${oneLine(answered.error ?? '', 200)}`;
+        typeof answered === 'string'
+          ? answered
+          : `${answered.error ? 'It only gave errors' : 'Its answers read like errors'}, such as: ${oneLine(answered.error ?? answered.doubt ?? '', 200)}`;
       if (isFirst) this.obstacle = withoutFolders(said);
       if (typeof answered === 'string') return undefined;
       await this.faults.note(answered, input, needs, trial);
@@ -156,7 +158,7 @@ export class Search {
     // Other drafts' calls came first, and it may do without them.
     await trial.close();
     const again = await send();
-    if (typeof again !== 'string' && !again.error) this.reached = scenarioOf(again);
+    if (typeof again !== 'string' && !again.error && (!again.doubt || answered.doubt)) this.reached = scenarioOf(again);
     return answered;
   }
 }

@@ -25,6 +25,8 @@ export interface Answered {
   step: RecordedStep;
   /** Absent if it succeeded. */
   error?: string;
+  /** It succeeded, but starts like this, which reads like a failure. */
+  doubt?: string;
   fault?: 'crash' | 'hang' | 'invalid-output';
 }
 
@@ -34,6 +36,9 @@ export class KeptOut extends Error {}
 // eslint-disable-next-line no-control-regex -- These are a terminal's colours.
 const stripped = (text: string): string => text.replace(/\u001b\[[\d;]*m/g, '');
 
+const FAILURE_WORDS =
+  /(?<!\b(?:no|0) )\b(?:error|failed|invalid|cannot|unable to|no such|not (?:found|valid|exist))\b|找不到|[错錯][误誤]|失[败敗]/i;
+
 export function judged(step: RecordedStep): Answered {
   const { output } = sampleOfStep(step);
   const { status, failure } = step.call;
@@ -42,7 +47,9 @@ export function judged(step: RecordedStep): Answered {
   const saysError =
     /^\W{0,5}(error|failed)\b/i.test(text) ||
     (isObject(data) && (Boolean(data.error) || data.success === false || data.ok === false));
-  if (status === 'completed' && !saysError) return { step };
+  const start = stripped(text.slice(0, 200));
+  if (status === 'completed' && !saysError)
+    return { step, doubt: !isObject(data) && FAILURE_WORDS.test(start) ? start : undefined };
   const isMalformed =
     failure === 'invalid-output' || (failure === 'protocol-error' && output.error?.code === undefined);
   const fault =

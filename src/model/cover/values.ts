@@ -29,7 +29,8 @@ export interface Supplies {
   hasRunFolder: boolean;
 }
 
-export const WORD = 'example';
+/** It names nothing in a project, should a tool take it for a path. */
+export const WORD = 'mcpdraft';
 const SEED = 1;
 const MOST_OPTIONS = 14;
 const LONGEST_DRAFT = 10_000;

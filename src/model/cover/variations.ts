@@ -69,13 +69,13 @@ function edgesOf({ variant, key, value }: Slot): [value: unknown, breach: string
 export function variationsOf(tool: Tool, drafter: Drafter, choices: Choices): Variation[] {
   const schema = tool.inputSchema ?? {};
   const base = drafter.build(choices);
-  const isFree = ({ key }: Slot): boolean => !isGuarded(key, tool);
+  const isFree = ({ key, value }: Slot): boolean => typeof value === 'number' || !isGuarded(key, tool);
   const edges = ({ input }: Draft, slots: Slot[]): Variation[] => {
     const wasValid = isValid(schema, input);
-    return slots
+    const bySlot = slots
       .filter((slot) => slot.variant && slot.steps.length && isFree(slot))
-      .flatMap((slot) =>
-        edgesOf(slot).map(([value, breach]) => {
+      .map((slot) =>
+        edgesOf(slot).map(([value, breach]): Variation => {
           const varied = withValue(input, slot.steps, value);
           return {
             input: varied,
@@ -83,6 +83,13 @@ export function variationsOf(tool: Tool, drafter: Drafter, choices: Choices): Va
           };
         }),
       );
+    // A slow tool gets only the first few. So each place takes its turn, valid values first, which get further in.
+    return bySlot
+      .flatMap((list) =>
+        list.toSorted((a, b) => Number(!!a.breach) - Number(!!b.breach)).map((it, turn) => ({ it, turn })),
+      )
+      .sort((a, b) => a.turn - b.turn)
+      .map(({ it }) => it);
   };
   const others = base.slots.filter(isFree).map((slot) => {
     const drafts = Array.from({ length: Math.min(slot.size, MOST_CHOICES) }, (_, index) =>

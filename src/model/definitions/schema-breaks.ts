@@ -118,7 +118,9 @@ class Comparison {
       if (!others) yield { path: '', what: `it is ${isInput ? 'now' : 'no longer'} limited to ${list}` };
       else if (others.length) yield { path: '', what: `it can ${isInput ? 'no longer' : 'now'} be ${list}` };
     }
-    const bound = (schema: JsonObject, key: string, none: number): number => Number(schema[key] ?? none);
+    // Zod 4 gives every integer the safe range, which no caller could pass anyway.
+    const bound = (schema: JsonObject, key: string, none: number): number =>
+      Math.abs(Number(schema[key])) < Number.MAX_SAFE_INTEGER ? Number(schema[key]) : none;
     for (const key of LOWER_BOUNDS) {
       const none = key.endsWith('inimum') ? -Infinity : 0;
       const least = key === 'minimum' ? bound(given, 'exclusiveMinimum', none) : none;

@@ -20,6 +20,7 @@ import { HIDDEN } from '../servers/redact.js';
 import type { Tool } from '../types.js';
 import type { Script } from './play.js';
 import { type Compared, type Setting, Take, type Version } from './take.js';
+import { POLICY_PATH } from '../product.js';
 
 export interface Side extends Version {
   server: Destination & { tools: Tool[] };
@@ -45,6 +46,8 @@ export interface VersionReport {
   differences: { tool: string; path: string; count: number; example: { input: JsonObject; diff: string } }[];
   /** Why there is no verdict. */
   unsettled: { tool: string; count: number; reason: string }[];
+  /** The tools of both versions that nothing calls. */
+  uncalled: string[];
 }
 
 const PROCESSES_AT_ONCE = 3;
@@ -68,8 +71,11 @@ function refusalOf({ base, candidate, policy }: Comparing, tool: Tool, input?: J
   const isAllowed = ({ server }: Side): boolean =>
     maySend(policy, 'automatic', { ...call, server }) ||
     onlyReads(policy, { ...call, server: { ...server, name: candidate.server.name } });
-  const [refusing] = sides.find(([, side]) => !isAllowed(side)) ?? [];
-  return refusing && `It may write, and the ${refusing} is not scratch, so it was not sent.`;
+  const [role, side] = sides.find(([, it]) => !isAllowed(it)) ?? [];
+  if (!side) return undefined;
+  const entry = stringifyJson({ scratch: { [side.server.name]: {} } });
+  const lift = side.server.canBeScratch ? ` If it is, add ${entry} to ${POLICY_PATH}.` : '';
+  return `It may write, and the ${role} is not scratch, so it was not sent.${lift}`;
 }
 
 /** Scripts that write get a process each. The others share one, and send a recorded call only once. */
@@ -148,6 +154,8 @@ async function reportOn(compared: Compared[], given: string[], comparing: Compar
       describeDifference({ ...difference, before, after, marks: isWhole ? difference.marks : undefined }),
     );
   };
+  const called = new Set(compared.map((it) => ('step' in it ? it.step.call.toolName : it.tool)));
+  const inBase = new Set(comparing.base.server.tools.map(({ name }) => name));
   return {
     calls: compared.length,
     unknown: gaps.length,
@@ -160,6 +168,9 @@ async function reportOn(compared: Compared[], given: string[], comparing: Compar
       const { tool = '', reason = '' } = group[0] ?? {};
       return { tool: safe(tool), count: group.length, reason: oneLine(safe(reason), 400) };
     }),
+    uncalled: safe(
+      candidate.server.tools.map(({ name }) => name).filter((name) => inBase.has(name) && !called.has(name)),
+    ),
   };
 }
 

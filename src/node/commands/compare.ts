@@ -21,7 +21,7 @@ import { print, printNote } from '../shell/output.js';
 import { stopSignal } from '../system.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
 import { chooseVersions } from '../versions/choose-versions.js';
-import { asMarkdown, asText } from '../versions/report.js';
+import { asMarkdown, asText, UNFINISHED_MARKDOWN } from '../versions/report.js';
 
 const OPTIONS = { base: { type: 'string' }, markdown: { type: 'string' }, json: { type: 'boolean' } } as const;
 
@@ -44,6 +44,11 @@ export async function run(args: string[]): Promise<number> {
   const line = parseCommandLine(args, { ...ROOT_OPTION, ...SERVER_OPTIONS, ...OPTIONS });
   const { base: given, markdown, json, root } = line.values;
   if (!given?.trim()) throw new UsageError("compare needs --base: a server's name, a URL or a quoted command.");
+  if (markdown !== undefined) {
+    // So that a failure leaves neither an older report nor none to be posted.
+    await mkdir(dirname(markdown), { recursive: true });
+    await writeFile(markdown, UNFINISHED_MARKDOWN);
+  }
   const files = projectFiles(root);
   const configs = await chooseVersions(line, given.trim(), files.root);
   const [library, policy, signal] = [
@@ -115,10 +120,7 @@ export async function run(args: string[]): Promise<number> {
     ...lintInNode(now.tools, after.server.protocolVersion),
   ];
   const report = { ...behaviour, findings: findings.map((finding) => ({ server: name, ...finding })) };
-  if (markdown !== undefined) {
-    await mkdir(dirname(markdown), { recursive: true });
-    await writeFile(markdown, asMarkdown(report, name));
-  }
+  if (markdown !== undefined) await writeFile(markdown, asMarkdown(report, name));
   await print(json ? stringifyJson(report, 2) : asText(report, name));
   return report.differences.length || findings.some(({ level }) => level === 'breaking') ? 1 : 0;
 }

@@ -38,10 +38,12 @@ function describe(server: FreshServer, covers: ToolCover[], policy: Policy): str
   const count = (is: (cover: ToolCover) => unknown): number => covers.filter(is).length;
   const refused = covers.filter(({ isRefused }) => isRefused).map(({ tool }) => ({ server, tool }));
   const [written, reached] = [count((it) => it.written), count((it) => !it.tests && !it.reason)];
+  const cut = covers.flatMap(({ tool, untried }) => (untried ? `${tool} (${untried})` : []));
   const summary = [
     `${server.name}: ${count((it) => it.tests)} of ${plural(covers.length, 'tool')} with a test, ${plural(faults.length, 'finding')}.`,
     written && `Wrote ${plural(written, 'test')} to ${TESTS_FOLDER}. Each expects today's answer, so read them.`,
     reached && `"cover --write" makes tests of the ${reached} reached.`,
+    cut.length && `Inputs left untried, for lack of time or after a fault: ${cut.join(', ')}.`,
     refused.length &&
       `${plural(refused.length, 'tool')} may write, and got no call. ${scratchNote(policy, server) ?? entriesFor(policy, refused.slice(0, 1))}`,
   ];

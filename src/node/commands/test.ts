@@ -5,11 +5,16 @@ import { TESTS_FOLDER } from '../../project/paths.js';
 import { junitXml } from '../saved-tests/junit.js';
 import { nodeLibrary } from '../saved-tests/node-library.js';
 import { countOf, type Verdict } from '../saved-tests/report.js';
-import { cannotRun, Suite } from '../saved-tests/suite.js';
+import { cannotRun, print, Suite } from '../saved-tests/suite.js';
 import { watchTests } from '../saved-tests/watch-tests.js';
 import { asKept, isUrl, namedServers, requireServers, SERVER_OPTIONS } from '../servers/server-options.js';
 import { stopSignal } from '../system.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
+import { toolsCalledBy } from '../../model/definitions/tool-changes.js';
+import { plural } from '../../util/format.js';
+import { projectServerNames } from '../configs/project-servers.js';
+import type { TestProject } from '../saved-tests/test-project.js';
+import { FreshServers } from '../servers/fresh-servers.js';
 
 /** A word is an id, or a test's file as a shell completes it. */
 function chooseTests(words: string[], ids: string[]): string[] {
@@ -21,6 +26,22 @@ function chooseTests(words: string[], ids: string[]): string[] {
     );
   });
   return words.length ? [...new Set(chosen)] : ids;
+}
+
+/** The tests that name another server of the project, and call a tool that the chosen one lacks. */
+async function testsOfOthers({ library, servers }: TestProject, root: string, signal: AbortSignal): Promise<string[]> {
+  const [tests, names] = await Promise.all([library.all(), projectServerNames(root)]);
+  const others = tests.filter(
+    ({ test }) => test.server && test.server !== servers[0]?.name && names.includes(test.server),
+  );
+  if (!others.length) return [];
+  const tools = await FreshServers.use(
+    servers,
+    { signal },
+    async (fresh) => (await fresh.choose({ toolNames: [] })).server.tools,
+  );
+  const isLacking = ({ tool }: { tool: string }): boolean => !tools.some(({ name }) => name === tool);
+  return others.filter((saved) => toolsCalledBy(saved, tests).some(isLacking)).map(({ id }) => id);
 }
 
 async function writeJunit(file: string | undefined, verdicts: Verdict[], secrets?: SecretsHost): Promise<void> {
@@ -50,17 +71,19 @@ export async function run(args: string[]): Promise<number> {
     throw new Error(message);
   }
   const words = positionals.filter((word) => !isUrl(word));
-  const chosen = chooseTests(words, ids);
+  const wanted = chooseTests(words, ids);
   const servers = named.length ? named : await requireServers(serverLine, files.root);
   const library = nodeLibrary(files, servers);
   if (values.watch) {
-    await watchTests(files, { library, servers: asKept(servers, serverLine, files.root) }, words.length ? chosen : []);
+    await watchTests(files, { library, servers: asKept(servers, serverLine, files.root) }, words.length ? wanted : []);
     return 0;
   }
-  const verdicts = await new Suite({ library, servers }, { signal: stopSignal() }).runAll(
-    chosen,
-    values.update === true,
-  );
+  const [project, signal] = [{ library, servers }, stopSignal()];
+  const foreign = words.length || values.name === undefined ? [] : await testsOfOthers(project, files.root, signal);
+  const chosen = wanted.filter((id) => !foreign.includes(id));
+  if (!chosen.length) throw new Error(`Every test is of another server than "${values.name}".`);
+  if (foreign.length) print(`Left out ${plural(foreign.length, 'test')} of other servers.`);
+  const verdicts = await new Suite(project, { signal }).runAll(chosen, values.update === true);
   await writeJunit(values.junit, verdicts, library.secrets);
   return countOf(verdicts, 'passed') === verdicts.length ? 0 : 1;
 }

@@ -56,7 +56,7 @@ export async function chooseVersions(
   }
   if (/^[\w-]+$/.test(given) && names.length) {
     throw new UsageError(
-      `--base names no server: "${given}".${listChoices(given, names, 'servers')} For a program with no arguments, give its path.`,
+      `--base names no server: "${given}". For a program with no arguments, give its path.${listChoices(given, names, 'servers')}`,
     );
   }
   return { base: baseOfCommand(splitCommand(given), candidate, root), candidate };

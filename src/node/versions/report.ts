@@ -11,11 +11,14 @@ export interface Report extends VersionReport {
   findings: Finding[];
 }
 
+const TITLE = '### MCP server comparison';
+export const UNFINISHED_MARKDOWN = `${TITLE}\n\nThe comparison did not finish. The output of \`compare\` says why.\n`;
+
 /** A comment on GitHub holds 65,536 characters. */
 const LONGEST_MARKDOWN = 60_000;
 const LONGEST_LINE = 1000;
 
-function summaryOf({ calls, unknown, differences, findings }: Report): string {
+function summaryOf({ calls, unknown, differences, uncalled, findings }: Report): string {
   const compared = plural(calls - unknown, 'call');
   const behaviour =
     calls === unknown
@@ -24,6 +27,7 @@ function summaryOf({ calls, unknown, differences, findings }: Report): string {
   return [
     behaviour,
     unknown && `${plural(unknown, 'call')} with no verdict.`,
+    calls && uncalled.length && `${plural(uncalled.length, 'tool')} got no call.`,
     `Definitions: ${countsOf(findings) || 'no findings'}.`,
   ]
     .filter(Boolean)
@@ -32,7 +36,7 @@ function summaryOf({ calls, unknown, differences, findings }: Report): string {
 
 /** Each has a title of ours, and blocks of lines that come from a server. */
 function sectionsOf(
-  { differences, unsettled, findings }: Report,
+  { calls, differences, unsettled, uncalled, findings }: Report,
   server: string,
 ): [title: string, blocks: string[][]][] {
   const changed = groupBy(differences, ({ tool }) => tool).map(([tool, group]) => [
@@ -51,8 +55,9 @@ function sectionsOf(
   ]);
   const definitions = findingLines(findings, server, { hasFixes: false });
   const sections: [string, string[][]][] = [
-    ['Behaviour', changed],
+    ['Behaviour, from the base to the candidate', changed],
     ['No verdict', open],
+    ['Not called', calls && uncalled.length ? [[uncalled.join(', ')]] : []],
     ['Definitions', definitions.map((line) => [line])],
   ];
   return sections.filter(([, blocks]) => blocks.length);
@@ -82,5 +87,5 @@ export function asMarkdown(report: Report, server: string): string {
     const rest = share < 0 ? '\n\nThe rest does not fit a comment. The output of `compare` has it all.' : '';
     return `#### ${title}\n\n${fence}text\n${kept}\n${fence}${rest}`;
   });
-  return `${[`### MCP server comparison\n\n${summaryOf(report)}`, ...parts].join('\n\n')}\n`;
+  return `${[TITLE, summaryOf(report), ...parts].join('\n\n')}\n`;
 }

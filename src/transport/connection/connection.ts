@@ -20,7 +20,7 @@ import { acceptQuestions, offerRequiredUrls, tiedToRequests, withdrawable } from
 import { RootsPause } from '../features/roots-pause.js';
 import { type Answer, type Extras, Requests } from './requests.js';
 import { LineTransport } from '../links/line-transport.js';
-import { Subscriptions, type Unsubscribe } from '../features/subscriptions.js';
+import { Subscriptions } from '../features/subscriptions.js';
 import { transportLink } from '../links/transport-link.js';
 import { ToolCalls } from './tool-calls.js';
 import { Turns } from './turns.js';
@@ -231,7 +231,7 @@ export class Connection {
   }
 
   /** Updates reach `onNotification` as `notifications/resources/updated`, until the returned function is called. */
-  subscribeResource(uri: string): Promise<Unsubscribe> {
+  subscribeResource(uri: string): Promise<() => Promise<void>> {
     return this.subscriptions.followResource(uri).catch((error: unknown) => {
       if (error instanceof ConnectionError) throw error;
       throw new ConnectionError('invalid-response', `Cannot follow this resource: ${this.redact(messageOf(error))}`);

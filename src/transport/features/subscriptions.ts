@@ -9,7 +9,7 @@ const REOPEN_MS = { first: 1000, longest: 60_000 };
 /** A stream that lasted this long was no quick failure, so the backoff starts again. */
 const STABLE_MS = 10_000;
 
-export type Unsubscribe = () => Promise<void>;
+type Unsubscribe = () => Promise<void>;
 
 export interface SubscriptionEvents {
   request(method: string, params: JsonObject): Promise<unknown>;

@@ -34,7 +34,7 @@ const refusing = spoiled(({ id }) => ({ jsonrpc: '2.0', id, error: { code: -3200
 describe('<mcp-servers>', () => {
   it('describes a server, and disconnects and connects it', async () => {
     const page = mount(await connected(), '<mcp-servers></mcp-servers>');
-    await find(page, 'dl', /test-server 1\.0\.0 Protocol \d{4}-\d\d-\d\d Latency [\d.]+ m?s .*tools \(listChanged\)/);
+    await find(page, 'dl', /test-server 1\.0\.0 Protocol \d{4}-\d\d-\d\d .*Latency [\d.]+ m?s .*tools \(listChanged\)/);
     await click(page, 'Disconnect s');
     await click(page, 'Connect s');
     await find(page, '[role=status]', 'connected');

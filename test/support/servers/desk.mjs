@@ -56,6 +56,15 @@ const TOOLS = {
     greet: tool(true, { name: text }, ({ name }) => say(`Hello, ${name}`)),
     outage: tool(true, {}, () => say('Error: the database is down')),
     export: tool(false, { path: text, url: text }, () => say('done')),
+    backup: tool(false, { into: { ...text, description: 'Where to save the copy' }, target: text }, () => say('done')),
+    purge: tool(true, {}, () => say('# Purge\n\nThe queue was not found.')),
+    staff: tool(true, {}, () => say('### Ada\n\n**ID:** `s-4711`')),
+    phone: tool(true, { staffId: text }, ({ staffId }) => (staffId === 's-4711' ? say('555') : fail('Who?'))),
+    slow: tool(true, { a: text, b: text, c: text }, async ({ a, b, c }) => {
+      if (c === '') process.exit(4);
+      await new Promise((resolve) => setTimeout(resolve, 400));
+      return [a, b, c].every((it) => typeof it === 'string') ? say('fine') : fail('Bad');
+    }),
   }),
 };
 
