@@ -5,7 +5,7 @@ import { addedServersOf } from '../../inspector/servers/added-servers.js';
 import { viewRequestsOf } from '../../inspector/workbench/view-requests.js';
 import type { LiveConnection, Server } from '../../inspector/servers/server.js';
 import { messageOf } from '../../util/errors.js';
-import { formatCount, formatDuration, head } from '../../util/format.js';
+import { formatCount, formatDuration, formatTime, head } from '../../util/format.js';
 import { isObject, type JsonObject } from '../../util/json/json.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import { definitionCostsOf } from '../../inspector/servers/definition-costs.js';
@@ -164,7 +164,7 @@ export class ServersView extends InspectorElement {
               <pre>${head(info.instructions, MAX_INSTRUCTIONS)}</pre>
             </details>`,
         )}
-        ${fact('Last error', fault && html`${FAULT_TITLES[fault.kind]}. ${fault.message} ${logLink(inspector, fault)}`)}
+        ${fact('Last error', fault && html`${FAULT_TITLES[fault.kind]}. ${fault.message} <span class="muted">${formatTime(fault.at, this.timeZone)}</span> ${logLink(inspector, fault)}`)}
       </dl>
     </li>`;
   }

@@ -146,7 +146,10 @@ export class McpSessionsTable extends InspectorElement {
       this.notice = exists ? undefined : 'That session no longer exists. It may have been pruned.';
       if (!exists) return this.use(sessionListOf).reload();
       if (!fire(this, 'mcp-session-select', { sessionId: session.id, session }, true)) return;
-      this.use(sharedFilterOf).show({ parts: { session: session.id } });
+      const shared = this.use(sharedFilterOf);
+      // A row of the statistics chose its tool and server, which would hide most of this session.
+      const chosenByRow = shared.request?.isWhole && { server: undefined, tool: undefined };
+      shared.show({ parts: { ...chosenByRow, session: session.id } });
       emit(this, 'mcpi-calls-shown');
     });
   }

@@ -11,7 +11,7 @@ import { baseStyles } from '../base/styles/base.styles.js';
 import { customElement } from '../base/define.js';
 import { icon, iconButton } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { banner, emptyList } from '../widgets/notices.js';
+import { banner, empty, emptyList } from '../widgets/notices.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import { diffStyles } from '../widgets/diff-view.js';
 import '../widgets/job-report.js';
@@ -24,6 +24,25 @@ import { testsStyles } from './tests.styles.js';
 import { VisiblePoll } from '../base/visible-poll.js';
 import { confirmation } from '../widgets/confirmation.js';
 import './coverage.js';
+import { callsOf, toolNamesOf } from '../../model/saved-tests/steps.js';
+import { groupBy } from '../../util/group.js';
+import { valueOf } from '../base/events.js';
+
+/** So many need no search. */
+const FEW = 5;
+
+const hasFailed = ({ lastRun }: TestSummary): boolean => lastRun !== undefined && lastRun.status !== 'passed';
+
+/** By their last runs, such as "38 passed, 2 failed". Empty before any run. */
+function countsOf(tests: TestSummary[]): string {
+  const counts = Object.entries({ passed: 'passed', failed: 'failed', error: 'could not run' }).flatMap(
+    ([status, word]) => {
+      const { length } = tests.filter(({ lastRun }) => lastRun?.status === status);
+      return length ? `${length} ${word}` : [];
+    },
+  );
+  return counts.join(', ');
+}
 
 /** The body of `<mcp-tests>`. Private. */
 @customElement('mcpi-tests-view')
@@ -32,6 +51,8 @@ export class TestsView extends InspectorElement {
 
   @state() private openId?: string;
   @state() private deletingId?: string;
+  @state() private search = '';
+  @state() private onlyFailed = false;
   private tests?: SavedTests;
 
   constructor() {
@@ -50,11 +71,14 @@ export class TestsView extends InspectorElement {
   protected override render(): TemplateResult {
     const { tests, deletingId } = this;
     const job = this.use(jobsOf).current;
-    const ids = tests?.listing?.tests.map(({ id }) => id) ?? [];
+    const all = tests?.listing?.tests ?? [];
+    const [ids = [], failed = []] = [all, all.filter(hasFailed)].map((list) => list.map(({ id }) => id));
     const isBusy = Boolean(job?.isRunning);
     const warning = `Delete the test "${deletingId}" and its runs?`;
     return html`<div class="bar">
-        <h2 class="grow">${plural(ids.length, 'test')}</h2>
+        <h2>${plural(ids.length, 'test')}</h2>
+        <span class="muted grow">${countsOf(all)}</span>
+        ${failed.length && this.may('test') ? html`<button aria-disabled=${isBusy} @click=${() => this.run(failed)}>${icon('rerun')} Rerun failed</button>` : nothing}
         ${this.may('test') ? html`<button aria-disabled=${isBusy || !ids.length} @click=${() => this.run(ids)}>${icon('play')} Run all</button>` : nothing}
         ${tests && this.may('test') ? html`<button aria-disabled=${isBusy} data-tip="A test for each Good record that has none" @click=${() => this.attempt(() => this.use(jobsOf).start(SaveAll, tests, this.scope))}>${icon('plus')} Save all as tests</button>` : nothing}
         ${
@@ -81,16 +105,49 @@ export class TestsView extends InspectorElement {
     if (error) return banner('error', `Cannot read the tests. ${error}`);
     if (!listing) return html`<p class="empty loading">Loading the tests…</p>`;
     const { tests, broken } = listing;
+    const files = new Map(saved.all.map(({ id, test }) => [id, test]));
+    const words = this.search.toLowerCase().split(/\s+/);
+    const isShown = (summary: TestSummary): boolean => {
+      const test = files.get(summary.id);
+      const text = [summary.id, summary.name, test?.server, test && toolNamesOf(callsOf(test))].join().toLowerCase();
+      return (!this.onlyFailed || hasFailed(summary)) && words.every((word) => text.includes(word));
+    };
+    const hasSeveral = new Set(saved.all.flatMap(({ test }) => test.server ?? [])).size > 1;
+    const groups = groupBy(tests.filter(isShown), ({ id }) => (hasSeveral ? files.get(id)?.server : undefined));
     // A broken run is listed under its test's id, and that test is not the thing to delete.
     return html`${broken.map(({ id, error }) => banner('warning', [error, ids.includes(id) ? nothing : this.renderDelete(id)]))}
-      ${tests.length ? nothing : emptyList()}
-      <ul>
-        ${repeat(
-          tests,
-          ({ id }) => id,
-          (test) => this.renderTest(test, saved),
-        )}
-      </ul>`;
+    ${tests.length ? nothing : emptyList()}
+    ${tests.length > FEW || this.search || this.onlyFailed ? this.renderFilters() : nothing}
+    ${tests.length && !groups.length ? empty('No test matches.') : nothing}
+    ${repeat(
+      groups,
+      ([server]) => server,
+      ([server, group]) =>
+        html`${hasSeveral ? html`<h3 class="bar">${server ?? 'Any server'} <span class="muted">${[plural(group.length, 'test'), countsOf(group)].filter(Boolean).join(': ')}</span></h3>` : nothing}
+          <ul>
+            ${repeat(
+              group,
+              ({ id }) => id,
+              (test) => this.renderTest(test, saved),
+            )}
+          </ul>`,
+    )}`;
+  }
+
+  private renderFilters(): TemplateResult {
+    return html`<div class="bar">
+      <input
+        type="search"
+        class="grow"
+        aria-label="Search tests"
+        placeholder="Search names and tools"
+        .value=${this.search}
+        @input=${(event: Event) => (this.search = valueOf(event))}
+      />
+      <button aria-pressed=${this.onlyFailed} @click=${() => (this.onlyFailed = !this.onlyFailed)}>
+        Only failures
+      </button>
+    </div>`;
   }
 
   private renderTest(test: TestSummary, tests: SavedTests): TemplateResult {

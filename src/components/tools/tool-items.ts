@@ -2,7 +2,7 @@ import { html, nothing } from 'lit';
 import type { Server } from '../../inspector/servers/server.js';
 import { oneLine } from '../../util/format.js';
 import { displayName } from '../../model/labels.js';
-import { declaredHints, HINT_LABELS } from '../../model/definitions/hints.js';
+import { declaredHints, HINT_LABELS, HINTS } from '../../model/definitions/hints.js';
 import { appMarkOf } from '../../model/definitions/app.js';
 import { toolFaults } from '../../model/definitions/tool-faults.js';
 import type { Tool } from '../../model/types.js';
@@ -47,7 +47,10 @@ function itemOf(
       .filter(Boolean)
       .join(' · '),
     get help(): string {
-      const hintLine = `Hints: ${hints.map((hint) => HINT_LABELS[hint]).join(', ') || 'none declared'}`;
+      const denied = HINTS.filter((hint) => tool.annotations?.[hint] === false).map(
+        (hint) => `not ${HINT_LABELS[hint].toLowerCase()}`,
+      );
+      const hintLine = `Hints: ${[...hints.map((hint) => HINT_LABELS[hint]), ...denied].join(', ') || 'none declared'}`;
       const lines = [oneLine(description, HELP_LENGTH), `Server: ${server.name}`, hintLine, documentationUrl(tool)];
       if (isStored) lines.push('Stored on an earlier visit. The server has not listed it yet.');
       return lines.filter(Boolean).join('\n');

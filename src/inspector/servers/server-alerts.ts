@@ -63,7 +63,7 @@ class ServerAlerts {
     else {
       this.grace ??= setTimeout(() => {
         const { id } = logOf(this.core).add({ server: '' }, { kind: 'error', text: 'No servers configured.' });
-        this.noServers = { kind: 'no-servers', message: NO_SERVERS, logId: id };
+        this.noServers = { kind: 'no-servers', message: NO_SERVERS, at: Date.now(), logId: id };
       }, GRACE_MS);
     }
     const lasting = [...this.dismissed].filter(([server]) =>

@@ -39,6 +39,7 @@ const HEARTBEAT_MS = 10_000;
 export interface ServerFault {
   kind: ConnectionFault;
   message: string;
+  at: number;
   /** The id of its entry in the log. */
   logId: string;
   /** The list that failed, on a connection that is otherwise fine. */
@@ -288,7 +289,7 @@ export class Server extends Signal<ServerState> {
   private logFault(error: unknown): ServerFault {
     const message = messageOf(error);
     const { id } = this.log({ kind: 'error', text: message });
-    return { kind: error instanceof ConnectionError ? error.kind : 'unreachable', message, logId: id };
+    return { kind: error instanceof ConnectionError ? error.kind : 'unreachable', message, at: Date.now(), logId: id };
   }
 
   private notified(method: string, params: JsonObject): void {

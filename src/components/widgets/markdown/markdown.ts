@@ -24,6 +24,8 @@ const levels = new WeakMap<Token, number>();
 /** Lexes the sections of one text in turn. */
 export class MarkdownReader {
   private level = 1;
+  /** The number of the next item, if the last section ended in a numbered list. */
+  private nextItem?: number;
 
   blocksOf(section: string): Token[] {
     let blocks: Token[];
@@ -39,7 +41,14 @@ export class MarkdownReader {
     for (const block of blocks) {
       if (block.type === 'heading') levels.set(block, (this.level = Math.min(block.depth, this.level) + 1));
     }
-    return blocks.filter(({ type }) => type !== 'space' && type !== 'def');
+    const shown = blocks.filter(({ type }) => type !== 'space' && type !== 'def');
+    const [first, last] = [shown[0], shown.at(-1)].map((block) =>
+      block?.type === 'list' && block.ordered ? (block as Tokens.List) : undefined,
+    );
+    // A list that was cut goes on counting.
+    if (first && this.nextItem !== undefined) first.start = this.nextItem;
+    this.nextItem = last && Number(last.start) + last.items.length;
+    return shown;
   }
 }
 
@@ -64,8 +73,10 @@ function tableView({ header, rows }: Tokens.Table, write: Write): unknown {
   </table>`;
 }
 
-function linkView(address: string, content: () => unknown, write: Write): unknown {
+function linkView({ href: address, text }: Tokens.Link | Tokens.Image, content: () => unknown, write: Write): unknown {
   const href = webUrl(decoded(address));
+  // An email address that was linked by itself.
+  if (!href && address === `mailto:${text}`) return content();
   if (!href) return [content(), html`<span class="muted">${write(` (${address.slice(0, 200)})`)}</span>`];
   return html`<a href=${href} title=${href} target="_blank" rel="noopener noreferrer">${content()}</a>`;
 }
@@ -101,9 +112,9 @@ function tokenView(token: MarkedToken, write: Write): unknown {
     case 'del':
       return html`<del>${inner()}</del>`;
     case 'link':
-      return linkView(token.href, () => (token.text ? inner() : write(token.href)), write);
+      return linkView(token, () => (token.text ? inner() : write(token.href)), write);
     case 'image':
-      return linkView(token.href, () => write(`[image${token.text && `: ${token.text}`}]`), write);
+      return linkView(token, () => write(`[image${token.text && `: ${token.text}`}]`), write);
     case 'html':
       return token.block ? html`<pre>${write(token.raw.trimEnd())}</pre>` : write(token.raw);
     case 'text':

@@ -26,7 +26,13 @@ function fileNameOf({ uri, label, mimeType }: Of<'binary'>): string {
 
 /** The browser could not decode the bytes, which is a finding and not a blank. */
 function revealFault({ target }: Event): void {
-  (target as Element).parentElement?.querySelector('[hidden]')?.removeAttribute('hidden');
+  const media = target as Element;
+  (media.closest('.zoom') ?? media).parentElement?.querySelector('[hidden]')?.removeAttribute('hidden');
+}
+
+function zoom({ currentTarget }: Event): void {
+  const button = currentTarget as Element;
+  button.setAttribute('aria-expanded', String(button.getAttribute('aria-expanded') === 'false'));
 }
 
 function binaryView(block: Of<'binary'>, raw: unknown): TemplateResult {
@@ -37,7 +43,7 @@ function binaryView(block: Of<'binary'>, raw: unknown): TemplateResult {
   const source = `data:${type};base64,${data}`;
   const file = (): Blob => new Blob([Uint8Array.from(bytes, (char) => char.charCodeAt(0))]);
   return html`${caption(label, uri, mimeType, formatSize(base64Size(data)))}
-    ${kind === 'image' ? html`<img src=${source} alt="From the server: ${mimeType}" @error=${revealFault} />` : nothing}
+    ${kind === 'image' ? html`<button class="zoom" aria-label="Full size" aria-expanded="false" @click=${zoom}><img src=${source} alt="From the server: ${mimeType}" @error=${revealFault} /></button>` : nothing}
     ${kind === 'audio' ? html`<audio controls src=${source} aria-label="Audio from the server" @error=${revealFault}></audio>` : nothing}
     <p class="muted" hidden>This browser cannot read the data as ${mimeType}.</p>
     ${downloadButton(fileNameOf(block), file)}`;
@@ -101,6 +107,21 @@ export const blockStyles = [
       max-width: 100%;
       max-height: 320px;
       margin: 4px 0;
+    }
+    .zoom {
+      display: block;
+      padding: 0;
+      overflow: auto;
+      border: 0;
+      background: none;
+      cursor: zoom-in;
+    }
+    .zoom[aria-expanded='true'] {
+      cursor: zoom-out;
+    }
+    .zoom[aria-expanded='true'] > img {
+      max-width: none;
+      max-height: none;
     }
     /* Neither dark nor light ink is lost on it, where an image is transparent. */
     .block img {

@@ -25,6 +25,7 @@ import { ParsedResult } from './parsed-result.js';
 import { type RenderedCall, renderersFor, type ResultRenderer } from './renderers.js';
 import { resultStyles } from './result.styles.js';
 import { Search } from './search.js';
+import { questionsOf } from '../../../inspector/servers/questions.js';
 
 const LONGEST_QUERY = 500;
 
@@ -67,6 +68,9 @@ export class Result extends InspectorElement {
   protected override willUpdate(changed: PropertyValues): void {
     if (changed.has('picked') || changed.has('result')) this.value = undefined;
     if (changed.has('value')) this.copied = undefined;
+    // A server's question is shown beside the views, where it would lie hidden behind this.
+    if (this.isMaximised && this.use(questionsOf).open.some(({ method }) => method !== 'roots/list'))
+      this.maximise(false);
     if (!changed.has('result')) return;
     this.reading?.stop();
     this.reading = this.result && new ParsedResult(this.result);
