@@ -73,47 +73,41 @@ completeHydratedTags(PROPERTIES);
 const written = { 'react.d.ts': react, 'react.js': reactCode, 'vue.d.ts': vue, 'vue.js': "import './index.js';\n" };
 for (const [name, text] of Object.entries(written)) writeFileSync(`dist/lib/${name}`, text);
 
-const cell = (text = '') => text.replaceAll('|', '\\|').replaceAll('\n', ' ');
-
 /** Most tags have these, so the page describes them once. */
 const SHARED = ['actions', 'serverName'];
-const isShared = ({ name }) => SHARED.includes(name);
 const code = (name) => `\`${name}\``;
-const memberRow = ({ name, attribute, description }) => [
-  attribute ?? name,
-  attribute ? 'Attribute' : 'Property',
-  description,
-];
+const item = (label, description = '') => `- ${label}: ${description.replaceAll('\n', ' ')}`;
+const memberLabel = ({ name, attribute }) => code(attribute ?? `.${name}`);
 
-function table(rows) {
-  const lines = rows.map(([name, kind, text]) => `| ${name ? code(name) : '(default)'} | ${kind} | ${cell(text)} |`);
-  return lines.length ? ['| Name | Kind | Meaning |', '|---|---|---|', ...lines].join('\n') : '';
+function sharedItem(name) {
+  const memberOf = ({ members = [] }) => members.find((member) => member.name === name);
+  const member = elements.map(memberOf).find(Boolean);
+  const without = elements.filter((element) => !memberOf(element)).map(({ tagName }) => code(`<${tagName}>`));
+  const exceptions = without.length ? ` (not on ${without.join(', ')})` : '';
+  return item(memberLabel(member) + exceptions, member.description);
 }
 
 function reference({ tagName, description, members = [], events = [], slots = [], cssParts = [] }) {
-  const rowsOf = (kind, parts) => parts.map((part) => [part.name, kind, part.description]);
-  const shared = members.filter(isShared).map(({ attribute }) => code(attribute));
-  const summary = shared.length ? `${description} It takes ${shared.join(' and ')}.` : description;
-  const own = table([
-    ...members.filter((member) => !isShared(member)).map(memberRow),
-    ...rowsOf('Event', events),
-    ...rowsOf('Slot', slots),
-    ...rowsOf('Part', cssParts),
-  ]);
-  return [`## \`<${tagName}>\``, summary, own].filter(Boolean).join('\n\n');
+  const own = members.filter(({ name }) => !SHARED.includes(name));
+  const items = [
+    ...own.map((member) => item(memberLabel(member), member.description)),
+    ...slots.map((slot) => item(slot.name ? `Slot ${code(slot.name)}` : 'Default slot', slot.description)),
+    ...cssParts.map((part) => item(`Part ${code(part.name)}`, part.description)),
+  ];
+  if (events.length) items.push(item('Events', events.map(({ name }) => code(name)).join(', ')));
+  return [`## \`<${tagName}>\``, description, items.join('\n')].filter(Boolean).join('\n\n');
 }
 
-const allMembers = elements.flatMap(({ members = [] }) => members);
 writeFileSync(
   'docs/elements.md',
   `# Elements
 
-\`npm run build\` writes this page from \`custom-elements.json\`. To change it, edit an element's JSDoc.
+\`npm run build\` writes this page from the elements' JSDoc.
 
-Each attribute is also a property, in camel case. Events bubble and are composed; [Embedding](embedding.md#events) lists their
-details. Any \`mcpi-*\` tag that you find inside these is private. Most tags take these two attributes:
+Each attribute is also a property, in camel case. A name that starts with a dot is only a property.
+[Embedding](embedding.md#events) describes the events. Any \`mcpi-*\` tag is private. Most tags take these two attributes:
 
-${table(SHARED.map((name) => memberRow(allMembers.find((member) => member.name === name))))}
+${SHARED.map(sharedItem).join('\n')}
 
 ${elements.map(reference).join('\n\n')}
 `,
