@@ -70,6 +70,7 @@ const forBrowsers = () => [
   // Without `browser`, the MCP client brings a validator that a strict CSP blocks.
   nodeResolve({ browser: true }),
   commonjs(),
+  json(),
   minify({ compress: { target: 'es2022' } }),
   appSandbox,
   ownSourcesOnly,
@@ -98,6 +99,7 @@ const builds = {
       typescript(),
       nodeResolve({ browser: true }),
       commonjs(),
+      json(),
       tagTypes,
       appSandbox,
       licences('dist/lib'),

@@ -17,7 +17,11 @@ export default {
   hostname: '127.1',
   concurrency: 1,
   nodeResolve: { browser: true, exportConditions: ['browser', 'production'] },
-  plugins: [esbuildPlugin({ ts: true, target: 'es2022', tsconfig: 'tsconfig.json' }), inputPlugin, ajvFormats],
+  plugins: [
+    esbuildPlugin({ ts: true, json: true, target: 'es2022', tsconfig: 'tsconfig.json' }),
+    inputPlugin,
+    ajvFormats,
+  ],
   browsers: [chromeLauncher({ launchOptions: { executablePath: lightChromePath(), args: CHROME_ARGS } })],
   testFramework: { config: { timeout: 30_000 } },
   browserStartTimeout: 120_000,

@@ -45,6 +45,8 @@ export interface HostApi extends FileApi {
   /** Milliseconds since the server's code last changed. Not a time, since the page may have another clock. */
   sourceAge(server: string): Promise<number>;
   takeTurn(server: string, contention: Contention): Promise<Turn>;
+  /** An edited entry comes as a `server` message first. */
+  reread(server: string): Promise<void>;
   listFixture(server: string): Promise<string[]>;
   recallOlder(server: string): Promise<string | undefined>;
   keepOlder(server: string, mark: string): Promise<void>;
@@ -66,6 +68,8 @@ export type HostMessage =
   /** The first message. */
   | { type: 'project'; project: ProjectDescription }
   /** Replaces the list of servers. It comes later, since a config may prompt the user. `notice` says why it is empty. */
+  /** New settings of one of them, for its next connection. */
+  | { type: 'server'; index: number; server: ServerDescription }
   | { type: 'servers'; servers: ServerDescription[]; notice?: string }
   | { type: 'reply'; id: string; value?: unknown; error?: string }
   | { type: 'frame'; id: string; frame: HostFrame }

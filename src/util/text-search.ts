@@ -32,7 +32,12 @@ export class Hits {
   readonly starts: number[] = [];
   readonly ends: number[] = [];
 
-  constructor(private readonly pattern: RegExp) {}
+  constructor(readonly pattern: RegExp) {}
+
+  add(start: number, length: number): void {
+    this.starts.push(start);
+    this.ends.push(start + length);
+  }
 
   /** Adds the hits in a text that begins at `base`. */
   *collect(text: string, base = 0): Work<void> {
@@ -40,8 +45,7 @@ export class Hits {
     pattern.lastIndex = 0;
     for (let match; (match = pattern.exec(text));) {
       const end = pattern.lastIndex;
-      this.starts.push(base + match.index);
-      this.ends.push(base + end);
+      this.add(base + match.index, match[0].length);
       if (isDue()) yield;
       pattern.lastIndex = end;
     }

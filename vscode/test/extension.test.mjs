@@ -152,7 +152,12 @@ test('the extension in VS Code', async (t) => {
     writeFileSync(join(north, '.mcp-inspector/policy.json'), JSON.stringify(policy));
     const { report, error } = await editor.invokeTool({ id }, 'rerun_record');
     assert.deepEqual([report?.status, report?.change], ['completed', 'same'], error);
-    assert.deepEqual(running(north), []);
+    // The agent keeps its process for the next call, and ends it with its own.
+    assert.equal(running(north).length, 1);
+    await editor.command('MCP: List Servers');
+    await editor.choose('MCP Inspector');
+    await editor.choose('Stop Server');
+    await eventually(() => assert.deepEqual(running(north), []));
   });
 
   await step('two folders each have their servers, history and records file', async () => {

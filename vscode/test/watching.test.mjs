@@ -42,7 +42,8 @@ test('watching in VS Code', async (t) => {
     await page.locator('.tabs-container .tab').filter({ hasText: 'MCP Inspector' }).click();
     await list.getByText('answer.mjs was saved. 1 changed').waitFor();
     await rows(list).getByText('changed', { exact: true }).first().waitFor();
-    assert.deepEqual(takeJournal(), ['start', 'answer right']);
+    // Two more runs confirm the change.
+    assert.deepEqual(takeJournal().sort(), [...Array(3).fill('answer right'), ...Array(3).fill('start')]);
   });
 
   await step('with the setting off, only dev.watch is watched', async () => {
@@ -67,7 +68,7 @@ test('watching in VS Code', async (t) => {
     // The editor starts a server with `dev` for its own use too.
     assert.deepEqual(
       takeJournal().filter((line) => line !== 'start'),
-      ['answer mended'],
+      Array(3).fill('answer mended'),
     );
   });
   await editor.command('View: Close All Editors');

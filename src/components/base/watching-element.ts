@@ -67,6 +67,10 @@ export class WatchingElement extends LitElement {
     });
   }
 
+  protected clearProblem(): void {
+    this.problem = undefined;
+  }
+
   protected renderProblem(): unknown {
     return this.problem ? banner('error', html`${this.problem}`, () => (this.problem = undefined)) : nothing;
   }

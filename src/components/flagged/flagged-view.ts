@@ -30,23 +30,19 @@ import { cannotRead } from '../widgets/cannot-read.js';
 import { banner, empty, emptyList } from '../widgets/notices.js';
 import { isInPanel, storeProblem } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
-import { byStart } from '../../model/records/judged.js';
+import { type Mark, scoreLine } from '../../model/score.js';
 import { viewStyles } from '../base/styles/layout.styles.js';
 import { unsavedReviews } from '../widgets/unsaved-reviews.js';
+import { valueOf } from '../base/events.js';
 
-const PAGE = 25;
+const PAGE = 50;
+/** In a longer list, a flag with no news is one line. */
+const FEW = 8;
+const MARKS = { same: 'unchanged', volatile: 'unchanged', changed: 'changed', unknown: 'unknown' } as const;
 
 const selectionBar = new Chunk('selection', () => import('../tests/selection-bar.js'));
 
 const toolOf = ({ first }: RecordSummary): string => JSON.stringify([first.server, first.toolName]);
-
-/** A priority ranks one tool's records, so those stay together. Tools go by their oldest flag, which no move changes. */
-function byTool(records: RecordSummary[]): RecordSummary[] {
-  const groups = new Map<string, RecordSummary[]>();
-  for (const record of records.toSorted((a, b) => byStart(a.first, b.first))) groups.set(toolOf(record), []);
-  for (const record of records) groups.get(toolOf(record))?.push(record);
-  return [...groups.values()].flat();
-}
 
 /** The body of `<mcp-flagged>`. Private. */
 @customElement('mcpi-flagged-view')
@@ -62,7 +58,10 @@ export class FlaggedView extends InspectorElement {
         flex: 1;
         overflow: auto;
       }
-      .line:not(.open, :hover) {
+      .bar > .grow {
+        flex-basis: 220px;
+      }
+      .line:has(+ mcpi-record-detail):not(.open, :hover) {
         background: var(--_surface);
       }
       .line > .toggle:first-child {
@@ -71,7 +70,23 @@ export class FlaggedView extends InspectorElement {
       .records > mcpi-rules {
         padding: 4px 8px;
       }
+      @container (width >= 720px) {
+        .line > .toggle {
+          flex: 0 0 clamp(12em, 20cqw, 24em);
+        }
+        .line > .toggle:first-child {
+          flex-basis: calc(clamp(12em, 20cqw, 24em) + 24px);
+        }
+
+        .line > .c-input {
+          flex: 0 0 22cqw;
+        }
+      }
+      .server {
+        flex-shrink: 100;
+      }
       @container (width < 440px) {
+        .server,
         .figure {
           display: none;
         }
@@ -80,6 +95,9 @@ export class FlaggedView extends InspectorElement {
   ];
 
   @state() private limit = PAGE;
+  @state() private search = '';
+  /** A row must not fold while the user answers its news. */
+  private readonly hadNews = new Set<string>();
 
   private readonly reordering = new Reordering({
     peersOf: ({ record }) =>
@@ -112,22 +130,29 @@ export class FlaggedView extends InspectorElement {
     const [flagged, regressed] = records.on(scope);
     const jobs = this.use(jobsOf);
     const job = jobs.current?.isRunning || jobs.current?.kind === 'rerun' ? jobs.current : undefined;
-    const { isWatching, notice } = this.use(watchStatusOf);
-    const policyFault = this.use(policyOf).current.fault;
+    const watch = this.use(watchStatusOf);
+    // The panel has these among its notices.
+    const isAlone = !isInPanel(this);
+    const [notice, policyFault] = isAlone ? [watch.notice, this.use(policyOf).current.fault] : [];
+    const marks = flagged.flatMap((record): Mark[] => {
+      const change = records.changeOf(record);
+      return watch.waits(record) ? ['wait'] : change ? [MARKS[change]] : [];
+    });
     const rerun = (): void => this.attempt(() => jobs.start(FlaggedRerun, [...flagged, ...regressed], scope));
     const unknown = regressed.filter((record) => records.changeOf(record) === 'unknown').length;
     const counts = [
       records.hasMore
         ? `The newest ${formatCount(flagged.length)} flagged; the list of all calls has more`
-        : `${formatCount(flagged.length)} flagged`,
+        : `${formatCount(flagged.length)} flagged${marks.length ? ` (${scoreLine(marks)})` : ''}`,
       regressed.length > unknown && `${formatCount(regressed.length - unknown)} regressed`,
       unknown && `${formatCount(unknown)} may have regressed`,
     ];
-    const count = counts.filter(Boolean).join(', ') + (isWatching ? '. Watching for saves.' : '');
+    const count = counts.filter(Boolean).join(', ') + (watch.isWatching ? '. Watching for saves.' : '');
     const refocus = (): void => this.renderRoot.querySelector<HTMLElement>('.bar button')?.focus();
-    return html`${isInPanel(this) ? nothing : storeProblem(this.inspector, this)} ${unsavedReviews(this.hasSource)}
+    return html`${storeProblem(this.inspector, this)} ${unsavedReviews(this.hasSource && isAlone)}
       <div class="bar">
         <span class="muted grow">${records.isLoaded && !records.error ? count : nothing}</span>
+        ${this.search || flagged.length + regressed.length > FEW ? this.renderSearch() : nothing}
         ${
           this.may('rerun')
             ? html`<button ?disabled=${!flagged.length && !regressed.length} @click=${rerun}>
@@ -141,17 +166,37 @@ export class FlaggedView extends InspectorElement {
       ${notice ? banner('warning', notice, () => (this.use(watchStatusOf).notice = undefined)) : nothing}
       ${policyFault ? banner('warning', policyFault) : nothing}
       ${this.use(proposalsOf).problems.map((problem) => banner('warning', problem))}
-      ${job ? html`<mcpi-job-report .job=${job} .omitsChanges=${true} @mcpi-close=${refocus}></mcpi-job-report>` : nothing}
+      ${job && (isAlone || !job.isOfSave) ? html`<mcpi-job-report .job=${job} .omitsChanges=${true} @mcpi-close=${refocus}></mcpi-job-report>` : nothing}
       ${this.use(selectionOf).rows ? selectionBar.render(() => html`<mcpi-selection-bar @mcpi-close=${refocus}></mcpi-selection-bar>`) : nothing}
       <div class="records">
-        ${this.renderRecords([...regressed, ...byTool(flagged)])}
+        ${this.renderRecords([...regressed, ...flagged])}
         <mcpi-rules @mcpi-close=${refocus}></mcpi-rules>
       </div>
       ${undoBanners(this.use(reviewingOf).undoable, this.renderRoot, ({ undo }) => this.attempt(undo))}`;
   }
 
-  private renderRecords(records: RecordSummary[]): unknown {
-    const { error, isLoaded, priorities } = this.use(flaggedRecordsOf);
+  private renderSearch(): TemplateResult {
+    return html`<input
+      type="search"
+      aria-label="Search the flags"
+      placeholder="Search the flags"
+      .value=${this.search}
+      @input=${(event: Event) => (this.search = valueOf(event))}
+    />`;
+  }
+
+  private renderRecords(all: RecordSummary[]): unknown {
+    const flags = this.use(flaggedRecordsOf);
+    const { error, isLoaded, priorities } = flags;
+    const words = this.search.toLowerCase().split(/\s+/);
+    const records = all.filter(({ first, review }) => {
+      const text = [first.server, first.toolName, first.inputPreview, review?.comment].join().toLowerCase();
+      return words.every((word) => text.includes(word));
+    });
+    if (all.length && !records.length) return empty('No flag matches.');
+    const hasSeveral = new Set(all.map(({ first }) => first.server)).size > 1;
+    for (const record of all)
+      if (flags.hasChanged(record.id) || this.use(proposalsOf).on(record)) this.hadNews.add(record.id);
     if (error && !records.length) return nothing;
     if (!records.length && !isLoaded) return html`<p class="empty loading">Loading the flagged records…</p>`;
     if (!records.length) return emptyList();
@@ -160,6 +205,8 @@ export class FlaggedView extends InspectorElement {
         .record=${record}
         .priority=${priorities.get(record.id)}
         .list=${'flagged'}
+        .showsServer=${hasSeveral}
+        .showsReview=${all.length <= FEW || this.hadNews.has(record.id)}
       ></mcpi-record-row>`;
     const rest = records.length - this.limit;
     return html`${this.reordering.around(

@@ -31,6 +31,7 @@ import type { RecordRow, RowLayout } from './record/record-row.js';
 import { ignoreSecondClick } from './record/second-click.js';
 import { fitRows } from './waterfall.js';
 import { download, pickJsonFile } from '../base/files.js';
+import { ifDefined } from 'lit/directives/if-defined.js';
 
 const SHOWN_IMPORT_ERRORS = 5;
 const ROW_HEIGHT = 28;
@@ -42,6 +43,7 @@ const ROWS_ABOVE = 3;
 export class AllCalls extends LightDomElement {
   @property({ attribute: false }) state!: ListState;
   @property({ attribute: false }) columns?: Parameters<typeof readColumns>[0];
+  @state() private importing?: { done?: number; total?: number };
   @state() private notice?: string;
   /** Sessions name most servers. Finding the others reads every call, so it waits until there is a reason. */
   @state() private wantsAllServers = false;
@@ -174,7 +176,7 @@ export class AllCalls extends LightDomElement {
           >${failed && !ids.length ? '' : plural(count, 'call')}${more && !sorted?.found?.ids ? ' so far…' : ''}</span
         >
         ${this.may('export') ? html`<button class="quiet" ?disabled=${!ids.length} @click=${this.export}>${icon('download')} Export calls</button>` : nothing}
-        ${this.may('import') ? html`<button class="quiet" @click=${this.import}>${icon('upload')} Import calls</button>` : nothing}
+        ${this.may('import') ? this.renderImport() : nothing}
         ${this.may('test') ? html`<button class="quiet" ?disabled=${!ids.length} @click=${() => (this.use(selectionOf).rows ??= [])}>Select calls</button>` : nothing}
       </div>`;
   }
@@ -262,6 +264,14 @@ export class AllCalls extends LightDomElement {
     toggle?.focus({ preventScroll: true });
   }
 
+  private renderImport(): unknown {
+    if (!this.importing)
+      return html`<button class="quiet" @click=${this.import}>${icon('upload')} Import calls</button>`;
+    const { done, total } = this.importing;
+    return html`<span role="status">${total ? `Importing ${plural(total, 'call')}…` : 'Reading the file…'}</span>
+      <progress aria-label="Import" max=${ifDefined(total)} value=${ifDefined(done?.toString())}></progress>`;
+  }
+
   private export(): void {
     this.attempt(async () => download('mcp-calls.json', await this.use(callFilesOf).export(this.filter)));
   }
@@ -270,7 +280,10 @@ export class AllCalls extends LightDomElement {
     this.attempt(async () => {
       const file = await pickJsonFile();
       if (!file) return;
-      const { imported, skipped, errors, dropped } = await this.use(callFilesOf).import(file);
+      this.importing = {};
+      const { imported, skipped, errors, dropped } = await this.use(callFilesOf)
+        .import(file, (done, total) => (this.importing = { done, total }))
+        .finally(() => (this.importing = undefined));
       const faults = errors.slice(0, SHOWN_IMPORT_ERRORS).map(({ message }) => message);
       const leftOut = errors.length ? ` ${errors.length} left out: ${faults.join(' ')}` : '';
       const pruned = dropped ? ` The history's limits then dropped its ${plural(dropped.calls, 'oldest call')}.` : '';

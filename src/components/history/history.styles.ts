@@ -282,8 +282,7 @@ export const historyStyles = css`
     }
   }
   @container (width < 560px) {
-    .header > .c-rating:not(.chosen *),
-    .table .c-hints {
+    .header > :is(.c-rating, .c-hints):not(.chosen *) {
       display: none;
     }
   }

@@ -118,15 +118,15 @@ export class McpHistory extends InspectorElement {
 
   protected override render(): TemplateResult {
     return html`${isInPanel(this) ? nothing : storeLimitation(this.inspector)} ${storeProblem(this.inspector, this)}
-    ${unsavedReviews(this.hasSource)} ${this.renderProblem()} ${this.renderJob()} ${this.renderSelection()}
-    ${this.renderList()}
+    ${unsavedReviews(this.hasSource && !isInPanel(this))} ${this.renderProblem()} ${this.renderJob()}
+    ${this.renderSelection()} ${this.renderList()}
     ${undoBanners(this.use(reviewingOf).undoable, this.renderRoot, ({ undo }) => this.attempt(undo))}`;
   }
 
   /** Whichever view began the job. The report of saved tests that have ended is left to `<mcp-tests>`. */
   private renderJob(): unknown {
     const job = this.use(jobsOf).current;
-    if (!job || !(job.isRunning || job.kind === 'rerun')) return nothing;
+    if (!job || !(job.isRunning || job.kind === 'rerun') || (job.isOfSave && isInPanel(this))) return nothing;
     return report.render(() => html`<mcpi-job-report .job=${job} @mcpi-close=${this.refocus}></mcpi-job-report>`);
   }
 

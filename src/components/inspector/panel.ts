@@ -6,7 +6,7 @@ import { ShownLists } from '../../inspector/servers/shown-lists.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { storeProblem } from '../widgets/store-problem.js';
+import '../widgets/notice-line.js';
 import { Tooltips } from '../widgets/tooltips.js';
 // The first view is bundled with the panel, which saves a round trip.
 import '../sync/sync-view.js';
@@ -49,8 +49,7 @@ export class Panel extends InspectorElement {
         </div>
         ${serverChips(this.inspector, this.scope, () => this.show('Servers'))}
       </div>
-      ${storeProblem(this.inspector, this)} ${unsavedReviews(this.hasSource)}
-      <mcpi-server-banners></mcpi-server-banners><mcpi-questions></mcpi-questions>
+      ${unsavedReviews(this.hasSource)} <mcpi-notices .hasTools=${true}></mcpi-notices>
 
       ${NAMES.map(
         (name) =>

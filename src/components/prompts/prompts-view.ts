@@ -1,13 +1,13 @@
-import { css, html, nothing, type TemplateResult } from 'lit';
+import { html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import type { ArgumentDraft } from '../../inspector/workbench/argument-draft.js';
-import { blocksOf, previewPrompt, promptFields, type PromptPreview } from '../../inspector/workbench/prompt-library.js';
+import { previewPrompt, promptFields, type PromptPreview } from '../../inspector/workbench/prompt-library.js';
 import { messageOf } from '../../util/errors.js';
 import { plural } from '../../util/format.js';
-import { isObject } from '../../util/json/json.js';
+
 import { settingsOf, telemetryOf } from '../../inspector/core-services.js';
 import { Selection } from '../../inspector/workbench/selection.js';
-import { blocksView } from '../widgets/result/blocks.js';
+import { readView } from '../widgets/result/read-view.js';
 import { argumentFields } from '../widgets/argument-fields.js';
 import { customElement } from '../base/define.js';
 import { fireAndCheckRead } from '../base/events.js';
@@ -16,8 +16,6 @@ import { LibraryView, type LibraryEntry } from '../widgets/library-view.js';
 import { banner, empty } from '../widgets/notices.js';
 import type { PrivateEventOf } from '../base/private-events.js';
 import { Caret } from './caret.js';
-
-const SHOWN_MESSAGES = 200;
 
 /** The latest request for a preview. */
 interface PreviewRequest {
@@ -30,20 +28,6 @@ interface PreviewRequest {
 /** The body of `<mcp-prompts>`. Private. */
 @customElement('mcpi-prompts-view')
 export class PromptsView extends LibraryView {
-  static override styles = [
-    ...LibraryView.styles,
-    css`
-      h3 {
-        margin-bottom: -4px;
-        padding: 6px 10px 0;
-        font-size: var(--_small);
-      }
-      .block + h3 {
-        border-top: var(--_line);
-      }
-    `,
-  ];
-
   /** The id of the field to insert into. */
   @property() target?: string;
   protected readonly kinds: LibraryEntry['kind'][] = ['prompts'];
@@ -156,13 +140,8 @@ export class PromptsView extends LibraryView {
     const { messages, fromCache } = asked.preview;
     const isOld = asked.values !== JSON.stringify(this.draftOf(entry).values);
     const facts = [plural(messages.length, 'message'), fromCache && 'from cache', isOld && 'for earlier arguments'];
-    return html`<section aria-label="Preview" tabindex="0">
-      <p class="bar muted">${facts.filter(Boolean).join(' · ')}</p>
-      ${messages.slice(0, SHOWN_MESSAGES).map(
-        (message) =>
-          html`<h3>${String((isObject(message) && message.role) || 'no role')}</h3>
-            ${blocksView(blocksOf(message))}`,
-      )}
+    return html`<section aria-label="Preview">
+      ${readView(facts.filter(Boolean).join(' · '), 'messages', messages)}
     </section>`;
   }
 

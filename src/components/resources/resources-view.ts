@@ -1,28 +1,18 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
-import { guard } from 'lit/directives/guard.js';
+
 import { live } from 'lit/directives/live.js';
 import { readUriTemplate, ResourceReader, type UriTemplate } from '../../inspector/workbench/resource-reader.js';
 import { messageOf } from '../../util/errors.js';
 import { formatSize, formatTime, plural } from '../../util/format.js';
 import { problemsOf } from '../../inspector/core-services.js';
-import { buildCall } from '../../model/calls/call.js';
-import type { CallWithBody } from '../../model/types.js';
-import { newId } from '../../util/ids.js';
-import '../widgets/result/result.js';
+import { readView } from '../widgets/result/read-view.js';
 import { argumentFields } from '../widgets/argument-fields.js';
 import { customElement } from '../base/define.js';
 import { valueOf } from '../base/events.js';
 import { icon } from '../widgets/icons.js';
 import { LibraryView, type LibraryEntry } from '../widgets/library-view.js';
 import { banner, empty } from '../widgets/notices.js';
-
-/** For the result viewer. It is never stored. */
-const asResult = (content: unknown[]): CallWithBody =>
-  buildCall(
-    { id: newId(), server: '', toolName: '', input: '', startedAt: Date.now() },
-    { status: 'completed', result: { content } },
-  );
 
 /** The body of `<mcp-resources>`. Private. */
 @customElement('mcpi-resources-view')
@@ -141,14 +131,10 @@ export class ResourcesView extends LibraryView {
       </label>`;
   }
 
-  private renderContents({ value: { error, blocks } }: ResourceReader): TemplateResult {
-    return html`${error ? banner('error', error) : nothing}
-    ${
-      blocks
-        ? html`<section aria-label="Contents" tabindex="0">
-            ${blocks.length ? html`<mcpi-result heading="Resource" .result=${guard([blocks], () => asResult(blocks))}></mcpi-result>` : empty('The server sent no contents.')}
-          </section>`
-        : nothing
-    }`;
+  private renderContents({ value: { error, contents } }: ResourceReader): TemplateResult {
+    const view =
+      contents &&
+      (contents.length ? readView('Contents', 'contents', contents) : empty('The server sent no contents.'));
+    return html`${error ? banner('error', error) : nothing}${view}`;
   }
 }

@@ -28,7 +28,11 @@ import {
 } from '../widgets/servers/server-status.js';
 import { live as liveValue } from 'lit/directives/live.js';
 import { REVISIONS } from '../../model/servers/revisions.js';
+import { rootsOf } from '../../inspector/servers/roots.js';
+import { VisiblePoll } from '../base/visible-poll.js';
+import '../widgets/questions/roots-line.js';
 
+const MEASURING = 'Measuring…';
 const MAX_INSTRUCTIONS = 20_000;
 
 /** "tools (listChanged), logging" */
@@ -91,11 +95,18 @@ export class ServersView extends InspectorElement {
   constructor() {
     super();
     new Tooltips(this);
+    new VisiblePoll(this, (isFirst) => {
+      const pinged = this.use(serversOf)
+        .within(this.scope)
+        .filter(({ live }) => live && this.latencies.get(live) !== MEASURING);
+      if (isFirst) for (const server of pinged) void this.ping(server);
+      return undefined;
+    });
   }
 
   protected override willUpdate(): void {
-    for (const { live } of this.use(serversOf).within(this.scope))
-      if (live && !this.latencies.has(live)) void this.ping(live);
+    for (const server of this.use(serversOf).within(this.scope))
+      if (server.live && !this.latencies.has(server.live)) void this.ping(server);
   }
 
   protected override render(): TemplateResult {
@@ -125,6 +136,7 @@ export class ServersView extends InspectorElement {
     const { name, live, value } = server;
     const { info, fault, status } = value;
     const added = inspector.use(addedServersOf);
+    const hasRoots = !this.showsAlerts && inspector.use(rootsOf).answerFor(server) !== undefined;
     const action = (label: string, act: () => unknown, isOff = false): TemplateResult =>
       html`<button aria-label="${label} ${name}" aria-disabled=${isOff} @click=${() => isOff || this.attempt(act)}>
         ${label}
@@ -149,12 +161,13 @@ export class ServersView extends InspectorElement {
           }
         </div>
       </div>
+      ${hasRoots ? html`<mcpi-roots-line .server=${server} .isFixed=${true}></mcpi-roots-line>` : nothing}
       <dl>
-        ${fact(server.isRestartable ? 'Command' : 'Address', html`<code>${server.label}</code>`)}
+        ${fact(server.isRestartable ? 'Command' : 'Address', html`<code>${[server.label, server.target.hosted?.script].filter(Boolean).join(' ')}</code>`)}
         ${fact('Needs', added.lacksSecrets(server) && 'Its headers or URL secrets again, which are never saved. Connect asks for them.')}
         ${fact('Server', [info?.title ?? info?.name, info?.version].filter(Boolean).join(' '))}
         ${fact('Protocol', this.renderProtocol(server))}
-        ${fact('Latency', live && html`<span role="status">${this.latencies.get(live)}</span> ${action('Ping', () => this.ping(live))}`)}
+        ${fact('Latency', live && html`<span role="status">${this.latencies.get(live)}</span> ${action('Ping', () => this.ping(server))}`)}
         ${fact('Tools', this.toolsOf(server))} ${fact('Capabilities', info && describeCapabilities(info.capabilities))}
         ${fact(
           'Instructions',
@@ -190,9 +203,11 @@ export class ServersView extends InspectorElement {
       : undefined;
   }
 
-  private async ping(live: LiveConnection): Promise<void> {
-    if (!this.latencies.has(live)) this.latencies.set(live, 'Measuring…');
-    this.latencies.set(live, await live.connection.ping().then(formatDuration, messageOf));
+  private async ping(server: Server): Promise<void> {
+    const { live } = server;
+    if (!live) return;
+    if (!this.latencies.has(live)) this.latencies.set(live, MEASURING);
+    this.latencies.set(live, await server.ping(live).then(formatDuration, messageOf));
     this.requestUpdate();
   }
 }

@@ -5,34 +5,34 @@ import { jobsOf } from '../../inspector/jobs/jobs.js';
 import type { SavedTests } from '../../inspector/jobs/saved-tests.js';
 import type { Server } from '../../inspector/servers/server.js';
 import { serversOf } from '../../inspector/servers/servers.js';
-import { testCounts } from '../../model/cover/coverage.js';
+
 import { plural } from '../../util/format.js';
 import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { Tooltips } from '../widgets/tooltips.js';
 
-/** Which tools of each server have a test, and the button that drafts the rest. Private. */
+/** Which of a server's tools have a test, and the button that drafts the rest. Private. */
 @customElement('mcpi-coverage')
 export class Coverage extends InspectorElement {
   static override styles = [
     baseStyles,
     css`
       :host {
-        flex: none;
-        display: block;
-        font-size: var(--_small);
-      }
-      .server {
         display: flex;
-        align-items: baseline;
+        flex: 0 1 auto;
+        align-items: start;
         gap: 8px;
-        padding: 3px 8px;
-        border-bottom: var(--_line);
+        margin-inline-start: auto;
+        background: none;
       }
       details {
-        flex: 1;
         min-width: 0;
+        max-width: 70ch;
+        padding: 3px 0 3px 8px;
+        color: var(--_muted);
+        font-size: var(--_small);
+        text-align: end;
         overflow-wrap: anywhere;
       }
       summary {
@@ -42,6 +42,7 @@ export class Coverage extends InspectorElement {
   ];
 
   @property({ attribute: false }) tests!: SavedTests;
+  @property({ attribute: false }) server!: Server;
 
   constructor() {
     super();
@@ -49,26 +50,14 @@ export class Coverage extends InspectorElement {
   }
 
   protected override render(): TemplateResult {
-    return html`${this.renderProblem()}${this.use(serversOf)
-      .within(this.scope)
-      .map((server) => this.renderServer(server))}`;
-  }
-
-  private renderServer(server: Server): TemplateResult {
+    const { server } = this;
     const { name, shownTools } = server;
-    const counts = testCounts(
-      this.tests.all,
-      server,
-      this.use(serversOf).all.map((it) => it.name),
-    );
+    const counts = this.tests.countsOf(server, this.use(serversOf).all);
     const untested = shownTools.map((tool) => tool.name).filter((tool) => !counts.has(tool));
     const jobs = this.use(jobsOf);
-    return html`<div class="server">
-      <details>
-        <summary>
-          <b>${name}</b>
-          ${shownTools.length ? `${shownTools.length - untested.length} of ${plural(shownTools.length, 'tool')} with a test` : html`<span class="muted">No tools are listed yet</span>`}
-        </summary>
+    return html`${this.renderProblem()}
+      <details ?hidden=${!shownTools.length}>
+        <summary>${shownTools.length - untested.length} of ${plural(shownTools.length, 'tool')} with a test</summary>
         ${untested.length ? html`No test: <code>${untested.join(', ')}</code>` : 'No listed tool lacks a test.'}
       </details>
       ${
@@ -82,7 +71,6 @@ export class Coverage extends InspectorElement {
               Cover
             </button>`
           : nothing
-      }
-    </div>`;
+      }`;
   }
 }

@@ -1,6 +1,6 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { live } from 'lit/directives/live.js';
+
 import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
 import type { MadeTest } from '../../inspector/jobs/test-maker.js';
 import { oneLine } from '../../util/format.js';
@@ -14,9 +14,10 @@ import { baseStyles } from '../base/styles/base.styles.js';
 import { customElement } from '../base/define.js';
 import { valueOf } from '../base/events.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { emit } from '../base/private-events.js';
+import { emit, type PrivateEventOf } from '../base/private-events.js';
 import { linkFolder } from './link-folder.js';
 import { type ValuePicker, valuePicker, valuePickerStyles } from './value-picker.js';
+import './test-editor.js';
 
 /** What the user did to one step. */
 interface StepEdit {
@@ -51,15 +52,8 @@ export class TestForm extends InspectorElement {
         grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr));
         gap: 4px 8px;
       }
-      textarea,
       .output > ul {
         max-height: min(240px, 28vh);
-      }
-      textarea {
-        min-height: 64px;
-        field-sizing: content;
-      }
-      .output > ul {
         overflow: auto;
         border: var(--_line);
         border-radius: var(--_radius);
@@ -112,12 +106,12 @@ export class TestForm extends InspectorElement {
             @input=${(event: Event) => (this.name = valueOf(event))}
         /></label>
         ${test.steps.map((step, index) => this.renderStep(step, index, outputs[index]))}
-        <div id="notes">
+        <div>
           ${notes.map((note) => html`<p>${note}</p>`)}
           ${test.roots ? html`<p>It offers the roots ${stringifyJson(test.roots)}.</p>` : nothing}
           <p class="muted">
-            Keys: like, text, at, unordered, tolerance, schema, equals, contains, matches, isError, maxMs. In the first
-            three, &lt;any&gt;, &lt;number&gt;, &lt;now&gt; and &lt;id:NAME&gt; stand for values.
+            Ctrl+Space lists the keys. In like, text and at, &lt;any&gt;, &lt;number&gt;, &lt;now&gt; and
+            &lt;id:NAME&gt; stand for values.
           </p>
         </div>
         <div class="buttons">
@@ -132,20 +126,20 @@ export class TestForm extends InspectorElement {
     const { tool, input, answers } = step;
     const text = this.textOf(step, index);
     const isScenario = this.made.test.steps.length > 1;
+    const label = isScenario ? `Expectation of step ${index + 1}` : 'Expectation';
     const heading = html`<p><b>${index + 1}. ${tool}</b> <code>${oneLine(stringifyJson(input), 300)}</code></p>`;
     return html`${isScenario ? heading : nothing}
       ${answers ? html`<p>It answers <code>${oneLine(stringifyJson(answers), 300)}</code></p>` : nothing}
       <div class="step">
-        <label>
-          ${isScenario ? `Expectation of step ${index + 1}` : 'Expectation'}
-          <textarea
-            class="mono"
-            spellcheck="false"
-            aria-describedby="notes"
-            .value=${live(text)}
-            @input=${(event: Event) => this.edit(index, { text: valueOf(event) })}
-          ></textarea>
-        </label>
+        <div class="output">
+          <span aria-hidden="true">${label}</span>
+          <mcpi-test-editor
+            kind="expectation"
+            label=${label}
+            .value=${text}
+            @mcpi-edit=${({ detail }: PrivateEventOf<'mcpi-edit'>) => this.edit(index, { text: detail })}
+          ></mcpi-test-editor>
+        </div>
         ${
           output?.data && !('like' in (step.expect ?? {}))
             ? html`<div class="output" role="group" aria-labelledby="output-${index}">

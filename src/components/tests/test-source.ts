@@ -7,10 +7,14 @@ import { parseTest } from '../../model/saved-tests/test-format.js';
 import { messageOf } from '../../util/errors.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { customElement } from '../base/define.js';
-import { valueOf } from '../base/events.js';
+import { Chunk } from '../base/chunk.js';
+import type { PrivateEventOf } from '../base/private-events.js';
+import { ref } from 'lit/directives/ref.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner } from '../widgets/notices.js';
 import { assertionsView } from './assertions.js';
+
+const editor = new Chunk('editor', () => import('./test-editor.js'));
 
 interface Draft {
   /** The file when the edit began. */
@@ -51,12 +55,8 @@ export class TestSource extends InspectorElement {
         overflow: auto;
         background: var(--_surface);
       }
-      textarea {
-        display: block;
-        width: 100%;
-        max-height: 50vh;
+      mcpi-test-editor {
         margin-bottom: 4px;
-        field-sizing: content;
       }
     `,
   ];
@@ -97,7 +97,7 @@ export class TestSource extends InspectorElement {
     const save = (event: Event): void => {
       event.preventDefault();
       this.attempt(async () => {
-        // A textarea turns every line end into a line feed.
+        // The editor turns every line end into a line feed.
         const text = draft.was.includes('\r\n') ? draft.text.replace(/\r?\n/g, '\r\n') : draft.text;
         const tools = this.use(serversOf).all.flatMap((server) => server.tools.value.items);
         this.notes = await this.tests.library.edit(this.testId, draft.was, text, { tools });
@@ -106,13 +106,7 @@ export class TestSource extends InspectorElement {
       });
     };
     return html`<form @submit=${save}>
-      <textarea
-        class="mono"
-        spellcheck="false"
-        aria-label="Test file"
-        .value=${draft.text}
-        @input=${(event: Event) => (draft.text = valueOf(event))}
-      ></textarea>
+      ${editor.render(() => html`<mcpi-test-editor label="Test file" .value=${draft.text.replaceAll('\r\n', '\n')} @mcpi-edit=${({ detail }: PrivateEventOf<'mcpi-edit'>) => (draft.text = detail)} ${ref(this.focusEditor)}></mcpi-test-editor>`)}
       ${this.renderProblem()}
       <button class="primary">Save test</button>
       <button type="button" @click=${() => this.attempt(() => this.edit(undefined))}>Cancel</button>
@@ -126,6 +120,9 @@ export class TestSource extends InspectorElement {
     else known.delete(this.testId);
     this.draft = draft;
     await this.updateComplete;
-    this.renderRoot.querySelector<HTMLElement>('textarea, button')?.focus();
+    if (!draft) this.renderRoot.querySelector('button')?.focus();
   }
+
+  private readonly focusEditor = (element?: Element): void =>
+    queueMicrotask(() => (element as HTMLElement | undefined)?.focus());
 }

@@ -27,6 +27,8 @@ import './coverage.js';
 import { callsOf, toolNamesOf } from '../../model/saved-tests/steps.js';
 import { groupBy } from '../../util/group.js';
 import { valueOf } from '../base/events.js';
+import { isInPanel } from '../widgets/store-problem.js';
+import { serversOf } from '../../inspector/servers/servers.js';
 
 /** So many need no search. */
 const FEW = 5;
@@ -53,6 +55,7 @@ export class TestsView extends InspectorElement {
   @state() private deletingId?: string;
   @state() private search = '';
   @state() private onlyFailed = false;
+  @state() private folded: (string | undefined)[] = [];
   private tests?: SavedTests;
 
   constructor() {
@@ -95,8 +98,7 @@ export class TestsView extends InspectorElement {
       </div>
       ${this.renderProblem()}
       ${deletingId ? confirmation(warning, 'Delete test', (confirmed) => this.delete(deletingId, confirmed)) : nothing}
-      ${job ? html`<mcpi-job-report .job=${job} @mcpi-close=${this.focusBar}></mcpi-job-report>` : nothing}
-      ${tests?.listing ? html`<mcpi-coverage .tests=${tests}></mcpi-coverage>` : nothing}
+      ${job && !(job.isOfSave && isInPanel(this)) ? html`<mcpi-job-report .job=${job} @mcpi-close=${this.focusBar}></mcpi-job-report>` : nothing}
       ${tests ? this.renderList(tests, ids) : linkFolder()}`;
   }
 
@@ -112,26 +114,55 @@ export class TestsView extends InspectorElement {
       const text = [summary.id, summary.name, test?.server, test && toolNamesOf(callsOf(test))].join().toLowerCase();
       return (!this.onlyFailed || hasFailed(summary)) && words.every((word) => text.includes(word));
     };
-    const hasSeveral = new Set(saved.all.flatMap(({ test }) => test.server ?? [])).size > 1;
-    const groups = groupBy(tests.filter(isShown), ({ id }) => (hasSeveral ? files.get(id)?.server : undefined));
+    const isFiltered = Boolean(this.search || this.onlyFailed);
+    const servers = this.use(serversOf).within(this.scope);
+    const only = servers.length === 1 ? servers[0]?.name : undefined;
+    const shown = new Map(groupBy(tests.filter(isShown), ({ id }) => only ?? files.get(id)?.server));
+    // A server with no test yet still has its coverage.
+    const names = [...new Set([...servers.map(({ name }) => name), ...shown.keys()])].filter(
+      (name) => !isFiltered || shown.has(name),
+    );
     // A broken run is listed under its test's id, and that test is not the thing to delete.
     return html`${broken.map(({ id, error }) => banner('warning', [error, ids.includes(id) ? nothing : this.renderDelete(id)]))}
-    ${tests.length ? nothing : emptyList()}
-    ${tests.length > FEW || this.search || this.onlyFailed ? this.renderFilters() : nothing}
-    ${tests.length && !groups.length ? empty('No test matches.') : nothing}
+    ${tests.length > FEW || isFiltered ? this.renderFilters() : nothing}
+    ${isFiltered && !names.length ? empty('No test matches.') : nothing}
     ${repeat(
-      groups,
-      ([server]) => server,
-      ([server, group]) =>
-        html`${hasSeveral ? html`<h3 class="bar">${server ?? 'Any server'} <span class="muted">${[plural(group.length, 'test'), countsOf(group)].filter(Boolean).join(': ')}</span></h3>` : nothing}
-          <ul>
-            ${repeat(
-              group,
-              ({ id }) => id,
-              (test) => this.renderTest(test, saved),
-            )}
-          </ul>`,
-    )}`;
+      names,
+      (name) => name,
+      (name) => this.renderGroup(name, shown.get(name) ?? [], saved, names.length > 1 || name !== undefined),
+    )}
+    ${tests.length ? nothing : emptyList()}`;
+  }
+
+  private renderGroup(
+    name: string | undefined,
+    group: TestSummary[],
+    saved: SavedTests,
+    hasHeading: boolean,
+  ): TemplateResult {
+    const server = this.use(serversOf)
+      .within(this.scope)
+      .find((it) => it.name === name);
+    const isOpen = !this.folded.includes(name);
+    const toggle = (): void =>
+      void (this.folded = isOpen ? [...this.folded, name] : this.folded.filter((it) => it !== name));
+    const heading = html`<div class="bar group">
+      <h3 class="grow">
+        <button class="quiet" aria-expanded=${isOpen} @click=${toggle}>
+          ${icon('chevron')}<b class="clip">${name ?? 'Any server'}</b>
+          <span class="muted clip">${group.length} ${countsOf(group) && `· ${countsOf(group)}`}</span>
+        </button>
+      </h3>
+      ${server ? html`<mcpi-coverage .tests=${saved} .server=${server}></mcpi-coverage>` : nothing}
+    </div>`;
+    return html`${hasHeading ? heading : nothing}
+      <ul>
+        ${repeat(
+          isOpen ? group : [],
+          ({ id }) => id,
+          (test) => this.renderTest(test, saved),
+        )}
+      </ul>`;
   }
 
   private renderFilters(): TemplateResult {

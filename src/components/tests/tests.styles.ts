@@ -5,6 +5,17 @@ export const testsStyles = css`
     flex: 1;
     overflow: auto;
   }
+  .group {
+    padding-block: 2px;
+    padding-inline-start: 0;
+  }
+  .group > h3 {
+    flex-basis: 120px;
+    align-self: start;
+  }
+  .group b {
+    color: var(--_fg);
+  }
   li {
     display: block;
     border-bottom: var(--_line);

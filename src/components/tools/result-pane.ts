@@ -7,10 +7,14 @@ import { formatTime, iso } from '../../util/format.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
-import { banner } from '../widgets/notices.js';
+import { banner, empty } from '../widgets/notices.js';
 import '../widgets/result/result.js';
 import { activeCallList, activeCallListStyles } from './active-call-list.js';
 import './result-review.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { appsOf } from '../../inspector/apps/apps.js';
+import { viewRequestsOf } from '../../inspector/workbench/view-requests.js';
+import { recordIdOf } from '../../model/calls/call.js';
 
 /** A tool's newest call in this tab, with its review, and the calls in flight. Private. */
 @customElement('mcpi-result-pane')
@@ -37,6 +41,20 @@ export class ResultPane extends InspectorElement {
         padding: 1px 8px;
         border-bottom: var(--_line);
         font-size: var(--_small);
+      }
+      .which[slot='actions'],
+      .made .which {
+        border-top: var(--_line);
+        border-bottom: 0;
+      }
+      /* Reversed, so that it stays scrolled to the newest. */
+      .made {
+        display: flex;
+        flex: none;
+        flex-direction: column-reverse;
+        max-height: 124px;
+        overflow: auto;
+        list-style: none;
       }
       .banner {
         border-top: var(--_line);
@@ -68,9 +86,16 @@ export class ResultPane extends InspectorElement {
   protected override render(): TemplateResult {
     const { newest } = this;
     const shown = this.held ?? newest;
+    const isBelow = shown && this.use(viewRequestsOf).openBelow.value.has(recordIdOf(shown.call));
     return html`<div class="outcome" role="group" aria-label="Outcome" tabindex="-1">
-      <mcpi-result heading="Result" placeholder="Execute the tool to see its result here." .result=${shown}>
-        ${shown ? this.renderWhich(shown) : nothing}
+      ${isBelow ? empty('This call is open in the history below.') : nothing}
+      <mcpi-result
+        ?hidden=${isBelow}
+        heading="Result"
+        placeholder="Execute the tool to see its result here."
+        .result=${shown}
+      >
+        ${shown ? this.renderWhich(shown) : nothing} ${shown ? this.renderAppCalls(shown) : nothing}
         ${shown && hasEnded(shown.call) ? this.renderReview(shown) : nothing}
       </mcpi-result>
       ${newest && shown !== newest ? banner('info', 'A newer call shows here once you leave the comment.') : nothing}
@@ -84,6 +109,23 @@ export class ResultPane extends InspectorElement {
       <time datetime=${iso(call.startedAt)}>${formatTime(call.startedAt, this.timeZone)}</time>
       with <code>${call.inputPreview}</code>
     </p>`;
+  }
+
+  private renderAppCalls({ call: opening }: CallWithBody): unknown {
+    const made = this.use(appsOf).made.value;
+    if (made?.openedBy !== opening.id) return nothing;
+    const callView = (result: CallWithBody): TemplateResult =>
+      html`<li aria-label=${result.call.toolName}>
+        <p class="which clip">
+          The app called <b>${result.call.toolName}</b> <code>${result.call.inputPreview}</code>
+          <span class="muted">and got</span> <code>${result.call.outputPreview}</code>
+        </p>
+        <mcpi-result-review .result=${result}></mcpi-result-review>
+      </li>`;
+    return html`<ul slot="actions" class="made" aria-label="The app's calls">
+        ${repeat(made.calls.toReversed(), ({ call }) => call.id, callView)}
+      </ul>
+      <p slot="actions" class="which clip">You called <b>${opening.toolName}</b>, which opened the app</p>`;
   }
 
   private renderReview(shown: CallWithBody): TemplateResult {

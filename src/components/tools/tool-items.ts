@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
 import type { Server } from '../../inspector/servers/server.js';
-import { oneLine } from '../../util/format.js';
+import { oneLine, plural } from '../../util/format.js';
 import { displayName } from '../../model/labels.js';
 import { declaredHints, HINT_LABELS, HINTS } from '../../model/definitions/hints.js';
 import { appMarkOf } from '../../model/definitions/app.js';
@@ -18,20 +18,18 @@ export interface ServerTool {
 
 const HELP_LENGTH = 400;
 
-type CountFlags = (server: string, toolName: string) => number;
+/** Read as a row is drawn. */
+export type Counts = (server: Server, toolName: string) => { flags: number; tests: number };
 
 const flagsMark = (count: number): unknown =>
   count ? html`<span class="flags" role="img" aria-label="${count} flagged">${icon('flag')}${count}</span>` : nothing;
 
+const testsMark = (count: number): unknown =>
+  count ? html`<span class="tested" role="img" aria-label=${plural(count, 'test')}>${icon('test')}</span>` : nothing;
+
 const appMark = (mark?: string): unknown => (mark ? html`<span class="badge full">${mark}</span>` : nothing);
 
-function itemOf(
-  server: Server,
-  tool: Tool,
-  copy: number,
-  namesServer: boolean,
-  flags: CountFlags,
-): PickItem<ServerTool> {
+function itemOf(server: Server, tool: Tool, copy: number, namesServer: boolean, counts: Counts): PickItem<ServerTool> {
   const hints = declaredHints(tool.annotations);
   const title = displayName(tool);
   const description = typeof tool.description === 'string' ? tool.description : '';
@@ -52,27 +50,30 @@ function itemOf(
       );
       const hintLine = `Hints: ${[...hints.map((hint) => HINT_LABELS[hint]), ...denied].join(', ') || 'none declared'}`;
       const lines = [oneLine(description, HELP_LENGTH), `Server: ${server.name}`, hintLine, documentationUrl(tool)];
+      const { tests } = counts(server, tool.name);
+      if (tests) lines.push(`Called by ${plural(tests, 'saved test')}`);
       if (isStored) lines.push('Stored on an earlier visit. The server has not listed it yet.');
       return lines.filter(Boolean).join('\n');
     },
     marks: () =>
-      html`${flagsMark(flags(server.name, tool.name))}${
+      html`${flagsMark(counts(server, tool.name).flags)}${
         toolFaults(tool, server.shownTools).length
           ? html`<span class="badge mark faulty" role="img" aria-label="Faulty definition">${icon('info')}</span>`
           : nothing
-      }${appMark(appMarkOf(tool))}${hints.map((hint) => hintBadge(hint, 'mark'))}`,
+      }${appMark(appMarkOf(tool))}${hints.map((hint) => hintBadge(hint, 'mark'))}${testsMark(counts(server, tool.name).tests)}`,
+    group: server,
     value: { server, tool },
   };
 }
 
 /** Every server's tools as list items. Two tools with one name both get one. */
-export function toolItems(servers: Server[], flags: CountFlags): PickItem<ServerTool>[] {
+export function toolItems(servers: Server[], counts: Counts): PickItem<ServerTool>[] {
   return servers.flatMap((server) => {
     const copies = new Map<string, number>();
     return server.shownTools.map((tool) => {
       const copy = copies.get(tool.name) ?? 0;
       copies.set(tool.name, copy + 1);
-      return itemOf(server, tool, copy, servers.length > 1, flags);
+      return itemOf(server, tool, copy, servers.length > 1, counts);
     });
   });
 }

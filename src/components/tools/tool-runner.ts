@@ -53,6 +53,10 @@ export class ToolRunner extends InspectorElement {
       mcpi-arguments {
         flex: 1;
       }
+      .pane > .banner {
+        max-height: 40%;
+        overflow: auto;
+      }
       .actions {
         flex-wrap: nowrap;
         border-top: var(--_line);
@@ -106,6 +110,8 @@ export class ToolRunner extends InspectorElement {
   /** A host's arguments. Edits of them stay in this element, so that the user's own draft is kept. */
   @property({ attribute: false }) input?: string;
   private ownText?: string;
+  /** A failure to send is over once the server has connected anew. */
+  private live?: object;
   /** Whether to run this tool as a task, once the user has said. */
   @state() private chosenAsTask?: boolean;
   @query('mcpi-arguments') private readonly arguments?: Arguments;
@@ -133,6 +139,9 @@ export class ToolRunner extends InspectorElement {
     const isOtherTool = changed.has('server') || (changed.has('tool') && changed.get('tool')?.name !== this.tool.name);
     if (changed.has('input') || isOtherTool) this.ownText = this.input;
     if (isOtherTool) this.chosenAsTask = undefined;
+    const { live } = this.use(serversOf).find(this.server) ?? {};
+    if (isOtherTool || (live && live !== this.live)) this.clearProblem();
+    this.live = live;
   }
 
   protected override updated(): void {

@@ -1,12 +1,11 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { repeat } from 'lit/directives/repeat.js';
+
 import type { Choice } from '../../inspector/workbench/workbench.js';
 import { flaggedRecordsOf } from '../../inspector/reviews/flagged-records.js';
 import { ShownLists } from '../../inspector/servers/shown-lists.js';
 import { Selection } from '../../inspector/workbench/selection.js';
-import '../widgets/questions/questions.js';
-import '../widgets/servers/server-banners.js';
+import '../widgets/notice-line.js';
 import { baseStyles } from '../base/styles/base.styles.js';
 import { catalogueNotices, catalogueStatus, refreshButton } from '../widgets/catalogue-status.js';
 import { Chunk } from '../base/chunk.js';
@@ -16,16 +15,20 @@ import { InspectorElement } from '../base/inspector-element.js';
 import { banner, empty } from '../widgets/notices.js';
 import '../widgets/pick-list.js';
 import '../widgets/sash.js';
-import type { PickItem } from '../widgets/pick-list.js';
+import type { PickGroup, PickItem } from '../widgets/pick-list.js';
 import { splitStyles } from '../base/styles/split.styles.js';
 import { Tooltips } from '../widgets/tooltips.js';
 import '../tool-card/tool-card.js';
 import type { PrivateEventOf } from '../base/private-events.js';
 import './list-cost.js';
 import { type ServerTool, toolItems } from './tool-items.js';
+import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
+import type { Server } from '../../inspector/servers/server.js';
+import { serversOf } from '../../inspector/servers/servers.js';
+import { VisiblePoll } from '../base/visible-poll.js';
+import { connectButton, serverDot, statusOf } from '../widgets/servers/server-status.js';
 
 const runner = new Chunk('editor', () => import('./tool-runner.js'));
-const changes = new Chunk('changes to the tools', () => import('./tool-changes.js'));
 
 /** The body of `<mcp-tools>`. Private. */
 @customElement('mcpi-tools-view')
@@ -89,11 +92,16 @@ export class ToolsView extends InspectorElement {
   @state() private picked?: ServerTool;
   @property({ attribute: false }) hasSlotted = false;
   private items: PickItem<ServerTool>[] = [];
+  private groups: PickGroup[] = [];
   private listed: unknown[] = [];
 
   constructor() {
     super();
     new Tooltips(this);
+    new VisiblePoll(this, (isFirst) => {
+      const tests = this.use(savedTestsOf).linked;
+      return isFirst || tests?.mayBeStale ? tests?.refresh() : undefined;
+    });
   }
 
   private get lists(): ShownLists {
@@ -106,9 +114,13 @@ export class ToolsView extends InspectorElement {
 
   protected override willUpdate(): void {
     const { servers } = this.lists;
-    const listed = servers.flatMap(({ name, shownTools }) => [name, shownTools]);
+    const listed = servers.flatMap((server) => [server, server.name, server.shownTools]);
     if (listed.length !== this.listed.length || listed.some((part, index) => part !== this.listed[index])) {
-      this.items = toolItems(servers, (server, name) => this.use(flaggedRecordsOf).countOf(server, name));
+      this.items = toolItems(servers, (server, name) => ({
+        flags: this.use(flaggedRecordsOf).countOf(server.name, name),
+        tests: this.use(savedTestsOf).linked?.countsOf(server, this.use(serversOf).all).get(name) ?? 0,
+      }));
+      this.groups = servers.length > 1 ? servers.map((server) => this.groupOf(server)) : [];
       this.listed = listed;
     }
   }
@@ -117,12 +129,18 @@ export class ToolsView extends InspectorElement {
     const { lists, selection } = this;
     const { choice, notice } = selection;
     const item = this.itemFor(choice);
-    return html`${this.showsAlerts ? html`<mcpi-server-banners></mcpi-server-banners><mcpi-questions></mcpi-questions>` : nothing}
-      ${this.renderChanges()}
+    return html`${this.showsAlerts ? html`<mcpi-notices .hasTools=${true}></mcpi-notices>` : nothing}
       <div class="split">
         <div class="side">
-          <mcpi-pick-list label="tools" .items=${this.items} .selected=${item?.key} @mcpi-pick=${this.onPick}>
-            ${refreshButton(lists, 'tool')} ${catalogueNotices(lists, 'tool')}
+          <mcpi-pick-list
+            class=${this.use(savedTestsOf).linked?.all.length ? 'has-tests' : ''}
+            label="tools"
+            .items=${this.items}
+            .groups=${this.groups}
+            .selected=${item?.key}
+            @mcpi-pick=${this.onPick}
+          >
+            ${refreshButton(lists, 'tool')} ${catalogueNotices(lists, 'tool', this.groups.length > 0)}
           </mcpi-pick-list>
           <footer>
             <mcpi-list-cost></mcpi-list-cost>
@@ -161,18 +179,18 @@ export class ToolsView extends InspectorElement {
       </div>`;
   }
 
-  private renderChanges(): unknown {
-    const lists = this.lists.servers.flatMap((server) => {
-      const { change } = server.knownTools;
-      return change ? { server, change } : [];
-    });
-    const view = (): unknown =>
-      repeat(
-        lists,
-        ({ server }) => server,
-        ({ server, change }) => html`<mcpi-tool-changes .server=${server} .list=${change}></mcpi-tool-changes>`,
-      );
-    return lists.length ? changes.render(view, nothing) : nothing;
+  private groupOf(server: Server): PickGroup {
+    return {
+      key: server,
+      title: server.name,
+      sign: () => serverDot(server),
+      controls: () => {
+        const isIdle = server.value.status === 'disconnected';
+        const status = statusOf(server);
+        return html`<span class="muted clip">${isIdle || status === 'connected' ? nothing : status}</span
+          >${connectButton(this.inspector, server, isIdle ? 'quiet' : 'quiet square')}`;
+      },
+    };
   }
 
   private itemFor(choice: Choice | undefined): PickItem<ServerTool> | undefined {

@@ -54,8 +54,8 @@ export function catalogueStatus({ servers, kinds }: ShownLists, noun: string): u
   );
 }
 
-/** A list's errors, its servers' faulty entries, and its empty and loading states. */
-export function catalogueNotices({ servers, kinds }: ShownLists, noun: string): TemplateResult {
+/** A list's errors, its servers' faulty entries, and its empty and loading states, which groups show themselves. */
+export function catalogueNotices({ servers, kinds }: ShownLists, noun: string, isGrouped = false): TemplateResult {
   const lists = servers.flatMap((server) => kinds.map((kind) => shownList(server, kind)));
   const faults = lists.flatMap(({ server, faults: own }) => own.map((fault) => `${server.name}: ${fault}`));
   const failed = servers.flatMap(
@@ -65,7 +65,7 @@ export function catalogueNotices({ servers, kinds }: ShownLists, noun: string): 
     ({ server, activity }) => activity === 'updating' || server.value.status === 'connecting',
   );
   let state: unknown = nothing;
-  if (!lists.some(({ items }) => items.length) && !failed.length) {
+  if (!isGrouped && !lists.some(({ items }) => items.length) && !failed.length) {
     if (isLoading) state = empty(`Loading ${noun}s…`);
     else {
       const isConnected = servers.some(({ live }) => live);

@@ -24,6 +24,7 @@ const PATHS = {
   down: 'M8 3v10M4 9l4 4 4-4',
   maximise: 'M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3',
   restore: 'M3 6h3V3M10 3v3h3M13 10h-3v3M6 13v-3H3',
+  test: 'M5.5 2.5h5M6.5 2.5v4L3 13.5h10L9.5 6.5v-4M4.8 10h6.4',
   plus: 'M8 3v10M3 8h10',
 } as const;
 

@@ -1,4 +1,4 @@
-import { html, nothing, type TemplateResult } from 'lit';
+import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
 import { ArgumentDraft } from '../../inspector/workbench/argument-draft.js';
 import type { ListKind, Server } from '../../inspector/servers/server.js';
@@ -9,10 +9,9 @@ import type { JsonObject } from '../../util/json/json.js';
 import { ShownLists } from '../../inspector/servers/shown-lists.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import type { PrivateEventOf } from '../base/private-events.js';
-import './questions/questions.js';
+import './notice-line.js';
 import { descriptionView } from './markdown/description-view.js';
-import { blockStyles } from './result/blocks.js';
-import './servers/server-banners.js';
+
 import { baseStyles } from '../base/styles/base.styles.js';
 import { catalogueNotices, catalogueStatus, refreshButton } from './catalogue-status.js';
 import { formStyles } from '../base/styles/form.styles.js';
@@ -38,7 +37,23 @@ const ID_KEYS = { prompts: 'name', resources: 'uri', resourceTemplates: 'uriTemp
 
 /** What the prompt and resource views share: every server's entries in a list, beside the picked one. */
 export abstract class LibraryView extends InspectorElement {
-  static override styles = [baseStyles, splitStyles, formStyles, blockStyles];
+  static override styles = [
+    baseStyles,
+    splitStyles,
+    formStyles,
+    css`
+      .main,
+      .main > section {
+        display: flex;
+        flex-direction: column;
+      }
+      .main > section,
+      mcpi-result {
+        flex: 1 0 200px;
+        min-height: 0;
+      }
+    `,
+  ];
 
   @property({ attribute: false }) showsAlerts = false;
   protected items: PickItem<LibraryEntry>[] = [];
@@ -88,7 +103,7 @@ export abstract class LibraryView extends InspectorElement {
 
   protected renderLibrary(picked: LibraryEntry | undefined, detail: unknown, hint?: unknown): TemplateResult {
     const { lists, noun } = this;
-    return html`${this.showsAlerts ? html`<mcpi-server-banners></mcpi-server-banners><mcpi-questions></mcpi-questions>` : nothing}
+    return html`${this.showsAlerts ? html`<mcpi-notices></mcpi-notices>` : nothing}
       <div class="split">
         <div class="side">
           <mcpi-pick-list

@@ -2,10 +2,13 @@ import { nothing } from 'lit';
 import type { Inspector } from '../../inspector/inspector.js';
 import { problemsOf } from '../../inspector/core-services.js';
 import { banner } from './notices.js';
+import { selfAndAncestors } from '../base/ancestors.js';
 
 /** The panel shows alerts once, above its views, so the tags inside it leave them out. */
 export function isInPanel(element: Element): boolean {
-  return (element.getRootNode() as Partial<ShadowRoot>).host?.localName === 'mcpi-panel';
+  return selfAndAncestors(element)
+    .slice(1)
+    .some(({ localName }) => localName === 'mcpi-panel');
 }
 
 /** The last failure of background work. */

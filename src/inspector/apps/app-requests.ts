@@ -7,7 +7,9 @@ import { execute } from '../calls/execute.js';
 import type { Core } from '../core.js';
 import { policyOf } from '../policy/project-policy.js';
 import type { Server } from '../servers/server.js';
+import { appsOf } from './apps.js';
 
+const LISTED_CALLS = 20;
 const MAX_WAITING = 20;
 /** Each call is stored, so an app in a loop would push the user's own calls out of the history. */
 const MAX_CALLS_A_MINUTE = 300;
@@ -29,6 +31,7 @@ export class AppRequests {
     private readonly core: Core,
     private readonly server: Server,
     private readonly mayExecute: () => boolean,
+    private readonly openedBy: string,
   ) {}
 
   /** Throws when nothing was sent. */
@@ -46,9 +49,12 @@ export class AppRequests {
       this.requireExecute();
     }
     this.countCall();
-    const { body } = await execute(this.core, { server, toolName: name, input, signal, trigger: 'app' });
+    const result = await execute(this.core, { server, toolName: name, input, signal, trigger: 'app' });
     this.calls++;
-    return body;
+    const [{ made }, { openedBy }] = [appsOf(this.core), this];
+    const earlier = made.value?.openedBy === openedBy ? made.value.calls : [];
+    made.value = { openedBy, calls: [...earlier, result].slice(-LISTED_CALLS) };
+    return result.body;
   }
 
   /** Whether the user opened it. The view does the opening, with a real link. */

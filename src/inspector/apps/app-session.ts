@@ -59,7 +59,7 @@ export class AppSession {
     private readonly stage: AppStage,
   ) {
     this.uri = appUriOf(subject.tool) ?? '';
-    this.requests = new AppRequests(core, subject.server, () => stage.mayExecute());
+    this.requests = new AppRequests(core, subject.server, () => stage.mayExecute(), subject.result.call.id);
     this.start().catch((error: unknown) => this.fail(messageOf(error)));
   }
 

@@ -169,6 +169,8 @@ export async function execute(core: Core, execution: Execution): Promise<CallWit
         connection.callTool(definition, typed, { signal, timeoutMs, onProgress, callId: id, asTask: execution.asTask }),
       ),
     );
+    // The server's status then tells a slow tool from a frozen process.
+    if (outcome.failure === 'timeout' && server.live) void Promise.allSettled([server.ping(server.live)]);
     const durationMs = outcome.durationMs ?? Math.round(performance.now() - sentAt);
     await letPageRespond();
     result = buildCall(start, { ...outcome, durationMs }, core.countTokens);

@@ -37,6 +37,7 @@ export class HostClient {
     if (message.type === 'frame') this.channels.get(message.id)?.(message.frame);
     else if (message.type === 'reply') this.requests.get(message.id)?.(message);
     else if (message.type === 'project') this.linkProject(message.project);
+    else if (message.type === 'server') this.updateServer(message.index, message.server);
     else if (message.type === 'servers') this.setServers(message.servers, message.notice);
     else if (message.type === 'files') this.emitFileNews(message.news);
     else this.handleSave(message.event);
@@ -97,27 +98,40 @@ export class HostClient {
     const replace = async (): Promise<void> => {
       await until(() => !pool.all.some((server) => server.target.hosted && hasCalls(inspector.core, server)));
       await Promise.all(pool.all.filter(({ target }) => target.hosted).map((server) => pool.remove(server)));
-      for (const [index, { name, onDemand, ...description }] of servers.entries()) {
-        const hosted: HostedServer = {
-          ...description,
-          index,
-          open: this.opener(name ?? ''),
-          sourceAge: () => this.call('sourceAge', name ?? ''),
-          listFixture: () => this.call('listFixture', name ?? ''),
-          takeTurn: (contention) => this.call('takeTurn', name ?? '', contention),
-          ...(description.kind === 'stdio' && {
-            olderServer: {
-              recall: () => this.call('recallOlder', name ?? ''),
-              keep: (mark) => this.call('keepOlder', name ?? '', mark),
-            },
-          }),
-        };
-        const server = pool.add({ name, hosted, protocol: description.protocol });
+      for (const [index, description] of servers.entries()) {
+        const { name, protocol, onDemand } = description;
+        const server = pool.add({ name, hosted: this.hostedOf(index, description), protocol });
         if (!onDemand) server.start();
       }
     };
     // Queued, so that a list which waits for old servers to stop does not overwrite a newer one.
     this.replacing = this.replacing.then(replace).catch(report);
+  }
+
+  private updateServer(index: number, description: ServerDescription): void {
+    const server = this.inspector?.use(serversOf).all.find(({ target }) => target.hosted?.index === index);
+    if (server) server.target = { ...server.target, hosted: this.hostedOf(index, description) };
+    if (!description.watch || !this.inspector || this.watchesSaves) return;
+    this.watchesSaves = true;
+    this.inspector.use(watchingOf).begin();
+  }
+
+  private hostedOf(index: number, { name = '', onDemand: _, ...description }: ServerDescription): HostedServer {
+    return {
+      ...description,
+      index,
+      open: this.opener(name),
+      reread: () => this.call('reread', name),
+      sourceAge: () => this.call('sourceAge', name),
+      listFixture: () => this.call('listFixture', name),
+      takeTurn: (contention) => this.call('takeTurn', name, contention),
+      ...(description.kind === 'stdio' && {
+        olderServer: {
+          recall: () => this.call('recallOlder', name),
+          keep: (mark) => this.call('keepOlder', name, mark),
+        },
+      }),
+    };
   }
 
   private opener(server: string): OpenChannel {

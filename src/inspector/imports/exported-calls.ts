@@ -6,7 +6,7 @@ import { JsonText } from '../../util/json/text.js';
 import { readWhole } from '../../project/project-files.js';
 import { callPages } from '../../store/reader.js';
 import type { Core } from '../core.js';
-import { type ImportResult, importCalls } from './import-calls.js';
+import { type ImportResult, importCalls, type OnProgress } from './import-calls.js';
 import { readJsonFile } from '../../util/json/syntax.js';
 import { toImportedCall } from '../../model/calls/imported-call.js';
 import { service } from '../service.js';
@@ -15,14 +15,14 @@ const BATCH = 500;
 const EXPORT_VERSION = 1;
 
 /** Imports what `exportCalls` wrote, or a bare array of calls. */
-export async function importCallsFile(core: Core, file: File): Promise<ImportResult> {
+export async function importCallsFile(core: Core, file: File, onProgress?: OnProgress): Promise<ImportResult> {
   try {
     const { value: content, json } = readJsonFile(await readWhole(file));
     const source = new JsonText(json);
-    if (Array.isArray(content)) return await importCalls(core, content, { source });
+    if (Array.isArray(content)) return await importCalls(core, content, { source, onProgress });
     const fields = new Fields(content, '');
     if (Number(fields.raw.version) > EXPORT_VERSION) throw new Error('it comes from a newer mcp-inspector-elements');
-    return await importCalls(core, fields.required('calls', anArray), { source: source.get('calls') });
+    return await importCalls(core, fields.required('calls', anArray), { source: source.get('calls'), onProgress });
   } catch (cause) {
     throw new Error(`Cannot import ${file.name}: ${messageOf(cause)}.`, { cause });
   }
@@ -46,5 +46,5 @@ export async function exportCalls({ store }: Core, filter: CallFilter): Promise<
 /** Calls to and from a file. */
 export const callFilesOf = service('callFiles', 'history', (core) => ({
   export: (filter: CallFilter): Promise<Blob> => exportCalls(core, filter),
-  import: (file: File): Promise<ImportResult> => importCallsFile(core, file),
+  import: (file: File, onProgress?: OnProgress): Promise<ImportResult> => importCallsFile(core, file, onProgress),
 }));

@@ -7,6 +7,10 @@ import { JsonText } from '../../util/json/text.js';
 import type { Core } from '../core.js';
 
 const BATCH = 500;
+/** Tokens are counted as a batch is built, which must not hold up the page for long. */
+const BATCH_MS = 200;
+
+export type OnProgress = (done: number, total: number) => void;
 
 export interface ImportResult {
   imported: number;
@@ -30,7 +34,7 @@ function oldestFirst(calls: CheckedCall[]): CheckedCall[] {
 export async function importCalls(
   core: Core,
   entries: unknown,
-  { source, replace }: { source?: JsonText; replace?: boolean } = {},
+  { source, replace, onProgress }: { source?: JsonText; replace?: boolean; onProgress?: OnProgress } = {},
 ): Promise<ImportResult> {
   const list = expect(entries, anArray, 'The calls');
   const sources = source?.items();
@@ -50,11 +54,18 @@ export async function importCalls(
   // No pruning runs meanwhile, so the result can tell of all that the limits take.
   return store.exclusively('retention', async () => {
     let imported = 0;
-    for (let from = 0; from < calls.length; from += BATCH) {
-      const batch = calls
-        .slice(from, from + BATCH)
-        .map(({ start, end, ...session }) => ({ ...buildCall(start, end, core.countTokens), ...session }));
+    for (let done = 0; done < calls.length;) {
+      onProgress?.(done, calls.length);
+      const [batch, deadline] = [
+        new Array<Parameters<typeof store.importCalls>[0][number]>(),
+        performance.now() + BATCH_MS,
+      ];
+      for (const { start, end, ...session } of calls.slice(done, done + BATCH)) {
+        batch.push({ ...buildCall(start, end, core.countTokens), ...session });
+        if (performance.now() > deadline) break;
+      }
       imported += await store.importCalls(batch, replace);
+      done += batch.length;
     }
     const result = { imported, skipped: list.length - imported - errors.length, errors };
     const dropped = await store.prune(core.options);

@@ -12,6 +12,8 @@ export interface Finding {
   record?: RecordSummary;
   /** Calls that wait for the user, who is offered the policy entries for them. */
   waiting?: IntendedCall[];
+  /** Starts what waits for the user. */
+  action?: { label: string; start(): Job };
 }
 
 /** A job of more items shows its progress now and then, since each showing costs more than a quick call. */
@@ -23,6 +25,8 @@ export abstract class Job {
   abstract readonly kind: 'rerun' | 'tests';
   /** The one server to which the tag that began it is limited. */
   readonly scope?: string;
+  /** A save began it, or the user did from the report of one. */
+  isOfSave = false;
   @tracked isRunning = true;
   done = 0;
   @tracked total = 0;

@@ -1,7 +1,7 @@
 import { tracked } from '../../util/signals.js';
 import type { Core } from '../core.js';
 import { type Query, service } from '../service.js';
-import type { Job } from './job.js';
+import type { Finding, Job } from './job.js';
 
 /** The inspector's one job. It outlives the view that began it, and any view can show it and cancel it. */
 class Jobs {
@@ -13,6 +13,15 @@ class Jobs {
   start<Args extends unknown[]>(Kind: Query<Job, Args>, ...args: Args): Job {
     if (this.current?.isRunning) throw new Error('A job is in progress. Wait for it, or cancel it.');
     return (this.current = new Kind(this.core, ...args).start());
+  }
+
+  /** Does what a finding waits for. The others that wait move to the new job's report. */
+  act(finding: Finding): void {
+    const before = this.current;
+    const job = finding.action?.start();
+    if (!before || !job) return;
+    job.isOfSave = before.isOfSave;
+    job.findings = [...job.findings, ...before.findings.filter((it) => it.action && it !== finding)];
   }
 
   close(): void {

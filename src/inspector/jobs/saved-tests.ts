@@ -15,8 +15,11 @@ import { messageOf } from '../../util/errors.js';
 import { Demand, tracked } from '../../util/signals.js';
 import { service } from '../service.js';
 import { syncOf } from '../sync/sync.js';
+import { testCounts } from '../../model/cover/coverage.js';
 
 export type { RunSummary, TestSummary };
+
+type Named = { name: string };
 
 const NEWS_MS = 500;
 
@@ -52,6 +55,7 @@ export class SavedTests {
   private entries = new Map<string, TestEntry>();
   private readonly dirty = new Set<string>();
   private isAllDirty = true;
+  private readonly counts = new WeakMap<SavedTest[], Map<string, Map<string, number>>>();
 
   constructor(readonly files: ProjectFiles) {
     this.library = new TestLibrary(files);
@@ -61,6 +65,18 @@ export class SavedTests {
   get mayBeStale(): boolean {
     if (!this.follower) return false;
     return this.isAllDirty || this.dirty.size > 0 || !this.follower.isWatched || this.error !== undefined;
+  }
+
+  /** How many of the tests call each tool of a server. */
+  countsOf({ name }: Named, servers: Named[]): Map<string, number> {
+    const names = servers.map((server) => server.name);
+    const [known, key] = [
+      this.counts.get(this.all) ?? new Map<string, Map<string, number>>(),
+      JSON.stringify([name, names]),
+    ];
+    const counts = known.get(key) ?? testCounts(this.all, { name }, names);
+    this.counts.set(this.all, known.set(key, counts));
+    return counts;
   }
 
   /** The test as it was last read, or else as it is now. */

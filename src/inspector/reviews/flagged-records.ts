@@ -39,7 +39,7 @@ class FlaggedRecords extends LiveQuery {
 
   /** For a render, which is repeated once that is known. */
   changeOf(record: RecordSummary): Verdict | undefined {
-    return this.loadedVerdicts?.knownBrief(record)?.change;
+    return isRerun(record) ? this.loadedVerdicts?.knownBrief(record)?.change : undefined;
   }
 
   /** A record that names no server could be any server's. */
@@ -80,7 +80,10 @@ class FlaggedRecords extends LiveQuery {
     const flagged = rated.filter(({ review }) => review.rating === 'bad');
     const priority = (this.priorities = priorities(flagged.map(({ review }) => review)));
     this.flagged = flagged.sort(
-      (a, b) => compare(priority.get(a.id), priority.get(b.id)) || a.first.startedAt - b.first.startedAt,
+      (a, b) =>
+        compare(priority.get(a.id), priority.get(b.id)) ||
+        compare(a.review.createdAt, b.review.createdAt) ||
+        compare(a.id, b.id),
     );
     if (rated.some(isRerun)) this.loadedVerdicts ??= await this.verdicts();
     const regressed: RecordSummary[] = [];

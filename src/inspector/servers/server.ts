@@ -34,6 +34,7 @@ const LONGEST_RETRY_MS = 30_000;
 const MAX_RETRIES = 8;
 /** A connection that lasted this long was no crash loop, so the backoff starts again. */
 const STABLE_MS = 10_000;
+const SILENT_MS = 3000;
 const HEARTBEAT_MS = 10_000;
 
 export interface ServerFault {
@@ -81,8 +82,7 @@ export interface ServerPeers {
 /** One server over time: its connection, its retries and its lists. */
 export class Server extends Signal<ServerState> {
   @tracked override name: string;
-  /** The address or command, without secrets. */
-  readonly label: string;
+
   readonly tools: Catalogue<Tool>;
   readonly knownTools: KnownTools;
   readonly prompts: Catalogue<JsonObject>;
@@ -94,6 +94,8 @@ export class Server extends Signal<ServerState> {
   @tracked live?: LiveConnection;
   /** See `Destination.sharesData`. */
   @tracked sharesData = false;
+  /** The connection whose ping is overdue. Any message from it ends that. */
+  @tracked private silent?: LiveConnection;
   /** Set if it cannot connect, because it was restored after a reload without its secrets. */
   missingSecrets?: string;
   private attempt?: { result: Promise<LiveConnection>; abort: AbortController };
@@ -107,7 +109,7 @@ export class Server extends Signal<ServerState> {
     private readonly peers: ServerPeers,
   ) {
     super({ status: 'disconnected' });
-    this.label = target.hosted?.label ?? (target.url === undefined ? 'host transport' : publicUrl(String(target.url)));
+
     this.name = target.name ?? this.label;
     this.knownTools = new KnownTools(core, target);
     this.tools = this.catalogue('tools');
@@ -120,9 +122,19 @@ export class Server extends Signal<ServerState> {
     this.resourceTemplates = this.catalogue('resourceTemplates');
   }
 
+  /** The address or command, without secrets. */
+  get label(): string {
+    const { hosted, url } = this.target;
+    return hosted?.label ?? (url === undefined ? 'host transport' : publicUrl(String(url)));
+  }
+
   /** Whether connecting again starts a new process. */
   get isRestartable(): boolean {
     return this.target.hosted?.kind === 'stdio';
+  }
+
+  get isSilent(): boolean {
+    return this.silent !== undefined && this.silent === this.live;
   }
 
   /** As the policy sees it. */
@@ -146,6 +158,14 @@ export class Server extends Signal<ServerState> {
   ready(): Promise<LiveConnection> {
     if (this.live) return Promise.resolve(this.live);
     return this.attempt?.result ?? this.begin();
+  }
+
+  /** How long a round trip takes. */
+  async ping(live: LiveConnection): Promise<number> {
+    const overdue = setTimeout(() => (this.silent = live), SILENT_MS);
+    const time = await live.connection.ping().finally(() => clearTimeout(overdue));
+    this.silent = undefined;
+    return time;
   }
 
   /** Puts one of its questions to the user. */
@@ -217,14 +237,17 @@ export class Server extends Signal<ServerState> {
 
   private async open(signal: AbortSignal): Promise<LiveConnection> {
     if (this.missingSecrets) throw new ConnectionError('handshake-failed', this.missingSecrets, false);
-    const { Connection } = await features.client();
+    const [{ Connection }] = await Promise.all([features.client(), this.target.hosted?.reread?.()]);
     const openedAt = Date.now();
     let connectedAt = 0;
     const connection: Connection = await Connection.open(this.target, {
       signal,
       onSignIns: (signIns) => (this.value = { ...this.value, signIns }),
       heartbeatMs: HEARTBEAT_MS,
-      onTraffic: (traffic) => this.log(traffic),
+      onTraffic: (traffic) => {
+        if (traffic.kind === 'received') this.silent = undefined;
+        this.log(traffic);
+      },
       onNotification: (method, params) => this.notified(method, params),
       onRequest: (request) => this.ask(request),
       stoppable: runInWorker,

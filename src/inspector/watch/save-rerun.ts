@@ -7,7 +7,7 @@ import { baselineIdOf } from '../../model/records/judged.js';
 import { lastOf } from '../../model/replay/setup.js';
 import { NotRepeatable, onlyUnasked } from '../../model/saved-tests/proof.js';
 import { TestSession } from '../../model/saved-tests/session.js';
-import type { TestRun } from '../../model/saved-tests/types.js';
+import type { SavedTest, TestRun } from '../../model/saved-tests/types.js';
 import { type Mark, scoreLine, TEST_MARKS } from '../../model/score.js';
 import type { CallWithBody, RecordSummary } from '../../model/types.js';
 import type { RecordEvidence } from '../../project/evidence-file.js';
@@ -24,6 +24,10 @@ import { serversOf } from '../servers/servers.js';
 import { evidenceOf } from '../verdicts/evidence.js';
 import { PageRuns } from '../verdicts/page-runs.js';
 import { type Brief, verdictsOf } from '../verdicts/verdicts.js';
+import type { Finding, Job } from '../jobs/job.js';
+import { jobsOf } from '../jobs/jobs.js';
+import { TestBatch } from '../jobs/test-batch.js';
+import { watchStatusOf } from './watch-status.js';
 
 /** The report names no more than these of what waits. The line that sums it up counts them all. */
 const LISTED_WAITS = 20;
@@ -44,6 +48,7 @@ function markOf({ review }: RecordSummary, brief: Brief | undefined): Mark {
 
 /** What follows a save: the restarted servers' flags, Good records and tests. It sends only what may go unasked. */
 export class SaveRerun extends FlaggedRerun {
+  override isOfSave = true;
   protected override readonly unasked = true;
   /** Of whatever has no rerun in the history. */
   private readonly marks: Mark[] = [];
@@ -82,9 +87,9 @@ export class SaveRerun extends FlaggedRerun {
   /** The rerun itself refuses what may not go unasked. */
   protected override async approve(): Promise<void> {}
 
-  private wait(label: string, why: string, waiting?: IntendedCall[]): void {
+  private wait(label: string, why: string, action: Finding['action'], waiting?: IntendedCall[]): void {
     this.marks.push('wait');
-    if (++this.waits <= LISTED_WAITS) this.found({ text: `Waits for you: ${label}. ${why}`, waiting });
+    if (++this.waits <= LISTED_WAITS) this.found({ text: `Waits for you: ${label}. ${why}`, action, waiting });
   }
 
   private async rerunEach(all: RecordSummary[], policy: Policy): Promise<void> {
@@ -96,8 +101,11 @@ export class SaveRerun extends FlaggedRerun {
       const isGood = record.review?.rating === 'good';
       const isAllowed = this.isDown(server) || maySend(policy, 'automatic', reruns.callOf(record));
       const call = isAllowed ? undefined : reruns.callOf(record, await reruns.inputOf(record));
-      if (call && !maySend(policy, 'automatic', call))
-        return this.wait(label, `${whyNot([call])} Press Rerun to send it.`, isGood ? [call] : undefined);
+      if (call && !maySend(policy, 'automatic', call)) {
+        const start = (): Job => jobsOf(this.core).start(FlaggedRerun, [record]);
+        watchStatusOf(this.core).holdBack(record);
+        return this.wait(label, whyNot([call]), { label: 'Rerun', start }, isGood ? [call] : undefined);
+      }
       if (isGood && (await this.holds(record, server, policy))) return void this.marks.push('hold');
       await this.rerun(record, label);
     });
@@ -158,7 +166,7 @@ export class SaveRerun extends FlaggedRerun {
     const firstPasses: [string, TestRun][] = [];
     const run = async ([test, calls]: (typeof due)[number], label: string): Promise<void> => {
       const { id, lastRun } = test;
-      const ran = await this.runUnasked(session, await tests.get(id), calls, policy, label);
+      const ran = await this.runUnasked(tests, session, await tests.get(id), calls, policy, label);
       if (!ran) return;
       this.marks.push(TEST_MARKS[ran.status]);
       if (ran.message)
@@ -183,8 +191,9 @@ export class SaveRerun extends FlaggedRerun {
 
   /** Undefined if it waits for the user. */
   private async runUnasked(
+    tests: SavedTests,
     session: TestSession,
-    saved: Parameters<TestSession['run']>[0],
+    saved: SavedTest,
     foreseen: IntendedCall[],
     policy: Policy,
     label: string,
@@ -199,7 +208,8 @@ export class SaveRerun extends FlaggedRerun {
     } catch (error) {
       if (!(error instanceof NotRepeatable)) throw error;
       const offered = new Map(error.calls.map((call) => [call.tool, call]));
-      return void this.wait(label, `${whyNot(error.calls)} Run it under Tests.`, [...offered.values()]);
+      const start = (): Job => jobsOf(this.core).start(TestBatch, tests, [saved.id]);
+      return void this.wait(label, whyNot(error.calls), { label: 'Run', start }, [...offered.values()]);
     }
   }
 

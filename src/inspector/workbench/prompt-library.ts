@@ -21,7 +21,7 @@ export function promptFields({ arguments: given }: JsonObject): ArgumentField[] 
 }
 
 /** A message's content blocks. The protocol has one, but some servers send a list. */
-export const blocksOf = (message: unknown): unknown[] => [isObject(message) ? message.content : message].flat();
+const blocksOf = (message: unknown): unknown[] => [isObject(message) ? message.content : message].flat();
 
 // Keyed by the listed definition, so whatever replaces the list also drops its previews.
 const cache = new WeakMap<JsonObject, Map<string, { askedAt: number; messages: Promise<unknown[]> }>>();

@@ -7,8 +7,7 @@ import type { LiveConnection, Server } from '../servers/server.js';
 export { readUriTemplate, type UriTemplate } from '../../transport/features/uri-template.js';
 
 export interface ResourceState {
-  /** The contents, as content blocks. */
-  blocks?: unknown[];
+  contents?: unknown[];
   readAt?: number;
   isReading?: boolean;
   error?: string;
@@ -40,8 +39,8 @@ export class ResourceReader extends Signal<ResourceState> {
     try {
       const { contents } = await (await this.server.ready()).connection.request('resources/read', { uri: this.uri });
       if (!Array.isArray(contents)) throw new Error('The server\'s reply to resources/read has no "contents" array.');
-      const blocks = contents.map((resource: unknown) => ({ type: 'resource', resource }));
-      this.update({ isReading: false, blocks, readAt: Date.now(), error: undefined });
+
+      this.update({ isReading: false, contents, readAt: Date.now(), error: undefined });
     } catch (error) {
       this.update({ isReading: false, error: messageOf(error) });
     }

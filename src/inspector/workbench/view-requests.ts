@@ -15,6 +15,8 @@ class ViewRequest<T extends object> {
 }
 
 export const viewRequestsOf = service('viewRequests', 'history', () => ({
+  /** The records whose rows are open under the Result pane, which then does not show them again. */
+  openBelow: new Signal<ReadonlySet<string>>(new Set()),
   logEntry: new ViewRequest<{ id: string }>(),
   /** The selected tool's arguments. `isShown` is set by the editor that takes the request. */
   editor: new ViewRequest<{ isShown?: true }>(),

@@ -5,6 +5,8 @@ export interface ServerDescription {
   kind: 'stdio' | 'http';
   /** The command or address, for display. */
   label: string;
+  /** The script, package or module that the command runs. */
+  script?: string;
   /** The only protocol revision to speak. */
   protocol?: string;
   /** Its settings name its run folder. */

@@ -29,6 +29,7 @@ export function portFor(seed: string): number {
 export interface LaunchOptions {
   files: NodeFiles;
   servers: ServerConfig[];
+  readServers?(): Promise<ServerConfig[]>;
   site: Site;
   watch: WatchOptions;
   usualPort: number;
@@ -58,7 +59,7 @@ async function listen(http: Server, { usualPort, port }: LaunchOptions): Promise
 
 /** Runs a bridge until the process is told to stop. Only the URL goes to stdout. */
 export async function launchBridge(options: LaunchOptions): Promise<void> {
-  const { files, servers, site, watch, openInBrowser } = options;
+  const { files, servers, readServers, site, watch, openInBrowser } = options;
   async function openBrowser(url: string): Promise<void> {
     console.error(`A server needs you to sign in: ${url}`);
     if (openInBrowser) await showPage(url);
@@ -67,8 +68,9 @@ export async function launchBridge(options: LaunchOptions): Promise<void> {
     .removeLeftovers()
     .catch((error: unknown) => console.error(`Cannot remove old temporary files: ${messageOf(error)}`));
   const token = randomBytes(24).toString('base64url');
-  const host = new ProjectHost(files, { watch, signIn: { openBrowser }, warn: console.error });
-  const { activity } = host.setServers(servers);
+  const host = new ProjectHost(files, { watch, readServers, signIn: { openBrowser }, warn: console.error });
+  const { activity } = host;
+  host.setServers(servers);
   const bridge = createBridge(site, host, token);
   try {
     // The token is in the fragment, which browsers do not send.

@@ -5,6 +5,7 @@ import { panelSite } from '../bridge/panel-site.js';
 import { asKept, SERVER_OPTIONS, serversFor } from '../servers/server-options.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError, wholeNumber } from '../usage.js';
 import type { WatchOptions } from '../watch/watched-servers.js';
+import type { ServerConfig } from '../servers/server-config.js';
 
 /** A path beside the built command, which is `dist/node/`. */
 const built = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
@@ -27,7 +28,8 @@ export async function run(args: string[]): Promise<number> {
   const port = wholeNumber('--port', line.values.port, 65_535);
   const files = projectFiles(line.values.root);
   const watch = watchOptions(line.values.watch, line.values['watch-path']);
-  const servers = asKept(await serversFor(line, files.root), line, files.root);
+  const readServers = async (): Promise<ServerConfig[]> => asKept(await serversFor(line, files.root), line, files.root);
+  const servers = await readServers();
   if (!servers.length) {
     console.error('No server was named or found, so the sample is used. Try your own with: open -- node server.js');
     servers.push({ command: process.execPath, args: [built('sample-server.js')] });
@@ -36,6 +38,7 @@ export async function run(args: string[]): Promise<number> {
   await launchBridge({
     files,
     servers,
+    readServers,
     site,
     port,
     watch,

@@ -35,9 +35,14 @@ export function describeInput(config: Fields, id: string): ConfigInput {
   };
 }
 
+/** So that reading an edited config again asks nothing twice. */
+const answers = new Map<string, string>();
+
 /** Asks on the terminal. Without one, as in CI or under an agent, the input's default is the answer. */
 export const askOnTerminal: AskInput = async (input) => {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return input.default;
+  const key = JSON.stringify(input);
+  if (answers.has(key)) return answers.get(key);
   const choices = input.options ? ` (${input.options.join(', ')})` : '';
   const fallback = input.default && !input.password ? ` [${input.default}]` : '';
   const question = printable(`${input.description ?? input.id}${choices}${fallback}: `);
@@ -56,5 +61,7 @@ export const askOnTerminal: AskInput = async (input) => {
   });
   terminal.close();
   if (input.password) process.stderr.write('\n');
-  return answer || input.default;
+  const given = answer || input.default;
+  if (given !== undefined) answers.set(key, given);
+  return given;
 };

@@ -11,6 +11,8 @@ import { type HostingOptions, type WatchedServer, WatchedServers } from '../watc
 import { fileApi, type Unchecked } from './file-api.js';
 import { PageChannels } from './page-channels.js';
 import { listFixture } from '../policy/fixture.js';
+import { entryText } from '../configs/entry-text.js';
+import { Activity } from '../watch/activity.js';
 
 type Post = (message: HostMessage) => void;
 
@@ -31,6 +33,7 @@ async function call(api: Unchecked<HostApi>, method: keyof HostApi, args: unknow
  * A page names a server, never a command or a URL.
  */
 export class ProjectHost {
+  readonly activity = new Activity();
   /** The last one leads. */
   private readonly pages = new Set<Post>();
   /** Of every page whose servers may still run. */
@@ -82,7 +85,13 @@ export class ProjectHost {
   /** Replaces the servers, and every page reconnects. `notice` says why there are none. */
   setServers(configs: ServerConfig[], notice?: string): WatchedServers {
     void this.servers?.close();
-    this.servers = new WatchedServers(this.files.root, configs, this.options, (event) => this.emitSave(event));
+    this.servers = new WatchedServers(
+      this.files.root,
+      configs,
+      this.options,
+      (event) => this.emitSave(event),
+      this.activity,
+    );
     this.notice = notice;
     this.state.delete('saves');
     this.broadcast({ type: 'servers', servers: this.servers.all.map(({ description }) => description), notice });
@@ -110,11 +119,28 @@ export class ProjectHost {
         const mayEvict = fields.required('mayEvict', aBoolean);
         return (await this.find(server).takeTurn?.({ message, runDir, mayEvict })) ?? 'unrelated';
       },
+      reread: (server) => this.reread(this.find(server)),
       listFixture: async (server) => listFixture(this.find(server).config),
       recallOlder: async (server) => this.find(server).olderServer?.recall(),
       keepOlder: async (server, mark) => this.find(server).olderServer?.keep(expect(mark, aString, 'mark')),
       closeChannel: (id) => channels.close(String(id)),
     };
+  }
+
+  private async reread(old: WatchedServer): Promise<void> {
+    const { name, fault, kept } = old.config;
+    const isEdited = kept?.entries.some(([file, text]) => entryText(file, name) !== text);
+    if (!this.options.readServers || !(isEdited || fault)) return;
+    const configs = await this.options.readServers();
+    const config = configs.find((it) => it.name === name);
+    const { servers } = this;
+    const index = servers?.all.indexOf(old) ?? -1;
+    if (!servers || index < 0) return;
+    // A file that could not be read at all stood for servers whose names were not known.
+    if (!config && fault) return void this.setServers(configs);
+    if (!config) throw new Error(configs.find((it) => it.fault)?.fault ?? `The configs no longer have "${name}".`);
+    this.broadcast({ type: 'server', index, server: servers.replace(index, config).description }, false);
+    this.state.set('servers', { type: 'servers', servers: servers.all.map(({ description }) => description) });
   }
 
   private find(name: unknown): WatchedServer {

@@ -12,7 +12,7 @@ function refuseOldSettings({ kept, name }: StdioConfig, root: string): void {
   const [edited] = kept.entries.find(([file, text]) => entryText(file, name) !== text) ?? [];
   if (!edited) return;
   throw new Error(
-    `${basename(edited)} and the policy were edited since this command read them, so the server may still point at real data. Restart "open" or "agent"`,
+    `${basename(edited)} and the policy were edited since this command read them, so the server may still point at real data. Restart the server in the panel, or else this command`,
   );
 }
 

@@ -81,11 +81,26 @@ function labelOf({ url, socketPath, headers = {}, secrets }: HttpConfig): string
 const usesRunFolder = ({ args, env, cwd }: StdioConfig): boolean =>
   JSON.stringify([args, env, cwd]).includes(RUN_FOLDER_PREFIX);
 
+/** The one argument that cannot be a key: a file of code, a runner's package, or Python's module. */
+function scriptOf({ command, args }: StdioConfig): string | undefined {
+  const isRunner = /\b(npx|uvx|bunx|pnpx)(\.\w+)?$/.test(command);
+  const [first, second] = args.filter((word) => !/^(-y|--yes|-q|--no-install)$/.test(word));
+  const named = isRunner ? first : first === '-m' ? second : undefined;
+  if (named && /^[@\w][\w@./-]*$/.test(named)) return named;
+  return args.find((word) => /^(?!-)(?!.*(=|:\/\/)).*\.([cm]?[jt]s|py|rb|php|jar|dll|sh)$/.test(word));
+}
+
 /** What a page may know of a server. A label has no arguments, since they often hold keys. */
 export function describeServer(config: ServerConfig): ServerDescription {
   const { name, onDemand, isChosen, takenNames, words, protocol } = config;
   const shared = { name, onDemand, isChosen, takenNames, words, protocol };
   return 'url' in config
     ? { ...shared, kind: 'http', label: labelOf(config) }
-    : { ...shared, kind: 'stdio', label: config.command, ...(usesRunFolder(config) && { usesRunFolder: true }) };
+    : {
+        ...shared,
+        kind: 'stdio',
+        label: config.command,
+        script: scriptOf(config),
+        ...(usesRunFolder(config) && { usesRunFolder: true }),
+      };
 }

@@ -23,6 +23,8 @@ export interface HostingOptions {
   /** Without it, a server that needs a sign-in fails to connect. */
   signIn?: SignInHost;
   warn?(message: string): void;
+  /** Reads the configs again, for a host that does not watch them. */
+  readServers?(): Promise<ServerConfig[]>;
 }
 
 export interface WatchedServer extends HostedServer {
@@ -39,25 +41,39 @@ export interface WatchedServer extends HostedServer {
 /** A host's servers, and the watcher that reports saves of their source. */
 export class WatchedServers {
   readonly all: WatchedServer[];
-  readonly ready: Promise<void>;
-  readonly activity = new Activity();
-  private readonly watcher?: SaveWatcher;
+  ready = Promise.resolve();
+
+  private watcher?: SaveWatcher;
 
   constructor(
     private readonly root: string,
     configs: ServerConfig[],
     private readonly options: HostingOptions,
     private readonly emit: (event: SaveEvent) => void,
+    readonly activity = new Activity(),
   ) {
     this.all = configs.map((config) => this.serverOf(config));
-    const sources = this.all.flatMap((server) => server.sources ?? []);
-    if (sources.length) this.watcher = this.watch(sources);
-    this.ready = this.watcher?.ready ?? Promise.resolve();
+    this.startWatching();
+  }
+
+  /** What runs already goes on with the old settings. */
+  replace(index: number, config: ServerConfig): WatchedServer {
+    this.all[index]?.restart?.abort();
+    const server = (this.all[index] = this.serverOf(config));
+    void this.watcher?.stop();
+    this.startWatching();
+    return server;
   }
 
   async close(): Promise<void> {
     for (const { restart } of this.all) restart?.abort();
     await this.watcher?.stop();
+  }
+
+  private startWatching(): void {
+    const sources = this.all.flatMap((server) => server.sources ?? []);
+    this.watcher = sources.length ? this.watch(sources) : undefined;
+    this.ready = this.watcher?.ready ?? Promise.resolve();
   }
 
   private serverOf(config: ServerConfig): WatchedServer {

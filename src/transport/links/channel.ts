@@ -64,6 +64,8 @@ export interface HostedServer extends ServerDescription {
   /** For a stdio server that allows one process at a time. */
   takeTurn?(contention: Contention): Promise<Turn>;
   olderServer?: OlderServer;
+  /** Has its host read its config entry again, if that was edited. */
+  reread?(): Promise<void>;
   /** The paths in its fixture. */
   listFixture?(): Promise<string[]>;
   open: OpenChannel;

@@ -240,6 +240,9 @@ export const baseStyles = css`
     border-radius: 50%;
     forced-color-adjust: none;
   }
+  .dot.idle {
+    border-style: dotted;
+  }
   .dot.ok {
     border-color: var(--_success);
   }

@@ -28,6 +28,7 @@ import { recordCommand } from '../../../inspector/reviews/record-command.js';
 import { unsavedReviews } from '../../widgets/unsaved-reviews.js';
 import { fire } from '../../base/events.js';
 import './proposal.js';
+import { selfAndAncestors } from '../../base/ancestors.js';
 
 /** Every call has a row of its own in `calls`. In `flagged` the review and the changes show without opening. */
 export type RecordList = 'calls' | 'tool' | 'flagged';
@@ -64,6 +65,16 @@ export class RecordDetail extends LightDomElement {
     return ownRerun?.rerunOf === record.id ? { ...record, latest: ownRerun } : record;
   }
 
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.tellResultPane(true);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.tellResultPane(false);
+  }
+
   protected override render(): TemplateResult {
     const { shown } = this;
     const { review } = shown;
@@ -91,6 +102,14 @@ export class RecordDetail extends LightDomElement {
       </div>
       ${unsavedReviews(this.hasSource, shown.id)} ${this.renderRunner()}
       ${this.saves && this.may('test') ? testSaver(this.saves, shown, () => this.closeSaver()) : nothing}`;
+  }
+
+  private tellResultPane(isOpen: boolean): void {
+    const isBelow = this.list === 'tool' && selfAndAncestors(this).some(({ localName }) => localName === 'mcp-tools');
+    const { openBelow } = this.use(viewRequestsOf);
+    const ids = new Set(openBelow.peek());
+    if (isOpen && isBelow) openBelow.value = ids.add(this.record.id);
+    else if (!isOpen && this.list === 'tool' && ids.delete(this.record.id)) openBelow.value = ids;
   }
 
   private renderReview(): TemplateResult {

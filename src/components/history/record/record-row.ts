@@ -22,6 +22,7 @@ import { HOST_CONTROLS, hostCell } from './host-cell.js';
 import { baselineIdOf } from '../../../model/records/judged.js';
 import type { RecordList } from './record-detail.js';
 import '../../annotation-badges/annotation-badges.js';
+import { watchStatusOf } from '../../../inspector/watch/watch-status.js';
 
 const detail = new Chunk('record', () => import('./record-detail.js'));
 const verdictSign = new Chunk('verdict', () => import('./verdict-sign.js'));
@@ -51,6 +52,9 @@ export class RecordRow extends LightDomElement {
   @property({ attribute: false }) open = false;
   @property({ attribute: false }) list: RecordList = 'calls';
   @property({ attribute: false }) layout?: RowLayout;
+  /** In the list of flags: its review and its changes show while it is closed. */
+  @property({ attribute: false }) showsReview = false;
+  @property({ attribute: false }) showsServer = false;
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -68,7 +72,7 @@ export class RecordRow extends LightDomElement {
         ${(layout?.columns ?? RECORD_COLUMNS).map((column) => this.renderCell(column, record, time))}
       </div>
       ${open && layout ? this.renderContext(layout, record.latest) : nothing}
-      ${open || list === 'flagged' ? detail.render(() => html`<mcpi-record-detail .record=${record} .list=${list} .open=${open}></mcpi-record-detail>`) : nothing}`;
+      ${open || this.showsReview ? detail.render(() => html`<mcpi-record-detail .record=${record} .list=${list} .open=${open}></mcpi-record-detail>`) : nothing}`;
   }
 
   /** Leads from one call to others: its neighbours, or those that share a value in a `meta` column. */
@@ -101,6 +105,7 @@ export class RecordRow extends LightDomElement {
         >
           ${icon('chevron')}${statusDot(call)}
           <span class="name mono clip">${call.toolName}</span>
+          ${this.showsServer ? html`<span class="muted clip server">${call.server}</span>` : nothing}
           ${call.fromApp ? html`<span class="muted" data-tip="An app made this call">app</span>` : nothing}
         </button>`;
       case 'status':
@@ -112,7 +117,7 @@ export class RecordRow extends LightDomElement {
       case 'input':
         return text(call.inputPreview, 'preview mono');
       case 'output':
-        return this.list !== 'flagged' && review?.comment
+        return !this.showsReview && review?.comment
           ? text((review.rating ? '' : UNSEEN_COMMENT) + review.comment, 'preview said')
           : text(call.outputPreview, `preview mono ${call.status}`);
       case 'rating':
@@ -154,8 +159,9 @@ export class RecordRow extends LightDomElement {
     const { latest: call, review } = record;
     const isUnsaved =
       this.hasSource && derived(() => Boolean(this.use(reviewingOf).outbox?.unsaved.get(record.id)?.reason));
-    const hasVerdict = this.list !== 'calls' && call.id !== baselineIdOf(record);
-    return html`${hasVerdict ? verdictSign.render(() => html`<mcpi-verdict-sign .record=${record}></mcpi-verdict-sign>`, nothing) : nothing}
+    const waits = this.list !== 'calls' && derived(() => this.use(watchStatusOf).waits(record));
+    const hasVerdict = !waits && this.list !== 'calls' && call.id !== baselineIdOf(record);
+    return html`${waits ? html`<span class="verdict unknown" data-tip="It may write, so the last save did not rerun it">waits</span>` : nothing}${hasVerdict ? verdictSign.render(() => html`<mcpi-verdict-sign .record=${record}></mcpi-verdict-sign>`, nothing) : nothing}
       <span class="signs c-rating">
         ${isUnsaved ? sign('warning', 'Review not saved', 'bad') : nothing}
         ${call.rerunOf ? sign('rerun', `Rerun; first call ${formatTime(record.first.startedAt, this.timeZone)}`) : nothing}

@@ -16,6 +16,7 @@ import { emit } from '../../base/private-events.js';
 import { WatchingElement } from '../../base/watching-element.js';
 import { completions, warningDiagnostics } from './schema-help.js';
 import { theme } from './theme.js';
+import { folding } from './folding.js';
 
 const warningsChanged = StateEffect.define<null>();
 
@@ -54,6 +55,8 @@ export class JsonEditor extends WatchingElement {
   @property({ attribute: false }) schema?: JsonObject;
   /** Marked in the text while it has no syntax error. */
   @property({ attribute: false }) warnings: Warning[] = [];
+  /** The spans of a text that are edited elsewhere, and so are folded here. */
+  @property({ attribute: false }) foldsOf?: (text: string) => [from: number, to: number][];
   private view?: EditorView;
 
   override connectedCallback(): void {
@@ -65,6 +68,10 @@ export class JsonEditor extends WatchingElement {
     super.disconnectedCallback();
     this.view?.destroy();
     this.view = undefined;
+  }
+
+  override focus(): void {
+    void this.updateComplete.then(() => this.view?.focus());
   }
 
   /** Marks a syntax error now, and puts the caret on it. */
@@ -105,6 +112,7 @@ export class JsonEditor extends WatchingElement {
           delay: 300,
           needsRefresh: ({ transactions }) => transactions.some(({ effects }) => effects[0]?.is(warningsChanged)),
         }),
+        this.foldsOf ? folding(this.foldsOf) : [],
         theme,
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ 'aria-label': this.label, tabindex: '0' }),

@@ -1,3 +1,4 @@
+import { characterEntities } from 'character-entities';
 import { html, nothing } from 'lit';
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { webUrl } from '../../../model/calls/content.js';
@@ -7,12 +8,11 @@ export type Write = (text: string) => unknown;
 
 const DEEP_QUOTE = /^(?: *>){30}/m;
 const ENTITY = /&(?:#(\d{1,7})|#x([\da-f]{1,6})|(\w+));/gi;
-const NAMED = new Map(Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: '\u00a0' }));
 
 /** marked leaves entities for an HTML parser to read. */
 const decoded = (text: string): string =>
   text.replace(ENTITY, (entity, decimal?: string, hex?: string, name?: string) => {
-    if (name) return NAMED.get(name) ?? entity;
+    if (name) return Object.hasOwn(characterEntities, name) ? characterEntities[name]! : entity;
     const code = hex ? parseInt(hex, 16) : Number(decimal);
     return code && code <= 0x10ffff ? String.fromCodePoint(code) : entity;
   });

@@ -1,20 +1,19 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
-import { repeat } from 'lit/directives/repeat.js';
-import { isRootsQuestion, rootsOf } from '../../../inspector/servers/roots.js';
+
+import { isRootsQuestion } from '../../../inspector/servers/roots.js';
 import { type Question, questionsOf } from '../../../inspector/servers/questions.js';
-import { serversOf } from '../../../inspector/servers/servers.js';
+
 import { baseStyles } from '../../base/styles/base.styles.js';
 import { Chunk } from '../../base/chunk.js';
 import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { focusedIn } from '../../base/watching-element.js';
 import './call-announcer.js';
-import './roots-line.js';
 
 const card = new Chunk("server's question", () => import('./question-card.js'));
 
-/** Shown whichever view is open: each request for roots, the oldest other question, and call announcements. Private. */
+/** Shown whichever view is open: the oldest question that is not about roots, and call announcements. Private. */
 @customElement('mcpi-questions')
 export class Questions extends InspectorElement {
   static override styles = [
@@ -45,16 +44,10 @@ export class Questions extends InspectorElement {
 
   protected override render(): TemplateResult {
     this.use(questionsOf).answering.join();
-    const roots = this.use(rootsOf);
-    const askers = this.use(serversOf).all.filter((server) => roots.askers.includes(server));
     const [question, ...later] = this.open;
     const cardView = (asked: Question): unknown =>
       keyed(asked, html`<mcpi-question-card .question=${asked} .waiting=${later.length}></mcpi-question-card>`);
-    return html`<mcpi-call-announcer></mcpi-call-announcer>${repeat(
-        askers,
-        (server) => server,
-        (server) => html`<mcpi-roots-line .server=${server}></mcpi-roots-line>`,
-      )}
-      ${question ? card.render(() => cardView(question)) : nothing}`;
+    return html`<mcpi-call-announcer></mcpi-call-announcer
+      >${question ? card.render(() => cardView(question)) : nothing}`;
   }
 }

@@ -11,7 +11,7 @@ import { InspectorElement } from '../../base/inspector-element.js';
 function describe(answer: RootsAnswer | undefined, isWaiting: boolean): string {
   if (isWaiting) return 'asks for roots';
   if (answer) return `gets these roots: ${answer.join(', ') || 'an empty list'}`;
-  return answer === null ? 'is refused roots' : 'asked for roots and got none';
+  return answer === null ? 'gets no roots, as you chose' : 'asked for roots and got none';
 }
 
 /** One server's request for roots: a line that never takes the focus, and opens into an editor. Private. */
@@ -33,6 +33,8 @@ export class RootsLine extends InspectorElement {
   ];
 
   @property({ attribute: false }) server!: Server;
+  /** It stands where it is no notice, and so cannot be hidden. */
+  @property({ attribute: false }) isFixed = false;
   @state() private isOpen = false;
 
   protected override render(): TemplateResult {
@@ -60,7 +62,11 @@ export class RootsLine extends InspectorElement {
         <button class="quiet toggle" aria-expanded=${this.isOpen} @click=${() => (this.isOpen = !this.isOpen)}>
           Set roots
         </button>
-        <button class="quiet" @click=${() => (isWaiting ? roots.decide(server, null) : roots.dismiss(server))}>
+        <button
+          class="quiet"
+          ?hidden=${this.isFixed && !isWaiting}
+          @click=${() => (isWaiting ? roots.decide(server, null) : roots.dismiss(server))}
+        >
           ${isWaiting ? 'Decline' : 'Hide'}
         </button>
       </div>

@@ -62,6 +62,7 @@ export function textView(text: string, { isJson, marks, base = 0 }: TextOptions 
     count,
     draw: (index) => piece(pieceStart(text, index), pieceStart(text, index + 1)),
     linesOf: (from, to) => (to - from) * linesEach,
+    textOf: (from, to) => text.slice(pieceStart(text, from), pieceStart(text, to)),
     isWanted: (from, to) => wanted >= pieceStart(text, from) && wanted < pieceStart(text, to),
   });
 }

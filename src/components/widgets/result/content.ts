@@ -57,12 +57,16 @@ class ContentBuilder implements Content {
     if (data) yield* this.addValue({ text, root: data }, caption('Error data'));
   }
 
-  *addResult(text: string): Work<void> {
+  *addResult(text: string, isRead: boolean): Work<void> {
     const tree = yield* parseTree(text);
     if (!tree) return void this.add(jsonTextPart(text), caption('This is nested too deep for a tree'));
     yield;
-    const content = memberOf(tree.root, 'content');
-    const blocks = content?.type === 'array' ? content.children : [];
+    const itemsOf = (key: string): JsonNode[] => {
+      const list = memberOf(tree.root, key);
+      return list?.type === 'array' ? list.children : [];
+    };
+    if (isRead) return yield* this.addRead(text, itemsOf('contents'), itemsOf('messages'));
+    const blocks = itemsOf('content');
     const data = memberOf(tree.root, 'structuredContent');
     const structured = data && { text, root: data };
     let isRepeated = false;
@@ -72,6 +76,22 @@ class ContentBuilder implements Content {
     }
     if (structured)
       yield* this.addValue(structured, caption('Structured content', isRepeated && 'the text is the same'));
+  }
+
+  /** A resource's contents, or a prompt's messages. */
+  private *addRead(text: string, contents: JsonNode[], messages: JsonNode[]): Work<void> {
+    for (const root of contents) {
+      const block = yield* parseTree(`{"type":"resource","resource":${root.source}}`);
+      if (block) yield* this.addBlock(block, undefined);
+    }
+    for (const message of messages) {
+      const [role, content = message] = ['role', 'content'].map((key) => memberOf(message, key));
+      const first = this.parts.length;
+      for (const root of content.type === 'array' ? content.children : [content])
+        yield* this.addBlock({ text, root }, undefined);
+      this.parts.splice(first, 0, { lines: 1, draw: () => html`<h3>${role?.value || 'no role'}</h3>` });
+      if (isDue(10)) yield;
+    }
   }
 
   /** Servers are told to repeat structured content as text. Such a block is left out, and gives true. */
@@ -112,12 +132,12 @@ function whyEmpty({ call }: CallWithBody): string {
   return hasEnded(call) ? 'The server returned no content.' : 'Waiting for the server…';
 }
 
-/** A call's error, its content blocks and its structured content. A bad block hides no other. */
+/** A call's error, its content blocks and its structured content. A bad block hides no other. A call of no tool is a `readView`. */
 export function* readContent(result: CallWithBody): Work<Content> {
   const { error, result: text } = result.body;
   const content = new ContentBuilder();
   if (error !== undefined) yield* content.addError(error);
-  if (text !== undefined) yield* content.addResult(text);
+  if (text !== undefined) yield* content.addResult(text, !result.call.toolName);
   if (!content.parts.length) content.add(note(whyEmpty(result)));
   return content;
 }

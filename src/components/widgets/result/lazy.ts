@@ -2,6 +2,7 @@ import { html, nothing, type PropertyValues } from 'lit';
 import { property, state } from 'lit/decorators.js';
 import { customElement } from '../../base/define.js';
 import { WatchingElement } from '../../base/watching-element.js';
+import { copySelection, selectionIn } from './copy-selection.js';
 
 const LINE_PX = 18;
 const FAN_OUT = 16;
@@ -21,6 +22,8 @@ export interface Pieces {
   linesOf(from: number, to: number): number;
   /** Whether one of these must be drawn though it is out of view, so that it can be scrolled to. */
   isWanted?(from: number, to: number): boolean;
+  /** For plain text, so that a copy holds what is not drawn too. */
+  textOf?(from: number, to: number): string;
 }
 
 let observer: IntersectionObserver | undefined;
@@ -69,6 +72,7 @@ export class Lazy extends WatchingElement {
       for (const entry of entries) (entry.target as Lazy).seen(entry);
     }, options);
     observer.observe(this);
+    this.getRootNode().addEventListener('copy', copySelection);
   }
 
   override disconnectedCallback(): void {
@@ -96,6 +100,7 @@ export class Lazy extends WatchingElement {
     // A hidden tab keeps what it has, and with it its scroll position.
     if (!width) return;
     if (this.isDrawn) this.lastHeight = height;
-    this.isNear = isIntersecting;
+    // What is selected stays, or the selection would lose its end.
+    this.isNear = isIntersecting || (this.isDrawn && Boolean(selectionIn(this.getRootNode())?.intersectsNode(this)));
   }
 }

@@ -32,6 +32,8 @@ export interface ResultRenderer {
   chunk?: Chunk;
   /** It shows what `draw` gives, so the search box is offered. */
   isSearchable?: true;
+  /** It has state of its own, so it stays, hidden, while another renderer is picked. It shows each new result first. */
+  isKept?: true;
   render(call: RenderedCall): unknown;
 }
 
@@ -71,6 +73,7 @@ const RAW: ResultRenderer = {
 const APP: ResultRenderer = {
   label: 'App',
   rank: 10,
+  isKept: true,
   accepts: (call) => call.result.body.result !== undefined && appUriOf(call.tool) !== undefined,
   chunk: new Chunk('app view', () => import('../app/app.js')),
   render(call) {

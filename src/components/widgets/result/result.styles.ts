@@ -23,6 +23,11 @@ export const resultStyles = css`
   summary {
     cursor: pointer;
   }
+  .block:has(> h3:only-child) {
+    padding-block: 2px;
+    background: var(--_surface);
+    font-size: var(--_small);
+  }
   .bar {
     gap: 2px 8px;
     white-space: nowrap;

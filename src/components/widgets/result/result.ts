@@ -43,6 +43,8 @@ export class Result extends InspectorElement {
   @property() placeholder = '';
   /** The label of the renderer that the user picked. */
   @state() private picked?: string;
+  /** The id of the call that was shown then. */
+  @state() private pickedFor?: string;
   @state() private searched = '';
   @state() private value?: PickedValue;
   @state() private copied?: 'value' | 'path';
@@ -88,17 +90,23 @@ export class Result extends InspectorElement {
     const { call, body } = reading.result;
     const rendered = this.describe(reading);
     const renderers = renderersFor(rendered);
-    const current = renderers.find(({ label }) => label === this.picked) ?? renderers[0];
-    const show = (): unknown => current?.render(rendered);
-    const content = current?.chunk ? current.chunk.render(show) : show();
-    const notes = notesView(body, call.status === 'failed');
+    const [best] = renderers;
+    const picked = best?.isKept && this.pickedFor !== call.id ? undefined : this.picked;
+    const current = renderers.find(({ label }) => label === picked) ?? best;
+    const bodyOf = (renderer: ResultRenderer): TemplateResult => {
+      const isShown = renderer === current;
+      const show = (): unknown => renderer.render(isShown ? rendered : this.describe(reading, () => nothing));
+      // prettier-ignore
+      return html`<div class="body ${call.status}" role="group" aria-label=${heading} tabindex="0" ?hidden=${!isShown}>${renderer.chunk ? renderer.chunk.render(show) : show()}${isShown ? notesView(body, call.status === 'failed') : nothing}</div>`;
+    };
+    const bodies = renderers.filter((renderer) => renderer === current || renderer.isKept);
     // `repeat` makes the body anew for each result. With `keyed`, every earlier result would stay in memory.
     return html`<div class="bar ${call.status}">
         <div class="facts">
           <b>${heading}</b>
-          <span aria-hidden="true">${statusDot(call)}</span><span class="status">${statusLabel(call)}</span>
+          ${call.toolName ? html`<span aria-hidden="true">${statusDot(call)}</span><span class="status">${statusLabel(call)}</span>` : nothing}
           <span class="muted clip">
-            ${hasEnded(call) ? `${call.durationMs === null ? '' : `${formatDuration(call.durationMs)} · `}${formatTokens(call.tokens, call.tokensExact)} tokens` : nothing}
+            ${hasEnded(call) && call.toolName ? `${call.durationMs === null ? '' : `${formatDuration(call.durationMs)} · `}${formatTokens(call.tokens, call.tokensExact)} tokens` : nothing}
           </span>
         </div>
         <div class="tools">
@@ -107,8 +115,7 @@ export class Result extends InspectorElement {
           ${iconButton(this.isMaximised ? 'restore' : 'maximise', this.isMaximised ? 'Restore' : 'Maximise', () => this.maximise(!this.isMaximised))}
         </div>
       </div>
-      <slot name="facts"></slot>${this.renderProblem()}
-      ${repeat([`${call.id} ${current?.label}`], String, () => html`<div class="body ${call.status}" role="group" aria-label=${heading} tabindex="0">${content}${notes}</div>`)}
+      <slot name="facts"></slot>${this.renderProblem()} ${repeat(bodies, ({ label }) => `${call.id} ${label}`, bodyOf)}
       ${this.renderValue()} <slot name="actions"></slot>`;
   }
 
@@ -168,7 +175,7 @@ export class Result extends InspectorElement {
 
   /** With no toggle pressed, the best renderer shows the result. */
   private renderToggle({ label }: ResultRenderer, isOn: boolean): TemplateResult {
-    const toggle = (): void => void (this.picked = isOn ? undefined : label);
+    const toggle = (): void => void ([this.picked, this.pickedFor] = [isOn ? undefined : label, this.result?.call.id]);
     return html`<button class="quiet" aria-pressed=${isOn} @click=${toggle}>${label}</button>`;
   }
 
@@ -215,7 +222,10 @@ export class Result extends InspectorElement {
   }
 
   /** With getters, so that a big result is not drawn again for a change in a list that its renderer never read. */
-  private describe(reading: ParsedResult): RenderedCall {
+  private describe(
+    reading: ParsedResult,
+    draw: RenderedCall['draw'] = (parts) => this.renderParts(parts),
+  ): RenderedCall {
     const servers = this.use(serversOf);
     const { result } = reading;
     const { server, toolName } = result.call;
@@ -223,7 +233,7 @@ export class Result extends InspectorElement {
     return {
       result,
       reading,
-      draw: (parts) => this.renderParts(parts),
+      draw,
       get output() {
         return (output ??= outputOfCall(result));
       },

@@ -1,5 +1,5 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
-import { state } from 'lit/decorators.js';
+import { property, state } from 'lit/decorators.js';
 import { activeCallsOf } from '../../../inspector/calls/active-calls.js';
 import { addedServersOf } from '../../../inspector/servers/added-servers.js';
 import { viewRequestsOf } from '../../../inspector/workbench/view-requests.js';
@@ -17,7 +17,7 @@ import { countdown, FAULT_TITLES, isSigningIn, logLink } from './server-status.j
 import './server-form.js';
 
 const yieldedNotice = (server: Server): TemplateResult =>
-  banner('info', `${stateLost(server.name)} It starts again when you next use it.`, () => {
+  banner('info', html`<p>${stateLost(server.name)} It starts again when you next use it.</p>`, () => {
     server.value = { ...server.value, hasYielded: false };
   });
 
@@ -29,22 +29,38 @@ export class ServerBanners extends InspectorElement {
     css`
       :host {
         flex: none;
-        max-height: 40vh;
-        overflow: auto;
       }
-      .cause {
-        white-space: pre-wrap;
+      .banner > .grow {
+        display: flex;
+        flex-wrap: wrap;
+        align-items: start;
+        gap: 2px 12px;
+        padding: 0;
+      }
+      .grow > :is(p, details) {
+        flex: 1 1 260px;
+        min-width: 0;
+        padding: 3px 0;
+      }
+      summary {
+        cursor: pointer;
+      }
+      pre {
+        max-height: 25vh;
+        margin-top: 4px;
+        overflow: auto;
       }
       .actions {
         display: flex;
         flex-wrap: wrap;
         align-items: center;
         gap: 4px 6px;
-        margin-top: 4px;
       }
     `,
   ];
 
+  /** It shows only what the user has just asked for, since a line sums up the rest. */
+  @property({ attribute: false }) isFolded = false;
   /** The request that this element's own form answers, on a page with no `<mcp-servers>`. */
   @state() private ownForm?: { server?: Server };
   @state() private stopQuestion?: TemplateResult;
@@ -57,10 +73,13 @@ export class ServerBanners extends InspectorElement {
     const { inspector, ownForm } = this;
     const servers = inspector.use(serversOf).within(this.scope);
     const alerts = inspector.use(serverAlertsOf).shown.filter(({ server }) => !server || servers.includes(server));
-    return html`${this.renderProblem()} ${this.stopQuestion} ${alerts.map((alert) => this.renderAlert(alert))}
-    ${servers.filter(({ value }) => value.hasYielded).map(yieldedNotice)}
-    ${servers.filter(isSigningIn).map((server) => this.renderSignIn(server))}
-    ${ownForm ? html`<mcpi-server-form .request=${ownForm} @mcpi-close=${() => (this.ownForm = undefined)}></mcpi-server-form>` : nothing}`;
+    return html`${this.renderProblem()} ${this.stopQuestion}
+      <div ?hidden=${this.isFolded}>
+        ${alerts.map((alert) => this.renderAlert(alert, servers.length))}
+        ${servers.filter(({ value }) => value.hasYielded).map(yieldedNotice)}
+        ${servers.filter(isSigningIn).map((server) => this.renderSignIn(server))}
+      </div>
+      ${ownForm ? html`<mcpi-server-form .request=${ownForm} @mcpi-close=${() => (this.ownForm = undefined)}></mcpi-server-form>` : nothing}`;
   }
 
   /** In `<mcp-servers>` where the page has one, and otherwise here. */
@@ -84,16 +103,27 @@ export class ServerBanners extends InspectorElement {
     else answer(true);
   }
 
-  private renderAlert(alert: ServerAlert): TemplateResult {
+  private renderAlert(alert: ServerAlert, serverCount: number): TemplateResult {
     const { inspector } = this;
     const { server, fault } = alert;
     const openForm = (): void => this.openForm(server);
     const retry = (): void => (fault.list ? void server?.refresh(fault.list, 'forced') : server?.start());
     const canEdit = !server || inspector.use(addedServersOf).entryOf(server);
+    const title = html`<b>${`${FAULT_TITLES[fault.kind]}${server ? `: ${server.name}` : ''}.`}</b>`;
+    const lines = fault.message.split('\n');
+    // A crash's output is long. With other servers to use, it must not take their room.
+    const cause =
+      lines.length > 1
+        ? html`<details ?open=${serverCount < 2}>
+            <summary class="clip">
+              ${title} ${lines.find((line) => /^\W*\w*(Error|Exception)\b/.test(line)) ?? lines[0]}
+            </summary>
+            <pre tabindex="0">${fault.message}</pre>
+          </details>`
+        : html`<p>${title} ${fault.message}</p>`;
     return banner(
       server ? 'error' : 'warning',
-      html`<b>${`${FAULT_TITLES[fault.kind]}${server ? `: ${server.name}` : ''}.`}</b>
-        <span class="cause ${fault.message.includes('\n') ? 'mono' : ''}">${fault.message}</span>
+      html`${cause}
         <div class="actions">
           ${server && !server.missingSecrets ? html`<button @click=${retry}>Try again</button>` : nothing}
           ${canEdit ? html`<button @click=${openForm}>${server ? 'Edit URL and headers' : 'Add a server'}</button>` : nothing}
@@ -106,8 +136,10 @@ export class ServerBanners extends InspectorElement {
   private renderSignIn(server: Server): TemplateResult {
     return banner(
       'info',
-      html`<b>${server.name} is waiting for you to sign in.</b> Use the browser tab that opened, or the address that the
-        open command printed.
+      html`<p>
+          <b>${server.name} is waiting for you to sign in.</b> Use the browser tab that opened, or the address that the
+          open command printed.
+        </p>
         <div class="actions"><button @click=${() => server.disconnect()}>Cancel sign-in</button></div>`,
     );
   }

@@ -22,16 +22,19 @@ export function isSigningIn({ value: { signIns, status } }: Server): boolean {
   return Boolean(signIns) && status.startsWith('connect');
 }
 
-export const statusOf = (server: Server): string => (isSigningIn(server) ? 'waiting for sign-in' : server.value.status);
+export const statusOf = (server: Server): string =>
+  isSigningIn(server) ? 'waiting for sign-in' : server.isSilent ? 'not answering' : server.value.status;
 
-export const serverDot = (server: Server): TemplateResult => dot(DOTS[server.value.status], statusOf(server));
+export const serverDot = (server: Server): TemplateResult =>
+  dot(server.isSilent ? 'cancelled' : DOTS[server.value.status], statusOf(server));
 
 export const isInTrouble = (server: Server): boolean => Boolean(currentFault(server));
 
 export function nearestBanners(node: Node): HTMLElementTagNameMap['mcpi-server-banners'] | undefined {
   const root = node.getRootNode();
   if (!(root instanceof ShadowRoot)) return undefined;
-  return root.querySelector('mcpi-server-banners') ?? nearestBanners(root.host);
+  const holder = root.querySelector('mcpi-notices')?.shadowRoot ?? root;
+  return holder.querySelector('mcpi-server-banners') ?? nearestBanners(root.host);
 }
 
 /** Starts, restarts or reconnects a server, or asks for the secrets that it lacks. */
@@ -48,9 +51,9 @@ export function connectButton(inspector: Inspector, server: Server, look = '', s
     if (serverForm.isHandled.value) serverForm.request = { server };
     else banners?.openForm(server);
   };
-  const name = `${action} ${server.name}`;
-  return html`<button class=${look} aria-label=${name} @click=${connect}>
-    ${icon(isIdle ? 'play' : 'rerun')}<span class="clip">${showsName ? name : action}</span>
+  const [name, isIcon] = [`${action} ${server.name}`, look.includes('square')];
+  return html`<button class=${look} aria-label=${name} data-tip=${isIcon ? name : nothing} @click=${connect}>
+    ${icon(isIdle ? 'play' : 'rerun')}${isIcon ? nothing : html`<span class="clip">${showsName ? name : action}</span>`}
   </button>`;
 }
 

@@ -6,7 +6,7 @@ import { formatPath } from '../../../../util/json/path.js';
 import type { JsonTable } from '../../../../util/json/tables.js';
 import { type JsonSource, sourceTextOf } from '../../../../util/json/tree-walk.js';
 import type { JsonNode } from '../../../../util/json/tree.js';
-import type { Hits } from '../../../../util/text-search.js';
+import { firstIndex, type Hits } from '../../../../util/text-search.js';
 import type { Work } from '../../../../util/work.js';
 import { caption } from '../blocks.js';
 import { lazily } from '../lazy.js';
@@ -23,19 +23,22 @@ const ROW_LINES = 1.2;
 /** An array of like objects, with a row for each and a column for each key. */
 export class TablePart implements Part {
   readonly lines: number;
-  private readonly columns: string[];
+  private columns: string[] = [];
 
   constructor(
     private readonly source: JsonSource,
     private readonly table: JsonTable,
   ) {
     this.lines = table.rows.length * ROW_LINES;
-    this.columns = table.columns.slice(0, MAX_COLUMNS);
   }
 
   draw({ marks }: DrawContext): TemplateResult {
-    const { columns } = this;
     const { rows, steps } = this.table;
+    const wanted = Math.floor((currentStart(marks) ?? -1) / NODE_SPAN);
+    const row = rows[firstIndex(rows.length, (at) => rows[at]!.index > wanted) - 1];
+    const found = row?.children.find(({ index }) => index === wanted)?.key;
+    // A column that is left out comes back while it holds the current hit.
+    const columns = (this.columns = this.table.columns.filter((column, at) => at < MAX_COLUMNS || column === found));
     const path = formatPath(steps);
     const left = this.table.columns.length - columns.length;
     const widths = [String(rows.length).length, ...columns.map((column) => this.widthOf(column))];
@@ -44,7 +47,6 @@ export class TablePart implements Part {
         '--_columns',
         widths.map((width) => `calc(${width}ch + 14px)`).join(' '),
       );
-    const wanted = Math.floor((currentStart(marks) ?? -1) / NODE_SPAN);
     const body = lazily({
       count: rows.length,
       batch: 8,
@@ -63,10 +65,9 @@ export class TablePart implements Part {
   }
 
   *search(hits: Hits): Work<void> {
-    const shown = new Set(this.columns);
     for (const row of this.table.rows) {
       for (const cell of row.eachChild()) {
-        if (shown.has(cell.key ?? '')) yield* hits.collect(this.textOf(cell), cell.index * NODE_SPAN);
+        yield* hits.collect(this.textOf(cell), cell.index * NODE_SPAN);
       }
     }
   }

@@ -15,8 +15,8 @@ import {
 } from '../../../../util/json/tree-walk.js';
 import type { JsonNode } from '../../../../util/json/tree.js';
 import { tracked } from '../../../../util/signals.js';
-import type { Hits } from '../../../../util/text-search.js';
-import type { Work } from '../../../../util/work.js';
+import { Hits } from '../../../../util/text-search.js';
+import { isDue, type Work } from '../../../../util/work.js';
 import { textView } from '../code.js';
 import { lazily } from '../lazy.js';
 import { marked, scrollTo } from '../marks.js';
@@ -67,8 +67,20 @@ export class TreePart implements Part {
   }
 
   *search(hits: Hits): Work<void> {
-    for (const node of nodesOf(this.source.root)) {
-      yield* hits.collect(this.labelOf(node) + this.textOf(node), node.index * NODE_SPAN);
+    const { root, text } = this.source;
+    const before = hits.starts.length;
+    for (const node of nodesOf(root)) yield* hits.collect(this.lineOf(node), node.index * NODE_SPAN);
+    if (hits.starts.length > before) return;
+    // A folded row shows the text as it came, in which a match may span lines. The line where it begins is marked.
+    const spelled = new Hits(hits.pattern);
+    yield* spelled.collect(text.slice(root.start, root.end), root.start);
+    let next = 0;
+    for (const node of spelled.starts.length ? nodesOf(root) : []) {
+      const end = node.type === 'object' || node.type === 'array' ? node.start + 1 : node.end;
+      const first = next;
+      while ((spelled.starts[next] ?? Infinity) < end) next++;
+      if (next > first) hits.add(node.index * NODE_SPAN, this.lineOf(node).length);
+      if (isDue()) yield;
     }
   }
 
@@ -79,6 +91,10 @@ export class TreePart implements Part {
     this.onSelectedLine = undefined;
     this.selected = cursor;
     return this.valueAt(cursor);
+  }
+
+  private lineOf(node: JsonNode): string {
+    return this.labelOf(node) + this.textOf(node);
   }
 
   private labelOf(node: JsonNode): string {
@@ -103,10 +119,10 @@ export class TreePart implements Part {
   }
 
   private select(cursor: NodeCursor, drawing: DrawContext): void {
-    let isDue = true;
+    let isNew = true;
     this.onSelectedLine = (line) => {
-      if (line && isDue) scrollTo(line, 'nearest');
-      if (line) isDue = false;
+      if (line && isNew) scrollTo(line, 'nearest');
+      if (line) isNew = false;
     };
     this.selected = cursor;
     drawing.pick(this.valueAt(cursor));
