@@ -12,15 +12,23 @@ const ajvFormats = {
       : undefined,
 };
 
+/** The sources import these as modules. Other JSON files are fixtures, which tests fetch as they are. */
+const schemaModules = {
+  name: 'schema-modules',
+  resolveMimeType: ({ path }) => (path.startsWith('/schemas/') ? 'js' : undefined),
+  transform: ({ path, body }) => (path.startsWith('/schemas/') ? `export default ${body};` : undefined),
+};
+
 export default {
   // Short for 127.0.0.1. Given that spelling or "localhost", the runner listens on every interface.
   hostname: '127.1',
   concurrency: 1,
   nodeResolve: { browser: true, exportConditions: ['browser', 'production'] },
   plugins: [
-    esbuildPlugin({ ts: true, json: true, target: 'es2022', tsconfig: 'tsconfig.json' }),
+    esbuildPlugin({ ts: true, target: 'es2022', tsconfig: 'tsconfig.json' }),
     inputPlugin,
     ajvFormats,
+    schemaModules,
   ],
   browsers: [chromeLauncher({ launchOptions: { executablePath: lightChromePath(), args: CHROME_ARGS } })],
   testFramework: { config: { timeout: 30_000 } },

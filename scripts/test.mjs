@@ -1,4 +1,4 @@
-// Runs tests: the usual suites, the named ones, or the files under the given paths. See docs/architecture.md#commands.
+// Runs tests: the usual suites, the named ones, or the files under the given paths. See CONTRIBUTING.md.
 import { watch } from 'chokidar';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';

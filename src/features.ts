@@ -3,8 +3,14 @@
  * An entry is a whole feature, and large enough to be worth a request.
  */
 export const features = {
-  /** The MCP client, with zod and the JSON Schema validator. */
+  /** The MCP client, with zod. */
   client: () => import('./transport/connection/connection.js'),
+  /** Checking a result against its `outputSchema`, with the JSON Schema validator. */
+  outputSchema: () => import('./model/schema/output-schema.js'),
+  /** Reading and editing a project's policy file, whose rules are templates. */
+  policyFile: () => import('./model/policy/policy-file.js'),
+  /** Reading a project's saved tests, with JSONPath. */
+  savedTests: () => import('./inspector/jobs/saved-tests.js'),
   /** The script of the worker that runs regular expressions under a time limit. */
   worker: () => import('./inspector/worker/worker-source.js'),
   /** Reruns, control runs and the judge. */

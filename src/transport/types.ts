@@ -1,5 +1,5 @@
 import type { Subscribable } from '../util/emitter.js';
-import type { Stoppable } from '../model/stoppable.js';
+import type { OutputJudge } from '../model/schema/output-schema.js';
 import type { JsonObject } from '../util/json/json.js';
 import type { HostedServer } from './links/channel.js';
 
@@ -86,8 +86,8 @@ export interface ConnectionHooks {
   onNotification?: (method: string, params: JsonObject) => void;
   /** Without it, the client declares no elicitation, sampling or roots. */
   onRequest?: (request: ServerRequest) => Promise<JsonObject>;
-  /** Without it, a risky `pattern` in an `outputSchema` is left unchecked, with a warning. */
-  stoppable?: Stoppable;
+  /** Checks a result against its tool's `outputSchema`. */
+  judgeOutput: OutputJudge;
   /** How many requests now wait for the user to sign in through the host. */
   onSignIns?: (waiting: number) => void;
   /** Another process needs this one's lock, and no call is running. Without it, that process waits for the close. */

@@ -1,5 +1,6 @@
 import { Connection } from '../../src/transport/connection/connection.ts';
 import { inRepo } from './cli.mjs';
+import { judgeInVm } from '../../src/node/run-in-vm.ts';
 
 /** The config of a fixture server on stdio: `stdio.mjs` or `raw-stdio.mjs`. */
 export const stdioConfig = (script, ...args) => ({
@@ -11,6 +12,7 @@ export const stdioConfig = (script, ...args) => ({
 export async function connect(t, target, hooks = {}) {
   const seen = { traffic: [], notifications: [], losses: [] };
   const connection = await Connection.open(target, {
+    judgeOutput: judgeInVm,
     onTraffic: (entry) => seen.traffic.push(entry),
     onNotification: (method, params) => seen.notifications.push({ method, params }),
     onLost: (reason) => seen.losses.push(reason),

@@ -22,7 +22,7 @@ import '../tool-card/tool-card.js';
 import type { PrivateEventOf } from '../base/private-events.js';
 import './list-cost.js';
 import { type ServerTool, toolItems } from './tool-items.js';
-import { savedTestsOf } from '../../inspector/jobs/saved-tests.js';
+import { linkedTestsOf } from '../../inspector/jobs/linked-tests.js';
 import type { Server } from '../../inspector/servers/server.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import { VisiblePoll } from '../base/visible-poll.js';
@@ -99,7 +99,7 @@ export class ToolsView extends InspectorElement {
     super();
     new Tooltips(this);
     new VisiblePoll(this, (isFirst) => {
-      const tests = this.use(savedTestsOf).linked;
+      const tests = this.use(linkedTestsOf).current;
       return isFirst || tests?.mayBeStale ? tests?.refresh() : undefined;
     });
   }
@@ -114,11 +114,13 @@ export class ToolsView extends InspectorElement {
 
   protected override willUpdate(): void {
     const { servers } = this.lists;
+    const tests = this.use(linkedTestsOf).current;
+    if (tests && !tests.listing && !tests.error) void tests.refresh();
     const listed = servers.flatMap((server) => [server, server.name, server.shownTools]);
     if (listed.length !== this.listed.length || listed.some((part, index) => part !== this.listed[index])) {
       this.items = toolItems(servers, (server, name) => ({
         flags: this.use(flaggedRecordsOf).countOf(server.name, name),
-        tests: this.use(savedTestsOf).linked?.countsOf(server, this.use(serversOf).all).get(name) ?? 0,
+        tests: this.use(linkedTestsOf).current?.countsOf(server, this.use(serversOf).all).get(name) ?? 0,
       }));
       this.groups = servers.length > 1 ? servers.map((server) => this.groupOf(server)) : [];
       this.listed = listed;
@@ -133,7 +135,7 @@ export class ToolsView extends InspectorElement {
       <div class="split">
         <div class="side">
           <mcpi-pick-list
-            class=${this.use(savedTestsOf).linked?.all.length ? 'has-tests' : ''}
+            class=${this.use(linkedTestsOf).current?.all.length ? 'has-tests' : ''}
             label="tools"
             .items=${this.items}
             .groups=${this.groups}

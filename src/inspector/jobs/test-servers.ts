@@ -16,6 +16,7 @@ import { serversOf } from '../servers/servers.js';
 import { syncOf } from '../sync/sync.js';
 import { runInWorker } from '../worker/run-in-worker.js';
 import { isRead } from '../../model/calls/reads.js';
+import { judgeInPage } from '../calls/judge-in-page.js';
 
 type Ask = NonNullable<ConnectionHooks['onRequest']>;
 
@@ -82,7 +83,7 @@ export class TestServers {
     if (!own.has(server)) {
       const { Connection } = await features.client();
       const onRequest: Ask = (request) => (answerers.get(server) ?? ask)(request);
-      const hooks = { ...this.hooks, signal, onRequest, onLost: () => own.delete(server), stoppable: runInWorker };
+      const hooks = { ...this.hooks, signal, onRequest, onLost: () => own.delete(server), judgeOutput: judgeInPage };
       const openedAt = Date.now();
       const connection = await Connection.open(server.target, hooks).catch((error: unknown) => {
         this.wasKeptOut = error instanceof ConnectionError;

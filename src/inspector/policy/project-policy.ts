@@ -1,13 +1,6 @@
-import {
-  addEntry,
-  faultyPolicy,
-  NO_POLICY,
-  type Policy,
-  type PolicyEntry,
-  readPolicy,
-} from '../../model/policy/policy.js';
+import { faultyPolicy, NO_POLICY, type Policy, type PolicyEntry } from '../../model/policy/policy.js';
 import type { IntendedCall } from '../../model/policy/permission.js';
-import { safeEntry } from '../../model/policy/safe-entry.js';
+import { features } from '../../features.js';
 import { POLICY_PATH } from '../../model/product.js';
 import { FileFollower, WATCHED_POLL_MS } from '../../project/file-follower.js';
 import type { ProjectFiles } from '../../project/project-files.js';
@@ -47,6 +40,7 @@ class ProjectPolicy {
   async add(entry: PolicyEntry, call: IntendedCall): Promise<() => Promise<void>> {
     const { files } = syncOf(this.core);
     if (!files) throw new Error('Link the project folder first.');
+    const { addEntry, safeEntry } = await features.policyFile();
     const safe = await safeEntry(entry, call, files.secrets);
     const before = await files.read(POLICY_PATH);
     const after = addEntry(before, safe);
@@ -79,7 +73,8 @@ class ProjectPolicy {
   private readonly refresh = coalesce(async () => {
     try {
       const text = await syncOf(this.core).files?.read(POLICY_PATH);
-      if (text !== this.text || this.current.fault) this.current = readPolicy(text);
+      if (text !== this.text || this.current.fault)
+        this.current = text ? (await features.policyFile()).readPolicy(text) : NO_POLICY;
       this.text = text;
     } catch (error) {
       this.current = faultyPolicy(error);

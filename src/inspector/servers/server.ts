@@ -24,7 +24,7 @@ import { KnownTools } from './known-tools.js';
 import { ReplyLog } from './reply-log.js';
 import { CallTraffic } from '../log/call-traffic.js';
 import { type LogEntry, logOf } from '../log/message-log.js';
-import { runInWorker } from '../worker/run-in-worker.js';
+import { judgeInPage } from '../calls/judge-in-page.js';
 import { features } from '../../features.js';
 
 export type { ListKind };
@@ -250,7 +250,7 @@ export class Server extends Signal<ServerState> {
       },
       onNotification: (method, params) => this.notified(method, params),
       onRequest: (request) => this.ask(request),
-      stoppable: runInWorker,
+      judgeOutput: judgeInPage,
       onWanted: () => {
         this.sharesData = true;
         this.log({ kind: 'note', text: stateLost(this.name) });

@@ -43,7 +43,8 @@ class Rerunning {
       policyOf(core).read(),
     ]);
     const step = stepOf(rated, evidence);
-    const vouched = this.options.onlyReads ? [{ server: server.name, tool: rated.call.toolName }] : [];
+    const rule = { server: server.name, tool: rated.call.toolName };
+    const vouched = this.options.onlyReads ? [{ rule, coversInput: (): boolean => true }] : [];
     const policy = { ...declared, readOnly: [...declared.readOnly, ...vouched] };
     const runs = new PageRuns(core, server, policy, signal);
     if (this.options.unasked) await runs.approve([intendedCallOf(server.destination, step)]);

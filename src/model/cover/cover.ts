@@ -125,7 +125,7 @@ class Cover {
   /** An entry for one input gives that input. */
   private policySeeds(): Scenario[] {
     const { policy, server } = this.covering;
-    return policy.readOnly.flatMap(({ server: name, tool: toolName, input }) => {
+    return policy.readOnly.flatMap(({ rule: { server: name, tool: toolName, input } }) => {
       const call = { toolName, status: 'completed', startedAt: 0, durationMs: 0 } as const;
       const text = stringifyJson(input);
       return name === server.name && input && !/<\w+>/.test(text)

@@ -1,10 +1,10 @@
 import { isObject, type JsonObject } from '../../util/json/json.js';
 import { isReadOnly, mayBeDestructive } from '../definitions/hints.js';
-import { fits } from '../saved-tests/like/fit.js';
+
 import { ANY, escapePlaceholders } from '../saved-tests/like/placeholders.js';
 import type { ServerDescription } from '../servers/server-description.js';
 import type { Tool, ToolAnnotations } from '../types.js';
-import type { CallRule, Policy, PolicyEntry } from './policy.js';
+import type { CallRule, Policy, PolicyEntry, ReadRule } from './policy.js';
 
 /**
  * Who sends a call. A `person` may send anything, so for them the question is whether it may go unconfirmed.
@@ -45,8 +45,8 @@ function hintsOf({ server, tool, recorded }: IntendedCall): (ToolAnnotations | u
   return [...(listed.length ? listed : [undefined]), ...(recorded?.destructiveHint === true ? [recorded] : [])];
 }
 
-const ruleFor = (rules: CallRule[], { server, tool, input }: IntendedCall): CallRule | undefined =>
-  rules.find((rule) => rule.server === server.name && rule.tool === tool && (!rule.input || fits(rule.input, input)));
+const ruleFor = (rules: ReadRule[], { server, tool, input }: IntendedCall): CallRule | undefined =>
+  rules.find(({ rule, coversInput }) => rule.server === server.name && rule.tool === tool && coversInput(input))?.rule;
 
 /** The entry that lets the most senders send the call, if any covers it. */
 export function coveringEntry(policy: Policy, call: IntendedCall): PolicyEntry | undefined {

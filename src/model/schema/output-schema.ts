@@ -23,6 +23,8 @@ export interface OutputVerdict {
   warning?: string;
 }
 
+export type OutputJudge = (schema: JsonObject, data: unknown) => Promise<OutputVerdict>;
+
 const formatOf = ({ message }: SchemaProblem): string | undefined =>
   /^String does not match format "(.+)"\.$/.exec(message)?.[1];
 

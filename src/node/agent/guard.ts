@@ -1,6 +1,7 @@
 import { stringifyJson } from '../../util/json/json.js';
 import { fittingEntries, type IntendedCall, maySend, scratchNote } from '../../model/policy/permission.js';
-import { type Policy, type PolicyEntry, withEntry } from '../../model/policy/policy.js';
+import type { Policy, PolicyEntry } from '../../model/policy/policy.js';
+import { withEntry } from '../../model/policy/policy-file.js';
 import { safeEntry } from '../../model/policy/safe-entry.js';
 import { POLICY_PATH } from '../../model/product.js';
 import type { SecretsHost } from '../../model/secrets/find-secrets.js';

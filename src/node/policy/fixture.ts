@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readPolicy } from '../../model/policy/policy.js';
+import { readPolicy } from '../../model/policy/policy-file.js';
 import { POLICY_PATH } from '../../model/product.js';
 import { entryText } from '../configs/entry-text.js';
 import type { ServerConfig, StdioConfig } from '../servers/server-config.js';

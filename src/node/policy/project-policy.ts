@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { faultyPolicy, NO_POLICY, type Policy, readPolicy } from '../../model/policy/policy.js';
+import { faultyPolicy, NO_POLICY, type Policy } from '../../model/policy/policy.js';
+import { readPolicy } from '../../model/policy/policy-file.js';
 import { POLICY_PATH } from '../../model/product.js';
 import { decodeText } from '../../project/project-files.js';
 

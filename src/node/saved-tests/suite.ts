@@ -1,5 +1,6 @@
 import { fittingEntries, type IntendedCall } from '../../model/policy/permission.js';
-import { type Policy, withEntry } from '../../model/policy/policy.js';
+import type { Policy } from '../../model/policy/policy.js';
+import { withEntry } from '../../model/policy/policy-file.js';
 import { POLICY_PATH } from '../../model/product.js';
 import { NotRepeatable, onlyUnasked } from '../../model/saved-tests/proof.js';
 import type { LikeUpdate } from '../../model/saved-tests/run-step.js';

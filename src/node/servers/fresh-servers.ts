@@ -10,7 +10,7 @@ import { chooseServer, openAll, requireTool } from './choose-server.js';
 import { startEarly } from './start-early.js';
 import { describeServer, type ServerConfig } from './server-config.js';
 import { hostServer } from './host-server.js';
-import { runInVm } from '../run-in-vm.js';
+import { judgeInVm } from '../run-in-vm.js';
 import { untilAborted } from '../../util/async.js';
 import { asDeclined } from '../../model/calls/outcome.js';
 
@@ -121,7 +121,7 @@ export class FreshServers {
         { hosted, protocol: config.protocol },
         {
           ...hooks,
-          stoppable: runInVm,
+          judgeOutput: judgeInVm,
           onRequest: (request) => (this.answer ?? this.decline)(request),
           onLost: () => void (this.opened.delete(config) && onEnded?.(config, 'lost')),
           ...(onEnded && { onNotification: relist, onWanted: () => onEnded(config, 'wanted') }),

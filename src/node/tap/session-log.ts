@@ -6,7 +6,7 @@ import { MAX_LINE_BYTES } from '../../project/traffic/format.js';
 import { checkOutput } from '../../transport/features/output-check.js';
 import { CallTracker, type Identity } from '../../transport/wire/call-tracker.js';
 import { redactMessage } from '../../transport/wire/redact-message.js';
-import { runInVm } from '../run-in-vm.js';
+import { judgeInVm } from '../run-in-vm.js';
 import { LineSplitter, MAX_STDERR_LINE_BYTES } from '../servers/lines.js';
 import { redactorFor } from '../secrets/server-redactor.js';
 import { describeServer, type ServerConfig } from '../servers/server-config.js';
@@ -79,7 +79,7 @@ export class SessionLog {
       },
       ended: (call, outcome, durationMs, tool) => {
         this.checked = this.checked
-          .then(async () => this.writer.add(call, { ...(await checkOutput(outcome, tool, runInVm)), durationMs }))
+          .then(async () => this.writer.add(call, { ...(await checkOutput(outcome, tool, judgeInVm)), durationMs }))
           .catch((error: unknown) => warnOnce(`A call's end was not logged: ${messageOf(error)}`));
       },
     },

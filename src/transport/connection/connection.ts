@@ -82,7 +82,7 @@ export class Connection {
   private loss?: ConnectionError;
 
   /** Connects, or throws a `ConnectionError`. */
-  static open(target: ServerTarget, hooks: ConnectionHooks = {}): Promise<Connection> {
+  static open(target: ServerTarget, hooks: ConnectionHooks): Promise<Connection> {
     return new Turns(target.hosted, hooks).start(() => Connection.negotiate(target, hooks));
   }
 
@@ -196,7 +196,7 @@ export class Connection {
     const { signal, isHurried } = options;
     const call = (): Promise<Outcome> => this.logs.during(() => this.calls.call(tool, args, options), isHurried);
     const outcome = await this.turns.call(tool, this.runDir, () => this.roots.before(call, signal), signal);
-    return checkOutput(outcome, tool, this.hooks.stoppable);
+    return checkOutput(outcome, tool, this.hooks.judgeOutput);
   }
 
   /** Any other request. Resolves with the unvalidated result, or throws a `ConnectionError`. */

@@ -1,17 +1,14 @@
 import { outputOf } from '../../model/calls/content.js';
 import { failed } from '../../model/calls/outcome.js';
-import type { Stoppable } from '../../model/stoppable.js';
+
 import type { Outcome, Tool } from '../../model/types.js';
 import { messageOf } from '../../util/errors.js';
 import { isObject } from '../../util/json/json.js';
-import { CannotStopError } from '../../util/stopping.js';
-import { judgeOutput } from '../../model/schema/output-schema.js';
+import type { OutputJudge } from '../../model/schema/output-schema.js';
 import { notesOf } from '../../model/calls/call-codec.js';
 
-const refuse: Stoppable = () => Promise.reject(new CannotStopError('One of its patterns might never end.'));
-
 /** Validates a completed call against its tool's `outputSchema`. The output is kept either way. */
-export async function checkOutput(outcome: Outcome, { outputSchema }: Tool, stoppable = refuse): Promise<Outcome> {
+export async function checkOutput(outcome: Outcome, { outputSchema }: Tool, judge: OutputJudge): Promise<Outcome> {
   if (outcome.status !== 'completed' || !isObject(outputSchema)) return outcome;
   const invalid = (message: string): Outcome => ({ ...outcome, ...failed('invalid-output', message, outcome.result) });
   const { structuredContent } = outputOf(outcome.result);
@@ -19,7 +16,7 @@ export async function checkOutput(outcome: Outcome, { outputSchema }: Tool, stop
     return invalid('The tool declares an outputSchema, but the server returned no structuredContent.');
   }
   try {
-    const { fault, warning } = await judgeOutput(outputSchema, structuredContent, stoppable);
+    const { fault, warning } = await judge(outputSchema, structuredContent);
     return { ...(fault ? invalid(fault) : outcome), ...notesOf({ warning }) };
   } catch (error) {
     // A failure of our own check is no fault of the server's.

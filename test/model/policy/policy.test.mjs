@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { fittingEntries, maySend, UNKNOWN } from '../../../src/model/policy/permission.ts';
-import { addEntry, NO_POLICY, readPolicy } from '../../../src/model/policy/policy.ts';
+import { NO_POLICY } from '../../../src/model/policy/policy.ts';
+import { addEntry, readPolicy } from '../../../src/model/policy/policy-file.ts';
 
 const schema = new Validator(JSON.parse(readFileSync('schemas/policy.schema.json', 'utf8')), '7');
 const policyOf = (file) => readPolicy(JSON.stringify(file));
@@ -108,7 +109,7 @@ test('adding an entry keeps comments, line ends and what was there', () => {
   assert.doesNotMatch(added, /[^\r]\n/);
   const { allow, scratch, readOnly } = readPolicy(added);
   assert.deepEqual(
-    [allow.map(({ tool }) => tool), readOnly.length, Object.fromEntries(scratch)],
+    [allow.map(({ rule }) => rule.tool), readOnly.length, Object.fromEntries(scratch)],
     [['b', 'sql'], 1, { m: { fixture: 'f' }, n: { fixture: undefined } }],
   );
 });

@@ -3,18 +3,20 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parseJson } from '../../../src/util/json/json.ts';
 import { allSchemaProblems, schemaProblems } from '../../../src/model/schema/validation.ts';
-import { runInVm } from '../../../src/node/run-in-vm.ts';
+import { judgeInVm, runInVm } from '../../../src/node/run-in-vm.ts';
 import { checkOutput } from '../../../src/transport/features/output-check.ts';
 import { lintTools } from '../../../src/model/definitions/lint.ts';
 import { connect } from '../../support/connection.mjs';
 import { serveRaw } from '../../support/servers/raw.mjs';
+import { judgeOutput } from '../../../src/model/schema/output-schema.ts';
+import { CannotStopError } from '../../../src/util/stopping.ts';
 
 const NEARLY = `${'a'.repeat(60)}!`;
 const check = (outputSchema, structuredContent) =>
   checkOutput(
     { status: 'completed', result: { content: [], structuredContent } },
     { name: 'tool', outputSchema },
-    runInVm,
+    judgeInVm,
   );
 
 test('an ordinary pattern is checked at once, beside a format', () => {
@@ -69,8 +71,13 @@ test('only an answer that depends on a risky pattern is worked out elsewhere; wi
     slug: { pattern: '^(a+)+$' },
     n: { type: 'number' },
   };
+  const refuse = () => Promise.reject(new CannotStopError('No workers.'));
   const alone = (structuredContent) =>
-    checkOutput({ status: 'completed', result: { structuredContent } }, { outputSchema: { properties } });
+    checkOutput(
+      { status: 'completed', result: { structuredContent } },
+      { outputSchema: { properties } },
+      (schema, data) => judgeOutput(schema, data, refuse),
+    );
   const long = 'x'.repeat(50_000);
   assert.deepEqual(Object.keys(await alone({ mail: 'a-b@c.de', long })), ['status', 'result']);
   assert.match((await alone({ mail: 'nobody', long })).error.message, /mail: String does not match the pattern/);
