@@ -26,6 +26,7 @@ const MEASURES = [
   'typing',
   'stream',
   'big-store',
+  'fresh-import',
   'upgrade',
   'gateway',
 ];

@@ -2,6 +2,7 @@
 import { contentOf, defaultsText } from '../../src/model/servers/elicitation.ts';
 import { hostServer } from '../../src/node/servers/host-server.ts';
 import { Connection } from '../../src/transport/connection/connection.ts';
+import { judgeInVm } from '../../src/node/run-in-vm.ts';
 
 const { MCP_CONFORMANCE_SCENARIO: scenario, MCP_CONFORMANCE_CONTEXT = '{}' } = process.env;
 const context = JSON.parse(MCP_CONFORMANCE_CONTEXT);
@@ -38,7 +39,7 @@ function argumentsFor({ inputSchema: { properties = {}, required = [] } = {} }, 
 // These are reached as `test` and `call` reach them, with no browser.
 const isAlone = scenario.startsWith('auth/client-credentials-');
 const hosted = hostServer({ url: process.argv.at(-1), oauth }, isAlone ? undefined : { openBrowser });
-const connection = await Connection.open({ hosted }, { onRequest });
+const connection = await Connection.open({ hosted }, { onRequest, judgeOutput: judgeInVm });
 try {
   const { capabilities } = connection.info;
   const tools = scenario === 'initialize' ? [] : (await connection.list('tools')).items;

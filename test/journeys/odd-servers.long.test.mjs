@@ -16,8 +16,8 @@ test('faulty tools, twins and one called __proto__ are all listed, each with its
   await page.getByText('The server listed an entry with no "name"').waitFor();
   const options = page.getByRole('option');
   const faults = [
-    /schema for "x" is not an object/,
-    /must have "type": "object"/,
+    /inputSchema\.properties\.x .*object/,
+    /inputSchema\.type .*"object"/,
     /more than one tool/,
     /more than one tool/,
   ];

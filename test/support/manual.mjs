@@ -6,7 +6,12 @@ import { join } from 'node:path';
 import { CLI, inRepo, tempFolder } from './cli.mjs';
 
 const inDocs = readdirSync(inRepo('docs'), { recursive: true }).map((path) => `docs/${path.replaceAll('\\', '/')}`);
-export const PAGES = ['README.md', 'vscode/README.md', ...inDocs.filter((path) => path.endsWith('.md'))];
+export const PAGES = [
+  'README.md',
+  'CONTRIBUTING.md',
+  'vscode/README.md',
+  ...inDocs.filter((path) => path.endsWith('.md')),
+];
 
 /** As GitHub makes them. */
 const anchorOf = (heading) =>

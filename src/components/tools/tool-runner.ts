@@ -255,7 +255,9 @@ export class ToolRunner extends InspectorElement {
       // In a narrow panel the result lies below, often out of view.
       if (this.clientWidth < STACKED_WIDTH)
         this.renderRoot.querySelector('mcpi-result-pane')?.scrollIntoView({ block: 'nearest' });
-      return this.use(senderOf)({ ...call, input: editor.text });
+      return this.use(senderOf)({ ...call, input: editor.text }).finally(
+        () => (this.live = this.use(serversOf).find(server)?.live),
+      );
     });
   }
 }

@@ -85,6 +85,6 @@ describe('<mcp-tool-card>', () => {
 
   it('names the fault in a definition', async () => {
     const card = await show('mcp-tool-card', { tool: { name: 'odd', inputSchema: { properties: { x: true } } } });
-    expect(textOf(card)).to.include('"type": "object"').and.include('schema for "x" is not an object');
+    expect(textOf(card)).to.match(/inputSchema\.type .*"object".*inputSchema\.properties\.x .*object/);
   });
 });

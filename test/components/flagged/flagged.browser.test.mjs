@@ -26,18 +26,30 @@ describe('<mcp-flagged>', () => {
   it('lists the flags of every tool, and reorders, reruns and archives them in place', async () => {
     const { server, inspector, ids } = await withFlags('a', 'b', 'a');
     const page = mount(inspector, '<mcp-flagged></mcp-flagged>');
-    await lists(page, [1, 3, 2]);
-    expect((await find(rowsIn(page)[1], 'textarea')).value).to.equal('Bug 3');
-    (await find(rowsIn(page)[1], '.handle')).focus();
+    await lists(page, [1, 2, 3]);
+    expect((await find(rowsIn(page)[2], 'textarea')).value).to.equal('Bug 3');
+    (await find(rowsIn(page)[2], '.handle')).focus();
     await press('ArrowUp');
     await eventually(async () => expect((await inspector.getRecord(ids[2])).priority).to.equal(1));
-    await lists(page, [3, 1, 2]);
+    await lists(page, [2, 3, 1]);
 
     server.words = 'right';
-    await click(rowsIn(page)[0], 'Rerun');
-    await shows(rowsIn(page)[0], '1 difference from the flagged output text, line 1 wrong right');
-    await click(rowsIn(page)[0], 'Good');
+    await click(rowsIn(page)[1], 'Rerun');
+    await shows(rowsIn(page)[1], '1 difference from the flagged output text, line 1 wrong right');
+    await click(rowsIn(page)[1], 'Good');
     await lists(page, [1, 2]);
+  });
+
+  it('gives a long list one line for each flag with no news, a score and a search', async () => {
+    const { server, inspector, ids } = await withFlags(...'ababababa');
+    await inspector.rerun(ids[0]);
+    server.words = 'right';
+    await inspector.rerun(ids[1]);
+    const page = mount(inspector, '<mcp-flagged></mcp-flagged>');
+    await shows(page, '9 flagged (1 changed, 1 unchanged)');
+    await eventually(() => expect(all(page, 'textarea').map(({ value }) => value)).to.eql(['Bug 2']));
+    Object.assign(await find(page, 'input', 'Search the flags'), { value: 'bug 7' }).dispatchEvent(new Event('input'));
+    await lists(page, [7]);
   });
 
   it('shows an archived record that regressed, until its new output is judged good', async () => {

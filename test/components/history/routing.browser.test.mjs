@@ -86,6 +86,16 @@ describe('what a session cost', () => {
     await shows(page, ['c5', 'c4', 'c3', 'c2', 'c1', 'c0']);
   });
 
+  it("shows all of a session's calls after a row of the statistics", async () => {
+    const calls = entries(4, (n) => ({ toolName: n % 2 ? 'odd' : 'even' }));
+    const tags = '<mcp-sessions-table></mcp-sessions-table><mcp-stats></mcp-stats><mcp-history></mcp-history>';
+    const { page } = await listing(calls, tags);
+    await click(page, 'odd');
+    await shows(page, ['c3', 'c1']);
+    (await find(page, '[part=session]')).click();
+    await shows(page, ['c3', 'c2', 'c1', 'c0']);
+  });
+
   it('counts 31 sessions, keeps an old active one, and reaches all', async () => {
     const calls = entries(31, (n) => ({ sessionId: `s${n}`, result: say('x'), ...(!n && { sessionEndedAt: null }) }));
     const { page } = await listing(calls, '<mcp-sessions-table></mcp-sessions-table>');

@@ -94,7 +94,8 @@ test('server-everything, by keyboard alone', async (t) => {
         await keyboard.type('7');
         await keyboard.press('Enter');
       }
-      await section(page, 'Contents')
+      await page
+        .getByRole('group', { name: 'Contents' })
         .getByText(`resource · ${uri.replace('{resourceId}', '7')} ·`)
         .waitFor();
     }

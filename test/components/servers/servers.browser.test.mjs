@@ -42,6 +42,32 @@ describe('<mcp-servers>', () => {
   });
 });
 
+describe('a frozen server', () => {
+  it('is not answering until it sends something', async () => {
+    let thaw = Promise.resolve();
+    const transport = serverWith(TOOLS, (server) => {
+      const connect = server.connect.bind(server);
+      server.connect = (end) => {
+        const send = end.send.bind(end);
+        end.send = (message) => thaw.then(() => send(message));
+        return connect(end);
+      };
+    });
+    const inspector = freshInspector();
+    await inspector.connect({ name: 's', transport });
+    const page = mount(inspector, '<mcp-servers></mcp-servers>');
+    await find(page, 'dl', /Latency [\d.]+ m?s/);
+    let resume;
+    thaw = new Promise((resolve) => (resume = resolve));
+    const clock = fakeClock();
+    await click(page, 'Ping s');
+    await clock.tickAsync(3000);
+    await find(page, '[role=status]', 'not answering');
+    resume();
+    await find(page, '[role=status]', 'connected');
+  });
+});
+
 describe("a server's banner", () => {
   it('says that there are no servers only after a wait, and offers a form', async () => {
     const clock = fakeClock();

@@ -1,3 +1,4 @@
+import { EditorView } from '@codemirror/view';
 import { expect } from 'chai';
 import {
   all,
@@ -20,6 +21,13 @@ const SAFE = { readOnlyHint: true };
 
 async function fill(root, selector, value) {
   Object.assign(await find(root, selector), { value }).dispatchEvent(new Event('input'));
+}
+
+async function retype(root, text) {
+  const editor = await find(root, 'mcpi-test-editor');
+  const view = EditorView.findFromDOM(await find(editor, '.cm-editor'));
+  view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
+  await eventually(() => expect(editor.value).to.equal(text));
 }
 
 /** Links a real folder in the origin's private file system, with `tests` (id: steps, or a file's text) in it. */
@@ -58,18 +66,21 @@ describe('Save as test', () => {
     const page = await openRecord(inspector, 'sum');
     await openForm(page);
     const editor = await find(page, 'mcpi-save-test');
-    expect(JSON.parse((await find(editor, 'textarea')).value)).to.eql({ text: '42' });
+    const expectation = await find(editor, 'mcpi-test-editor');
+    expect(JSON.parse(expectation.value)).to.eql({ text: '42' });
+    await fill(editor, 'textarea', 'say "42"\nand stop');
+    expect(JSON.parse(expectation.value)).to.eql({ text: 'say "42"\nand stop' });
 
     for (const [text, error] of [
       ['{"maxMs": "soon"}', 'expect.maxMs must be'],
       ['{"equal": "42"}', 'equal'],
       ['{"equals": "1", "equals": "2"}', 'given twice'],
     ]) {
-      await fill(editor, 'textarea', text);
+      await retype(editor, text);
       await click(editor, 'Save test');
       await shows(await find(editor, '[role=alert]'), error);
     }
-    await fill(editor, 'textarea', '{"contains": "4"}');
+    await retype(editor, '{"contains": "4"}');
     await fill(editor, 'input', 'Taken');
     await click(editor, 'Save test');
     await shows(editor, 'already exists');
@@ -165,10 +176,10 @@ describe('<mcp-tests>', () => {
     await click(page, /^a 1 step/);
     await shows(page, '$.n is 1');
     await click(page, 'Edit');
-    await fill(page, 'textarea', text.replace('$.n', 'n'));
+    await retype(page, text.replace('$.n', 'n'));
     await click(page, 'Save test');
     await shows(page, 'n is not a JSONPath');
-    await fill(page, 'textarea', text.replace('1', '2'));
+    await retype(page, text.replace('1', '2'));
     await files.write(path, `${text} `);
     await click(page, 'Save test');
     await shows(page, 'has changed since it was read');
@@ -176,6 +187,28 @@ describe('<mcp-tests>', () => {
     await click(page, 'Save test');
     await shows(page, '$.n is 2');
     expect(await files.read(path)).to.equal(text.replace('1', '2'));
+  });
+
+  it('searches, counts, shows only the failures, and reruns those', async () => {
+    const sent = [];
+    const echo = { annotations: SAFE, run: ({ n }) => (sent.push(n), say(String(n))) };
+    const tests = Object.fromEntries(
+      [1, 2, 3, 4, 5, 6].map((n) => [`t${n}`, [{ tool: 'echo', input: { n }, expect: { equals: String(n % 6) } }]]),
+    );
+    const { page } = await showTests(tests, { echo });
+    const listed = (names) =>
+      eventually(() => expect(all(page, '.toggle').map((one) => textOf(one).split(' ')[0])).to.eql(names));
+    await click(page, 'Run all');
+    await shows(page, '5 passed, 1 failed.');
+    await fill(page, '[aria-label="Search tests"]', 'T2 echo');
+    await listed(['t2']);
+    await fill(page, '[aria-label="Search tests"]', '');
+    await click(page, 'Only failures');
+    await listed(['t6']);
+    sent.length = 0;
+    await click(page, 'Rerun failed');
+    await shows(page, '0 passed, 1 failed.');
+    expect(sent).to.eql([6]);
   });
 
   it('asks once about all risky tools, nested ones too, and calls nothing on a no', async () => {

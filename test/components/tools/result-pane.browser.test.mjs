@@ -48,6 +48,20 @@ describe('the Result pane', () => {
     expect(await reviewOf(second)).to.eql([null, '']);
   });
 
+  it('leaves a call to its row while that is open below', async () => {
+    const inspector = await connected();
+    const page = mount(inspector, '<mcp-inspector></mcp-inspector>');
+    (await find(page, '[role=option]', /^sum/)).click();
+    await click(page, 'Execute');
+    const comments = (count) =>
+      eventually(() => expect(all(page, 'textarea').filter((box) => box.checkVisibility())).to.have.length(count));
+    await comments(1);
+    (await find(page, '[part=row] .toggle')).click();
+    await eventually(() => expect(textOf(page)).to.include('This call is open in the history below.'));
+    await find(page, '[part=row] textarea');
+    await comments(1);
+  });
+
   it('offers only what the host allows', async () => {
     const { pane, call, shows } = await paneOf('actions="execute"');
     await call({ text: 'x'.repeat(30_000) });

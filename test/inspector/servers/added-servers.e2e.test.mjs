@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { eventually, startOpen, tempFolder } from '../../support/cli.mjs';
-import { button, newProfile, section, showView, violations, visit } from '../../support/page.mjs';
+import { button, newProfile, showView, violations, visit } from '../../support/page.mjs';
 import { serveAuthorization, visit as signIn } from '../../support/servers/oauth.mjs';
 import { serveSdk1 } from '../../support/servers/sdk1.mjs';
 import { serveSdk2 } from '../../support/servers/sdk2.mjs';
@@ -97,7 +97,7 @@ for (const [line, serve] of Object.entries({ '1.x': serveSdk1, '2.x': serveSdk2 
     await submit(page, { URL: (await serve(t, { cors: true })).url, Name: 'notes' });
     await showView(page, 'Resources');
     await page.getByRole('option', { name: 'note://one' }).click();
-    await section(page, 'Contents').getByText('A note').waitFor();
+    await page.getByRole('group', { name: 'Contents' }).getByText('A note').waitFor();
     await button(page, 'Follow updates').click();
     const status = page.getByText(/^Read at/);
     const updates = async () => Number(/(\d+) update/.exec(await status.innerText())?.[1] ?? 0);

@@ -11,6 +11,12 @@ const asInput = (a, b) => breaks({ inputSchema: object({ a }) }, { inputSchema: 
 const asOutput = (a, b) => breaks({ outputSchema: object({ a }) }, { outputSchema: object({ a: b }) });
 const [TEXT, NULL] = [{ type: 'string' }, { type: 'null' }];
 
+test("Zod's safe range for an integer is no new bound", () => {
+  const [integer, { MIN_SAFE_INTEGER: minimum, MAX_SAFE_INTEGER: maximum }] = [{ type: 'integer' }, Number];
+  assert.deepEqual(asInput(integer, { ...integer, minimum, maximum }), []);
+  assert.equal(asInput(integer, { ...integer, maximum: maximum - 1 }).length, 1);
+});
+
 test('a narrower schema breaks an input, and a wider one an output', () => {
   for (const [wide, narrow] of [
     [{ type: 'number' }, { type: 'integer' }],

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { startOpen, tempFolder } from '../../support/cli.mjs';
+import { startOpen, SAMPLE, tempFolder } from '../../support/cli.mjs';
 import { connectPage } from '../../support/host-page.mjs';
 import { newProfile, showView, visit } from '../../support/page.mjs';
 
@@ -39,5 +39,5 @@ test('a faulty entry is a failed server in the panel, with its cause', async (t)
 });
 
 test('open falls back to the sample when the project has no server', async (t) => {
-  assert.deepEqual(await offered(t, tempFolder()), [{ kind: 'stdio', label: process.execPath }]);
+  assert.deepEqual(await offered(t, tempFolder()), [{ kind: 'stdio', label: process.execPath, script: SAMPLE }]);
 });

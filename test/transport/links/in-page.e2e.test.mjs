@@ -13,6 +13,7 @@ import { serveSdk2 } from '../../support/servers/sdk2.mjs';
 const CSP = "default-src 'none'; script-src 'self'; connect-src http://127.0.0.1:*";
 const ENTRY = `
   export { Connection } from './src/transport/connection/connection.ts';
+  export { judgeOutput } from './src/model/schema/output-schema.ts';
   export { parseJson, stringifyJson } from './src/util/json/json.ts';`;
 
 const cleanups = [];
@@ -37,8 +38,11 @@ after(() => Promise.all(cleanups.map((cleanup) => cleanup())));
 const callFromPage = (target, tool = { name: 'echo' }, input = '{}') =>
   page.evaluate(
     async ([target, tool, input]) => {
-      const { Connection, parseJson, stringifyJson } = await import('/transport.js');
-      const connection = await Connection.open(target).catch(({ kind, message }) => ({ kind, message }));
+      const { Connection, judgeOutput, parseJson, stringifyJson } = await import('/transport.js');
+      const connection = await Connection.open(target, { judgeOutput }).catch(({ kind, message }) => ({
+        kind,
+        message,
+      }));
       if (!(connection instanceof Connection)) return connection;
       const listed = (await connection.list('tools')).items.find(({ name }) => name === tool.name);
       const { status, failure, error, result } = await connection.callTool({ ...listed, ...tool }, parseJson(input));

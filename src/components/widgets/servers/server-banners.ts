@@ -45,6 +45,9 @@ export class ServerBanners extends InspectorElement {
       summary {
         cursor: pointer;
       }
+      [open] > summary > span {
+        display: none;
+      }
       pre {
         max-height: 25vh;
         margin-top: 4px;
@@ -113,10 +116,10 @@ export class ServerBanners extends InspectorElement {
     const lines = fault.message.split('\n');
     // A crash's output is long. With other servers to use, it must not take their room.
     const cause =
-      lines.length > 1
+      lines.length > 2
         ? html`<details ?open=${serverCount < 2}>
             <summary class="clip">
-              ${title} ${lines.find((line) => /^\W*\w*(Error|Exception)\b/.test(line)) ?? lines[0]}
+              ${title} <span>${lines.find((line) => /^\W*\w*(Error|Exception)\b/.test(line)) ?? lines[0]}</span>
             </summary>
             <pre tabindex="0">${fault.message}</pre>
           </details>`

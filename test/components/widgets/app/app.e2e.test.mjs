@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { eventually } from '../../../support/cli.mjs';
 import { appIn } from '../../../support/example-apps.mjs';
-import { button, newProfile, pickTool, showView, typeArguments, visit } from '../../../support/page.mjs';
+import { button, newProfile, pickTool, rows, showView, typeArguments, visit } from '../../../support/page.mjs';
 import { serveApp } from '../../../support/servers/apps.mjs';
 import { serveHttp } from '../../../support/servers/http.mjs';
 import { inspectorOf, pageWith, serveSite } from '../../../support/site.mjs';
@@ -68,6 +68,29 @@ test('an app gets its call, follows theme and size, and its traffic is in the lo
     await page.getByRole('searchbox', { name: 'Search the log' }).fill(text);
     await page.getByRole('option').filter({ hasText: 'apps app' }).first().waitFor();
   }
+});
+
+test('an app keeps its state under Raw, and each of its calls can be rated beside it', async (t) => {
+  const { page, view, execute, inApp, ask, told } = await setUp(t);
+  const raw = button(page.locator('mcpi-result-pane'), 'Raw');
+  await execute();
+  await told('tool-result');
+  await inApp(() => (window.kept = 'state'));
+  await raw.click();
+  await view.waitFor({ state: 'hidden' });
+  await raw.click();
+  assert.equal(await inApp(() => window.kept), 'state');
+
+  await raw.click();
+  await execute();
+  await view.waitFor();
+  await eventually(async () => assert.equal(await inApp(() => window.kept), undefined));
+  await told('tool-result');
+  await ask('tools/call', { name: 'peek', arguments: {} });
+  await button(page.getByRole('list', { name: "The app's calls" }), 'Bad').click();
+  await page.getByRole('tab', { name: 'Flagged' }).click();
+  const names = rows(page.locator('mcp-flagged')).locator('.name');
+  await eventually(async () => assert.deepEqual(await names.allInnerTexts(), ['peek']));
 });
 
 test('an app reaches nothing but the origins that it declared and the user allowed', async (t) => {

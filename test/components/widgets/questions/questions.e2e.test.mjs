@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { eventually, FILESYSTEM, inRepo, startOpen, tempFolder } from '../../../support/cli.mjs';
-import { button, newProfile, pickTool, rows, visit } from '../../../support/page.mjs';
+import { button, newProfile, pickTool, showView, rows, visit } from '../../../support/page.mjs';
 import { serveHttp } from '../../../support/servers/http.mjs';
 
 const result = (page) => page.getByRole('group', { name: 'Result', exact: true });
@@ -128,13 +128,17 @@ test('server-filesystem keeps its folder until roots are shared, and drafts outl
   await editor(page).fill('{"path":"draft"}');
   await pickTool(page, 'list_allowed_directories');
   await page.reload();
-  await page.getByText('s is refused roots').waitFor();
+
   assert.equal(await editor(page).innerText(), '{}');
   await allows(/started/);
 
+  assert.equal(await button(page, 'Set roots').count(), 0, 'An answered question is no notice');
+  await showView(page, 'Servers');
+  await page.getByText('s gets no roots, as you chose').waitFor();
   await button(page, 'Set roots').click();
   await page.getByRole('textbox', { name: 'Roots' }).fill(join(folder, 'shared'));
   await button(page, 'Share').click();
+  await showView(page, 'Tools');
   await allows(/shared/);
   await pickTool(page, 'get_file_info');
   assert.equal(await editor(page).innerText(), '{"path":"draft"}');

@@ -106,6 +106,69 @@ describe('a result', () => {
     expect(await trees('{"n":1.0}')).to.have.length(2);
   });
 
+  it('finds JSON as a folded row spells it, and a value in a column that the table leaves out', async () => {
+    const wide = (id) => ({
+      id,
+      ...Object.fromEntries(Array.from({ length: 24 }, (_, at) => [`c${at}`, `v${id}.${at}!`])),
+    });
+    const element = await show({
+      result: say(JSON.stringify(Array.from({ length: 300 }, (_, id) => wide(41_700 + id)))),
+    });
+    await search(element, '"id":41992', '1 of 1');
+    await click(element, 'Table');
+    await search(element, 'v41992.22!', '1 of 1');
+    expect(all(element, '[role=columnheader]').map(textOf)).to.include('c22');
+  });
+
+  it('copies all of a selection that spans a scroll', async () => {
+    const text = Array.from({ length: 5000 }, (_, at) => `line ${at}`).join('\n');
+    const element = await show({ result: say(text) });
+    const textNodeWith = (words) =>
+      eventually(() => {
+        const walker = document.createTreeWalker(all(element, '.body')[0], NodeFilter.SHOW_TEXT);
+        while (walker.nextNode()) if (walker.currentNode.data.includes(words)) return walker.currentNode;
+        throw new Error(`${words} is not drawn`);
+      });
+    const first = await textNodeWith('line 0');
+    getSelection().setBaseAndExtent(first, 0, first, 4);
+    const last = await eventually(() => {
+      all(element, '.body')[0].scrollTop = 1e9;
+      expect(textOf(element)).to.include('line 4999');
+      return textNodeWith('line 4999');
+    });
+    getSelection().setBaseAndExtent(first, 0, last, last.length);
+    expect(textOf(element)).to.not.include('line 2500');
+    const copy = new Event('copy', { bubbles: true });
+    let copied;
+    first.parentElement.dispatchEvent(Object.assign(copy, { clipboardData: { setData: (_, all) => (copied = all) } }));
+    expect(copied).to.equal(text);
+  });
+
+  it('shows an image at full size on a click', async () => {
+    const [, data] = Object.assign(document.createElement('canvas'), { width: 1600, height: 900 })
+      .toDataURL()
+      .split(',');
+    const element = await show({ result: { content: [{ type: 'image', mimeType: 'image/png', data }] } });
+    const image = await find(element, 'img');
+    await eventually(() => expect(image.clientWidth).to.be.within(100, 1000));
+    await click(element, 'Full size');
+    expect([image.clientWidth, image.clientHeight]).to.eql([1600, 900]);
+  });
+
+  it('renders addresses, entities and long lists as CommonMark has them', async () => {
+    const element = await show({
+      result: say(`# Title\n\n<ann@example.com> pays 5 &euro;\n\n${'1. item\n'.repeat(70)}`),
+    });
+    element.style.height = '4000px';
+    await click(element, 'Markdown');
+    await find(element, 'p', 'ann@example.com pays 5 €');
+    const numbers = () => all(element, 'ol').flatMap((list) => [...list.children].map((_, at) => list.start + at));
+    await eventually(() => {
+      all(element, 'ol').at(-1).scrollIntoView({ block: 'end' });
+      expect(numbers().at(-1)).to.equal(70);
+    });
+  });
+
   it('can be scrolled and searched to the end of 5 MB of text, with or without line breaks', async () => {
     for (const filler of ['x', 'a line\n', '\n']) {
       const element = await show({ result: say(`needle${filler.repeat(5e6 / filler.length)}Needle`) });
