@@ -7,13 +7,13 @@ const [FLAGS, GOOD, TESTS] = [50, 200, 1000];
 const SETTLE_MS = 3000;
 
 /** Runs in the page. Resolves with when the first row showed this verdict, and when the report summed up. */
-async function follow(view, verdict) {
+async function follow(view, [notices, verdict]) {
   const root = view.shadowRoot;
   const until = async (isSo) => {
     while (!isSo()) await new Promise((resolve) => setTimeout(resolve, 10));
     return Date.now();
   };
-  const status = () => root.querySelector('mcpi-job-report')?.shadowRoot.querySelector('[role=status]')?.textContent;
+  const status = () => notices.shadowRoot.querySelector('mcpi-job-report')?.job.status;
   const first = await until(() => root.querySelector('[part=row]').querySelector(`.verdict.${verdict}`));
   return { first, last: await until(() => /saved\..* hold/.test(status())), report: status() };
 }
@@ -27,6 +27,7 @@ async function saves({ scope, browser, runs }) {
   await page.getByRole('tab', { name: 'Flagged' }).click();
   await page.getByText(`${FLAGS} flagged`).waitFor();
   const view = await page.locator('mcpi-flagged-view').elementHandle();
+  const notices = await page.locator('mcpi-notices').elementHandle();
 
   // Every other save changes the first flag, and two more starts confirm that.
   const samples = await repeat(2 * runs + 1, async (run) => {
@@ -35,7 +36,7 @@ async function saves({ scope, browser, runs }) {
     const confirming = isChange ? [1, 1] : [];
     const plainFirst = await plainTime(project, [1, ...confirming]);
     const plainAll = await plainTime(project, [FLAGS + GOOD, ...confirming, TESTS]);
-    const shown = view.evaluate(follow, isChange ? 'changed' : 'same');
+    const shown = view.evaluate(follow, [notices, isChange ? 'changed' : 'same']);
     const savedAt = Date.now();
     project.save(Number(isChange));
     const { first, last, report } = await shown;

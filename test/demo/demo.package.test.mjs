@@ -8,7 +8,18 @@ import { eventually, inRepo, runCli, startServing, tempFolder } from '../support
 import { manualProject } from '../support/manual.mjs';
 import { serveHttp } from '../support/servers/http.mjs';
 import { run } from '../support/package.mjs';
-import { button, flag, newProfile, pickTool, recordsIn, rows, section, violations, visit } from '../support/page.mjs';
+import {
+  button,
+  flag,
+  newProfile,
+  pickTool,
+  recordsIn,
+  rows,
+  section,
+  violations,
+  visit,
+  notice,
+} from '../support/page.mjs';
 import { serveSite } from '../support/site.mjs';
 
 before(() => run(inRepo(''), 'npm', 'run', 'build:demo'));
@@ -67,7 +78,7 @@ test("the README's try-out: flag, edit, see", async (t) => {
   const shop = join(root, 'demo/sample-server/shop.ts');
   writeFileSync(shop, readFileSync(shop, 'utf8').replace('(line.sku).price;', '(line.sku).price * line.quantity;'));
   const list = page.locator('mcp-flagged');
-  await list.getByText('shop.ts was saved. 3 changed').waitFor();
+  await notice(page, 'shop.ts was saved. 3 changed').waitFor();
   await rows(list).last().getByText('changed', { exact: true }).first().waitFor();
   // A rerun by watching stays out of the records file, and an agent still gets it.
   await eventually(async () => {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { askAgent, connectAgent, eventually, runCli, startOpen } from '../support/cli.mjs';
 import { lockingProject } from '../support/locking-project.mjs';
-import { button, newProfile, visit } from '../support/page.mjs';
+import { button, newProfile, visit, notice } from '../support/page.mjs';
 
 async function openLocking(t, env) {
   const project = lockingProject(env);
@@ -41,7 +41,7 @@ for (const [when, env] of [
 
     edit('Total: 1', 'Total: 2');
     await page.getByRole('tab', { name: /^Flagged/ }).click();
-    await page.getByText('server.mjs was saved. 1 regressed, 1 failed.').last().waitFor({ timeout: 60_000 });
+    await notice(page, 'server.mjs was saved. 1 regressed, 1 failed.').waitFor({ timeout: 60_000 });
     assert.equal((await askAgent(agent, 'rerun_record', { id })).change, 'changed');
   });
 }
@@ -67,7 +67,7 @@ test('after a write on a locked server, a restart that holds or one button settl
   await page.getByRole('tab', { name: /^Flagged/ }).click();
   const list = page.locator('mcp-flagged');
   edit('Items: 1', 'Items: 2');
-  await list.getByText('was saved. 1 unknown, 2 hold.').waitFor({ timeout: 60_000 });
+  await notice(page, 'was saved. 1 unknown, 2 hold.').waitFor({ timeout: 60_000 });
 
   // The replay's process needs the lock that the page's own holds.
   await list.getByText(/^Came after/).click();
@@ -75,9 +75,9 @@ test('after a write on a locked server, a restart that holds or one button settl
   await button(list, 'Run anyway').click();
   await list.locator('.verdict.changed').waitFor();
   edit('Total: 1', 'Total: 2');
-  await list.getByText('was saved. 1 regressed, 1 failed, 1 unknown.').waitFor({ timeout: 60_000 });
+  await notice(page, 'was saved. 1 regressed, 1 failed, 1 unknown.').waitFor({ timeout: 60_000 });
   await button(list, 'It survives a restart').click();
-  await list.getByText('was saved. 1 changed, 1 regressed, 1 failed.').waitFor();
+  await notice(page, 'was saved. 1 changed, 1 regressed, 1 failed.').waitFor();
 
   await api('rate', (await api('callTool', { tool: 'add' })).id, 'bad');
   await button(list, 'add never writes').waitFor();
@@ -93,7 +93,7 @@ test("an agent's rerun that is accepted brings its noise along, though no contro
   await page.getByRole('tab', { name: /^Flagged/ }).click();
   const list = page.locator('mcp-flagged');
   edit('Items: 1', 'Items: 2');
-  await list.getByText('was saved. 1 changed, 1 holds.').waitFor({ timeout: 60_000 });
+  await notice(page, 'was saved. 1 changed, 1 holds.').waitFor({ timeout: 60_000 });
   const { runId } = await api('getRecord', id);
   const agent = await connectAgent(t, root);
   await askAgent(agent, 'rerun_record', { id });
@@ -102,5 +102,5 @@ test("an agent's rerun that is accepted brings its noise along, though no contro
   await button(list, 'Accept').click();
   await list.getByText('Nothing is flagged.').waitFor();
   edit('Items: 2', 'Items: 2');
-  await list.getByText('was saved. 2 hold.').waitFor({ timeout: 60_000 });
+  await notice(page, 'was saved. 2 hold.').waitFor({ timeout: 60_000 });
 });

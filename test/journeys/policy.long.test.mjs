@@ -3,7 +3,18 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { askAgent, connectAgent, eventually, startOpen } from '../support/cli.mjs';
-import { button, execute, flag, newProfile, pickTool, rows, showView, violations, visit } from '../support/page.mjs';
+import {
+  button,
+  execute,
+  flag,
+  newProfile,
+  pickTool,
+  rows,
+  showView,
+  violations,
+  visit,
+  notice,
+} from '../support/page.mjs';
 import { POLICY, shopEntry, shopFlag, shopProject } from '../support/shop-project.mjs';
 
 const save = ({ root }) => appendFileSync(join(root, 'server.mjs'), '\n');
@@ -28,7 +39,7 @@ test('flagging a call without hints offers the entry, and one click lets a save 
   await page.getByText('May delete or overwrite things: the server does not say otherwise.').waitFor();
   assert.equal(await page.locator('mcp-tool-card').getByRole('img', { name: 'Destructive' }).count(), 0);
   await flag(page, await execute(page, { sql: 'select 1' }), 'Wrong');
-  await button(page.locator('mcpi-result-pane'), 'This call only reads').waitFor();
+  await button(page, 'This call only reads').waitFor();
 
   await page.getByRole('tab', { name: /^Flagged/ }).click();
   const flagged = page.locator('mcp-flagged');
@@ -72,12 +83,13 @@ test('a save repeats no write that the agent is allowed, and gives each write to
   await page.getByText('3 flagged').waitFor();
   save(project);
   await report(page).getByText('3 wait.').waitFor();
+  await button(report(page), 'Details').click();
   await button(report(page), 'shop touches no real data').waitFor();
   // The flag's answer needs the fixture, so two more runs confirm the difference.
   assert.deepEqual(project.journal(), Array(3).fill('shop list'));
 
   project.write(POLICY, '{ "scratch": [] }');
-  await page.getByText('allows nothing until it is mended: scratch must be an object').waitFor();
+  await notice(page, 'allows nothing until it is mended: scratch must be an object').waitFor();
   project.write(POLICY, { scratch: { shop: { fixture: 'fixtures' } } });
   save(project);
   await report(page).getByText('3 unchanged, 1 holds.').waitFor();

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { eventually, runCli, startOpen } from '../support/cli.mjs';
 import { gitIn } from '../support/git.mjs';
-import { button, execute, newProfile, pickTool, recordsIn, rows, violations, visit } from '../support/page.mjs';
+import { button, execute, newProfile, pickTool, recordsIn, rows, violations, visit, notice } from '../support/page.mjs';
 import { watchedProject } from '../support/watched-project.mjs';
 
 const RECORDS = '.vscode/inspector-records.json';
@@ -80,7 +80,7 @@ test("each checkout reruns that branch's flags, shows its answers, and leaves th
       const fresh = (await reported()).map(({ output, lastRunAt }) => lastRunAt > since && output);
       assert.deepEqual(fresh, answers);
     });
-    await list.getByText(/was saved\. \d (un)?changed/).waitFor();
+    await notice(list.page(), /was saved\. \d (un)?changed/).waitFor();
     // Two more runs confirm each change.
     const sent = answers.flatMap((answer) => Array(answer === 'wrong' ? 1 : 3).fill(`answer ${answer}`));
     assert.deepEqual(

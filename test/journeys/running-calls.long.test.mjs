@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { eventually, startOpen } from '../support/cli.mjs';
-import { button, newProfile, pickTool, showView, visit } from '../support/page.mjs';
+import { button, newProfile, pickTool, showView, visit, notice } from '../support/page.mjs';
 import { POSIX_ONLY } from '../support/processes.mjs';
 import { savedAfter, savingProject } from '../support/saving-project.mjs';
 
@@ -82,7 +82,7 @@ describe('a running call', { ...POSIX_ONLY, concurrency: 2 }, () => {
       await page.getByText('did not answer within 1 s').first().waitFor();
       await page.getByRole('tab', { name: /^Flagged/ }).click();
       write('code.mjs');
-      await page.locator('mcp-flagged').getByText('may have cut short hang, which had timed out').first().waitFor();
+      await notice(page, 'may have cut short hang, which had timed out').waitFor();
     });
   }
 });

@@ -164,7 +164,13 @@ test('the panel saves, edits and runs a test without its secrets', async (t) => 
   await page.getByRole('button', { name: /^login.*unproven/ }).click();
   await button(page, 'Edit').click();
   const editor = page.getByRole('textbox', { name: 'Test file' });
-  await editor.fill((await editor.inputValue()).replace('${env:MCP_TEST_PHRASE}', 'CANARY-edited'));
+  await editor.waitFor();
+  const file = page.locator('mcpi-test-editor');
+  const edited = (await file.evaluate(({ value }) => value)).replace('${env:MCP_TEST_PHRASE}', 'CANARY-edited');
+  await eventually(async () => {
+    await editor.fill(edited);
+    assert.equal(await file.evaluate(({ value }) => value), edited);
+  });
   await button(page, 'Save test').click();
   await page.getByRole('tabpanel', { name: 'Tests' }).getByText('Set MCP_TEST_PHRASE to that secret').waitFor();
   assertClean(root, TESTS);

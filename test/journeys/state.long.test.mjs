@@ -4,7 +4,7 @@ import { cpSync } from 'node:fs';
 import { test } from 'node:test';
 import { cartProject, flagCart, openShop } from '../support/cart-project.mjs';
 import { askAgent, CLI, connectAgent, eventually, runCli, tempFolder } from '../support/cli.mjs';
-import { button, rows, showView, violations } from '../support/page.mjs';
+import { button, rows, showView, violations, notice } from '../support/page.mjs';
 import { POLICY, shopEntry } from '../support/shop-project.mjs';
 
 const SCRATCH = { [POLICY]: { scratch: { shop: {} } } };
@@ -26,7 +26,7 @@ test('flag, fix, save a test, break it again, and be told', async (t) => {
   await button(list, 'Save as test').click();
   await list.locator('mcpi-save-test').getByText('Not proven. It passes on the flagged answer too').waitFor();
   edit(...FIX);
-  await list.getByText('server.mjs was saved. 1 changed, 1 holds.').waitFor();
+  await notice(page, 'server.mjs was saved. 1 changed, 1 holds.').waitFor();
   await button(list, 'Save as test').click();
   await list.locator('mcpi-save-test').getByText('Proven: it passed twice, and fails on the flagged answer.').waitFor();
   assert.deepEqual(JSON.parse(read(path)).steps, [
@@ -42,9 +42,9 @@ test('flag, fix, save a test, break it again, and be told', async (t) => {
   await button(list, 'Good').click();
   await list.getByText('Nothing is flagged.').waitFor();
   edit("'tr_'", "'tr_' ");
-  await list.getByText('server.mjs was saved. 2 hold.').waitFor();
+  await notice(page, 'server.mjs was saved. 2 hold.').waitFor();
   edit(...FIX.toReversed());
-  await list.getByText('server.mjs was saved. 1 regressed, 1 failed.').waitFor();
+  await notice(page, 'server.mjs was saved. 1 regressed, 1 failed.').waitFor();
   await rows(list).getByText('regressed', { exact: true }).waitFor();
 });
 
@@ -54,12 +54,12 @@ test('a save checks Good records without filling the history, and Save all makes
   const [{ id }, write] = [await call('report'), await call('create_cart')];
   for (const record of [id, write.id]) await api('rate', record, 'good');
   await shop.measured(id);
-  const list = await showFlagged(page);
+  await showFlagged(page);
   edit("'c_'", "'c_' ");
-  await list.getByText('server.mjs was saved. 1 holds, 1 waits.').waitFor();
+  await notice(page, 'server.mjs was saved. 1 holds, 1 waits.').waitFor();
   assert.equal((await api('getRecord', id)).lastRunAt, null);
   edit('report: [reads, () => ({ open: 2', 'report: [reads, () => ({ open: 3');
-  await list.getByText('server.mjs was saved. 1 regressed, 1 waits.').waitFor();
+  await notice(page, 'server.mjs was saved. 1 regressed, 1 waits.').waitFor();
 
   // The test is of the answer that was rated, not of the one that regressed.
   await showView(page, 'Tests');
@@ -67,7 +67,7 @@ test('a save checks Good records without filling the history, and Save all makes
   await page.getByText('Saved 1 test, 0 proven; 1 left out.').waitFor();
   await page.getByText('create_cart may write, and shop is not scratch.').waitFor();
   edit('open: 3', 'open: 2');
-  await page.getByText('server.mjs was saved. 2 hold, 1 waits.').last().waitFor();
+  await notice(page, 'server.mjs was saved. 2 hold, 1 waits.').waitFor();
   await button(page, 'Save all as tests').click();
   await page.getByText('Saved 1 test, 1 proven; 1 left out.').waitFor();
   assert.match((await runCli(['test'], { cwd: root })).stdout, /1 test: 1 passed/);

@@ -6,7 +6,7 @@ import { eventually, runCli, startOpen, startServing } from '../support/cli.mjs'
 import * as ui from '../support/page.mjs';
 import { reportedAnswer, watchedProject } from '../support/watched-project.mjs';
 
-const { button, newProfile, recordsIn, rows, visit } = ui;
+const { button, newProfile, recordsIn, rows, visit, notice } = ui;
 
 async function showFlagged(profile, url) {
   const page = await visit(profile, url);
@@ -33,7 +33,7 @@ test('an agent fixes the pagination bug, and the person who watches only has to 
   assert.ok(agent.characters <= 12_000, `The agent read ${agent.characters} characters`);
 
   const list = page.locator('mcp-flagged');
-  await list.getByText('server.mjs was saved. 1 changed, 1 holds.').waitFor();
+  await notice(page, 'server.mjs was saved. 1 changed, 1 holds.').waitFor();
   await rows(list).getByText('changed', { exact: true }).first().waitFor();
   const differences = rows(list).getByRole('group', { name: 'Differences', exact: true });
   await eventually(async () => assert.deepEqual(await differences.locator('.place').allInnerTexts(), ['$.nextCursor']));
@@ -64,15 +64,17 @@ test('saves in two tabs: a burst, a save during a rerun, a broken server, and wh
   const profile = await newProfile(t);
   const other = await showFlagged(profile, url);
   const { page, list } = await showFlagged(profile, url);
-  const done = list.getByText('1 changed, 1 holds, 2 wait.');
+  const done = notice(page, '1 changed, 1 holds, 2 wait.');
   const calls = () => journal().match(/^(answer|append) .*/gm) ?? [];
 
   for (const text of ['a', 'b', 'c', 'right']) save(text);
   await done.waitFor();
   // The rerun, the two runs that confirm it, and the test.
   assert.deepEqual(journal().trim().split('\n').sort(), [...Array(4).fill('answer right'), ...Array(4).fill('start')]);
-  await list.getByText(/^Waits for you: append .* does not declare append read-only/).waitFor();
-  await list.getByText(/^Waits for you: the test "writes"/).waitFor();
+  await rows(list).getByText('waits', { exact: true }).waitFor();
+  await button(page, 'Details').click();
+  await notice(page, /^Waits for you: append .* does not declare append read-only/).waitFor();
+  await notice(page, /^Waits for you: the test "writes"/).waitFor();
   await rows(other.list).getByText('changed', { exact: true }).first().waitFor();
 
   save('hang');
@@ -82,7 +84,7 @@ test('saves in two tabs: a burst, a save during a rerun, a broken server, and wh
     .getByRole('alert')
     .getByText(/SyntaxError: Unexpected token/)
     .waitFor();
-  await list.getByText('oracle did not come up, so nothing was sent.').waitFor();
+  await notice(page, 'oracle did not come up, so nothing was sent.').waitFor();
   await latestAnswer(root, 'right');
 
   save('mended');
@@ -100,11 +102,11 @@ test('an HTTP server that restarts by itself is rerun once it is back', async (t
   const serve = (PORT) => startServing(t, process.execPath, [join(root, 'server.mjs')], { env: { PORT } });
   const first = await serve('0');
   const { url } = await startOpen(t, root, ['--watch', '--name', 'oracle', first.url]);
-  const { list } = await showFlagged(await newProfile(t), url);
+  const { page } = await showFlagged(await newProfile(t), url);
   save('right');
   await first.stop();
   await serve(new URL(first.url).port);
-  await list.getByText('answer.mjs was saved. 1 changed.').waitFor();
+  await notice(page, 'answer.mjs was saved. 1 changed.').waitFor();
   assert.equal(journal(), `start\nstart\n${'answer right\n'.repeat(3)}`);
 });
 
@@ -122,14 +124,14 @@ test('an HTTP server that wants a --header is rerun when it comes back with no s
   assert.deepEqual([called.code, called.stdout, refused.code], [0, 'wrong\n', 1]);
   assert.match(refused.stderr, /HTTP 403/);
 
-  const { page, list } = await showFlagged(await newProfile(t), url);
+  const { page } = await showFlagged(await newProfile(t), url);
   await button(page, 'Reconnect oracle').waitFor();
   await first.stop();
   elsewhere.takeJournal();
   elsewhere.save('right, CANARY-42');
   await page.getByRole('alert').waitFor();
   await serve(new URL(first.url).port);
-  await list.getByText('The server is back. 1 changed.').waitFor();
+  await notice(page, 'The server is back. 1 changed.').waitFor();
   await latestAnswer(root, 'right, [hidden]');
   assert.equal(elsewhere.journal(), `start\n${'answer right, CANARY-42\n'.repeat(3)}`);
 });
@@ -147,7 +149,7 @@ test("a host's beforeCall is asked for each call that follows a save", async (t)
     }, isAllowed);
   await allow(false);
   save('right');
-  await list.getByText('was saved. 2 not run.').waitFor();
+  await notice(page, 'was saved. 2 not run.').waitFor();
   await list.getByText(/^Not sent: answer .*This page does not allow the call of answer/).waitFor();
   assert.doesNotMatch(journal(), /answer/);
   await latestAnswer(root, 'wrong');

@@ -33,7 +33,7 @@ const ENTRIES = {
 };
 
 for (const [source, entriesOf] of Object.entries(ENTRIES)) {
-  test(`history and sessions, fed by importCalls, load at most 140 kB from ${source}`, async (t) => {
+  test(`history and sessions, fed by importCalls, load at most 125 kB from ${source}`, async (t) => {
     const entries = entriesOf('mcp-history', 'mcp-sessions-table');
     const body = '<mcp-sessions-table></mcp-sessions-table><mcp-history></mcp-history>';
     const site = await serveSite(t, { '/index.html': pageLoading(entries, body) });
@@ -51,15 +51,15 @@ for (const [source, entriesOf] of Object.entries(ENTRIES)) {
     );
     await rows(page).getByText('sum').waitFor();
     await page.locator('tbody tr').waitFor();
-    assertWithin(t, site, 140);
+    assertWithin(t, site, 125);
   });
 
-  test(`the panel loads at most 275 kB up to its tool list from ${source}`, async (t) => {
+  test(`the panel loads at most 260 kB up to its tool list from ${source}`, async (t) => {
     const { url } = await serveSdk2(t, { cors: true });
     const body = `<mcp-inspector server="${url}"></mcp-inspector>`;
     const site = await serveSite(t, { '/index.html': pageLoading(entriesOf('mcp-inspector'), body) });
     const page = await visit(await newProfile(t), site.origin);
     await page.getByRole('option').first().waitFor();
-    assertWithin(t, site, 275);
+    assertWithin(t, site, 260);
   });
 }

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { eventually } from '../../test/support/cli.mjs';
-import { button, rows } from '../../test/support/page.mjs';
+import { button, notice, rows } from '../../test/support/page.mjs';
 import { reportedAnswer, watchedProject } from '../../test/support/watched-project.mjs';
 import { startEditor } from './code-server.mjs';
 
@@ -40,7 +40,7 @@ test('watching in VS Code', async (t) => {
     await editor.command('File: Save');
     await latestAnswer('right');
     await page.locator('.tabs-container .tab').filter({ hasText: 'MCP Inspector' }).click();
-    await list.getByText('answer.mjs was saved. 1 changed').waitFor();
+    await notice(panel, 'answer.mjs was saved. 1 changed').waitFor();
     await rows(list).getByText('changed', { exact: true }).first().waitFor();
     // Two more runs confirm the change.
     assert.deepEqual(takeJournal().sort(), [...Array(3).fill('answer right'), ...Array(3).fill('start')]);
@@ -63,7 +63,7 @@ test('watching in VS Code', async (t) => {
     await button(panel, 'Start oracle').first().click();
     await panel.getByRole('img', { name: 'connected', exact: true }).waitFor();
     save('mended');
-    await list.getByText('answer.mjs was saved. 1 changed').waitFor();
+    await notice(panel, 'answer.mjs was saved. 1 changed').waitFor();
     await latestAnswer('mended');
     // The editor starts a server with `dev` for its own use too.
     assert.deepEqual(

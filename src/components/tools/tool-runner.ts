@@ -139,8 +139,11 @@ export class ToolRunner extends InspectorElement {
     const isOtherTool = changed.has('server') || (changed.has('tool') && changed.get('tool')?.name !== this.tool.name);
     if (changed.has('input') || isOtherTool) this.ownText = this.input;
     if (isOtherTool) this.chosenAsTask = undefined;
-    const { live } = this.use(serversOf).find(this.server) ?? {};
-    if (isOtherTool || (live && live !== this.live)) this.clearProblem();
+    const { live, shownTools } = this.use(serversOf).find(this.server) ?? {};
+    // If a tool has vanished, the user did not leave it, and has yet to read why its call was not sent.
+    const hasLeft =
+      changed.has('server') || (isOtherTool && shownTools?.some(({ name }) => name === changed.get('tool')?.name));
+    if (hasLeft || (live && live !== this.live)) this.clearProblem();
     this.live = live;
   }
 

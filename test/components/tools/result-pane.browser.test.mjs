@@ -50,8 +50,7 @@ describe('the Result pane', () => {
 
   it('leaves a call to its row while that is open below', async () => {
     const inspector = await connected();
-    const page = mount(inspector, '<mcp-inspector></mcp-inspector>');
-    (await find(page, '[role=option]', /^sum/)).click();
+    const page = mount(inspector, '<mcp-tools tool="sum"><mcp-history tool="sum"></mcp-history></mcp-tools>');
     await click(page, 'Execute');
     const comments = (count) =>
       eventually(() => expect(all(page, 'textarea').filter((box) => box.checkVisibility())).to.have.length(count));
