@@ -72,6 +72,7 @@ test('saves in two tabs: a burst, a save during a rerun, a broken server, and wh
   // The rerun, the two runs that confirm it, and the test.
   assert.deepEqual(journal().trim().split('\n').sort(), [...Array(4).fill('answer right'), ...Array(4).fill('start')]);
   await rows(list).getByText('waits', { exact: true }).waitFor();
+  await page.getByRole('button', { name: /^2 notices/ }).click();
   await button(page, 'Details').click();
   await notice(page, /^Waits for you: append .* does not declare append read-only/).waitFor();
   await notice(page, /^Waits for you: the test "writes"/).waitFor();
@@ -80,10 +81,7 @@ test('saves in two tabs: a burst, a save during a rerun, a broken server, and wh
   save('hang');
   await eventually(() => assert.equal(calls().at(-1), 'answer hang'));
   save('', 'export const text = ;');
-  await page
-    .getByRole('alert')
-    .getByText(/SyntaxError: Unexpected token/)
-    .waitFor();
+  await notice(page, /SyntaxError: Unexpected token/).waitFor();
   await notice(page, 'oracle did not come up, so nothing was sent.').waitFor();
   await latestAnswer(root, 'right');
 
@@ -141,7 +139,7 @@ test("a host's beforeCall is asked for each call that follows a save", async (t)
     '.mcp-inspector/tests/reads.json': JSON.stringify({ record: 'answer', steps: [{ tool: 'answer' }] }),
   };
   const { root, save, journal } = watchedProject({ files });
-  const { page, list } = await showFlagged(await newProfile(t), (await startOpen(t, root, ['--watch'])).url);
+  const { page } = await showFlagged(await newProfile(t), (await startOpen(t, root, ['--watch'])).url);
   const allow = (isAllowed) =>
     page.locator('mcp-inspector').evaluate(async (panel, answer) => {
       const { getInspector } = await import('/mcp-inspector-elements.js');
@@ -150,12 +148,13 @@ test("a host's beforeCall is asked for each call that follows a save", async (t)
   await allow(false);
   save('right');
   await notice(page, 'was saved. 2 not run.').waitFor();
-  await list.getByText(/^Not sent: answer .*This page does not allow the call of answer/).waitFor();
+  await button(page, 'Details').click();
+  await notice(page, /^Not sent: answer .*This page does not allow the call of answer/).waitFor();
   assert.doesNotMatch(journal(), /answer/);
   await latestAnswer(root, 'wrong');
   await allow(true);
   save('mended');
-  await list.getByText('1 changed, 1 holds.').waitFor();
+  await notice(page, '1 changed, 1 holds.').waitFor();
 });
 
 test('without --watch, Rerun flagged restarts a server only if its source is newer', async (t) => {

@@ -71,7 +71,12 @@ export const rows = (scope) => scope.locator('[part=row]:visible');
 export const showView = (page, name) => page.getByRole('tab', { name, exact: true }).click();
 
 /** A text among the panel's notices, or in the line that sums them up. */
-export const notice = (page, text) => page.locator('mcpi-notices').getByText(text).filter({ visible: true }).first();
+export const notice = (page, text) =>
+  page
+    .locator('mcpi-notices')
+    .getByText(typeof text === 'string' ? text.replace(/\.$/, '') : text)
+    .filter({ visible: true })
+    .first();
 
 export async function pickTool(page, name) {
   await page.getByRole('searchbox', { name: 'Search tools' }).fill(name);

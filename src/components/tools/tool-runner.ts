@@ -136,15 +136,15 @@ export class ToolRunner extends InspectorElement {
   }
 
   protected override willUpdate(changed: PropertyValues<this>): void {
-    const isOtherTool = changed.has('server') || (changed.has('tool') && changed.get('tool')?.name !== this.tool.name);
+    const isOtherName = changed.has('tool') && changed.get('tool')?.name !== this.tool.name;
+    const isOtherTool = changed.has('server') || isOtherName;
     if (changed.has('input') || isOtherTool) this.ownText = this.input;
     if (isOtherTool) this.chosenAsTask = undefined;
-    const { live, shownTools } = this.use(serversOf).find(this.server) ?? {};
-    // If a tool has vanished, the user did not leave it, and has yet to read why its call was not sent.
-    const hasLeft =
-      changed.has('server') || (isOtherTool && shownTools?.some(({ name }) => name === changed.get('tool')?.name));
-    if (hasLeft || (live && live !== this.live)) this.clearProblem();
-    this.live = live;
+    const { live } = this.use(serversOf).find(this.server) ?? {};
+
+    // A server that only reports a new name keeps its connection, and the reason why a call was not sent.
+    if (isOtherName || (live ? live !== this.live : changed.has('server'))) this.clearProblem();
+    this.live = live ?? this.live;
   }
 
   protected override updated(): void {
@@ -258,9 +258,9 @@ export class ToolRunner extends InspectorElement {
       // In a narrow panel the result lies below, often out of view.
       if (this.clientWidth < STACKED_WIDTH)
         this.renderRoot.querySelector('mcpi-result-pane')?.scrollIntoView({ block: 'nearest' });
-      return this.use(senderOf)({ ...call, input: editor.text }).finally(
-        () => (this.live = this.use(serversOf).find(server)?.live),
-      );
+      const sent = this.use(senderOf)({ ...call, input: editor.text });
+      const sentTo = this.use(serversOf).find(server);
+      return sent.finally(() => (this.live = sentTo?.live));
     });
   }
 }

@@ -9,6 +9,7 @@ import { serverAlertsOf } from '../../inspector/servers/server-alerts.js';
 import type { Server } from '../../inspector/servers/server.js';
 import { serversOf } from '../../inspector/servers/servers.js';
 import { watchStatusOf } from '../../inspector/watch/watch-status.js';
+import { oneLine } from '../../util/format.js';
 import { Chunk } from '../base/chunk.js';
 import { customElement } from '../base/define.js';
 import { InspectorElement } from '../base/inspector-element.js';
@@ -18,12 +19,15 @@ import { banner } from './notices.js';
 import './questions/questions.js';
 import './questions/roots-line.js';
 import './servers/server-banners.js';
-import { FAULT_TITLES, isSigningIn } from './servers/server-status.js';
+import { causeOf, FAULT_TITLES, isSigningIn } from './servers/server-status.js';
 import { isInPanel } from './store-problem.js';
 import { Tooltips } from './tooltips.js';
 
 const changes = new Chunk('changes to the tools', () => import('./servers/tool-changes.js'));
 const report = new Chunk('report', () => import('./job-report.js'));
+
+/** What the causes of failures may take of the line. */
+const CAUSE_LENGTH = 90;
 
 interface Notice {
   key: unknown;
@@ -97,7 +101,7 @@ export class Notices extends InspectorElement {
 
   private renderSum(notices: Notice[], isFolded: boolean): TemplateResult {
     const hasError = notices.some(({ isError }) => isError);
-    return html`<div class="banner sum ${hasError ? 'error' : ''}" role="status">
+    return html`<div class="banner sum ${hasError ? 'error' : ''}" role=${hasError ? 'alert' : 'status'}>
       <button class="quiet" aria-expanded=${!isFolded} @click=${() => (this.isOpen = isFolded)}>
         ${icon('chevron')} <b>${notices.length} notices</b>
         <span class="clip">${notices.map(({ gist }) => gist.replace(/\.$/, '')).join(' · ')}</span>
@@ -130,7 +134,7 @@ export class Notices extends InspectorElement {
     return [
       ...alerts.map(({ server, fault }) => ({
         key: server ?? fault.kind,
-        gist: `${FAULT_TITLES[fault.kind]}${server ? `: ${server.name}` : ''}`,
+        gist: `${FAULT_TITLES[fault.kind]}${server ? `: ${server.name}. ${oneLine(causeOf(fault), Math.ceil(CAUSE_LENGTH / alerts.length))}` : ''}`,
         isError: true,
       })),
       ...each(servers.filter(isSigningIn), 'sign-in', 'waits for a sign-in'),

@@ -13,7 +13,7 @@ import { focusedIn } from '../../base/watching-element.js';
 import { serversOf } from '../../../inspector/servers/servers.js';
 import { confirmation } from '../confirmation.js';
 import { banner } from '../notices.js';
-import { countdown, FAULT_TITLES, isSigningIn, logLink } from './server-status.js';
+import { causeOf, countdown, FAULT_TITLES, isSigningIn, logLink } from './server-status.js';
 import './server-form.js';
 
 const yieldedNotice = (server: Server): TemplateResult =>
@@ -113,14 +113,12 @@ export class ServerBanners extends InspectorElement {
     const retry = (): void => (fault.list ? void server?.refresh(fault.list, 'forced') : server?.start());
     const canEdit = !server || inspector.use(addedServersOf).entryOf(server);
     const title = html`<b>${`${FAULT_TITLES[fault.kind]}${server ? `: ${server.name}` : ''}.`}</b>`;
-    const lines = fault.message.split('\n');
+
     // A crash's output is long. With other servers to use, it must not take their room.
     const cause =
-      lines.length > 2
+      fault.message.split('\n').length > 2
         ? html`<details ?open=${serverCount < 2}>
-            <summary class="clip">
-              ${title} <span>${lines.find((line) => /^\W*\w*(Error|Exception)\b/.test(line)) ?? lines[0]}</span>
-            </summary>
+            <summary class="clip">${title} <span>${causeOf(fault)}</span></summary>
             <pre tabindex="0">${fault.message}</pre>
           </details>`
         : html`<p>${title} ${fault.message}</p>`;

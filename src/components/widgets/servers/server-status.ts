@@ -28,6 +28,12 @@ export const statusOf = (server: Server): string =>
 export const serverDot = (server: Server): TemplateResult =>
   dot(server.isSilent ? 'cancelled' : DOTS[server.value.status], statusOf(server));
 
+/** The line of a fault's message that says most. A crash's own error comes after our words about it. */
+export function causeOf({ message }: { message: string }): string {
+  const lines = message.split('\n');
+  return lines.find((line) => /^\W*\w*(Error|Exception)\b/.test(line)) ?? lines[0] ?? '';
+}
+
 export const isInTrouble = (server: Server): boolean => Boolean(currentFault(server));
 
 export function nearestBanners(node: Node): HTMLElementTagNameMap['mcpi-server-banners'] | undefined {
