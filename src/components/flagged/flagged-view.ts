@@ -82,6 +82,12 @@ export class FlaggedView extends InspectorElement {
           flex: 0 0 22cqw;
         }
       }
+      /* Room for a date, so that the columns of old and new flags line up. */
+      @container (width >= 1100px) {
+        .records .line > .c-time {
+          min-width: 10.6em;
+        }
+      }
       .server {
         flex-shrink: 100;
       }
