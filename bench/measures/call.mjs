@@ -1,6 +1,6 @@
 import { eventually } from '../../test/support/cli.mjs';
 import { startInspectors } from '../drivers/inspectors.mjs';
-import { againstPeers, repeat } from '../support/figures.mjs';
+import { againstPeers, NOISY, repeat } from '../support/figures.mjs';
 
 const EARLIER_CALLS = 100;
 
@@ -16,7 +16,7 @@ async function cpuPerCall({ page, driver, meter, nextCall }, runs) {
     }, 60_000);
   });
   await driver.showHistory(page);
-  return repeat(runs, async () => {
+  return repeat(runs * NOISY, async () => {
     const { click, isShown } = await nextCall();
     return meter.cpuOf(click, isShown);
   });

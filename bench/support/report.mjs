@@ -24,7 +24,7 @@ export function report(rows, { runs, browserVersion, seconds, loads }) {
       ['Measure', 'Measured', 'Target', 'Result'],
       rows.filter((row) => !row.peers),
     ),
-    `Medians of ${runs}, or ${runs * NOISY} for navigation, second-visit, rerun, observe, shell and agent. ${machine}; Node ${process.versions.node}; headless Chromium ${browserVersion}.\n` +
+    `Medians of ${runs}, or ${runs * NOISY} for navigation, second-visit, call, rerun, observe, shell and agent. ${machine}; Node ${process.versions.node}; headless Chromium ${browserVersion}.\n` +
       `The run took ${Math.round(seconds)} s. The load average was ${before} at its start and ${after} at its end.`,
   ]
     .filter(Boolean)

@@ -5,7 +5,7 @@ import { HEARTBEAT_MS, sessionLock } from './live-session.js';
 
 const SETTLE_MS = 500;
 /** Fewer calls are read quickly enough as they are. */
-const WORTH_DIGESTING = 2000;
+export const WORTH_DIGESTING = 2000;
 const CALLS_PER_DIGEST = 500;
 /** Delayed, so that the first rows are read before any digest is built. */
 const FIRST_DIGEST_MS = 2000;

@@ -4,6 +4,7 @@ import { anArray, expect } from '../../util/json/fields.js';
 import { type CheckedCall, readImportedCall } from '../../model/calls/imported-call.js';
 import { isObject } from '../../util/json/json.js';
 import { JsonText } from '../../util/json/text.js';
+import { WORTH_DIGESTING } from '../../store/housekeeping.js';
 import type { Core } from '../core.js';
 
 const BATCH = 500;
@@ -52,7 +53,7 @@ export async function importCalls(
   const { store } = core;
   const calls = oldestFirst([...checked.values()]);
   // No pruning runs meanwhile, so the result can tell of all that the limits take.
-  return store.exclusively('retention', async () => {
+  const outcome = await store.exclusively('retention', async () => {
     let imported = 0;
     for (let done = 0; done < calls.length;) {
       onProgress?.(done, calls.length);
@@ -71,4 +72,7 @@ export async function importCalls(
     const dropped = await store.prune(core.options);
     return dropped.calls ? { ...result, dropped } : result;
   });
+  // A search would otherwise compete with this work, and read every call by itself.
+  if (outcome.imported >= WORTH_DIGESTING) await store.buildDigests(WORTH_DIGESTING).catch(core.report);
+  return outcome;
 }
