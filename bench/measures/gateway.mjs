@@ -12,7 +12,7 @@ function timeChange(control, [value, expected]) {
   const start = performance.now();
   control.value = value;
   control.dispatchEvent(new Event(control.localName === 'input' ? 'input' : 'change', { bubbles: true }));
-  return window.bench.shownAt(`[data-id="${expected}"]`, 'ref').then((end) => end - start);
+  return window.bench.shownAt(`[data-id="${expected}"]`, '{').then((end) => end - start);
 }
 
 function timeClick(control, expected) {

@@ -54,7 +54,7 @@ export async function measure({ scope }) {
   await page.goto(origin, { waitUntil: 'domcontentloaded' });
   const firstRows = await shownAt(page, '[part=row]', `call-${RECORDS - 1}-`);
   const task = await page.evaluate(() => window.task());
-  assert.deepEqual(await page.evaluate(census), { ...before, version: 2, judged: RECORDS / 25 });
+  assert.deepEqual(await page.evaluate(census), { ...before, version: 3, judged: RECORDS / 25 });
   return [
     atMost('First rows after upgrading 100,000 calls, 3,700 of them rated', firstRows, 5000, ms),
     longestTask('Longest task during that upgrade', [task]),
