@@ -3,7 +3,7 @@ import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } fro
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { inRepo, SAMPLE, startOpen, tempFolder } from '../test/support/cli.mjs';
-import { button, execute, flag, newProfile, pickTool, rows, section, visit } from '../test/support/page.mjs';
+import { execute, flag, newProfile, notice, pickTool, rows, section, visit } from '../test/support/page.mjs';
 
 const order = (sku, quantity) => `{\n  "items": [{ "sku": "${sku}", "quantity": ${quantity} }]\n}`;
 
@@ -15,7 +15,7 @@ test('docs/panel.png', async (t) => {
   copyFileSync(SAMPLE, server);
   symlinkSync(inRepo('node_modules'), join(root, 'node_modules'), 'junction');
   const { url } = await startOpen(t, root, ['--watch', '--', process.execPath, server]);
-  const page = await visit(await newProfile(t, { viewport: { width: 1280, height: 620 } }), url);
+  const page = await visit(await newProfile(t, { viewport: { width: 1280, height: 540 } }), url);
   await pickTool(page, 'quote_order');
   await page.getByRole('searchbox', { name: 'Search tools' }).clear();
   await flag(page, await execute(page, order('MUG-STN', 4)), 'Four mugs should ship for free');
@@ -26,7 +26,7 @@ test('docs/panel.png', async (t) => {
   writeFileSync(server, readFileSync(server, 'utf8').replace('this.find(line.sku).price', '$& * line.quantity'));
   await page.getByRole('tab', { name: /^Flagged/ }).click();
   await rows(page).locator('ins').getByText('27').first().waitFor();
-  await button(page.locator('mcp-sync'), 'Dismiss').click();
+  await notice(page, '2 changed.').waitFor();
   await page.getByText('Synced 2 records').waitFor();
   await page.screenshot({ path: inRepo('docs/panel.png') });
 });
