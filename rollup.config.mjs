@@ -21,12 +21,18 @@ function licences(folder, name = 'THIRD-PARTY-LICENSES.txt') {
   return { ...plugin, renderChunk: (...chunk) => void plugin.renderChunk(...chunk) };
 }
 
-/** Leaves the text of other packages out of the source maps. It would be most of an install. */
+/** Leaves other packages' text, and chunks that are nearly all theirs, out of the source maps. That would be most of an install. */
 const ownSourcesOnly = {
   name: 'own-sources-only',
   generateBundle(_options, bundle) {
     for (const file of Object.values(bundle).filter(({ fileName }) => fileName.endsWith('.map'))) {
       const map = JSON.parse(file.source);
+      if (map.sources.filter((path) => path.includes('node_modules')).length > 0.9 * map.sources.length) {
+        const chunk = bundle[file.fileName.replace(/\.map$/, '')];
+        chunk.code = chunk.code.replace(/^\/\/# sourceMappingURL=.*\n?$/m, '');
+        delete bundle[file.fileName];
+        continue;
+      }
       map.sourcesContent = map.sourcesContent?.map((text, at) =>
         map.sources[at].includes('node_modules') ? null : text,
       );

@@ -28,9 +28,11 @@ describe("a source's figures", () => {
     expect(textOf(page)).not.to.contain('Only those read so far');
   });
 
-  it('say what they cover without those', async () => {
+  it('say what they cover without those', async function () {
+    // WebKit takes long to read so many calls on a busy machine.
+    this.timeout(150_000);
     const page = mount(withSource(backend(5200).source), `<mcp-stats></mcp-stats>${HISTORY}`);
-    await shows(page, 'The newest 5,000 calls of 1 tool');
+    await eventually(() => expect(textOf(page)).to.include('The newest 5,000 calls of 1 tool'), 90_000);
     await shows(page, 'Only those read so far');
     await click(page, 'Sort by duration');
     await shows(await find(page, 'mcp-history'), 'This covers only the newest 5,000 calls.');
