@@ -6,7 +6,7 @@ import { all, click, eventually, find, freshInspector, mount, storeOf, textOf } 
 import { entry } from '../../support/stored.mjs';
 
 const HISTORY = '<mcp-history style="height:500px"></mcp-history>';
-const shows = (page, text) => eventually(() => expect(textOf(page)).to.contain(text));
+const shows = (page, text, timeoutMs) => eventually(() => expect(textOf(page)).to.contain(text), timeoutMs);
 const firstIs = (page, id) => eventually(() => expect(all(page, '[part=row]')[0]?.dataset.id).to.equal(id));
 const SESSIONS = Array.from({ length: 751 }, (_, n) => ({ id: `s${n}`, startedAt: 1e12 - n, endedAt: 1e12 }));
 
@@ -32,10 +32,10 @@ describe("a source's figures", () => {
     // WebKit takes long to read so many calls on a busy machine.
     this.timeout(150_000);
     const page = mount(withSource(backend(5200).source), `<mcp-stats></mcp-stats>${HISTORY}`);
-    await eventually(() => expect(textOf(page)).to.include('The newest 5,000 calls of 1 tool'), 90_000);
+    await shows(page, 'The newest 5,000 calls of 1 tool', 75_000);
     await shows(page, 'Only those read so far');
     await click(page, 'Sort by duration');
-    await shows(await find(page, 'mcp-history'), 'This covers only the newest 5,000 calls.');
+    await shows(await find(page, 'mcp-history'), 'This covers only the newest 5,000 calls.', 75_000);
   });
 
   it('are sorted by a backend that applies `sort`, a page at a time', async () => {
