@@ -1,5 +1,6 @@
 import { pathKeys } from '../servers/redact.js';
 import { wordsOfName } from './secret-names.js';
+import { isLong, SHORTEST_SECRET } from './spellings.js';
 
 /** What the user gave a server. Any of it may hold a secret. */
 export interface Settings {
@@ -28,11 +29,20 @@ const DESCRIBING =
 /** Passwords of development setups, which are ordinary words too. */
 export const STOCK_PASSWORD =
   /^(password|postgres|secret|example|default|changeme|testing|enabled|disabled|required|bearer|development|production|localhost|undefined)$/i;
+/** Switches, and short passwords that anyone would try. */
+const COMMON_WORD =
+  /^(true|false|yes|off|none|null|auto|basic|root|admin|user|guest|pass|test|dev|demo|local|dummy|fake|mock|[*x]+)$/i;
+/** Under these names, a short plain word or number is a setting, as in GROUP_KEY=name. */
+const VAGUE_NAME = /^(keys?|auth|cookie|sig|signature|jwt)$/;
 const PATH = /^(~?[/\\]|\.\.?[/\\]|[a-z]:[/\\])/i;
 const PLAIN = /^([A-Z]?[a-z]+|[A-Z]+|[\d.:-]+|[a-z\d.-]+\.[a-z]+(:\d+)?|\w+:\/\/[^@?]*)$/;
 /** `name=value` and `name: value`, as in a query, a connection string, a cookie or JSON. */
 const PAIR =
   /(?<![\w.-])([\w.-]+)["']?\s*[=:]\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|(?!\/\/)((?:Bearer |Basic )?[^\s;&"']+))/g;
+
+/** Whether a value under a secret's name keeps anything from anyone. */
+export const isWorthHiding = (value: string): boolean =>
+  isLong(value) || (value.length >= SHORTEST_SECRET && !COMMON_WORD.test(value));
 
 const looksRandom = (value: string): boolean =>
   (value.match(/[a-z\d]{20,}/gi) ?? []).some((run) => [/\d/, /[a-z]/, /[A-Z]/].every((kind) => kind.test(run)));
@@ -56,8 +66,11 @@ export function classifySettings({
   const secrets = new Set<string>();
   const possibleSecrets = new Set<string>();
 
+  /** What is also given in the open, as a user's or a database's name. */
+  const plain = new Set<string>();
+
   function addSecret(value: string): void {
-    (STOCK_PASSWORD.test(value) ? possibleSecrets : secrets).add(value.trim());
+    if (isWorthHiding(value.trim())) (STOCK_PASSWORD.test(value) ? possibleSecrets : secrets).add(value.trim());
     // Servers quote the "abc" of "Bearer abc" alone, and stderr comes a line at a time.
     const [, scheme, token] = /^(Bearer|Basic|Token|Bot|Api-?Key) +(\S+)$/i.exec(value) ?? [];
     if (token) addSecret(token);
@@ -69,6 +82,7 @@ export function classifySettings({
     const [, user, password] = /:\/\/([^:/@\s]*)(?::(\S*))?@/.exec(value) ?? [];
     // Alone, the user is a key, unless it is a plain word such as "git".
     const credential = password ?? (user && !PLAIN.test(user) ? user : '');
+    if (user && password) plain.add(user);
     for (const form of [credential, decoded(credential, decodeURIComponent)]) addSecret(form);
     const [address] = /https?:\/\/\S+/.exec(value) ?? [];
     for (const key of address && URL.canParse(address) ? pathKeys(address) : []) {
@@ -87,7 +101,11 @@ export function classifySettings({
     const isPath = PATH.test(value) && !/^[\w+/=]{30,}$/.test(/[A-Z].*\d|\d.*[A-Z]/.test(value) ? value : '');
     const isKeyFile = isPath && /^(key|credentials?|pwd)$/.test(last);
     const isPlain = isPath || PLAIN.test(value);
-    if (isKeyFile || DESCRIBING.test(words.join(' '))) return addParts(value);
+    const isSetting = isPlain && !isLong(value) && VAGUE_NAME.test(last);
+    if (isKeyFile || isSetting || DESCRIBING.test(words.join(' '))) {
+      if (!isSetting) plain.add(value);
+      return addParts(value);
+    }
     const isNamedSecret = SECRET_WORD.test(last) || (!isPlain && words.some((word) => SECRET_WORD.test(word)));
     if (isNamedSecret || (isConfigured && !isPlain && last !== 'id' && looksRandom(value))) addSecret(value);
     else if (isConfigured && !isPlain) possibleSecrets.add(value).add(value.replace(/^\w+ /, ''));
@@ -115,5 +133,6 @@ export function classifySettings({
     // A UUID there may name a workspace, which answers name too.
     for (const key of pathKeys(url)) if (!/^[\da-f]{8}-[\da-f-]{27}$/i.test(key)) secrets.add(key);
   }
+  for (const value of plain) if (!isLong(value)) secrets.delete(value);
   return { secrets, possibleSecrets };
 }

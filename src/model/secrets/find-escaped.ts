@@ -12,6 +12,8 @@ const LETTERS: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t:
 const PERCENT =
   /%[0-7][\da-f]|%[cd][\da-f]%[89ab][\da-f]|%e[\da-f](?:%[89ab][\da-f]){2}|%f[0-4](?:%[89ab][\da-f]){3}/gi;
 const ENTITY = /&(?:amp|lt|gt|quot|apos|#\d{1,6}|#x[\da-f]{1,5});/gi;
+/** Where a tool such as `base64` has broken its output into lines. */
+const WRAP = /\r?\n(?<=[a-z\d+/]{60}\r?\n)/gi;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
 type Escaping = [pattern: RegExp, decode: (escape: string) => string];
@@ -30,6 +32,7 @@ const ESCAPINGS: Escaping[] = [
     (escape) => new TextDecoder().decode(Uint8Array.from(escape.slice(1).split('%'), (hex) => parseInt(hex, 16))),
   ],
   [ENTITY, (escape) => ENTITIES[escape.slice(1, -1)] ?? String.fromCodePoint(Number(`0${escape.slice(2, -1)}`) || 0)],
+  [WRAP, () => ''],
 ];
 
 /** Maps sorted offsets in the decoded text back to offsets in `text`. */
@@ -61,18 +64,6 @@ function findUnder(escaping: Escaping, text: string, plain: string, find: Finder
   const offsets = spans.length ? offsetsBeforeDecoding(text, escaping, spans.flat()) : [];
   return spans.map((_span, index) => offsets.slice(index * 2, index * 2 + 2) as Span);
 }
-
-export const finderOf =
-  (values: string[]): Finder =>
-  (text) => {
-    const spans: Span[] = [];
-    for (const value of values) {
-      for (let at = text.indexOf(value); at !== -1; at = text.indexOf(value, at + value.length)) {
-        spans.push([at, at + value.length]);
-      }
-    }
-    return spans;
-  };
 
 /** Where `text` holds a secret: as it is, or escaped for JSON, a program's source, a URL or HTML. */
 export function findEscaped(text: string, find: Finder, layers = MAX_LAYERS): Span[] {

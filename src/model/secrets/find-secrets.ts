@@ -1,7 +1,8 @@
 import { ExactNumber, isObject, jsonInText } from '../../util/json/json.js';
 import { HIDDEN } from '../servers/redact.js';
 import { isCursorName, isSecretName } from './secret-names.js';
-import { STOCK_PASSWORD } from './classify-settings.js';
+import { isWorthHiding, STOCK_PASSWORD } from './classify-settings.js';
+import { isLong } from './spellings.js';
 import { tokensIn } from './token-shapes.js';
 
 /** Secret detection that needs Node. Apart from `variables`, it returns only secrets that the page sent to it. */
@@ -18,6 +19,7 @@ const HOLDER = /(credentials?|secrets|passwords)$/i;
 const DESCRIBING = /(type|kind|name|user|email|id|ur[li]|host|port|scopes?|scheme|region|at|in)$/i;
 /** As in `token: "USDC"`. */
 const SYMBOL = /^[A-Z]{2,5}$/;
+const MAY_BE_SHORT = /pass|pwd|secret|pin|otp|cv[vc]/i;
 const MAX_DEPTH = 100;
 
 /** The text of a string or a number. */
@@ -52,9 +54,10 @@ function* scalarsOf(value: unknown, key = '', isNamed = false, depth = 0): Gener
 }
 
 /** The values whose names mark them as secret, at any depth. A header's scheme is no part of its secret. */
-export function namedSecrets(value: unknown): string[] {
+export function namedSecrets(value: unknown, counts = (_scalar: Scalar): boolean => true): string[] {
   return [...scalarsOf(value)]
     .filter(({ text, key, isNamed, isNumber }) => isNamed && !(/token$/i.test(key) && (isNumber || SYMBOL.test(text))))
+    .filter(counts)
     .map(({ text }) => text.replace(/^(Bearer|Basic|Token) +/i, ''));
 }
 
@@ -73,8 +76,8 @@ export async function unnamedSecrets(value: unknown, host: SecretsHost | undefin
   return [...shaped, ...((await host?.find(texts)) ?? [])];
 }
 
-/** The secrets in what a server sent. There a short value is more likely a word or a count, whatever it is called. */
+/** The secrets in what a server sent. There a short "token" or "key" is more likely a word or a count. */
 export async function outputSecrets(value: unknown, host: SecretsHost | undefined): Promise<string[]> {
-  const named = namedSecrets(value).filter((text) => text.length >= 6 && text !== HIDDEN);
-  return [...named, ...(await unnamedSecrets(value, host))];
+  const named = namedSecrets(value, ({ text, key }) => isLong(text) || (MAY_BE_SHORT.test(key) && isWorthHiding(text)));
+  return [...named.filter((text) => text !== HIDDEN), ...(await unnamedSecrets(value, host))];
 }

@@ -1,12 +1,10 @@
 import { isObject, jsonInText } from '../../util/json/json.js';
 import { HIDDEN } from '../servers/redact.js';
-import { findEscaped, merged, replaceSpans, type Span } from './find-escaped.js';
+import { findEscaped, type Finder, merged, replaceSpans, type Span } from './find-escaped.js';
 import { scalarText } from './find-secrets.js';
 import { hideInJson } from './redactor.js';
+import { encodedForms, finderOf, isLong, LONG_SECRET, SHORTEST_SECRET, tokenAround } from './spellings.js';
 
-const ENDING_LENGTH = 6;
-/** Anything shorter is found only as a whole value. */
-const SHORTEST_WORD = 3;
 const SHORTEST_LINE = 16;
 /** Where a report has cut a long value short. */
 const CUT = /…|\n\[truncated: /g;
@@ -14,24 +12,29 @@ const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
 /** Whether a secret is unlikely to occur by chance, so that it is also hidden inside a word or a key. */
 export const isDistinctive = (secret: string): boolean =>
-  secret.length >= ENDING_LENGTH && !/^([A-Z]?[a-z_]{1,15}|\d{1,11})$/.test(secret);
+  isLong(secret) && !/^([A-Z]?[a-z_]{1,15}|\d{1,11})$/.test(secret);
 
-/** Values that are known to be secrets, however short. It finds them as they are and under escapes. */
+/** Values that are known to be secrets, however short. It finds them as they are, encoded and under escapes. */
 export class SecretSet {
   private readonly values: Set<string>;
   /** By their last characters, so that one pass over a text finds any number of them. */
   private readonly byEnding = new Map<string, string[]>();
-  private readonly words: string[] = [];
+  private readonly words: string[];
+  private readonly findShort: Finder;
 
   constructor(secrets: Iterable<string>) {
     // A diff shows a private key line by line.
     const lines = (secret: string): string[] => secret.split(/\r?\n/).filter(({ length }) => length >= SHORTEST_LINE);
     this.values = new Set([...secrets].filter((secret) => secret.trim()).flatMap((it) => [it, ...lines(it)]));
-    for (const value of this.values) {
-      const ending = value.slice(-ENDING_LENGTH);
-      if (isDistinctive(value)) this.byEnding.set(ending, [...(this.byEnding.get(ending) ?? []), value]);
-      else if (value.length >= SHORTEST_WORD) this.words.push(value);
+    const values = [...this.values];
+    for (const form of [...values.filter(isDistinctive), ...values.filter(isLong).flatMap(encodedForms)]) {
+      const ending = form.slice(-LONG_SECRET);
+      const forms = this.byEnding.get(ending) ?? [];
+      this.byEnding.set(ending, forms);
+      forms.push(form);
     }
+    this.words = values.filter((value) => !isDistinctive(value) && value.length >= SHORTEST_SECRET);
+    this.findShort = finderOf(this.words.filter((word) => !isLong(word)));
   }
 
   spansIn(text: string): Span[] {
@@ -67,14 +70,15 @@ export class SecretSet {
   /** Whether a value is a number that is a secret, such as a PIN. */
   isNumber(value: unknown): boolean {
     const text = typeof value === 'string' ? '' : (scalarText(value) ?? '');
-    return text.length >= SHORTEST_WORD && this.values.has(text);
+    return text.length >= SHORTEST_SECRET && this.values.has(text);
   }
 
   private readonly find = (text: string): Span[] => {
-    const spans: Span[] = [];
-    for (let end = ENDING_LENGTH; this.byEnding.size && end <= text.length; end++) {
-      for (const value of this.byEnding.get(text.slice(end - ENDING_LENGTH, end)) ?? []) {
-        if (text.endsWith(value, end)) spans.push([end - value.length, end]);
+    const spans = this.findShort(text);
+    for (let end = LONG_SECRET; this.byEnding.size && end <= text.length; end++) {
+      for (const value of this.byEnding.get(text.slice(end - LONG_SECRET, end)) ?? []) {
+        const span: Span = [end - value.length, end];
+        if (text.endsWith(value, end)) spans.push(this.values.has(value) ? span : tokenAround(text, span));
       }
     }
     for (const word of this.words) {
@@ -92,7 +96,7 @@ export class SecretSet {
       [...this.values].flatMap((value): Span[] => {
         const quoted = JSON.stringify(value).slice(1, -1);
         const before = text.slice(Math.max(0, cut - quoted.length), cut);
-        const lead = value.slice(0, SHORTEST_WORD);
+        const lead = value.slice(0, SHORTEST_SECRET);
         for (let at = before.indexOf(lead); at !== -1; at = before.indexOf(lead, at + 1)) {
           const part = before.slice(at);
           if (value.startsWith(part) || quoted.startsWith(part)) return [[cut - part.length, cut]];

@@ -1,6 +1,6 @@
-import { finderOf, findEscaped } from '../../model/secrets/find-escaped.js';
+import { findEscaped } from '../../model/secrets/find-escaped.js';
 import type { SecretsHost } from '../../model/secrets/find-secrets.js';
-import { SHORTEST_SECRET } from '../../model/secrets/redactor.js';
+import { finderOf } from '../../model/secrets/spellings.js';
 import { classifySettings } from '../../model/secrets/classify-settings.js';
 import type { ServerConfig } from '../servers/server-config.js';
 import { envFileSettings, testVariables } from './env-files.js';
@@ -13,7 +13,7 @@ export function projectSecrets(root: string, servers: ServerConfig[]): SecretsHo
     async find(texts) {
       const settings = [{ named: envFileSettings(root, []), inherited: process.env }, ...servers.map(settingsOf)];
       const configured = new Set(settings.flatMap((it) => [...classifySettings(it).secrets]));
-      const find = finderOf([...configured].filter(({ length }) => length >= SHORTEST_SECRET));
+      const find = finderOf([...configured]);
       const quoted = texts.flatMap((text) => findEscaped(text, find).map((span) => text.slice(...span)));
       return [...new Set([...quoted, ...(await secretlintFindings(texts.join('\n')))])];
     },

@@ -132,3 +132,67 @@ test('a URL is shown without its keys, and with the rest of its path', () => {
     assert.equal(publicUrl(`https://example.com/${path}`), `https://example.com/${path}`);
   }
 });
+
+const ENCODINGS = {
+  base64: (bytes) => bytes.toString('base64'),
+  base64url: (bytes) => bytes.toString('base64url'),
+  'wrapped base64': (bytes) => bytes.toString('base64').replace(/.{76}/g, '$&\n'),
+  hex: (bytes) => bytes.toString('hex'),
+};
+
+for (const [name, encode] of Object.entries(ENCODINGS)) {
+  test(`a secret cannot be read back from ${name}, whatever is encoded with it`, () => {
+    const aSecret = fc.string({ unit: 'grapheme-ascii', minLength: 4, maxLength: 90 }).map((text) => `k${text}9`);
+    const filler = fc.nat(400).map((length) => '.'.repeat(length));
+    fc.assert(
+      fc.property(aSecret, filler, filler, (secret, before, after) => {
+        const sent = result(encode(Buffer.from(before + secret + after)));
+        const { text } = JSON.parse(redactMessage(sent, redactor({ secrets: [secret] }))).result.content[0];
+        const pieces = text.replaceAll('\n', '').split('[hidden]');
+        assert.ok(pieces.length > 1);
+        const room = pieces.join('').length * (name === 'hex' ? 4 : 6);
+        assert.ok(room <= (before.length + after.length) * 8 + 24, 'Nothing but its edges is left');
+      }),
+      { numRuns: 300, seed: 22 },
+    );
+  });
+}
+
+test('a file that holds a secret stays valid base64 of the same size', () => {
+  const lines = 'PORT=1\n'.repeat(60);
+  const blob = btoa(`${lines}TOKEN=opensesame\n${lines}`);
+  const line = JSON.stringify({ jsonrpc: '2.0', id: 1, result: { contents: [{ uri: 'file:///.env', blob }] } });
+  const file = atob(JSON.parse(redactMessage(line, redactor({ secrets: ['opensesame'] }))).result.contents[0].blob);
+  assert.equal(file.length, atob(blob).length);
+  assert.ok(file.startsWith(lines) && file.endsWith(lines) && !/pensesam/.test(file));
+});
+
+test('a short secret is hidden where it is a word of its own, also in Basic credentials', () => {
+  const redact = redactor(named({ DB_PASSWORD: 'tiger', PIN: '4821', URL: 'redis://app:x9!@db' }));
+  for (const frame of [result, error]) {
+    const text = `scott:tiger@db, 4821. x9! Basic ${btoa('scott:tiger')} 7469676572`;
+    assert.equal(
+      redactMessage(frame(text), redact),
+      frame('scott:[hidden]@db, [hidden]. [hidden] Basic [hidden] [hidden]'),
+    );
+    const harmless = frame(`tigers 14821 4821.5 4821-03-01 ${btoa('two tigers')}`);
+    assert.equal(redactMessage(harmless, redact), harmless);
+  }
+  assert.equal(redact('{"pin":4821,"total":4821}'), '{"pin":"[hidden]","total":4821}');
+});
+
+test('a short secret never changes the structure of a message', () => {
+  const redact = redactor(named({ PIN: '123', PASSWORD: 'text', SECRET: '2.0' }));
+  for (const line of [
+    result('Hello').replace('"id":1', '"id":123'),
+    '{"jsonrpc":"2.0","id":"123","method":"ping"}',
+    '{"jsonrpc":"2.0","method":"notifications/progress","params":{"progressToken":123,"progress":123}}',
+  ])
+    assert.equal(redactMessage(line, redact), line);
+});
+
+test('a switch, a stock word and a password that is also a public name are no secrets', () => {
+  const values = { USE_TOKEN: 'true', SECRET: '1', DB_PASSWORD: 'root', GROUP_KEY: 'name', DB: 'mysql://shop:shop@db' };
+  const line = result('true 1 root name shop');
+  assert.equal(redactMessage(line, redactor(named(values))), line);
+});
