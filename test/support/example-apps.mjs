@@ -44,6 +44,7 @@ export const EXAMPLES = {
 export async function useExample(panel, tool, depth) {
   await pickTool(panel, tool);
   await button(panel, 'Execute').click();
+  await button(panel.locator('mcpi-app:visible').first(), 'Start app').click();
   await EXAMPLES[tool](appIn(panel, depth), panel);
 }
 

@@ -8,6 +8,10 @@ export const appStyles = css`
     flex-wrap: nowrap;
     background: none;
   }
+    .first-start {
+    margin: 0;
+    padding: 0 8px 4px;
+  }
   /* In sight, however far a tall app is scrolled. */
   .prompts {
     position: sticky;

@@ -18,6 +18,11 @@ import { openSandbox } from './sandbox-frame.js';
 /** The height of an app that reports none, and the minimum for one that does. */
 const HEIGHT = { usual: 400, least: 40 };
 
+const FIRST_START = html`<p class="muted first-start">
+  The app is this server's code, and could pass on what it is shown. Once you start it, this server's apps start by
+  themselves.
+</p>`;
+
 /** A result in its tool's app. Its children, the plain result, show whenever the app does not. Private. */
 @customElement('mcpi-app')
 export class App extends InspectorElement {
@@ -47,13 +52,13 @@ export class App extends InspectorElement {
     if (id === this.shownId || !this.isConnected) return;
     this.shownId = id;
     this.close();
-    if (this.isJustMade) this.start();
+    if (this.isJustMade && this.isTrusted) this.start();
   }
 
   protected override render(): TemplateResult {
     const { session } = this;
     const isRunning = session?.phase === 'running';
-    return html`${this.renderBar()} ${session ? this.renderNotices(session) : nothing}
+    return html`${this.renderBar()} ${session ? this.renderNotices(session) : this.isTrusted ? nothing : FIRST_START}
       <div class="stage ${isRunning ? 'running' : ''}"></div>
       <slot ?hidden=${isRunning}></slot>${swatches(() => this.tellContext())}`;
   }
@@ -69,6 +74,10 @@ export class App extends InspectorElement {
     const { result } = this.subject;
     const { server, toolName: name, status, unasked } = result.call;
     return status === 'completed' && !unasked && this.use(activeCallsOf).latestOf({ server, name })?.result === result;
+  }
+
+  private get isTrusted(): boolean {
+    return this.use(appsOf).trusted.has(this.subject?.server.name ?? '');
   }
 
   private renderBar(): TemplateResult {
@@ -108,7 +117,8 @@ export class App extends InspectorElement {
   private start(): void {
     this.close();
     if (!this.subject) return;
-    const { emptyPage } = this.use(appsOf);
+    const { emptyPage, trusted } = this.use(appsOf);
+    trusted.add(this.subject.server.name);
     this.session = this.use(appStarterOf).start(this.subject, {
       mayExecute: () => this.may('execute'),
       context: () => contextOf(this.renderRoot, this, this.timeZone),

@@ -16,13 +16,17 @@ async function setUp(t, siteOptions) {
   const page = await visit(profile, site.origin);
   await pickTool(page, 'show');
   const body = appIn(page).locator('body');
+  const view = page.locator('mcpi-app:visible');
   return {
     server,
     site,
     page,
     profile,
-    view: page.locator('mcpi-app:visible'),
-    execute: () => button(page, 'Execute').click(),
+    view,
+    async execute() {
+      await button(page, 'Execute').click();
+      await button(view, 'Start app').click();
+    },
     inApp: (script, argument) => body.evaluate(script, argument),
     ask: (method, params) => body.evaluate((_, request) => window.ask(...request), [method, params]),
     told: (what) =>
@@ -70,6 +74,15 @@ test('an app gets its call, follows theme and size, and its traffic is in the lo
   }
 });
 
+test("none of a server's code runs in the page until the user starts its first app", async (t) => {
+  const { server, page, view } = await setUp(t);
+  await button(page, 'Execute').click();
+  await view.getByText('could pass on what it is shown').waitFor();
+  await button(view, 'Start app').waitFor();
+  assert.equal(await view.locator('iframe').count(), 0);
+  assert.ok(!server.requests.some(({ headers }) => headers['mcp-method'] === 'resources/read'));
+});
+
 test('an app keeps its state under Raw, and each of its calls can be rated beside it', async (t) => {
   const { page, view, execute, inApp, ask, told } = await setUp(t);
   const raw = button(page.locator('mcpi-result-pane'), 'Raw');
@@ -82,7 +95,7 @@ test('an app keeps its state under Raw, and each of its calls can be rated besid
   assert.equal(await inApp(() => window.kept), 'state');
 
   await raw.click();
-  await execute();
+  await button(page, 'Execute').click();
   await view.waitFor();
   await eventually(async () => assert.equal(await inApp(() => window.kept), undefined));
   await told('tool-result');
