@@ -1,24 +1,56 @@
-import pMap from 'p-map';
+import PQueue from 'p-queue';
+
+/** Says whether it went well. If not, it is done again alone, and then knows that it is. */
+type Work = (isAlone: boolean) => Promise<boolean>;
 
 /** Works on several items at once, for as long as they are not seen to get in each other's way. */
 export class Lanes {
-  constructor(private width: number) {}
+  private readonly queue: PQueue;
+  private readonly errors: unknown[] = [];
+  private readonly again = new Set<Work>();
 
-  /** `work` says whether it went well. An item that did not is done again alone, and then knows that it is. */
+  constructor(width: number) {
+    this.queue = new PQueue({ concurrency: width });
+  }
+
   async each<T>(items: T[], work: (item: T, isAlone: boolean) => Promise<boolean>): Promise<void> {
-    const isAlone = this.width === 1 || items.length === 1;
-    const again: T[] = [];
-    const errors: unknown[] = [];
-    // No item is left running behind an error, since each may hold a process.
-    const guarded = async (item: T): Promise<void> => {
-      if (!errors.length && !(await work(item, isAlone).catch((error: unknown) => errors.push(error))))
-        again.push(item);
-    };
-    await pMap(items, guarded, { concurrency: this.width });
-    if (errors.length) throw errors[0];
+    const works = items.map(
+      (item): Work =>
+        (isAlone) =>
+          work(item, isAlone),
+    );
+    const wentWell = await Promise.all(works.map((it) => this.add(it, 1)));
+    if (wentWell.includes(false)) await this.finish();
+  }
+
+  /** Queues work for the lanes that `each` leaves free. Only `finish` waits for it. */
+  beside(work: Work): void {
+    void this.add(work, 0);
+  }
+
+  /** No item is left running behind an error, since each may hold a process. */
+  async finish(): Promise<void> {
+    await this.queue.onIdle();
+    if (this.errors.length) throw this.errors[0];
     let mended = 0;
-    for (const item of isAlone ? [] : items.filter((it) => again.includes(it)))
-      mended += Number(await work(item, true));
-    if (mended > 1) this.width = 1;
+    for (const work of this.again) mended += Number(await work(true));
+    this.again.clear();
+    if (mended > 1) this.queue.concurrency = 1;
+  }
+
+  private add(work: Work, priority: number): Promise<boolean> {
+    // Listed now, so that retries keep the order of the items.
+    this.again.add(work);
+    const guarded = async (): Promise<boolean> => {
+      if (this.errors.length) return false;
+      const isAlone = this.queue.concurrency === 1;
+      try {
+        return ((await work(isAlone)) || isAlone) && this.again.delete(work);
+      } catch (error) {
+        this.errors.push(error);
+        return false;
+      }
+    };
+    return this.queue.add(guarded, { priority });
   }
 }

@@ -59,7 +59,7 @@ export interface Covering extends Pick<Workshop, 'projectUri' | 'secrets' | 'sig
 }
 
 /** Most of a start is waiting. */
-const PROCESSES_AT_ONCE = 4;
+const PROCESSES_AT_ONCE = 5;
 
 const mayAgreeByChance = (step: RecordedStep): boolean =>
   [...leavesOf(deeplyUnfolded(dataOf(sampleOfStep(step).output)))].some(
@@ -103,10 +103,12 @@ class Cover {
       );
       for (const search of due) knownAt.set(search, this.known.size + this.writes.length);
       await this.lanes.each(due, (search, isAlone) => this.search(search, isAlone));
-      for (const search of due) this.learn(search);
+      for (const search of due) {
+        this.learn(search);
+        if (search.reached && this.wantsTest(search.tool)) this.lanes.beside(() => this.write(search));
+      }
     }
-    const untested = searches.filter((it) => it.reached && this.wantsTest(it.tool));
-    await this.lanes.each(untested, (search) => this.write(search, untested.length));
+    await this.lanes.finish();
     return this.hidden([...new Set(covering.server.tools.map(({ name }) => name))].map((name) => this.reportOn(name)));
   }
 
@@ -122,6 +124,11 @@ class Cover {
     return Boolean(this.covering.save) && !this.covering.tests.has(name);
   }
 
+  private tell(doing: string): void {
+    const done = this.searches.filter((it) => it.reached && (this.outcomes.has(it) || !this.wantsTest(it.tool)));
+    this.covering.onProgress(doing, done.length, this.searches.length);
+  }
+
   /** An entry for one input gives that input. */
   private policySeeds(): Scenario[] {
     const { policy, server } = this.covering;
@@ -135,10 +142,10 @@ class Cover {
   }
 
   private async search(search: Search, isAlone: boolean): Promise<boolean> {
-    const { server, policy, fixture, onProgress } = this.covering;
-    const { known, writes, searches } = this;
+    const { server, policy, fixture } = this.covering;
+    const { known, writes } = this;
     const { name } = search.tool;
-    onProgress(`Trying ${name}`, searches.filter(({ reached }) => reached).length, searches.length);
+    this.tell(`Trying ${name}`);
     const leads = {
       supplies: { known, fixture, hasRunFolder: server.canBeScratch === true },
       seeds: this.seeds.filter(({ step }) => step.call.toolName === name),
@@ -162,11 +169,11 @@ class Cover {
     if (writes) this.writes.push(reached);
   }
 
-  private async write(search: Search, total: number): Promise<boolean> {
-    const { server, connect, policy, projectUri, secrets: host, signal, save, onProgress } = this.covering;
+  private async write(search: Search): Promise<boolean> {
+    const { server, connect, policy, projectUri, secrets: host, signal, save } = this.covering;
     const found = search.reached as Scenario;
     const { approve, ...permissions } = this.permissions;
-    onProgress(`Proving a test of ${search.tool.name}`, this.outcomes.size, total);
+    this.tell(`Proving a test of ${search.tool.name}`);
     const run: Repeater['run'] = (steps) => {
       const connections = connect({});
       return new Replay(server.name, connections.host, { signal, approve }).run(steps).finally(connections.close);
