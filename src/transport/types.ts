@@ -86,6 +86,8 @@ export interface ConnectionHooks {
   onNotification?: (method: string, params: JsonObject) => void;
   /** Without it, the client declares no elicitation, sampling or roots. */
   onRequest?: (request: ServerRequest) => Promise<JsonObject>;
+  /** True unless given. */
+  declaresRoots?: boolean;
   /** Checks a result against its tool's `outputSchema`. */
   judgeOutput: OutputJudge;
   /** How many requests now wait for the user to sign in through the host. */

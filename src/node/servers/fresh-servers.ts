@@ -39,6 +39,8 @@ export interface Hooks extends Pick<ConnectionHooks, 'onTraffic' | 'fixture' | '
 export class FreshServers {
   /** Answers the servers' questions. Without it they are declined, and the call says so. */
   answer?: ConnectionHooks['onRequest'];
+  /** For the connections that are made from now on. */
+  declaresRoots = true;
   readonly opened = new Map<ServerConfig, Promise<FreshServer>>();
   private readonly closers = new Map<ServerConfig, (() => Promise<void>)[]>();
   private readonly declined: string[] = [];
@@ -122,6 +124,7 @@ export class FreshServers {
         {
           ...hooks,
           judgeOutput: judgeInVm,
+          declaresRoots: this.declaresRoots,
           onRequest: (request) => (this.answer ?? this.decline)(request),
           onLost: () => void (this.opened.delete(config) && onEnded?.(config, 'lost')),
           ...(onEnded && { onNotification: relist, onWanted: () => onEnded(config, 'wanted') }),

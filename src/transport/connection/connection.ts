@@ -166,7 +166,7 @@ export class Connection {
       ask: onRequest,
     });
     this.requests.ask = onRequest && this.roots.follow(tiedToRequests(onRequest, this.deadlines, this.requests.owners));
-    if (this.requests.ask) acceptQuestions(this.client, this.requests.ask);
+    if (this.requests.ask) acceptQuestions(this.client, this.requests.ask, hooks.declaresRoots);
   }
 
   get info(): ServerInfo {

@@ -9,11 +9,7 @@ import type { Exchange } from '../wire/wire.js';
 export type Ask = (request: ServerRequest) => Promise<JsonObject>;
 
 export const QUESTIONS = ['elicitation/create', 'sampling/createMessage', 'roots/list'] as const;
-const CAPABILITIES: ClientCapabilities = {
-  elicitation: { form: {}, url: {} },
-  sampling: {},
-  roots: {},
-};
+const CAPABILITIES: ClientCapabilities = { elicitation: { form: {}, url: {} }, sampling: {} };
 const URL_REQUIRED = -32042;
 
 /** Settles a question as cancelled once its signal aborts, since it may never be answered. */
@@ -42,9 +38,9 @@ export function tiedToRequests(ask: Ask, deadlines: Deadlines, owners: QuestionO
 }
 
 /** Passes on the server's questions: its own requests before 2026-07-28, and `input_required` results since. */
-export function acceptQuestions(client: Client, ask: Ask): void {
-  client.registerCapabilities(CAPABILITIES);
-  for (const method of QUESTIONS) {
+export function acceptQuestions(client: Client, ask: Ask, hasRoots = true): void {
+  client.registerCapabilities({ ...CAPABILITIES, ...(hasRoots && { roots: {} }) });
+  for (const method of QUESTIONS.filter((it) => hasRoots || it !== 'roots/list')) {
     client.setRequestHandler(method, ({ params = {} }, { mcpReq: { signal } }) => {
       const resumes = client.getProtocolEra() === 'modern' && (params as JsonObject).mode === 'url';
       return ask({ method, params, signal, ...(resumes && { resumes: 'first' }) }) as never;
