@@ -8,6 +8,7 @@ import { minifySync } from 'vite';
 import { appSandbox } from './scripts/app-sandbox.mjs';
 import { inlineWorker } from './scripts/inline-worker.mjs';
 import { litNodeBuilds } from './scripts/lit-node-builds.mjs';
+import { panelChunks } from './scripts/panel-chunks.mjs';
 import { tagEntries, tagTypes } from './scripts/tag-entries.mjs';
 
 const typescript = () => esbuild({ target: 'es2022', tsconfig: 'tsconfig.json' });
@@ -118,7 +119,13 @@ const builds = {
       'vscode-webview': 'src/vscode-webview.ts',
     },
     preserveEntrySignatures: 'strict',
-    output: { ...chunked, dir: 'dist/browser', chunkFileNames: '[name]-[hash:7].js' },
+    output: {
+      ...chunked,
+      dir: 'dist/browser',
+      chunkFileNames: '[name]-[hash:7].js',
+      manualChunks: panelChunks(),
+      onlyExplicitManualChunks: true,
+    },
     plugins: [...forBrowsers(), licences('dist/browser')],
   },
   // A build of its own: a file for each tag would cost the pages that load them all more bytes and more requests.
