@@ -2,10 +2,11 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { eventually, startOpen, tempFolder } from '../../support/cli.mjs';
-import { button, newProfile, showView, violations, visit } from '../../support/page.mjs';
+import { button, newProfile, pickTool, showView, violations, visit } from '../../support/page.mjs';
 import { serveAuthorization, visit as signIn } from '../../support/servers/oauth.mjs';
 import { serveSdk1 } from '../../support/servers/sdk1.mjs';
 import { serveSdk2 } from '../../support/servers/sdk2.mjs';
+import { serveApp } from '../../support/servers/apps.mjs';
 
 async function serversView(t) {
   const page = await visit(await newProfile(t), (await startOpen(t, tempFolder())).url);
@@ -20,6 +21,26 @@ async function submit(page, fields) {
 
 const card = (page, name) => page.getByRole('listitem').filter({ has: page.getByRole('heading', { name }) });
 const hasStatus = (page, name, status) => card(page, name).getByText(status, { exact: true }).waitFor();
+
+test('editing a server asks first while a call to it runs', async (t) => {
+  const { url } = await serveApp(t);
+  const page = await serversView(t);
+  await submit(page, { URL: url, Name: 'old' });
+  await hasStatus(page, 'old', 'connected');
+  const isCall = (request) => request.postData()?.includes('tools/call');
+  await page.route(url, (route) => isCall(route.request()) || route.continue());
+  await showView(page, 'Tools');
+  await pickTool(page, 'peek');
+  await Promise.all([page.waitForRequest(isCall), button(page, 'Execute').click()]);
+  await showView(page, 'Servers');
+  await button(page, 'Edit old').click();
+  await submit(page, { Name: 'new' });
+  const asked = page.getByRole('alertdialog', { name: 'old has not answered peek.' });
+  await asked.waitFor();
+  await hasStatus(page, 'old', 'connected');
+  await button(asked, 'Reconnect anyway').click();
+  await hasStatus(page, 'new', 'connected');
+});
 
 test('added servers come back after a reload, and their secrets do not', async (t) => {
   const guard = ({ headers }, response) =>

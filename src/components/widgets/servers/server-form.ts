@@ -8,6 +8,7 @@ import { customElement } from '../../base/define.js';
 import { formStyles } from '../../base/styles/form.styles.js';
 import { InspectorElement } from '../../base/inspector-element.js';
 import { emit } from '../../base/private-events.js';
+import { nearestBanners } from './server-status.js';
 
 /** Adds a server by URL, or edits one that was added so. Private. It emits `mcpi-close`. */
 @customElement('mcpi-server-form')
@@ -61,13 +62,18 @@ export class ServerForm extends InspectorElement {
 
   private submit(event: Event): void {
     event.preventDefault();
-    this.attempt(() => {
-      const url = this.field('url').value.trim();
-      const name = this.field('name').value.trim() || undefined;
-      const headers = parseHeaderLines(this.field('headers').value);
-      this.use(addedServersOf).add({ url, name, headers }, this.request?.server);
-      this.finish();
-    });
+    const edited = this.request?.server;
+    const connect = (): void =>
+      this.attempt(() => {
+        const url = this.field('url').value.trim();
+        const name = this.field('name').value.trim() || undefined;
+        const headers = parseHeaderLines(this.field('headers').value);
+        this.use(addedServersOf).add({ url, name, headers }, edited);
+        this.finish();
+      });
+    const banners = nearestBanners(this);
+    if (edited && banners) banners.confirmStop(edited, 'Reconnect', connect);
+    else connect();
   }
 
   private finish(): void {
