@@ -40,6 +40,15 @@ test("a page that navigates right after its observed client's calls keeps them",
   await page.waitForFunction(() => !Object.keys(localStorage).some((key) => key.includes('parting')));
 });
 
+test("an observed client's calls are stored with no wait for a timer, which a crash would cut short", async (t) => {
+  const { origin } = await serveSite(t, PAGES);
+  const profile = await newProfile(t);
+  const page = await visit(profile, origin);
+  await page.evaluate(() => void (window.setTimeout = () => 0));
+  await page.evaluate(observeCalls, { calls: 30 });
+  await (await visit(profile, `${origin}/history.html`)).getByText('30 calls', { exact: true }).waitFor();
+});
+
 test("an active session's duration ticks, and a closed tab's session lasted until it closed", async (t) => {
   const { origin } = await serveSite(t, PAGES);
   const profile = await newProfile(t);

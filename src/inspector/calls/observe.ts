@@ -8,16 +8,16 @@ import type { HostTransport } from '../../transport/types.js';
 import { parseJson, stringifyJson } from '../../util/json/json.js';
 import type { Core } from '../core.js';
 
-/** A busy client's calls share a transaction, and a quick call is written once rather than twice. */
-const GATHER_MS = 100;
-/** Each transaction slows the client a little, so one that makes this many calls in a batch gets longer batches. */
-const BUSY = { calls: 10, gatherMs: 400 };
+/** A call that ends sooner than this is written once rather than twice. */
+const QUICK_MS = 100;
 
 /** Wraps a host's transport, and records its calls. Nothing that goes wrong here reaches the host's client. */
 export function observe<T extends HostTransport>(core: Core, transport: T, givenName: string | undefined): T {
   const identity = { server: givenName ?? '', clientName: undefined as string | undefined };
   const unsaved = new Map<string, () => CallWithBody>();
-  let isBusy = false;
+  let isWriting = false;
+  /** A call has ended since the last write began. */
+  let isDue = false;
   let session: LiveSession | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -25,16 +25,31 @@ export function observe<T extends HostTransport>(core: Core, transport: T, given
   const save = (): void => {
     clearTimeout(timer);
     timer = undefined;
-    isBusy = unsaved.size >= BUSY.calls;
-    if (unsaved.size) session?.save([...unsaved.values()].map((built) => built())).catch(core.report);
+    isDue = false;
+    if (!session || !unsaved.size) return;
+    const calls = [...unsaved.values()].map((built) => built());
     unsaved.clear();
+    isWriting = true;
+    void session
+      .save(calls)
+      .catch(core.report)
+      .then(() => {
+        isWriting = false;
+        if (isDue) save();
+      });
+  };
+  /** The calls that end during one write share the next. */
+  const saveWhenFree = (): void => {
+    isDue = true;
+    if (!isWriting) save();
   };
   const record = (call: TrackedCall, end: CallEnd): void => {
     const start = { ...call, server: identity.server, sessionId: currentSession().id };
     // A result is copied at once, since the host may change it. Most starts are replaced before they are saved.
     const ended = hasEnded(end) ? buildCall(start, end, core.countTokens) : undefined;
     unsaved.set(call.id, () => ended ?? buildCall(start, end));
-    timer ??= setTimeout(save, isBusy ? BUSY.gatherMs : GATHER_MS);
+    if (ended) saveWhenFree();
+    else timer ??= setTimeout(saveWhenFree, QUICK_MS);
   };
   const tracker = new CallTracker({
     identified({ clientName, serverName = '' }) {
