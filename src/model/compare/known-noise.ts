@@ -1,7 +1,7 @@
 import { type Answer, clockOf } from './answer.js';
 import type { Cause } from './difference.js';
 import type { Edit } from './edits.js';
-import { type Clock, isOfRun, movedWithCall, readTime, type Time } from './times.js';
+import { type Clock, isOfRun, movedWithCall, readTime, type Time, wentStale } from './times.js';
 import { durationIn, spellingsOfFolder, type TokenKind } from './tokens.js';
 
 const FOLDERS: (TokenKind | undefined)[] = ['project', 'run', 'temporary'];
@@ -42,7 +42,8 @@ export class KnownNoise {
 
     if (isTiming(was, key, older) && isTiming(now, key, newer)) return 'timing';
     const times = this.timesOf(edit);
-    if (times?.every((time, side) => isOfRun(time, this.clocks[side] as Clock))) return 'time';
+    const isCurrent = times?.every((time, side) => isOfRun(time, this.clocks[side] as Clock));
+    if (times && isCurrent && !wentStale(times, this.clocks)) return 'time';
     if (this.carried.get(was) === now) return 'setup';
     return times && movedWithCall(times, this.clocks) === 'yes' ? 'moved' : undefined;
   }

@@ -149,6 +149,12 @@ export function readTime(written: string, near: number): Time | undefined {
 export const isOfRun = ({ readings, precision }: Time, { since, end }: Clock): boolean =>
   readings.some((time) => time + precision > since - SLACK_MS && time <= end + SLACK_MS);
 
+/** Whether the first call set its time, and the second gave one from before it began. */
+export function wentStale([before, after]: [Time, Time], [then, now]: [Clock, Clock]): boolean {
+  const wasRenewed = then.since <= then.start && before.readings.some((time) => time > then.start && time <= then.end);
+  return wasRenewed && !isOfRun(after, { ...now, since: now.start });
+}
+
 /** How far after the call the time may be, for each of its readings. */
 export const offsetsOf = ({ readings, precision }: Time, { start, end }: Clock): Range[] =>
   readings.map((time) => [time - end - SLACK_MS, time + precision - start + SLACK_MS]);

@@ -51,6 +51,18 @@ describe('evidence', () => {
     return () => values[Math.min(n++, values.length - 1)];
   };
 
+  test('a time that its call set, and that now stays from earlier in the run, is a change', async () => {
+    const open = (time, updatedAt) => {
+      const made = answer(json({ updatedAt: iso(updatedAt) }), time);
+      return { ...made, run: { startedAt: time - 60_000 } };
+    };
+    const later = THEN + 3_600_000;
+    const differences = (rated, rerun) => Object.keys(observed(open(THEN, rated), open(later, rerun)).sightings);
+    assert.deepEqual(differences(THEN + 5, later - 30_000), ['result.content[0].text.updatedAt']);
+    assert.deepEqual(differences(THEN + 5, later + 9), []);
+    assert.deepEqual(differences(THEN - 400, later - 30_000), []);
+  });
+
   test('known noise costs no further run, and a change costs two', async () => {
     const serve = traced(2);
     const [same, changed] = [await verdict(serve), await verdict(serve, traced(3))];
