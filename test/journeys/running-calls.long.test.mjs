@@ -12,7 +12,7 @@ import { savedAfter, savingProject } from '../support/saving-project.mjs';
 const FLAG = { id: 'a', server: 'saving', input: '{}', output: [], rating: 'bad', createdAt: '2026-01-01T00:00:00Z' };
 
 async function calling(t, tool, { files, timeout } = {}) {
-  const project = savingProject({}, { 'code.mjs': '', ...files });
+  const project = savingProject({ env: { HAS_TASK: '1' } }, { 'code.mjs': '', ...files });
   const open = await startOpen(t, project.root, ['--watch', '--config', join(project.root, '.vscode/mcp.json')]);
   const page = await visit(await newProfile(t), open.url);
   await pickTool(page, tool);
@@ -24,15 +24,17 @@ async function calling(t, tool, { files, timeout } = {}) {
 }
 
 describe('a running call', { ...POSIX_ONLY, concurrency: 2 }, () => {
-  test('finishes after a reload, before the next process starts', async (t) => {
-    const { page, write, data, notes, journal } = await calling(t, 'write');
-    await page.reload();
-    await page.getByText("Its earlier process is finishing a closed page's call").first().waitFor();
-    assert.deepEqual(journal(), ['read 0', 'write']);
-    write('go.txt');
-    await notes('read 1');
-    assert.equal(data(), 'whole');
-  });
+  for (const tool of ['write', 'task']) {
+    test(`(${tool}) finishes after a reload, before the next process starts`, async (t) => {
+      const { page, write, data, notes, journal } = await calling(t, tool);
+      await page.reload();
+      await page.getByText("Its earlier process is finishing a closed page's call").first().waitFor();
+      assert.deepEqual(journal(), ['read 0', tool]);
+      write('go.txt');
+      await notes('read 1');
+      assert.equal(data(), 'whole');
+    });
+  }
 
   test('is not left waiting for an answer from a page that has closed', async (t) => {
     const { page, notes, remains } = await calling(t, 'ask');

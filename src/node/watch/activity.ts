@@ -4,11 +4,13 @@ import { Emitter } from '../../util/emitter.js';
 import { type JsonObject, jsonInText, stringifyJson } from '../../util/json/json.js';
 import { refusing } from '../servers/host-server.js';
 import type { ServerConfig } from '../servers/server-config.js';
+import { RunningTasks } from './running-tasks.js';
 
 /** A file's clock is coarser than ours, and a server may finish a write just after its reply. */
 const BEFORE_MS = 10;
 const AFTER_MS = 40;
 const KEPT_MS = 10_000;
+const POLL_MS = 250;
 export const FINISH_SECONDS = 60;
 const STILL_FINISHING = `Its earlier process is finishing a closed page's call, for up to ${FINISH_SECONDS} s.`;
 
@@ -37,13 +39,13 @@ export class Activity {
       // A new process would read what the old one has half written.
       if ([...finishing.values()].some(({ root, name }) => root === config.root && name === config.name))
         return refusing(STILL_FINISHING, false)(onFrame);
-      const pending = new Map<unknown, () => void>();
+      const pending = new Map<unknown, { request: JsonObject; end: () => void }>();
       const calls = new Set<unknown>();
       const questions = new Set<unknown>();
       /** Set once the page is gone. */
       let onIdle: (() => void) | undefined;
       const end = (id: unknown): void => {
-        pending.get(id)?.();
+        pending.get(id)?.end();
         pending.delete(id);
         if (calls.delete(id)) this.runningCalls--;
         if (!calls.size) onIdle?.();
@@ -51,8 +53,18 @@ export class Activity {
       const begin = (id: unknown, message: JsonObject): void => {
         if (!isWork(message)) return;
         end(id);
-        pending.set(id, this.begin());
+        pending.set(id, { request: message, end: this.begin() });
         if (message.method === 'tools/call' && calls.add(id)) this.runningCalls++;
+      };
+      const tasks = new RunningTasks((taskId, isRunning) => {
+        const id = `task ${taskId}`;
+        return isRunning ? begin(id, { id, method: 'tools/call' }) : end(id);
+      });
+      const pollTasks = (): void => {
+        for (const request of tasks.polls()) {
+          begin(request.id, request);
+          channel.send({ type: 'stdin', line: stringifyJson(request) });
+        }
       };
       const endAll = (): void => [...pending.keys()].forEach(end);
       const failQuestions = (): void => {
@@ -64,9 +76,12 @@ export class Activity {
         if (frame.type === 'closed') endAll();
         else if (frame.type === 'end') end(frame.id);
         else if (frame.type === 'stdout' && pending.size) {
-          const { id, method } = messageIn(frame.line);
-          if (method === undefined) end(id);
-          else if (id !== undefined) questions.add(id);
+          const message = messageIn(frame.line);
+          const { id, method } = message;
+          if (method === undefined) {
+            tasks.noteReply(pending.get(id)?.request ?? {}, message);
+            end(id);
+          } else if (id !== undefined) questions.add(id);
         }
         if (onIdle) failQuestions();
         else onFrame(frame);
@@ -95,7 +110,11 @@ export class Activity {
           channel.send(frame);
         },
         close: async (isPageGone) => {
-          if (isPageGone && calls.size) await finishCalls();
+          if (isPageGone && calls.size) {
+            const polling = setInterval(pollTasks, POLL_MS);
+            await finishCalls();
+            clearInterval(polling);
+          }
           finishing.delete(channel);
           await Promise.resolve(channel.close()).finally(this.begin()).finally(endAll);
         },

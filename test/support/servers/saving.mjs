@@ -1,5 +1,6 @@
 // A stdio server that counts its runs in state.txt, and needs a while to save it: at its stdin's end, or at the signal
 // that its first argument names. It notes in journal.txt what it read at its start, and each call.
+import { InMemoryTaskStore } from '@modelcontextprotocol/sdk/experimental/tasks/stores/in-memory.js';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { appendFileSync, copyFileSync, existsSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
@@ -27,19 +28,32 @@ else process.stdin.once('end', save);
 writeFileSync('run.json', JSON.stringify({ pid: process.pid, folder: process.env.MCP_INSPECTOR_RUN_DIR }));
 note(`read ${state}`);
 
-const server = new McpServer({ name: 'saving', version: '1.0.0' });
+const capabilities = { tasks: { requests: { tools: { call: {} } } } };
+const server = new McpServer(
+  { name: 'saving', version: '1.0.0' },
+  { capabilities, taskStore: new InMemoryTaskStore() },
+);
 const annotations = { readOnlyHint: true };
 server.registerTool('count', { description: 'Counts runs', annotations }, () => ({
   content: [{ type: 'text', text: state }],
 }));
 server.registerTool('hang', { description: 'Never answers', annotations }, () => new Promise(() => note('hang')));
-server.registerTool('write', { description: 'Leaves data.txt empty until go.txt exists' }, async () => {
+async function write(name) {
   writeFileSync('data.txt', '');
-  note('write');
+  note(name);
   while (!existsSync('go.txt')) await sleep(20);
   writeFileSync('data.txt', 'whole');
   return { content: [] };
-});
+}
+server.registerTool('write', { description: 'Leaves data.txt empty until go.txt exists' }, () => write('write'));
+if (process.env.HAS_TASK) {
+  const createTask = async ({ taskStore }) => {
+    const task = await taskStore.createTask({ pollInterval: 100 });
+    void write('task').then((result) => taskStore.storeTaskResult(task.taskId, 'completed', result));
+    return { task };
+  };
+  server.experimental.tasks.registerToolTask('task', { description: 'Does the same as a task' }, { createTask });
+}
 server.registerTool('ask', { description: 'Asks a question' }, async () => {
   const asked = server.server.elicitInput({ message: 'Sure?', requestedSchema: { type: 'object', properties: {} } });
   await asked.catch(({ message }) => note(message));
