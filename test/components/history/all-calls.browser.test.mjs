@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import sinon from 'sinon';
 import {
   all,
   click,
@@ -33,6 +34,42 @@ async function dashboard(calls, options) {
 }
 
 describe('the history of all calls', () => {
+  it('keeps the hints in a narrow row, within 30% of it', async () => {
+    const annotations = { readOnlyHint: true, destructiveHint: true, idempotentHint: true, openWorldHint: true };
+    const { page } = await dashboard([entry(0, { annotations })]);
+    page.querySelector('mcp-history').style.width = '320px';
+    const row = await find(page, '[part=row]');
+    await eventually(() => {
+      const widthOf = (element) => element.getBoundingClientRect().width;
+      expect(all(row, '[part=badge]').filter(widthOf)).to.have.length(4);
+      expect(widthOf(row)).to.be.within(1, 320);
+      expect(widthOf(all(row, 'mcp-annotation-badges')[0])).to.be.at.most(0.3 * widthOf(row));
+    });
+  });
+
+  it('shows how far the import of a file has come', async () => {
+    const { inspector, page } = await dashboard([entry(0)]);
+    const files = new DataTransfer();
+    files.items.add(new File([JSON.stringify(entries(1300))], 'calls.json'));
+    const picker = sinon.stub(HTMLInputElement.prototype, 'click').callsFake(function pick() {
+      Object.assign(this, { files: files.files }).dispatchEvent(new Event('change'));
+    });
+    // The import waits for its second batch until the progress has been seen.
+    const store = storeOf(inspector);
+    const { promise, resolve } = Promise.withResolvers();
+    const save = store.importCalls.bind(store);
+    sinon
+      .stub(store, 'importCalls')
+      .callsFake((...batch) => promise.then(() => save(...batch)))
+      .onFirstCall()
+      .callsFake(save);
+    await click(page, 'Import calls').finally(() => picker.restore());
+    await find(page, '[role=status]', 'Importing 1,300 calls…');
+    await eventually(() => expect(all(page, 'progress')[0].position).to.be.within(0.001, 0.999));
+    resolve();
+    await eventually(() => expect(textOf(page)).to.contain('Imported 1,299 calls'));
+  });
+
   it('filters by each facet, and searches arguments, results and comments', async () => {
     const { inspector, page } = await dashboard([
       entry(0, { sessionId: 'other', server: 't' }),

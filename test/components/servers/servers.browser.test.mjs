@@ -100,7 +100,7 @@ describe("a server's banner", () => {
     isUp = true;
     await click(alert, 'Try again');
     await eventually(() => expect(alert.isConnected).to.equal(false));
-    await shows(page, 'Last error Server unreachable');
+    await find(page, 'dl', /Last error Server unreachable.*\d\d:\d\d:\d\d/);
   });
 
   it('leads from a failed handshake to its entry in a separate log, and stays dismissed', async () => {

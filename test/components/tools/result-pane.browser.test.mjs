@@ -1,7 +1,20 @@
 import { expect } from 'chai';
 // Fetched now, so that no test has to wait for it.
 import '../../../src/components/tools/tool-runner.ts';
-import { all, click, connected, eventually, find, mount, say, textOf, type } from '../../support/in-browser.mjs';
+import {
+  all,
+  click,
+  connected,
+  eventually,
+  find,
+  freshInspector,
+  mount,
+  say,
+  serverWith,
+  textOf,
+  TOOLS,
+  type,
+} from '../../support/in-browser.mjs';
 
 async function paneOf(attributes = '') {
   const waiting = [];
@@ -29,6 +42,20 @@ describe('the Result pane', () => {
         .to.match(/ quick Called/)
         .and.not.include('Running'),
     );
+  });
+
+  it("gives way to a server's question when it is maximised", async () => {
+    const inspector = freshInspector();
+    let server;
+    await inspector.connect({ name: 's', transport: serverWith(TOOLS, (made) => ({ server } = made)) });
+    const page = mount(inspector, '<mcp-tools tool="sum"></mcp-tools>');
+    await click(page, 'Execute');
+    await click(page, 'Maximise');
+    await find(page, 'button', 'Restore');
+    const answer = server.elicitInput({ message: 'Sure?', requestedSchema: { type: 'object', properties: {} } });
+    await find(page, 'button', 'Maximise');
+    await click(page, 'Accept');
+    expect((await answer).action).to.equal('accept');
   });
 
   it('keeps a comment with its call when a newer one comes meanwhile', async () => {

@@ -61,6 +61,14 @@ test('names mark inputs at any depth, and paging cursors are no secrets', async 
   assert.deepEqual(answers, [{ action: 'accept', content: { passphrase: env('PASSPHRASE') } }]);
 });
 
+test('a short password in an answer, and an input that comes back in base64, are not expected', async () => {
+  const { expect } = await scrub({
+    input: { password: 'hunter2-typed', pin: '4821' },
+    expect: { like: { sent: `Basic ${btoa('ada:hunter2-typed')}`, seen: btoa('4821'), otp: 'k3x9', token: 'the' } },
+  });
+  assert.deepEqual(expect.like, { sent: 'Basic <any>', seen: '<any>', otp: '<any>', token: 'the' });
+});
+
 test('a schema marks inputs through references, choices and lists', async () => {
   const inputSchema = {
     properties: { hosts: { items: { $ref: '#/$defs/Host' } } },

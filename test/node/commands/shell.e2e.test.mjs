@@ -64,6 +64,18 @@ test('--env reaches the server, its value is hidden, and progress goes to stderr
   assert.doesNotMatch(slow.stdout, /Progress/);
 });
 
+test('call leaves no server waiting for roots, and still reaches a tool that is listed only with them', async () => {
+  const root = tempFolder();
+  const onExit = `import { writeFileSync } from 'node:fs'; process.on('exit', () => writeFileSync('ended', 'by itself'));`;
+  const server = ['--', process.execPath, '--import', `data:text/javascript,${encodeURIComponent(onExit)}`, EVERYTHING];
+  const echo = await runCli(['call', 'echo', '--input', '{"message":"hi"}', ...server], { cwd: root });
+  assert.deepEqual([echo.stdout, readFileSync(join(root, 'ended'), 'utf8')], ['Echo: hi\n', 'by itself']);
+  assert.match(
+    (await runCli(['call', 'get-roots-list', ...server], { cwd: root })).stderr,
+    /nobody was there to answer/,
+  );
+});
+
 test('a server that may have written gets time to save its work when its input closes', async () => {
   const root = tempFolder();
   const onEnd = `import { writeFileSync } from 'node:fs';

@@ -19,7 +19,8 @@ const PAGE = `<!doctype html><script type="module">
   window.ready = connectWebview({ postMessage: toHost });
 </script>`;
 
-const project = (servers, files) => tempFolder({ '.vscode/mcp.json': JSON.stringify({ servers }), ...files });
+const inputs = [{ type: 'promptString', id: 'word' }];
+const project = (servers, files) => tempFolder({ '.vscode/mcp.json': JSON.stringify({ inputs, servers }), ...files });
 const uriOf = (fsPath) => ({ scheme: 'file', fsPath });
 
 function serveBundle({ url }, response) {
@@ -116,7 +117,7 @@ test('an edit of the config replaces the servers, reports a faulty one, and asks
   const { events, use, call, prompts, warnings } = await openWebview(t, folder, fakeEditor({ answer: 'chalk' }));
   await call('first', 'argument');
   const servers = { second: abacus('${input:word}'), faulty: {} };
-  writeFileSync(join(folder, '.vscode/mcp.json'), JSON.stringify({ servers }));
+  writeFileSync(join(folder, '.vscode/mcp.json'), JSON.stringify({ inputs, servers }));
   events.emit('change');
   assert.equal((await call('second', 'argument')).output[0].text, 'chalk');
   assert.deepEqual([running(folder), prompts.length], [[started(folder)[1]], 1]);

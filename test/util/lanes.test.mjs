@@ -1,0 +1,32 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { setImmediate as turn } from 'node:timers/promises';
+import { Lanes } from '../../src/util/lanes.ts';
+
+test('work beside the items takes free lanes, and what failed is done again with nothing else running', async () => {
+  const lanes = new Lanes(2);
+  const started = [];
+  let running = 0;
+  const work = async (name, isAlone) => {
+    started.push(isAlone ? `${name} with ${running} others` : name);
+    running++;
+    await turn();
+    running--;
+    return name !== 'b' || isAlone;
+  };
+  for (const name of ['x', 'y', 'z']) lanes.beside((isAlone) => work(name, isAlone));
+  await lanes.each(['a', 'b'], work);
+  assert.deepEqual(started, ['x', 'y', 'a', 'b', 'z', 'b with 0 others']);
+});
+
+test('an error waits for the work that is running, and starts no more', async () => {
+  const lanes = new Lanes(2);
+  const ended = [];
+  const work = async (name) => {
+    if (name === 'bad') throw new Error('Broken');
+    await turn();
+    return ended.push(name) > 0;
+  };
+  await assert.rejects(lanes.each(['slow', 'bad', 'late'], work), /Broken/);
+  assert.deepEqual(ended, ['slow']);
+});
