@@ -36,13 +36,11 @@ import {
 } from '../types.js';
 import { Wire } from '../wire/wire.js';
 import { untilAborted } from '../../util/async.js';
-import { MODERN_REVISION } from '../../model/servers/revisions.js';
+import { type Attempt, negotiate } from './negotiate.js';
 
 export { RpcError };
 
 const METHOD_NOT_FOUND = -32601;
-/** The code with which a server that knows only 2026-07-28 refuses `initialize`. */
-const TOO_OLD = '-32022';
 /** For requests that a server answers without doing any work. */
 const SHORT_WAIT = { timeoutMs: 10_000 };
 /** How long connecting waits for steps that a server is usable without. */
@@ -57,13 +55,13 @@ async function openLink(target: ServerTarget, sse: boolean, events: LinkEvents, 
 }
 
 /** A live connection to one server, in either protocol era. Loading this module loads the MCP client. */
-export class Connection {
+export class Connection implements Attempt {
+  readonly handshake: Handshake;
   private readonly deadlines = new Deadlines();
   /** Aborts, with a `ConnectionError`, when the connection ends for any reason. */
   private readonly lifetime = new AbortController();
   private readonly logs = new ConnectionLogs();
   private readonly client: Client;
-  private readonly handshake: Handshake;
   private readonly wire: Wire;
   private readonly requests: Requests;
   private readonly subscriptions: Subscriptions;
@@ -77,57 +75,15 @@ export class Connection {
   private health?: HealthCheck;
   private connected = false;
   /** Its log named the probe before the handshake had ended. */
-  private dislikesProbe = false;
+  private loggedProbe = false;
   private closing?: Promise<void>;
   private loss?: ConnectionError;
 
   /** Connects, or throws a `ConnectionError`. */
   static open(target: ServerTarget, hooks: ConnectionHooks): Promise<Connection> {
-    return new Turns(target.hosted, hooks).start(() => Connection.negotiate(target, hooks));
-  }
-
-  private static async negotiate(target: ServerTarget, hooks: ConnectionHooks): Promise<Connection> {
-    const { protocol, hosted } = target;
-    if (protocol) return Connection.attempt(target, hooks, protocol === MODERN_REVISION ? 'slow-probe' : 'initialize');
-    const known = await hosted?.olderServer?.recall();
-    if (known) {
-      const older = await Connection.attempt(target, hooks, 'initialize').catch((error: unknown) => {
-        if (!messageOf(error).includes(TOO_OLD)) throw error;
-      });
-      if (older?.mark === known) return older;
-      await Promise.all([older?.close(), hosted?.olderServer?.keep('')]);
-    }
-    const connection = await Connection.attempt(target, hooks, 'probe');
-    if (connection.dislikesProbe && !connection.isModern) await hosted?.olderServer?.keep(connection.mark);
-    return connection;
-  }
-
-  /** Tries one strategy after another, from the given one on. */
-  private static async attempt(target: ServerTarget, hooks: ConnectionHooks, first: Strategy): Promise<Connection> {
-    const hasUrl = target.hosted ? target.hosted.kind === 'http' : !target.transport;
-    let strategy: Strategy | undefined = first;
-    let failure: ConnectionError | undefined;
-    while (strategy) {
-      const attempt: Connection = new Connection(hooks, strategy, new Turns(target.hosted, hooks), target.protocol);
-      try {
-        return await attempt.connect(target);
-      } catch (error) {
-        if (!(error instanceof ConnectionError)) throw error;
-        // HTTP+SSE is a guess, so its failure counts only if the server turned out to speak it.
-        const isGuess =
-          strategy === 'sse' && !attempt.link?.http?.sawEndpoint && (!attempt.loss || attempt.handshake.timedOut);
-        // What matters then is why the probe failed.
-        const isTooOld = strategy === 'initialize' && error.message.includes(TOO_OLD);
-        if (!failure || (!isGuess && !isTooOld)) failure = error;
-        strategy = target.protocol === MODERN_REVISION ? undefined : attempt.handshake.next(error, hasUrl);
-      }
-    }
-    if (!target.protocol || failure?.kind === 'unreachable') throw failure;
-    throw new ConnectionError(
-      'handshake-failed',
-      `The protocol is pinned to ${target.protocol}. ${failure?.message}`,
-      false,
-    );
+    const make = (strategy: Strategy): Connection =>
+      new Connection(hooks, strategy, new Turns(target.hosted, hooks), target.protocol);
+    return new Turns(target.hosted, hooks).start(() => negotiate(target, make));
   }
 
   private constructor(
@@ -179,6 +135,19 @@ export class Connection {
       capabilities: this.client.getServerCapabilities() ?? {},
       instructions: this.client.getInstructions(),
     };
+  }
+
+  get mark(): string {
+    const { name, version, protocolVersion } = this.info;
+    return JSON.stringify([name, version, protocolVersion]);
+  }
+
+  get dislikesProbe(): boolean {
+    return this.loggedProbe && !this.isModern;
+  }
+
+  get wasAnswered(): boolean {
+    return Boolean(this.link?.http?.sawEndpoint || (this.loss && !this.handshake.timedOut));
   }
 
   /** The folder that a stdio server's process has to itself. */
@@ -264,12 +233,6 @@ export class Connection {
     return this.client.getProtocolEra() === 'modern';
   }
 
-  /** Changes when the server is upgraded. */
-  private get mark(): string {
-    const { name, version, protocolVersion } = this.info;
-    return JSON.stringify([name, version, protocolVersion]);
-  }
-
   private get pingMethod(): string {
     return this.isModern ? 'server/discover' : 'ping';
   }
@@ -293,7 +256,7 @@ export class Connection {
     return answer;
   }
 
-  private async connect(target: ServerTarget): Promise<this> {
+  async connect(target: ServerTarget): Promise<this> {
     const { signal } = this.hooks;
     const abandon = (): void => this.lose(new ConnectionError('unreachable', 'Connecting was cancelled.', false));
     signal?.addEventListener('abort', abandon);
@@ -384,7 +347,7 @@ export class Connection {
   }
 
   private log(traffic: Traffic): void {
-    if (!this.connected && traffic.kind === 'stderr') this.dislikesProbe ||= traffic.text.includes('server/discover');
+    if (!this.connected && traffic.kind === 'stderr') this.loggedProbe ||= traffic.text.includes('server/discover');
     this.logs.add(traffic);
     this.hooks.onTraffic?.(traffic);
   }
