@@ -14,6 +14,8 @@ export interface Change {
   onlyCall?: Call;
   /** The records file may be out of date. */
   rated?: boolean;
+  /** A rated record got a call, also one that the records file does not take, such as an agent's rerun. */
+  ratedCall?: boolean;
   /** A review changed, here or in the records file. */
   reviewed?: boolean;
   /** A deletion began, was undone, or became final. */

@@ -47,6 +47,29 @@ test('a rating costs two control runs, and then only a real change counts, for t
   assert.match((await askAgent(agent, 'rerun_record', { id })).reason, /first seen after the code changed/);
 });
 
+test("the verdict on an agent's rerun is the same after a reload, and when the panel was closed meanwhile", async (t) => {
+  const shop = await openShop(t);
+  const { page, api, call } = shop;
+  const { id } = await call('report');
+  await api('rate', id, 'good');
+  await shop.measured(id);
+  const address = page.url();
+  await page.goto('about:blank');
+  // Only the agent's further runs show that the number has begun to vary.
+  shop.edit('open: 2', 'open: 1000 + Math.floor(Math.random() * 1e9)');
+  const { change, reason } = await askAgent(await connectAgent(t, shop.root), 'rerun_record', { id });
+  assert.equal(change, 'unknown');
+  await page.goto(address);
+  await page.getByRole('tab', { name: /^Flagged/ }).click();
+  await page.getByText(reason).waitFor();
+
+  // With no bridge, the folder is never linked.
+  await page.routeWebSocket(/./, (socket) => socket.close());
+  await page.reload();
+  await page.getByRole('tab', { name: /^Flagged/ }).click();
+  await page.getByText(reason).waitFor();
+});
+
 test('on a scratch server a rerun replays the setup that it needs', async (t) => {
   const shop = await openShop(t, { [POLICY]: { scratch: { shop: {} } } });
   const { page, api } = shop;

@@ -55,9 +55,10 @@ class FlaggedRecords extends LiveQuery {
     return flag !== undefined && isRerun(flag) && isOther(this.loadedVerdicts?.knownBrief(flag));
   }
 
-  protected override concerns({ rated, reviewed, deletions, records }: Change): boolean {
+  protected override concerns({ rated, ratedCall, reviewed, deletions, records }: Change): boolean {
+    if (rated || ratedCall || reviewed || deletions) return true;
     // While it loads, it cannot tell which records are rated.
-    return Boolean(rated || reviewed || deletions || [...records].some((id) => !this.isLoaded || this.rated.has(id)));
+    return [...records].some((id) => !this.isLoaded || this.rated.has(id));
   }
 
   protected async load(): Promise<void> {

@@ -19,12 +19,20 @@ import { syncOf } from '../sync/sync.js';
 class EvidenceKeeper {
   private readonly revisions = new Map<string, number>();
   private readonly changed = new Revision();
+  /** The rated records that were judged before the folder was linked, as just after a reload. */
+  private readonly judgedAlone = new Map<string, RecordSummary>();
 
   constructor(private readonly core: Core) {
     core.store.subscribe(({ evidence, records }) => {
       if (!evidence) return;
       for (const id of records) this.revisions.set(id, (this.revisions.get(id) ?? 0) + 1);
       this.changed.changed();
+    });
+    core.changes.subscribe(({ erasure }) => erasure && this.judgedAlone.clear());
+    syncOf(core).subscribe(() => {
+      if (!syncOf(core).files) return;
+      for (const record of this.judgedAlone.values()) this.read(record).catch(core.report);
+      this.judgedAlone.clear();
     });
   }
 
@@ -35,15 +43,21 @@ class EvidenceKeeper {
 
   /** That of the call which the record's reruns are compared with, and of its latest. */
   async read(record: RecordSummary, others: string[] = []): Promise<RecordEvidence> {
-    const { files } = syncOf(this.core);
+    const [{ store }, { files }] = [this.core, syncOf(this.core)];
+    const ids = [baselineIdOf(record), record.latest.id, ...others];
+    const isRated = Boolean(record.review?.rating);
+    if (isRated && !files) this.judgedAlone.set(record.id, record);
     const [stored, shared] = await Promise.all([
-      this.core.store.evidence([baselineIdOf(record), record.latest.id, ...others]),
+      store.evidence(ids),
       // Verdicts can do without it.
-      files && record.review?.rating
-        ? readEvidenceFile(files, evidencePathOf(record.id)).catch(this.core.report)
-        : undefined,
+      files && isRated ? readEvidenceFile(files, evidencePathOf(record.id)).catch(this.core.report) : undefined,
     ]);
-    return shared ? mergeEvidence(shared, stored) : stored;
+    if (!shared) return stored;
+    const merged = mergeEvidence(shared, stored);
+    // What an agent found is kept, so that the verdict is the same while the folder is not linked.
+    const learnt = [...merged].filter(([id, evidence]) => ids.includes(id) && evidence !== stored.get(id));
+    if (learnt.length) await store.saveEvidence(new Map(learnt));
+    return merged;
   }
 
   async ofBaseline(record: RecordSummary): Promise<Evidence | undefined> {

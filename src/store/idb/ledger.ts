@@ -272,6 +272,7 @@ export class Ledger {
   private async store(call: StoredCall, body: Body, review: Review | undefined): Promise<void> {
     const tx = this.writing;
     if (!hasEnded(call)) this.change.started = true;
+    if (review?.rating) this.change.ratedCall = true;
     await Promise.all([
       this.count(call, 1, review),
       tx.objectStore('calls').put(call),
