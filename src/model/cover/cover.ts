@@ -34,6 +34,8 @@ export interface ToolCover {
   tests: number;
   /** The id of the test that was saved now. */
   written?: string;
+  /** What that test leaves unchecked. */
+  notes?: string[];
   /** Why it was not reached, or why it got no test. */
   reason?: string;
   /** How many of its variations there was no time for. */
@@ -74,7 +76,7 @@ class Cover {
   private readonly permissions: ReturnType<typeof permissionsOf>;
   private readonly seeds: Scenario[];
   private readonly searches: Search[];
-  private readonly outcomes = new Map<Search, Pick<ToolCover, 'written' | 'reason'>>();
+  private readonly outcomes = new Map<Search, Pick<ToolCover, 'written' | 'notes' | 'reason'>>();
 
   constructor(private readonly covering: Covering) {
     const { server, policy, connect, signal } = covering;
@@ -179,7 +181,10 @@ class Cover {
       return new Replay(server.name, connections.host, { signal, approve }).run(steps).finally(connections.close);
     };
     await pauseAfter(found.step.call.startedAt, signal);
-    const attempt = async ({ setup, step }: Scenario, controlRuns?: number): Promise<Proof & { test: Test }> => {
+    const attempt = async (
+      { setup, step }: Scenario,
+      controlRuns?: number,
+    ): Promise<Proof & { test: Test; notes: string[] }> => {
       const evidence = { setup, mayNeedSetup: setup.length > 0, isTrimmed: true, run: step.run };
       const workshop = {
         repeater: { ...permissions, run },
@@ -191,7 +196,11 @@ class Cover {
       };
       const made = await makeTest([{ record: recordOfStep(step, server.name), step, evidence }], workshop);
       const { test } = await withoutSecrets(asItStands(made), { secrets: made.secrets, tools: server.tools, host });
-      return { test, ...(await proveTest({ id: '', name: '', test }, undefined, { connect, policy, signal })) };
+      return {
+        test,
+        notes: made.notes,
+        ...(await proveTest({ id: '', name: '', test }, undefined, { connect, policy, signal })),
+      };
     };
     // Most answers have no noise to measure, and their proof shows that. An order or a float can agree by chance.
     let proof = await attempt(found, mayAgreeByChance(found.step) ? 1 : 0);
@@ -201,11 +210,11 @@ class Cover {
       const step = answers?.pop();
       if (answers && step && !judged(step).error) proof = await attempt({ setup: answers, step });
     }
-    const { proven, reason, test } = proof;
+    const { proven, reason, test, notes } = proof;
     this.outcomes.set(
       search,
       proven
-        ? { written: await save?.(`${server.name} ${search.tool.name}`, test) }
+        ? { written: await save?.(`${server.name} ${search.tool.name}`, test), notes: notes.length ? notes : undefined }
         : { reason: `Its test was not saved. ${reason}` },
     );
     return proven;
@@ -213,7 +222,7 @@ class Cover {
 
   private reportOn(tool: string): ToolCover {
     const search = this.searches.find((it) => it.tool.name === tool);
-    const { written, reason } = (search && this.outcomes.get(search)) ?? {};
+    const { written, notes, reason } = (search && this.outcomes.get(search)) ?? {};
     const tests = (this.covering.tests.get(tool) ?? 0) + Number(written !== undefined);
     if (!search)
       return { tool, tests, isRefused: true, reason: 'It may write, and its server is not scratch.', findings: [] };
@@ -222,6 +231,7 @@ class Cover {
       tool,
       tests,
       written,
+      notes,
       reason: search.reached ? reason : search.obstacle,
       untried: untried || undefined,
       findings,
@@ -231,11 +241,14 @@ class Cover {
   private async hidden(report: ToolCover[]): Promise<ToolCover[]> {
     const secrets = new SecretSet(
       await outputSecrets(
-        report.map(({ reason, findings }) => [reason, findings.map(({ message }) => message)]),
+        report.map(({ reason, notes, findings }) => [reason, notes, findings.map(({ message }) => message)]),
         this.covering.secrets,
       ),
     );
-    return report.map(({ reason, findings, ...rest }) => ({ ...rest, ...secrets.hide({ reason, findings }) }));
+    return report.map(({ reason, notes, findings, ...rest }) => ({
+      ...rest,
+      ...secrets.hide({ reason, notes, findings }),
+    }));
   }
 }
 

@@ -24,10 +24,14 @@ const OPTIONS = { ...ROOT_OPTION, ...SERVER_OPTIONS, write: { type: 'boolean' },
 const LONGEST_INPUT = 300;
 
 function describe(server: FreshServer, covers: ToolCover[], policy: Policy): string {
-  const rows = covers.map(({ tool, tests, written, reason, isRefused }) => [
+  const rows = covers.map(({ tool, tests, written, notes = [], reason, isRefused }) => [
     tool,
     tests ? plural(tests, 'test') : 'no test',
-    written ? `wrote ${written}` : isRefused ? 'not called' : (reason ?? (tests ? '' : 'reached')),
+    written
+      ? [`wrote ${written}`, notes.join(' ')].filter(Boolean).join('. ')
+      : isRefused
+        ? 'not called'
+        : (reason ?? (tests ? '' : 'reached')),
   ]);
   const faults = covers.flatMap(({ tool, findings }) =>
     findings.map(
