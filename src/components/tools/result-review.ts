@@ -44,7 +44,7 @@ export class ResultReview extends InspectorElement {
         border-bottom: 0;
       }
       textarea {
-        flex: 1 1 40px;
+        flex: 1 1 140px;
         min-width: 0;
         max-height: 120px;
         resize: none;

@@ -8,9 +8,10 @@ export const appStyles = css`
     flex-wrap: nowrap;
     background: none;
   }
-    .first-start {
-    margin: 0;
-    padding: 0 8px 4px;
+  .first-start {
+    padding: 3px 8px;
+    border-bottom: var(--_line);
+    font-size: var(--_small);
   }
   /* In sight, however far a tall app is scrolled. */
   .prompts {
