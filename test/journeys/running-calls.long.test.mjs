@@ -24,7 +24,7 @@ async function calling(t, tool, { files, timeout } = {}) {
 }
 
 describe('a running call', { ...POSIX_ONLY, concurrency: 2 }, () => {
-  for (const tool of ['write', 'task']) {
+  for (const tool of ['write', 'job']) {
     test(`(${tool}) finishes after a reload, before the next process starts`, async (t) => {
       const { page, write, data, notes, journal } = await calling(t, tool);
       await page.reload();

@@ -49,10 +49,10 @@ server.registerTool('write', { description: 'Leaves data.txt empty until go.txt 
 if (process.env.HAS_TASK) {
   const createTask = async ({ taskStore }) => {
     const task = await taskStore.createTask({ pollInterval: 100 });
-    void write('task').then((result) => taskStore.storeTaskResult(task.taskId, 'completed', result));
+    void write('job').then((result) => taskStore.storeTaskResult(task.taskId, 'completed', result));
     return { task };
   };
-  server.experimental.tasks.registerToolTask('task', { description: 'Does the same as a task' }, { createTask });
+  server.experimental.tasks.registerToolTask('job', { description: 'Does the same in the background' }, { createTask });
 }
 server.registerTool('ask', { description: 'Asks a question' }, async () => {
   const asked = server.server.elicitInput({ message: 'Sure?', requestedSchema: { type: 'object', properties: {} } });
