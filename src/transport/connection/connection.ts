@@ -10,7 +10,7 @@ import type { Outcome, Tool } from '../../model/types.js';
 import { ConnectionLogs } from './connection-logs.js';
 import { Deadlines, LONGEST_TIMER_MS } from './deadline.js';
 import { connectFailure, RpcError } from './failures.js';
-import { type Strategy, Handshake, HANDSHAKE_TIMEOUT_MS } from './handshake.js';
+import { Handshake, HANDSHAKE_TIMEOUT_MS } from './handshake.js';
 import { HealthCheck } from './health.js';
 import { hostedHttpLink, httpLink } from '../links/http-link.js';
 import type { Link, LinkEvents } from '../links/link.js';
@@ -36,7 +36,7 @@ import {
 } from '../types.js';
 import { Wire } from '../wire/wire.js';
 import { untilAborted } from '../../util/async.js';
-import { type Attempt, negotiate } from './negotiate.js';
+import { type Attempt, negotiate, type Strategy } from './negotiate.js';
 
 export { RpcError };
 
@@ -56,12 +56,12 @@ async function openLink(target: ServerTarget, sse: boolean, events: LinkEvents, 
 
 /** A live connection to one server, in either protocol era. Loading this module loads the MCP client. */
 export class Connection implements Attempt {
-  readonly handshake: Handshake;
   private readonly deadlines = new Deadlines();
   /** Aborts, with a `ConnectionError`, when the connection ends for any reason. */
   private readonly lifetime = new AbortController();
   private readonly logs = new ConnectionLogs();
   private readonly client: Client;
+  private readonly handshake: Handshake;
   private readonly wire: Wire;
   private readonly requests: Requests;
   private readonly subscriptions: Subscriptions;
@@ -153,6 +153,10 @@ export class Connection implements Attempt {
   /** The folder that a stdio server's process has to itself. */
   get runDir(): string | undefined {
     return this.link?.transport.runDir;
+  }
+
+  nextStrategy(error: ConnectionError, hasUrl: boolean): Strategy | undefined {
+    return this.handshake.next(error, hasUrl);
   }
 
   /** Hides this connection's header values and URL credentials in a text. */

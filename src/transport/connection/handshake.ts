@@ -4,14 +4,7 @@ import type { Deadline, Deadlines } from './deadline.js';
 import { httpStatusOf } from './failures.js';
 import { mayBeSse } from '../links/http-status.js';
 import type { Exchange } from '../wire/wire.js';
-
-/**
- * - `probe` asks for 2026-07-28, and goes on to `initialize` when the server refuses or stays silent.
- * - `slow-probe` waits for the answer to the probe, however long the handshake may take.
- * - `initialize` leaves the probe out, for servers and transports that it breaks.
- * - `sse` is `initialize` over the HTTP+SSE transport of 2024-11-05.
- */
-export type Strategy = 'probe' | 'slow-probe' | 'initialize' | 'sse';
+import type { Strategy } from './negotiate.js';
 
 export const HANDSHAKE_TIMEOUT_MS = 60_000;
 /** Some older servers ignore a method that they do not know. */

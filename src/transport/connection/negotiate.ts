@@ -2,14 +2,20 @@ import { ConnectionError } from '../../model/servers/connection-error.js';
 import { MODERN_REVISION } from '../../model/servers/revisions.js';
 import { messageOf } from '../../util/errors.js';
 import type { ServerTarget } from '../types.js';
-import type { Handshake, Strategy } from './handshake.js';
 
 /** The code with which a server that knows only 2026-07-28 refuses `initialize`. */
 const TOO_OLD = '-32022';
 
+/**
+ * - `probe` asks for 2026-07-28, and goes on to `initialize` when the server refuses or stays silent.
+ * - `slow-probe` waits for the answer to the probe, however long the handshake may take.
+ * - `initialize` leaves the probe out, for servers and transports that it breaks.
+ * - `sse` is `initialize` over the HTTP+SSE transport of 2024-11-05.
+ */
+export type Strategy = 'probe' | 'slow-probe' | 'initialize' | 'sse';
+
 /** A connection that tries one strategy. */
 export interface Attempt {
-  readonly handshake: Handshake;
   /** Changes when the server is upgraded. */
   readonly mark: string;
   /** It is an older server, whose log named the probe. */
@@ -17,6 +23,8 @@ export interface Attempt {
   /** The server showed that it is there, and takes this transport. */
   readonly wasAnswered: boolean;
   connect(target: ServerTarget): Promise<this>;
+  /** The strategy to try after this one failed with `error`, if any. */
+  nextStrategy(error: ConnectionError, hasUrl: boolean): Strategy | undefined;
   close(): Promise<void>;
 }
 
@@ -40,7 +48,7 @@ async function tryFrom<A extends Attempt>(
       // What matters then is why the probe failed.
       const isTooOld = strategy === 'initialize' && error.message.includes(TOO_OLD);
       if (!failure || (!isGuess && !isTooOld)) failure = error;
-      strategy = target.protocol === MODERN_REVISION ? undefined : attempt.handshake.next(error, hasUrl);
+      strategy = target.protocol === MODERN_REVISION ? undefined : attempt.nextStrategy(error, hasUrl);
     }
   }
   if (!target.protocol || failure?.kind === 'unreachable') throw failure;
