@@ -203,13 +203,14 @@ class Cover {
       };
     };
     // Most answers have no noise to measure, and their proof shows that. An order or a float can agree by chance.
-    let proof = await attempt(found, mayAgreeByChance(found.step) ? 1 : 0);
-    if (!proof.proven) {
-      // Drafts that failed may have left a trace in the answer that was found.
+    const attemptQuickly = (it: Scenario): ReturnType<typeof attempt> => attempt(it, Number(mayAgreeByChance(it.step)));
+    let [scenario, proof] = [found, await attemptQuickly(found)];
+    if (!proof.proven && search.followedFailures) {
       const answers = await run([...found.setup, found.step]).catch(() => void signal.throwIfAborted());
       const step = answers?.pop();
-      if (answers && step && !judged(step).error) proof = await attempt({ setup: answers, step });
+      if (answers && step && !judged(step).error) proof = await attemptQuickly((scenario = { setup: answers, step }));
     }
+    if (!proof.proven) proof = await attempt(scenario);
     const { proven, reason, test, notes } = proof;
     this.outcomes.set(
       search,

@@ -49,10 +49,13 @@ function distanceTo({ key, value, isOptional, variant }: Slot, error: string): n
 export class Search {
   readonly faults: Faults;
   reached?: Scenario;
+  /** Drafts that failed came before that call, and may have left a trace in its answer. */
+  followedFailures = false;
   /** Why it has not been reached. */
   obstacle = 'The policy allows none of its drafts.';
   private wasProbed = false;
-  private readonly tried = new Set<string>();
+  /** How each draft failed, so that a later round sends only new ones. */
+  private readonly tried = new Map<string, Answered | undefined>();
 
   constructor(
     readonly tool: Tool,
@@ -138,8 +141,10 @@ export class Search {
     seed?: RecordedStep,
   ): Promise<Answered | undefined> {
     const send = (): ReturnType<Trial['send']> => trial.send(this.tool.name, input, needs, seed?.body.replies);
-    const isFirst = !this.tried.size;
-    this.tried.add(keyOf(input, needs));
+    const [key, isFirst] = [keyOf(input, needs), !this.tried.size];
+    const known = this.tried.get(key);
+    if (known) return known;
+    this.tried.set(key, undefined);
     const answered = await send();
     // What the user sent is believed, since a log reader may well answer with "error".
     if (typeof answered === 'string' || answered.error || (answered.doubt && !seed)) {
@@ -149,11 +154,14 @@ export class Search {
           : `${answered.error ? 'It only gave errors' : 'Its answers read like errors'}, such as: ${oneLine(answered.error ?? answered.doubt ?? '', 200)}`;
       if (isFirst) this.obstacle = withoutFolders(said);
       if (typeof answered === 'string') return undefined;
+      this.tried.set(key, answered);
       await this.faults.note(answered, input, needs, trial);
       return answered;
     }
     const scenarioOf = ({ step }: Answered): Scenario => ({ setup: trial.history.slice(0, -1), step });
     this.reached = scenarioOf(answered);
+    this.followedFailures = !isFirst;
+
     if (!isSampled || this.reached.setup.length <= needs.length) return answered;
     // Other drafts' calls came first, and it may do without them.
     await trial.close();
