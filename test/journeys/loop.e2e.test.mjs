@@ -26,6 +26,7 @@ import {
   showView,
   violations,
   visit,
+  typeArguments,
 } from '../support/page.mjs';
 
 const commentsIn = (root) => recordsIn(root).map(({ comment }) => comment);
@@ -85,7 +86,7 @@ test('the sample: flag its bug, fix it, restart, rerun, compare, and archive', a
   writeFileSync(server, readFileSync(server, 'utf8').replace('this.find(line.sku).price', '$& * line.quantity'));
   await button(page, 'Restart sample-shop').click();
   const editor = page.getByRole('textbox', { name: 'Arguments' });
-  await editor.fill('{}');
+  await typeArguments(page, '{}');
   const row = rows(section(page, 'Flagged'));
   await button(row, 'Rerun').click();
   await row.getByRole('group', { name: 'Latest output' }).getByText('"subtotal": 27').waitFor();
@@ -157,14 +158,14 @@ test('invalid JSON is marked and not sent; Ctrl+Enter sends valid JSON with ever
   assert.doesNotMatch(await fetched(), /tool-runner/, 'the editor loads only once a tool is picked');
   await pickTool(page, 'reply');
   const editor = page.getByRole('textbox', { name: 'Arguments' });
-  await editor.fill('{"a": 1,}');
+  await typeArguments(page, '{"a": 1,}');
   await editor.press('Control+Enter');
   await page.getByRole('alert').getByText('trailing comma').waitFor();
   assert.equal(await page.locator('.cm-lintRange-error').innerText(), ',');
   assert.equal(await rows(page).count(), 0);
 
   const reply = '{"jsonrpc":"2.0","id":$ID,"result":{"content":[],"structuredContent":{"id":9007199254740995}}}';
-  await editor.fill(`{"id":9007199254740993,"texts":${JSON.stringify([reply])}}`);
+  await typeArguments(page, `{"id":9007199254740993,"texts":${JSON.stringify([reply])}}`);
   await editor.press('Control+Enter');
   await page.getByRole('group', { name: 'Result' }).getByText('9007199254740995').waitFor();
   await flag(page, rows(page), 'digits');

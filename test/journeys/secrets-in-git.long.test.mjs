@@ -16,7 +16,7 @@ import {
   startServing,
   tempFolder,
 } from '../support/cli.mjs';
-import { button, execute, newProfile, pickTool, showView, visit } from '../support/page.mjs';
+import { button, execute, newProfile, pickTool, showView, visit, typeJson } from '../support/page.mjs';
 
 const VAULT = inRepo('test/support/servers/vault.mjs');
 const TESTS = '.mcp-inspector/tests';
@@ -163,14 +163,10 @@ test('the panel saves, edits and runs a test without its secrets', async (t) => 
   await showView(page, 'Tests');
   await page.getByRole('button', { name: /^login.*unproven/ }).click();
   await button(page, 'Edit').click();
-  const editor = page.getByRole('textbox', { name: 'Test file' });
-  await editor.waitFor();
+  await page.getByRole('textbox', { name: 'Test file' }).waitFor();
   const file = page.locator('mcpi-test-editor');
   const edited = (await file.evaluate(({ value }) => value)).replace('${env:MCP_TEST_PHRASE}', 'CANARY-edited');
-  await eventually(async () => {
-    await editor.fill(edited);
-    assert.equal(await file.evaluate(({ value }) => value), edited);
-  });
+  await typeJson(page, 'Test file', edited);
   await button(page, 'Save test').click();
   await page.getByRole('tabpanel', { name: 'Tests' }).getByText('Set MCP_TEST_PHRASE to that secret').waitFor();
   assertClean(root, TESTS);

@@ -4,7 +4,7 @@ import { cpSync } from 'node:fs';
 import { test } from 'node:test';
 import { cartProject, flagCart, openShop } from '../support/cart-project.mjs';
 import { askAgent, CLI, connectAgent, eventually, runCli, tempFolder } from '../support/cli.mjs';
-import { button, rows, showView, violations, notice } from '../support/page.mjs';
+import { button, rows, showView, violations, notice, typeJson } from '../support/page.mjs';
 import { POLICY, shopEntry } from '../support/shop-project.mjs';
 
 const SCRATCH = { [POLICY]: { scratch: { shop: {} } } };
@@ -130,8 +130,8 @@ test('Flagged can pick calls for one scenario after another, also with Shift', a
     await list.getByText('3 calls selected').waitFor();
     await button(list, 'Save as one test').click();
     await list.getByRole('textbox', { name: 'Test name' }).fill(name);
-    await list.getByRole('textbox', { name: 'Expectation of step 2' }).fill('{"like":{"count":1}}');
-    await list.getByRole('textbox', { name: 'Expectation of step 3' }).fill('{"at":{"$.total":5}}');
+    await typeJson(list, 'Expectation of step 2', '{"like":{"count":1}}');
+    await typeJson(list, 'Expectation of step 3', '{"at":{"$.total":5}}');
     await button(list, 'Save test').click();
     await list.locator('mcpi-save-test').getByText('It fails, as it should until the bug is fixed. Step 3').waitFor();
     assert.deepEqual(JSON.parse(read(`${TESTS}/${name}.json`)).steps[2].input, { cart: '${cart}' });

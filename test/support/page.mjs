@@ -87,15 +87,15 @@ export async function pickTool(page, name) {
 }
 
 /** On a busy machine CodeMirror restores its caret between the two steps of `fill`, which then adds to the old text. */
-export async function typeArguments(page, text) {
-  const editor = page.getByRole('textbox', { name: 'Arguments' });
-  const bare = (json) => json.replace(/\s/g, '');
+export async function typeJson(scope, label, text) {
+  const editor = scope.getByRole('textbox', { name: label });
   await eventually(async () => {
     await editor.fill(text);
-    // Of a long text, only the lines in view are drawn.
-    if (text.length < 1000) assert.equal(bare(await editor.innerText()), bare(text));
+    assert.equal(await editor.evaluate((box) => box.getRootNode().host.value), text);
   });
 }
+
+export const typeArguments = (page, text) => typeJson(page, 'Arguments', text);
 
 /** Runs the selected tool from the editor, and returns its row once it has ended. */
 export async function execute(page, input) {

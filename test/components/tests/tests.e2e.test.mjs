@@ -14,6 +14,7 @@ import {
   showView,
   violations,
   visit,
+  typeJson,
 } from '../../support/page.mjs';
 
 const SERVER = `
@@ -53,7 +54,7 @@ test('a test saved in the panel fails for the agent, and passes in the panel aft
   await button(rows(page), 'Save as test').click();
   await button(page, 'Edit the test…').click();
   await page.getByRole('textbox', { name: 'Test name' }).fill('Adds up');
-  await page.getByRole('textbox', { name: 'Expectation' }).fill('{"equals": "42"}');
+  await typeJson(page, 'Expectation', '{"equals": "42"}');
   await assertAccessible(page);
   await button(page, 'Save test').click();
   await page.getByText('Saved as .mcp-inspector/tests/adds-up.json').waitFor();

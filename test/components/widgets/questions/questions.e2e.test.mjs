@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { eventually, FILESYSTEM, inRepo, startOpen, tempFolder } from '../../../support/cli.mjs';
-import { button, newProfile, pickTool, showView, rows, visit } from '../../../support/page.mjs';
+import { button, newProfile, pickTool, showView, rows, visit, typeArguments } from '../../../support/page.mjs';
 import { serveHttp } from '../../../support/servers/http.mjs';
 
 const result = (page) => page.getByRole('group', { name: 'Result', exact: true });
@@ -22,7 +22,7 @@ async function openOn(t, ...command) {
 }
 
 async function run(page, input) {
-  await editor(page).fill(JSON.stringify(input));
+  await typeArguments(page, JSON.stringify(input));
   await editor(page).press('Control+Enter');
 }
 
@@ -125,7 +125,7 @@ test('server-filesystem keeps its folder until roots are shared, and drafts outl
     });
   await button(page, 'Decline').click();
   await pickTool(page, 'get_file_info');
-  await editor(page).fill('{"path":"draft"}');
+  await typeArguments(page, '{"path":"draft"}');
   await pickTool(page, 'list_allowed_directories');
   await page.reload();
 
