@@ -13,13 +13,11 @@ export class Lanes {
     this.queue = new PQueue({ concurrency: width });
   }
 
-  async each<T>(items: T[], work: (item: T, isAlone: boolean) => Promise<boolean>): Promise<void> {
-    const works = items.map(
-      (item): Work =>
-        (isAlone) =>
-          work(item, isAlone),
-    );
-    const wentWell = await Promise.all(works.map((it) => this.add(it, 1)));
+  /** Work that calls `release` goes on in its lane, and from then on only `finish` waits for it. */
+  async each<T>(items: T[], work: (item: T, isAlone: boolean, release: () => void) => Promise<boolean>): Promise<void> {
+    const start = (item: T): Promise<boolean> =>
+      new Promise((resolve) => void this.add((isAlone) => work(item, isAlone, () => resolve(true)), 1).then(resolve));
+    const wentWell = await Promise.all(items.map(start));
     if (wentWell.includes(false)) await this.finish();
   }
 

@@ -30,3 +30,17 @@ test('an error waits for the work that is running, and starts no more', async ()
   await assert.rejects(lanes.each(['slow', 'bad', 'late'], work), /Broken/);
   assert.deepEqual(ended, ['slow']);
 });
+
+test('work that has released goes on in its lane, and is done again if it then fails', async () => {
+  const lanes = new Lanes(2);
+  const events = [];
+  await lanes.each(['a'], async (_name, isAlone, release) => {
+    release();
+    await turn();
+    events.push(isAlone ? 'ended alone' : 'failed');
+    return isAlone;
+  });
+  events.push('released');
+  await lanes.finish();
+  assert.deepEqual(events, ['released', 'failed', 'ended alone']);
+});

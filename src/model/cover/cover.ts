@@ -104,7 +104,7 @@ class Cover {
         round < 4 ? roundOf(it) === round : !it.reached && knownAt.get(it) !== this.known.size + this.writes.length,
       );
       for (const search of due) knownAt.set(search, this.known.size + this.writes.length);
-      await this.lanes.each(due, (search, isAlone) => this.search(search, isAlone));
+      await this.lanes.each(due, (search, isAlone, release) => this.search(search, isAlone, release));
       for (const search of due) {
         this.learn(search);
         if (search.reached && this.wantsTest(search.tool)) this.lanes.beside(() => this.write(search));
@@ -143,7 +143,7 @@ class Cover {
     });
   }
 
-  private async search(search: Search, isAlone: boolean): Promise<boolean> {
+  private async search(search: Search, isAlone: boolean, release: () => void): Promise<boolean> {
     const { server, policy, fixture } = this.covering;
     const { known, writes } = this;
     const { name } = search.tool;
@@ -155,7 +155,7 @@ class Cover {
       maySend: (input: IntendedCall['input']) => maySend(policy, 'automatic', this.callOf(name, input)),
     };
     try {
-      await search.run(leads, this.wantsTest(search.tool));
+      await search.run(leads, this.wantsTest(search.tool), release);
       return true;
     } catch (error) {
       if (!(error instanceof KeptOut)) throw error;

@@ -54,6 +54,7 @@ export class Search {
   /** Why it has not been reached. */
   obstacle = 'The policy allows none of its drafts.';
   private wasProbed = false;
+  private lastRun = Promise.resolve();
   /** How each draft failed, so that a later round sends only new ones. */
   private readonly tried = new Map<string, Answered | undefined>();
 
@@ -64,8 +65,17 @@ export class Search {
     this.faults = new Faults(tool, bench);
   }
 
-  /** @param isSampled Its answer will be expected by a test, whose setup should be short. */
-  async run(leads: Leads, isSampled: boolean): Promise<void> {
+  /**
+   * Starts when its run of an earlier round has ended.
+   * @param isSampled Its answer will be expected by a test, whose setup should be short.
+   * @param onProbing From then on it only looks for faults, and reads no more leads.
+   */
+  run(leads: Leads, isSampled: boolean, onProbing: () => void): Promise<void> {
+    const start = (): Promise<void> => this.findAndProbe(leads, isSampled, onProbing);
+    return (this.lastRun = this.lastRun.then(start, start));
+  }
+
+  private async findAndProbe(leads: Leads, isSampled: boolean, onProbing: () => void): Promise<void> {
     const trial = new Trial(this.bench);
     const drafter = new Drafter(this.tool, leads.supplies);
     try {
@@ -79,6 +89,7 @@ export class Search {
       const variations = [{ input }, ...variationsOf(this.tool, drafter, choices)].slice(
         this.tried.has(keyOf(input, needs)) ? 1 : 0,
       );
+      onProbing();
       await this.faults.probe(
         trial,
         variations.filter((it) => leads.maySend(it.input)),
