@@ -42,8 +42,9 @@ describe('cover', { concurrency: 2 }, () => {
 
   test('sends no write to a server that is not scratch, and quotes the entry', async () => {
     const project = deskProject({ isScratch: false });
-    const { code, stdout } = await project.run('cover', '--write');
+    const { code, stdout, stderr } = await project.run('cover', '--write');
     assert.equal(code, 0);
+    assert.match(stderr, /\[desk 2\/2\] Done\s*$/);
     assert.match(stdout, /2 of 4 tools with a test[^]*"scratch":\{"desk":\{\}\}/);
     assert.deepEqual([...new Set(project.calls().map(({ name }) => name))].sort(), ['get_ticket', 'list_tickets']);
   });
@@ -78,12 +79,13 @@ describe('cover', { concurrency: 2 }, () => {
   });
 
   test('is a button in the Tests tab', async (t) => {
-    const { root } = deskProject();
+    const { root } = deskProject({ env: { LONG: '1' } });
     const page = await visit(await newProfile(t), (await startOpen(t, root)).url);
     await showView(page, 'Tests');
     await button(page, 'Cover desk').click();
-    await page.getByText('Saved 4 proven tests, with 0 findings.').waitFor({ timeout: 90_000 });
-    await page.getByText('4 of 4 tools with a test').waitFor();
+    await page.getByText('Saved 5 proven tests, with 0 findings.').waitFor({ timeout: 90_000 });
+    await page.getByText(/manual: .*so only/).waitFor();
+    await page.getByText('5 of 5 tools with a test').waitFor();
     assert.deepEqual(await violations(page), []);
   });
 });

@@ -63,8 +63,10 @@ export class CoverJob extends Job {
     for (const { tool, findings } of this.covers)
       for (const { kind, input, message } of findings)
         this.found({ text: `${KINDS[kind]}: ${tool} ${oneLine(stringifyJson(input), 200)}. ${oneLine(message, 500)}` });
-    for (const { tool, reason, isRefused } of this.covers)
-      if (reason && !isRefused) this.found({ text: `${tool}: ${reason}` });
+    for (const { tool, reason, notes, isRefused } of this.covers) {
+      const said = notes?.join(' ') ?? reason;
+      if (said && !isRefused) this.found({ text: `${tool}: ${said}` });
+    }
     const refused = this.covers.filter(({ isRefused }) => isRefused).map(({ tool }) => tool);
     const waiting = refused.slice(0, 1).map((tool) => ({ server: destination, tool }));
     if (refused.length) this.found({ text: `Not called, since they may write: ${refused.join(', ')}.`, waiting });

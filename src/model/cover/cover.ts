@@ -111,6 +111,7 @@ class Cover {
       }
     }
     await this.lanes.finish();
+    covering.onProgress('Done', searches.length, searches.length);
     return this.hidden([...new Set(covering.server.tools.map(({ name }) => name))].map((name) => this.reportOn(name)));
   }
 

@@ -1,4 +1,5 @@
-// A help desk on SDK 1.x that checks no input. FAULTS=1 adds faulty tools, and "next" as its argument is its next version.
+// A help desk on SDK 1.x that checks no input. FAULTS=1 adds faulty tools, and LONG=1 one with a long answer.
+// With "next" as its argument it is its next version.
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import * as types from '@modelcontextprotocol/sdk/types.js';
@@ -42,6 +43,7 @@ const TOOLS = {
     { ticketId: text },
     withTicket(({ title }) => say(`Closed ${title}${isNext ? '!' : ''}`)),
   ),
+  ...(process.env.LONG && { manual: tool(true, {}, () => say('Turn it off and on.\n'.repeat(10_000))) }),
   ...(process.env.FAULTS && {
     page: tool(true, { size: { type: 'integer', minimum: 1, maximum: 500 } }, ({ size }) => {
       if (size > 100 && size <= 500) process.exit(3);
