@@ -40,6 +40,7 @@ export function startHousekeeping(
   }
 
   let mayHaveUnwatched = true;
+  let prunedTo: Partial<Retention> | undefined;
   const tidy = coalesce(async () => {
     const scans = mayHaveUnwatched;
     mayHaveUnwatched = !store.hasLocks();
@@ -47,7 +48,7 @@ export function startHousekeeping(
       if (source !== 'live' || endedAt !== null || watched.has(id)) continue;
       if (store.hasLocks() || Date.now() - seenAt > SILENCE_MS) closeWhenAbandoned(id).catch(report);
     }
-    await store.exclusively('retention', () => store.prune(retention()));
+    await store.exclusively('retention', () => store.prune((prunedTo = retention())));
   });
 
   const digest = coalesce(() => store.buildDigests(WORTH_DIGESTING));
@@ -63,6 +64,8 @@ export function startHousekeeping(
       undigested = 0;
       digest().catch(report);
     }
+    // One more call in a known session, within the same limits, leaves nothing to tidy.
+    if (change.onlyCall && !change.overflows && !mayHaveUnwatched && prunedTo === retention()) return;
     tidyTimer ??= setTimeout(() => {
       tidyTimer = undefined;
       tidy().catch(report);

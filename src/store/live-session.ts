@@ -1,4 +1,5 @@
 import { newId } from '../util/ids.js';
+import { QUICK_CALL_MS } from '../model/calls/call.js';
 import { hasEnded } from '../model/calls/outcome.js';
 import { toolListOf } from '../model/definitions/stored-definition.js';
 import type { Redact } from '../model/servers/redact.js';
@@ -22,7 +23,7 @@ export class LiveSession {
   private readonly definitions = new Map<string, StoredDefinition>();
   /** The calls that were saved while they ran. Any other first call is new to the store. */
   private readonly running = new Set<string>();
-  /** The calls whose write is still in progress. */
+  /** The calls whose write is due or in progress. */
   private readonly unsaved = new Map<string, CallWithBody>();
   /** After `pagehide`, another tab may have recovered and saved some of the calls. */
   private wasHidden = false;
@@ -54,7 +55,7 @@ export class LiveSession {
       if (!erasure) return;
       this.startedAt = this.erasedAt = Date.now();
       this.isErased = true;
-      for (const id of this.running) this.erasedCalls.add(id);
+      for (const id of [...this.running, ...this.unsaved.keys()]) this.erasedCalls.add(id);
       this.unsaved.clear();
     });
     addEventListener('pagehide', this.onPageHide);
@@ -105,6 +106,13 @@ export class LiveSession {
     } finally {
       for (const entry of calls) if (this.unsaved.get(entry.call.id) === entry) this.unsaved.delete(entry.call.id);
     }
+  }
+
+  /** Saves a running call unless its end is saved first, which spares a quick call one write. Closing the page saves it too. */
+  saveIfSlow(entry: CallWithBody): void {
+    const { id } = entry.call;
+    this.unsaved.set(id, entry);
+    setTimeout(() => this.unsaved.get(id) === entry && this.save([entry]).catch(this.report), QUICK_CALL_MS);
   }
 
   async end(): Promise<void> {

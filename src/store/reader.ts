@@ -12,6 +12,10 @@ export interface Change {
   started?: boolean;
   /** Set when a session saved this call and no other. */
   onlyCall?: Call;
+  /** That call began a new record. */
+  isNew?: boolean;
+  /** The unrated calls now exceed the stored limits. */
+  overflows?: boolean;
   /** The records file may be out of date. */
   rated?: boolean;
   /** A rated record got a call, also one that the records file does not take, such as an agent's rerun. */

@@ -205,6 +205,17 @@ describe('retention', () => {
     expect(idsOf((await dump(inspector)).calls)).to.eql(['c698', 'c699']);
   });
 
+  it('drops an old call for each new one that passes the limit', async () => {
+    const inspector = await connected(undefined, { maxUnratedCalls: 3 });
+    await inspector.importCalls(entries(3));
+    for (const left of [['c1', 'c2'], ['c2'], []]) {
+      await inspector.callTool({ tool: 'sum' });
+      await eventually(async () =>
+        expect(idsOf((await dump(inspector)).calls).filter((id) => /^c\d$/.test(id))).to.eql(left),
+      );
+    }
+  });
+
   it('keeps totals true and rated records whole under any series of changes', async () => {
     const step = fc.record({
       action: fc.constantFrom('add', 'add', 'add', 'rerun', 'good', 'bad', 'unrate', 'delete', 'prune'),

@@ -66,6 +66,10 @@ export const historyStyles = css`
     border-bottom: var(--_line);
     background: var(--_bg);
   }
+  /* Each new call moves these rows. A contained one is not painted again for that. */
+  [aria-label='Unrated'] mcpi-record-row {
+    contain: content;
+  }
   .line {
     display: flex;
     align-items: center;

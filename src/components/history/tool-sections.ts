@@ -25,7 +25,7 @@ const SECTIONS = {
 type Section = keyof typeof SECTIONS;
 
 const PAGE = 100;
-/** Each new call moves every unrated row, and the browser paints them all again. */
+/** Each new call moves every unrated row. */
 const FIRST_LIMITS: Record<Section, number> = { flagged: PAGE, unrated: 25, archived: 0 };
 
 const LOADING_MS = 1000;

@@ -102,8 +102,7 @@ export class ResultReview extends InspectorElement {
       ${undoBanners(this.use(reviewingOf).undoable, this.renderRoot, ({ undo }) => this.attempt(undo))}
       <div class="bar" role="group" aria-label="Review">
         ${mayRate && !obstacle ? this.renderControls(review, comment) : html`<p class="muted grow">${mayRate ? obstacle : nothing}</p>`}
-        ${this.may('test') && !obstacle && record.summary ? saveTestButton(() => (this.saves = {})) : nothing}
-        ${mayCopy ? copy : nothing}
+        ${this.may('test') && !obstacle ? saveTestButton(() => (this.saves = {})) : nothing} ${mayCopy ? copy : nothing}
         ${mayRate && comment && !review?.rating ? html`<p class="note muted">${UNRATED_COMMENT}</p>` : nothing}
         <span class="unseen" role="status">${this.isCopied ? 'Copied' : ''}</span>
       </div>

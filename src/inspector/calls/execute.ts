@@ -144,9 +144,11 @@ export async function execute(core: Core, execution: Execution): Promise<CallWit
       startedAt: Math.max(Date.now(), (rerunOf?.after ?? 0) + 1),
       input,
     };
-    // Stored first, so that a tab which dies during the call leaves evidence.
+    // Stored first, so that a tab which dies during the call leaves evidence. A read that the user watches can wait.
     const sent = buildCall(start, { status: 'running' });
-    session.save([sent]).catch(core.report);
+    const isWatched = trigger === 'button' || trigger === 'keyboard';
+    if (isWatched && isReadOnly(definition.annotations)) session.saveIfSlow(sent);
+    else session.save([sent]).catch(core.report);
     calls.update(active, {
       status: 'running',
       sent: trigger === 'app' ? undefined : sent,

@@ -41,8 +41,12 @@ export class OneCall extends LiveQuery {
   }
 
   private async read(): Promise<void> {
-    const [row] = await this.core.reader.callRows([this.id]);
-    const [summary] = row ? await this.core.reader.summaries([row.id]) : [];
+    const { reader } = this.core;
+    const [own] = await reader.summaries([this.id]);
+    // Most records have one call, and then one read gives both.
+    const isAlone = own?.latest.id === this.id && !own.latest.rerunOf;
+    const [row] = isAlone ? [own] : await reader.callRows([this.id]);
+    const [summary] = isAlone ? [own] : row ? await reader.summaries([row.id]) : [];
     this.row = row;
     this.summary = summary;
   }

@@ -16,9 +16,9 @@ const SAMPLED_CALLS = 20;
 type Rated = RecordSummary & { review: Review };
 
 /** A new call that began and ended between two updates needs no read, so its row shows in the same frame as its result. */
-function quickCallOf([start, end, ...others]: Change[]): RecordSummary | undefined {
-  const call = end?.onlyCall;
-  const isQuick = call && !call.rerunOf && !others.length && start?.started && start.onlyCall?.id === call.id;
+function quickCallOf(changes: Change[]): RecordSummary | undefined {
+  const call = changes.at(-1)?.onlyCall;
+  const isQuick = call && changes[0]?.isNew && changes.every(({ onlyCall }) => onlyCall?.id === call.id);
   return isQuick ? { id: call.id, first: call, latest: call } : undefined;
 }
 

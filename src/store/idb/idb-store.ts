@@ -21,7 +21,9 @@ const sessionStoreOf = (db: Database, unsaved: UnsavedCalls): SessionStore => ({
   saveSession: (update) =>
     db.write(async (ledger) => {
       await saveSession(ledger, update);
-      if (update.calls.length === 1) ledger.change.onlyCall = update.calls[0]?.call;
+      const [only, other] = update.calls;
+      if (only && !other)
+        Object.assign(ledger.change, { onlyCall: only.call, isNew: update.newIds?.has(only.call.id) });
     }),
   saveOnPageHide(update) {
     if (!db.isInMemory) unsaved.write(update);

@@ -12,9 +12,9 @@ import {
   REVIEW_FIELDS,
 } from '../../model/types.js';
 import type { Change } from '../reader.js';
-import type { SessionDetails } from '../store.js';
+import { DEFAULT_RETENTION, type SessionDetails } from '../store.js';
 import { DefinitionUses } from './definition-uses.js';
-import { callsOfRecord, metaOf, startingWith } from './records.js';
+import { callsOfRecord, exceeds, metaOf, startingWith } from './records.js';
 import type {
   Deletion,
   Digest,
@@ -243,13 +243,19 @@ export class Ledger {
   }
 
   async save(): Promise<void> {
-    await Promise.all([this.definitions.save(), this.dropStaleDigests()]);
-    if (this.totals) await this.putMeta('unrated', await this.totals);
+    await Promise.all([this.definitions.save(), this.dropStaleDigests(), this.saveTotals()]);
     for (const [id, pending] of this.sessions) {
       const session = await pending;
       this.change.sessions.add(id);
       if (session) await this.writing.objectStore('sessions').put(session);
     }
+  }
+
+  private async saveTotals(): Promise<void> {
+    if (!this.totals) return;
+    const totals = await this.totals;
+    const [limits] = await Promise.all([metaOf(this.tx, 'retention'), this.putMeta('unrated', totals)]);
+    this.change.overflows = exceeds(totals, { ...DEFAULT_RETENTION, ...limits });
   }
 
   private async dropStaleDigests(): Promise<void> {

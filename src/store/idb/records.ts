@@ -1,7 +1,8 @@
 import { recordIdOf } from '../../model/calls/call.js';
 import type { Call, CallWithBody, RecordSummary, Tool } from '../../model/types.js';
 import { parseJson } from '../../util/json/json.js';
-import type { Meta, ReadTransaction, StoredCall } from './schema.js';
+import type { Retention } from '../store.js';
+import type { Meta, ReadTransaction, StoredCall, UnratedTotals } from './schema.js';
 import { withoutCancelledReruns, byStart } from '../../model/records/judged.js';
 
 export const isPresent = <T>(value: T | undefined): value is T => value !== undefined;
@@ -64,3 +65,6 @@ export async function withBody(tx: ReadTransaction, call: Call): Promise<CallWit
   if (!body) throw new Error('This call was deleted.');
   return { call, body };
 }
+
+export const exceeds = (totals: UnratedTotals | undefined, limits: Retention): boolean =>
+  totals !== undefined && (totals.calls > limits.maxUnratedCalls || totals.size > limits.maxUnratedBytes);

@@ -11,10 +11,12 @@ import {
   mount,
   say,
   serverWith,
+  storeNameOf,
   textOf,
   TOOLS,
   type,
 } from '../../support/in-browser.mjs';
+import { dump } from '../../support/stored.mjs';
 
 async function paneOf(attributes = '') {
   const waiting = [];
@@ -26,6 +28,22 @@ async function paneOf(attributes = '') {
 }
 
 describe('the Result pane', () => {
+  it('keeps a read that is still running, also when the page closes at once', async () => {
+    let closedWith;
+    const run = () => {
+      dispatchEvent(new Event('pagehide'));
+      closedWith = Object.entries(localStorage).find(([key]) =>
+        key.includes(`parting:"mcp-inspector:${storeNameOf(inspector)}"`),
+      );
+      return new Promise(() => {});
+    };
+    const inspector = await connected({ hang: { annotations: { readOnlyHint: true }, run } });
+    const page = mount(inspector, '<mcp-tools tool="hang"></mcp-tools>');
+    (await find(page, '.actions .primary')).click();
+    await eventually(async () => expect((await dump(inspector)).calls.map(({ status }) => status)).to.eql(['running']));
+    expect(JSON.parse(closedWith[1]).calls.map(({ call }) => call.toolName)).to.eql(['hang']);
+  });
+
   it('says which call it shows, and offers no rating while that is running', async () => {
     const { pane, call, shows, waiting } = await paneOf();
     await call({ text: 'first' });

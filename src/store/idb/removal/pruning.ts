@@ -3,16 +3,13 @@ import type { Call, Session } from '../../../model/types.js';
 import { DEFAULT_RETENTION, type Pruned, type Retention } from '../../store.js';
 import type { Database } from '../database.js';
 import type { Ledger } from '../ledger.js';
-import { callsOfRecord, metaOf, startingWith } from '../records.js';
-import type { UnratedTotals } from '../schema.js';
+import { callsOfRecord, exceeds, metaOf, startingWith } from '../records.js';
+
 import { allSessions } from '../sessions.js';
 
 /** Calls per transaction, so that pruning never holds up a new call for long. */
 const BATCH = 200;
 const LIMITS = Object.keys(DEFAULT_RETENTION) as (keyof Retention)[];
-
-const exceeds = (totals: UnratedTotals | undefined, limits: Retention): boolean =>
-  totals !== undefined && (totals.calls > limits.maxUnratedCalls || totals.size > limits.maxUnratedBytes);
 
 /**
  * Erases a call's record, unless it is reviewed or displaced, or has a call in a spared session. Returns how many
@@ -82,7 +79,7 @@ export async function prune(db: Database, given: Partial<Retention>): Promise<Pr
   if (changed.length) await db.write((ledger) => ledger.putMeta('retention', chosen));
   const limits = { ...DEFAULT_RETENTION, ...chosen };
   const pruned = { calls: 0, sessions: 0 };
-  // This runs after every call, and nearly always ends here.
+
   if (sessionCount <= limits.maxSessions && !exceeds(totals, limits)) return pruned;
   const sessions = await db.read(allSessions);
   const active = sessions.filter(({ endedAt }) => endedAt === null);
