@@ -1,6 +1,6 @@
 import module from 'node:module';
 import { messageOf } from '../util/errors.js';
-import { didYouMean } from '../util/nearest.js';
+import { didYouMean } from '../util/text/nearest.js';
 import { PRODUCT } from '../model/product.js';
 import { guardConsole } from './terminal.js';
 import { UsageError } from './usage.js';

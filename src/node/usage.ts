@@ -2,7 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { messageOf } from '../util/errors.js';
-import { didYouMean } from '../util/nearest.js';
+import { didYouMean } from '../util/text/nearest.js';
 import { NodeFiles } from './node-files.js';
 
 /** The command line is wrong. The process exits with 2. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Hits, patternFor } from '../../src/util/text-search.ts';
+import { Hits, patternFor } from '../../src/util/text/text-search.ts';
 import { finishNow } from '../../src/util/work.ts';
 
 function found(query, text) {

@@ -7,7 +7,7 @@ import {
   recordsTool,
   type ReportedRecord,
 } from '../../src/project/records-file/query.js';
-import { projectRecords } from '../../src/node/agent/project-records.js';
+import { projectRecords } from '../../src/node/agent/records/project-records.js';
 import { NodeFiles } from '../../src/node/node-files.js';
 
 const NO_RECORDS =

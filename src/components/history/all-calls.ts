@@ -22,7 +22,7 @@ import { cannotRead } from '../widgets/cannot-read.js';
 import { icon } from '../widgets/icons.js';
 import { banner, emptyList } from '../widgets/notices.js';
 import { isInPanel } from '../widgets/store-problem.js';
-import { revealRow, virtualRows } from '../widgets/virtual-rows.js';
+import { revealRow, virtualRows } from '../widgets/lists/virtual-rows.js';
 import { readColumns } from './columns.js';
 import { filterBar } from './filter-bar.js';
 import { listHeader } from './list-header.js';

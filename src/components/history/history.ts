@@ -16,7 +16,7 @@ import { widthStyles } from '../base/styles/width.styles.js';
 import { empty } from '../widgets/notices.js';
 import { isInPanel, storeLimitation, storeProblem } from '../widgets/store-problem.js';
 import { Tooltips } from '../widgets/tooltips.js';
-import { virtualStyles } from '../widgets/virtual.styles.js';
+import { virtualStyles } from '../widgets/lists/virtual.styles.js';
 import { historyStyles } from './history.styles.js';
 import { undoBanners } from './undo-banners.js';
 import { recordsStyles } from './records.styles.js';

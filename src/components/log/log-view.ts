@@ -14,8 +14,8 @@ import { icon } from '../widgets/icons.js';
 import { InspectorElement } from '../base/inspector-element.js';
 import { banner, empty, emptyList } from '../widgets/notices.js';
 import { Tooltips } from '../widgets/tooltips.js';
-import { revealRow, virtualRows } from '../widgets/virtual-rows.js';
-import { virtualStyles } from '../widgets/virtual.styles.js';
+import { revealRow, virtualRows } from '../widgets/lists/virtual-rows.js';
+import { virtualStyles } from '../widgets/lists/virtual.styles.js';
 import { entryDetail, entryRow } from './log-entry.js';
 import { logStyles, ROW_HEIGHT } from './log.styles.js';
 

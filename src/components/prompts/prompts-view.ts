@@ -12,7 +12,7 @@ import { argumentFields } from '../widgets/argument-fields.js';
 import { customElement } from '../base/define.js';
 import { fireAndCheckRead } from '../base/events.js';
 import { copyText } from '../base/files.js';
-import { LibraryView, type LibraryEntry } from '../widgets/library-view.js';
+import { LibraryView, type LibraryEntry } from '../widgets/lists/library-view.js';
 import { banner, empty } from '../widgets/notices.js';
 import type { PrivateEventOf } from '../base/private-events.js';
 import { Caret } from './caret.js';

@@ -11,7 +11,7 @@ import { argumentFields } from '../widgets/argument-fields.js';
 import { customElement } from '../base/define.js';
 import { valueOf } from '../base/events.js';
 import { icon } from '../widgets/icons.js';
-import { LibraryView, type LibraryEntry } from '../widgets/library-view.js';
+import { LibraryView, type LibraryEntry } from '../widgets/lists/library-view.js';
 import { banner, empty } from '../widgets/notices.js';
 
 /** The body of `<mcp-resources>`. Private. */

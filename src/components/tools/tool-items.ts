@@ -8,7 +8,7 @@ import { toolFaults } from '../../model/definitions/tool-faults.js';
 import type { Tool } from '../../model/types.js';
 import { hintBadge } from '../widgets/hint-badge.js';
 import { icon } from '../widgets/icons.js';
-import type { PickItem } from '../widgets/pick-list.js';
+import type { PickItem } from '../widgets/lists/pick-list.js';
 import { documentationUrl } from '../../model/definitions/documentation.js';
 
 export interface ServerTool {

@@ -1,4 +1,4 @@
-import { LONGEST_VALUE } from './edits.js';
+import { LONGEST_VALUE } from './diff/edits.js';
 import { type Clock, offsetsOf, overlap, type Range, readTime } from './times.js';
 import { durationIn, isNumeric, isUuid, wordsIn } from './tokens.js';
 

@@ -1,9 +1,9 @@
 import { isDue, type Work } from '../../util/work.js';
 import { clockOf } from './answer.js';
-import type { Finding } from './diff-lines.js';
-import { reasonFor } from './diff-text.js';
+import type { Finding } from './diff/diff-lines.js';
+import { reasonFor } from './diff/diff-text.js';
 import type { Cause, Comparison, Doubt, Span } from './difference.js';
-import { applyEdits, type Edit } from './edits.js';
+import { applyEdits, type Edit } from './diff/edits.js';
 import type { Batch, Check, Evidence, Observation } from './evidence.js';
 import { fitsForm, formOf, jitterOf, mayVary, nearlyFits, SHORTEST_FRESH_ID, type Value } from './forms.js';
 import { brokenPatterns, type FreshValue, isFreshId } from './id-pattern.js';

@@ -1,6 +1,6 @@
 import { type Answer, clockOf } from './answer.js';
 import type { Cause } from './difference.js';
-import type { Edit } from './edits.js';
+import type { Edit } from './diff/edits.js';
 import { type Clock, isOfRun, movedWithCall, readTime, type Time, wentStale } from './times.js';
 import { durationIn, spellingsOfFolder, type TokenKind } from './tokens.js';
 

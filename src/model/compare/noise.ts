@@ -1,6 +1,6 @@
-import type { Finding } from './diff-lines.js';
+import type { Finding } from './diff/diff-lines.js';
 import type { Span } from './difference.js';
-import { applyEdits, JOINER } from './edits.js';
+import { applyEdits, JOINER } from './diff/edits.js';
 import type { Batch, Observation, Sighting } from './evidence.js';
 import { fitsForm, type Form, formOf, jitterOf, type Value } from './forms.js';
 import { peersOf } from './position.js';

@@ -1,6 +1,6 @@
-import type { Finding } from './diff-lines.js';
+import type { Finding } from './diff/diff-lines.js';
 import type { Span } from './difference.js';
-import type { Edit } from './edits.js';
+import type { Edit } from './diff/edits.js';
 import type { IgnoredFields, IgnoreEdit } from './ignored.js';
 
 /** In front of a name, it makes that difference count whatever is known of it. */

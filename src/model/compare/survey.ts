@@ -1,11 +1,11 @@
 import { isDue, type Work } from '../../util/work.js';
 import { type Answer, clockOf } from './answer.js';
-import type { Finding, Sink } from './diff-lines.js';
-import { diffAnswers } from './differ.js';
+import type { Finding, Sink } from './diff/diff-lines.js';
+import { diffAnswers } from './diff/differ.js';
 import type { Cause, Span } from './difference.js';
-import { type Edit, LONGEST_VALUE } from './edits.js';
+import { type Edit, LONGEST_VALUE } from './diff/edits.js';
 import type { Observation, Sighting } from './evidence.js';
-import { hashOf } from './hash.js';
+import { hashOf } from './diff/hash.js';
 import { KnownNoise } from './known-noise.js';
 import { nameOf, rulingOn } from './rules.js';
 import { sortEdits, Tally } from './tally.js';

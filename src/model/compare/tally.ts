@@ -1,6 +1,6 @@
-import type { Finding } from './diff-lines.js';
+import type { Finding } from './diff/diff-lines.js';
 import type { Difference, Span } from './difference.js';
-import type { Edit } from './edits.js';
+import type { Edit } from './diff/edits.js';
 import { nameOf } from './rules.js';
 
 /** More are counted, but not kept. */

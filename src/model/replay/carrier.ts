@@ -1,7 +1,7 @@
 import { type JsonObject, parseJson } from '../../util/json/json.js';
 import { finishInSlices, finishNow } from '../../util/work.js';
 import type { Answer } from '../compare/answer.js';
-import { findingsOf } from '../compare/differ.js';
+import { findingsOf } from '../compare/diff/differ.js';
 import { isTiming } from '../compare/known-noise.js';
 import { isNumeric, spellingsOfFolder, Tokenizer } from '../compare/tokens.js';
 import { RUN_FOLDER_PREFIX } from '../product.js';

@@ -1,5 +1,5 @@
 import { jsonInText, stringifyJson } from '../../util/json/json.js';
-import { lineDiff } from '../../util/line-diff.js';
+import { lineDiff } from '../../util/text/line-diff.js';
 import type { Mismatch } from './types.js';
 
 function linesOf(value: unknown, unfoldJson: boolean): string[] {

@@ -4,7 +4,7 @@ import { jsonInText, type JsonObject, stringifyJson } from '../../util/json/json
 import { parseArguments } from '../../util/json/syntax.js';
 import { Lanes } from '../../util/lanes.js';
 import { GET_PROMPT, READ_RESOURCE, readOf } from '../calls/reads.js';
-import { describeDifference, placeLabel } from '../compare/diff-text.js';
+import { describeDifference, placeLabel } from '../compare/diff/diff-text.js';
 import type { Difference } from '../compare/difference.js';
 import type { RecordedStep } from '../compare/evidence.js';
 import { toolsCalledBy } from '../definitions/tool-changes.js';

@@ -4,7 +4,7 @@ import type { TestProject } from '../saved-tests/test-project.js';
 import type { AgentLog } from './agent-log.js';
 import type { Guard } from './guard.js';
 import type { LiveServers } from './live-servers.js';
-import type { RecordsHome } from './records-home.js';
+import type { RecordsHome } from './records/records-home.js';
 
 /** What the agent's tools work on. It is fixed at launch, so that an agent cannot add a server by editing a config. */
 export interface AgentProject extends TestProject {

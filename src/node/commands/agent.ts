@@ -4,23 +4,23 @@ import { finished } from 'node:stream/promises';
 import { AgentLog } from '../agent/agent-log.js';
 import type { AgentProject } from '../agent/agent-project.js';
 import { createAgentServer } from '../agent/agent-server.js';
-import { callTools } from '../agent/call-tools.js';
+import { callTools } from '../agent/tools/call-tools.js';
 import { guardOf } from '../agent/guard.js';
 import { projectSecrets } from '../secrets/project-secrets.js';
 import { keepDigits } from '../agent/keep-digits.js';
-import { libraryTools } from '../agent/library-tools.js';
-import { listToolsTool } from '../agent/list-tools-tool.js';
+import { libraryTools } from '../agent/tools/library-tools.js';
+import { listToolsTool } from '../agent/tools/list-tools-tool.js';
 import { LiveServers } from '../agent/live-servers.js';
-import { saveTestTool } from '../agent/save-test-tool.js';
-import { recordsTools } from '../agent/records-tools.js';
-import { runTestTool } from '../agent/run-test-tool.js';
+import { saveTestTool } from '../agent/tools/save-test-tool.js';
+import { recordsTools } from '../agent/tools/records-tools.js';
+import { runTestTool } from '../agent/tools/run-test-tool.js';
 import { nodeLibrary } from '../saved-tests/node-library.js';
 import { stopSignal } from '../system.js';
 import { asKept, isUrl, SERVER_OPTIONS, serversFor } from '../servers/server-options.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError } from '../usage.js';
-import { projectHome } from '../agent/records-home.js';
-import { RECORDS_HEADER_OPTION, teamRecords } from '../agent/team-records.js';
-import { offeringTools } from '../agent/offering-tools.js';
+import { projectHome } from '../agent/records/records-home.js';
+import { RECORDS_HEADER_OPTION, teamRecords } from '../agent/records/team-records.js';
+import { offeringTools } from '../agent/tools/offering-tools.js';
 
 export async function run(args: string[]): Promise<number> {
   const line = parseCommandLine(args, {

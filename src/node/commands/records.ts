@@ -1,9 +1,9 @@
 import { stringifyJson } from '../../util/json/json.js';
 import { recordsTool, reportRecords } from '../../project/records-file/query.js';
-import { projectRecords, secretHider } from '../agent/project-records.js';
+import { projectRecords, secretHider } from '../agent/records/project-records.js';
 import { readText } from '../node-files.js';
 import { parseCommandLine, projectFiles, ROOT_OPTION, UsageError, wholeNumber } from '../usage.js';
-import { RECORDS_HEADER_OPTION, teamRecords } from '../agent/team-records.js';
+import { RECORDS_HEADER_OPTION, teamRecords } from '../agent/records/team-records.js';
 import { isUrl } from '../servers/server-words.js';
 
 export async function run(args: string[]): Promise<number> {

@@ -1,5 +1,5 @@
 import { messageOf } from '../../util/errors.js';
-import { listChoices } from '../../util/nearest.js';
+import { listChoices } from '../../util/text/nearest.js';
 import { noStandIn, pickServer, standInNote, type Wanted } from '../../model/policy/pick-server.js';
 import type { Tool } from '../../model/types.js';
 import { projectPolicy } from '../policy/project-policy.js';

@@ -3,7 +3,7 @@ import { listOf } from '../../model/definitions/subschemas.js';
 import { messageOf } from '../../util/errors.js';
 import { oneLine } from '../../util/format.js';
 import { isObject, type JsonObject } from '../../util/json/json.js';
-import { listChoices } from '../../util/nearest.js';
+import { listChoices } from '../../util/text/nearest.js';
 import { ChoiceError } from './choose-server.js';
 import type { FreshServer, FreshServers } from './fresh-servers.js';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { listChoices } from '../../util/nearest.js';
+import { listChoices } from '../../util/text/nearest.js';
 import { POLICY_PATH } from '../../model/product.js';
 import { type CommandLine, UsageError } from '../usage.js';
 import { NO_SERVER } from './choose-server.js';

@@ -1,5 +1,5 @@
 import { RUN_FOLDER_PREFIX } from '../../model/product.js';
-import { listChoices } from '../../util/nearest.js';
+import { listChoices } from '../../util/text/nearest.js';
 import { splitCommand } from '../configs/config-entry.js';
 import { projectServerNames } from '../configs/project-servers.js';
 import { RUN_VARIABLES } from '../servers/run-folder.js';

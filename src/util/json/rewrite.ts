@@ -1,5 +1,5 @@
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
-import { pairsOf } from '../diff.js';
+import { pairsOf } from '../text/diff.js';
 import { isObject, stringifyJson } from './json.js';
 import type { PathStep } from './path.js';
 import { parseJsonFile } from './syntax.js';

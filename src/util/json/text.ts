@@ -1,4 +1,4 @@
-import { TextBuilder } from '../text-builder.js';
+import { TextBuilder } from '../text/text-builder.js';
 import { verbatim } from './json.js';
 
 // JSON handled as text, so that key order, repeated keys and number formats survive. The input must be valid JSON.

@@ -1,4 +1,4 @@
-import { firstIndex } from '../text-search.js';
+import { firstIndex } from '../text/text-search.js';
 import { isDue, type Work } from '../work.js';
 import type { PathStep } from './path.js';
 import type { JsonNode } from './tree.js';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { describe, test } from 'node:test';
 import fc from 'fast-check';
-import { diffText } from '../../../src/model/compare/diff-text.ts';
+import { diffText } from '../../../src/model/compare/diff/diff-text.ts';
 import { weigh } from '../../../src/model/compare/judge.ts';
 import { Survey } from '../../../src/model/compare/survey.ts';
 import { finishInSlices, finishNow } from '../../../src/util/work.ts';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { diffText } from '../../../src/model/compare/diff-text.ts';
+import { diffText } from '../../../src/model/compare/diff/diff-text.ts';
 import { answer, iso, json, observed, seeded, text, THEN, verdict } from '../../support/answers.mjs';
 import { NOISY } from '../../support/noisy-answers.mjs';
 

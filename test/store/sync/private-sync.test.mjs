@@ -3,14 +3,14 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { buildCall } from '../../../src/model/calls/call.ts';
-import { projectRecords } from '../../../src/node/agent/project-records.ts';
-import { keepRerun } from '../../../src/node/agent/read-record.ts';
+import { projectRecords } from '../../../src/node/agent/records/project-records.ts';
+import { keepRerun } from '../../../src/node/agent/records/read-record.ts';
 import { NodeFiles } from '../../../src/node/node-files.ts';
 import { privatePathOf } from '../../../src/project/records-file/private-files.ts';
 import { exportRecords } from '../../../src/store/sync/file-sync.ts';
 import { inRepo, tempFolder } from '../../support/cli.mjs';
 import { newProject, plainFiles, Profile } from '../../support/synced-project.mjs';
-import { projectHome } from '../../../src/node/agent/records-home.ts';
+import { projectHome } from '../../../src/node/agent/records/records-home.ts';
 
 function agentIn({ root }) {
   const files = new NodeFiles(root);

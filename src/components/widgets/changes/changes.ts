@@ -6,7 +6,7 @@ import { syncOf } from '../../../inspector/sync/sync.js';
 import { controlRunsOf } from '../../../inspector/verdicts/control-runs.js';
 import { verdictsOf } from '../../../inspector/verdicts/verdicts.js';
 import { hasEnded } from '../../../model/calls/outcome.js';
-import { volatileSummary } from '../../../model/compare/diff-text.js';
+import { volatileSummary } from '../../../model/compare/diff/diff-text.js';
 import type { Difference, Doubt } from '../../../model/compare/difference.js';
 import type { Verdict } from '../../../model/compare/verdict.js';
 import type { Rating, RecordSummary } from '../../../model/types.js';

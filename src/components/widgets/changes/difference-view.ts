@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { CAUSES, DOUBTS, type Piece, placeLabel, sidesOf } from '../../../model/compare/diff-text.js';
+import { CAUSES, DOUBTS, type Piece, placeLabel, sidesOf } from '../../../model/compare/diff/diff-text.js';
 import type { Difference, Span } from '../../../model/compare/difference.js';
 import { oneLine } from '../../../util/format.js';
 import { parseJson } from '../../../util/json/json.js';

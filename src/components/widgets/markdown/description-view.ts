@@ -1,5 +1,5 @@
 import { html } from 'lit';
-import { looksLikeMarkdown } from '../../../util/markdown.js';
+import { looksLikeMarkdown } from '../../../util/text/markdown.js';
 import { Chunk } from '../../base/chunk.js';
 
 /** A longer one stays plain, since it would be lexed and drawn in one go. */

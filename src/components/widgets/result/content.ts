@@ -6,7 +6,7 @@ import { parseJson } from '../../../util/json/json.js';
 import { tablesIn } from '../../../util/json/tables.js';
 import { hasSameText, type JsonSource, sourceTextOf } from '../../../util/json/tree-walk.js';
 import { type JsonNode, memberOf, parseTree } from '../../../util/json/tree.js';
-import { looksLikeMarkdown } from '../../../util/markdown.js';
+import { looksLikeMarkdown } from '../../../util/text/markdown.js';
 import { isDue, type Work } from '../../../util/work.js';
 import { blockView, caption, UNKNOWN_BLOCK } from './blocks.js';
 import { captioned, type Part } from './parts/part.js';

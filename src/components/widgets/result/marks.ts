@@ -1,6 +1,6 @@
 import { html } from 'lit';
 import { ref } from 'lit/directives/ref.js';
-import type { Hits } from '../../../util/text-search.js';
+import type { Hits } from '../../../util/text/text-search.js';
 
 /** The most highlights in one run of text. The count still includes every hit. */
 const MAX_MARKS = 200;

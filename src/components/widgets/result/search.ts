@@ -1,6 +1,6 @@
 import { formatCount } from '../../../util/format.js';
 import { batch, tracked } from '../../../util/signals.js';
-import { Hits, patternFor } from '../../../util/text-search.js';
+import { Hits, patternFor } from '../../../util/text/text-search.js';
 import { finishInSlices, type Work } from '../../../util/work.js';
 import { type Marks, scrollTo } from './marks.js';
 import type { Part, PickedValue } from './parts/part.js';

@@ -10,7 +10,7 @@ import { type ToolChange, toolChanges, toolsCalledBy } from '../../../model/defi
 import { messageOf } from '../../../util/errors.js';
 import { oneLine, plural } from '../../../util/format.js';
 import { stringifyJson } from '../../../util/json/json.js';
-import { lineDiff } from '../../../util/line-diff.js';
+import { lineDiff } from '../../../util/text/line-diff.js';
 import { baseStyles } from '../../base/styles/base.styles.js';
 import { customElement } from '../../base/define.js';
 import { InspectorElement } from '../../base/inspector-element.js';

@@ -1,4 +1,4 @@
-import { pairsOf } from '../../../util/diff.js';
+import { pairsOf } from '../../../util/text/diff.js';
 import { ExactNumber, isObject, type JsonObject, stringifyJson } from '../../../util/json/json.js';
 import { formatStep, type PathStep } from '../../../util/json/path.js';
 import { childOf } from '../../calls/data.js';

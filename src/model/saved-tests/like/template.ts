@@ -1,4 +1,4 @@
-import { hunksOf } from '../../../util/diff.js';
+import { hunksOf } from '../../../util/text/diff.js';
 import { isObject } from '../../../util/json/json.js';
 import { formatStep, type PathStep } from '../../../util/json/path.js';
 import { childOf } from '../../calls/data.js';

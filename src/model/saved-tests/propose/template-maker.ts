@@ -3,7 +3,7 @@ import { formatField, formatStep, type PathStep } from '../../../util/json/path.
 import { finishNow } from '../../../util/work.js';
 import { outputText, readBlock } from '../../calls/content.js';
 import type { Answer } from '../../compare/answer.js';
-import { findingsOf } from '../../compare/differ.js';
+import { findingsOf } from '../../compare/diff/differ.js';
 import type { Span } from '../../compare/difference.js';
 import type { Observation } from '../../compare/evidence.js';
 import type { Value } from '../../compare/forms.js';

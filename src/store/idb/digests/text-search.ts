@@ -2,7 +2,7 @@ import { recordIdOf } from '../../../model/calls/call.js';
 import { type CallFilter, spanOf } from '../../../model/calls/call-filter.js';
 import { searchableText, searchTerm } from '../../../model/calls/search-text.js';
 import type { Review } from '../../../model/types.js';
-import { mayContain, trigramsOf, signatureOf } from '../../../util/signature.js';
+import { mayContain, trigramsOf, signatureOf } from '../../../util/text/signature.js';
 import type { CallPage } from '../../reader.js';
 import { findCalls, keepMatching, reviewsOf } from '../call-search.js';
 import { rowsOf } from '../many-rows.js';

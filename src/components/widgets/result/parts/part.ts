@@ -1,4 +1,4 @@
-import type { Hits } from '../../../../util/text-search.js';
+import type { Hits } from '../../../../util/text/text-search.js';
 import type { Work } from '../../../../util/work.js';
 import type { Marks } from '../marks.js';
 

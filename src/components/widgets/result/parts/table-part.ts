@@ -6,7 +6,7 @@ import { formatPath } from '../../../../util/json/path.js';
 import type { JsonTable } from '../../../../util/json/tables.js';
 import { type JsonSource, sourceTextOf } from '../../../../util/json/tree-walk.js';
 import type { JsonNode } from '../../../../util/json/tree.js';
-import { firstIndex, type Hits } from '../../../../util/text-search.js';
+import { firstIndex, type Hits } from '../../../../util/text/text-search.js';
 import type { Work } from '../../../../util/work.js';
 import { caption } from '../blocks.js';
 import { lazily } from '../lazy.js';

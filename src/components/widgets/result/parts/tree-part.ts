@@ -15,7 +15,7 @@ import {
 } from '../../../../util/json/tree-walk.js';
 import type { JsonNode } from '../../../../util/json/tree.js';
 import { tracked } from '../../../../util/signals.js';
-import { Hits } from '../../../../util/text-search.js';
+import { Hits } from '../../../../util/text/text-search.js';
 import { isDue, type Work } from '../../../../util/work.js';
 import { textView } from '../code.js';
 import { lazily } from '../lazy.js';

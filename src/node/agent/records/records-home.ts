@@ -1,7 +1,7 @@
-import { RECORDS_PATH } from '../../model/product.js';
-import type { Proposal } from '../../model/types.js';
-import type { ProjectFiles } from '../../project/project-files.js';
-import { readProposals, writeProposal } from '../../project/proposals.js';
+import { RECORDS_PATH } from '../../../model/product.js';
+import type { Proposal } from '../../../model/types.js';
+import type { ProjectFiles } from '../../../project/project-files.js';
+import { readProposals, writeProposal } from '../../../project/proposals.js';
 
 export interface Fetched {
   /** A records file, if there is one. */

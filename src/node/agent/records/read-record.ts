@@ -1,14 +1,14 @@
-import { rulesFor } from '../../model/compare/rules.js';
+import { rulesFor } from '../../../model/compare/rules.js';
 
-import { isAnswer } from '../../model/records/judged.js';
-import type { CallWithBody, InspectorRecord } from '../../model/types.js';
+import { isAnswer } from '../../../model/records/judged.js';
+import type { CallWithBody, InspectorRecord } from '../../../model/types.js';
 
-import { parseRecordsFile, type RecordsFile } from '../../project/records-file/format.js';
-import { updatePrivateFile } from '../../project/records-file/private-files.js';
-import { basisOfRecord } from '../../project/records-file/private-record.js';
-import { requireRecord } from '../../project/records-file/query.js';
-import { messageOf } from '../../util/errors.js';
-import type { AgentProject } from './agent-project.js';
+import { parseRecordsFile, type RecordsFile } from '../../../project/records-file/format.js';
+import { updatePrivateFile } from '../../../project/records-file/private-files.js';
+import { basisOfRecord } from '../../../project/records-file/private-record.js';
+import { requireRecord } from '../../../project/records-file/query.js';
+import { messageOf } from '../../../util/errors.js';
+import type { AgentProject } from '../agent-project.js';
 
 type Project = Pick<AgentProject, 'files' | 'records'>;
 

@@ -1,17 +1,22 @@
-import { redactor } from '../../model/secrets/redactor.js';
-import type { InspectorRecord } from '../../model/types.js';
+import { redactor } from '../../../model/secrets/redactor.js';
+import type { InspectorRecord } from '../../../model/types.js';
 
-import { evidencePathOf, evidencePaths, readEvidenceFile, type RecordEvidence } from '../../project/evidence-file.js';
-import { privatePathOf, privatePaths, readPrivateFile } from '../../project/records-file/private-files.js';
-import { withPrivate } from '../../project/records-file/private-record.js';
-import { readRecordsQuery, type RecordsReport, reportRecords } from '../../project/records-file/query.js';
-import { messageOf } from '../../util/errors.js';
-import { projectServers } from '../configs/project-servers.js';
-import type { NodeFiles } from '../node-files.js';
-import { locateInVm } from '../run-in-vm.js';
-import { envFileSettings } from '../secrets/env-files.js';
-import { redactorFor } from '../secrets/server-redactor.js';
-import type { ServerConfig } from '../servers/server-config.js';
+import {
+  evidencePathOf,
+  evidencePaths,
+  readEvidenceFile,
+  type RecordEvidence,
+} from '../../../project/evidence-file.js';
+import { privatePathOf, privatePaths, readPrivateFile } from '../../../project/records-file/private-files.js';
+import { withPrivate } from '../../../project/records-file/private-record.js';
+import { readRecordsQuery, type RecordsReport, reportRecords } from '../../../project/records-file/query.js';
+import { messageOf } from '../../../util/errors.js';
+import { projectServers } from '../../configs/project-servers.js';
+import type { NodeFiles } from '../../node-files.js';
+import { locateInVm } from '../../run-in-vm.js';
+import { envFileSettings } from '../../secrets/env-files.js';
+import { redactorFor } from '../../secrets/server-redactor.js';
+import type { ServerConfig } from '../../servers/server-config.js';
 import { projectHome, type RecordsHome } from './records-home.js';
 
 /** By path. A file that cannot be read is a fault, and hides no other. */

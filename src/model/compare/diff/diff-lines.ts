@@ -1,10 +1,10 @@
-import { isDue, type Work } from '../../util/work.js';
-import type { Difference, Span } from './difference.js';
+import { isDue, type Work } from '../../../util/work.js';
+import type { Difference, Span } from '../difference.js';
 import { type Edit, editsOf, wholeEdit } from './edits.js';
 import { hashOf, mix, sampleHash } from './hash.js';
 import { type Likeness, pairUp } from './pairing.js';
-import type { Position } from './position.js';
-import { type Tokenizer, UUID_PATTERN, wordsIn } from './tokens.js';
+import type { Position } from '../position.js';
+import { type Tokenizer, UUID_PATTERN, wordsIn } from '../tokens.js';
 
 /** One place where two answers differ. */
 export interface Finding extends Pick<Difference, 'kind' | 'before' | 'after' | 'isText' | 'line' | 'isBinary'> {

@@ -1,13 +1,13 @@
-import { oneLine, plural } from '../../util/format.js';
-import { aString } from '../../util/json/fields.js';
-import { stringifyJson } from '../../util/json/json.js';
-import { summarize } from '../../model/definitions/summary.js';
+import { oneLine, plural } from '../../../util/format.js';
+import { aString } from '../../../util/json/fields.js';
+import { stringifyJson } from '../../../util/json/json.js';
+import { summarize } from '../../../model/definitions/summary.js';
 
-import { type AgentProject, serverParameter } from './agent-project.js';
-import type { AgentTool } from './agent-server.js';
+import { type AgentProject, serverParameter } from '../agent-project.js';
+import type { AgentTool } from '../agent-server.js';
 import { defineTool, READS, UNTRUSTED } from './define-tool.js';
-import { testCounts } from '../../model/cover/coverage.js';
-import { argumentsOf, offeringsOf } from '../servers/offerings.js';
+import { testCounts } from '../../../model/cover/coverage.js';
+import { argumentsOf, offeringsOf } from '../../servers/offerings.js';
 
 const LIST_LENGTH = 6000;
 

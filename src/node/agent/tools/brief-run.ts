@@ -1,6 +1,6 @@
-import { stringifyJson } from '../../util/json/json.js';
-import { shorten } from '../../model/calls/shorten.js';
-import type { StepResult, TestRun } from '../../model/saved-tests/types.js';
+import { stringifyJson } from '../../../util/json/json.js';
+import { shorten } from '../../../model/calls/shorten.js';
+import type { StepResult, TestRun } from '../../../model/saved-tests/types.js';
 
 const VALUE_LENGTH = 600;
 

@@ -1,8 +1,8 @@
-import { formatCount, head, plural } from '../../util/format.js';
-import { parseJson } from '../../util/json/json.js';
-import { outputText } from '../calls/content.js';
-import type { Cause, Comparison, Difference, Doubt, Span } from './difference.js';
-import { groupBy } from '../../util/group.js';
+import { formatCount, head, plural } from '../../../util/format.js';
+import { parseJson } from '../../../util/json/json.js';
+import { outputText } from '../../calls/content.js';
+import type { Cause, Comparison, Difference, Doubt, Span } from '../difference.js';
+import { groupBy } from '../../../util/group.js';
 
 const VALUE_LENGTH = 200;
 const NAMES_LISTED = 4;

@@ -1,13 +1,13 @@
-import { iso } from '../../util/format.js';
-import { aName, aString } from '../../util/json/fields.js';
-import { listChoices } from '../../util/nearest.js';
-import { readNote } from '../../model/records/proposal.js';
-import { recordsTool } from '../../project/records-file/query.js';
-import type { AgentProject } from './agent-project.js';
-import type { AgentTool } from './agent-server.js';
+import { iso } from '../../../util/format.js';
+import { aName, aString } from '../../../util/json/fields.js';
+import { listChoices } from '../../../util/text/nearest.js';
+import { readNote } from '../../../model/records/proposal.js';
+import { recordsTool } from '../../../project/records-file/query.js';
+import type { AgentProject } from '../agent-project.js';
+import type { AgentTool } from '../agent-server.js';
 import { defineTool, READS, RECORD_ID } from './define-tool.js';
-import { projectRecords, secretHider } from './project-records.js';
-import { readRecord } from './read-record.js';
+import { projectRecords, secretHider } from '../records/project-records.js';
+import { readRecord } from '../records/read-record.js';
 import { prove } from './save-test-tool.js';
 
 /** They read the records on every call, so the agent sees what the user flagged a moment ago. None changes a record. */

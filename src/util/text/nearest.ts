@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { oneLine } from './format.js';
+import { oneLine } from '../format.js';
 
 const LONGEST_NAME = 200;
 const LONGEST_LIST = 600;

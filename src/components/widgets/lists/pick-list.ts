@@ -1,19 +1,19 @@
 import { css, html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { indexAfterKey } from '../base/arrow-keys.js';
-import { baseStyles } from '../base/styles/base.styles.js';
-import { customElement } from '../base/define.js';
-import { valueOf } from '../base/events.js';
-import { emit } from '../base/private-events.js';
-import { WatchingElement } from '../base/watching-element.js';
-import { hintStyles } from './hint-badge.js';
-import { empty } from './notices.js';
-import { Tooltips } from './tooltips.js';
+import { indexAfterKey } from '../../base/arrow-keys.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
+import { customElement } from '../../base/define.js';
+import { valueOf } from '../../base/events.js';
+import { emit } from '../../base/private-events.js';
+import { WatchingElement } from '../../base/watching-element.js';
+import { hintStyles } from '../hint-badge.js';
+import { empty } from '../notices.js';
+import { Tooltips } from '../tooltips.js';
 import { revealRow, virtualRows } from './virtual-rows.js';
 import { virtualStyles } from './virtual.styles.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
-import { icon } from './icons.js';
+import { icon } from '../icons.js';
 
 const ROW_HEIGHT = 42;
 /** A longer group scrolls by itself, so that only the rows in view are drawn. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { oneLine } from '../../util/format.js';
-import type { Answerer } from '../../model/saved-tests/questions.js';
-import type { Replies } from '../../model/servers/replies.js';
+import { oneLine } from '../../../util/format.js';
+import type { Answerer } from '../../../model/saved-tests/questions.js';
+import type { Replies } from '../../../model/servers/replies.js';
 
 const ASK_THE_USER = 'Ask the user to press Rerun on the flag';
 

@@ -1,10 +1,10 @@
-import type { Fields } from '../../util/json/fields.js';
-import { StrictFields } from '../../model/saved-tests/strict-fields.js';
-import { parseTest, readTest } from '../../model/saved-tests/test-format.js';
-import type { Test } from '../../model/saved-tests/types.js';
-import type { Tool } from '../../model/types.js';
-import type { JsonObject } from '../../util/json/json.js';
-import type { AgentTool, Caller } from './agent-server.js';
+import type { Fields } from '../../../util/json/fields.js';
+import { StrictFields } from '../../../model/saved-tests/strict-fields.js';
+import { parseTest, readTest } from '../../../model/saved-tests/test-format.js';
+import type { Test } from '../../../model/saved-tests/types.js';
+import type { Tool } from '../../../model/types.js';
+import type { JsonObject } from '../../../util/json/json.js';
+import type { AgentTool, Caller } from '../agent-server.js';
 
 export const READS = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 /** For a tool that runs the tools of a server, which may do anything. */

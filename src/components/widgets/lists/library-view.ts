@@ -1,25 +1,25 @@
 import { css, html, nothing, type TemplateResult } from 'lit';
 import { property } from 'lit/decorators.js';
-import { ArgumentDraft } from '../../inspector/workbench/argument-draft.js';
-import type { ListKind, Server } from '../../inspector/servers/server.js';
-import { oneLine } from '../../util/format.js';
-import { displayName } from '../../model/labels.js';
-import type { Tool } from '../../model/types.js';
-import type { JsonObject } from '../../util/json/json.js';
-import { ShownLists } from '../../inspector/servers/shown-lists.js';
-import { serversOf } from '../../inspector/servers/servers.js';
-import type { PrivateEventOf } from '../base/private-events.js';
-import './notice-line.js';
-import { descriptionView } from './markdown/description-view.js';
+import { ArgumentDraft } from '../../../inspector/workbench/argument-draft.js';
+import type { ListKind, Server } from '../../../inspector/servers/server.js';
+import { oneLine } from '../../../util/format.js';
+import { displayName } from '../../../model/labels.js';
+import type { Tool } from '../../../model/types.js';
+import type { JsonObject } from '../../../util/json/json.js';
+import { ShownLists } from '../../../inspector/servers/shown-lists.js';
+import { serversOf } from '../../../inspector/servers/servers.js';
+import type { PrivateEventOf } from '../../base/private-events.js';
+import '../notice-line.js';
+import { descriptionView } from '../markdown/description-view.js';
 
-import { baseStyles } from '../base/styles/base.styles.js';
+import { baseStyles } from '../../base/styles/base.styles.js';
 import { catalogueNotices, catalogueStatus, refreshButton } from './catalogue-status.js';
-import { formStyles } from '../base/styles/form.styles.js';
-import { InspectorElement } from '../base/inspector-element.js';
+import { formStyles } from '../../base/styles/form.styles.js';
+import { InspectorElement } from '../../base/inspector-element.js';
 import './pick-list.js';
 import type { PickItem } from './pick-list.js';
-import { splitStyles } from '../base/styles/split.styles.js';
-import { Tooltips } from './tooltips.js';
+import { splitStyles } from '../../base/styles/split.styles.js';
+import { Tooltips } from '../tooltips.js';
 
 /** A prompt, a resource or a resource template of one server. */
 export interface LibraryEntry {

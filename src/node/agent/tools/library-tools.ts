@@ -1,7 +1,7 @@
-import { aCount, aString } from '../../util/json/fields.js';
-import type { BrokenFile } from '../../project/json-files.js';
-import type { AgentProject } from './agent-project.js';
-import type { AgentTool } from './agent-server.js';
+import { aCount, aString } from '../../../util/json/fields.js';
+import type { BrokenFile } from '../../../project/json-files.js';
+import type { AgentProject } from '../agent-project.js';
+import type { AgentTool } from '../agent-server.js';
 import { defineTool, READS, UNTRUSTED } from './define-tool.js';
 
 const TEST_ID = { type: 'string', description: 'The id of a test, from save_test or list_tests.' };

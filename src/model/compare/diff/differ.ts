@@ -1,12 +1,12 @@
-import { containerIn, type JsonNode, memberOf, parseTree } from '../../util/json/tree.js';
-import { isDue, type Work } from '../../util/work.js';
-import { statusLabel } from '../labels.js';
-import type { Answer } from './answer.js';
+import { containerIn, type JsonNode, memberOf, parseTree } from '../../../util/json/tree.js';
+import { isDue, type Work } from '../../../util/work.js';
+import { statusLabel } from '../../labels.js';
+import type { Answer } from '../answer.js';
 import { diffLines, type Finding, masked, reordering, type Sink, textFinding } from './diff-lines.js';
 import { hashOf, sampleHash } from './hash.js';
 import { type Likeness, type Pair, pairUp } from './pairing.js';
-import { Position } from './position.js';
-import { Tokenizer } from './tokens.js';
+import { Position } from '../position.js';
+import { Tokenizer } from '../tokens.js';
 
 const CALL_ID = 'mcp-inspector/callId';
 const LONGEST_DECODED = 500_000;

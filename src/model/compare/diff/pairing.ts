@@ -1,5 +1,5 @@
-import { hunksOf } from '../../util/diff.js';
-import { isDue, type Work } from '../../util/work.js';
+import { hunksOf } from '../../../util/text/diff.js';
+import { isDue, type Work } from '../../../util/work.js';
 
 /** How the items of a list are recognised. Hashes only guide the pairing: what is paired is then compared in full. */
 export interface Likeness<T> {

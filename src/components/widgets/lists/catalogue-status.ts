@@ -1,12 +1,12 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { messageOf } from '../../util/errors.js';
-import { formatCount, oneLine, plural } from '../../util/format.js';
-import type { ListKind, Server } from '../../inspector/servers/server.js';
-import type { ShownLists } from '../../inspector/servers/shown-lists.js';
-import './servers/idle-servers.js';
-import './time-ago.js';
-import { icon } from './icons.js';
-import { banner, empty } from './notices.js';
+import { messageOf } from '../../../util/errors.js';
+import { formatCount, oneLine, plural } from '../../../util/format.js';
+import type { ListKind, Server } from '../../../inspector/servers/server.js';
+import type { ShownLists } from '../../../inspector/servers/shown-lists.js';
+import '../servers/idle-servers.js';
+import '../time-ago.js';
+import { icon } from '../icons.js';
+import { banner, empty } from '../notices.js';
 
 const SHOWN_FAULTS = 3;
 

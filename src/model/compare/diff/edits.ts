@@ -1,6 +1,6 @@
-import { hunksOf } from '../../util/diff.js';
-import { isDue, type Work } from '../../util/work.js';
-import type { Token, Tokenizer, TokenKind } from './tokens.js';
+import { hunksOf } from '../../../util/text/diff.js';
+import { isDue, type Work } from '../../../util/work.js';
+import type { Token, Tokenizer, TokenKind } from '../tokens.js';
 
 /** A span of the older text, and what the newer one has in its place. The ends are exclusive. */
 export interface Edit {

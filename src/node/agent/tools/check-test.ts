@@ -1,11 +1,11 @@
-import { messageOf } from '../../util/errors.js';
-import { type IntendedCall, maySend } from '../../model/policy/permission.js';
-import { NO_POLICY } from '../../model/policy/policy.js';
-import { foreseenInput } from '../../model/saved-tests/plan.js';
-import type { CallStep, Test } from '../../model/saved-tests/types.js';
-import type { Tool } from '../../model/types.js';
-import { FreshServers } from '../servers/fresh-servers.js';
-import type { AgentProject } from './agent-project.js';
+import { messageOf } from '../../../util/errors.js';
+import { type IntendedCall, maySend } from '../../../model/policy/permission.js';
+import { NO_POLICY } from '../../../model/policy/policy.js';
+import { foreseenInput } from '../../../model/saved-tests/plan.js';
+import type { CallStep, Test } from '../../../model/saved-tests/types.js';
+import type { Tool } from '../../../model/types.js';
+import { FreshServers } from '../../servers/fresh-servers.js';
+import type { AgentProject } from '../agent-project.js';
 
 export interface CheckedTest {
   /** It names its server if only that server's policy lets it run. */

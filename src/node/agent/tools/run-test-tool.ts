@@ -1,13 +1,13 @@
-import { messageOf } from '../../util/errors.js';
-import { aBoolean, aName, aString, type Fields } from '../../util/json/fields.js';
-import type { TestRun } from '../../model/saved-tests/types.js';
-import { runAfresh } from '../../model/saved-tests/session.js';
-import { connectTo } from '../saved-tests/test-project.js';
-import { type AgentProject, serverParameter } from './agent-project.js';
-import type { AgentTool } from './agent-server.js';
+import { messageOf } from '../../../util/errors.js';
+import { aBoolean, aName, aString, type Fields } from '../../../util/json/fields.js';
+import type { TestRun } from '../../../model/saved-tests/types.js';
+import { runAfresh } from '../../../model/saved-tests/session.js';
+import { connectTo } from '../../saved-tests/test-project.js';
+import { type AgentProject, serverParameter } from '../agent-project.js';
+import type { AgentTool } from '../agent-server.js';
 import { briefRun } from './brief-run.js';
 import { CALLS, defineTool, testArgument, UNTRUSTED } from './define-tool.js';
-import { REFUSAL_HINT } from './guard.js';
+import { REFUSAL_HINT } from '../guard.js';
 import { TEST_PARAMETER } from './test-parameter.js';
 
 async function run(project: AgentProject, input: Fields, signal: AbortSignal): Promise<TestRun> {

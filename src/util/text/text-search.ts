@@ -1,4 +1,4 @@
-import { isDue, type Work } from './work.js';
+import { isDue, type Work } from '../work.js';
 
 const escapeOf = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 

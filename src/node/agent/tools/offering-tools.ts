@@ -1,14 +1,14 @@
-import { outputOf } from '../../model/calls/content.js';
-import { GET_PROMPT, READ_RESOURCE } from '../../model/calls/reads.js';
-import { selectText } from '../../model/calls/select.js';
-import { briefLogs, shortenOutput, shortenSelection } from '../../model/calls/shorten.js';
-import { recordsTool } from '../../project/records-file/query.js';
-import { aName, anObject, aString, type Fields } from '../../util/json/fields.js';
-import type { JsonObject } from '../../util/json/json.js';
-import { locateInVm } from '../run-in-vm.js';
-import { serverOffering } from '../servers/offerings.js';
-import { type AgentProject, serverParameter } from './agent-project.js';
-import type { AgentTool, Caller } from './agent-server.js';
+import { outputOf } from '../../../model/calls/content.js';
+import { GET_PROMPT, READ_RESOURCE } from '../../../model/calls/reads.js';
+import { selectText } from '../../../model/calls/select.js';
+import { briefLogs, shortenOutput, shortenSelection } from '../../../model/calls/shorten.js';
+import { recordsTool } from '../../../project/records-file/query.js';
+import { aName, anObject, aString, type Fields } from '../../../util/json/fields.js';
+import type { JsonObject } from '../../../util/json/json.js';
+import { locateInVm } from '../../run-in-vm.js';
+import { serverOffering } from '../../servers/offerings.js';
+import { type AgentProject, serverParameter } from '../agent-project.js';
+import type { AgentTool, Caller } from '../agent-server.js';
 import { OUTPUT_LIMIT } from './call-tools.js';
 import { defineTool, READS, UNTRUSTED } from './define-tool.js';
 
