@@ -66,8 +66,8 @@ export const historyStyles = css`
     border-bottom: var(--_line);
     background: var(--_bg);
   }
-  /* Each new call moves these lines. A contained one is not painted again for that. */
-  [aria-label='Unrated'] .line {
+  /* Each new call moves these rows. A contained one is not painted again for that. */
+  [aria-label='Unrated'] mcpi-record-row:not(:has(.open)) {
     contain: content;
   }
   .line {
