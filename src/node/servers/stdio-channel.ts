@@ -5,12 +5,15 @@ import { MAX_MESSAGE_BYTES, TOO_LARGE } from '../../transport/wire/limits.js';
 import { redactMessage } from '../../transport/wire/redact-message.js';
 import { redactorFor } from '../secrets/server-redactor.js';
 import { LineSplitter, MAX_STDERR_LINE_BYTES } from './lines.js';
-import { describeExit, describeSpawnError } from './process-tree.js';
+import { describeExit, describeSpawnError, hasExited } from './process-tree.js';
 import type { StdioConfig } from './server-config.js';
 import { DRAIN_MS, predecessorOf, ServerProcess } from './server-process.js';
 
 /** What `node --watch` and nodemon print when the server has crashed. They do not exit. */
 const WATCHER_WAITS = /^Failed running '|^\[nodemon\] app crashed/;
+
+/** A write to a server that is exiting fails too. Then its exit is the cause to report. */
+const EXITING_MS = 1000;
 
 /** Starts a fresh process for the server, once none of its earlier ones is stopping. Closing the channel stops it. */
 export class StdioChannel implements Channel {
@@ -71,9 +74,10 @@ export class StdioChannel implements Channel {
     const stderr = new LineSplitter((line) => this.emit({ type: 'stderr', line: redact(line) }), MAX_STDERR_LINE_BYTES);
     child.once('spawn', () => this.emit({ type: 'started', runDir: folder }));
     child.on('error', (error) => this.failToStart(error));
-    child.stdin.on('error', ({ message }) =>
-      this.emit({ type: 'stderr', line: `Cannot write to the server: ${message}` }),
-    );
+    child.stdin.on('error', ({ message }) => {
+      const line = `Cannot write to the server: ${message}`;
+      setTimeout(() => hasExited(child) || this.emit({ type: 'stderr', line }), EXITING_MS).unref();
+    });
     child.stdout.on('data', (chunk: Buffer) => {
       if (this.hasEnded) return;
       stdout.push(chunk);

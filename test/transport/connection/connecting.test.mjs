@@ -243,6 +243,25 @@ describe('failures to connect', () => {
       },
     ));
 
+  test(
+    'a failed write is reported only of a server that lives on',
+    { skip: process.platform === 'win32' },
+    async (t) => {
+      const deafThen = (rest) => {
+        const seen = [];
+        const channel = script(`require('fs').closeSync(0); console.error('deaf'); ${rest}`).hosted.open((frame) => {
+          seen.push(frame.line ?? frame.type);
+          if (frame.line === 'deaf') channel.send({ type: 'stdin', line: '{}' });
+        });
+        t.after(() => channel.close());
+        return seen;
+      };
+      const [exiting, living] = [deafThen('setTimeout(() => {}, 50)'), deafThen('setInterval(() => {}, 50)')];
+      await eventually(() => assert.deepEqual(exiting, ['started', 'deaf', 'closed']));
+      await eventually(() => assert.match(living.at(-1), /^Cannot write to the server: .*EPIPE/));
+    },
+  );
+
   const envelope = (rest) => `{"jsonrpc":"2.0","id":$ID,${rest}}`;
   const HANDSHAKES = {
     'a refusal': [
