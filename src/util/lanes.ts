@@ -3,6 +3,8 @@ import PQueue from 'p-queue';
 /** Says whether it went well. If not, it is done again alone, and then knows that it is. */
 type Work = (isAlone: boolean) => Promise<boolean>;
 
+const URGENT = Number.MAX_SAFE_INTEGER;
+
 /** Works on several items at once, for as long as they are not seen to get in each other's way. */
 export class Lanes {
   private readonly queue: PQueue;
@@ -16,14 +18,16 @@ export class Lanes {
   /** Work that calls `release` goes on in its lane, and from then on only `finish` waits for it. */
   async each<T>(items: T[], work: (item: T, isAlone: boolean, release: () => void) => Promise<boolean>): Promise<void> {
     const start = (item: T): Promise<boolean> =>
-      new Promise((resolve) => void this.add((isAlone) => work(item, isAlone, () => resolve(true)), 1).then(resolve));
+      new Promise(
+        (resolve) => void this.add((isAlone) => work(item, isAlone, () => resolve(true)), URGENT).then(resolve),
+      );
     const wentWell = await Promise.all(items.map(start));
     if (wentWell.includes(false)) await this.finish();
   }
 
-  /** Queues work for the lanes that `each` leaves free. Only `finish` waits for it. */
-  beside(work: Work): void {
-    void this.add(work, 0);
+  /** Queues work for the lanes that `each` leaves free, the longest first. Only `finish` waits for it. */
+  beside(work: Work, length = 0): void {
+    void this.add(work, length);
   }
 
   /** No item is left running behind an error, since each may hold a process. */

@@ -19,6 +19,16 @@ test('work beside the items takes free lanes, and what failed is done again with
   assert.deepEqual(started, ['x', 'y', 'a', 'b', 'z', 'b with 0 others']);
 });
 
+test('of the work that waits beside the items, the longest starts first', async () => {
+  const lanes = new Lanes(1);
+  const started = [];
+  for (const [name, length] of Object.entries({ running: 0, short: 0, long: 2, middling: 1 }))
+    lanes.beside(async () => started.push(name) > 0, length);
+  await lanes.each(['item'], async (name) => started.push(name) > 0);
+  await lanes.finish();
+  assert.deepEqual(started, ['running', 'item', 'long', 'middling', 'short']);
+});
+
 test('an error waits for the work that is running, and starts no more', async () => {
   const lanes = new Lanes(2);
   const ended = [];

@@ -107,7 +107,8 @@ class Cover {
       await this.lanes.each(due, (search, isAlone, release) => this.search(search, isAlone, release));
       for (const search of due) {
         this.learn(search);
-        if (search.reached && this.wantsTest(search.tool)) this.lanes.beside(() => this.write(search));
+        if (search.reached && this.wantsTest(search.tool))
+          this.lanes.beside(() => this.write(search), search.reached.setup.length + Number(search.followedFailures));
       }
     }
     await this.lanes.finish();
@@ -204,12 +205,12 @@ class Cover {
       };
     };
     // Most answers have no noise to measure, and their proof shows that. An order or a float can agree by chance.
-    const attemptQuickly = (it: Scenario): ReturnType<typeof attempt> => attempt(it, Number(mayAgreeByChance(it.step)));
-    let [scenario, proof] = [found, await attemptQuickly(found)];
+    let [scenario, proof] = [found, await attempt(found, Number(mayAgreeByChance(found.step)))];
     if (!proof.proven && search.followedFailures) {
       const answers = await run([...found.setup, found.step]).catch(() => void signal.throwIfAborted());
       const step = answers?.pop();
-      if (answers && step && !judged(step).error) proof = await attemptQuickly((scenario = { setup: answers, step }));
+      if (answers && step && !judged(step).error) scenario = { setup: answers, step };
+      if (scenario !== found && !mayAgreeByChance(scenario.step)) proof = await attempt(scenario, 0);
     }
     if (!proof.proven) proof = await attempt(scenario);
     const { proven, reason, test, notes } = proof;

@@ -177,7 +177,9 @@ export class Search {
     // Other drafts' calls came first, and it may do without them.
     await trial.close();
     const again = await send();
-    if (typeof again !== 'string' && !again.error && (!again.doubt || answered.doubt)) this.reached = scenarioOf(again);
+    if (typeof again === 'string' || again.error || (again.doubt && !answered.doubt)) return answered;
+    this.reached = scenarioOf(again);
+    this.followedFailures = false;
     return answered;
   }
 }
