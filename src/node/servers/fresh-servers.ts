@@ -107,7 +107,7 @@ export class FreshServers {
       const hosted = startEarly(host(config), hooks.fixture);
       closers.push(hosted.discard);
       // eslint-disable-next-line no-restricted-syntax -- The client loads while the server starts.
-      const { Connection } = await import('../../transport/connection/connection.js');
+      const { Connection } = await import('./mcp-client.js');
       let server: FreshServer | undefined = undefined;
       const relist = (method: string): void => {
         if (method !== 'notifications/tools/list_changed' || !server) return;
