@@ -119,7 +119,8 @@ describe("the manual's", { concurrency: 3 }, () => {
       root,
       [
         commit,
-        'git update-ref refs/remotes/origin/main HEAD',
+        // As in a pull request's job: on no branch, and the target is not fetched yet.
+        'git branch -M main && git remote add origin "$PWD" && git checkout -q --detach',
         'GITHUB_BASE_REF=main',
         ...places.flatMap((place) => take(place, 'sh')),
       ].join('\n'),
