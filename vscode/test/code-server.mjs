@@ -85,10 +85,12 @@ export async function startEditor(t, codeServer, vsix) {
     choose,
     command,
     /** `target` is `{ folder }` or `{ workspace }`. */
-    async open(target) {
-      await page.goto(`${origin}/?${new URLSearchParams(target)}`);
-      await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
-    },
+    open: (target) =>
+      // Now and then the workbench shows a workspace file without its folders, until it is loaded again.
+      eventually(async () => {
+        await page.goto(`${origin}/?${new URLSearchParams(target)}`);
+        await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ timeout: 30_000 });
+      }, PATIENCE_MS),
     async trust() {
       await command('Workspaces: Manage Workspace Trust');
       await page
