@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { cartProject, flagCart, openShop } from '../support/cart-project.mjs';
-import { askAgent, connectAgent, runCli } from '../support/cli.mjs';
-import { button, violations } from '../support/page.mjs';
+import { askAgent, connectAgent, eventually, runCli } from '../support/cli.mjs';
+import { button, showView, violations } from '../support/page.mjs';
 import { POLICY } from '../support/shop-project.mjs';
 
 test('a rating costs two control runs, and then only a real change counts, for the panel and the agent', async (t) => {
@@ -45,6 +46,24 @@ test('a rating costs two control runs, and then only a real change counts, for t
   shop.edit('open: 3', 'open: 2');
   rmSync(join(shop.root, '.mcp-inspector/evidence'), { recursive: true });
   assert.match((await askAgent(agent, 'rerun_record', { id })).reason, /first seen after the code changed/);
+});
+
+test('a call that is rated while its server is stopped gets its control runs once that is back', async (t) => {
+  const shop = await openShop(t);
+  const { page, api, call } = shop;
+  // Once a process is gone, only code that is ten seconds older than its session counts as what it ran.
+  await sleep(10_000);
+  await button(page, 'Restart shop').first().click();
+  const { id } = await call('report');
+  await showView(page, 'Servers');
+  await button(page, 'Disconnect shop').click();
+  await api('rate', id, 'good');
+  await eventually(() => shop.read(`.mcp-inspector/evidence/${id}.json`));
+  await button(page, 'Start shop').first().click();
+  await Promise.all([shop.measured(id), shop.listed(id)]);
+  shop.edit('open: 2', 'open: 1 + 1');
+  const { change } = await askAgent(await connectAgent(t, shop.root), 'rerun_record', { id });
+  assert.equal(change, 'volatile');
 });
 
 test("the verdict on an agent's rerun is the same after a reload, and when the panel was closed meanwhile", async (t) => {

@@ -126,6 +126,15 @@ class ControlRuns {
     void this.work();
   }
 
+  /** A server that the user has stopped is not started for control runs. */
+  private retryOnceConnected(server: Server, id: string): void {
+    const stop = effect(() => {
+      if (!server.live) return;
+      stop();
+      untracked(() => this.retry([id]));
+    });
+  }
+
   private async work(): Promise<void> {
     if (this.isWorking) return;
     this.isWorking = true;
@@ -138,7 +147,9 @@ class ControlRuns {
     const { signal } = this.stop;
     const [record] = await core.store.summaries([id]);
     const server = record && serversOf(core).forCall(record.first);
-    if (!record?.review?.rating || !server?.live || !isLocal(server) || signal.aborted) return;
+    if (!record?.review?.rating || !server || !isLocal(server) || signal.aborted) return;
+    if (!server.live) return this.retryOnceConnected(server, id);
+    if (server.tools.value.fetchedAt === undefined) await server.refresh('tools', 'use');
     const [rated, evidence, policy] = await Promise.all([
       requireBody(core.store, baselineIdOf(record)),
       this.factsOf(record),

@@ -35,7 +35,8 @@ class Rerunning {
   async run(): Promise<Rerun['made']> {
     const { core, record, server, signal } = this;
     const controls = controlRunsOf(core);
-    const [, live] = await untilAborted(Promise.all([controls.finish(record.id), server.ready()]), signal);
+    const live = await untilAborted(server.ready(), signal);
+    await untilAborted(controls.finish(record.id), signal);
     if (server.tools.value.fetchedAt === undefined) await untilAborted(server.refresh('tools', 'use'), signal);
     const [rated, evidence, declared] = await Promise.all([
       requireBody(core.store, baselineIdOf(record)),
