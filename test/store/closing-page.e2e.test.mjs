@@ -33,7 +33,8 @@ async function observeCalls({ calls, thenGoTo }) {
 test("a page that navigates right after its observed client's calls keeps them", async (t) => {
   const { origin } = await serveSite(t, PAGES);
   const page = await visit(await newProfile(t), origin);
-  await page.evaluate(observeCalls, { calls: 12, thenGoTo: '/history.html' });
+  // Its end is not awaited, since the navigation may come before the reply.
+  await page.evaluate(`void (${observeCalls})({ calls: 12, thenGoTo: '/history.html' })`);
   await page.getByRole('row', { name: /Closed.*shop.* 12 / }).waitFor();
   await page.getByText('12 calls', { exact: true }).waitFor();
   assert.match(await rows(page).first().innerText(), /answer 11/);
